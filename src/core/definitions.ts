@@ -1,0 +1,67 @@
+// What a file defines. A definition's identity is its file and qualified name, never a line number.
+
+export const KINDS = [
+  'function',
+  'method',
+  'class',
+  'interface',
+  'struct',
+  'enum',
+  'type',
+  'module',
+  'impl',
+  'macro',
+  'constant',
+  'variable',
+  'field',
+  'test',
+  'section',
+] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** Lines count from 1, and both ends belong to the span. */
+export interface Span {
+  startLine: number;
+  endLine: number;
+}
+
+/** The span takes in the comments, decorators and `export` that lead into the definition. */
+export interface Definition extends Span {
+  name: string;
+  kind: Kind;
+  /** The line that holds the name. */
+  line: number;
+  /** Position of the enclosing definition in the file's list, or -1. */
+  parent: number;
+  /** The type that a method belongs to where nesting does not say so, as with a Go receiver. */
+  owner?: string;
+}
+
+/** Titles of tests and headings are prose: they neither qualify what they hold nor count as code names. */
+export function isTitle(kind: Kind): boolean {
+  return kind === 'test' || kind === 'section';
+}
+
+/** Data declarations: short, numerous, and searched as part of the text around them. */
+export function isData(kind: Kind): boolean {
+  return kind === 'constant' || kind === 'variable' || kind === 'field';
+}
+
+/** From the definition's parent outwards. */
+export function ancestorsOf(definitions: readonly Definition[], definition: Definition): Definition[] {
+  const ancestors: Definition[] = [];
+  for (let outer = definitions[definition.parent]; outer; outer = definitions[outer.parent]) ancestors.push(outer);
+  return ancestors;
+}
+
+export function qualifiedName(definitions: readonly Definition[], definition: Definition): string {
+  if (isTitle(definition.kind)) return definition.name;
+  const outer = ancestorsOf(definitions, definition).filter(({ kind }) => !isTitle(kind));
+  return [...outer.reverse(), definition].map(({ owner, name }) => (owner ? `${owner}.${name}` : name)).join('.');
+}
+
+/** Definitions are in source order, so the last one that holds the line is the innermost. */
+export function definitionAt(definitions: readonly Definition[], line: number): Definition | undefined {
+  return definitions.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+}

@@ -1,0 +1,22 @@
+// Bytes to text, and text to lines.
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+/** Honours a byte-order mark and drops CR before LF, so that every way of saving a file gives one text. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8').replaceAll('\r\n', '\n');
+}
+
+/** A final newline ends the last line; it does not start another. */
+export function splitLines(text: string): string[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+/** Shortens a line to about `width` characters, keeping the part around `column`. */
+export function clip(line: string, width: number, column = 0): string {
+  if (line.length <= width) return line;
+  const start = Math.max(0, Math.min(column - Math.floor(width / 3), line.length - width));
+  const kept = line.slice(start, start + width).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, '');
+  return `${start > 0 ? '…' : ''}${kept}${start + width < line.length ? '…' : ''}`;
+}

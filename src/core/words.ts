@@ -1,0 +1,39 @@
+// Splits identifiers and prose into the words that search compares.
+
+/** A run of identifier characters. Chinese, Japanese and Korean runs are split further by `wordsOf`. */
+export const IDENTIFIER = /[\p{L}\p{N}\p{M}_]+/gu;
+
+const SPACELESS = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}ー';
+const IS_SPACELESS = new RegExp(`^[${SPACELESS}]`, 'u');
+const WORD = new RegExp(
+  `[${SPACELESS}]+|\\p{Lu}{2,}s(?!\\p{Ll})|\\p{Lu}+(?!\\p{Ll})\\d*|\\p{Lu}?(?:(?![${SPACELESS}])[\\p{Ll}\\p{Lo}\\p{Lm}\\p{M}])+\\d*|\\p{N}+`,
+  'gu',
+);
+
+/** `parseHTTPHeader_v2` gives parse, http, header, v2. Scripts written without spaces give each pair of characters. */
+export function wordsOf(text: string): string[] {
+  return (text.match(WORD) ?? []).flatMap((word) => {
+    if (!IS_SPACELESS.test(word)) return word.toLowerCase();
+    const characters = [...word];
+    return characters.length < 2 ? word : characters.slice(1).map((next, index) => characters[index] + next);
+  });
+}
+
+/** A name without case or separators, so that `use_store`, `useStore` and `USE-STORE` are equal. */
+export function squash(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+const STOP_WORDS = new Set(
+  `a about after again all also although am an and any are as at be because been before being between both but by can
+  could did do does doing done each either else even every for from had has have having he her here his how however i if
+  in instead into is it its itself just like may me might more most much must my no nor not of on once one ones only or
+  other our ours own rather really s same seem seems shall she should so some still such t than that the their them then
+  there these they this those though through thus to too until upon us very via was we were what whatever when whenever
+  where whether which whichever while who whom whose why will with within without would yet you your`.split(/\s+/),
+);
+
+/** Words that carry no meaning alone. They still count inside a name such as `isNot`. */
+export function isStopWord(word: string): boolean {
+  return STOP_WORDS.has(word);
+}

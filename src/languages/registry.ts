@@ -1,0 +1,48 @@
+// Every known language, and which one a file is written in.
+import { go } from './go/index.ts';
+import { java } from './java/index.ts';
+import { javascript } from './javascript/index.ts';
+import type { Language } from './language.ts';
+import { markdown } from './markdown/index.ts';
+import { python } from './python/index.ts';
+import { restructuredText } from './restructuredtext/index.ts';
+import { rust } from './rust/index.ts';
+import { tsx, typescript } from './typescript/index.ts';
+
+const plain = (name: string, role: Language['role'], files: string): Language => ({
+  name,
+  role,
+  files: files.split(' '),
+});
+
+const OTHER: Language = { name: 'Other', role: 'unknown', files: [] };
+
+export const LANGUAGES: readonly Language[] = [
+  typescript,
+  tsx,
+  javascript,
+  python,
+  go,
+  rust,
+  java,
+  markdown,
+  restructuredText,
+  plain('Text', 'prose', '.txt .text .adoc .org .tex readme license licence copying notice authors changelog changes'),
+  plain(
+    'Settings',
+    'settings',
+    '.json .jsonc .json5 .yaml .yml .toml .ini .cfg .cnf .conf .config .properties .xml .plist .tfvars .example ' +
+      '.sample .template .dist .npmrc .yarnrc .editorconfig .gitignore .gitattributes .gitmodules .dockerignore ' +
+      '.mcpignore .npmignore .mailmap .nvmrc .prettierrc .prettierignore .eslintrc go.mod requirements.txt ' +
+      'dockerfile makefile codeowners',
+  ),
+  plain('Markup', 'data', '.html .htm .css .scss .less .svg'),
+  plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff .ipynb'),
+];
+
+const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));
+
+export function languageOf(path: string): Language {
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  return BY_FILE.get(name) ?? BY_FILE.get(name.slice(Math.max(0, name.lastIndexOf('.')))) ?? OTHER;
+}
