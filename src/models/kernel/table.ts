@@ -1,7 +1,7 @@
 // Scans stored vectors. A row is a float scale and then `width` int8 values; `width` is a multiple of 16.
 import { multiplyAdd, sumLanes } from './lanes';
 
-const SCALE_BYTES = 4;
+const SCALE_BYTES: usize = 4;
 
 export function scoreStored(scores: usize, query: usize, factor: f32, rows: usize, count: usize, width: usize): void {
   for (let index: usize = 0, row = rows; index < count; index++, row += SCALE_BYTES + width) {
