@@ -13,6 +13,13 @@ export type ErrorCode =
   | 'model-failed'
   | 'program-failed'
   | 'cache-failed'
+  | 'index-lost'
+  | 'read-only'
+  | 'refused'
+  | 'approval-needed'
+  | 'conflict'
+  | 'bad-data'
+  | 'forge-failed'
   | 'closed';
 
 export class LoreError extends Error {

@@ -1,9 +1,7 @@
 // A gap names whatever makes an answer incomplete.
 
-export type GapCode =
-  'indexing' | 'no-model' | 'no-grammar' | 'syntax-error' | 'skipped' | 'encoding' | 'unread' | 'too-many' | 'no-git';
-
 export interface Gap {
-  code: GapCode;
+  /** Lower case with dashes, such as `indexing`, `no-model` or `never-synced`. */
+  code: string;
   message: string;
 }

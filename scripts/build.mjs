@@ -1,0 +1,58 @@
+// Builds dist/: the bundle, its types, the grammars and the embedding kernel. `--fast` leaves out the types.
+import { createHash } from 'node:crypto';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { build } from 'tsdown';
+import { buildKernel } from './kernel.mjs';
+import { writeNotices } from './notices.mjs';
+
+const fast = process.argv.includes('--fast');
+const common = {
+  config: false,
+  platform: 'node',
+  fixedExtension: false,
+  deps: { onlyBundle: false },
+  logLevel: 'error',
+};
+const workers = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('-worker.ts'));
+
+const [{ chunks }] = await build({
+  ...common,
+  outDir: 'dist/js',
+  dts: false,
+  // The default entry of this package is UMD, which hides its imports from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  entry: {
+    codelore: 'src/cli/codelore.ts',
+    index: 'src/library/index.ts',
+    ...Object.fromEntries(workers.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`])),
+  },
+});
+if (!fast) await build({ ...common, outDir: 'dist/types', dts: { emitDtsOnly: true }, entry: 'src/library/index.ts' });
+
+const byName = new Map(chunks.map((chunk) => [chunk.fileName, chunk]));
+const extractor = new Set([byName.get('extract-worker.js')]);
+for (const { imports, dynamicImports } of extractor) {
+  for (const name of [...imports, ...dynamicImports]) if (byName.has(name)) extractor.add(byName.get(name));
+}
+// Facts are cached under a hash of all that makes them, so a changed extractor never reads stale ones.
+const version = createHash('sha256').update(readFileSync('src/store/facts-store.ts'));
+for (const { code } of extractor) version.update(code);
+
+mkdirSync('dist/grammars', { recursive: true });
+copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/grammars/web-tree-sitter.wasm');
+const grammars = readdirSync('src/languages')
+  .map((language) => `src/languages/${language}/grammar.json`)
+  .filter(existsSync)
+  .map((file) => JSON.parse(readFileSync(file, 'utf8')));
+for (const name of grammars.flatMap(({ names }) => names)) {
+  const grammar = readFileSync(`node_modules/tree-sitter-wasm/out/${name}/tree-sitter-${name}.wasm`);
+  writeFileSync(`dist/grammars/${name}.wasm`, grammar);
+  version.update(grammar);
+}
+writeFileSync('dist/extractor-version', version.digest('hex').slice(0, 12));
+
+if (!fast || !existsSync('dist/kernel.wasm')) await buildKernel();
+writeNotices(
+  chunks.flatMap((chunk) => chunk.moduleIds ?? []),
+  grammars,
+);

@@ -1,0 +1,21 @@
+// Writes the licences of everything that the bundle and the grammars carry.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+
+function packageNotice(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(licen[sc]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join(
+    '\n\n',
+  );
+}
+
+export function writeNotices(moduleIds, grammars) {
+  const folders = moduleIds.flatMap((id) => /^[^\0]*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []);
+  const mit = readFileSync('LICENSE', 'utf8').replace(/^[\s\S]*?(?=Permission)/, '');
+  const credits = grammars.map(
+    ({ names, source, licence, copyright }) =>
+      `Grammar ${names.join(', ')}, from github.com/${source} (${licence})\n${copyright}`,
+  );
+  const notices = [...[...new Set(folders)].sort().map(packageNotice), `${credits.join('\n\n')}\n\n${mit}`];
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+}

@@ -1,0 +1,3 @@
+// Settings for brief.
+export const user = {};
+export const project = {};

@@ -1,0 +1,3 @@
+// Settings for change.
+export const user = {};
+export const project = {};

@@ -1,0 +1,3 @@
+// Settings for forge.
+export const user = {};
+export const project = {};

@@ -1,0 +1,3 @@
+// Settings for history.
+export const user = {};
+export const project = {};

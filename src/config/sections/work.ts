@@ -1,0 +1,3 @@
+// Settings for work.
+export const user = {};
+export const project = {};

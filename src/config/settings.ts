@@ -1,0 +1,47 @@
+// The user's settings, and the repository's. Whatever widens access or names a server belongs to the user's alone.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { embeddingSettings } from '../models/embedder.ts';
+import { ownFolders } from './folders.ts';
+import { readJsonFile } from './json-file.ts';
+import * as brief from './sections/brief.ts';
+import * as change from './sections/change.ts';
+import * as forge from './sections/forge.ts';
+import * as history from './sections/history.ts';
+import * as work from './sections/work.ts';
+
+export const userSettings = z.strictObject({
+  embeddings: embeddingSettings.prefault({}),
+  offline: z.boolean().default(false),
+  cacheMegabytes: z.number().positive().default(4000),
+  ...forge.user,
+  ...history.user,
+  ...brief.user,
+  ...change.user,
+  ...work.user,
+});
+
+/** Other keys are kept only to be reported as ignored. */
+export const projectSettings = z.looseObject({
+  $schema: z.string().optional(),
+  /** Patterns as in `.mcpignore`. */
+  ignore: z.array(z.string()).default([]),
+  ...forge.project,
+  ...history.project,
+  ...brief.project,
+  ...change.project,
+  ...work.project,
+});
+
+export type UserSettings = z.output<typeof userSettings>;
+export type ProjectSettings = z.output<typeof projectSettings>;
+
+export const PROJECT_SETTINGS_FILE = 'codelore.json';
+
+export function userSettingsFile(): string {
+  return join(ownFolders().config, 'config.json');
+}
+
+export function readUserSettings(): UserSettings {
+  return readJsonFile(userSettingsFile(), userSettings);
+}

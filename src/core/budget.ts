@@ -1,0 +1,49 @@
+// How much an answer may say.
+
+/** Errs a little high against o200k on code and prose, and needs no 2 MB vocabulary. */
+export function estimateTokens(text: string): number {
+  return (
+    text.match(/[ _.]?(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,4})|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n*|\n+| {1,16}|./gs)?.length ?? 0
+  );
+}
+
+export class Budget {
+  #tokens: number;
+  #characters: number;
+
+  constructor(tokens: number, characters = Number.POSITIVE_INFINITY) {
+    this.#tokens = tokens;
+    this.#characters = characters;
+  }
+
+  get tokens(): number {
+    return this.#tokens;
+  }
+
+  /** Counts the text as a line of the answer if it fits, and says whether it did. */
+  spend(text: string): boolean {
+    if (text.length >= Math.min(this.#characters, this.#tokens * 16)) return false;
+    const tokens = estimateTokens(`${text}\n`);
+    if (tokens > this.#tokens) return false;
+    this.#tokens -= tokens;
+    this.#characters -= text.length + 1;
+    return true;
+  }
+
+  /** Counts text that is shown whether it fits or not. */
+  charge(text: string): void {
+    this.#tokens -= estimateTokens(`${text}\n`);
+    this.#characters -= text.length + 1;
+  }
+
+  /** The leading lines that fit. */
+  take(lines: readonly string[]): string[] {
+    const end = lines.findIndex((line) => !this.spend(line));
+    return end < 0 ? [...lines] : lines.slice(0, end);
+  }
+
+  /** A separate budget of that fraction of what is left. Charge this one for what it was used on. */
+  share(fraction: number): Budget {
+    return new Budget(this.#tokens * fraction, this.#characters * fraction);
+  }
+}

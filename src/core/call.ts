@@ -1,0 +1,38 @@
+// What every running operation knows about its caller.
+
+export interface Progress {
+  /** What is being done, as in "Indexing". */
+  label: string;
+  done: number;
+  total: number;
+}
+
+export interface Call {
+  via: 'library' | 'cli' | 'mcp' | 'rest';
+  signal: AbortSignal;
+  /** Milliseconds to wait for background work before answering from what there is. */
+  patience: number;
+  progress: (progress: Progress) => void;
+}
+
+/** Work that goes on in the background, whether or not anyone waits for it. */
+export interface Job {
+  finished: Promise<void>;
+  progress: Progress;
+}
+
+/** Whether the job finished in time. Its failure and the call's cancellation are thrown. */
+export function waitFor(job: Job, call: Call, milliseconds = call.patience): Promise<boolean> {
+  call.signal.throwIfAborted();
+  const deadline = performance.now() + milliseconds;
+  let timer: NodeJS.Timeout;
+  return new Promise<boolean>((resolve, reject) => {
+    // Background work does not keep the process alive; this timer does, while someone waits.
+    timer = setInterval(() => {
+      if (call.signal.aborted) reject(call.signal.reason);
+      else if (performance.now() >= deadline) resolve(false);
+      else call.progress(job.progress);
+    }, 100);
+    job.finished.then(() => resolve(true), reject);
+  }).finally(() => clearInterval(timer));
+}

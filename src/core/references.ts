@@ -1,0 +1,47 @@
+// The strings by which answers point at things, and which `read` opens.
+import type { Span } from './definitions.ts';
+import { LoreError } from './errors.ts';
+
+/** A file or folder, with lines or a symbol in it. Without either, `path` may also turn out to be a symbol's name. */
+export interface CodeReference {
+  path: string;
+  span?: Span;
+  symbol?: string;
+}
+
+export function parseCodeReference(text: string): CodeReference {
+  // `path:10:5` comes from compilers and `path#L10-L20` from forges.
+  const lines = /(?::(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?|#L(\d{1,9})(?:-L?(\d{1,9}))?)$/.exec(text);
+  if (lines && lines.index > 0) {
+    const startLine = Number(lines[1] ?? lines[3]);
+    const endLine = Number(lines[2] ?? lines[4] ?? startLine);
+    if (startLine < 1 || endLine < startLine) {
+      throw new LoreError('invalid-input', `Lines count from 1 and run upwards, as in src/a.ts:10-40; got ${text}.`);
+    }
+    return { path: text.slice(0, lines.index), span: { startLine, endLine } };
+  }
+  // A private name keeps its own `#`, as in `a.ts#Cache.#flush` and `Cache.#flush`.
+  const hash = text.search(/(?<=[^./])#./);
+  return hash < 0 ? { path: text } : { path: text.slice(0, hash), symbol: text.slice(hash + 1) };
+}
+
+const RECORD_KINDS = ['commit', 'pr', 'issue', 'comment', 'memory'] as const;
+
+/** Something that is not a file, as in `commit:1a2b3c4` or `pr:12`. */
+export interface RecordReference {
+  kind: (typeof RECORD_KINDS)[number];
+  id: string;
+}
+
+export function parseRecordReference(text: string): RecordReference | undefined {
+  const kind = RECORD_KINDS.find((known) => text.startsWith(`${known}:`));
+  return kind && { kind, id: text.slice(kind.length + 1) };
+}
+
+export function spanText({ startLine, endLine }: Span): string {
+  return startLine === endLine ? String(startLine) : `${startLine}-${endLine}`;
+}
+
+export function spanReference(path: string, span: Span): string {
+  return `${path}:${spanText(span)}`;
+}

@@ -1,0 +1,39 @@
+// Reads committed files straight from git's object store, leaving the checkout alone.
+import { createHash } from 'node:crypto';
+import { git, recordsOf, tryGit } from './git.ts';
+
+export interface TreeEntry {
+  path: string;
+  kind: 'file' | 'link' | 'submodule';
+  oid: string;
+  /** Not a number if the object is missing, as in a partial clone. */
+  size: number;
+}
+
+/** The name that git gives these bytes, so that a committed file and its checkout share their cached facts. */
+export function blobId(bytes: Uint8Array): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
+/** Everything below the root at that commit. */
+export async function listTree(root: string, commit: string): Promise<TreeEntry[]> {
+  return recordsOf(await git(root, ['ls-tree', '-r', '-z', '--long', commit])).map((record) => {
+    const tab = record.indexOf('\t');
+    const [mode, , oid = '', size] = record.slice(0, tab).split(/ +/);
+    const kind = mode === '120000' ? 'link' : mode === '160000' ? 'submodule' : 'file';
+    return { path: record.slice(tab + 1), kind, oid, size: Number(size) };
+  });
+}
+
+export async function readBlobs(root: string, oids: readonly string[]): Promise<(Buffer | undefined)[]> {
+  if (oids.length === 0) return [];
+  const { stdout } = await tryGit(root, ['cat-file', '--batch'], { input: `${oids.join('\n')}\n` });
+  let position = 0;
+  return oids.map(() => {
+    const end = stdout.indexOf('\n', position);
+    if (end < 0) return undefined;
+    const size = / (\d+)$/.exec(stdout.toString('latin1', position, end))?.[1];
+    position = end + 1 + (size ? Number(size) + 1 : 0);
+    return size ? stdout.subarray(end + 1, position - 1) : undefined;
+  });
+}

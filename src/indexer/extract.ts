@@ -1,0 +1,64 @@
+// Computes a file's facts from its bytes and language, and from nothing else.
+import { ancestorsOf, type Definition, KINDS, qualifiedName } from '../core/definitions.ts';
+import { blobId } from '../git/objects.ts';
+import { languageOf } from '../languages/registry.ts';
+import type { FactsRow } from '../store/facts-store.ts';
+import { cardOf } from './cards.ts';
+import { chunksOf } from './chunks.ts';
+import { CHUNK_FIELDS, factsKey, type StoredDefinition } from './facts.ts';
+import { isMinified, outlineOf } from './outline.ts';
+import { sourceOf } from './source.ts';
+import { definitionTerm, hashOf, IN_NAME, TermWriter } from './terms.ts';
+
+export interface Extraction {
+  path: string;
+  bytes: Uint8Array;
+}
+
+const GENERATED = /@generated|do not edit|auto-?generated|automatically generated/i;
+
+function stored({ name, kind, line, startLine, endLine, parent, owner }: Definition): StoredDefinition {
+  return [name, KINDS.indexOf(kind), line, startLine, endLine, parent, owner ?? ''];
+}
+
+export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
+  const language = languageOf(path);
+  const source = sourceOf(bytes, language);
+  const { text = '', lines = [], masked = false } = source ?? {};
+  const { definitions, comments, flaw } = await outlineOf(language, text, lines);
+  const generated = isMinified(text, lines) || GENERATED.test(text.slice(0, 300));
+  const embedded = !generated && language.role !== 'data' && language.role !== 'settings';
+  const isComment = new Uint8Array(lines.length + 2);
+  for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
+
+  const terms = new TermWriter();
+  const cards: string[] = [];
+  const spans = chunksOf(definitions, lines);
+  const chunks = new Int32Array(spans.length * CHUNK_FIELDS);
+  spans.forEach((span, index) => {
+    const { startLine, endLine } = span;
+    const definition = definitions[span.definition];
+    const name = definition ? qualifiedName(definitions, definition) : '';
+    const isHead = definition && startLine <= definition.line && definition.line <= endLine;
+    const inTest =
+      !!definition && [definition, ...ancestorsOf(definitions, definition)].some(({ kind }) => kind === 'test');
+    const length = terms.addText(index, `${name}\n${lines.slice(startLine - 1, endLine).join('\n')}`);
+    if (isHead) terms.addText(index, definition.name, IN_NAME);
+    const card = embedded && !inTest ? cardOf(name, span, lines, isComment) : '';
+    cards.push(card);
+    chunks.set(
+      [startLine, endLine, span.definition, length, card ? hashOf(card) : 0, Number(inTest)],
+      index * CHUNK_FIELDS,
+    );
+  });
+  for (const [index, { name }] of definitions.entries()) terms.add(definitionTerm(name), index);
+
+  return {
+    key: factsKey(blobId(bytes), language),
+    summary: JSON.stringify({ lineCount: lines.length, binary: !source, masked, generated, flaw }),
+    terms: terms.finish(),
+    chunks,
+    outline: JSON.stringify(definitions.map(stored)),
+    cards: cards.join('\n'),
+  };
+}

@@ -1,0 +1,141 @@
+// Keeps the index current. Every query starts here, and first takes in the changes made before it.
+import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { assetPath } from '../config/assets.ts';
+import { type Call, type Job, type Progress, waitFor } from '../core/call.ts';
+import { LoreError } from '../core/errors.ts';
+import { blobId } from '../git/objects.ts';
+import { languageOf } from '../languages/registry.ts';
+import { withWorkers } from '../process/pool.ts';
+import { type Project, perOwner } from '../project/project.ts';
+import { claimCacheFolder, trimCache } from '../store/cache-folders.ts';
+import { type FactsRow, FactsStore, type LoadedRow } from '../store/facts-store.ts';
+import { shareWork } from '../store/lock.ts';
+import { treeAt } from '../workspace/commit-tree.ts';
+import { batchesOf, type Tree } from '../workspace/tree.ts';
+import { Catalog, type Keyed } from './catalog.ts';
+import type { Extraction } from './extract.ts';
+import { Facts, factsKey } from './facts.ts';
+import type { IndexedFile, Snapshot } from './snapshot.ts';
+
+/** Up to this much is parsed in place, sooner than a worker could start. */
+const IN_PLACE_BYTES = 300_000;
+const BATCH_BYTES = 200_000;
+const BYTES_PER_WORKER = 1_500_000;
+const MAX_WORKERS = 6;
+/** Files that keep changing under a build must not hold a query for ever. */
+const MAX_BUILDS = 4;
+const SAVES_PER_PRUNE = 500;
+
+const weightOf = (files: readonly Keyed[]): number => files.reduce((sum, { size }) => sum + size + 1000, 0);
+
+async function extractHere(file: Extraction): Promise<FactsRow> {
+  return (await import('./extract.ts')).extract(file);
+}
+
+class Index {
+  /** This repository's folder in the cache. */
+  readonly folder: string;
+  readonly #project: Project;
+  readonly #store: FactsStore;
+  readonly #catalog: Catalog;
+  #build: Job | undefined;
+  #saves = 0;
+
+  constructor(project: Project) {
+    this.#project = project;
+    this.folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
+    const version = readFileSync(assetPath('extractor-version'), 'utf8');
+    this.#store = new FactsStore(join(this.folder, `facts-${version}.db`), project.root);
+    this.#catalog = new Catalog(this.#store);
+    project.onClose(async () => {
+      await this.#build?.finished.catch(() => {});
+      this.#store.close();
+    });
+  }
+
+  /** Complete, unless a build outlasts the caller's patience; then its `gaps` say so. */
+  async snapshot(call: Call, revision?: string): Promise<Snapshot> {
+    const deadline = performance.now() + call.patience;
+    for (let builds = 0; ; builds++) {
+      const tree = await treeAt(this.#project, revision);
+      const identified = await this.#catalog.identify(tree);
+      const missing = this.#catalog.missing(identified.files);
+      if (weightOf(missing) <= IN_PLACE_BYTES || builds >= MAX_BUILDS) {
+        await this.#extract(tree, missing, async (files) => Promise.all(files.map(extractHere)));
+        return this.#catalog.snapshot(tree, identified);
+      }
+      this.#build ??= this.#startBuild(tree, missing);
+      if (performance.now() >= deadline) return this.#catalog.snapshot(tree, identified);
+      await waitFor(this.#build, call, deadline - performance.now());
+    }
+  }
+
+  /** What is indexed already. Parses nothing and waits for nothing. */
+  async cached(revision?: string): Promise<Snapshot> {
+    const tree = await treeAt(this.#project, revision);
+    const identified = await this.#catalog.identify(tree);
+    this.#catalog.missing(identified.files);
+    return this.#catalog.snapshot(tree, identified);
+  }
+
+  /** The facts of any bytes, as if they stood at that path. */
+  async factsOf(path: string, bytes: Uint8Array): Promise<Facts> {
+    const key = factsKey(blobId(bytes), languageOf(path));
+    this.#catalog.missing([{ key }]);
+    const cached = this.#catalog.facts(key);
+    if (cached) return cached;
+    const row = await extractHere({ path, bytes });
+    this.#catalog.add([row]);
+    return new Facts(row);
+  }
+
+  detail({ facts }: IndexedFile, column: Exclude<keyof FactsRow, keyof LoadedRow>): string {
+    const detail = this.#store.detail(facts.key, column);
+    if (detail !== undefined) return detail;
+    this.#catalog.forget();
+    throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
+  }
+
+  /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */
+  async #extract(tree: Tree, files: Keyed[], run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> {
+    if (files.length === 0) return;
+    const contents = await tree.read(files);
+    const rows = await run(files.map(({ path }, index) => ({ path, bytes: contents[index] ?? new Uint8Array() })));
+    this.#catalog.add(rows);
+    for (const [index, file] of files.entries()) file.key = rows[index]?.key ?? file.key;
+    if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync);
+  }
+
+  #startBuild(tree: Tree, wanted: readonly Keyed[]): Job {
+    const { signal, settings } = this.#project;
+    const progress: Progress = { label: 'Indexing', done: 0, total: wanted.length };
+    const remaining = (): Keyed[] => {
+      const files = this.#catalog.missing(wanted);
+      progress.done = wanted.length - files.length;
+      return files;
+    };
+    const build = async (): Promise<void> => {
+      const files = remaining();
+      const batches = batchesOf(files, BATCH_BYTES).reverse();
+      const workers = Math.min(availableParallelism(), MAX_WORKERS, Math.ceil(weightOf(files) / BYTES_PER_WORKER));
+      await withWorkers<Extraction[], FactsRow[]>('extract-worker', workers, signal, async (run) => {
+        for (let batch = batches.pop(); batch; batch = batches.pop()) {
+          await this.#extract(tree, batch, run);
+          progress.done += batch.length;
+        }
+      });
+      trimCache(this.folder, settings.cacheMegabytes * 1e6);
+    };
+    const doneElsewhere = (): boolean => remaining().length === 0;
+    const finished = shareWork(join(this.folder, 'facts.lock'), build, doneElsewhere, signal).finally(() => {
+      this.#build = undefined;
+    });
+    // Whoever waits gets the failure; if nobody does, the next query tries again.
+    finished.catch(() => {});
+    return { finished, progress };
+  }
+}
+
+export const indexOf = perOwner((project: Project) => new Index(project));

@@ -1,0 +1,112 @@
+// The embedding model that the user's settings name, and its one download.
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { ownFolders } from '../config/folders.ts';
+import { type Call, type Job, type Progress, waitFor } from '../core/call.ts';
+import { LoreError, messageOf } from '../core/errors.ts';
+import { byteSize } from '../core/phrases.ts';
+import { type Embedder, isRemote, type Purpose } from '../models/embedder.ts';
+import { downloadModel, hasModel, LOCAL_MODEL, modelFolder } from '../models/local-files.ts';
+import { type Project, perOwner } from '../project/project.ts';
+
+/** After a failed download, queries leave the network alone for this long. `index` always tries. */
+const RETRY_AFTER_MS = 3_600_000;
+
+class Model {
+  readonly name: string;
+  /** Differs between models whose vectors cannot be mixed. */
+  readonly id: string;
+  /** Set if the model runs on this machine. */
+  readonly folder: string | undefined;
+  download: Job | undefined;
+  readonly #project: Project;
+  readonly #failureMark = join(ownFolders().cache, 'models', 'download-failed');
+  #embedder: Promise<Embedder> | undefined;
+
+  constructor(project: Project) {
+    const { provider, model, url, folder } = project.settings.embeddings;
+    this.#project = project;
+    this.name = provider === 'local' ? LOCAL_MODEL.name : `${provider} ${model ?? ''}`.trim();
+    this.id = createHash('sha256').update(`${this.name} ${url} ${folder}`).digest('hex').slice(0, 12);
+    const local = folder ? resolve(ownFolders().config, folder) : modelFolder(join(ownFolders().cache, 'models'));
+    this.folder = provider === 'local' ? local : undefined;
+    project.onClose(() => this.download?.finished);
+  }
+
+  /** Why the model cannot be used now, or nothing if it can. */
+  lack(): string | undefined {
+    const { settings, offline } = this.#project;
+    const { provider, folder } = settings.embeddings;
+    if (provider === 'none') return 'embeddings are turned off in the settings';
+    if (isRemote(provider)) return offline ? `${provider} is not called while offline` : undefined;
+    if (this.#embedder || (this.folder && hasModel(this.folder))) return undefined;
+    if (folder) return `${this.folder} does not hold ${this.name}`;
+    if (offline) return 'the embedding model is not downloaded while offline';
+    return this.download
+      ? 'the embedding model is downloading'
+      : 'the embedding model is missing; `codelore index` downloads it';
+  }
+
+  /** As `lack`, after starting the download if one is due. Does not wait for it. */
+  request(): string | undefined {
+    if (!this.lack()) return undefined;
+    const failedAt = statSync(this.#failureMark, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - failedAt > RETRY_AFTER_MS) this.#startDownload();
+    return this.lack();
+  }
+
+  /** Only for when nothing is lacking. Fails with `model-failed`. */
+  async embed(texts: readonly string[], purpose: Purpose, signal: AbortSignal): Promise<Float32Array[]> {
+    this.#embedder ??= this.#load();
+    return (await this.#embedder).embed(texts, purpose, signal);
+  }
+
+  /** Waits for the download. Gives the reason if it fails. */
+  async fetch(call: Call): Promise<string | undefined> {
+    const download = this.#startDownload();
+    if (download) await waitFor(download, call);
+    return download?.failure;
+  }
+
+  async #load(): Promise<Embedder> {
+    const { embeddings } = this.#project.settings;
+    if (!this.folder) return (await import('../models/remote.ts')).remoteEmbedder(embeddings, process.env);
+    try {
+      return await (await import('../models/local.ts')).loadLocalEmbedder(this.folder);
+    } catch (error) {
+      this.#embedder = undefined;
+      // A damaged download is fetched again; a folder of the user's is left alone.
+      if (error instanceof LoreError && !embeddings.folder) rmSync(this.folder, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  #startDownload(): (Job & { failure?: string }) | undefined {
+    const { settings, offline, signal, announce } = this.#project;
+    if (this.download || !this.folder || settings.embeddings.folder || offline || !this.lack()) return this.download;
+    announce(
+      `Downloading the embedding model ${this.name} (${byteSize(LOCAL_MODEL.bytes)}), once. --offline turns this off.`,
+    );
+    const progress: Progress = { label: 'Downloading the model', done: 0, total: LOCAL_MODEL.bytes };
+    const onProgress = (done: number): void => {
+      progress.done = done;
+    };
+    const fail = (error: unknown): void => {
+      if (signal.aborted) return;
+      job.failure = messageOf(error);
+      announce(job.failure);
+      mkdirSync(dirname(this.#failureMark), { recursive: true });
+      writeFileSync(this.#failureMark, job.failure);
+    };
+    const end = (): void => {
+      this.download = undefined;
+    };
+    const finished = downloadModel(this.folder, { signal, onProgress }).catch(fail).then(end, end);
+    const job: Job & { failure?: string } = { finished, progress };
+    this.download = job;
+    return job;
+  }
+}
+
+export const modelOf = perOwner((project: Project) => new Model(project));

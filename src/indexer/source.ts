@@ -1,0 +1,19 @@
+// A file's bytes as the text that codelore indexes and shows.
+import { decodeText, splitLines } from '../core/text.ts';
+import type { Language } from '../languages/language.ts';
+import { maskSecrets } from '../secrets/mask.ts';
+
+export interface Source {
+  /** With LF line ends and secrets masked. */
+  text: string;
+  lines: string[];
+  masked: boolean;
+}
+
+/** Gives nothing for a binary file: as for git, one with a NUL near its start. */
+export function sourceOf(bytes: Uint8Array, { role }: Language): Source | undefined {
+  if (decodeText(bytes.subarray(0, 8000)).includes('\0')) return undefined;
+  const decoded = decodeText(bytes);
+  const text = maskSecrets(decoded, role === 'code' || role === 'settings' ? role : 'text');
+  return { text, lines: splitLines(text), masked: text !== decoded };
+}

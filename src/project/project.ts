@@ -1,0 +1,59 @@
+// One root with its settings, and the parts that features keep open for it.
+import { readUserSettings, type UserSettings } from '../config/settings.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import { readProjectSettings } from '../workspace/access.ts';
+import { resolveRoot } from '../workspace/root.ts';
+
+export interface OpenOptions {
+  /** Refuse every operation that changes the repository or stored user data. */
+  readOnly?: boolean;
+  /** Make no network call. */
+  offline?: boolean;
+  /** Receives announcements, such as the start of the model's download. The default prints to standard error. */
+  announce?: (message: string) => void;
+}
+
+export interface Project {
+  root: string;
+  repository: Repository | undefined;
+  settings: UserSettings;
+  readOnly: boolean;
+  offline: boolean;
+  announce: (message: string) => void;
+  /** Aborted on closing, which ends all background work. */
+  signal: AbortSignal;
+  onClose(action: () => unknown): void;
+  close(): Promise<void>;
+}
+
+export async function openProject(named: string | undefined, options: OpenOptions = {}): Promise<Project> {
+  const root = resolveRoot(named);
+  const settings = readUserSettings();
+  // Read now only to fail early; each use reads it again.
+  readProjectSettings(root);
+  const closing = new AbortController();
+  const actions: (() => unknown)[] = [];
+  return {
+    root,
+    repository: await findRepository(root),
+    settings,
+    readOnly: options.readOnly ?? false,
+    offline: options.offline || settings.offline || /^(?:1|true|yes)$/i.test(process.env.CODELORE_OFFLINE ?? ''),
+    announce: options.announce ?? ((message) => process.stderr.write(`codelore: ${message}\n`)),
+    signal: closing.signal,
+    onClose: (action) => actions.push(action),
+    async close() {
+      closing.abort();
+      for (const action of actions.splice(0).reverse()) await action();
+    },
+  };
+}
+
+/** State that a feature makes on first use and keeps as long as its owner, a project or a snapshot, lives. */
+export function perOwner<Owner extends object, Part>(make: (owner: Owner) => Part): (owner: Owner) => Part {
+  const parts = new WeakMap<Owner, Part>();
+  return (owner) => {
+    if (!parts.has(owner)) parts.set(owner, make(owner));
+    return parts.get(owner) as Part;
+  };
+}

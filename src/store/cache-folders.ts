@@ -1,0 +1,48 @@
+// One cache folder per repository, under a cap on their total size.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ownFolders } from '../config/folders.ts';
+import { LoreError, messageOf } from '../core/errors.ts';
+
+/** Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root. */
+export function claimCacheFolder(home: string): string {
+  const name = basename(basename(home) === '.git' ? dirname(home) : home)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40);
+  const folder = join(
+    ownFolders().cache,
+    'indexes',
+    `${name}-${createHash('sha256').update(home).digest('hex').slice(0, 16)}`,
+  );
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    utimesSync(folder, new Date(), new Date());
+    return folder;
+  } catch (error) {
+    const next = 'Set CODELORE_HOME to a folder that you can write to.';
+    throw new LoreError('cache-failed', `The cache folder cannot be made: ${messageOf(error)}. ${next}`);
+  }
+}
+
+export function folderBytes(folder: string): number {
+  const sizeOf = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+  return readdirSync(folder).reduce((sum, name) => sum + sizeOf(name), 0);
+}
+
+/** Drops the least recently used of the other folders until all fit. */
+export function trimCache(kept: string, maxBytes: number): void {
+  try {
+    const others = readdirSync(dirname(kept), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && entry.name !== basename(kept))
+      .map(({ name }) => join(dirname(kept), name))
+      .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    let bytes = folderBytes(kept);
+    for (const folder of others) {
+      bytes += folderBytes(folder);
+      if (bytes > maxBytes) rmSync(folder, { recursive: true, force: true });
+    }
+  } catch {
+    // Another process is trimming too, or Windows holds a file open. The next build tries again.
+  }
+}
