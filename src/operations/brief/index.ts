@@ -1,0 +1,2 @@
+// The brief operations.
+export const briefOperations = {};

@@ -1,0 +1,2 @@
+// The change operations.
+export const changeOperations = {};

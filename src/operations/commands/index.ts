@@ -1,0 +1,2 @@
+// The commands operations.
+export const commandsOperations = {};

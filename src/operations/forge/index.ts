@@ -1,0 +1,2 @@
+// The forge operations.
+export const forgeOperations = {};

@@ -1,0 +1,2 @@
+// The graph operations.
+export const graphOperations = {};

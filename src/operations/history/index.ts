@@ -1,0 +1,2 @@
+// The history operations.
+export const historyOperations = {};

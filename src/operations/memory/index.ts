@@ -1,0 +1,2 @@
+// The memory operations.
+export const memoryOperations = {};

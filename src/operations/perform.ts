@@ -1,0 +1,66 @@
+// Runs an operation for any way in: checks the input, calls it, and words the answer.
+import { z } from 'zod';
+import { Budget } from '../core/budget.ts';
+import type { Call } from '../core/call.ts';
+import { LoreError } from '../core/errors.ts';
+import { problemsOf } from '../core/problems.ts';
+import { clip } from '../core/text.ts';
+import type { Project } from '../project/project.ts';
+import type { Operation, Result } from './operation.ts';
+
+type Input = Record<string, unknown>;
+
+/** Codex cuts a longer answer short. */
+const DEFAULT_CHARACTERS = 10_000;
+const DEFAULT_TOKENS = 3600;
+
+export function parseInput(operation: Operation, raw: unknown): Input {
+  // Some clients send null for each argument that the model left out.
+  const given = z.record(z.string(), z.unknown()).safeParse(raw ?? {}).data;
+  const parsed = operation.input.safeParse(
+    given ? Object.fromEntries(Object.entries(given).filter(([, value]) => value != null)) : raw,
+  );
+  if (!parsed.success) throw new LoreError('invalid-input', problemsOf(parsed.error, operation.input));
+  return parsed.data;
+}
+
+export async function perform(project: Project, operation: Operation, input: Input, caller: Call): Promise<Result> {
+  const closed = (): LoreError => new LoreError('closed', 'This project was closed. Open it again.');
+  if (project.signal.aborted) throw closed();
+  // Node 20 never frees a signal that `AbortSignal.any` tied to a long-lived one.
+  const ended = new AbortController();
+  const listening = new AbortController();
+  project.signal.addEventListener('abort', () => ended.abort(closed()), { signal: listening.signal });
+  caller.signal.addEventListener('abort', () => ended.abort(caller.signal.reason), { signal: listening.signal });
+  const call = { ...caller, signal: ended.signal };
+  try {
+    caller.signal.throwIfAborted();
+    return await operation.run(project, input, call);
+  } catch (error) {
+    ended.signal.throwIfAborted();
+    if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads')
+      return await operation.run(project, input, call);
+    throw error;
+  } finally {
+    listening.abort();
+  }
+}
+
+export function answerText(operation: Operation, input: Input, result: Result): string {
+  const budget = (): Budget =>
+    typeof input.budget === 'number'
+      ? new Budget(input.budget)
+      : new Budget(operation.tokens ?? DEFAULT_TOKENS, DEFAULT_CHARACTERS);
+  const notes = budget()
+    .share(0.4)
+    .take(result.gaps.map(({ message }) => `note: ${clip(message, 600)}`));
+  if (notes.length < result.gaps.length)
+    notes.push(`note: ${result.gaps.length - notes.length} more gaps; raise the budget to see them.`);
+  const room = budget();
+  room.charge(notes.join('\n'));
+  const text = operation.render(result, input, room);
+  // A last guard: a renderer that keeps to its budget never meets it.
+  const most = (typeof input.budget === 'number' ? input.budget * 8 : DEFAULT_CHARACTERS) - notes.join('\n').length - 1;
+  const cut = '\n... cut; ask for less, or raise the budget';
+  return [text.length > most ? clip(text, most - cut.length - 1) + cut : text, ...notes].join('\n');
+}

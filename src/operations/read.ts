@@ -1,0 +1,43 @@
+// `read`: show me.
+import { z } from 'zod';
+import type { Call } from '../core/call.ts';
+import type { RecordReference } from '../core/references.ts';
+import type { Project } from '../project/project.ts';
+import type { ReadResult } from '../reading/item.ts';
+import { renderItems } from '../reading/render.ts';
+import { budget, cursor, listOf, reference, revision } from './fields.ts';
+import { defineOperation } from './operation.ts';
+
+async function readRecord(project: Project, record: RecordReference, call: Call): Promise<ReadResult> {
+  if (record.kind === 'commit') return (await import('../history/read.ts')).readCommit(project, record, call);
+  if (record.kind === 'memory') return (await import('../memory/read.ts')).readMemory(project, record, call);
+  return (await import('../discussions/read.ts')).readDiscussion(project, record, call);
+}
+
+export const read = defineOperation({
+  summary: 'Show files, lines, symbols, outlines, folder trees, commits, discussions or memories.',
+  input: z.strictObject({
+    targets: listOf(z.array(reference).min(1).max(50)).describe(
+      'References: src/, a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, comment:9, memory:id',
+    ),
+    outline: z.boolean().optional().describe('List the definitions instead of the source'),
+    depth: z.int().min(1).max(20).optional().describe('Levels of a folder tree'),
+    revision,
+    cursor,
+    budget,
+  }),
+  positional: ['targets'],
+  examples: ['read src/', 'read src/cache.ts --outline', 'read Cache.flush src/disk.ts:10-40'],
+  tool: {
+    set: 'know',
+    description:
+      'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7.',
+    arguments: { targets: '', outline: 'definitions only', depth: 'of a tree', revision: '', cursor: '', budget: '' },
+  },
+  effect: 'reads',
+  async run(project, input, call) {
+    const { readTargets } = await import('../reading/read.ts');
+    return readTargets(project, input, call, (record) => readRecord(project, record, call));
+  },
+  render: renderItems,
+});

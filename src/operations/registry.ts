@@ -1,0 +1,44 @@
+// Every operation, under the name of its library method.
+import { briefOperations } from './brief/index.ts';
+import { changeOperations } from './change/index.ts';
+import { commandsOperations } from './commands/index.ts';
+import { forgeOperations } from './forge/index.ts';
+import { graphOperations } from './graph/index.ts';
+import { historyOperations } from './history/index.ts';
+import { memoryOperations } from './memory/index.ts';
+import type { Operation } from './operation.ts';
+import { read } from './read.ts';
+import { search } from './search.ts';
+import { setupOperations } from './setup/index.ts';
+import { index, status } from './status.ts';
+import { workOperations } from './work/index.ts';
+
+export const OPERATIONS = {
+  search,
+  read,
+  index,
+  status,
+  ...briefOperations,
+  ...graphOperations,
+  ...historyOperations,
+  ...memoryOperations,
+  ...changeOperations,
+  ...commandsOperations,
+  ...workOperations,
+  ...forgeOperations,
+  ...setupOperations,
+};
+
+export interface Named {
+  method: string;
+  /** `import-scip` for the method `importScip`. */
+  command: string;
+  /** `update_task` for the method `updateTask`. */
+  tool: string;
+  operation: Operation;
+}
+
+export const NAMED: readonly Named[] = Object.entries<unknown>(OPERATIONS).map(([method, operation]) => {
+  const joinedBy = (mark: string): string => method.replace(/[A-Z]/g, (letter) => mark + letter.toLowerCase());
+  return { method, command: joinedBy('-'), tool: joinedBy('_'), operation: operation as Operation };
+});

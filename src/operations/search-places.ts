@@ -1,0 +1,42 @@
+// Runs a search in the files, in one kind of record, or in all of them.
+import type { Call } from '../core/call.ts';
+import { KINDS } from '../core/definitions.ts';
+import { offsetOf, pageAt } from '../core/pages.ts';
+import type { RecordHit, RecordHits, RecordQuery } from '../core/records.ts';
+import type { Project } from '../project/project.ts';
+import type { Hit, SearchRequest, SearchResult } from '../search/hit.ts';
+import { searchCode } from '../search/search.ts';
+
+type Searcher = (project: Project, query: RecordQuery, call: Call) => Promise<RecordHits>;
+
+const RECORDS = {
+  memory: async (...args) => (await import('../memory/search.ts')).searchMemories(...args),
+  history: async (...args) => (await import('../history/search.ts')).searchHistory(...args),
+  discussions: async (...args) => (await import('../discussions/search.ts')).searchDiscussions(...args),
+} satisfies Record<string, Searcher>;
+
+type Request = SearchRequest & Omit<RecordQuery, 'limit'> & { in: keyof typeof RECORDS | 'files' | 'all' };
+
+export async function searchPlaces(
+  project: Project,
+  request: Request,
+  call: Call,
+): Promise<SearchResult<Hit | RecordHit>> {
+  if (request.in === 'files') return searchCode(project, request, call);
+  const offset = offsetOf(request.cursor);
+  const limit = request.limit ?? 10;
+  const query = { ...request, cursor: undefined, limit: offset + limit };
+  const ofFiles = KINDS.some((kind) => kind === request.kind);
+  const everywhere =
+    request.kind === undefined ? [searchCode, ...Object.values(RECORDS)] : [ofFiles ? searchCode : RECORDS.memory];
+  const searchers = request.in === 'all' ? everywhere : [RECORDS[request.in]];
+  const results = await Promise.all(searchers.map((searcher) => searcher(project, query, call)));
+  // Scores of different places cannot be compared, so the places take turns.
+  const hits = results
+    .flatMap((result) => result.hits.map((hit, rank) => ({ hit, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(offset, offset + limit)
+    .map(({ hit }) => hit);
+  const total = results.reduce((sum, result) => sum + result.total, 0);
+  return { hits, ...pageAt(offset, limit, total), gaps: results.flatMap(({ gaps }) => gaps) };
+}

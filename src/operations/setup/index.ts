@@ -1,0 +1,2 @@
+// The setup operations.
+export const setupOperations = {};

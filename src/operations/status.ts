@@ -1,0 +1,48 @@
+// `status` and `index`: what the index holds, before and after completing it.
+import { z } from 'zod';
+import type { Budget } from '../core/budget.ts';
+import { byteSize, count, someOf } from '../core/phrases.ts';
+import type { Status } from '../indexer/status.ts';
+import { budget, revision } from './fields.ts';
+import { defineOperation } from './operation.ts';
+
+function renderStatus(status: Status, _input: unknown, room: Budget): string {
+  const { root, git, files, lines, symbols, languages, model, vectors, skipped, cache } = status;
+  const pathsSkipped = (why: string): string[] =>
+    skipped.filter(({ reason }) => reason === why).map(({ path }) => path);
+  return [
+    `${root}${git ? '' : ' (not in git)'}`,
+    `Indexed: ${count(files, 'file')}, ${count(lines, 'line')}, ${count(symbols, 'symbol')}`,
+    ...(files > 0
+      ? [
+          `Languages: ${Object.entries(languages)
+            .map((entry) => entry.join(' '))
+            .join(', ')}`,
+        ]
+      : []),
+    `Vectors: ${vectors.done} of ${vectors.total} (${model.name})`,
+    `Cache: ${byteSize(cache.bytes)} in ${cache.folder}`,
+    ...[...new Set(skipped.map(({ reason }) => reason))].map(
+      (why) => `Skipped (${why}): ${someOf(pathsSkipped(why), room.tokens / 400)}`,
+    ),
+  ].join('\n');
+}
+
+export const status = defineOperation({
+  summary: 'Show what is indexed, what was skipped and why.',
+  input: z.strictObject({ budget }),
+  effect: 'reads',
+  run: async (project) => (await import('../indexer/status.ts')).statusOf(project),
+  render: renderStatus,
+});
+
+export const index = defineOperation({
+  summary: 'Build the index, model and vectors ahead of time. Queries do this by themselves.',
+  input: z.strictObject({
+    vectors: z.boolean().default(true).describe('Also fetch the model and embed'),
+    revision,
+  }),
+  effect: 'reads',
+  run: async (project, input, call) => (await import('../indexer/status.ts')).buildIndex(project, input, call),
+  render: renderStatus,
+});

@@ -1,0 +1,2 @@
+// The work operations.
+export const workOperations = {};

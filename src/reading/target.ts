@@ -1,0 +1,68 @@
+// What a reference to code points at: a folder, part of a file, or the symbols of a name.
+import type { Call } from '../core/call.ts';
+import type { Definition, Span } from '../core/definitions.ts';
+import { LoreError } from '../core/errors.ts';
+import type { Gap } from '../core/gaps.ts';
+import { count } from '../core/phrases.ts';
+import { parseCodeReference } from '../core/references.ts';
+import { indexOf } from '../indexer/index.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { findSymbols, type Located, suggestSymbols } from '../indexer/symbols.ts';
+import type { Project } from '../project/project.ts';
+import { treeAt } from '../workspace/commit-tree.ts';
+import type { Tree } from '../workspace/tree.ts';
+import { type Opened, type OpenFile, openPath, suggestPaths } from './files.ts';
+
+export type Target =
+  | { kind: 'folder'; path: string }
+  | { kind: 'file'; file: OpenFile }
+  | { kind: 'lines'; file: OpenFile; span: Span }
+  | { kind: 'definitions'; file: OpenFile; definitions: Definition[] }
+  /** A bare name, source files first. */
+  | { kind: 'name'; symbols: Located<IndexedFile>[]; gaps: readonly Gap[] };
+
+async function findName(project: Project, name: string, call: Call, commit: Tree | undefined): Promise<Target> {
+  const snapshot = await indexOf(project).snapshot(call, commit?.commit);
+  const isSource = ({ file }: Located<IndexedFile>): number => Number(file.purpose === 'source');
+  const symbols = findSymbols(snapshot.files, name).sort((a, b) => isSource(b) - isSource(a));
+  if (symbols.length > 0) return { kind: 'name', symbols, gaps: snapshot.gaps };
+  if (snapshot.gaps[0]) throw new LoreError('indexing', `${name} was not found so far. ${snapshot.gaps[0].message}`);
+  const hint = suggestPaths(snapshot.files, name) || suggestSymbols(snapshot.files, name);
+  throw new LoreError('not-found', `There is no file or symbol ${name}.${hint || ' Try `search`.'}`);
+}
+
+/** With `commit`, the reference is looked up in that tree. */
+export async function resolveTarget(project: Project, text: string, call: Call, commit?: Tree): Promise<Target> {
+  const whole = (opened: NonNullable<Opened>): Target =>
+    'folder' in opened ? { kind: 'folder', path: opened.folder } : { kind: 'file', file: opened };
+  // A file may have a `#` or a `:` in its name, and a symbol such as `config.env` may look like a withheld file.
+  const literal = await openPath(project, text, commit).catch((error: unknown) => {
+    const mayBeName = error instanceof LoreError && error.code === 'withheld' && /#|^\w+\.(?:env|key)$/.test(text);
+    if (!mayBeName) throw error;
+    return error;
+  });
+  if (literal && !(literal instanceof LoreError)) return whole(literal);
+
+  const { path, span, symbol } = parseCodeReference(text);
+  if (path === text && !/[/\\]/.test(text)) {
+    return findName(project, text, call, commit).catch((error: unknown) => Promise.reject(literal ?? error));
+  }
+  const file = path === text ? undefined : await openPath(project, path, commit);
+  if (!file) {
+    if (symbol && /^\w+$/.test(path)) return findName(project, text, call, commit);
+    const hint = suggestPaths((commit ?? (await treeAt(project))).files, path);
+    throw new LoreError('not-found', `There is no file ${path}.${hint || ' Try `search` with mode "file".'}`);
+  }
+  if ('folder' in file) throw new LoreError('invalid-input', `${path} is a folder. Name a file in it.`);
+  if (span) {
+    const lineCount = file.source.lines.length;
+    if (span.startLine > lineCount)
+      throw new LoreError('not-found', `${file.path} has only ${count(lineCount, 'line')}. Ask for earlier ones.`);
+    return { kind: 'lines', file, span: { ...span, endLine: Math.min(span.endLine, lineCount) } };
+  }
+  const outlined = [{ path: file.path, facts: await indexOf(project).factsOf(file.path, file.bytes) }];
+  const definitions = findSymbols(outlined, symbol ?? '').map(({ definition }) => definition);
+  if (definitions.length > 0) return { kind: 'definitions', file, definitions };
+  const hint = suggestSymbols(outlined, symbol ?? '') || ' Read it with `outline` to see what it has.';
+  throw new LoreError('not-found', `${file.path} does not define ${symbol}.${hint}`);
+}

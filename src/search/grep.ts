@@ -1,0 +1,109 @@
+// Runs ripgrep over files on disk, or over texts held here, and gives the places that match.
+import { LoreError } from '../core/errors.ts';
+import { ripgrep } from '../process/ripgrep.ts';
+
+export interface Pattern {
+  query: string;
+  regex: boolean;
+  caseSensitive: boolean;
+}
+
+export interface Match {
+  path: string;
+  line: number;
+  /** In bytes, from 0. */
+  column: number;
+}
+
+/** Windows allows a command line of 32,767 characters, and macOS about a million. */
+const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 300_000;
+const MAX_OUTPUT = 40_000_000;
+
+function patternArguments({ query, regex, caseSensitive }: Pattern): string[] {
+  const pattern = (regex ? query : query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'))
+    .replace(/\r?\n/g, '\\n')
+    .replaceAll('\0', '\\x00');
+  const spansLines = /(?<!\\)(?:\\\\)*\\n/.test(pattern.replace(/\[\^[^\]]*\]/g, ''));
+  return [
+    // Only positions are wanted: the lines themselves are read through the mask.
+    ...[
+      '--line-number',
+      '--column',
+      '--null',
+      '--with-filename',
+      '--no-heading',
+      '--max-columns=1',
+      '--text',
+      '--crlf',
+    ],
+    caseSensitive ? '--case-sensitive' : '--ignore-case',
+    ...(spansLines ? ['--multiline'] : []),
+    `--regexp=${spansLines ? pattern.replace(/(\\.|\[(?:\\.|[^\]])*\])/g, (part) => (part === '\\n' ? '(?:\\r?\\n)' : part)) : pattern}`,
+  ];
+}
+
+async function run(
+  pattern: Pattern,
+  targets: readonly string[],
+  options: { cwd?: string; input?: string; signal: AbortSignal },
+): Promise<Match[]> {
+  const { status, stdout, stderr, cut } = await ripgrep([...patternArguments(pattern), '--', ...targets], {
+    ...options,
+    maxBytes: MAX_OUTPUT,
+  });
+  if (cut)
+    throw new LoreError('invalid-input', 'Several hundred thousand lines match. Narrow the query, or give a `path`.');
+  if (status === 2 && stderr) {
+    const problem = /^error: (.*)/m.exec(stderr)?.[1] ?? stderr.replace(/^rg: /, '').split('\n')[0];
+    throw new LoreError(
+      'invalid-input',
+      `The pattern is not valid: ${problem}. The syntax is ripgrep's; mode "text" takes it literally.`,
+    );
+  }
+  return Array.from(
+    stdout.toString().matchAll(/(?:\.\/)?([^\0]+)\0(\d+):(\d+):.*\r?\n/gy),
+    ([, path = '', line, column]) => ({
+      path,
+      line: Number(line),
+      column: Number(column) - 1,
+    }),
+  );
+}
+
+export async function grepFiles(
+  root: string,
+  paths: readonly string[],
+  pattern: Pattern,
+  signal: AbortSignal,
+): Promise<Match[]> {
+  const batches: string[][] = [];
+  let characters = ARGUMENT_CHARACTERS;
+  for (const path of paths) {
+    characters += path.length + 12;
+    if (characters > ARGUMENT_CHARACTERS) {
+      batches.push([]);
+      characters = path.length;
+    }
+    // A file named `-` must not be taken for standard input.
+    batches.at(-1)?.push(`./${path}`);
+  }
+  const matches: Match[][] = [];
+  for (const batch of batches) matches.push(await run(pattern, batch, { cwd: root, signal }));
+  return matches.flat();
+}
+
+/** One run serves all the texts, joined end to end. */
+export async function grepTexts(
+  texts: ReadonlyMap<string, readonly string[]>,
+  pattern: Pattern,
+  signal: AbortSignal,
+): Promise<Match[]> {
+  const parts = [...texts].filter(([, lines]) => lines.length > 0);
+  const input = parts.map(([, lines]) => `${lines.join('\n')}\n`).join('');
+  let [part, before] = [0, 0];
+  return (await run(pattern, ['-'], { input, signal })).map(({ line, column }) => {
+    while (part < parts.length - 1 && line > before + (parts[part]?.[1].length ?? 0))
+      before += parts[part++]?.[1].length ?? 0;
+    return { path: parts[part]?.[0] ?? '', line: line - before, column };
+  });
+}

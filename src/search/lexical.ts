@@ -1,0 +1,75 @@
+// BM25 over chunks and whole files, and matches in names and paths.
+import { CHUNK } from '../indexer/facts.ts';
+import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, postingsOf } from '../indexer/terms.ts';
+import type { Corpus, Entry } from './corpus.ts';
+import type { Query } from './query.ts';
+
+export interface Lexical {
+  /** By chunk. */
+  text: Float32Array;
+  name: Float32Array;
+  /** By chunk: the share of the query's words that it has, rare ones counting more. */
+  coverage: Float32Array;
+  /** By file. */
+  file: Float32Array;
+  path: Float32Array;
+  /** By file: how many of the query's words it has. */
+  words: Uint16Array;
+  /** How telling each term is. */
+  rarity: Map<number, number>;
+}
+
+const SATURATION = 1.2;
+
+const rarityOf = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+const saturate = (times: number, relativeLength: number, lengthEffect: number): number =>
+  (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
+
+export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
+  const { entries, chunkCount, meanChunkLength, meanFileLength } = corpus;
+  const [text, name, coverage] = [
+    new Float32Array(chunkCount),
+    new Float32Array(chunkCount),
+    new Float32Array(chunkCount),
+  ];
+  const [file, path] = [new Float32Array(entries.length), new Float32Array(entries.length)];
+  const words = new Uint16Array(entries.length);
+  const rarity = new Map<number, number>();
+  const add = (scores: Float32Array | Uint16Array, index: number, amount: number): void => {
+    scores[index] = (scores[index] as number) + amount;
+  };
+
+  const found = terms.map((term) => {
+    const holders: [Entry, Int32Array][] = [];
+    for (const entry of entries) {
+      const postings = postingsOf(entry.file.facts.terms, term.hash);
+      if (postings) holders.push([entry, postings]);
+    }
+    const chunks = holders.reduce((sum, [, postings]) => sum + postings.length, 0);
+    return { term, holders, weight: term.weight * rarityOf(chunks, chunkCount) };
+  });
+  const whole = found.reduce((sum, { term, weight }) => sum + (term.joined ? 0 : weight), 0);
+
+  for (const { term, holders, weight } of found) {
+    rarity.set(term.hash, weight);
+    const fileWeight = term.weight * rarityOf(holders.length, entries.length);
+    for (const [entry, postings] of holders) {
+      let inFile = 0;
+      for (const posting of postings) {
+        const chunk = posting >> CHUNK_SHIFT;
+        const times = posting & COUNT_MASK;
+        const length = entry.file.facts.field(chunk, CHUNK.length) / meanChunkLength;
+        inFile += times;
+        add(text, entry.first + chunk, weight * saturate(times, length, 0.6));
+        if (posting & IN_NAME) add(name, entry.first + chunk, weight);
+        if (!term.joined) add(coverage, entry.first + chunk, weight / whole);
+      }
+      add(file, entry.index, fileWeight * saturate(inFile, entry.length / meanFileLength, 0.75));
+      if (!term.joined) add(words, entry.index, 1);
+    }
+    const inPaths = corpus.paths.get(term.hash) ?? [];
+    const pathWeight = term.weight * rarityOf(inPaths.length, entries.length);
+    for (const [entry, share] of inPaths) add(path, entry.index, pathWeight * share);
+  }
+  return { text, name, coverage, file, path, words, rarity };
+}

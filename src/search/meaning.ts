@@ -1,0 +1,96 @@
+// How close each chunk and file is to the query in meaning.
+import { type Call, waitFor } from '../core/call.ts';
+import { LoreError } from '../core/errors.ts';
+import type { Gap } from '../core/gaps.ts';
+import { count } from '../core/phrases.ts';
+import { modelOf } from '../indexer/model.ts';
+import type { Snapshot } from '../indexer/snapshot.ts';
+import { BACKGROUND_SHARE, type Card, cardsOf, vectorsOf } from '../indexer/vectors.ts';
+import type { Project } from '../project/project.ts';
+import { corpusOf } from './corpus.ts';
+
+/** Cosines; NaN where there is no vector. */
+export interface Meaning {
+  chunk: Float32Array;
+  file: Float32Array;
+}
+
+export interface MeaningRequest {
+  query: string;
+  /** Which cards to embed first if many have no vector yet. */
+  promise: (card: Card) => number;
+  /** Whether to wait for every vector, as far as the caller's patience goes. */
+  thorough: boolean;
+}
+
+/** This many are embedded before the answer, at about 15 ms each. */
+const IN_PLACE_CARDS = 32;
+/** A backlog of up to this many takes a few seconds, and is waited for. */
+const SHORT_BACKLOG = 200;
+
+async function catchUp(project: Project, snapshot: Snapshot, request: MeaningRequest, call: Call): Promise<Gap[]> {
+  const vectors = vectorsOf(project);
+  let backlog = vectors.backlog(snapshot);
+  if (backlog.length > IN_PLACE_CARDS && snapshot.pending.length === 0) {
+    const waits = request.thorough || backlog.length <= SHORT_BACKLOG;
+    // A command's process ends with its answer, so it starts only work that it waits for.
+    const job = waits || call.via !== 'cli' ? vectors.fill(snapshot, backlog, waits ? 1 : BACKGROUND_SHARE) : undefined;
+    if (job && waits)
+      await waitFor(job, call, job.progress.total <= SHORT_BACKLOG || request.thorough ? call.patience : 0);
+    backlog = vectors.backlog(snapshot);
+  }
+  const first = backlog
+    .map((card) => ({ card, promise: request.promise(card) }))
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, IN_PLACE_CARDS)
+    .map(({ card }) => card);
+  await vectors.embed(first, (texts) => modelOf(project).embed(texts, 'document', call.signal));
+  const left = backlog.length - first.length;
+  const next = call.via === 'cli' ? '`codelore index` embeds them' : 'they are being embedded';
+  return left > 0 ? [{ code: 'embedding', message: `${count(left, 'passage')} ranked by words alone; ${next}.` }] : [];
+}
+
+function compare(project: Project, snapshot: Snapshot, query: Float32Array): Meaning {
+  const vectors = vectorsOf(project);
+  const { entries, chunkCount } = corpusOf(snapshot);
+  const similarities = vectors.table.similarities(query);
+  const meaning = {
+    chunk: new Float32Array(chunkCount).fill(Number.NaN),
+    file: new Float32Array(entries.length).fill(Number.NaN),
+  };
+  for (const { file, index, first } of entries) {
+    const { rows, norm } = vectors.rowsOf(file);
+    if (norm === 0) continue;
+    let sum = 0;
+    cardsOf(file).forEach(({ chunk }, position) => {
+      const similarity = similarities[rows[position] as number];
+      if (similarity === undefined) return;
+      meaning.chunk[first + chunk] = similarity;
+      sum += similarity;
+    });
+    meaning.file[index] = sum / norm;
+  }
+  return meaning;
+}
+
+export async function scoreMeaning(
+  project: Project,
+  snapshot: Snapshot,
+  request: MeaningRequest,
+  call: Call,
+): Promise<{ meaning?: Meaning; gaps: Gap[] }> {
+  const lacking = (why: string): { gaps: Gap[] } => ({
+    gaps: [{ code: 'no-model', message: `Ranked by words alone: ${why.replace(/\.$/, '')}.` }],
+  });
+  try {
+    const model = modelOf(project);
+    const lack = model.request();
+    if (lack) return lacking(lack);
+    const gaps = await catchUp(project, snapshot, request, call);
+    const [query] = await model.embed([request.query], 'query', call.signal);
+    return { meaning: query && compare(project, snapshot, query), gaps };
+  } catch (error) {
+    if (error instanceof LoreError && error.code === 'model-failed') return lacking(error.message);
+    throw error;
+  }
+}

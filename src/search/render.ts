@@ -1,0 +1,106 @@
+// A search result as text: source for the best hits, one line for each of the others.
+import { type Budget, estimateTokens } from '../core/budget.ts';
+import { isTitle } from '../core/definitions.ts';
+import { excerpt, numbered, quoted } from '../core/listing.ts';
+import { renderPage } from '../core/pages.ts';
+import type { RecordHit } from '../core/records.ts';
+import { spanReference, spanText } from '../core/references.ts';
+import { clip } from '../core/text.ts';
+import type { Hit, SearchRequest, SearchResult } from './hit.ts';
+
+/** The shares of the budget that the first hits may spend on source. */
+const SOURCE_SHARES = [0.34, 0.17, 0.12];
+/** A hit this far below the best gets one line, however early it comes. */
+const WORTH_SOURCE = 0.6;
+
+function heading({ path, ref, symbol, startLine, endLine }: Hit): string {
+  if (!symbol) return ref;
+  if (isTitle(symbol.kind))
+    return `${spanReference(path, { startLine, endLine })}  ${symbol.kind} "${clip(symbol.name, 70)}"`;
+  return `${ref}  ${symbol.startLine === symbol.endLine ? 'line' : 'lines'} ${spanText(symbol)}`;
+}
+
+function explanation({ score, explanation: parts }: Hit): string[] {
+  return parts
+    ? [
+        `score ${score}: ${Object.entries(parts)
+          .map((part) => part.join(' '))
+          .join(', ')}`,
+      ]
+    : [];
+}
+
+/** The signature and the best lines first, then ever more around them. */
+function sourceBlock(hit: Hit, tokens: number): string {
+  const { startLine, endLine, symbol, matches = [] } = hit;
+  const lines = hit.text.split('\n');
+  const anchors = [...(symbol && symbol.line >= startLine ? [symbol.line] : []), ...matches.slice(0, 2)];
+  // What follows an anchor tells more than what leads up to it.
+  const distance = (line: number): number =>
+    Math.min(
+      ...(anchors.length > 0 ? anchors : [startLine]).map((anchor) =>
+        line >= anchor ? line - anchor : 2.5 * (anchor - line),
+      ),
+    );
+  const chosen = new Set<number>();
+  let left = tokens;
+  for (const line of Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index).sort(
+    (a, b) => distance(a) - distance(b),
+  )) {
+    const text = lines[line - startLine]?.trim();
+    left -= text ? estimateTokens(numbered(line, text)) + 2 : 0;
+    if (left < 0 && chosen.size > 0) break;
+    chosen.add(line);
+  }
+  return `${[heading(hit), ...excerpt(lines, startLine, chosen), ...(hit.notes ?? []), ...explanation(hit)].join('\n')}\n`;
+}
+
+function summaryLine(hit: Hit): string {
+  const line = hit.matches?.[0] ?? hit.symbol?.line ?? hit.startLine;
+  const text = hit.text.split('\n')[line - hit.startLine]?.trim();
+  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...explanation(hit)].join('\n');
+}
+
+function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
+  const best = hits[0]?.score ?? 0;
+  const strong = hits
+    .slice(0, budget.tokens > 2000 ? 8 : 3)
+    .filter(({ score = 0 }) => score >= best * WORTH_SOURCE).length;
+  const shares = SOURCE_SHARES.slice(0, strong).reduce((sum, share) => sum + share, 0.06 * Math.max(0, strong - 3));
+  // Room is kept for a line on each of the other hits, and first of all on five files.
+  const others = estimateTokens(hits.slice(strong, 8).map(summaryLine).join('\n'));
+  const scale = Math.min(1.6, Math.max(0, budget.tokens - others - 40 * strong - 20) / (budget.tokens * shares));
+  return hits.map((hit, index) => {
+    const tokens = budget.tokens * (SOURCE_SHARES[index] ?? 0.06) * scale;
+    return index < strong ? sourceBlock(hit, tokens) : summaryLine(hit);
+  });
+}
+
+function lineBlocks(hits: readonly Hit[]): string[] {
+  return hits.map(({ path, startLine, text, symbol }, index) => {
+    const previous = hits[index - 1];
+    const name = symbol && !isTitle(symbol.kind) && symbol.line !== startLine ? symbol.name : undefined;
+    const entered = name && (previous?.path !== path || previous.symbol?.name !== name);
+    const line = `${numbered(startLine, text.trim(), 400)}${entered ? `  | in ${name}` : ''}`;
+    return previous?.path === path ? line : `${path}\n${line}`;
+  });
+}
+
+function recordBlock({ ref, about, text }: RecordHit): string {
+  return `${ref}  ${about}\n${quoted(clip(text, 500))}`;
+}
+
+export function renderHits(
+  result: SearchResult<Hit | RecordHit>,
+  { mode, query }: SearchRequest,
+  budget: Budget,
+): string {
+  if (result.total === 0) return `No match for "${clip(query.replace(/\s+/g, ' ').trim(), 80)}".`;
+  const inFiles = result.hits.filter((hit) => 'startLine' in hit);
+  const room = inFiles.length < result.hits.length ? budget.share(0.5) : budget;
+  const isRanked = inFiles.some(({ score }) => score !== undefined);
+  const names = (): string[] => inFiles.map(({ path, text }) => `${path}  ${text}`);
+  const fileBlocks = mode === 'file' ? names() : isRanked ? rankedBlocks(inFiles, room) : lineBlocks(inFiles);
+  const blocks = result.hits.map((hit) => ('startLine' in hit ? (fileBlocks.shift() ?? '') : recordBlock(hit)));
+  return renderPage(blocks, result, budget, 'match', 'matches');
+}

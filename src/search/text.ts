@@ -1,0 +1,112 @@
+// The `text` and `regex` modes. They do not wait for the index.
+import type { Call } from '../core/call.ts';
+import { pageOf } from '../core/pages.ts';
+import { spanReference } from '../core/references.ts';
+import { purposeOf } from '../indexer/purpose.ts';
+import type { Snapshot } from '../indexer/snapshot.ts';
+import { sourceOf } from '../indexer/source.ts';
+import { languageOf } from '../languages/registry.ts';
+import { batchesOf, byPath, type TreeFile } from '../workspace/tree.ts';
+import { grepFiles, grepTexts, type Match, type Pattern } from './grep.ts';
+import { type Hit, innermost, type SearchRequest, type SearchResult, symbolOf, textOf } from './hit.ts';
+import { priorFor } from './priors.ts';
+import type { Scope } from './scope.ts';
+
+const BATCH_BYTES = 16_000_000;
+
+async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<Map<string, string[]>> {
+  const contents = await snapshot.bytes(files);
+  return new Map(
+    files.map(({ path }, index) => {
+      const bytes = contents[index];
+      return [path, (bytes && sourceOf(bytes, languageOf(path))?.lines) ?? []];
+    }),
+  );
+}
+
+/**
+ * Only a file known to hold no secret is searched on disk. Any other is searched as masked text,
+ * or a pattern could spell out a secret by whether it matches.
+ */
+async function findMatches(
+  root: string,
+  snapshot: Snapshot,
+  scope: Scope,
+  pattern: Pattern,
+  signal: AbortSignal,
+): Promise<Match[]> {
+  const indexed = snapshot.files.filter(({ path }) => scope.hasPath(path));
+  const onDisk = snapshot.commit ? [] : indexed.filter(({ facts }) => !facts.summary.masked);
+  const masked = indexed.filter(({ facts }) => snapshot.commit || facts.summary.masked);
+  const inMemory = async (): Promise<Match[]> => {
+    const batches = batchesOf([...masked, ...snapshot.pending.filter(({ path }) => scope.hasPath(path))], BATCH_BYTES);
+    const matches: Match[][] = [];
+    // With no file at all, one empty run still reports a faulty pattern.
+    for (const batch of batches.length + onDisk.length > 0 ? batches : [[]]) {
+      matches.push(await grepTexts(await linesOf(snapshot, batch), pattern, signal));
+    }
+    return matches.flat();
+  };
+  return (
+    await Promise.all([
+      grepFiles(
+        root,
+        onDisk.map(({ path }) => path),
+        pattern,
+        signal,
+      ),
+      inMemory(),
+    ])
+  ).flat();
+}
+
+export async function searchText(
+  root: string,
+  snapshot: Snapshot,
+  scope: Scope,
+  request: SearchRequest,
+  call: Call,
+): Promise<SearchResult> {
+  const pattern = {
+    query: request.query,
+    regex: request.mode === 'regex',
+    caseSensitive: request.caseSensitive ?? false,
+  };
+  const inKind = ({ path, line }: Match): boolean => {
+    const file = snapshot.file(path);
+    return !scope.hasKind || scope.hasKind(file && innermost(file, line));
+  };
+  const matches = (await findMatches(root, snapshot, scope, pattern, call.signal)).filter(inKind);
+  // By path alone, so that pages stay the same while the index is built.
+  const prior = priorFor('');
+  const priors = new Map(
+    [...new Set(matches.map(({ path }) => path))].map((path) => [
+      path,
+      prior({ path, purpose: purposeOf(path, languageOf(path)) }),
+    ]),
+  );
+  matches.sort((a, b) =>
+    a.path === b.path ? a.line - b.line : (priors.get(b.path) ?? 0) - (priors.get(a.path) ?? 0) || byPath(a, b),
+  );
+
+  const { items, ...page } = pageOf(matches, request.cursor, request.limit ?? 40);
+  const shown = new Set(items.map(({ path }) => path));
+  const lines = await linesOf(
+    snapshot,
+    [...snapshot.files, ...snapshot.pending].filter(({ path }) => shown.has(path)),
+  );
+  const hits = items.map(({ path, line, column }): Hit => {
+    const span = { startLine: line, endLine: line };
+    const text = textOf(lines.get(path) ?? [], span, (long) => Buffer.from(long).subarray(0, column).toString().length);
+    const file = snapshot.file(path);
+    const definition = file && innermost(file, line);
+    return {
+      path,
+      ...span,
+      ref: spanReference(path, span),
+      text,
+      ...(definition && { symbol: symbolOf(file, definition) }),
+    };
+  });
+  return { hits, ...page, gaps: [] };
+}
