@@ -1,3 +1,10 @@
 // Settings for history.
-export const user = {};
-export const project = {};
+import { z } from 'zod';
+
+const designRecords = z
+  .boolean()
+  .default(true)
+  .describe('Whether `why` and `brief` use ARCHITECTURE.md and decision records. Either settings file can turn it off');
+
+export const user = { designRecords };
+export const project = { designRecords };

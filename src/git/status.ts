@@ -1,0 +1,67 @@
+// The state of the checkout, read without running any of the repository's programs and without writing.
+import { withoutFilters } from './filters.ts';
+import { git, recordsOf } from './git.ts';
+
+const CHANGES = { A: 'added', M: 'modified', T: 'modified', D: 'deleted', R: 'renamed', C: 'added' } as const;
+
+export type Change = (typeof CHANGES)[keyof typeof CHANGES];
+
+export interface ChangedPath {
+  /** From the root. Hidden paths are listed too; whoever shows them filters them. */
+  path: string;
+  /** Before a staged rename. */
+  oldPath?: string;
+  staged?: Change;
+  unstaged?: Change;
+  untracked?: true;
+  conflicted?: true;
+}
+
+export interface WorkingStatus {
+  /** Absent if HEAD is detached. */
+  branch?: string;
+  /** Absent before the first commit. */
+  head?: string;
+  /** As of the last fetch. Absent if there is none, or it is gone. */
+  upstream?: { name: string; ahead: number; behind: number };
+  changes: ChangedPath[];
+}
+
+/** How many fields stand before the path in each kind of record. */
+const FIELDS: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
+
+export function changeOf(letter: string | undefined): Change | undefined {
+  return CHANGES[letter as keyof typeof CHANGES];
+}
+
+/** Throws if the root is not in git. Only changes below the root are listed. */
+export async function workingStatus(root: string, signal?: AbortSignal): Promise<WorkingStatus> {
+  const [options, place] = await Promise.all([withoutFilters(root, signal), git(root, ['rev-parse', '--show-prefix'])]);
+  const prefix = place.toString().slice(0, -1);
+  const flags = ['--branch', '--ahead-behind', '--renames', '--untracked-files=all', '--ignore-submodules=dirty'];
+  const records = recordsOf(await git(root, ['status', '--porcelain=v2', '-z', ...flags, '--', '.'], options));
+  const headers = new Map<string, string>();
+  const changes: ChangedPath[] = [];
+  for (let index = 0; index < records.length; index++) {
+    const fields = (records[index] ?? '').split(' ');
+    const [kind = '', state = ''] = fields;
+    if (kind === '#') {
+      headers.set(state, fields.slice(2).join(' '));
+      continue;
+    }
+    const path = fields.slice(FIELDS[kind]).join(' ').slice(prefix.length).replace(/\/$/, '');
+    const [staged, unstaged] = [changeOf(state[0]), changeOf(state[1])];
+    const oldPath = kind === '2' ? records[++index]?.slice(prefix.length) : undefined;
+    if (kind === '?') changes.push({ path, untracked: true });
+    else if (kind === 'u') changes.push({ path, conflicted: true });
+    else changes.push({ path, ...(oldPath && { oldPath }), ...(staged && { staged }), ...(unstaged && { unstaged }) });
+  }
+  const [branch, head, name] = ['head', 'oid', 'upstream'].map((key) => headers.get(`branch.${key}`));
+  const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(headers.get('branch.ab') ?? '') ?? [];
+  return {
+    ...(branch !== '(detached)' && { branch }),
+    ...(head !== '(initial)' && { head }),
+    ...(name && ahead && { upstream: { name, ahead: Number(ahead), behind: Number(behind) } }),
+    changes,
+  };
+}
