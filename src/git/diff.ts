@@ -19,6 +19,8 @@ export interface DiffOptions {
   paths?: readonly string[];
   /** Unchanged lines around each change; 3 by default. */
   context?: number;
+  /** Take lines that differ only in white space as unchanged. */
+  ignoreSpace?: boolean;
   signal?: AbortSignal;
 }
 
@@ -38,10 +40,11 @@ async function emptyTree(root: string): Promise<string> {
 async function compare(
   root: string,
   command: readonly string[],
-  { paths = [], context = 3, signal }: DiffOptions,
+  { paths = [], context = 3, ignoreSpace, signal }: DiffOptions,
   options: ProgramOptions = { signal },
 ): Promise<Diff> {
   const flags = ['-p', `-U${context}`, '-M', '--full-index', '--relative', '--no-ext-diff', '--no-textconv'];
+  if (ignoreSpace) flags.push('-w');
   const args = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, ...command, ...flags, '--ignore-submodules=dirty'];
   const output = await tryGit(root, [...args, '--', ...paths], { ...options, maxBytes: MAX_DIFF_BYTES });
   if (output.status !== 0 && !output.cut) {
@@ -59,7 +62,9 @@ export async function diffCommits(
   to: string,
   options: DiffOptions = {},
 ): Promise<Diff> {
-  const sides = await Promise.all([from ? resolveCommit(root, from) : emptyTree(root), resolveCommit(root, to)]);
+  const hashOf = (name: string): string | Promise<string> =>
+    /^[0-9a-f]{40,64}$/.test(name) ? name : resolveCommit(root, name);
+  const sides = await Promise.all([from ? hashOf(from) : emptyTree(root), hashOf(to)]);
   return compare(root, ['diff-tree', '-r', ...sides], options);
 }
 

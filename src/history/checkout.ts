@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { VERSION } from '../config/version.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
-import { splitLines } from '../core/text.ts';
+import { clip, decodeText, splitLines } from '../core/text.ts';
 import { resolveCommit } from '../git/repository.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { AnswerCache } from '../store/answer-cache.ts';
 import { claimCacheFolder } from '../store/cache-folders.ts';
+import { readRegularFile } from '../workspace/working-tree.ts';
 
 export const answersOf = perOwner((project: Project) => {
   const folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
@@ -41,4 +42,21 @@ export function noHistory({ repository }: Project): Gap {
     code: 'no-history',
     message: repository ? 'This repository has no commits yet.' : 'This folder is not in git, so it has no history.',
   };
+}
+
+/** Turns git's failure to read old contents into a gap, and throws any other error again. */
+export function missingObjects(error: unknown): Gap {
+  if (!(error instanceof LoreError) || error.code !== 'program-failed') throw error;
+  const next = 'If this is a partial clone, `git fetch --refetch --no-filter` brings what is missing.';
+  return {
+    code: 'missing-objects',
+    message: `Part of the history could not be read (${clip(error.message, 160)}). ${next}`,
+  };
+}
+
+/** The commits that `.git-blame-ignore-revs` lists. A file that git's configuration names is never opened. */
+export function ignoredRevisions(top: string): string[] {
+  const bytes = readRegularFile(join(top, '.git-blame-ignore-revs'));
+  const lines = bytes ? splitLines(decodeText(bytes)) : [];
+  return lines.flatMap((line) => /^[0-9a-f]{7,64}\b/.exec(line.trim().toLowerCase())?.[0] ?? []);
 }

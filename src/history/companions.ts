@@ -2,6 +2,7 @@
 import type { Call } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import { git, recordsOf } from '../git/git.ts';
+import { LOG } from '../git/log.ts';
 import type { Project } from '../project/project.ts';
 import { hiddenPaths } from '../workspace/access.ts';
 import { answersOf, headOf, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
@@ -40,8 +41,8 @@ export interface ChangeCounts {
 
 async function readTouches(project: Project, head: string, signal: AbortSignal): Promise<Touch[]> {
   const { root, repository } = project;
-  const log = ['log', '-z', '--no-merges', `-n${RECENT_COMMITS}`, '--format=%x01%H %as %aN', '--encoding=UTF-8'];
-  const changes = ['--name-status', '--relative', '--no-follow', '-O/dev/null', '-l200', head, '--'];
+  const log = [...LOG, '-z', '--no-merges', `-n${RECENT_COMMITS}`, '--format=%x01%H %as %aN'];
+  const changes = ['--name-status', '--relative', '-l200', head, '--'];
   const inside = repository?.prefix ? ['.'] : [];
   const records = recordsOf(
     // A partial clone lacks the old contents that all but exact renames are found by.

@@ -22,7 +22,7 @@ export interface DesignRecord {
 }
 
 /** A whole record, or one entry of a log of decisions. */
-export type DesignText = DesignRecord & Pick<Decision, 'startLine' | 'lines'>;
+export type DesignText = DesignRecord & Pick<Decision, 'startLine' | 'lines'> & { successor?: DesignText };
 
 const RECORD =
   /(?:^|\/)(?:(?:architecture|design|decisions)\.md|(?:adrs?|decisions|docs?\/architecture)\/.+\.(?:md|mdx|markdown))$/i;
@@ -30,7 +30,7 @@ const NOT_RECORD = /(?:^|\/)(?:node_modules|vendor|third_party|fixtures|testdata
 const NOT_IN_FORCE = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|draft)$/;
 const MAX_RECORD_BYTES = 1_000_000;
 
-function numberOf({ path, title, startLine }: DesignText): number {
+export function numberOf({ path, title, startLine }: DesignText): number {
   const inName = startLine === 1 ? /^\D{0,9}(\d{1,5})(?!\d|-\d\d-)/.exec(fileName(path)) : undefined;
   return Number((inName ?? /^\D{0,9}(\d{1,5})/.exec(title))?.[1]);
 }
@@ -66,11 +66,14 @@ export async function designTexts(project: Project, commit?: Tree): Promise<Desi
       current: !NOT_IN_FORCE.test(decision.status ?? ''),
     })) as (DesignText & Decision)[];
   });
-  for (const record of records) record.supersededBy = meantBy(record.replacedBy, record, records)[0]?.path;
+  const supersede = (old: DesignText, successor: DesignText): DesignText =>
+    Object.assign(old, { status: 'superseded', supersededBy: successor.path, successor, current: false });
+  for (const record of records) {
+    for (const successor of meantBy(record.replacedBy, record, records).slice(0, 1)) supersede(record, successor);
+  }
   // The old record is often left as it was, and only the new one says what it replaces.
   for (const record of records.filter(({ current, status }) => current || status === 'superseded')) {
-    for (const old of meantBy(record.replaces, record, records))
-      Object.assign(old, { status: 'superseded', supersededBy: record.path, current: false });
+    for (const old of meantBy(record.replaces, record, records)) supersede(old, record);
   }
   return records;
 }

@@ -1,2 +1,5 @@
 // The history operations.
-export const historyOperations = {};
+import { git } from './git.ts';
+import { why } from './why.ts';
+
+export const historyOperations = { why, git };

@@ -1,0 +1,54 @@
+// Reads commits' messages and dates. Nothing here is masked.
+import { git, recordsOf } from './git.ts';
+
+export interface LoggedCommit {
+  hash: string;
+  /** At least 8 digits, and unique in this repository. */
+  short: string;
+  parents: string[];
+  author: string;
+  /** The author's date, as in 2025-03-10. */
+  date: string;
+  message: string;
+}
+
+/** Overrides each setting by which a repository could change what `git log` prints, reads or runs. */
+export const LOG = [
+  'log',
+  '--encoding=UTF-8',
+  '--no-follow',
+  '--no-notes',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '-O/dev/null',
+];
+
+/** `selection` is revisions, options and paths as `git log` takes them. `input` feeds its `--stdin`. */
+export async function logCommits(
+  folder: string,
+  selection: readonly string[],
+  options: { signal?: AbortSignal; input?: string; env?: NodeJS.ProcessEnv } = {},
+): Promise<LoggedCommit[]> {
+  const format = ['-z', '--abbrev=8', '--format=%H %h %as %P%n%aN%n%B'];
+  return recordsOf(await git(folder, [...LOG, ...format, ...selection], options)).map((record) => {
+    const [facts = '', author = ''] = record.split('\n', 2);
+    const [hash = '', short = '', date = '', ...parents] = facts.trim().split(' ');
+    const message = record.slice(facts.length + author.length + 2);
+    return { hash, short, parents, author, date, message: message.replaceAll('\r\n', '\n').trim() };
+  });
+}
+
+/** Those of these full hashes that the repository has. */
+export async function commitsByHash(
+  folder: string,
+  hashes: readonly string[],
+  signal?: AbortSignal,
+): Promise<LoggedCommit[]> {
+  if (hashes.length === 0) return [];
+  const input = `${hashes.join('\n')}\n`;
+  return logCommits(folder, ['--no-walk=unsorted', '--ignore-missing', '--stdin', '--'], { signal, input }).then(
+    // With none of them there, git falls back on HEAD.
+    (commits) => commits.filter(({ hash }) => hashes.includes(hash)),
+  );
+}

@@ -1,0 +1,70 @@
+// Decides whether a commit changed what a line means, or only how it is written or where it stands.
+import { subjectOf } from '../commits.ts';
+import type { Changes, Predecessor } from './predecessor.ts';
+import { isWord, tokensOf } from './tokens.ts';
+
+export type Mechanical = 'reformatted' | 'moved' | 'renamed' | 'commented' | 'tidied' | 'listed';
+
+/** Subjects that announce a change of style, names or places. */
+const STYLE =
+  /\b(?:re-?format\w*|format(?:ting|ted|ter)?|fmt|gofmt|rustfmt|prettier|black|ruff|biome|isort|pyupgrade|2to3|flake8|pep ?8|\w*lint\w*|clippy|style|whitespace|indent\w*|quotes|typos?|spelling|f-strings?|typ(?:e hints?|ing|e annotations?)|renam\w+|mov(?:e[sd]?|ing)|re-?organi[sz]\w+|restructur\w+|split)\b/i;
+const REFACTORING = /\b(?:refactor\w*|clean(?:ed)?[ -]?up|tidy|simplif\w+|extract\w*)\b/i;
+const BEHAVIOUR = /^(?:feat|perf|fix(?=[(:!]))|^\w+(?:\([^)]*\))?!:/i;
+/** No tidying changes one of these. */
+const DECISIVE = /^(?:\d.*|true|false|not|and|or|await|!|[<>]=|[=!]=+|&&|\|\||\?\?)$/i;
+const DECLARES = /^(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum|trait|as)$/;
+const TRAILING_COMMENT = /(?<=\S)\s+(?:#|\/\/)\s[^"'`]*$/;
+const isBracket = (token: string): boolean => /^[(){}]$/.test(token);
+
+/** Whether the diff puts one name for another in several lines, and whether it declares that name. */
+function substitution({ hunks }: Changes, from: string, to: string): { lines: number; declared: boolean } {
+  const holding = (side: 'old' | 'now', name: string): string[][] =>
+    hunks
+      .flatMap((hunk) => hunk[side].texts.filter((text) => text.includes(name)))
+      .slice(0, 2000)
+      .map(tokensOf)
+      .filter((tokens) => tokens.includes(name));
+  const [lost, gained] = [holding('old', from), holding('now', to)];
+  const declares = (lines: string[][], name: string): boolean =>
+    lines.some(
+      (tokens) => DECLARES.test(tokens[tokens.indexOf(name) - 1] ?? '') || (tokens[0] === name && tokens[1] === '='),
+    );
+  const lines = Math.min(lost.length - holding('now', from).length, gained.length - holding('old', to).length);
+  return { lines, declared: declares(lost, from) && declares(gained, to) };
+}
+
+function isRename(changes: Changes, { removed, added }: Predecessor, announced: boolean): boolean {
+  const [from, to] = [removed.filter((token) => !isBracket(token)), added.filter((token) => !isBracket(token))];
+  if (from.length === 0 || from.length !== to.length || from.length > 6) return false;
+  return from.every((name, index) => {
+    const other = to[index] ?? '';
+    if (![name, other].every((token) => isWord(token) && !DECISIVE.test(token))) return false;
+    const { lines, declared } = substitution(changes, name, other);
+    return declared ? lines >= (announced ? 1 : 2) : announced && lines >= 2;
+  });
+}
+
+/** Nothing if the meaning may have changed. `listed` says that `.git-blame-ignore-revs` names the commit. */
+export function mechanicalKind(
+  changes: Changes,
+  found: Predecessor,
+  message: string,
+  listed: boolean,
+): Mechanical | undefined {
+  const differing = [...found.removed, ...found.added];
+  const placed = found.moved ? 'moved' : 'reformatted';
+  if (differing.length === 0) return placed;
+  if (listed) return 'listed';
+  const subject = subjectOf({ message }).slice(0, 300);
+  const announces = (words: RegExp): boolean => words.test(subject) && !BEHAVIOUR.test(subject);
+  const [style, refactoring] = [announces(STYLE), announces(REFACTORING)];
+  // Brackets can change precedence, so they count as layout only where the commit says so or they just wrap the line.
+  const wraps = /[({]$|^\s*[)}]/.test(found.after) !== /[({]$|^\s*[)}]/.test(found.before) && differing.length === 1;
+  if (differing.every(isBracket) && (style || refactoring || wraps)) return placed;
+  const code = (line: string): string => tokensOf(line.slice(0, 600).replace(TRAILING_COMMENT, '')).join(' ');
+  if (code(found.before) === code(found.after) && found.after.length < 600) return 'commented';
+  if (isRename(changes, found, style || refactoring)) return 'renamed';
+  const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8;
+  if (!isSweep || differing.some((token) => DECISIVE.test(token))) return undefined;
+  return (style && found.likeness >= 0.55) || (refactoring && found.likeness >= 0.8) ? 'tidied' : undefined;
+}
