@@ -6,7 +6,7 @@ export type Dialect = 'code' | 'settings' | 'text';
 
 /** A name that ends so holds a secret. Group 1 is set for names that also have everyday uses, such as `token`. */
 const NAME =
-  /pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret(?:[_-]?key(?:[_-]?base)?)?|(?:api|access|private|signing|encryption|account|license|master)[_-]?key|(?:auth|access|api|refresh|bot)[_-]?token|(token|credentials?|_auth|_key)/gi;
+  /(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret(?:[_-]?key(?:[_-]?base)?)?|(?:api|access|private|signing|encryption|account|license|master)[_-]?key|(?:auth|access|api|refresh|bot)[_-]?token|(token|credentials?|_auth(?![_-]?token)|_key|\bpwd|\bpass))(?![a-z])/gi;
 
 const TYPE = String.raw`(?::[ \t]{0,4}&?(?:'static )?[\w.]{1,30}| string)`;
 const QUOTED = new RegExp(
@@ -21,6 +21,11 @@ const REST_OF_LINE = /["']?[ \t]{0,40}[:=][ \t]{0,40}([^\s"'#][^\n]{0,4000}?)(?=
 const BARE_WORD = /[ \t]{0,40}[:=][ \t]{0,40}([^\s"'`()[\]{},;]{6,4000})(?=[ \t`]{0,40}(?:\n|$))/dy;
 /** `PASSWORD=x` in a command line, connection string or URL. */
 const INLINE = /=([^\s"'`()[\]{},;&]{6,4000})(?=[\s"'`;&]|$)/dy;
+
+/** The next string on the line, as in `getenv("PASSWORD", "x")`, `setPassword("x")` and `PASSWORD_2 = "x"`. */
+const NEARBY = /["'`]?[^\n"'`]{0,40}["'`]{1,3}([\w!@#$%^&*+/=.~-]{10,400})["'`]/dy;
+/** The next word, as in `--password x` and `ENV PASSWORD x`. */
+const NEXT_WORD = /\w{0,20}[ \t=:]{1,4}([\w!@#%^&*+/=.~-]{10,400})(?=\s|$)/dy;
 
 /** Values that point at a secret, or plainly are none. */
 const NO_SECRET =
@@ -52,11 +57,19 @@ function secretAfter(text: string, position: number, dialect: Dialect): Range | 
   return !isExpression && looksGenerated(value, 6) ? bare : undefined;
 }
 
+/** Where the syntax does not tie a value to the name, only one that looks generated is taken for its secret. */
+function generatedAfter(text: string, position: number, dialect: Dialect): Range | undefined {
+  return (dialect === 'code' ? [NEARBY] : [NEARBY, NEXT_WORD])
+    .map((pattern) => valueAt(pattern, text, position))
+    .find((range) => range && looksGenerated(text.slice(...range), 10));
+}
+
 export function* findAssignedSecrets(text: string, dialect: Dialect): Generator<Range> {
   let done = 0;
   for (const name of text.matchAll(NAME)) {
     if (name.index < done) continue;
-    const range = secretAfter(text, name.index + name[0].length, dialect);
+    const end = name.index + name[0].length;
+    const range = secretAfter(text, end, dialect) ?? (name[1] ? undefined : generatedAfter(text, end, dialect));
     if (!range) continue;
     const value = text.slice(...range).trim();
     if (NO_SECRET.test(value) || (dialect !== 'settings' && A_NAME.test(value))) continue;
