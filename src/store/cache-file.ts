@@ -1,5 +1,5 @@
 // A database that can always be rebuilt: a damaged one is deleted, and the next use starts afresh.
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { LoreError, messageOf } from '../core/errors.ts';
 import { type Database, openDatabase } from './database.ts';
 
@@ -21,8 +21,7 @@ export class CacheFile {
       if (!/malformed|not a database|no such table/.test(messageOf(error))) throw this.#failure(error);
     }
     try {
-      this.#disconnect();
-      for (const ending of ['-wal', '-shm', '']) rmSync(this.file + ending, { force: true });
+      this.#delete();
       return work(this.#open());
     } catch (error) {
       throw this.#failure(error);
@@ -31,13 +30,27 @@ export class CacheFile {
 
   close(): void {
     this.#closed = true;
+    try {
+      // The driver frees a connection only with its last statement, which may be much later.
+      this.#database?.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+    } catch {
+      // The log stays, and the next use reads it.
+    }
     this.#disconnect();
   }
 
   #open(): Database {
     if (this.#closed) throw new LoreError('closed', 'This project was closed. Open it again.');
-    this.#database ??= openDatabase(this.file, `pragma synchronous = normal; ${this.#schema}`);
+    if (this.#database) return this.#database;
+    // A file that was emptied under another connection stays locked by it.
+    if (existsSync(`${this.file}-shm`) && statSync(this.file, { throwIfNoEntry: false })?.size === 0) this.#delete();
+    this.#database = openDatabase(this.file, `pragma synchronous = normal; ${this.#schema}`);
     return this.#database;
+  }
+
+  #delete(): void {
+    this.#disconnect();
+    for (const ending of ['-wal', '-shm', '']) rmSync(this.file + ending, { force: true });
   }
 
   #disconnect(): void {

@@ -1,9 +1,11 @@
 // One cache folder per repository, under a cap on their total size.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ownFolders } from '../config/folders.ts';
 import { LoreError, messageOf } from '../core/errors.ts';
+
+const OLD_FACTS_MS = 7 * 24 * 3_600_000;
 
 /** Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root. */
 export function claimCacheFolder(home: string): string {
@@ -27,12 +29,24 @@ export function claimCacheFolder(home: string): string {
 
 export function folderBytes(folder: string): number {
   const sizeOf = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
-  return readdirSync(folder).reduce((sum, name) => sum + sizeOf(name), 0);
+  // The user may clear the cache at any time.
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.reduce((sum, name) => sum + sizeOf(name), 0);
+}
+
+/** Each release may name its facts anew. Two releases in use side by side both keep theirs. */
+function dropOldFacts(folder: string): void {
+  const names = readdirSync(folder).filter((name) => /^facts-\w+\.db/.test(name));
+  const versionOf = (name: string): string => name.slice(0, name.indexOf('.'));
+  const isRecent = (name: string): boolean => Date.now() - statSync(join(folder, name)).mtimeMs < OLD_FACTS_MS;
+  const inUse = new Set(names.filter(isRecent).map(versionOf));
+  for (const name of names) if (!inUse.has(versionOf(name))) rmSync(join(folder, name));
 }
 
 /** Drops the least recently used of the other folders until all fit. */
 export function trimCache(kept: string, maxBytes: number): void {
   try {
+    dropOldFacts(kept);
     const others = readdirSync(dirname(kept), { withFileTypes: true })
       .filter((entry) => entry.isDirectory() && entry.name !== basename(kept))
       .map(({ name }) => join(dirname(kept), name))

@@ -1,5 +1,5 @@
 // Opens SQLite files that several processes share.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../core/errors.ts';
@@ -23,9 +23,9 @@ export function openDatabase(file: string, setup: string): Database {
   const deadline = Date.now() + BUSY_MS;
   for (;;) {
     try {
-      database.exec(
-        `pragma auto_vacuum = incremental; pragma journal_mode = wal; pragma journal_size_limit = 8000000; ${setup}`,
-      );
+      // Only a new file takes this setting, and on any other it would wait for the write lock.
+      if (!statSync(file, { throwIfNoEntry: false })?.size) database.exec('pragma auto_vacuum = incremental');
+      database.exec(`pragma journal_mode = wal; pragma journal_size_limit = 8000000; ${setup}`);
       return database;
     } catch (error) {
       // The switch to WAL does not wait for a lock as other statements do.
