@@ -30,6 +30,8 @@ function createProgram(args: readonly string[]): Command {
       .helpGroup(operation.tool ? 'Tools:' : 'Maintenance:');
     // Deriving flags takes a few milliseconds for each command, so only one that may be meant gets them.
     if (!args.includes(name)) continue;
+    if (operation.positional)
+      command.showHelpAfterError('Put -- before a word that starts with a dash. Add --help for usage.');
     const collect = declare(command, operation);
     command.action(async () => runOperation(operation, await collect(), globals()));
   }

@@ -1,10 +1,23 @@
 // How much an answer may say.
 
+const PIECE =
+  /[ _.]?(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,4})|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n*|\n+| ?[\u0370-\u06ff]{1,2}| {1,16}|./gs;
+/** Signs, box drawing, rare ideographs and emoji take more than one token each. */
+const COSTLY = /[\u2190-\u2bff\u3400-\u4dbf\ud800-\udbff]/g;
+const LONG_RUN = /[A-Za-z\d+/]{20,}/g;
+const TOKENS_PER_RANDOM_CHARACTER = 0.72;
+
+const countOf = (pattern: RegExp, text: string): number => text.match(pattern)?.length ?? 0;
+
 /** Errs a little high against o200k on code and prose, and needs no 2 MB vocabulary. */
 export function estimateTokens(text: string): number {
-  return (
-    text.match(/[ _.]?(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,4})|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n*|\n+| {1,16}|./gs)?.length ?? 0
-  );
+  let tokens = countOf(PIECE, text) + countOf(COSTLY, text);
+  for (const run of text.match(LONG_RUN) ?? []) {
+    // A run that falls into short pieces is base64 or a hash, whose pieces are no words.
+    const pieces = countOf(PIECE, run);
+    if (pieces * 3 > run.length) tokens += Math.max(0, Math.ceil(run.length * TOKENS_PER_RANDOM_CHARACTER) - pieces);
+  }
+  return tokens;
 }
 
 export class Budget {

@@ -12,6 +12,7 @@ export function problemsOf(error: z.ZodError, schema: z.ZodType): string {
       if (place) return `${place} has no "${key}".`;
       return `"${key}" is unknown.${didYouMean(nearest(key, known, 1)) || ` Known: ${known.join(', ') || 'none'}.`}`;
     }
+    if (issue.code === 'invalid_value' && place) return `${place} must be one of: ${issue.values.join(', ')}.`;
     if (issue.message.endsWith('received undefined') && place) return `${place} is required.`;
     return `${place && `${place}: `}${issue.message.replace(/^Invalid (?:input|option): |\.$/g, '')}.`;
   };

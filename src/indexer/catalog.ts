@@ -22,6 +22,7 @@ const sameSkips = (a: readonly Skipped[], b: readonly Skipped[]): boolean =>
 export class Catalog {
   readonly #store: FactsStore;
   readonly #facts = new Map<string, Facts>();
+  readonly #blobIds = new Map<string, string>();
   #stamps: Map<string, Stamped> | undefined;
   /** The last snapshot of the working tree, and of a commit. */
   readonly #last = new Map<boolean, { snapshot: Snapshot; indexed: IndexedFile[]; skipped: Skipped[] }>();
@@ -32,12 +33,7 @@ export class Catalog {
 
   /** Hashes only the files whose metadata changed. */
   async identify(tree: Tree): Promise<Identified> {
-    if (tree.commit) {
-      return {
-        files: tree.files.map((file) => ({ ...file, key: factsKey(file.stamp, languageOf(file.path)) })),
-        unreadable: [],
-      };
-    }
+    if (tree.commit) return { files: await this.#identifyCommitted(tree), unreadable: [] };
     this.#stamps ??= this.#store.loadStamps();
     const stamps = this.#stamps;
     const changes = new Map<string, Stamped | undefined>();
@@ -71,6 +67,21 @@ export class Catalog {
       else identified.unreadable.push({ path, reason: SKIP.unreadable });
     });
     return identified;
+  }
+
+  /** Git's name for a blob is ours too, except in a repository that uses SHA-256. */
+  async #identifyCommitted(tree: Tree): Promise<Keyed[]> {
+    const foreign = tree.files.filter(({ stamp }) => stamp.length > 40 && !this.#blobIds.has(stamp));
+    for (const batch of batchesOf(foreign, 2_000_000)) {
+      const contents = await tree.read(batch);
+      for (const [index, { stamp }] of batch.entries()) {
+        this.#blobIds.set(stamp, blobId(contents[index] ?? new Uint8Array()));
+      }
+    }
+    return tree.files.map((file) => ({
+      ...file,
+      key: factsKey(this.#blobIds.get(file.stamp) ?? file.stamp, languageOf(file.path)),
+    }));
   }
 
   /** Loads what the store has for these files, and gives those that it lacks. */

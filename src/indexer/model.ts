@@ -69,16 +69,23 @@ class Model {
     return download?.failure;
   }
 
+  /** Rethrows. A damaged download is fetched again; a folder of the user's is left alone. */
+  failedToLoad(error: unknown): never {
+    this.#embedder = undefined;
+    const isDamaged = error instanceof LoreError && error.code === 'model-failed';
+    if (isDamaged && this.folder && !this.#project.settings.embeddings.folder) {
+      rmSync(this.folder, { recursive: true, force: true });
+    }
+    throw error;
+  }
+
   async #load(): Promise<Embedder> {
     const { embeddings } = this.#project.settings;
     if (!this.folder) return (await import('../models/remote.ts')).remoteEmbedder(embeddings, process.env);
     try {
       return await (await import('../models/local.ts')).loadLocalEmbedder(this.folder);
     } catch (error) {
-      this.#embedder = undefined;
-      // A damaged download is fetched again; a folder of the user's is left alone.
-      if (error instanceof LoreError && !embeddings.folder) rmSync(this.folder, { recursive: true, force: true });
-      throw error;
+      return this.failedToLoad(error);
     }
   }
 

@@ -113,7 +113,7 @@ class Vectors {
       if (!folder) await drain((texts) => model.embed(texts, 'document', signal));
       else
         await withWorkers<object, Float32Array[]>('embed-worker', workers, signal, (run) =>
-          drain((texts) => run({ folder, texts })),
+          drain((texts) => run({ folder, texts }).catch((error: unknown) => model.failedToLoad(error))),
         );
       this.#store.prune(snapshot.files.flatMap(cardsOf).map(({ key }) => key));
     };

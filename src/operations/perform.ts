@@ -13,6 +13,7 @@ type Input = Record<string, unknown>;
 /** Codex cuts a longer answer short. */
 const DEFAULT_CHARACTERS = 10_000;
 const DEFAULT_TOKENS = 3600;
+const MOST_CHARACTERS_PER_TOKEN = 8;
 
 export function parseInput(operation: Operation, raw: unknown): Input {
   // Some clients send null for each argument that the model left out.
@@ -47,10 +48,9 @@ export async function perform(project: Project, operation: Operation, input: Inp
 }
 
 export function answerText(operation: Operation, input: Input, result: Result): string {
-  const budget = (): Budget =>
-    typeof input.budget === 'number'
-      ? new Budget(input.budget)
-      : new Budget(operation.tokens ?? DEFAULT_TOKENS, DEFAULT_CHARACTERS);
+  const asked = typeof input.budget === 'number' ? input.budget : undefined;
+  const characters = asked ? asked * MOST_CHARACTERS_PER_TOKEN : DEFAULT_CHARACTERS;
+  const budget = (): Budget => new Budget(asked ?? operation.tokens ?? DEFAULT_TOKENS, characters);
   const notes = budget()
     .share(0.4)
     .take(result.gaps.map(({ message }) => `note: ${clip(message, 600)}`));
@@ -60,7 +60,7 @@ export function answerText(operation: Operation, input: Input, result: Result): 
   room.charge(notes.join('\n'));
   const text = operation.render(result, input, room);
   // A last guard: a renderer that keeps to its budget never meets it.
-  const most = (typeof input.budget === 'number' ? input.budget * 8 : DEFAULT_CHARACTERS) - notes.join('\n').length - 1;
+  const most = characters - notes.join('\n').length - 1;
   const cut = '\n... cut; ask for less, or raise the budget';
   return [text.length > most ? clip(text, most - cut.length - 1) + cut : text, ...notes].join('\n');
 }

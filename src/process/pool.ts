@@ -3,9 +3,9 @@ import { Console } from 'node:console';
 import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
 import { assetPath } from '../config/assets.ts';
-import { messageOf } from '../core/errors.ts';
+import { type ErrorCode, LoreError, messageOf } from '../core/errors.ts';
 
-type Reply<Result> = { result: Result } | { failure: string };
+type Reply<Result> = { result: Result } | { failure: string; code?: ErrorCode };
 
 /** Runs `use` once per worker, all at the same time, and ends the workers. They do not keep the process alive. */
 export async function withWorkers<Task, Result>(
@@ -23,7 +23,7 @@ export async function withWorkers<Task, Result>(
     const replied = once(worker, 'message', { signal: stop });
     worker.unref();
     const [reply] = (await replied) as [Reply<Result>];
-    if ('failure' in reply) throw new Error(reply.failure);
+    if ('failure' in reply) throw reply.code ? new LoreError(reply.code, reply.failure) : new Error(reply.failure);
     return reply.result;
   };
   for (const worker of workers) worker.on('error', (error) => failed.abort(error));
@@ -42,7 +42,11 @@ export function serveTasks<Task, Result>(handle: (task: Task) => Promise<Result>
   parentPort?.on('message', (task: Task) =>
     handle(task).then(
       (result) => parentPort?.postMessage({ result }),
-      (error: unknown) => parentPort?.postMessage({ failure: messageOf(error) }),
+      (error: unknown) =>
+        parentPort?.postMessage({
+          failure: messageOf(error),
+          code: error instanceof LoreError ? error.code : undefined,
+        }),
     ),
   );
 }

@@ -20,7 +20,7 @@ export function signatureOf(definition: Definition, lines: readonly string[]): s
     signature
       .replaceAll('( ', '(')
       .replace(/,? \)/g, ')')
-      .replace(/\s*(?:=>\s*)?[{:;]$/, '')
+      .replace(/\s*(?:=>\s*)?[{:;=]$/, '')
       .trim(),
     140,
   );

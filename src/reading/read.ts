@@ -75,11 +75,15 @@ async function readOne(
       return merge(await Promise.all(target.definitions.map((definition) => part(target.file, definition))));
     case 'name': {
       const results: ReadResult[] = [{ items: [], gaps: [...target.gaps] }];
-      if (target.symbols.length > MOST_SHOWN) {
-        const choices = target.symbols.map(
-          (symbol) => `${referenceTo(symbol)}  ${symbol.definition.kind}, lines ${spanText(symbol.definition)}`,
-        );
-        const item: Item = { ref: text, kind: 'choices', text: choices.join('\n') };
+      // Overloads share a reference, so they are one choice.
+      const choices = new Map(
+        target.symbols.map((symbol) => {
+          const [ref, { definition }] = [referenceTo(symbol), symbol];
+          return [ref, `${ref}  ${definition.kind}, lines ${spanText(definition)}`];
+        }),
+      );
+      if (choices.size > MOST_SHOWN) {
+        const item: Item = { ref: text, kind: 'choices', text: [...choices.values()].join('\n') };
         return merge([...results, { items: [item], gaps: [] }]);
       }
       for (const { file, definition } of target.symbols) {

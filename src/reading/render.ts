@@ -32,9 +32,13 @@ function remainder({ kind, path = '', startLine = 1, endLine = 1 }: Item, total:
 
 function renderItem(item: Item, offset: number, budget: Budget): string {
   const listing = listingOf(item);
+  if (offset > 0 && offset >= listing.length) return `${heading(item)}\nNo more: that cursor is past the end.`;
   const notes = budget.share(0.3).take(item.notes ?? []);
   budget.charge([heading(item), remainder(item, listing.length, 0), ...notes, ''].join('\n'));
   const shown = budget.take(listing.slice(offset));
+  // Some of the first line always shows, so that following the answer's advice moves on.
+  const first = listing[offset];
+  if (shown.length === 0 && first !== undefined) shown.push(clip(first, Math.max(20, Math.floor(budget.tokens))));
   const rest = offset + shown.length < listing.length ? [remainder(item, listing.length, offset + shown.length)] : [];
   return [heading(item), ...shown, ...rest, ...notes].join('\n');
 }

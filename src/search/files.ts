@@ -1,10 +1,11 @@
 // The `file` mode: paths by glob, by part, or by loose name. It needs no index.
+import { isAbsolute } from 'node:path';
 import { pageOf } from '../core/pages.ts';
 import { byteSize } from '../core/phrases.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import { languageOf } from '../languages/registry.ts';
 import { pathFilter } from '../workspace/path-filter.ts';
-import { fileName } from '../workspace/paths.ts';
+import { fileName, relativeInside } from '../workspace/paths.ts';
 import { SKIP, type Tree } from '../workspace/tree.ts';
 import { fuzzyMatcher } from './fuzzy.ts';
 import type { SearchRequest, SearchResult } from './hit.ts';
@@ -15,7 +16,7 @@ function pathMatcher(root: string, query: string, caseSensitive: boolean): (path
   const fold = (text: string): string => (caseSensitive ? text : text.toLowerCase());
   const wanted = fold(query.replace(/^\.\//, ''));
   if (/[*?{]/.test(query)) {
-    const matches = pathFilter(root, /^(?:\/|\w:)/.test(query) ? query : wanted);
+    const matches = pathFilter(root, wanted);
     return (path) => Number(matches(path) || matches(fold(path)));
   }
   const parts = wanted.split(/[\s/]+/).filter(Boolean);
@@ -33,7 +34,10 @@ function pathMatcher(root: string, query: string, caseSensitive: boolean): (path
 }
 
 export function searchFiles(root: string, tree: Tree, scope: Scope, request: SearchRequest): SearchResult {
-  const fitOf = pathMatcher(root, request.query.trim(), request.caseSensitive ?? false);
+  const query = request.query.trim();
+  // Stack traces and editors give absolute paths.
+  const fromRoot = (isAbsolute(query) && relativeInside(root, query)) || query;
+  const fitOf = pathMatcher(root, fromRoot, request.caseSensitive ?? false);
   const prior = priorFor('');
   const listed = [
     ...tree.files.map(({ path, size }) => ({ path, text: byteSize(size) })),

@@ -99,11 +99,12 @@ export async function grepTexts(
   signal: AbortSignal,
 ): Promise<Match[]> {
   const parts = [...texts].filter(([, lines]) => lines.length > 0);
-  const input = parts.map(([, lines]) => `${lines.join('\n')}\n`).join('');
+  // A line between the texts keeps a pattern of several lines from matching across two files.
+  const input = parts.map(([, lines]) => `${lines.join('\n')}\n`).join('\x01\n');
+  const lengthOf = (index: number): number => parts[index]?.[1].length ?? 0;
   let [part, before] = [0, 0];
-  return (await run(pattern, ['-'], { input, signal })).map(({ line, column }) => {
-    while (part < parts.length - 1 && line > before + (parts[part]?.[1].length ?? 0))
-      before += parts[part++]?.[1].length ?? 0;
-    return { path: parts[part]?.[0] ?? '', line: line - before, column };
+  return (await run(pattern, ['-'], { input, signal })).flatMap(({ line, column }) => {
+    while (part < parts.length - 1 && line > before + lengthOf(part) + 1) before += lengthOf(part++) + 1;
+    return line - before > lengthOf(part) ? [] : [{ path: parts[part]?.[0] ?? '', line: line - before, column }];
   });
 }

@@ -58,7 +58,7 @@ export async function searchCode(project: Project, request: SearchRequest, call:
     ...result.gaps,
     ...(none || !needsIndex ? skipGaps(snapshot.skipped.filter(({ path }) => scope.hasPath(path))) : []),
   ];
-  if (none && request.path && inScope.length + snapshot.pending.length === 0) {
+  if (none && request.path && inScope.length === 0 && !snapshot.pending.some(({ path }) => scope.hasPath(path))) {
     gaps.push({ code: 'skipped', message: `No searchable file matches the path "${request.path}".` });
   }
   return { ...result, gaps };

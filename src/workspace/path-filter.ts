@@ -1,4 +1,6 @@
 // The `path` argument of a query: a folder, a file or a glob.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { confine, relativeInside } from './paths.ts';
 
@@ -10,12 +12,15 @@ export function pathFilter(root: string, pattern: string | undefined): PathFilte
     const matches = pathFilter(root, pattern.slice(1) || '.');
     return (path) => !matches(path);
   }
-  const isGlob = /[*?{[]/.test(pattern);
-  const inside = (isGlob && relativeInside(root, pattern)) || confine(root, pattern).path;
-  if (!inside) return () => true;
+  // The literal reading comes first: `app/[id]` is a folder's name as well as a glob.
+  const isGlob = /[*?{[]/.test(pattern) && !existsSync(resolve(root, pattern));
+  const spelled = isGlob ? relativeInside(root, pattern) : undefined;
+  // Files are listed under their real paths, so a link to a folder stands for that folder.
+  const { path: inside, realPath } = spelled ? { path: spelled, realPath: spelled } : confine(root, pattern);
+  if (!inside || !realPath) return () => true;
   // As in .gitignore, a glob without a slash matches at any depth.
   const glob = inside.includes('/') ? inside : `**/${inside}`;
   const matchesGlob = isGlob ? picomatch([glob, `${glob}/**`], { dot: true }) : () => false;
-  // The literal reading comes first: `app/[id]` is a folder's name as well as a glob.
-  return (path) => path === inside || path.startsWith(`${inside}/`) || matchesGlob(path);
+  const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+  return (path) => isUnder(path, inside) || isUnder(path, realPath) || matchesGlob(path);
 }

@@ -32,6 +32,7 @@ export const SKIP = {
   special: 'not a regular file',
   large: `larger than ${byteSize(MAX_FILE_BYTES)}`,
   unreadable: 'cannot be read',
+  name: 'its name is not UTF-8',
   binary: 'binary',
 } as const;
 

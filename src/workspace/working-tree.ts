@@ -65,6 +65,7 @@ export async function sweep(location: Location): Promise<Tree> {
   for (const path of paths) {
     const reason = hidden(path);
     const stats = reason !== 'ignored' && isRealFolder(folderOf(path)) && statsOf(`${root}/${path}`);
+    if (stats === undefined && path.includes('\uFFFD')) skipped.push({ path, reason: SKIP.name });
     if (!stats) continue;
     if (reason) skipped.push({ path, reason: SKIP.withheld });
     else if (stats === 'unreadable') skipped.push({ path, reason: SKIP.unreadable });
