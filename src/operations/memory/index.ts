@@ -1,2 +1,5 @@
 // The memory operations.
-export const memoryOperations = {};
+import { memory } from './memory.ts';
+import { remember } from './remember.ts';
+
+export const memoryOperations = { remember, memory };

@@ -1,0 +1,58 @@
+// When two memories are one, and what the one then holds.
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { formatMemory, tieReference } from './format.ts';
+import type { Memory, Scope, Tie } from './memory.ts';
+
+/** Only spacing, letter case and a closing stop are let go: one word, such as "not", can turn a text around. */
+function gist(text: string): string {
+  return text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/[.!。]$/, '');
+}
+
+export function isSameText(a: string, b: string): boolean {
+  return gist(a) === gist(b);
+}
+
+/** Comes from the text, so that two branches that save the same memory make the same file name. */
+export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): string {
+  for (let attempt = 0; ; attempt++) {
+    const digest = createHash('sha256')
+      .update(`${scope} ${attempt} ${gist(text)}`)
+      .digest();
+    const id = digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6);
+    if (!taken.has(id)) return id;
+  }
+}
+
+export const union = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
+
+/** A newer tie to the same code takes the older one's place, unless the code is as it was. */
+export function mergeTies(older: readonly Tie[], newer: readonly Tie[]): Tie[] {
+  const isSame = (a: Tie, b: Tie): boolean => tieReference(a) === tieReference(b);
+  const fresh = newer.map(
+    (tie) => older.find((old) => isSame(old, tie) && isDeepStrictEqual(old.print, tie.print)) ?? tie,
+  );
+  return [
+    ...older.filter((old) => fresh.includes(old) || !fresh.some((tie) => isSame(old, tie))),
+    ...fresh.filter((tie) => !older.includes(tie)),
+  ];
+}
+
+export function merged(known: Memory, again: Memory): Memory {
+  return {
+    ...known,
+    importance: Math.max(known.importance, again.importance),
+    tags: union(known.tags, again.tags),
+    ties: mergeTies(known.ties, again.ties),
+    links: union(known.links, again.links),
+    supersedes: union(known.supersedes, again.supersedes).filter((id) => id !== known.id),
+  };
+}
+
+export function differs(a: Memory, b: Memory): boolean {
+  return a.scope !== b.scope || formatMemory(a) !== formatMemory(b);
+}
