@@ -61,6 +61,14 @@ export async function checkInPlace(project: Project, tie: Tie): Promise<Standing
   return piece ? standingAt({ ...tie, symbol: piece.symbol }, piece) : lastKnown(tie, 'missing');
 }
 
+/** A syntax error hides definitions, so a name that still stands in such a file is not said to be gone. */
+async function mayBeUnparsed(project: Project, { path, symbol }: Tie): Promise<boolean> {
+  const file = await tryOpen(project, path);
+  if (!symbol || typeof file !== 'object' || 'folder' in file) return false;
+  const { flawed, whole } = await piecesOf(project, file);
+  return flawed && whole.substance().tokens.includes(symbol.split('.').at(-1) ?? symbol);
+}
+
 /** For the ties of one answer. It asks for the index only once some code is missing. */
 export function follower(project: Project, call: Call): (tie: Tie) => Promise<Standing> {
   let indexed: Promise<Snapshot> | undefined;
@@ -73,6 +81,7 @@ export function follower(project: Project, call: Call): (tie: Tie) => Promise<St
     foundElsewhere(snapshot).set(tie, search);
     const piece = await search;
     if (piece) return standingAt(tie, piece);
-    return snapshot.pending.length > 0 ? here : lastKnown(tie, 'gone');
+    if (snapshot.pending.length > 0) return here;
+    return lastKnown(tie, (await mayBeUnparsed(project, tie)) ? 'unchecked' : 'gone');
   };
 }

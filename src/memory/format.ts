@@ -107,5 +107,7 @@ export function formatMemory(memory: Memory): string {
   const about = [...ties.map(writeTie), ...links];
   const fields = { version: VERSION, category, importance, tags, about, supersedes, created, updated };
   const given = Object.entries(fields).filter(([, value]) => typeof value === 'number' || value.length > 0);
-  return `---\n${stringify(Object.fromEntries(given), { lineWidth: 0 })}---\n\n${text}\n`;
+  // One line for each key: a Markdown formatter that does not know front matter would re-indent nested lists.
+  const style = { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 } as const;
+  return `---\n${given.map(([key, value]) => `${key}: ${stringify(value, style)}`).join('')}---\n\n${text}\n`;
 }

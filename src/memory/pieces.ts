@@ -25,6 +25,8 @@ export interface Pieces {
   lines(span: Span): Piece;
   /** The file's lines without comments. */
   code: readonly string[];
+  /** Whether some of it could not be parsed, so that definitions may be missing. */
+  flawed: boolean;
 }
 
 const MOST_KEPT = 300;
@@ -49,7 +51,7 @@ function withoutComments(text: string, comments: readonly Place[]): string {
 
 async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const language = languageOf(path);
-  const { definitions, comments } = await outlineOf(language, source.text, source.lines);
+  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines);
   const isProse = language.role === 'prose';
   const code =
     language.grammar || isProse
@@ -67,6 +69,7 @@ async function cut({ path, source }: OpenFile): Promise<Pieces> {
   };
   return {
     code,
+    flawed: flaw !== undefined,
     whole: { path, ref: path, substance: lazily(() => substanceOf(tokensIn())) },
     lines: (span) => ({ path, span, ref: spanReference(path, span), substance: () => substanceOf(tokensIn(span)) }),
     definitions: definitions.map((span) => {

@@ -16,7 +16,7 @@ import { loadMemories } from './store.ts';
 import { factsLine } from './wording.ts';
 
 /** A match needs this cosine, or this share of the query's words, or enough of each. */
-const CLOSE = 0.33;
+const CLOSE = 0.27;
 const COVERED = 0.4;
 const HIT_WIDTH = 480;
 

@@ -53,7 +53,9 @@ function idleParentheses(tokens: readonly Token[]): Set<number> {
     const next = tokens[index + 1];
     const ends = !next || ENDS.has(next.text) || (next.startsLine && /^[\w⇤@]/.test(next.text));
     const isParameter = next?.text === '=>' && inner.index === index - 2;
-    if (isParameter || (ends && STARTS.has(tokens[inner.index - 1]?.text ?? ''))) idle.add(inner.index).add(index);
+    const isTypeQuery = next?.text === '[' && tokens[inner.index + 1]?.text === 'typeof';
+    if (isParameter || isTypeQuery || (ends && STARTS.has(tokens[inner.index - 1]?.text ?? '')))
+      idle.add(inner.index).add(index);
   });
   return idle;
 }
