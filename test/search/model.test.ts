@@ -35,7 +35,7 @@ it('finds by meaning what shares no word with the query, also just after an edit
 });
 
 it('answers by words while the model downloads, and by meaning afterwards', async () => {
-  let release;
+  let release = () => {};
   const held = new Promise((resolve) => {
     release = resolve;
   });
