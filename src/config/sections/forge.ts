@@ -23,7 +23,6 @@ const model = z.strictObject({
   module: z.string().min(1).optional().describe('For "adapter": a JavaScript file that exports `complete`'),
   requestsPerMinute: z.number().positive().default(30).describe('Most calls in a minute'),
   tokensPerMinute: z.number().positive().optional().describe('Most tokens in a minute'),
-  timeoutSeconds: z.number().positive().max(3600).default(180).describe('Longest wait for one answer'),
 });
 
 export type ForgeSetting = z.output<typeof forge>;
@@ -32,5 +31,9 @@ export type ModelSettings = z.output<typeof model>;
 export const user = {
   forges: z.array(forge).default([]).describe('Self-hosted GitHub and GitLab servers'),
   model: model.optional().describe('The text model for `enrich` and for sketched edits; there is no default'),
+  keychain: z
+    .boolean()
+    .optional()
+    .describe('Whether `credentials set` uses the OS keychain; by default it does, unless CODELORE_HOME is set'),
 };
 export const project = {};
