@@ -1,5 +1,5 @@
 // Finds the pull request behind a commit, however it was merged, and the issues that a text closes.
-import type { Discussion, Origin } from '../forge/discussion.ts';
+import { type Discussion, type Origin, subjectOf } from '../forge/discussion.ts';
 import { tryGit } from '../git/git.ts';
 import type { DiscussionStore } from '../store/discussions-store.ts';
 import { termsOf } from './quote.ts';
@@ -48,14 +48,13 @@ export async function pullBehind(
   const holding = earliestFirst(store.linked('commit', hash));
   if (holding[0]?.state === 'merged') return holding[0];
 
-  const subject = message.split('\n', 1)[0]?.trim() ?? '';
   const [, merged, squashed, seen] = NAMED_PULL.exec(message) ?? [];
   const named = view(`pr:${merged ?? squashed ?? seen}`);
   // History that came from another repository has numbers of its own, so the words must agree too.
   const said = termsOf(message);
   if (named?.state === 'merged' && [...termsOf(named.title)].some((term) => said.has(term))) return named;
 
-  for (const candidate of earliestFirst(store.linked('subject', subject)).slice(0, 20))
+  for (const candidate of earliestFirst(store.linked('subject', subjectOf(message))).slice(0, 20))
     if (await wasRebased(root, candidate, hash, signal)) return candidate;
   // An unmerged pull request with a wrong base lists many commits that are not its own.
   return holding.find(({ pull }) => (pull?.commits?.length ?? 0) <= 30);

@@ -25,10 +25,14 @@ export function viewOf(project: Project, store: DiscussionStore): View {
   };
 }
 
-/** The claims whose quotes stand in what may be shown now. */
-export function claimsOf(store: DiscussionStore, discussion: Discussion): Claim[] {
+export function verbatim(claims: readonly Claim[], discussion: Discussion): Claim[] {
   const texts = new Map(passagesOf(discussion).map(({ ref, text }) => [ref, text]));
-  return store.digest(refOf(discussion))?.claims.filter(({ ref, quote }) => texts.get(ref)?.includes(quote)) ?? [];
+  return claims.filter(({ ref, quote }) => texts.get(ref)?.includes(quote));
+}
+
+/** The stored claims whose quotes stand in what may be shown now. */
+export function claimsOf(store: DiscussionStore, discussion: Discussion): Claim[] {
+  return verbatim(store.digest(refOf(discussion))?.claims ?? [], discussion);
 }
 
 /** Others' words inside a line of our own: in quotation marks that they cannot close, and on that one line. */

@@ -108,3 +108,7 @@ export function lastChange({ updatedAt, comments }: Discussion): string {
 export function isSameOrigin(a: Origin, b: Origin): boolean {
   return a.kind === b.kind && a.host === b.host && a.id === b.id;
 }
+
+export function subjectOf(message: string): string {
+  return message.split('\n', 1)[0]?.trim() ?? '';
+}

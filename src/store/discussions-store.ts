@@ -1,4 +1,5 @@
 // Reads and writes discussions. Each is replaced whole, with its words and links, so none is ever half there.
+import { isDeepStrictEqual } from 'node:util';
 import { wordsOf } from '../core/words.ts';
 import { type Digest, type Discussion, lastChange, passagesOf, refOf } from '../forge/discussion.ts';
 import { type Database, transaction } from './database.ts';
@@ -37,6 +38,7 @@ const indexed = (text: string): string => wordsOf(text).join(' ');
 export class DiscussionStore {
   readonly #database: Database;
   readonly #statements = new Map<string, ReturnType<Database['prepare']>>();
+  readonly #changes = new Map<string, 'added' | 'updated' | 'removed'>();
 
   constructor(file: string) {
     this.#database = openDiscussionsFile(file);
@@ -97,13 +99,25 @@ export class DiscussionStore {
     return { discussions: of('discussions'), passages: of('passages'), pending: of('pending') };
   }
 
+  /** How many discussions have changed since this was opened. */
+  changes(): Record<'added' | 'updated' | 'removed', number> {
+    const counts = { added: 0, updated: 0, removed: 0 };
+    for (const change of this.#changes.values()) counts[change]++;
+    return counts;
+  }
+
   put(discussion: Discussion, fetchedAt: string | null): void {
     const ref = refOf(discussion);
     this.atomically(() => {
       if (this.isPurged(ref)) return;
+      const before = this.get(ref);
+      const data = JSON.stringify(discussion);
       const upsert = `insert into discussions values (?, ?, ?, ?) on conflict do update
         set changed_at = excluded.changed_at, fetched_at = excluded.fetched_at, data = excluded.data`;
-      this.#rows(upsert, ref, lastChange(discussion), fetchedAt, JSON.stringify(discussion));
+      this.#rows(upsert, ref, lastChange(discussion), fetchedAt, data);
+      if (fetchedAt) this.#rows('delete from pending where ref = ?', ref);
+      if (isDeepStrictEqual(before, JSON.parse(data))) return;
+      if (!this.#changes.has(ref)) this.#changes.set(ref, before ? 'updated' : 'added');
       for (const table of ['passages', 'links']) this.#rows(`delete from ${table} where parent = ?`, ref);
       for (const { ref: own, comment } of passagesOf(discussion)) {
         this.#rows('delete from passages where ref = ?', own);
@@ -114,12 +128,12 @@ export class DiscussionStore {
       }
       for (const [kind, key] of linksOf(discussion))
         if (key) this.#rows('insert or ignore into links values (?, ?, ?)', kind, key, ref);
-      if (fetchedAt) this.#rows('delete from pending where ref = ?', ref);
     });
   }
 
   remove(ref: string): void {
     this.atomically(() => {
+      if (this.freshness(ref)) this.#changes.set(ref, 'removed');
       for (const table of ['discussions', 'pending']) this.#rows(`delete from ${table} where ref = ?`, ref);
     });
   }
@@ -136,6 +150,12 @@ export class DiscussionStore {
   queue(ref: string, changedAt: string): void {
     if (!this.isPurged(ref))
       this.#rows('insert into pending (ref, changed_at) values (?, ?) on conflict do nothing', ref, changedAt);
+  }
+
+  /** Queues every discussion, and starts every feed again. */
+  doubtAll(): void {
+    this.#rows('insert or ignore into pending (ref, changed_at) select ref, changed_at from discussions');
+    this.#rows("delete from state where key like 'feed:%'");
   }
 
   /** One that keeps failing goes last, so that it holds up no other. */

@@ -1,2 +1,6 @@
 // The forge operations.
-export const forgeOperations = {};
+import { credentials } from './credentials.ts';
+import { enrich } from './enrich.ts';
+import { sync } from './sync.ts';
+
+export const forgeOperations = { sync, enrich, credentials };
