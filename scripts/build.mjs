@@ -1,6 +1,7 @@
 // Builds dist/: the bundle, its types, the grammars and the embedding kernel. `--fast` leaves out the types.
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
@@ -19,15 +20,22 @@ const [{ chunks }] = await build({
   ...common,
   outDir: 'dist/js',
   dts: false,
-  // The default entry of this package is UMD, which hides its imports from a bundler.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: {
+    // The default entry of this package is UMD, which hides its imports from a bundler.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    '@modelcontextprotocol/server/_shims': fileURLToPath(import.meta.resolve('./sdk-shims.mjs')),
+  },
   entry: {
     codelore: 'src/cli/codelore.ts',
     index: 'src/library/index.ts',
     ...Object.fromEntries(workers.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`])),
   },
 });
-if (!fast) await build({ ...common, outDir: 'dist/types', dts: { emitDtsOnly: true }, entry: 'src/library/index.ts' });
+if (!fast) {
+  // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
+  const banner = { dts: '// @ts-nocheck' };
+  await build({ ...common, outDir: 'dist/types', dts: { emitDtsOnly: true }, banner, entry: 'src/library/index.ts' });
+}
 
 const byName = new Map(chunks.map((chunk) => [chunk.fileName, chunk]));
 const extractor = new Set([byName.get('extract-worker.js')]);
