@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { AGENTS, runAgent } from './agents/launch.mjs';
+import { asksForRepeat } from './agents/scripted-model.mjs';
 import { checkout } from './checkout.mjs';
 import { codelore } from './compare/codelore.mjs';
 import { connect, elapsed } from './compare/programs.mjs';
@@ -23,9 +24,14 @@ const { corpora, clients, client: chosen, model, show } = command.opts();
 async function askDirectly(server, calls) {
   const { call, close } = await connect(server);
   const results = [];
-  for (const { tool, input } of calls) results.push(await call(tool, input).catch((error) => error.message));
+  let asked = 0;
+  for (; results.length < calls.length; asked++) {
+    const { tool, input } = calls[results.length];
+    const answer = await call(tool, input).catch((error) => error.message);
+    if (!asksForRepeat(answer, asked)) results.push(answer);
+  }
   await close();
-  return { results };
+  return { results, repeats: asked - results.length };
 }
 
 for (const name of command.processedArgs[0]) {
@@ -42,7 +48,7 @@ for (const name of command.processedArgs[0]) {
     const isRight = ({ expect }, index) => expect.every((text) => value.results[index]?.includes(text));
     const right = calls.filter(isRight).length;
     console.log(
-      `${name.padEnd(8)}${client.padEnd(10)}${right} of ${calls.length} right in ${(ms / 1000).toFixed(1)} s`,
+      `${name.padEnd(8)}${client.padEnd(10)}${right} of ${calls.length} right in ${(ms / 1000).toFixed(1)} s, ${value.repeats} asked again`,
     );
     for (const [index, call] of calls.entries()) {
       if (show || !isRight(call, index))

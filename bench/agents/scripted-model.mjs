@@ -4,6 +4,11 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
 const DONE = 'All calls are made.';
+const MOST_REPEATS = 8;
+
+/** As a real model would, it asks again when an answer says that it comes from a part of the index. */
+export const asksForRepeat = (answer, earlier) => earlier < MOST_REPEATS && answer.includes('Still indexing');
+
 const textOf = (content) => (typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n'));
 
 /** Each dialect lists the tools on offer, finds the results so far, and words a call or the last answer as events. */
@@ -61,19 +66,21 @@ const DIALECTS = [
  * and each call's result as the model got it.
  */
 export async function scriptedModel(calls, serverName = 'codelore') {
-  const seen = { tools: [], results: [] };
+  const seen = { tools: [], results: [], repeats: 0 };
   const server = createServer(async (request, response) => {
     const dialect = DIALECTS.find(({ path }) => path.test(request.url));
     const body = dialect && (await json(request).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
     const fullName = ({ namespace = '', name = '' }) => `${namespace}_${name}`;
     const offered = dialect.tools(body).filter((tool) => fullName(tool).includes(serverName));
-    const results = dialect.results(body);
+    const all = dialect.results(body);
+    const results = all.filter((answer, index) => !asksForRepeat(answer, index));
     // A request without the tools is a side job, such as a title for the conversation.
-    if (offered.length > 0) Object.assign(seen, { tools: offered.map(({ name }) => name), results });
+    if (offered.length > 0)
+      Object.assign(seen, { tools: offered.map(({ name }) => name), results, repeats: all.length - results.length });
     const next = calls[results.length];
     const tool = next && offered.find((one) => fullName(one).endsWith(`_${next.tool}`));
-    const events = dialect.events(tool && { id: `call_${results.length}`, tool, input: next.input });
+    const events = dialect.events(tool && { id: `call_${all.length}`, tool, input: next.input });
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     return response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
   }).listen(0, '127.0.0.1');

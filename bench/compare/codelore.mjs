@@ -12,10 +12,12 @@ export function codelore({ vectors = false, model } = {}) {
   const embeddings = vectors ? { folder: model && resolve(model) } : { provider: 'none' };
   mkdirSync(join(home, 'config'));
   writeFileSync(join(home, 'config/config.json'), JSON.stringify({ embeddings }));
+  const bare = { PATH: process.env.PATH, HOME: home };
   const program = (root, ...args) => ({
     command: process.execPath,
     args: [fileURLToPath(dist('codelore')), '-C', root, ...args],
-    env: { ...process.env, CODELORE_HOME: home },
+    // As bare an environment as the peer's, except where a download may need the user's proxy or certificates.
+    env: { ...(vectors && !model && args[0] === 'index' ? process.env : bare), CODELORE_HOME: home },
   });
 
   async function open(root, { ranks = true } = {}) {
