@@ -43,6 +43,18 @@ export function isTitle(kind: Kind): boolean {
   return kind === 'test' || kind === 'section';
 }
 
+/** Kinds whose functions are methods. */
+export function isType(kind: Kind): boolean {
+  return (
+    kind === 'class' ||
+    kind === 'interface' ||
+    kind === 'struct' ||
+    kind === 'enum' ||
+    kind === 'type' ||
+    kind === 'impl'
+  );
+}
+
 /** Data declarations: short, numerous, and searched as part of the text around them. */
 export function isData(kind: Kind): boolean {
   return kind === 'constant' || kind === 'variable' || kind === 'field';

@@ -6,9 +6,10 @@ import type { FactsRow } from '../store/facts-store.ts';
 import { cardOf } from './cards.ts';
 import { chunksOf } from './chunks.ts';
 import { CHUNK_FIELDS, factsKey, type StoredDefinition } from './facts.ts';
+import { usedNames } from './links.ts';
 import { isMinified, outlineOf } from './outline.ts';
 import { sourceOf } from './source.ts';
-import { definitionTerm, hashOf, IN_NAME, TermWriter } from './terms.ts';
+import { definitionTerm, hashOf, IN_NAME, TermWriter, useTerm } from './terms.ts';
 
 export interface Extraction {
   path: string;
@@ -25,7 +26,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const language = languageOf(path);
   const source = sourceOf(bytes, language);
   const { text = '', lines = [], masked = false } = source ?? {};
-  const { definitions, comments, flaw } = await outlineOf(language, text, lines);
+  const { definitions, comments, links, flaw } = await outlineOf(language, text, lines);
   const generated = isMinified(text, lines) || GENERATED.test(text.slice(0, 300));
   const embedded = !generated && language.role !== 'data' && language.role !== 'settings';
   const isComment = new Uint8Array(lines.length + 2);
@@ -52,13 +53,22 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
     );
   });
   for (const [index, { name }] of definitions.entries()) terms.add(definitionTerm(name), index);
+  for (const name of links ? usedNames(links) : []) terms.add(useTerm(name), 0);
 
   return {
     key: factsKey(blobId(bytes), language),
-    summary: JSON.stringify({ lineCount: lines.length, binary: !source, masked, generated, flaw }),
+    summary: JSON.stringify({
+      lineCount: lines.length,
+      binary: !source,
+      masked,
+      generated,
+      flaw,
+      namespaces: links?.namespaces,
+    }),
     terms: terms.finish(),
     chunks,
     outline: JSON.stringify(definitions.map(stored)),
     cards: cards.join('\n'),
+    links: links ? JSON.stringify(links) : '',
   };
 }

@@ -18,6 +18,8 @@ interface Summary {
   masked: boolean;
   generated: boolean;
   flaw?: Flaw;
+  /** Those that the file declares, its main one first. Absent if it has no links. */
+  namespaces?: string[];
 }
 
 export function factsKey(oid: string, language: Language): string {

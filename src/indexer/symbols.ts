@@ -60,7 +60,7 @@ export function findSymbols<File extends Outlined>(files: readonly File[], wante
     ({ definition }) => !isTitle(definition.kind),
     ({ definition }) => definition.name === last,
     (symbol) => parts.length === 1 || `.${nameOf(symbol)}`.endsWith(`.${parts.join('.')}`),
-    (symbol) => files.length > 1 || nameOf(symbol) === parts.join('.'),
+    (symbol) => (files.length > 1 && parts.length === 1) || `.${parts.join('.')}`.endsWith(`.${nameOf(symbol)}`),
     ({ definition }) => definition.kind !== 'impl',
   );
 }

@@ -29,6 +29,11 @@ export function definitionTerm(name: string): number {
   return hashOf(`#${squash(name)}`);
 }
 
+/** The term of files whose code uses that name, as opposed to mentioning it. */
+export function useTerm(name: string): number {
+  return hashOf(`@${name}`);
+}
+
 const known = new Map<string, number[]>();
 
 /** The term of each word, then that of the whole identifier if it has several. */

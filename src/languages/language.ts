@@ -1,18 +1,75 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
 import type { Definition } from '../core/definitions.ts';
+import type { ExpressionRules, Rules } from './recorder.ts';
 
-/**
- * One tree-sitter query yields every fact in a single pass. Its captures:
- *
- * - `@<kind>` (see `KINDS`) on a definition, with `@name` and optionally `@owner`. Where several patterns capture one
- *   name, the last in the query wins.
- * - `@wrapper` on a node that ends with a definition and belongs to it, such as `export`.
- * - `@comment` on prose, and `@attribute` on other lines that lead into the definition below them.
- */
-interface Grammar {
-  /** The grammar's name in `tree-sitter-wasm`. */
+/** Both tables go by node type. Every node is visited, parents first: its rule runs, then it is converted. */
+export interface Grammar {
+  /** The grammar's name in `tree-sitter-wasm`; the folder's `grammar.json` has the build copy it. */
   name: string;
-  query: string;
+  /** Definitions, variables, imports and scopes. */
+  rules: Rules;
+  /** Names, members, calls and whatever passes a value on. */
+  expressions: ExpressionRules;
+  /** Works round what the grammar gets wrong in valid code. Used if a first parse fails; offsets and lines must stay. */
+  repair?: (text: string) => string;
+}
+
+/** The project's files, for resolving imports. Paths run from the root. */
+export interface Layout {
+  /** The name of the root folder itself. */
+  rootName: string;
+  has(path: string): boolean;
+  /** The files directly in a folder; the root is the empty string. */
+  filesIn(folder: string): readonly string[];
+  /** The files with this name, in any folder. */
+  named(name: string): readonly string[];
+  /** The text of a file that `Linking.manifests` matches. */
+  manifest(path: string): string | undefined;
+}
+
+/** A module is some files, a namespace, or neither, as with a folder that only holds other modules. */
+export interface Module {
+  files?: readonly string[];
+  namespace?: string;
+  /** The specifier of the module below it with that name. */
+  below?: (name: string) => string;
+}
+
+/** Gives nothing for a module from outside the project. */
+export type Resolver = (specifier: string, from: string) => Module | undefined;
+
+export interface Linking {
+  /** Languages of one family see each other's definitions. */
+  family: string;
+  /**
+   * Who sees a top-level definition. `exports`: importers, if it is exported. `file`: importers, as they see all that
+   * the file imports. `namespace`: every file in the same namespace, or one below it, without an import.
+   */
+  visibility: 'exports' | 'file' | 'namespace';
+  /** Called once for each state of the project. The default takes a specifier for a namespace. */
+  resolver?: (layout: Layout) => Resolver;
+  manifests?: RegExp;
+  /** The namespace of a file, given the one that it declares. */
+  namespaceOf?: (path: string, declared: string) => string;
+  /** A bare name may be a member of the enclosing type. */
+  implicitSelf?: boolean;
+  /** A bare name may be a module, without an import. */
+  implicitModules?: boolean;
+  /** Types and modules of one name in one namespace are one, however many files add to them. */
+  openTypes?: boolean;
+  /** A type implements an interface by having its methods. */
+  structural?: boolean;
+  /** Functions of one name differ by their parameters. Gives the outside types that an outside type can be passed as. */
+  overloads?: Record<string, readonly string[]>;
+  /** The files in which a file's providers may be, the nearest first. */
+  providers?: (path: string) => string[];
+  /** What members of outside collections give: an element, the like collection, or a named outside type. */
+  library?: {
+    element?: readonly string[];
+    same?: readonly string[];
+    wrappers?: readonly string[];
+    results?: Record<string, string>;
+  };
 }
 
 export interface Language {
@@ -22,6 +79,7 @@ export interface Language {
   /** `unknown` is any file that no language claims; it may be code whose symbols are missed. */
   role: 'code' | 'prose' | 'settings' | 'data' | 'unknown';
   grammar?: Grammar;
+  linking?: Linking;
   /** For formats whose outline needs no parser. */
   scan?: (lines: readonly string[]) => Definition[];
 }

@@ -13,6 +13,7 @@ export interface LoadedRow {
 /** These columns stay on disk until they are asked for. */
 export interface FactsRow extends LoadedRow {
   cards: string;
+  links: string;
 }
 
 export interface Stamped {
@@ -21,7 +22,7 @@ export interface Stamped {
 }
 
 const SCHEMA = `
-create table if not exists facts (key text not null unique, summary text, terms blob, chunks blob, outline text, cards text);
+create table if not exists facts (key text not null unique, summary text, terms blob, chunks blob, outline text, cards text, links text);
 create table if not exists files (root text, path text, stamp text, key text, primary key (root, path)) without rowid;`;
 
 const AMONG = 'key in (select value from json_each(?))';
@@ -57,10 +58,10 @@ export class FactsStore {
 
   save(rows: readonly FactsRow[]): void {
     this.#cache.use((database) => {
-      const insert = database.prepare('insert or ignore into facts values (?, ?, ?, ?, ?, ?)');
+      const insert = database.prepare('insert or ignore into facts values (?, ?, ?, ?, ?, ?, ?)');
       transaction(database, () => {
-        for (const { key, summary, terms, chunks, outline, cards } of rows) {
-          insert.run(key, summary, bytesOf(terms), bytesOf(chunks), outline, cards);
+        for (const { key, summary, terms, chunks, outline, cards, links } of rows) {
+          insert.run(key, summary, bytesOf(terms), bytesOf(chunks), outline, cards, links);
         }
       });
     });

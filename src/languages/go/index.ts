@@ -1,23 +1,161 @@
-// Go. A method stands outside its type, so its receiver is captured as the owner.
-import type { Language } from '../language.ts';
+// Go: a folder is a package, and `go.mod` gives its import path.
+import { type Expression, element, item, moduleNamed, UNKNOWN } from '../expression.ts';
+import type { Language, Layout, Resolver } from '../language.ts';
+import type { Node } from '../node.ts';
+import { joinPath, parentOf } from '../paths.ts';
+import { each, type Recorder, type Rules } from '../recorder.ts';
+import { expressions, functionOf, typeParametersOf } from './expressions.ts';
 
-const TYPE_NAME = '(type_identifier) @owner (generic_type type: (_) @owner)';
+const isPublic = (name: Node | undefined): 'exported' | false => /^\p{Lu}/u.test(name?.text ?? '') && 'exported';
+/** A declaration that holds one spec lends it its keyword and comment. */
+const spanOf = (spec: Node): Node => (spec.parent?.startLine === spec.startLine ? spec.parent : spec);
+const namespaceOfFolder = (folder: string): string => `/${folder.replaceAll('.', '_')}`;
 
-const query = `
-(comment) @comment
-(function_declaration name: (_) @name) @function
-(method_declaration
-  receiver: (parameter_list (parameter_declaration type: [${TYPE_NAME} (pointer_type [${TYPE_NAME}])]))
-  name: (_) @name) @method
-(type_alias name: (_) @name) @type
-(type_spec name: (_) @name) @type
-(type_spec name: (_) @name type: (struct_type)) @struct
-(type_spec name: (_) @name type: (interface_type)) @interface
-(method_elem name: (_) @name) @method
-(type_spec type: (struct_type (field_declaration_list (field_declaration (field_identifier) @name) @field)))
-(source_file (const_declaration (const_spec (identifier) @name) @constant))
-(source_file (var_declaration (var_spec (identifier) @name) @variable))
-(source_file (var_declaration (var_spec_list (var_spec (identifier) @name) @variable)))
-`;
+function valuesOf(names: readonly Node[], list: Node | undefined, out: Recorder): Expression[] {
+  const given = list?.type === 'expression_list' ? list.children : list ? [list] : [];
+  if (given.length === names.length) return given.map((value) => out.expression(value));
+  // Other than a call, what gives two values gives a value and whether there was one.
+  const [only] = given;
+  return names.map((_, index) =>
+    only?.type === 'call_expression' ? item(out.expression(only), index) : index === 0 ? out.expression(only) : UNKNOWN,
+  );
+}
 
-export const go: Language = { name: 'Go', files: ['.go'], role: 'code', grammar: { name: 'go', query } };
+function variables(node: Node, out: Recorder): void {
+  const [names, type] = [node.fields('name'), node.field('type')];
+  const values = valuesOf(names, node.field('value'), out);
+  const isTop = !node.within('block');
+  names.forEach((name, index) => {
+    const value = type ? out.expression(type) : (values[index] ?? UNKNOWN);
+    if (!isTop || name.text === '_') out.bind(name, value, { after: node, declared: true });
+    else
+      out.define(node, name, node.type === 'const_spec' ? 'constant' : 'variable', {
+        span: spanOf(node),
+        value,
+        traits: [isPublic(name)],
+      });
+  });
+}
+
+function typeSpec(node: Node, out: Recorder): void {
+  const [name, type] = [node.field('name'), node.field('type')];
+  const kind = type?.type === 'struct_type' ? 'struct' : type?.type === 'interface_type' ? 'interface' : 'type';
+  const fields = kind === 'struct' ? (type?.first?.children ?? []) : [];
+  const embedded =
+    kind === 'interface'
+      ? type?.all('type_elem')
+      : fields.filter((field) => !field.field('name')).map((field) => field.field('type'));
+  const value = kind === 'type' ? out.expression(type) : undefined;
+  const bases = embedded?.map((base) => out.expression(base));
+  out.define(node, name, kind, {
+    span: spanOf(node),
+    value,
+    bases,
+    typeParameters: typeParametersOf(node, out),
+    traits: [isPublic(name)],
+  });
+  for (const field of fields) {
+    const fieldType = field.field('type');
+    const names = field.fields('name');
+    // An embedded type is also a field of its own name.
+    if (names.length === 0)
+      out.field(fieldType?.field('name') ?? fieldType?.field('type') ?? fieldType, out.expression(fieldType));
+    for (const fieldName of names)
+      out.define(field, fieldName, 'field', { value: out.expression(fieldType), traits: [isPublic(fieldName)] });
+  }
+}
+
+const rules: Rules = {
+  ...each(
+    'block if_statement for_statement expression_switch_statement expression_case default_case communication_case',
+    (node, out) => out.scope(node),
+  ),
+  ...each('var_spec const_spec', variables),
+  ...each('type_spec type_alias', typeSpec),
+  package_clause: (node, out) => out.namespace(node.parent ?? node, node.first?.text ?? ''),
+  import_spec(node, out) {
+    const path = node.field('path')?.text.slice(1, -1) ?? '';
+    const guessed = path.replace(/[/.]v\d+$/, '').replace(/.*\/(?:go-)?|[-.]go$/g, '');
+    const name = node.field('name')?.text ?? guessed;
+    out.import(node, moduleNamed(path), { as: name === '.' ? '*' : name === '_' ? undefined : name });
+  },
+  function_declaration(node, out) {
+    const name = node.field('name');
+    const text = name?.text ?? '';
+    if (text === 'main') out.entryPoint();
+    const traits = [
+      isPublic(name),
+      /^(?:main|init|TestMain|Benchmark.*)$/.test(text) && ('hooked' as const),
+      /^(?:Test|Fuzz|Example)(?!Main$|[a-z])/.test(text) && ('test' as const),
+    ];
+    out.define(node, name, 'function', { value: functionOf(node, out), traits });
+  },
+  method_declaration(node, out) {
+    const [name, receiver] = [node.field('name'), node.field('receiver')?.first?.field('type')];
+    const owner = out.expression(receiver).operands[0];
+    out.define(node, name, 'method', {
+      value: functionOf(node, out),
+      owner,
+      ownerName: /[\p{L}\p{N}_]+/u.exec(receiver?.text ?? '')?.[0],
+      traits: [isPublic(name)],
+    });
+  },
+  method_elem(node, out) {
+    const value = functionOf(node, out);
+    if (node.parent?.parent?.type === 'type_spec')
+      out.define(node, node.field('name'), 'method', { value, traits: [isPublic(node.field('name'))] });
+  },
+  ...each('short_var_declaration receive_statement', (node, out) => {
+    const names = node.field('left')?.all('identifier') ?? [];
+    const values = valuesOf(names, node.field('right'), out);
+    for (const [index, name] of names.entries()) out.bind(name, values[index] ?? UNKNOWN, { after: node });
+  }),
+  range_clause(node, out) {
+    const names = node.field('left')?.all('identifier') ?? [];
+    for (const [index, name] of names.entries())
+      out.bind(name, index === 1 ? element(out.expression(node.field('right'))) : UNKNOWN, { after: node });
+  },
+  type_switch_statement(node, out) {
+    const alias = node.field('alias')?.first;
+    out.scope(node);
+    out.skip(alias);
+    for (const branch of node.all('type_case', 'default_case')) {
+      const types = branch.fields('type');
+      out.bind(alias, out.expression(types.length === 1 ? types[0] : node.field('value')), {
+        in: branch,
+        declared: true,
+      });
+    }
+  },
+};
+
+function resolver(layout: Layout): Resolver {
+  const modules = layout
+    .named('go.mod')
+    .map((path) => ({
+      folder: parentOf(path),
+      name: /^\s*module\s+"?([^\s"]+)/m.exec(layout.manifest(path) ?? '')?.[1] ?? '',
+    }))
+    .sort((a, b) => b.name.length - a.name.length);
+  return (specifier) => {
+    const module = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
+    const folder = module ? joinPath(module.folder, specifier.slice(module.name.length)) : `vendor/${specifier}`;
+    const files = layout.filesIn(folder).filter((path) => path.endsWith('.go') && !path.endsWith('_test.go'));
+    return files.length > 0 ? { namespace: namespaceOfFolder(folder), files } : undefined;
+  };
+}
+
+export const go: Language = {
+  name: 'Go',
+  files: ['.go'],
+  role: 'code',
+  grammar: { name: 'go', rules, expressions },
+  linking: {
+    family: 'go',
+    visibility: 'namespace',
+    resolver,
+    manifests: /(?:^|\/)go\.mod$/,
+    namespaceOf: (path, declared) => namespaceOfFolder(parentOf(path)) + (declared.endsWith('_test') ? ' test' : ''),
+    structural: true,
+  },
+};

@@ -1,21 +1,52 @@
-// Python. A string that stands alone as a statement is a docstring.
-import type { Language } from '../language.ts';
+// Python: packages by their `__init__.py`, and pytest's fixtures by their names.
+import type { Language, Layout, Module, Resolver } from '../language.ts';
+import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { expressions } from './expressions.ts';
+import { rules } from './rules.ts';
 
-const query = `
-(comment) @comment
-(expression_statement (string) @comment)
-(decorated_definition) @wrapper
-(module (expression_statement (assignment left: (identifier) @name) @variable))
-(module (expression_statement (assignment left: (identifier) @name) @constant) (#match? @name "^_*[A-Z][A-Z0-9_]+$"))
-(class_definition body: (block (expression_statement (assignment left: (identifier) @name) @field)))
-(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
-(class_definition name: (_) @name) @class
-(function_definition name: (_) @name) @function
-`;
+function resolver(layout: Layout): Resolver {
+  const isPackage = (folder: string): boolean => layout.has(joinPath(folder, '__init__.py'));
+  const packages = layout.named('__init__.py').map(parentOf);
+  // A package is importable from the folder that holds it. Shallow ones go first, as tests keep look-alikes deep down.
+  const roots = [...new Set(['', 'src', ...packages.map(parentOf).filter((folder) => !isPackage(folder))])].sort(
+    (a, b) => a.split('/').length - b.split('/').length,
+  );
+  const moduleAt = (path: string): Module | undefined => {
+    const file = [joinPath(path, '__init__.py'), `${path}.py`, joinPath(path, '__init__.pyi'), `${path}.pyi`].find(
+      (name) => layout.has(name),
+    );
+    const holdsCode = file !== undefined || layout.filesIn(path).some((name) => name.endsWith('.py'));
+    return holdsCode ? { files: file ? [file] : [], below: (name) => `/${joinPath(path, name)}` } : undefined;
+  };
+  return (specifier, from) => {
+    if (specifier.startsWith('/')) return moduleAt(specifier.slice(1));
+    const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
+    const path = specifier.slice(dots).replaceAll('.', '/');
+    if (dots > 0) return moduleAt(joinPath(parentOf(from), '../'.repeat(dots - 1), path));
+    // The root may itself be the package.
+    if (isPackage('') && `${path}/`.startsWith(`${layout.rootName}/`))
+      return moduleAt(path.slice(layout.rootName.length + 1));
+    // Inside a package, `import json` never means the package's own `json`.
+    const near = foldersAbove(from).filter((folder) => !isPackage(folder));
+    const found = [...near, ...roots].flatMap((root) => moduleAt(joinPath(root, path)) ?? []);
+    return found.find(({ files }) => files?.length) ?? found[0];
+  };
+}
 
 export const python: Language = {
   name: 'Python',
   files: ['.py', '.pyi', '.pyw'],
   role: 'code',
-  grammar: { name: 'python', query },
+  grammar: { name: 'python', rules, expressions },
+  linking: {
+    family: 'python',
+    visibility: 'file',
+    resolver,
+    providers: (path) => [path, ...foldersAbove(path).map((folder) => joinPath(folder, 'conftest.py'))],
+    library: {
+      element: ['get', 'pop', 'popleft', 'setdefault'],
+      same: ['values', 'copy'],
+      wrappers: ['Awaitable', 'ContextManager', 'AbstractContextManager'],
+    },
+  },
 };

@@ -1,28 +1,69 @@
-// Rust. An `impl` block takes the name of its type, so that its functions read `Type.function`.
-import type { Language } from '../language.ts';
+// Rust: modules by their files, and crates by their `Cargo.toml`.
+import type { Language, Layout, Module, Resolver } from '../language.ts';
+import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { expressions } from './expressions.ts';
+import { rules } from './rules.ts';
 
-const TYPE_NAME = `(type_identifier) @name (primitive_type) @name (scoped_type_identifier name: (_) @name)
-  (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])`;
+const ROOT_FILES = ['lib.rs', 'main.rs'];
+/** Each file directly in these folders is a crate of its own. */
+const OWN_CRATE = /(?:^|\/)(?:tests|examples|benches|bin)\/[^/]+$/;
 
-const query = `
-[(line_comment) (block_comment)] @comment
-(attribute_item) @attribute
-(function_item name: (_) @name) @function
-(function_signature_item name: (_) @name) @function
-(struct_item name: (_) @name) @struct
-(union_item name: (_) @name) @struct
-(field_declaration name: (_) @name) @field
-(enum_item name: (_) @name) @enum
-(enum_variant name: (_) @name) @constant
-(trait_item name: (_) @name) @interface
-(impl_item type: [${TYPE_NAME} (reference_type type: [${TYPE_NAME}])]) @impl
-(type_item name: (_) @name) @type
-(associated_type name: (_) @name) @type
-(const_item name: (_) @name) @constant
-(static_item name: (_) @name) @variable
-(macro_definition name: (_) @name) @macro
-(mod_item name: (_) @name body: (_)) @module
-(mod_item name: (_) @name body: (_) (#match? @name "^tests?$")) @test
-`;
+function resolver(layout: Layout): Resolver {
+  const first = (paths: readonly string[]): string | undefined => paths.find((path) => layout.has(path));
+  const crates = new Map(
+    layout.named('Cargo.toml').map((path) => {
+      const name = /^\[package\][^[]*?^name\s*=\s*"([^"]+)"/m.exec(layout.manifest(path) ?? '')?.[1];
+      return [
+        name?.replaceAll('-', '_'),
+        first([joinPath(parentOf(path), 'src/lib.rs'), joinPath(parentOf(path), 'lib.rs')]),
+      ];
+    }),
+  );
+  const ownsFolder = (file: string): boolean =>
+    /(?:^|\/)(?:mod|lib|main|build)\.rs$/.test(file) || OWN_CRATE.test(file);
+  const folderOf = (file: string): string => (ownsFolder(file) ? parentOf(file) : file.slice(0, -3));
+  const fileOf = (folder: string): string | undefined =>
+    first([`${folder}.rs`, ...['mod.rs', ...ROOT_FILES].map((name) => joinPath(folder, name))]);
+  const step = (file: string | undefined, part: string): string | undefined => {
+    if (file === undefined || part === 'self') return file;
+    if (part === 'crate')
+      return first(foldersAbove(file).flatMap((folder) => ROOT_FILES.map((name) => joinPath(folder, name)))) ?? file;
+    if (part === 'super') return fileOf(parentOf(file.endsWith('/mod.rs') ? parentOf(file) : file));
+    return first([joinPath(folderOf(file), `${part}.rs`), joinPath(folderOf(file), part, 'mod.rs')]);
+  };
+  return (specifier, from): Module | undefined => {
+    const parts = specifier.split('::');
+    const file = /^(?:self|super|crate)\b/.test(specifier) ? parts.reduce(step, from) : crates.get(specifier);
+    return file === undefined ? undefined : { files: [file] };
+  };
+}
 
-export const rust: Language = { name: 'Rust', files: ['.rs'], role: 'code', grammar: { name: 'rust', query } };
+export const rust: Language = {
+  name: 'Rust',
+  files: ['.rs'],
+  role: 'code',
+  grammar: { name: 'rust', rules, expressions },
+  linking: {
+    family: 'rust',
+    visibility: 'file',
+    resolver,
+    manifests: /(?:^|\/)Cargo\.toml$/,
+    implicitModules: true,
+    library: {
+      element: [
+        'unwrap',
+        'expect',
+        'unwrap_or',
+        'unwrap_or_else',
+        'unwrap_or_default',
+        'borrow',
+        'borrow_mut',
+        'remove',
+      ],
+      same: 'iter iter_mut into_iter as_ref as_mut as_deref take get get_mut first last next pop find filter rev values cloned ok ok_or ok_or_else map_err context with_context lock read write'.split(
+        ' ',
+      ),
+      wrappers: ['Box', 'Arc', 'Rc', 'Pin', 'Cow', 'MutexGuard'],
+    },
+  },
+};

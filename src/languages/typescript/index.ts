@@ -1,30 +1,62 @@
-// TypeScript and TSX: two grammars, one query.
-import { fieldPatterns, SHARED_PATTERNS } from '../javascript/index.ts';
+// TypeScript and TSX: two grammars, one set of rules.
+import type { Kind } from '../../core/definitions.ts';
+import { union } from '../expression.ts';
+import { keyOf } from '../javascript/expressions.ts';
+import { expressions as javascriptExpressions, linking } from '../javascript/index.ts';
+import { exportIfDefault, exportOf } from '../javascript/modules.ts';
+import { typeParametersOf } from '../javascript/patterns.ts';
+import { classOf, functionDeclaration, rules as javascriptRules, member } from '../javascript/rules.ts';
 import type { Language } from '../language.ts';
+import type { Node } from '../node.ts';
+import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
+import { repair } from './repair.ts';
+import { callSignatures, types } from './types.ts';
 
-const query = `${SHARED_PATTERNS}${fieldPatterns('public_field_definition', 'name')}
-(ambient_declaration) @wrapper
-(ambient_declaration (lexical_declaration (variable_declarator name: (identifier) @name)) @constant)
-(function_signature name: (_) @name) @function
-(abstract_class_declaration name: (_) @name) @class
-(abstract_method_signature name: (_) @name) @method
-(class_body (method_signature name: (_) @name) @method)
-(interface_declaration name: (_) @name) @interface
-(interface_body (method_signature name: (_) @name) @method)
-(interface_body (property_signature name: (property_identifier) @name) @field)
-(type_alias_declaration name: (_) @name) @type
-(enum_declaration name: (_) @name) @enum
-(enum_body name: (_) @name @constant)
-(enum_assignment name: (_) @name) @constant
-(internal_module name: (_) @name) @module
-(module name: [(identifier) @name (string (string_fragment) @name)]) @module
-`;
+function declare(node: Node, kind: Kind, out: Recorder, details: Details = {}): void {
+  const { span, exported } = exportOf(node);
+  const name = node.field('name');
+  out.skip(name);
+  const typeParameters = typeParametersOf(node, out);
+  exportIfDefault(
+    node,
+    out.define(node, name, kind, { ...details, name: keyOf(name), span, typeParameters, traits: [exported] }),
+    out,
+  );
+}
+
+const rules: Rules = {
+  ...javascriptRules,
+  ...each('public_field_definition abstract_method_signature', member),
+  ...each('method_signature property_signature', (node, out) => {
+    if (node.parent?.type !== 'object_type') member(node, out);
+  }),
+  ...each('internal_module module', (node, out) => declare(node, 'module', out)),
+  abstract_class_declaration: classOf,
+  function_signature: functionDeclaration,
+  type_alias_declaration: (node, out) => declare(node, 'type', out, { value: out.expression(node.field('value')) }),
+  interface_declaration(node, out) {
+    const bases = node.child('extends_type_clause')?.children.map((type) => out.expression(type));
+    declare(node, 'interface', out, { bases, value: union(callSignatures(node.field('body'), out)) });
+  },
+  enum_declaration(node, out) {
+    declare(node, 'enum', out);
+    for (const entry of node.field('body')?.children ?? []) out.define(entry, entry.field('name') ?? entry, 'constant');
+  },
+};
+
+const expressions = { ...javascriptExpressions, ...types };
 
 export const typescript: Language = {
   name: 'TypeScript',
   files: ['.ts', '.mts', '.cts'],
   role: 'code',
-  grammar: { name: 'typescript', query },
+  grammar: { name: 'typescript', rules, expressions, repair },
+  linking,
 };
 
-export const tsx: Language = { name: 'TSX', files: ['.tsx'], role: 'code', grammar: { name: 'tsx', query } };
+export const tsx: Language = {
+  ...typescript,
+  name: 'TSX',
+  files: ['.tsx'],
+  grammar: { name: 'tsx', rules, expressions, repair },
+};

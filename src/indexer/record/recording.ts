@@ -1,0 +1,278 @@
+// Walks a tree with its language's rules, and keeps what they say.
+import { isTitle, isType, type Kind } from '../../core/definitions.ts';
+import { type Expression, foreign, guess, OP, type Op, UNKNOWN } from '../../languages/expression.ts';
+import type { Grammar, Linking } from '../../languages/language.ts';
+import type { Node } from '../../languages/node.ts';
+import type {
+  Details,
+  ExpressionRules,
+  Import,
+  Recorder,
+  Rules,
+  Signature,
+  TypeParameter,
+} from '../../languages/recorder.ts';
+import type { ReadTree } from '../tree-reader.ts';
+import { type Draft, Drafts } from './drafts.ts';
+import { type Scope, Scopes } from './scopes.ts';
+
+/** An expression that needs its place in the file to be understood. */
+export interface Placed extends Expression {
+  node: Node;
+  skipVariables?: boolean;
+  /** For a name among a type's bases: the node outside that type, from which members are looked up. */
+  outside?: Node;
+  /** The call of which it is the callee. */
+  call?: Expression;
+  draft?: Draft;
+  scope?: Scope;
+}
+
+export interface Imported extends Import {
+  node: Node;
+  value: Expression;
+}
+
+const MAX_RETURNS = 4;
+const placed = (op: Op, node: Node, label: string | number = 0, operands: readonly Expression[] = []): Placed => ({
+  op,
+  label,
+  operands,
+  node,
+  call: undefined,
+});
+
+function placeOutside(expression: Expression, outside: Node | undefined): void {
+  if (expression.op === OP.name) (expression as Placed).outside = outside;
+  for (const operand of expression.operands) placeOutside(operand, outside);
+}
+
+export class Recording implements Recorder {
+  readonly scopes: Scopes;
+  readonly drafts: Drafts;
+  readonly uses: Placed[] = [];
+  readonly imports: Imported[] = [];
+  readonly exports: [string, Expression][] = [];
+  readonly namespaces = new Map<Node, string>();
+  readonly expected = new Map<Node, Expression>();
+  readonly comments: Node[];
+  readonly attributes: Node[] = [];
+  isEntryPoint = false;
+  readonly #rules: ReadonlyMap<string, Rules[string]>;
+  readonly #expressions: ReadonlyMap<string, ExpressionRules[string]>;
+  readonly #linking: Linking | undefined;
+  readonly #converted: (Expression | undefined)[];
+
+  constructor({ root, nodeCount, comments }: ReadTree, grammar: Grammar, linking: Linking | undefined) {
+    this.scopes = new Scopes(root, nodeCount);
+    this.drafts = new Drafts(nodeCount);
+    this.comments = comments;
+    this.#rules = new Map(Object.entries(grammar.rules));
+    this.#expressions = new Map(Object.entries(grammar.expressions));
+    this.#linking = linking;
+    this.#converted = new Array(nodeCount);
+    this.#visit(root);
+  }
+
+  #visit(node: Node): void {
+    this.#rules.get(node.type)?.(node, this);
+    this.expression(node);
+    for (const child of node.children) this.#visit(child);
+  }
+
+  expression(node: Node | undefined): Expression {
+    if (!node) return UNKNOWN;
+    let expression = this.#converted[node.id];
+    if (!expression) {
+      expression = this.#expressions.get(node.type)?.(node, this) ?? UNKNOWN;
+      this.#converted[node.id] = expression;
+    }
+    return expression;
+  }
+
+  #use(op: Op, node: Node | undefined, text: string | undefined, operands?: readonly Expression[]): Expression {
+    if (!node) return UNKNOWN;
+    const use = placed(op, node, text ?? node.text, operands);
+    this.uses.push(use);
+    this.#converted[node.id] ??= use;
+    return use;
+  }
+
+  name(node: Node | undefined, text?: string): Expression {
+    const known = node && text === undefined ? this.#converted[node.id] : undefined;
+    return known?.op === OP.name ? known : this.#use(OP.name, node, text);
+  }
+
+  functionName(node: Node | undefined): Expression {
+    return node ? Object.assign(this.name(node), { skipVariables: true }) : UNKNOWN;
+  }
+
+  member(of: Expression, name: Node | undefined, text?: string): Expression {
+    return this.#use(OP.member, name, text, [of]);
+  }
+
+  use(node: Node | undefined, value: Expression): Expression {
+    return this.#use(OP.union, node, undefined, [value]);
+  }
+
+  call(callee: Expression, args?: readonly Node[]): Expression {
+    // `new Box<T>()` names its type as a value.
+    const target = callee.op === OP.instance ? (callee.operands[0] ?? UNKNOWN) : callee;
+    const operands = [target];
+    const call: Expression = { op: OP.call, label: args ? 1 : 0, operands };
+    if ('node' in target) (target as Placed).call ??= call;
+    args?.forEach((node, index) => {
+      if (node.children.length > 0) this.expected.set(node, { op: OP.argument, label: index, operands: [target] });
+      operands.push(this.expression(node));
+    });
+    return target === callee ? call : callee;
+  }
+
+  self(node: Node): Expression {
+    return placed(OP.self, node);
+  }
+
+  selfType(node: Node): Expression {
+    return placed(OP.selfType, node);
+  }
+
+  super(node: Node): Expression {
+    return placed(OP.super, node);
+  }
+
+  provided(name: Node): Expression {
+    return this.#use(OP.provided, name, undefined);
+  }
+
+  #bindTypeParameters(node: Node, parameters: readonly TypeParameter[] = []): void {
+    for (const { name, bound } of parameters) {
+      const value: Expression = { op: OP.typeVariable, label: name?.text ?? '', operands: bound ? [bound] : [] };
+      this.bind(name, value, { declared: true, in: node });
+    }
+  }
+
+  function(node: Node, { parameters, result, typeParameters }: Signature): Expression {
+    const scope = this.scopes.open(node);
+    scope.function = { returned: [], result };
+    this.#bindTypeParameters(node, typeParameters);
+    parameters.forEach(({ name, type, rest }, index) => {
+      const value = rest ? foreign('', type ?? UNKNOWN) : (type ?? this.parameter(node, index));
+      this.bind(name, value, { declared: type !== undefined, in: node });
+    });
+    const required = parameters.filter(({ optional, rest }) => !optional && !rest).length;
+    const label = 2 * required + Number(parameters.some(({ rest }) => rest));
+    return {
+      ...placed(
+        OP.function,
+        node,
+        label,
+        parameters.map(({ type }) => type ?? UNKNOWN),
+      ),
+      scope,
+    } as Placed;
+  }
+
+  parameter(node: Node, index: number): Expression {
+    return placed(OP.parameter, node, index);
+  }
+
+  returns(node: Node | undefined, value?: Expression): void {
+    const enclosing = this.scopes.functionAt(node?.parent).function;
+    if (!node || !enclosing) return;
+    if (enclosing.result) this.expect(node, enclosing.result);
+    else if (enclosing.returned.length < MAX_RETURNS) enclosing.returned.push(value ?? this.expression(node));
+  }
+
+  expect(node: Node | undefined, type: Expression): void {
+    if (node) this.expected.set(node, type);
+  }
+
+  define(node: Node, name: Node | undefined, kind: Kind, details: Details = {}): Expression {
+    if (!name || !(details.name ?? name.text)) return UNKNOWN;
+    const outer = this.drafts.at(node.parent);
+    const draft = this.drafts.add(node, name, kind, details);
+    const value = { ...placed(OP.definition, node), draft };
+    for (const header of [...(details.bases ?? []), details.owner ?? UNKNOWN]) placeOutside(header, node.parent);
+    if (details.name === undefined) this.skip(name);
+    this.#bindTypeParameters(node, details.typeParameters);
+    const scope = this.scopes.at(node.parent);
+    const isLocal = scope.node.id > (outer?.node.id ?? 0) && this.scopes.functionAt(node.parent) !== this.scopes.file;
+    const isMember = !isLocal && outer && isType(outer.kind) && !this.scopes.at(outer.node).function;
+    // The linker finds these by their namespace, together with their overloads in other files.
+    const isShared = this.#linking?.visibility === 'namespace' && (!outer || outer.kind === 'module');
+    if (!details.unbound && !details.owner && !isTitle(kind) && !isMember && !isShared) {
+      this.scopes.add(scope, draft.name, {
+        value,
+        kind: 'definition',
+        from: node.start,
+        block: this.#blockOf(node, scope),
+      });
+    }
+    return value;
+  }
+
+  scope(node: Node): void {
+    this.scopes.open(node);
+  }
+
+  /** The statements among which the node stands. Every grammar has "block" or "body" in the names of such nodes. */
+  #blockOf(node: Node, scope: Scope): Node | undefined {
+    let block = node.parent;
+    while (block && block !== scope.node && !/block|body|statements|compound|then/.test(block.type))
+      block = block.parent;
+    return block === scope.node || (block?.parent === scope.node && scope.function) ? undefined : block;
+  }
+
+  bind(name: Node | undefined, value: Expression, how: Parameters<Recorder['bind']>[2] = {}): void {
+    if (!name) return;
+    const { text } = name;
+    const own = how.in ? this.scopes.open(how.in) : how.function ? this.scopes.functionAt(name) : this.scopes.at(name);
+    const scope = how.assigned ? this.scopes.holding(name, text) : own;
+    if (!how.assigned && !(how.in && how.in.start > name.start)) this.skip(name);
+    if (!scope) return;
+    const block = how.in ? undefined : this.#blockOf(name, scope);
+    const kind = how.declared ? 'declared' : 'assigned';
+    this.scopes.add(scope, text, {
+      value: how.assigned ? guess([value]) : value,
+      kind,
+      from: (how.after ?? name).end,
+      block,
+    });
+  }
+
+  field(name: Node | undefined, value: Expression): void {
+    if (name && value !== UNKNOWN) this.drafts.typeAt(name)?.fields.push([name.text, value]);
+  }
+
+  import(node: Node, value: Expression, how: Import = {}): void {
+    this.imports.push({ node, value, ...how });
+    if (!how.as || how.as === '*') return;
+    if (how.exported) this.export(how.as, value);
+    if (how.exported !== 'only')
+      this.scopes.add(this.scopes.at(node), how.as, { value, kind: 'import', from: node.start });
+  }
+
+  export(name: string, value: Expression): void {
+    this.exports.push([name, value]);
+  }
+
+  namespace(node: Node, name: string): void {
+    this.namespaces.set(node, name);
+  }
+
+  comment(node: Node): void {
+    this.comments.push(node);
+  }
+
+  attribute(node: Node): void {
+    this.attributes.push(node);
+  }
+
+  skip(node: Node | undefined): void {
+    if (node) this.#converted[node.id] ??= UNKNOWN;
+  }
+
+  entryPoint(): void {
+    this.isEntryPoint = true;
+  }
+}

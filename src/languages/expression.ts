@@ -1,0 +1,105 @@
+// What an expression or a type may stand for, in terms that all languages share. The linker evaluates these.
+
+export const OP = {
+  unknown: 0,
+  /** A name that no scope of the file declares. Operands: the enclosing type if `self` is implicit, then a fallback. */
+  free: 1,
+  definition: 2,
+  module: 3,
+  member: 4,
+  /** Operands: the callee, then the arguments if the language's rules passed them. */
+  call: 5,
+  instance: 6,
+  element: 7,
+  item: 8,
+  tuple: 9,
+  /** Any of these, as declared. */
+  union: 10,
+  /** Any of these, as inferred. */
+  guess: 11,
+  object: 12,
+  property: 13,
+  /** Operands: the result, then the parameters. */
+  function: 14,
+  /** The type that a callee expects at a position. */
+  argument: 15,
+  /** That parameter of the function type that is expected. */
+  parameter: 16,
+  foreign: 17,
+  self: 18,
+  selfType: 19,
+  super: 20,
+  typeVariable: 21,
+  provided: 22,
+  /** Stands for a name until the whole file is read and its scopes are known. */
+  name: 23,
+} as const;
+
+export type Op = (typeof OP)[keyof typeof OP];
+
+export interface Expression {
+  op: Op;
+  label: string | number;
+  operands: readonly Expression[];
+}
+
+const make = (op: Op, operands: readonly Expression[], label: string | number = 0): Expression => ({
+  op,
+  label,
+  operands,
+});
+
+export const UNKNOWN = make(OP.unknown, []);
+
+/** A value of a type from outside the project, such as a literal. For a collection, pass what it holds. */
+export const foreign = (name = '', ...holds: Expression[]): Expression => make(OP.foreign, holds, name);
+
+/** `null`, `None` and the like: assigning it says nothing about a variable. */
+export const NOTHING = foreign('null');
+
+/** What `Linking.resolve` makes of the specifier. */
+export const moduleNamed = (specifier: string): Expression => make(OP.module, [], specifier);
+
+/** A value of that type. `holds` are its type arguments, each as a value. */
+export const instance = (type: Expression, ...holds: Expression[]): Expression => make(OP.instance, [type, ...holds]);
+
+/** What indexing, iterating or unwrapping gives. */
+export const element = (of: Expression): Expression => make(OP.element, [of]);
+
+export const tuple = (items: readonly Expression[]): Expression => make(OP.tuple, items);
+
+/** One of a tuple or of several results. Of any other collection, an element. */
+export const item = (of: Expression, index: number): Expression => make(OP.item, [of], index);
+
+function anyOf(op: Op, all: readonly Expression[]): Expression {
+  const known = all.filter((one) => one !== NOTHING && one !== UNKNOWN);
+  if (known.length === 0) return all.includes(UNKNOWN) || all.length === 0 ? UNKNOWN : NOTHING;
+  return op === OP.union && known.length === 1 ? (known[0] ?? UNKNOWN) : make(op, known.slice(0, 8));
+}
+
+export const union = (all: readonly Expression[]): Expression => anyOf(OP.union, all);
+
+/** Calls through it are `likely`, not `exact`. */
+export const guess = (all: readonly Expression[]): Expression => anyOf(OP.guess, all);
+
+/** An object literal or a structural type. A property with an empty name spreads its value into the object. */
+export const object = (properties: readonly (readonly [string, Expression])[]): Expression =>
+  make(
+    OP.object,
+    properties.map(([name, value]) => make(OP.property, [value], name)),
+  );
+
+/** Gives the result, without recording a call: for what a language calls behind the scenes. */
+export const resultOf = (callee: Expression): Expression => make(OP.call, [callee]);
+
+/** Gives the member, without recording a use of it. */
+export const memberOf = (of: Expression, name: string): Expression => make(OP.member, [of], name);
+
+/** The same type with type arguments, as in `List<Disk>`. */
+export const applied = (type: Expression, holds: readonly Expression[]): Expression =>
+  type.op === OP.instance ? instance(type.operands[0] ?? UNKNOWN, ...holds) : type;
+
+/** Whether it is a module or a member of one, as `require('a').b` is. */
+export function isImported({ op, operands: [of] }: Expression): boolean {
+  return op === OP.module || (op === OP.member && of !== undefined && isImported(of));
+}

@@ -1,0 +1,73 @@
+// What the linker needs to know of the Java class library.
+import type { Linking } from '../language.ts';
+
+const split = (table: Record<string, string>): Record<string, string[]> =>
+  Object.fromEntries(Object.entries(table).map(([type, others]) => [type, others.split(' ').filter(Boolean)]));
+
+/** The nearest first. A type that is listed can be passed as no other outside type than these and `Object`. */
+export const PASSED_AS = split({
+  boolean: 'Boolean',
+  byte: 'short int long float double Byte Number',
+  short: 'int long float double Short Number',
+  char: 'int long float double Character',
+  int: 'long float double Integer Number Comparable Serializable',
+  long: 'float double Long Number Comparable Serializable',
+  float: 'double Float Number',
+  double: 'Double Number',
+  Boolean: 'Object boolean',
+  Character: 'Object char',
+  Integer: 'Number Comparable Object int long double',
+  Long: 'Number Comparable Object long double',
+  Float: 'Number Object float double',
+  Double: 'Number Object double',
+  Number: 'Serializable',
+  BigDecimal: 'Number Comparable',
+  BigInteger: 'Number Comparable',
+  String: 'CharSequence Comparable Serializable',
+  StringBuilder: 'Appendable CharSequence',
+  Class: 'Type AnnotatedElement GenericDeclaration',
+  Type: '',
+  Object: '',
+  '[]': 'Serializable Cloneable',
+  StringReader: 'Reader Readable Closeable AutoCloseable',
+  StringWriter: 'Writer Appendable Closeable AutoCloseable',
+  ArrayList: 'List Collection Iterable',
+  List: 'Collection Iterable',
+  Set: 'Collection Iterable',
+  HashMap: 'Map',
+});
+
+export const LIBRARY: Linking['library'] = {
+  element: [
+    'get',
+    'getFirst',
+    'getLast',
+    'getOrDefault',
+    'getValue',
+    'next',
+    'peek',
+    'poll',
+    'pop',
+    'remove',
+    'orElse',
+    'orElseThrow',
+  ],
+  same: ['iterator', 'stream', 'filter', 'sorted', 'values', 'entrySet', 'subList', 'findFirst', 'findAny'],
+  results: {
+    ...Object.fromEntries(
+      'toString getName getSimpleName getMessage format substring trim toLowerCase toUpperCase join name'
+        .split(' ')
+        .map((name) => [name, 'String']),
+    ),
+    ...Object.fromEntries('size length hashCode intValue parseInt ordinal'.split(' ').map((name) => [name, 'int'])),
+    ...Object.fromEntries(
+      'equals isEmpty contains booleanValue parseBoolean'.split(' ').map((name) => [name, 'boolean']),
+    ),
+    getClass: 'Class',
+    longValue: 'long',
+    parseLong: 'long',
+    floatValue: 'float',
+    doubleValue: 'double',
+    parseDouble: 'double',
+  },
+};

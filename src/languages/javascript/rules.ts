@@ -1,0 +1,171 @@
+// JavaScript's definitions, variables and tests. TypeScript's annotations on them are read here too.
+import type { Kind } from '../../core/definitions.ts';
+import { type Expression, element, instance, isImported, NOTHING, OP, UNKNOWN } from '../expression.ts';
+import type { Node } from '../node.ts';
+import { each, type Recorder, type Rules } from '../recorder.ts';
+import { isFunction, keyOf } from './expressions.ts';
+import { assignExport, exportIfDefault, exportOf, moduleRules } from './modules.ts';
+import { destructure, functionOf, typeParametersOf } from './patterns.ts';
+
+const TEST_CALL =
+  /^(?:(describe|suite|context)|it|test|bench|Deno\.test)(?:\.(?:only|skip|todo|concurrent|sequential|serial|each|for|runIf|skipIf|fails|(describe)))*(?:[(`]|$)/;
+
+const isDecorated = (node: Node): boolean =>
+  node.child('decorator') !== undefined || node.parent?.child('decorator')?.end === node.start;
+
+/** Gives the class as a value. A class expression takes the name of its variable. */
+export function classOf(node: Node, out: Recorder): Expression {
+  const declarator = node.parent?.type === 'variable_declarator' ? node.parent : undefined;
+  const holder = declarator ?? node;
+  const name = declarator?.field('name') ?? node.field('name');
+  const { span, exported } = exportOf(declarator?.parent ?? node);
+  const bases = (node.child('class_heritage')?.children ?? []).flatMap((clause) => {
+    if (clause.type === 'implements_clause') return clause.children.map((type) => out.expression(type));
+    const holds = clause.field('type_arguments')?.children.map((type) => out.expression(type)) ?? [];
+    return [instance(out.expression(clause.type === 'extends_clause' ? clause.field('value') : clause), ...holds)];
+  });
+  const traits = [exported, (isDecorated(node) || isDecorated(span)) && ('hooked' as const)];
+  const details = { span, bases, typeParameters: typeParametersOf(node, out), traits };
+  const value = name
+    ? out.define(holder, name, 'class', details)
+    : out.define(node, node, 'class', { ...details, name: span === node ? 'class' : 'default', unbound: true });
+  if (node.type !== 'class') exportIfDefault(node, value, out);
+  return value;
+}
+
+function variable(node: Node, out: Recorder): void {
+  const [pattern, initial, annotation] = [node.field('name'), node.field('value'), node.field('type')];
+  const declaration = node.parent ?? node;
+  const { span, exported } = exportOf(declaration);
+  const given = initial ? out.expression(initial) : NOTHING;
+  if (initial?.type === 'class') return;
+  const value = annotation ? out.expression(annotation) : given;
+  if (annotation) out.expect(initial, value);
+  const isTop = span.parent?.type === 'program' || span !== declaration;
+  const kind: Kind = isFunction(initial) ? 'function' : declaration.token('const') ? 'constant' : 'variable';
+  destructure(pattern, isImported(given) ? given : value, out, (name, part) => {
+    if (isImported(part)) {
+      out.skip(name);
+      out.import(node, part, { as: name.text, exported: exported && 'also' });
+    } else if (isTop || kind === 'function') {
+      out.define(node, name, kind, {
+        value: part,
+        span: declaration.children.length > 1 ? node : span,
+        traits: [exported],
+      });
+    } else
+      out.bind(name, part, {
+        declared: annotation !== undefined,
+        function: declaration.type === 'variable_declaration',
+      });
+  });
+}
+
+function assignment(node: Node, out: Recorder): void {
+  const [left, right] = [node.field('left'), node.field('right')];
+  if (left?.type === 'identifier') out.bind(left, out.expression(right), { assigned: true, after: node });
+  if (left?.type !== 'member_expression' || assignExport(node, out)) return;
+  const [holder, name] = [left.field('object'), left.field('property')];
+  const isPrototype = holder?.field('property')?.text === 'prototype';
+  const owner = isPrototype ? holder.field('object') : holder;
+  if (holder?.type === 'this') {
+    const value = out.expression(right);
+    out.field(
+      name,
+      isFunction(right) ? out.define(node, name, 'method', { value, unbound: true, traits: ['hooked'] }) : value,
+    );
+  } else if (isFunction(right) && owner?.type === 'identifier') {
+    // Assigning to an object from elsewhere hands it a callback, as in `socket.onclose = …`.
+    const traits = [!isPrototype && node.parent?.parent?.type !== 'program' && ('hooked' as const)];
+    out.define(node, name, 'method', {
+      value: out.expression(right),
+      owner: out.expression(owner),
+      ownerName: owner.text,
+      traits,
+    });
+  }
+}
+
+export function member(node: Node, out: Recorder): void {
+  if (node.parent?.type === 'object') return;
+  const name = node.field('name') ?? node.field('property');
+  const [initial, annotation] = [node.field('value'), node.field('type')];
+  const isMethod = node.field('parameters') !== undefined;
+  const value = isMethod ? functionOf(node, out) : out.expression(annotation ?? initial);
+  if (annotation) out.expect(initial, value);
+  const isHidden =
+    name?.type === 'private_property_identifier' || node.child('accessibility_modifier')?.text === 'private';
+  out.define(node, name, isMethod || isFunction(initial) ? 'method' : 'field', {
+    name: keyOf(name),
+    value,
+    traits: [
+      !isHidden && 'exported',
+      node.token('static') && 'static',
+      name?.text === 'constructor' && 'constructor',
+      node.token('get') && 'getter',
+      node.type === 'method_signature' && 'prototype',
+      (isDecorated(node) || name?.type === 'computed_property_name' || node.child('override_modifier') !== undefined) &&
+        'hooked',
+    ],
+  });
+}
+
+export function functionDeclaration(node: Node, out: Recorder): void {
+  const { span, exported } = exportOf(node);
+  const traits = [exported, node.type === 'function_signature' && ('prototype' as const)];
+  exportIfDefault(
+    node,
+    out.define(node, node.field('name'), 'function', { span, value: functionOf(node, out), traits }),
+    out,
+  );
+}
+
+function test(node: Node, out: Recorder): void {
+  const args = node.field('arguments')?.children ?? [];
+  const [title] = args;
+  if ((title?.type !== 'string' && title?.type !== 'template_string') || args.length < 2) return;
+  const match = TEST_CALL.exec(node.field('function')?.text.slice(0, 60) ?? '');
+  if (match && args.some(isFunction))
+    out.define(node, title, 'test', { name: title.text.slice(1, -1), traits: [!match[1] && !match[2] && 'test'] });
+}
+
+export const rules: Rules = {
+  ...moduleRules,
+  ...each('statement_block for_statement switch_body', (node, out) => out.scope(node)),
+  ...each('function_declaration generator_function_declaration', functionDeclaration),
+  ...each('method_definition field_definition', member),
+  class_declaration: classOf,
+  variable_declarator: variable,
+  assignment_expression: assignment,
+  call_expression: test,
+  decorator(node, out) {
+    out.attribute(node);
+    if (out.expression(node.first).op !== OP.call) out.call(out.expression(node.first));
+  },
+  hash_bang_line: (_node, out) => out.entryPoint(),
+  jsx_closing_element: (node, out) => out.skip(node.first),
+  return_statement: (node, out) => out.returns(node.first),
+  arrow_function(node, out) {
+    out.expression(node);
+    if (node.last?.type !== 'statement_block') out.returns(node.last);
+  },
+  function_expression(node, out) {
+    const name = node.field('name');
+    const value = out.expression(node);
+    // A returned function has no other name to go by.
+    if (node.parent?.type === 'return_statement') out.define(node, name, 'function', { value, traits: ['hooked'] });
+    else out.skip(name);
+  },
+  for_in_statement(node, out) {
+    const value = node.field('operator')?.type === 'of' ? element(out.expression(node.field('right'))) : UNKNOWN;
+    destructure(node.field('left'), value, out, (name, part) => out.bind(name, part, { in: node }));
+  },
+  catch_clause: (node, out) =>
+    destructure(node.field('parameter'), UNKNOWN, out, (name, part) => out.bind(name, part, { in: node })),
+  if_statement(node, out) {
+    const [condition, body] = [node.field('condition')?.first, node.field('consequence')];
+    const tested = condition?.field('operator')?.type === 'instanceof' ? condition.field('left') : undefined;
+    if (body && tested?.type === 'identifier')
+      out.bind(tested, instance(out.expression(condition?.field('right'))), { in: body });
+  },
+};

@@ -1,0 +1,87 @@
+// A named node of a syntax tree, as a language's rules see it.
+
+export const NO_NODES: readonly Node[] = [];
+
+export class Node {
+  readonly type: string;
+  /** The field of its parent that holds it, or empty. */
+  readonly fieldName: string;
+  readonly parent: Node | undefined;
+  /** Offsets in UTF-16 units, as in a JavaScript string. */
+  readonly start: number;
+  readonly end: number;
+  readonly startLine: number;
+  readonly endLine: number;
+  /** Named children, without comments. */
+  children: readonly Node[] = NO_NODES;
+  /** Keywords, and operators that fill a field. Other punctuation is not kept. */
+  tokens: readonly Node[] = NO_NODES;
+  /** Numbers the nodes of one tree from 0. */
+  readonly id: number;
+  readonly #source: string;
+
+  constructor(
+    source: string,
+    id: number,
+    type: string,
+    fieldName: string,
+    parent: Node | undefined,
+    start: number,
+    end: number,
+    startLine: number,
+    endLine: number,
+  ) {
+    this.#source = source;
+    this.id = id;
+    this.type = type;
+    this.fieldName = fieldName;
+    this.parent = parent;
+    this.start = start;
+    this.end = end;
+    this.startLine = startLine;
+    this.endLine = endLine;
+  }
+
+  get text(): string {
+    return this.#source.slice(this.start, this.end);
+  }
+
+  get first(): Node | undefined {
+    return this.children[0];
+  }
+
+  get last(): Node | undefined {
+    return this.children[this.children.length - 1];
+  }
+
+  field(name: string): Node | undefined {
+    for (const child of this.children) if (child.fieldName === name) return child;
+    for (const token of this.tokens) if (token.fieldName === name) return token;
+    return undefined;
+  }
+
+  fields(name: string): Node[] {
+    return this.children.filter(({ fieldName }) => fieldName === name);
+  }
+
+  /** The first child of one of these types. */
+  child(...types: string[]): Node | undefined {
+    return this.children.find(({ type }) => types.includes(type));
+  }
+
+  all(...types: string[]): Node[] {
+    return this.children.filter(({ type }) => types.includes(type));
+  }
+
+  /** The keyword, if it stands directly in this node. */
+  token(keyword: string): Node | undefined {
+    return this.tokens.find(({ type }) => type === keyword);
+  }
+
+  /** The nearest ancestor of one of these types. */
+  within(...types: string[]): Node | undefined {
+    let outer = this.parent;
+    while (outer && !types.includes(outer.type)) outer = outer.parent;
+    return outer;
+  }
+}

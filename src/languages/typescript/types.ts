@@ -1,0 +1,79 @@
+// TypeScript's types, each as a value of that type.
+
+import {
+  applied,
+  type Expression,
+  element,
+  foreign,
+  guess,
+  instance,
+  memberOf,
+  NOTHING,
+  object,
+  resultOf,
+  tuple,
+  UNKNOWN,
+  union,
+} from '../expression.ts';
+import { keyOf, stringOf } from '../javascript/expressions.ts';
+import { functionOf } from '../javascript/patterns.ts';
+import type { Node } from '../node.ts';
+import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+
+const all = (node: Node | undefined, out: Recorder): Expression[] =>
+  node?.children.map((type) => out.expression(type)) ?? [];
+
+function objectType(node: Node, out: Recorder): Expression {
+  const members = node.all('property_signature', 'method_signature').map((member): [string, Expression] => {
+    const name = member.field('name');
+    if (member.type === 'property_signature') return [keyOf(name), out.expression(member.field('type'))];
+    return [
+      keyOf(name),
+      out.define(member, name, 'method', { value: functionOf(member, out), unbound: true, traits: ['hooked'] }),
+    ];
+  });
+  return union([
+    object(members),
+    ...callSignatures(node, out),
+    ...node.all('index_signature').map((index) => foreign('', out.expression(index.last))),
+  ]);
+}
+
+export function callSignatures(body: Node | undefined, out: Recorder): Expression[] {
+  return body?.all('call_signature').map((signature) => out.expression(signature)) ?? [];
+}
+
+export const types: ExpressionRules = {
+  ...each('type_annotation parenthesized_type readonly_type optional_type type_query', ({ first }, out) =>
+    out.expression(first),
+  ),
+  ...each('union_type intersection_type', (node, out) => union(all(node, out))),
+  ...each('function_type call_signature', functionOf),
+  type_identifier: (node, out) => instance(out.name(node)),
+  nested_identifier: (node, out) => out.member(out.expression(node.first), node.last),
+  nested_type_identifier: (node, out) => instance(out.member(out.expression(node.field('module')), node.field('name'))),
+  array_type: ({ first }, out) => foreign('Array', out.expression(first)),
+  tuple_type: (node, out) => tuple(all(node, out)),
+  object_type: objectType,
+  this_type: (node, out) => out.self(node),
+  literal_type: ({ first }, out) => out.expression(first),
+  conditional_type: (node, out) =>
+    guess([out.expression(node.field('consequence')), out.expression(node.field('alternative'))]),
+  predefined_type: ({ text }) =>
+    text === 'void' || text === 'never' ? NOTHING : /^(?:any|unknown|object)$/.test(text) ? UNKNOWN : foreign(text),
+  generic_type(node, out) {
+    const [name, holds] = [node.field('name'), all(node.field('type_arguments'), out)];
+    return name?.text === 'ReturnType' ? resultOf(holds[0] ?? UNKNOWN) : applied(out.expression(name), holds);
+  },
+  lookup_type({ first, last }, out) {
+    const key = stringOf(last?.first);
+    return key ? memberOf(out.expression(first), key) : element(out.expression(first));
+  },
+  as_expression({ first, last }, out) {
+    if (last === first) return out.expression(first);
+    out.expect(first, out.expression(last));
+    // A cast to `any` hides the type from the compiler, and changes nothing about what is called.
+    return last?.text === 'any' ? guess([out.expression(first)]) : out.expression(last);
+  },
+  type_assertion: ({ first }, out) => out.expression(first?.first),
+};
