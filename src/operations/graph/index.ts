@@ -1,2 +1,4 @@
-// The graph operations.
-export const graphOperations = {};
+// The operations that walk the call graph.
+import { trace } from './trace.ts';
+
+export const graphOperations = { trace };

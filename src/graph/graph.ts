@@ -1,0 +1,72 @@
+// The graph of one snapshot. No edge is stored: each is worked out from the files' facts when it is asked for, and
+// remembered only as long as the snapshot. So an edit costs no relinking, and cannot leave a stale edge behind.
+import type { Declaration, Links } from '../indexer/links.ts';
+import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
+import { definitionTerm, postingsOf, useTerm } from '../indexer/terms.ts';
+import type { Linking, Module } from '../languages/language.ts';
+import { TRAIT } from '../languages/recorder.ts';
+import { perOwner } from '../project/project.ts';
+import { type Sym, symbolsIn } from './symbol.ts';
+import type { Values } from './value.ts';
+
+export interface Graph {
+  snapshot: Snapshot;
+  /** The files of languages that are linked. */
+  files: readonly IndexedFile[];
+  links(file: IndexedFile): Links;
+  resolve(specifier: string, from: IndexedFile): Module | undefined;
+  evaluate(file: IndexedFile, term: number | undefined): Values;
+}
+
+const UNLINKED: Linking = { family: '', visibility: 'exports' };
+/** After this many lookups by name, a table of all names is cheaper than asking each file. */
+const LOOKUPS_BEFORE_TABLE = 300;
+
+export const linkingOf = ({ language }: IndexedFile): Linking => language.linking ?? UNLINKED;
+
+export function declarationOf(graph: Graph, { file, index }: Sym): Declaration {
+  return graph.links(file).stored.declarations[index] ?? {};
+}
+
+export function hasTrait(graph: Graph, symbol: Sym, trait: keyof typeof TRAIT): boolean {
+  return ((declarationOf(graph, symbol).traits ?? 0) & TRAIT[trait]) !== 0;
+}
+
+/** A function of the graph and a key, worked out once. It must not depend on an evaluation in progress. */
+export function remembered<Key, Result>(work: (graph: Graph, key: Key) => Result): (graph: Graph, key: Key) => Result {
+  const results = perOwner((_: Graph) => new Map<Key, Result>());
+  return (graph, key) => {
+    const known = results(graph);
+    if (!known.has(key)) known.set(key, work(graph, key));
+    return known.get(key) as Result;
+  };
+}
+
+const lookups = perOwner((_: Graph) => ({ count: 0 }));
+
+const nameTable = perOwner(({ files }: Graph): Map<string, Sym[]> => {
+  const table = new Map<string, Sym[]>();
+  for (const symbol of files.flatMap(symbolsIn)) {
+    if (!table.get(symbol.definition.name)?.push(symbol)) table.set(symbol.definition.name, [symbol]);
+  }
+  return table;
+});
+
+export const symbolsNamed = remembered((graph, name: string): readonly Sym[] => {
+  if (lookups(graph).count++ > LOOKUPS_BEFORE_TABLE) return nameTable(graph).get(name) ?? [];
+  const term = definitionTerm(name);
+  return graph.files.flatMap((file) => {
+    const positions = postingsOf(file.facts.terms, term);
+    return positions
+      ? [...positions]
+          .flatMap((index) => symbolsIn(file)[index] ?? [])
+          .filter(({ definition }) => definition.name === name)
+      : [];
+  });
+});
+
+/** The files whose code uses the name. */
+export const filesUsing = remembered(({ files }, name: string): readonly IndexedFile[] => {
+  const term = useTerm(name);
+  return files.filter(({ facts }) => postingsOf(facts.terms, term));
+});
