@@ -1,2 +1,5 @@
 // The brief operations.
-export const briefOperations = {};
+import { brief } from './brief.ts';
+import { handoff } from './handoff.ts';
+
+export const briefOperations = { brief, handoff };

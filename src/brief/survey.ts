@@ -1,0 +1,76 @@
+// What the sections of a brief draw on. Each part is read once, if it is asked for, and none needs the index.
+import type { Call } from '../core/call.ts';
+import { LoreError } from '../core/errors.ts';
+import type { Gap } from '../core/gaps.ts';
+import { decodeText } from '../core/text.ts';
+import { type WorkingStatus, workingStatus } from '../git/status.ts';
+import type { Memory } from '../memory/memory.ts';
+import { loadMemories } from '../memory/store.ts';
+import type { Project } from '../project/project.ts';
+import { hiddenPaths } from '../workspace/access.ts';
+import type { Tree } from '../workspace/tree.ts';
+import { sweep } from '../workspace/working-tree.ts';
+import { readManifests } from './manifests/index.ts';
+import type { Manifest } from './manifests/manifest.ts';
+
+export interface Survey {
+  project: Project;
+  call: Call;
+  gaps: Gap[];
+  tree(): Promise<Tree>;
+  paths(): Promise<ReadonlySet<string>>;
+  manifests(): Promise<Manifest[]>;
+  /** Without ignored paths. Gives nothing outside git. */
+  status(): Promise<WorkingStatus | undefined>;
+  /** Superseded ones too. */
+  memories(): Promise<Memory[]>;
+  /** The files whose paths match. Their text is not masked. */
+  texts(pattern: RegExp): Promise<{ path: string; text: string }[]>;
+}
+
+const MAX_TEXT_BYTES = 500_000;
+
+function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
+  let value: Promise<Value> | undefined;
+  return () => (value ??= make());
+}
+
+export function surveyOf(project: Project, call: Call): Survey {
+  const gaps: Gap[] = [];
+  const noting = <Found extends { gaps: Gap[] }>(found: Found): Found => {
+    gaps.push(...found.gaps);
+    return found;
+  };
+  const tree = once(() => sweep(project));
+  return {
+    project,
+    call,
+    gaps,
+    tree,
+    paths: once(async () => new Set((await tree()).files.map(({ path }) => path))),
+    manifests: once(async () => noting(await readManifests(await tree())).manifests),
+    memories: once(async () => noting(await loadMemories(project)).memories),
+    status: once(async () => {
+      if (!project.repository) return undefined;
+      try {
+        const status = await workingStatus(project.root, call.signal);
+        const hidden = hiddenPaths(project);
+        const changes = status.changes.filter(({ path }) => hidden(path) !== 'ignored');
+        return {
+          ...status,
+          changes: changes.map((change) => (hidden(change.oldPath ?? '') ? { ...change, oldPath: undefined } : change)),
+        };
+      } catch (error) {
+        if (!(error instanceof LoreError)) throw error;
+        gaps.push({ code: 'no-status', message: error.message });
+        return undefined;
+      }
+    }),
+    async texts(pattern) {
+      const { files, read } = await tree();
+      const matching = files.filter(({ path, size }) => pattern.test(path) && size <= MAX_TEXT_BYTES);
+      const contents = await read(matching);
+      return matching.map(({ path }, index) => ({ path, text: decodeText(contents[index] ?? new Uint8Array()) }));
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// `brief`: what is this project, and where did work stop?
+import { z } from 'zod';
+import { renderParts } from '../../brief/render.ts';
+import { Budget } from '../../core/budget.ts';
+import { budget } from '../fields.ts';
+import { defineOperation } from '../operation.ts';
+
+const SHORT_TOKENS = 500;
+
+export const brief = defineOperation({
+  summary: 'Show what the project is, how to build and test it, and where work stopped, in 500 tokens.',
+  input: z.strictObject({
+    section: z
+      .string()
+      .trim()
+      .max(200)
+      .optional()
+      .describe('One section in full, or a dotted path into it, such as commands.test'),
+    full: z.boolean().optional().describe('Every section, in detail'),
+    write: z.boolean().optional().describe('Save .codelore/project.json, a manifest that a team can commit'),
+    budget,
+  }),
+  positional: ['section'],
+  examples: ['brief', 'brief commands.test', 'brief --full', 'brief --write'],
+  tool: {
+    set: 'know',
+    description: 'Start here: the project, its stack, build and test commands, git state, last handoff and memories.',
+    arguments: { section: 'commands.test, status, handoff, dependencies, skills...', full: '' },
+  },
+  effect: 'reads',
+  run: async (project, input, call) => (await import('../../brief/brief.ts')).briefOf(project, input, call),
+  render({ parts, written, gaps }, { section, full, budget: asked }, room) {
+    if (written) return `Wrote ${written}.`;
+    const short = new Budget(SHORT_TOKENS);
+    for (const { message } of gaps) short.charge(`note: ${message}`);
+    return renderParts(parts, section || full || asked ? room : short) || `Nothing in ${section}.`;
+  },
+});
