@@ -21,6 +21,13 @@ type Named = Pick<Tie, 'path' | 'symbol'>;
 
 const lastName = ({ path, symbol }: Named): string => symbol?.split('.').at(-1) ?? fileName(path.replace(/\/$/, ''));
 
+/** Code seldom moves far, and a generated or vendored copy of it lies in another part of the tree. */
+function nearness(from: string, to: string): number {
+  const [a, b] = [from.split('/'), to.split('/')];
+  const shared = a.findIndex((part, index) => part !== b[index]);
+  return shared === 0 ? 0 : 0.1 + 0.01 * (shared < 0 ? a.length : shared);
+}
+
 function likelyFiles(snapshot: Snapshot, tie: Tie, words: readonly string[]): string[] {
   const holders = words.map((word) => {
     const term = identifierTerm(word);
@@ -30,7 +37,10 @@ function likelyFiles(snapshot: Snapshot, tie: Tie, words: readonly string[]): st
   const sameName = (file: IndexedFile): boolean => fileName(file.path) === fileName(tie.path);
   const best = (files: readonly IndexedFile[]): string[] =>
     [...new Set(files)]
-      .map((file) => ({ path: file.path, score: shared(file) + (sameName(file) ? 1.5 : 0) }))
+      .map((file) => ({
+        path: file.path,
+        score: shared(file) + (sameName(file) ? 1.5 : 0) + nearness(tie.path, file.path),
+      }))
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_FILES)
       .map(({ path }) => path);
@@ -86,9 +96,11 @@ export async function findElsewhere(project: Project, snapshot: Snapshot, tie: T
   const { print } = tie;
   if (!print) return undefined;
   const ranked = (await candidatesFor(project, snapshot, tie, print))
-    .map((piece) => ({ piece, like: likeness(print, piece.substance()), needed: likenessNeeded(tie, print, piece) }))
-    .filter(({ like, needed }) => like >= needed)
-    .sort((a, b) => b.like - b.needed / 2 - (a.like - a.needed / 2));
+    .flatMap((piece) => {
+      const [like, needed] = [likeness(print, piece.substance()), likenessNeeded(tie, print, piece)];
+      return like < needed ? [] : [{ piece, score: like - needed / 2 + nearness(tie.path, piece.path) }];
+    })
+    .sort((a, b) => b.score - a.score);
   for (const { piece } of ranked.slice(0, MOST_FILES)) {
     if (!(await existedThen(project, tie.commit, piece))) return piece;
   }

@@ -80,8 +80,9 @@ export function follower(project: Project, call: Call): (tie: Tie) => Promise<St
     const search = foundElsewhere(snapshot).get(tie) ?? findElsewhere(project, snapshot, tie);
     foundElsewhere(snapshot).set(tie, search);
     const piece = await search;
+    const isSure = piece && (piece.symbol === tie.symbol || piece.substance().hash === tie.print?.hash);
+    if (!isSure && (await mayBeUnparsed(project, tie))) return lastKnown(tie, 'unchecked');
     if (piece) return standingAt(tie, piece);
-    if (snapshot.pending.length > 0) return here;
-    return lastKnown(tie, (await mayBeUnparsed(project, tie)) ? 'unchecked' : 'gone');
+    return snapshot.pending.length > 0 ? here : lastKnown(tie, 'gone');
   };
 }

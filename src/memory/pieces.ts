@@ -2,12 +2,12 @@
 import { type Definition, isTitle, qualifiedName, type Span } from '../core/definitions.ts';
 import { LoreError } from '../core/errors.ts';
 import { spanReference } from '../core/references.ts';
-import { outlineOf } from '../indexer/outline.ts';
 import type { Place } from '../indexer/syntax.ts';
 import { languageOf } from '../languages/registry.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { type Opened, type OpenFile, openPath } from '../reading/files.ts';
 import { type Substance, substanceOf } from './fingerprint.ts';
+import { outlineAround } from './outline.ts';
 import { codeTokens, proseTokens } from './tokens.ts';
 
 export interface Piece {
@@ -51,7 +51,7 @@ function withoutComments(text: string, comments: readonly Place[]): string {
 
 async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const language = languageOf(path);
-  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines);
+  const { definitions, comments, flaw } = await outlineAround(language, source);
   const isProse = language.role === 'prose';
   const code =
     language.grammar || isProse

@@ -51,7 +51,8 @@ test('a tie follows its function, and reading never rewrites the file', async ()
   expect(await after({ 'a.ts': retry('again') })).toEqual(['a.ts#again', 'unchanged', false]);
   expect(await after({ 'a.ts': 'export async ) withRetry ((' })).toEqual(['a.ts#withRetry', 'unchecked', false]);
   expect(await after({ 'a.ts': OTHER })).toEqual(['a.ts#withRetry', 'gone', true]);
-  expect(await after({ 'net/b.ts': retry() })).toEqual(['net/b.ts#withRetry', 'unchanged', false]);
+  expect(await after({ 'a.ts': `class {{ (\n\n${retry()}` })).toEqual(['a.ts#withRetry', 'unchanged', false]);
+  expect(await after({ 'a.ts': OTHER, 'net/b.ts': retry() })).toEqual(['net/b.ts#withRetry', 'unchanged', false]);
   expect(await after({ 'net/b.ts': retry('persist', 5) })).toEqual(['net/b.ts#persist', 'changed', true]);
   expect((await lore.search({ query: 'charges', in: 'memory', path: 'net' })).hits).toMatchObject([{ stale: true }]);
   expect(repo.read(`.codelore/memory/${id}.md`)).toBe(saved);
