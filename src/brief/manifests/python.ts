@@ -73,8 +73,9 @@ export const setupPy: Format = {
   file: /^setup\.py$/,
   ecosystem: 'pypi',
   read(source) {
+    const call = source.slice(Math.max(0, source.lastIndexOf('setup(')));
     const stated = (key: string): string | undefined =>
-      new RegExp(`\\b${key} ?= ?(["'])(.{1,300}?)\\1`).exec(source)?.[2];
+      new RegExp(`\\b${key} ?= ?(["'])(.{1,300}?)\\1`).exec(call)?.[2];
     const list = /\binstall_requires ?= ?\[((?:[^[\]]|\[[\w,-]*\]){0,9000})\]/.exec(source)?.[1] ?? '';
     const listed = [...list.matchAll(/(["'])(.*?)\1/g)].map((match) => match[2]);
     return { name: stated('name'), description: stated('description'), dependencies: requirementsIn(listed, false) };

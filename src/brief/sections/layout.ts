@@ -1,7 +1,7 @@
 // Where things are: the largest folders, a monorepo's packages, and where the program starts.
 import { posix } from 'node:path';
 import { folderOf } from '../../workspace/paths.ts';
-import { isAside, packageFolders } from '../manifests/index.ts';
+import { depthOf, isAside, packageFolders } from '../manifests/index.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { defineSection, listLine } from '../section.ts';
 
@@ -35,9 +35,9 @@ function entriesOf(manifests: readonly Manifest[], paths: ReadonlySet<string>, p
   // A library without either often has a file of its own name.
   const namesakes = manifests
     .filter(({ path }) => !path.includes('/'))
-    .map(({ name = '' }) => `${name.split('/').at(-1)}.go`);
+    .flatMap(({ name = '' }) => [`${name.split('/').at(-1)}.go`, `${name.toLowerCase()}/__init__.py`]);
   const usual = [...paths].filter((path) => (isUsual(path) || namesakes.includes(path)) && !isAside(path));
-  return [...new Set([...declared, ...usual])];
+  return [...new Set([...declared, ...usual])].sort((a, b) => depthOf(a) - depthOf(b));
 }
 
 export const layout = defineSection({

@@ -56,9 +56,7 @@ export const project = defineSection({
     return { name, version, description: description && oneLine(description, 600), source };
   },
   lines({ name, version, description, source }, full) {
-    const shown = full
-      ? description
-      : description && clip(description.split(/(?<=\w{3}\.) (?=[A-Z])/, 1)[0] ?? '', 170);
+    const shown = full ? description : description && clip(description.split(/(?<=\w\w\.) (?=[A-Z])/, 1)[0] ?? '', 170);
     return [[name, version, shown && `(${source}) ${quoted(shown)}`].filter(Boolean).join(' ')];
   },
 });
