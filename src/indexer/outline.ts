@@ -1,9 +1,10 @@
 // A file's definitions, comments and links, by its language's grammar or scanner.
-import type { Definition, Span } from '../core/definitions.ts';
+import type { Definition } from '../core/definitions.ts';
 import type { Language } from '../languages/language.ts';
 import type { StoredLinks } from './links.ts';
 import { Recording } from './record/recording.ts';
 import { writeLinks } from './record/write-links.ts';
+import type { Place } from './syntax.ts';
 
 /** Why a file's definitions may be missing. */
 export type Flaw = 'syntax-error' | 'no-grammar' | 'not-parsed';
@@ -11,7 +12,7 @@ export type Flaw = 'syntax-error' | 'no-grammar' | 'not-parsed';
 export interface Outline {
   /** In source order, each parent before its children. */
   definitions: Definition[];
-  comments: Span[];
+  comments: Place[];
   links?: StoredLinks;
   flaw?: Flaw;
 }

@@ -2,8 +2,15 @@
 import { readFile } from 'node:fs/promises';
 import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
 import { assetPath } from '../config/assets.ts';
+import type { Span } from '../core/definitions.ts';
 import type { Grammar as Rules } from '../languages/language.ts';
 import { type ReadTree, readTree } from './tree-reader.ts';
+
+/** `start` and `end` are offsets in UTF-16 units, as in a JavaScript string. */
+export interface Place extends Span {
+  start: number;
+  end: number;
+}
 
 /** The runtime is handed its memory, so that trees can be read from it. In pages of 64 kB. */
 const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
