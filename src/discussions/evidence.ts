@@ -98,7 +98,7 @@ async function linkedLeads(
 }
 
 function questionLeads(store: DiscussionStore, view: View, question: string): Lead[] {
-  const matches = matchesOf(store, question).slice(0, MOST_LEADS);
+  const matches = matchesOf(store, question).slice(0, 3 * MOST_EVIDENCE);
   return matches.flatMap(({ ref, parent, coverage }, index) => {
     const discussion = view(parent);
     const passage = discussion && passagesOf(discussion).find((own) => own.ref === ref);
@@ -119,7 +119,7 @@ function evidenceOf(store: DiscussionStore, lead: Lead, asked: Set<string>): Dis
   const title = passage.comment ? undefined : { text: discussion.title, reason: 0 };
   const quote = useClaim ? { text: claim.quote, reason: 1 } : (found ?? title);
   if (!quote?.text || (!linked && quote.reason === 0 && overlap(quote.text) === 0)) return undefined;
-  const steering = asked.size > 0 ? 0.7 + (0.3 * overlap(quote.text)) / asked.size : 1;
+  const steering = asked.size > 0 ? 0.5 + (0.5 * overlap(quote.text)) / asked.size : 1;
   return {
     ref: passage.ref,
     quote: shorten(quote.text),

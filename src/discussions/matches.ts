@@ -18,12 +18,14 @@ export function matchesOf(store: DiscussionStore, question: string): Match[] {
   const words = [...new Map((telling.length > 0 ? telling : all).map((word) => [stemmer(word), word])).values()];
   const { passages } = store.counts();
   const matches = new Map<string, Match>();
-  let whole = 0;
-  for (const word of words.slice(0, MOST_WORDS)) {
-    const found = store.find([word]);
-    // A word that nobody used counts as a fairly rare one, so that one odd word does not sink a question.
-    const weight = Math.log(1 + passages / (found.length || 1 + passages / 20));
-    whole += weight;
+  const lists = words.slice(0, MOST_WORDS).map((word) => store.find(word));
+  const weightOf = ({ length }: Found[]): number => Math.log(1 + passages / length);
+  const known = lists.filter(({ length }) => length > 0);
+  // A word that nobody used counts a little more than the rarest other: it sinks a short question, not a long one.
+  const unknown = (lists.length - known.length) * 1.1 * Math.max(0, ...known.map(weightOf));
+  const whole = known.reduce((sum, found) => sum + weightOf(found), unknown);
+  for (const found of known) {
+    const weight = weightOf(found);
     for (const { ref, parent, rank } of found) {
       const match = matches.get(ref) ?? { ref, parent, rank: 0, coverage: 0 };
       matches.set(ref, { ...match, rank: match.rank + rank, coverage: match.coverage + weight });

@@ -19,7 +19,7 @@ import { readStore, writeStore } from './store.ts';
 import { claimsOf, verbatim, viewOf } from './view.ts';
 
 const portable = z.object({
-  version: z.literal(1, 'a newer codelore wrote it, so upgrade'),
+  version: z.int().refine((version) => version === 1, 'a newer codelore wrote it, so upgrade'),
   origin,
   records: z.array(z.object({ discussion, digest: digest.optional() })),
   /** References alone, so that a teammate's sync does not bring them back either. */
@@ -60,7 +60,7 @@ export function exportDiscussions(
       const digest = known && { ...known, summary, claims: claimsOf(store, shown) };
       return { discussion: authors ? shown : withoutAuthors(shown), digest };
     });
-    return origin && { version: 1 as const, origin, records, purged: store.purged() };
+    return origin && { version: 1, origin, records, purged: store.purged() };
   });
 }
 

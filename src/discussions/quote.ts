@@ -59,11 +59,6 @@ function sentencesOf(whole: string): Sentence[] {
   );
 }
 
-function isTemplate(store: DiscussionStore, sentence: string): boolean {
-  const found = store.find(wordsOf(sentence).slice(0, 30), 40);
-  return new Set(found.map(({ parent }) => parent)).size >= TEMPLATE_USES;
-}
-
 /** Cuts between words and adds no mark, since the quote must stand verbatim in its source. */
 export function shorten(text: string): string {
   if (text.length <= MOST_CHARACTERS) return text;
@@ -84,7 +79,7 @@ export function bestQuote(store: DiscussionStore, text: string, terms: ReadonlyS
     const score = reason + (1.5 * shared) / Math.max(1, Math.min(terms.size, 6)) + 0.2 / (index + 1);
     return { ...sentence, index, own, reason, score };
   });
-  const isOwn = ({ own }: { own: string }): boolean => !isTemplate(store, own);
+  const isOwn = ({ own }: { own: string }): boolean => store.uses(own, TEMPLATE_USES) < TEMPLATE_USES;
   const best = sentences
     .toSorted((a, b) => b.score - a.score)
     .slice(0, 12)

@@ -1,13 +1,19 @@
 // The one way into the store for a discussion, from a forge or from an export.
 import { createHash } from 'node:crypto';
 import { type Discussion, passagesOf, refOf } from '../forge/discussion.ts';
+import { languageOf } from '../languages/registry.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { isWithheld } from '../secrets/withheld.ts';
 import type { DiscussionStore } from '../store/discussions-store.ts';
 import { claimsOf } from './view.ts';
 
-export function cleanText(text: string): string {
-  return maskSecrets(text.replace(/\r\n?/g, '\n')).trimEnd();
+const SETTINGS_BLOCK = /(?<=^```(?:ya?ml|ini|toml|env|dotenv|properties|conf)\n)[\s\S]*?(?=^```|(?![\s\S]))/gim;
+
+/** A value with no quotes is a secret only in settings: a file of that kind at `path`, or a block marked as one. */
+export function cleanText(text: string, path?: string): string {
+  const masked = maskSecrets(text.replace(/\r\n?/g, '\n')).trimEnd();
+  if (path && languageOf(path).role === 'settings') return maskSecrets(masked, 'settings');
+  return masked.replace(SETTINGS_BLOCK, (block) => maskSecrets(block, 'settings'));
 }
 
 /** Names and paths go into lines of our own, which they must not be able to end. */
@@ -35,8 +41,8 @@ function clean(discussion: Discussion): Discussion {
         author: comment.author && oneLine(comment.author),
         verdict: comment.verdict && oneLine(comment.verdict),
         path: comment.path && oneLine(comment.path),
-        body: cleanText(comment.body),
-        code: comment.code && cleanText(comment.code),
+        body: cleanText(comment.body, comment.path),
+        code: comment.code && cleanText(comment.code, comment.path),
       }))
       .sort((a, b) => a.createdAt.localeCompare(b.createdAt)),
   };

@@ -109,7 +109,13 @@ async function catchUp(store: DiscussionStore, source: Source, connection: Conne
   if (failure) throw failure;
 }
 
-async function run(project: Project, store: DiscussionStore, remote: ForgeRemote, request: SyncRequest, call: Call) {
+async function run(
+  project: Project,
+  store: DiscussionStore,
+  remote: ForgeRemote,
+  request: SyncRequest,
+  call: Call,
+): Promise<{ connection?: Connection; error?: ForgeError }> {
   const isTool = call.via === 'mcp' || call.via === 'rest';
   const { maxSeconds = isTool ? TOOL_SECONDS : DEFAULT_SECONDS, maxRequests = 4000 } = request;
   const deadline = Date.now() + maxSeconds * 1000;

@@ -16,7 +16,10 @@ export interface StoredCredential {
 }
 
 const format = z.object({
-  version: z.literal(1, 'a newer codelore wrote it, so upgrade').default(1),
+  version: z
+    .int()
+    .refine((version) => version === 1, 'a newer codelore wrote it, so upgrade')
+    .default(1),
   /** An entry with no value is in the keychain. */
   keys: z.record(z.string(), z.object({ value: z.string().optional() })).default({}),
 });

@@ -34,6 +34,9 @@ function linksOf({ pull, comments }: Discussion): [LinkKind, string | undefined]
 }
 
 const indexed = (text: string): string => wordsOf(text).join(' ');
+/** Only letters and digits are left, so nothing in it is an operator. */
+const phrase = (text: string): string => `"${wordsOf(text).slice(0, 20).join(' ')}"`;
+const MATCHING = 'from words join passages on passages.id = words.rowid where words match ?';
 
 export class DiscussionStore {
   readonly #database: Database;
@@ -87,11 +90,14 @@ export class DiscussionStore {
     return this.#rows("select key, parent from links where kind in ('path', 'thread')");
   }
 
-  /** The passages that hold these words in a row, in any inflection. A higher rank is better. */
-  find(words: readonly string[], limit = -1): Found[] {
-    const sql = `select ref, parent, -bm25(words, 3, 1) as rank from words join passages on passages.id = words.rowid
-      where words match ? limit ?`;
-    return this.#rows(sql, `"${words.join(' ').replaceAll('"', '')}"`, limit);
+  /** The passages that hold this word, in any inflection. A higher rank is better. */
+  find(word: string): Found[] {
+    return this.#rows(`select ref, parent, -bm25(words, 3, 1) as rank ${MATCHING}`, phrase(word));
+  }
+
+  /** How many discussions hold these words in a row, counting no further than `most`. */
+  uses(text: string, most: number): number {
+    return this.#column(`select distinct parent ${MATCHING} limit ?`, phrase(text), most).length;
   }
 
   counts(): Record<'discussions' | 'passages' | 'pending', number> {
