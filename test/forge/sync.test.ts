@@ -6,6 +6,7 @@ import { exportDiscussions } from '../../src/discussions/portable.ts';
 import { openProject } from '../../src/project/project.ts';
 import { CLI } from '../support/repo.ts';
 import { startGitHub } from './github.ts';
+import { conform, execute } from './github-contract.ts';
 import { startGitLab } from './gitlab.ts';
 import { repoOn } from './server.ts';
 import { hashOf } from './world.ts';
@@ -161,6 +162,28 @@ describe.each(ROUTES)('%s', (_, startMock, token) => {
 });
 
 describe('GitHub', () => {
+  test("the mock's checks refuse what GitHub's schemas do not allow", async () => {
+    const headers = { 'x-github-api-version': '2022-11-28' };
+    const exchange = (query, row) => () =>
+      conform('GET /repos/{owner}/{repo}/pulls', { query, headers }, { status: 200, body: [row] });
+    expect(exchange({ sort: 'updated' }, { number: 1 })).not.toThrow();
+    expect(exchange({ since: '2024' }, {})).toThrow(/no parameter since/);
+    expect(exchange({ sort: 'newest' }, {})).toThrow(/allowed values/);
+    expect(exchange({}, { number: 'one' })).toThrow(/must be integer/);
+    expect(exchange({}, { merged_when: null })).toThrow(/no field merged_when/);
+    await expect(execute({ query: '{ viewer { nickname } }' }, {})).rejects.toThrow(/Cannot query field/);
+  });
+
+  test('a deletion between two runs does not hide the row that it moves up a page', async () => {
+    const forge = await startGitHub();
+    forge.pageSize = 2;
+    const issues = Array.from({ length: 6 }, () => forge.world.issue());
+    const lore = await repoOn(forge, { token: false }).open();
+    expect(await lore.sync({ maxRequests: 5 })).toMatchObject({ outcome: 'limited', added: 2 });
+    forge.world.remove(issues[4]);
+    expect(await lore.sync()).toMatchObject({ outcome: 'complete', added: 4 });
+  });
+
   test('GraphQL brings fifty pull requests with their reviews in six requests', async () => {
     const forge = await startGitHub();
     for (let index = 0; index < 50; index++) {
