@@ -1,6 +1,7 @@
 // Measures `why`: agreement with blame, mechanical commits, verbatim quotes and speed on a long history.
-// Usage: node bench/why.mjs --corpora DIR [--only example,blame,mechanical,speed] [--lines 200] [--verbose]
-// labels/why/mechanical.jsonl is model-labelled, from `git log -L` and `git log -G`, before `why` saw those lines.
+// Usage: node bench/why.mjs --corpora DIR [--only example,blame,mechanical,held-out,speed] [--lines 200] [--verbose]
+// labels/why/ is model-labelled, from `git log -L` and `git log -G`, before `why` saw those lines. The rules were
+// then corrected against mechanical.jsonl, and never against held-out.jsonl.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,12 +14,12 @@ import { checkout, git, scratchFolder } from './checkout.mjs';
 const { values: options } = parseArgs({
   options: {
     corpora: { type: 'string' },
-    only: { type: 'string', default: 'example,blame,mechanical,speed' },
+    only: { type: 'string', default: 'example,blame,mechanical,held-out,speed' },
     lines: { type: 'string', default: '200' },
     verbose: { type: 'boolean' },
   },
 });
-if (!options.corpora) throw new Error('Give --corpora DIR, a folder with clones of flask, hono, vite and sympy.');
+if (!options.corpora) throw new Error('Give --corpora DIR, a folder with clones of flask, hono, vite, gin, gson, ripgrep and sympy.');
 Object.assign(process.env, { CODELORE_HOME: scratchFolder('home'), CODELORE_OFFLINE: '1' });
 const CLI = fileURLToPath(new URL('../dist/js/codelore.js', import.meta.url));
 
@@ -78,6 +79,7 @@ async function blame() {
         if (evidence.some(({ commit }) => commit === expected)) held++;
         else detail('missing', name, `${path}:${line}`, expected);
         if (evidence[0]?.commit === expected) first++;
+        else detail('not first', name, `${path}:${line}`, evidence.find(({ commit }) => commit === expected)?.about);
         for (const { ref, quote } of evidence) {
           if (!texts.has(ref)) texts.set(ref, (await lore.read({ targets: [ref] })).items[0].text.slice(0, 200_000));
           quotes++;
@@ -92,8 +94,8 @@ async function blame() {
   }
 }
 
-async function mechanical() {
-  const file = new URL('labels/why/mechanical.jsonl', import.meta.url);
+async function labelled(set) {
+  const file = new URL(`labels/why/${set}.jsonl`, import.meta.url);
   const labels = readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);
   let [ours, theirs] = [0, 0];
   for (const { repository, path, line, meaning } of labels) {
@@ -104,7 +106,7 @@ async function mechanical() {
       if (blamed(root, path, line, '-w', '-M', '-C').startsWith(meaning)) theirs++;
     });
   }
-  console.log(`meaning first on ${labels.length} mechanical lines: why ${ours}, git blame -w -M -C ${theirs}`);
+  console.log(`meaning first on ${labels.length} ${set} lines: why ${ours}, git blame -w -M -C ${theirs}`);
 }
 
 async function speed() {
@@ -134,4 +136,5 @@ async function speed() {
   });
 }
 
-for (const part of options.only.split(',')) await { example, blame, mechanical, speed }[part]();
+const parts = { example, blame, mechanical: () => labelled('mechanical'), 'held-out': () => labelled('held-out'), speed };
+for (const part of options.only.split(',')) await parts[part]();

@@ -12,8 +12,8 @@ export interface Blamed {
 }
 
 export interface BlameOptions {
-  /** Also follow lines that came from other files, which is slower. */
-  acrossFiles: boolean;
+  /** Where to look for an older copy of a line. Nowhere by default; other files take much longer. */
+  copies?: 'in the file' | 'across files';
   /** Commits to look through. Each must exist. */
   ignored?: readonly string[];
   signal?: AbortSignal;
@@ -37,7 +37,7 @@ export async function blame(
   commit: string,
   path: string,
   lines: readonly number[],
-  { acrossFiles, ignored = [], signal }: BlameOptions,
+  { copies, ignored = [], signal }: BlameOptions,
 ): Promise<Blamed[]> {
   if (lines.length === 0) return [];
   // An empty `--ignore-revs-file` would still open the file that the configuration names; this form does not.
@@ -47,7 +47,8 @@ export async function blame(
     '--no-ignore-revs-file',
     ...ignored.map((hash) => `--ignore-rev=${hash}`),
   ];
-  const args = ['blame', ...safe, '-w', '-M', ...(acrossFiles ? ['-C'] : []), ...rangesOf(lines), commit, '--', path];
+  const search = copies === 'across files' ? ['-M', '-C'] : copies ? ['-M'] : [];
+  const args = ['blame', ...safe, '-w', ...search, ...rangesOf(lines), commit, '--', path];
   const wanted = new Set(lines);
   const blamed: Blamed[] = [];
   const paths = new Map<string, string>();

@@ -28,6 +28,7 @@ function deed({ action, depth, lines }: Step, asked: number): string {
   if (isMechanical(action)) return MECHANICAL[action];
   const what = asked > 1 && lines > 0 ? `${lines} of ${count(asked, 'line')}` : 'it';
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
+  if (action === 'copied') return 'earlier, wrote a line like it';
   if (action === 'removed') return `removed ${count(lines, 'line')} here`;
   if (action === 'created' || action === 'touched') return action === 'created' ? 'created it' : 'a recent change';
   if (action === 'restored') return `a revert that restored ${what}`;
@@ -37,7 +38,7 @@ function deed({ action, depth, lines }: Step, asked: number): string {
 function standing({ action, depth, lines }: Step, commit: Commit, most: number): number {
   if (isMechanical(action)) return 0.05;
   if (action === 'created') return 1.05;
-  if (action === 'touched') return 0.3;
+  if (action === 'touched' || action === 'copied') return 0.2;
   const share = Math.sqrt(Math.min(1, lines / most));
   if (action === 'removed') return revertedBy(commit) === undefined ? 0.25 + 0.2 * share : 0.6;
   if (depth > 0) return (0.25 + 0.15 * share + (action === 'added' ? 0.05 : 0)) / (1 + (depth - 1) / 4);

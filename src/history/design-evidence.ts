@@ -148,7 +148,6 @@ async function cite(
   }
   const { top = project.root, prefix = '' } = project.repository ?? {};
   const [written] = await blame(top, past ?? 'HEAD', prefix + path, [match.paragraph.line], {
-    acrossFiles: false,
     signal,
   });
   const [commit] = await commitsByHash(top, written ? [written.commit] : [], signal);

@@ -138,7 +138,7 @@ const blamed: View = async (project, { path: target, revision, cursor, limit = 2
       commit ?? 'HEAD',
       file,
       own.map(({ line }) => line),
-      { acrossFiles: false, ignored, signal },
+      { ignored, signal },
     );
     const byLine = new Map(entries.map((entry) => [entry.line, entry.commit]));
     for (const { line, now } of own) hashAt.set(now, byLine.get(line));

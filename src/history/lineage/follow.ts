@@ -1,7 +1,7 @@
 // Follows lines back through history. Blame finds each commit that touched them; the commit's diff then shows
 // whether it changed their meaning, and where they stood before, from where blame goes on.
 import type { Gap } from '../../core/gaps.ts';
-import { type Blamed, blame } from '../../git/blame.ts';
+import { type Blamed, type BlameOptions, blame } from '../../git/blame.ts';
 import { diffCommits } from '../../git/diff.ts';
 import { commitsByHash, type LoggedCommit } from '../../git/log.ts';
 import { resolveCommit } from '../../git/repository.ts';
@@ -11,7 +11,8 @@ import { type Mechanical, mechanicalKind } from './mechanical.ts';
 import { Changes } from './predecessor.ts';
 
 /** What a commit did to a line. `oldest` is where the available history ends, so what it did is unknown. */
-export type Action = Mechanical | 'added' | 'changed' | 'restored' | 'removed' | 'created' | 'touched' | 'oldest';
+export type Action =
+  Mechanical | 'added' | 'changed' | 'restored' | 'removed' | 'copied' | 'created' | 'touched' | 'oldest';
 
 export interface Step {
   commit: string;
@@ -48,8 +49,13 @@ const MAX_DEPTH = 2;
 const MAX_BLAMES = 14;
 const MAX_DIFFS = 24;
 const JUDGED_PER_COMMIT = 10;
-/** Looking in other files for every line of a long range takes git many seconds. */
-const MAX_LINES_ACROSS_FILES = 300;
+/**
+ * Git takes any older look-alike of a short piece for its origin, so only longer ones are left to its search for
+ * moves. Searching other files for a very long one takes it many seconds.
+ */
+function copiesFor(lines: number): BlameOptions['copies'] {
+  return lines <= 40 ? undefined : lines <= 300 ? 'across files' : 'in the file';
+}
 
 const linesOf = (strands: readonly Strand[]): number => strands.reduce((sum, { lines }) => sum + lines, 0);
 
@@ -167,9 +173,8 @@ export async function follow(walk: Walk, start: string, first: readonly Strand[]
     const next = queue.sort((a, b) => urgency(a.strands) - urgency(b.strands)).pop();
     if (!next) break;
     const lines = next.strands.map(({ line }) => line);
-    const options = { acrossFiles: lines.length <= MAX_LINES_ACROSS_FILES, signal };
-    const blamed = await blame(top, next.commit, next.path, lines, options)
-      .catch(() => blame(top, next.commit, next.path, lines, { acrossFiles: false, signal }))
+    const blamed = await blame(top, next.commit, next.path, lines, { copies: copiesFor(lines.length), signal })
+      .catch(() => blame(top, next.commit, next.path, lines, { signal }))
       .catch((error: unknown): Blamed[] => {
         gaps.set('missing-objects', missingObjects(error));
         return [];

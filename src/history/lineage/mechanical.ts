@@ -61,10 +61,11 @@ export function mechanicalKind(
   // Brackets can change precedence, so they count as layout only where the commit says so or they just wrap the line.
   const wraps = /[({]$|^\s*[)}]/.test(found.after) !== /[({]$|^\s*[)}]/.test(found.before) && differing.length === 1;
   if (differing.every(isBracket) && (style || refactoring || wraps)) return placed;
+  if (style && differing.every((token) => token === '"')) return placed;
   const code = (line: string): string => tokensOf(line.slice(0, 600).replace(TRAILING_COMMENT, '')).join(' ');
   if (code(found.before) === code(found.after) && found.after.length < 600) return 'commented';
   if (isRename(changes, found, style || refactoring)) return 'renamed';
-  const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8;
+  const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;
   if (!isSweep || differing.some((token) => DECISIVE.test(token))) return undefined;
   return (style && found.likeness >= 0.55) || (refactoring && found.likeness >= 0.8) ? 'tidied' : undefined;
 }

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import { blame } from '../../git/blame.ts';
 import { git } from '../../git/git.ts';
 import { LOG } from '../../git/log.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -47,6 +48,12 @@ async function removals({ top, signal }: Walk, commit: string, strands: readonly
       if (removed === 0 || /\n\+[^\n\w]*\w/.test(patch)) return [];
       return { commit: entry.slice(0, entry.indexOf('\n')), action: 'removed', depth: 0, lines: removed, path };
     });
+}
+
+/** Where git's own search for moved and copied lines ends. A copy may have brought its reason along. */
+async function lookAlike({ top, signal }: Walk, start: string, [strand]: readonly Strand[]): Promise<Step[]> {
+  const found = strand ? await blame(top, start, strand.path, [strand.line], { copies: 'across files', signal }) : [];
+  return found.map(({ commit, path }) => ({ commit, action: 'copied', depth: 1, lines: 1, path }));
 }
 
 /** The commit that made a file or folder, and a folder's latest ones. */
@@ -120,13 +127,15 @@ export async function traceOf(
     const failures: Gap[] = [];
     const others = async (): Promise<Step[]> => {
       if (!span) return origins(walk, commit, strands[0]?.path ?? path, !!file);
-      return strands.length > 1 ? removals(walk, commit, strands) : [];
+      return strands.length > 1 ? removals(walk, commit, strands) : lookAlike(walk, commit, strands);
     };
     const [followed, more] = await Promise.all([
       follow(walk, commit, strands),
       others().catch((error: unknown) => void failures.push(missingObjects(error))),
     ]);
-    lineage = { steps: [...followed.steps, ...(more ?? [])], gaps: [...followed.gaps, ...failures] };
+    const isNew = ({ action, commit }: Step): boolean =>
+      action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
+    lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
     // Missing objects may be fetched at any time.
     if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) answersOf(project).set(key, lineage);
   }
