@@ -22,5 +22,7 @@ export async function withoutFilters(root: string, signal?: AbortSignal): Promis
     ...['clean', 'smudge', 'process'].map((key) => setting(`${driver}.${key}`, '')),
     setting(`${driver}.required`, 'false'),
   ]);
-  return { signal, env: settings.length > 0 ? { GIT_CONFIG_PARAMETERS: settings.join(' ') } : {} };
+  // `git status` would open that file wherever it lies, and has no option against it.
+  settings.push(setting('diff.orderFile', '/dev/null'));
+  return { signal, env: { GIT_CONFIG_PARAMETERS: settings.join(' ') } };
 }

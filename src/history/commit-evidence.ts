@@ -5,20 +5,21 @@ import { commitsByHash } from '../git/log.ts';
 import { resolveCommit } from '../git/repository.ts';
 import type { Project } from '../project/project.ts';
 import { hiddenPaths } from '../workspace/access.ts';
-import { type Commit, givesReason, quoteOf, revertedBy, shownCommit, subjectOf } from './commits.ts';
-import type { Candidate } from './evidence.ts';
+import { aboutOf, type Commit, givesReason, quoteOf, revertedBy, shownCommit, subjectOf } from './commits.ts';
+import type { Candidate, Found } from './evidence.ts';
 import type { Action, Step } from './lineage/follow.ts';
-import type { Mechanical } from './lineage/mechanical.ts';
-import type { Trace } from './lineage/trace.ts';
-import { coverage, type Wanted } from './relevance.ts';
-import type { Subject } from './subject.ts';
+import { announcesStyle, type Mechanical } from './lineage/mechanical.ts';
+import { traceOf } from './lineage/trace.ts';
+import type { Moment } from './moment.ts';
+import { coverage, type Wanted, wantedBy } from './relevance.ts';
+import { linesOf, type Subject } from './subject.ts';
 
 const MECHANICAL: Record<Mechanical, string> = {
-  reformatted: 'only reformatted',
-  moved: 'only moved',
-  renamed: 'only renamed',
+  reformatted: 'only reformatted it',
+  moved: 'only moved it',
+  renamed: 'only changed a name',
   commented: 'only changed a comment',
-  tidied: 'only tidied, by its message',
+  tidied: 'only tidied it, by its message',
   listed: 'listed in .git-blame-ignore-revs',
 };
 
@@ -28,6 +29,7 @@ function deed({ action, depth, lines }: Step, asked: number): string {
   if (isMechanical(action)) return MECHANICAL[action];
   const what = asked > 1 && lines > 0 ? `${lines} of ${count(asked, 'line')}` : 'it';
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
+  if (action === 'unexamined') return `last touched ${what}`;
   if (action === 'copied') return 'earlier, wrote a line like it';
   if (action === 'removed') return `removed ${count(lines, 'line')} here`;
   if (action === 'created' || action === 'touched') return action === 'created' ? 'created it' : 'a recent change';
@@ -43,7 +45,8 @@ function standing({ action, depth, lines }: Step, commit: Commit, most: number):
   if (action === 'removed') return revertedBy(commit) === undefined ? 0.25 + 0.2 * share : 0.6;
   if (depth > 0) return (0.25 + 0.15 * share + (action === 'added' ? 0.05 : 0)) / (1 + (depth - 1) / 4);
   // A small fix that says why is often worth more than the bulk that does not.
-  return 0.5 + 0.3 * share + (givesReason(commit) ? 0.2 : 0);
+  const worth = (givesReason(commit) ? 0.5 : 0.3) * (announcesStyle(commit.message) ? 0.4 : 1);
+  return 0.5 + worth * (0.25 + 0.75 * share);
 }
 
 export function commitCandidate(
@@ -53,11 +56,12 @@ export function commitCandidate(
   wanted: Wanted,
   width: number,
 ): Candidate {
+  const quote = quoteOf(commit, wanted, width);
   return {
     ref: commit.ref,
-    quote: quoteOf(commit, wanted, width),
+    quote,
     kind: 'commit',
-    about: `${commit.date} ${commit.author}${deeds && `, ${deeds}`}`,
+    about: aboutOf(commit, deeds, quote),
     commit: commit.hash,
     score,
     explains: givesReason(commit),
@@ -68,15 +72,16 @@ async function commitsOf(root: string, hashes: readonly string[], signal: AbortS
   return (await commitsByHash(root, [...new Set(hashes)], signal)).map(shownCommit);
 }
 
-/** `code` has the words of the lines, which pick the passage of a long message where there is no question. */
 export async function commitEvidence(
   project: Project,
   subject: Subject,
-  { steps, lines }: Trace,
-  { question, code }: { question: Wanted; code: Wanted },
+  moment: Moment & { commit: string },
+  asked: string | undefined,
   signal: AbortSignal,
-): Promise<{ candidates: Candidate[]; commits: Commit[] }> {
+): Promise<Found> {
   const { root, repository } = project;
+  const { steps, lines, gaps } = await traceOf(project, subject, moment, signal);
+  const question = wantedBy(asked);
   const commits = await commitsOf(
     root,
     steps.map(({ commit }) => commit),
@@ -84,7 +89,8 @@ export async function commitEvidence(
   );
   const most = steps.reduce((max, step) => (isMechanical(step.action) ? max : Math.max(max, step.lines)), 1);
   const hidden = hiddenPaths(project);
-  const wanted = question.size > 0 ? question : code;
+  // Without a question, the words of the code pick the passage of a long message.
+  const wanted = asked ? question : wantedBy(linesOf(subject).slice(0, 5).join('\n').slice(0, 1000));
   const prefix = repository?.prefix ?? '';
   const candidates = commits.map((commit): Candidate => {
     const own = steps.filter((step) => step.commit === commit.hash);
@@ -95,14 +101,14 @@ export async function commitEvidence(
       const quote = clip(subjectOf(commit), 100).replace(/…$/, '');
       const score = 0.05 + 0.6 * coverage(quote, question);
       return {
-        ...commitCandidate(commit, deed(step, lines), score, wanted, 100),
+        ...commitCandidate(commit, deed(step, lines), score, new Map(), 100),
         quote,
         mechanical: true,
         explains: false,
       };
     }
     const score = standing(step, commit, most) + coverage(commit.message.slice(0, 20_000), question);
-    const candidate = commitCandidate(commit, deed(step, lines) + place, score, wanted, score >= 0.75 ? 600 : 280);
+    const candidate = commitCandidate(commit, deed(step, lines) + place, score, wanted, score >= 0.9 ? 600 : 280);
     // An earlier version's reason is not the reason for the change that followed.
     return { ...candidate, explains: candidate.explains && step.depth === 0 };
   });
@@ -124,5 +130,5 @@ export async function commitEvidence(
     if (known) Object.assign(known, tried, { outdated: true, explains: false });
     else candidates.push({ ...tried, outdated: true, explains: false });
   }
-  return { candidates, commits };
+  return { candidates, commits, gaps };
 }

@@ -1,8 +1,11 @@
 // Commits as answers show them: masked, with a reference, and with the part of the message worth quoting.
-import type { LoggedCommit } from '../git/log.ts';
+import { LoreError } from '../core/errors.ts';
+import { clip } from '../core/text.ts';
+import { commitsByHash, type LoggedCommit } from '../git/log.ts';
+import { resolveCommit } from '../git/repository.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { personName } from './people.ts';
-import { bestPassage, type Wanted } from './relevance.ts';
+import { bestPassage, coverage, type Wanted } from './relevance.ts';
 
 export interface Commit extends LoggedCommit {
   ref: string;
@@ -21,6 +24,18 @@ export function shownCommit(commit: LoggedCommit): Commit {
   };
 }
 
+export async function commitNamed(root: string, revision: string, signal: AbortSignal): Promise<Commit> {
+  const [logged] = await commitsByHash(root, [await resolveCommit(root, revision)], signal);
+  if (!logged) throw new LoreError('bad-revision', `There is no commit "${revision}". Fetch it.`);
+  return shownCommit(logged);
+}
+
+/** The line above a quote. It has the subject if the quote does not. */
+export function aboutOf(commit: Commit, deeds: string, quote: string): string {
+  const subject = !commit.message.startsWith(quote) && `"${clip(subjectOf(commit), 80)}"`;
+  return [`${commit.date} ${commit.author}`, deeds, subject].filter(Boolean).join(', ');
+}
+
 export function subjectOf({ message }: Pick<Commit, 'message'>): string {
   return message.split('\n', 1)[0] ?? '';
 }
@@ -33,7 +48,12 @@ function withoutTrailers(message: string): string {
 
 /** Verbatim: the message's opening, or the passage that has most of what is wanted. */
 export function quoteOf({ message }: Commit, wanted: Wanted, width: number): string {
-  return bestPassage(withoutTrailers(message), wanted, width);
+  const text = withoutTrailers(message);
+  const [subject = '', ...body] = text.slice(0, 20_000).split(/\n+/);
+  // A squashed branch lists the subjects of its commits, which add nothing unless they have what is wanted.
+  const isList = body.every((line) => line.startsWith('* ')) && !REASON.test(text.slice(subject.length));
+  const adds = !isList || coverage(text.slice(0, 20_000), wanted) > 1.3 * coverage(subject, wanted);
+  return bestPassage(adds ? text : subject, wanted, width);
 }
 
 /** Whether the message says more than what was done. A squashed list of subjects does not. */

@@ -190,10 +190,11 @@ export async function designEvidence(
     const now = past && today.find(({ path, title }) => path === record.path && title === record.title);
     const since = record.current && now && !now.current ? `since then ${statusOf(now)}` : '';
     const about = [`design record "${record.title}"`, record.date, statusOf(record), since].filter(Boolean).join(', ');
-    const standing = record.current
-      ? { score, explains: score > 0.4 }
-      : { score: score * 0.5, explains: false, outdated: true as const };
-    if (cited) candidates.push({ ...cited, kind: 'design', about, ...standing });
+    // Why something was turned down is a reason still; why it was once chosen is not.
+    const holds = record.current || record.status === 'rejected';
+    const standing = { score: score * (record.current ? 1 : holds ? 0.9 : 0.5), explains: holds && score > 0.4 };
+    if (cited)
+      candidates.push({ ...cited, kind: 'design', about, ...standing, ...(!record.current && { outdated: true }) });
   }
   return candidates;
 }

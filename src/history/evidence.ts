@@ -1,6 +1,7 @@
 // What `why` takes and returns.
 import type { Gap } from '../core/gaps.ts';
 import type { Page } from '../core/pages.ts';
+import type { Commit } from './commits.ts';
 
 export interface WhyRequest {
   target?: string;
@@ -34,6 +35,8 @@ export interface Candidate extends Evidence {
 
 export interface Found {
   candidates: Candidate[];
+  /** At least those that the candidates cite. */
+  commits: Commit[];
   gaps: Gap[];
 }
 

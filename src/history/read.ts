@@ -4,12 +4,10 @@ import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import type { RecordReference } from '../core/references.ts';
 import { diffCommits } from '../git/diff.ts';
-import { commitsByHash } from '../git/log.ts';
-import { resolveCommit } from '../git/repository.ts';
 import type { Project } from '../project/project.ts';
 import type { ReadResult } from '../reading/item.ts';
 import { missingObjects, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
-import { type Commit, shownCommit } from './commits.ts';
+import { type Commit, commitNamed } from './commits.ts';
 import { commitHeading, diffLines } from './diff-text.ts';
 import { type ShownFile, shownDiff } from './shown-diff.ts';
 
@@ -20,9 +18,7 @@ export async function openCommit(
   { signal }: Call,
 ): Promise<{ commit: Commit; files?: ShownFile[]; gaps: Gap[] }> {
   const { root } = project;
-  const [logged] = await commitsByHash(root, [await resolveCommit(root, revision)], signal);
-  if (!logged) throw new LoreError('bad-revision', `There is no commit "${revision}". Fetch it.`);
-  const commit = shownCommit(logged);
+  const commit = await commitNamed(root, revision, signal);
   // Git would present every file as added by it.
   if (shallowEnds(project).includes(commit.hash)) return { commit, gaps: [SHALLOW] };
   try {

@@ -1,5 +1,4 @@
 // Search in commit messages.
-import { stemmer } from 'stemmer';
 import type { Call } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import type { RecordHits, RecordQuery } from '../core/records.ts';
@@ -8,69 +7,13 @@ import { git } from '../git/git.ts';
 import { resolveCommit } from '../git/repository.ts';
 import type { Project } from '../project/project.ts';
 import { grepTexts } from '../search/grep.ts';
-import { parseQuery } from '../search/query.ts';
 import { headOf, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
-import { type Commit, givesReason, quoteOf, subjectOf } from './commits.ts';
-import { inSlices, MAX_MESSAGES, messagesUpTo } from './messages.ts';
+import { aboutOf, type Commit, quoteOf } from './commits.ts';
+import { MAX_MESSAGES, messagesUpTo } from './messages.ts';
 import { pathspecsOf, WITH_PATTERNS } from './pathspec.ts';
-import { isBot } from './people.ts';
-import { coverage, termsIn, type Wanted, withoutAsking } from './relevance.ts';
+import { rankCommits } from './ranking.ts';
 
-export interface Ranked {
-  commit: Commit;
-  /** The share of the question that the message has. */
-  share: number;
-  score: number;
-}
-
-const MAX_WORDS = 30;
-const SEARCHED_CHARACTERS = 20_000;
-/** A message with less of the question than this is no match. */
 const LEAST_SHARE = 0.55;
-
-/** What every form of the word begins with. */
-function rootOf(word: string): string {
-  const stem = stemmer(word);
-  return word.startsWith(stem) && !stem.endsWith('e') ? stem : stem.slice(0, Math.max(2, stem.length - 1));
-}
-
-/** Rare words weigh more, and a match in the subject or in a short message counts for more. */
-export async function rankCommits(
-  commits: readonly Commit[],
-  question: string,
-): Promise<{ ranked: Ranked[]; wanted: Wanted }> {
-  const { terms } = parseQuery(withoutAsking(question));
-  const words = terms.filter(({ joined }) => !joined).slice(0, MAX_WORDS);
-  const roots = words.map(({ text }) => rootOf(text));
-  // Substrings are a cheap first sieve; the messages that pass are split into words.
-  const sieved = await inSlices(commits, (commit) => {
-    const lower = commit.message.slice(0, SEARCHED_CHARACTERS).toLowerCase();
-    const has = roots.map((root) => lower.includes(root));
-    return has.includes(true) ? { commit, has } : [];
-  });
-  const weights = words.map(({ weight }, index) => {
-    const holders = sieved.reduce((sum, { has }) => sum + Number(has[index]), 0);
-    // In a short history most words are in no message, which must not make them outweigh the rest.
-    return weight * Math.log(2 + commits.length / Math.max(1, holders));
-  });
-  const wanted = new Map(words.map(({ hash }, index) => [hash, weights[index] ?? 0]));
-  const all = weights.reduce((sum, weight) => sum + weight, 0);
-  const least = commits.length < 100 ? LEAST_SHARE - 0.15 : LEAST_SHARE;
-  const phrase = question.trim().toLowerCase();
-  const ranked = await inSlices(sieved, ({ commit, has }): Ranked | [] => {
-    if (weights.reduce((sum, weight, index) => sum + (has[index] ? weight : 0), 0) < least * all) return [];
-    const text = commit.message.slice(0, SEARCHED_CHARACTERS);
-    const share = coverage(text, wanted);
-    if (share < least) return [];
-    const own = termsIn(text);
-    const joined = terms.some((term) => term.joined && own.has(term.hash));
-    const bonus =
-      0.4 * coverage(subjectOf(commit), wanted) + (joined ? 0.15 : 0) + (text.toLowerCase().includes(phrase) ? 0.3 : 0);
-    const prior = isBot(commit.author) ? 0.6 : commit.parents.length > 1 ? 0.8 : givesReason(commit) ? 1.1 : 1;
-    return { commit, share, score: ((share + bonus) * prior) / (1 + text.length / 6000) };
-  });
-  return { ranked: ranked.sort((a, b) => b.score - a.score), wanted };
-}
 
 /** The commits up to `tip`, or only those that changed `path`. */
 export async function commitsAbout(
@@ -122,8 +65,7 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
   const answer = (matches: readonly Commit[], textOf: (commit: Commit) => string): RecordHits => ({
     hits: matches.slice(0, query.limit).map((commit) => {
       const text = textOf(commit);
-      const subject = commit.message.startsWith(text.slice(0, 20)) ? '' : `, "${clip(subjectOf(commit), 80)}"`;
-      return { ref: commit.ref, text, about: `${commit.date} ${commit.author}${subject}` };
+      return { ref: commit.ref, text, about: aboutOf(commit, '', text) };
     }),
     total: matches.length,
     gaps,
@@ -132,7 +74,7 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
   const named = hash ? commits.filter((commit) => commit.hash.startsWith(hash) || commit.message.includes(hash)) : [];
   if (named.length > 0) return answer(named.reverse(), (commit) => quoteOf(commit, new Map(), 300));
   if (query.mode !== 'text' && query.mode !== 'regex') {
-    const { ranked, wanted } = await rankCommits(commits, query.query);
+    const { ranked, wanted } = await rankCommits(commits, query.query, LEAST_SHARE);
     // A query of punctuation, such as `&&`, has no words to rank by.
     if (wanted.size > 0)
       return answer(

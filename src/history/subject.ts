@@ -80,6 +80,11 @@ export async function subjectsOf(project: Project, text: string, call: Call, pas
   );
 }
 
+/** The text of a subject that is part of a file. */
+export function linesOf({ file, span }: Subject, above = 0): string[] {
+  return (span && file?.source.lines.slice(Math.max(0, span.startLine - 1 - above), span.endLine)) || [];
+}
+
 /** The names of the definitions that the subject is or lies in, innermost first. */
 export async function namesOf(project: Project, { file, span }: Subject): Promise<string[]> {
   if (!file || !span) return [];

@@ -3,90 +3,68 @@ import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { pageOf } from '../core/pages.ts';
+import { parseCodeReference, parseRecordReference } from '../core/references.ts';
 import { clip } from '../core/text.ts';
-import { discussionEvidence } from '../discussions/evidence.ts';
-import { logCommits } from '../git/log.ts';
+import { type DiscussionEvidence, discussionEvidence } from '../discussions/evidence.ts';
 import type { Project } from '../project/project.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import { confine } from '../workspace/paths.ts';
+import type { Tree } from '../workspace/tree.ts';
 import { noHistory } from './checkout.ts';
 import { commitCandidate, commitEvidence } from './commit-evidence.ts';
-import { type Commit, revertedBy, shownCommit } from './commits.ts';
+import { commitNamed } from './commits.ts';
 import { designEvidence } from './design-evidence.ts';
 import { designTexts } from './design-records.ts';
 import type { Candidate, Found, WhyRequest, WhyResult } from './evidence.ts';
-import { traceOf } from './lineage/trace.ts';
 import { type Moment, momentOf } from './moment.ts';
+import { lineAskedAbout, questionEvidence } from './question-evidence.ts';
 import { wantedBy } from './relevance.ts';
-import { commitsAbout, rankCommits } from './search.ts';
-import { namesOf, type Subject, subjectsOf } from './subject.ts';
-
-type Commits = Found & { commits: Commit[] };
+import { linesOf, namesOf, type Subject, subjectsOf } from './subject.ts';
 
 const DEFAULT_LIMIT = 20;
 const LEADING_COMMITS = 4;
+/** A commit that scores this much for a question alone answers it, and the code need not be searched. */
+const CONVINCING = 0.8;
 
-function linesOf({ file, span }: Subject, above = 0): string[] {
-  return (span && file?.source.lines.slice(Math.max(0, span.startLine - 1 - above), span.endLine)) || [];
+/** On the command line a question alone stands where the target would. */
+function isQuestion(root: string, target: string): boolean {
+  if (!/\s/.test(target) || /\.\w+#|\/[^/]*\.\w+$/.test(target)) return false;
+  return !parseCodeReference(target).span && !confine(root, target.slice(0, 200)).exists;
 }
 
-async function behindSubject(
+async function gatherCommits(
   project: Project,
-  subject: Subject,
+  { target, question }: WhyRequest,
   moment: Moment,
-  question: string | undefined,
+  past: Tree | undefined,
   call: Call,
-): Promise<Commits> {
+): Promise<{ subjects: Subject[]; found: Found[] }> {
+  const record = target ? parseRecordReference(target) : undefined;
+  if (record) {
+    if (record.kind !== 'commit')
+      throw new LoreError('invalid-input', `why explains code and commits. Open ${target} with read.`);
+    const commit = await commitNamed(project.root, record.id, call.signal);
+    const candidates = [commitCandidate(commit, '', 1, wantedBy(question), 1000)];
+    return { subjects: [], found: [{ candidates, commits: [commit], gaps: [] }] };
+  }
+  const subjects = target ? await subjectsOf(project, target, call, past) : [];
   const { commit } = moment;
-  if (!commit || !project.repository) return { candidates: [], commits: [], gaps: [] };
-  const trace = await traceOf(project, project.repository, subject, { ...moment, commit }, call.signal);
-  const wanted = {
-    question: wantedBy(question),
-    code: wantedBy(linesOf(subject).slice(0, 5).join('\n').slice(0, 1000)),
-  };
-  const found = await commitEvidence(project, subject, trace, wanted, call.signal);
-  return { ...found, gaps: trace.gaps };
-}
-
-/** Commits whose message answers the question: of the subject's file or folder, or of the whole project. */
-async function behindQuestion(
-  project: Project,
-  subject: Subject | undefined,
-  tip: string,
-  question: string,
-  call: Call,
-): Promise<Commits> {
-  const { commits, gaps } = subject
-    ? {
-        commits: (
-          await logCommits(project.root, ['-n1000', tip, '--', subject.path || '.'], { signal: call.signal })
-        ).map(shownCommit),
-        gaps: [],
-      }
-    : await commitsAbout(project, tip, undefined, call);
-  const { ranked, wanted } = await rankCommits(commits, question);
-  const best = ranked[0]?.score ?? 0;
-  const chosen = ranked.filter(({ score }) => score >= 0.6 * best).slice(0, subject?.span ? 2 : 5);
-  const reverts = commits.flatMap((commit) => {
-    const undone = revertedBy(commit);
-    return undone ? { undone, commit } : [];
-  });
-  const candidates = chosen.flatMap(({ commit, share, score }, index) => {
-    const standing = (subject?.span ? 0.9 : subject ? 1.6 : 1) * share * (score / best);
-    const revert = reverts.find(({ undone }) => commit.hash.startsWith(undone))?.commit;
-    const deeds = revert
-      ? `tried, then reverted by ${revert.ref}`
-      : subject?.span
-        ? 'elsewhere in the file, or since rewritten'
-        : '';
-    const candidate = commitCandidate(commit, deeds, standing, wanted, index < 2 ? 500 : 280);
-    if (!revert) return candidate;
-    return [
-      commitCandidate(revert, 'a revert', standing, wanted, 400),
-      { ...candidate, score: standing - 0.01, outdated: true as const },
-    ];
-  });
-  return { candidates, commits: [...chosen.map(({ commit }) => commit), ...reverts.map(({ commit }) => commit)], gaps };
+  if (!commit) return { subjects, found: [] };
+  const behind = (subject: Subject): Promise<Found> =>
+    commitEvidence(project, subject, { ...moment, commit }, question, call.signal);
+  const asked = question ? [questionEvidence(project, subjects[0], commit, question, call)] : [];
+  const found = await Promise.all([...subjects.map(behind), ...asked]);
+  const isAnswered = found[0]?.candidates.some(({ score }) => score >= CONVINCING);
+  const line = !target && question && !past && !isAnswered && (await lineAskedAbout(project, question, call));
+  const [guessed] = line ? await subjectsOf(project, line, call) : [];
+  if (!guessed) return { subjects, found };
+  // The line is a guess, so what answers the question in its own words may come first.
+  const own = await behind(guessed);
+  const candidates = own.candidates.map((candidate) => ({
+    ...candidate,
+    score: Math.min(0.75, candidate.score * 0.75),
+  }));
+  return { subjects: [guessed], found: [{ ...own, candidates }, ...found] };
 }
 
 /** Each reference once: as it was first described, with its best score. */
@@ -97,10 +75,26 @@ function ranked(candidates: readonly Candidate[]): Candidate[] {
     const known = byRef.get(key);
     byRef.set(
       key,
-      known && !known.mechanical ? { ...known, score: Math.max(known.score, candidate.score) } : candidate,
+      known ? { ...known, score: known.mechanical ? known.score : Math.max(known.score, candidate.score) } : candidate,
     );
   }
   return [...byRef.values()].sort((a, b) => b.score - a.score);
+}
+
+/** A discussion follows the commit that led to it. */
+function discussionCandidate(
+  { score, ...evidence }: DiscussionEvidence,
+  leading: readonly Candidate[],
+  loose: number,
+): Candidate {
+  const lead = leading.find(({ commit }) => commit === evidence.commit);
+  return {
+    ...evidence,
+    about: lead ? `${evidence.about}, behind ${lead.ref}` : evidence.about,
+    kind: 'discussion',
+    score: lead ? lead.score * (0.8 + 0.19 * score) : loose * score,
+    explains: evidence.quote.split(/\s+/).length > 8,
+  };
 }
 
 function reasonGap(candidates: readonly Candidate[]): Gap[] {
@@ -108,34 +102,29 @@ function reasonGap(candidates: readonly Candidate[]): Gap[] {
   return [{ code: 'no-reason', message: 'No reason is recorded beyond what is quoted. Any other would be a guess.' }];
 }
 
-export async function explain(project: Project, request: WhyRequest, call: Call): Promise<WhyResult> {
-  const { target, asOf } = request;
-  let { question } = request;
+export async function explain(project: Project, given: WhyRequest, call: Call): Promise<WhyResult> {
+  const asks = given.target && isQuestion(project.root, given.target);
+  const request = asks
+    ? { ...given, target: undefined, question: `${given.target} ${given.question ?? ''}`.trim() }
+    : given;
+  const { target, question, asOf } = request;
   if (!target && !question)
     throw new LoreError('invalid-input', 'Give a target such as src/cache.ts:10, a question, or both.');
   const moment = await momentOf(project, asOf, call.signal);
   const past = moment.until && moment.commit ? await treeAt(project, moment.commit) : undefined;
   const isTooEarly = moment.until && !past;
-  let subjects: Subject[] = [];
-  // On the command line a question alone stands where the target would.
-  if (target && /\s/.test(target) && !/[#:]\S/.test(target) && !confine(project.root, target.slice(0, 200)).exists)
-    question = `${target} ${question ?? ''}`.trim();
-  else if (target) subjects = await subjectsOf(project, target, call, past);
 
-  const [today, found] = await Promise.all([
+  const [today, { subjects, found }] = await Promise.all([
     designTexts(project),
-    Promise.all([
-      ...subjects.map((subject) => behindSubject(project, subject, moment, question, call)),
-      ...(question && moment.commit ? [behindQuestion(project, subjects[0], moment.commit, question, call)] : []),
-    ]),
+    gatherCommits(project, request, moment, past, call),
   ]);
   const fromCommits = ranked(found.flatMap(({ candidates }) => candidates));
   const known = new Map(found.flatMap(({ commits }) => commits).map((commit) => [commit.hash, commit]));
   const leading = fromCommits.filter(({ mechanical }) => !mechanical).slice(0, LEADING_COMMITS);
   const commits = leading.flatMap(({ commit = '' }) => known.get(commit) ?? []);
 
-  const records = past ? await designTexts(project, past) : isTooEarly ? [] : today;
   const fromDesign = async (): Promise<Candidate[]> => {
+    const records = past ? await designTexts(project, past) : isTooEarly ? [] : today;
     if (records.length === 0) return [];
     const concern = {
       paths: subjects.map(({ path }) => path),
@@ -144,33 +133,20 @@ export async function explain(project: Project, request: WhyRequest, call: Call)
       code: subjects.flatMap((subject) => linesOf(subject, 5)).join('\n'),
       question: wantedBy(question),
     };
-    return designEvidence(project, { records, today, past }, concern, call.signal);
+    const candidates = await designEvidence(project, { records, today, past }, concern, call.signal);
+    // Unless a question steers elsewhere, the story opens with the commit.
+    const scale = question ? 1 : Math.min(1, leading[0]?.score ?? 1);
+    return candidates.map((candidate) => ({ ...candidate, score: candidate.score * scale }));
   };
   const lines = subjects.flatMap((subject) => linesOf(subject));
   const [design, discussed] = await Promise.all([
     fromDesign(),
     discussionEvidence(project, { commits, path: subjects[0]?.path, lines, question, asOf: moment.until }, call),
   ]);
-  // A discussion follows the commit that led to it.
-  const fromDiscussions = discussed.evidence.map(({ score, ...evidence }): Candidate => {
-    const lead = leading.find(({ commit }) => commit === evidence.commit);
-    const standing = lead ? lead.score * (0.8 + 0.19 * score) : subjects.length > 0 ? 0.7 * score : score;
-    const about = lead ? `${evidence.about}, behind ${lead.ref}` : evidence.about;
-    return {
-      ...evidence,
-      about,
-      kind: 'discussion',
-      score: standing,
-      explains: evidence.quote.split(/\s+/).length > 8,
-    };
-  });
-  // Unless a question steers elsewhere, the story opens with the commit.
-  const ceiling = question || !leading[0] ? Number.POSITIVE_INFINITY : leading[0].score * 0.79;
-  const others = design.map((candidate) => ({
-    ...candidate,
-    score: Math.min(candidate.score, ceiling * candidate.score + 0.1),
-  }));
-  const all = ranked([...fromCommits, ...fromDiscussions, ...others]);
+  const fromDiscussions = discussed.evidence.map((evidence) =>
+    discussionCandidate(evidence, leading, target ? 0.6 : 1),
+  );
+  const all = ranked([...fromCommits, ...fromDiscussions, ...design]);
 
   const early = { code: 'not-yet', message: `This clone has no commit as early as ${asOf}. Give a later asOf.` };
   const gaps = [

@@ -12,7 +12,17 @@ import { Changes } from './predecessor.ts';
 
 /** What a commit did to a line. `oldest` is where the available history ends, so what it did is unknown. */
 export type Action =
-  Mechanical | 'added' | 'changed' | 'restored' | 'removed' | 'copied' | 'created' | 'touched' | 'oldest';
+  | Mechanical
+  | 'added'
+  | 'changed'
+  | 'restored'
+  | 'removed'
+  | 'copied'
+  | 'reordered'
+  | 'unexamined'
+  | 'created'
+  | 'touched'
+  | 'oldest';
 
 export interface Step {
   commit: string;
@@ -99,7 +109,11 @@ function judge(
   const before = { ...strand, path: found.path, line: found.line };
   const kind = mechanicalKind(changes, found, isRevert ? '' : commit.message, listed);
   if (kind) return { action: kind, before };
-  return { action: isRevert ? 'restored' : 'changed', before: { ...before, depth: strand.depth + 1 } };
+  const isSame = found.added.length + found.removed.length === 0;
+  return {
+    action: isRevert ? 'restored' : isSame ? 'reordered' : 'changed',
+    before: { ...before, depth: strand.depth + 1 },
+  };
 }
 
 /** The lines that a revert put back, as they stood before the commit that it undid. */
@@ -153,7 +167,7 @@ export async function follow(walk: Walk, start: string, first: readonly Strand[]
     if (!parent || !changes) {
       const listed = walk.ignored.some((hash) => commit.hash.startsWith(hash));
       for (const strand of strands)
-        record(commit.hash, atEnd ? 'oldest' : !parent ? 'added' : listed ? 'listed' : 'changed', strand);
+        record(commit.hash, atEnd ? 'oldest' : !parent ? 'added' : listed ? 'listed' : 'unexamined', strand);
       return;
     }
     const verdicts = sample(strands).map((strand) => ({ strand, ...judge(walk, commit, changes, strand) }));

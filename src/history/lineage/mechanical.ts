@@ -7,7 +7,7 @@ export type Mechanical = 'reformatted' | 'moved' | 'renamed' | 'commented' | 'ti
 
 /** Subjects that announce a change of style, names or places. */
 const STYLE =
-  /\b(?:re-?format\w*|format(?:ting|ted|ter)?|fmt|gofmt|rustfmt|prettier|black|ruff|biome|isort|pyupgrade|2to3|flake8|pep ?8|\w*lint\w*|clippy|style|whitespace|indent\w*|quotes|typos?|spelling|f-strings?|typ(?:e hints?|ing|e annotations?)|renam\w+|mov(?:e[sd]?|ing)|re-?organi[sz]\w+|restructur\w+|split)\b/i;
+  /\b(?:re-?format\w*|format(?:ting|ted|ter)?|fmt|gofmt|rustfmt|prettier|black|ruff|biome|isort|pyupgrade|2to3|flake8|pep ?8|\w*lint\w*|clippy|style|whitespace|indent\w*|quotes|typos?|spelling|f-strings?|typ(?:e hints?|ing)|annotations|renam\w+|mov(?:e[sd]?|ing)|re-?organi[sz]\w+|restructur\w+|split)\b/i;
 const REFACTORING = /\b(?:refactor\w*|clean(?:ed)?[ -]?up|tidy|simplif\w+|extract\w*)\b/i;
 const BEHAVIOUR = /^(?:feat|perf|fix(?=[(:!]))|^\w+(?:\([^)]*\))?!:/i;
 /** No tidying changes one of these. */
@@ -33,15 +33,29 @@ function substitution({ hunks }: Changes, from: string, to: string): { lines: nu
   return { lines, declared: declares(lost, from) && declares(gained, to) };
 }
 
-function isRename(changes: Changes, { removed, added }: Predecessor, announced: boolean): boolean {
+function isRename(
+  changes: Changes,
+  { removed, added }: Predecessor,
+  announced: boolean,
+  refactoring: boolean,
+): boolean {
   const [from, to] = [removed.filter((token) => !isBracket(token)), added.filter((token) => !isBracket(token))];
   if (from.length === 0 || from.length !== to.length || from.length > 6) return false;
   return from.every((name, index) => {
     const other = to[index] ?? '';
     if (![name, other].every((token) => isWord(token) && !DECISIVE.test(token))) return false;
     const { lines, declared } = substitution(changes, name, other);
-    return declared ? lines >= (announced ? 1 : 2) : announced && lines >= 2;
+    return declared ? lines >= (announced || refactoring ? 1 : 2) : announced && lines >= 2;
   });
+}
+
+function announces(message: string, words: RegExp): boolean {
+  const subject = subjectOf({ message }).slice(0, 300);
+  return words.test(subject) && !BEHAVIOUR.test(subject);
+}
+
+export function announcesStyle(message: string): boolean {
+  return announces(message, STYLE);
 }
 
 /** Nothing if the meaning may have changed. `listed` says that `.git-blame-ignore-revs` names the commit. */
@@ -53,18 +67,21 @@ export function mechanicalKind(
 ): Mechanical | undefined {
   const differing = [...found.removed, ...found.added];
   const placed = found.moved ? 'moved' : 'reformatted';
-  if (differing.length === 0) return placed;
+  const [style, refactoring] = [announces(message, STYLE), announces(message, REFACTORING)];
+  // "Move the check before the write" is about order, whatever else moving may mean.
+  const meansOrder =
+    !listed && (/^[^\n]*\b(?:before|after|earlier|later|first|last)\b/i.test(message) || !(style || refactoring));
+  if (differing.length === 0) return found.reordered && meansOrder ? undefined : placed;
   if (listed) return 'listed';
-  const subject = subjectOf({ message }).slice(0, 300);
-  const announces = (words: RegExp): boolean => words.test(subject) && !BEHAVIOUR.test(subject);
-  const [style, refactoring] = [announces(STYLE), announces(REFACTORING)];
   // Brackets can change precedence, so they count as layout only where the commit says so or they just wrap the line.
   const wraps = /[({]$|^\s*[)}]/.test(found.after) !== /[({]$|^\s*[)}]/.test(found.before) && differing.length === 1;
   if (differing.every(isBracket) && (style || refactoring || wraps)) return placed;
   if (style && differing.every((token) => token === '"')) return placed;
   const code = (line: string): string => tokensOf(line.slice(0, 600).replace(TRAILING_COMMENT, '')).join(' ');
   if (code(found.before) === code(found.after) && found.after.length < 600) return 'commented';
-  if (isRename(changes, found, style || refactoring)) return 'renamed';
+  // A fix or feature that swaps one name for another usually swaps the thing as well.
+  const swaps = !style && /^(?:feat|fix|perf|use|switch|replace)\b(?![^\n]*renam)/i.test(message);
+  if (!swaps && isRename(changes, found, style, refactoring)) return 'renamed';
   const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;
   if (!isSweep || differing.some((token) => DECISIVE.test(token))) return undefined;
   return (style && found.likeness >= 0.55) || (refactoring && found.likeness >= 0.8) ? 'tidied' : undefined;

@@ -14,6 +14,8 @@ export interface Predecessor {
   line: number;
   /** Whether it stood in another hunk. */
   moved: boolean;
+  /** Whether it is one of a few statements that moved a short way, so that they now run in another order. */
+  reordered: boolean;
   /** From 0 to 1. */
   likeness: number;
   before: string;
@@ -68,14 +70,15 @@ export class Changes {
       const opposite = inPlace && at === index && run.texts.length === hunk.now.texts.length;
       if (alike < (inPlace ? 0.3 : 0.6) && !opposite) continue;
       const around = likeness(setting, surroundings(run, at));
+      const isNear = run.file === hunk.now.file && Math.abs(run.start + at - line) <= 40;
       // Away from its place, a line must be distinctive or have brought its neighbours along.
-      if (!inPlace && around < 0.55 && (alike < 0.85 || weightOf(own) < 8)) continue;
+      if (!inPlace && around < 0.55 && (alike < 0.85 || weightOf(own) < (isNear && alike > 0.99 ? 3 : 8))) continue;
       const nearness = inPlace
         ? 0.3 + (opposite ? 0.3 : 0) - Math.abs(at - index) / 1e5
         : run.file === hunk.now.file
           ? 0.05
           : 0;
-      const score = 2 * alike + around + nearness;
+      const score = 2 * alike + around + nearness + (alike > 0.99 ? 0.2 : 0);
       if (!best || score > best.score) best = { run, at, alike, score };
     }
     if (!best) return undefined;
@@ -84,6 +87,7 @@ export class Changes {
       path: run.file.oldPath ?? run.file.path,
       line: run.start + at,
       moved: run !== hunk.old,
+      reordered: run !== hunk.old && isReordering(run, hunk.now),
       likeness: alike,
       before: run.texts[at] ?? '',
       after: hunk.now.texts[index] ?? '',
@@ -115,6 +119,17 @@ export class Changes {
         .slice(0, MAX_CANDIDATES),
     );
   }
+}
+
+function isReordering(from: Run, to: Run): boolean {
+  const isStatement = (text: string): boolean =>
+    /^(?:\s|$)/.test(text) && !/^\s*(?:async |pub )?(?:def|class|function|fn)\b/.test(text);
+  return (
+    from.file === to.file &&
+    Math.abs(from.start - to.start) <= 40 &&
+    to.texts.length <= 6 &&
+    to.texts.every(isStatement)
+  );
 }
 
 function surroundings({ texts }: Run, index: number): Set<string> {

@@ -1,17 +1,24 @@
 // Lines as runs of tokens, without what formatters change: spacing, quote style, commas and semicolons.
 
-const TOKEN = /[\p{L}\p{N}_$]+|[=!<>]=+|&&|\|\||\?\?|=>|->|\/\/|[^\s,;\\]/gu;
+const TOKEN = /[\p{L}\p{N}_$]+|[=!<>]=+|&&|\|\||\?\?|=>|->|\/\/|[^\s,;]/gu;
 /** Longer lines are minified code or data. */
 const MAX_WIDTH = 600;
 
+const STRING = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
+
+/** Inside a string, a separator is content. */
+function withVisibleMarks(text: string): string {
+  const marked = text.replaceAll(',', '‚').replaceAll(';', '⁏');
+  return /[\p{L}\p{N}]/u.test(text) ? marked : marked.replaceAll(' ', '␣');
+}
+
 export function tokensOf(line: string): string[] {
-  return (
-    line
-      .slice(0, MAX_WIDTH)
-      .replace(/['`]/g, '"')
-      .match(TOKEN)
-      ?.concat(line.slice(MAX_WIDTH) || []) ?? []
-  );
+  const text = line
+    .slice(0, MAX_WIDTH)
+    .replace(STRING, withVisibleMarks)
+    .replace(/\\?['"`]/g, '"')
+    .replace(/\\\s*$/, '');
+  return text.match(TOKEN)?.concat(line.slice(MAX_WIDTH) || []) ?? [];
 }
 
 export function isWord(token: string): boolean {

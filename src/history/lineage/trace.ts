@@ -3,17 +3,16 @@ import { createHash } from 'node:crypto';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { blame } from '../../git/blame.ts';
-import { git } from '../../git/git.ts';
+import { git, tryGit } from '../../git/git.ts';
 import { LOG } from '../../git/log.ts';
-import type { Repository } from '../../git/repository.ts';
 import type { Project } from '../../project/project.ts';
-import { answersOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
+import { answersOf, headOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
 import type { Moment } from '../moment.ts';
 import type { Subject } from '../subject.ts';
 import { follow, type Lineage, type Step, type Strand, type Walk } from './follow.ts';
 import { linesAt } from './present.ts';
 
-export interface Trace extends Lineage {
+interface Trace extends Lineage {
   /** How many lines were asked about; 0 for a folder. */
   lines: number;
 }
@@ -87,13 +86,25 @@ function differenceGap({ ref }: Subject, moment: Moment, differing: number, all:
   ];
 }
 
+/** For lines that have changed too much to be recognised in an old commit: the old part of their story from today. */
+async function stepsBefore(project: Project, subject: Subject, commit: string, signal: AbortSignal): Promise<Step[]> {
+  const { steps } = await traceOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
+  const old: Step[] = [];
+  for (const step of steps.filter(({ action }) => action !== 'copied')) {
+    const { status } = await tryGit(project.root, ['merge-base', '--is-ancestor', step.commit, commit], { signal });
+    if (status === 0) old.push(step);
+  }
+  const latest = Math.min(...old.map(({ depth }) => depth));
+  return old.map((step) => ({ ...step, depth: step.depth - latest }));
+}
+
 export async function traceOf(
   project: Project,
-  { top, prefix }: Repository,
   subject: Subject,
   moment: Moment & { commit: string },
   signal: AbortSignal,
 ): Promise<Trace> {
+  const { top = project.root, prefix = '' } = project.repository ?? {};
   const { commit } = moment;
   const { file, span } = subject;
   const path = prefix + subject.path;
@@ -104,6 +115,14 @@ export async function traceOf(
       ? await linesAt(top, commit, { path, bytes: file.bytes }, lines, signal)
       : lines.map((line) => ({ before: { path, line }, differs: false }));
   const strands = mapped.flatMap(({ before }): Strand | [] => (before ? { ...before, lines: 1, depth: 0 } : []));
+  if (moment.until && lines.length > 0 && strands.length === 0) {
+    const steps = await stepsBefore(project, subject, commit, signal);
+    return {
+      steps,
+      lines: lines.length,
+      gaps: differenceGap(subject, moment, lines.length, lines.length, steps.length),
+    };
+  }
   const gaps = differenceGap(
     subject,
     moment,
