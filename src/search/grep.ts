@@ -60,24 +60,16 @@ async function run(
       `The pattern is not valid: ${problem}. The syntax is ripgrep's; mode "text" takes it literally.`,
     );
   }
-  return Array.from(
-    stdout.toString().matchAll(/(?:\.\/)?([^\0]+)\0(\d+):(\d+):.*\r?\n/gy),
-    ([, path = '', line, column]) => ({
-      path,
-      line: Number(line),
-      column: Number(column) - 1,
-    }),
-  );
+  return Array.from(stdout.toString().matchAll(/([^\0]+)\0(\d+):(\d+):.*\r?\n/gy), ([, path = '', line, column]) => ({
+    path,
+    line: Number(line),
+    column: Number(column) - 1,
+  }));
 }
 
-export async function grepFiles(
-  root: string,
-  paths: readonly string[],
-  pattern: Pattern,
-  signal: AbortSignal,
-): Promise<Match[]> {
-  const batches: string[][] = [];
-  let characters = ARGUMENT_CHARACTERS;
+function argumentBatches(paths: readonly string[]): string[][] {
+  const batches: string[][] = [[]];
+  let characters = 0;
   for (const path of paths) {
     characters += path.length + 12;
     if (characters > ARGUMENT_CHARACTERS) {
@@ -87,23 +79,27 @@ export async function grepFiles(
     // A file named `-` must not be taken for standard input.
     batches.at(-1)?.push(`./${path}`);
   }
-  const matches: Match[][] = [];
-  for (const batch of batches) matches.push(await run(pattern, batch, { cwd: root, signal }));
-  return matches.flat();
+  return batches;
 }
 
-/** One run serves all the texts, joined end to end. */
+/** The texts are joined end to end. Any files on disk go in the same run, since starting one is much of the cost. */
 export async function grepTexts(
   texts: ReadonlyMap<string, readonly string[]>,
   pattern: Pattern,
   signal: AbortSignal,
+  { root, paths }: { root?: string; paths: readonly string[] } = { paths: [] },
 ): Promise<Match[]> {
   const parts = [...texts].filter(([, lines]) => lines.length > 0);
   // A line between the texts keeps a pattern of several lines from matching across two files.
   const input = parts.map(([, lines]) => `${lines.join('\n')}\n`).join('\x01\n');
+  const [first = [], ...others] = argumentBatches(paths);
+  const found = [await run(pattern, ['-', ...first], { cwd: root, input, signal })];
+  for (const batch of others) found.push(await run(pattern, batch, { cwd: root, signal }));
+
   const lengthOf = (index: number): number => parts[index]?.[1].length ?? 0;
   let [part, before] = [0, 0];
-  return (await run(pattern, ['-'], { input, signal })).flatMap(({ line, column }) => {
+  return found.flat().flatMap(({ path, line, column }) => {
+    if (path.startsWith('./')) return [{ path: path.slice(2), line, column }];
     while (part < parts.length - 1 && line > before + lengthOf(part) + 1) before += lengthOf(part++) + 1;
     return line - before > lengthOf(part) ? [] : [{ path: parts[part]?.[0] ?? '', line: line - before, column }];
   });

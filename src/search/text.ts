@@ -2,26 +2,41 @@
 import type { Call } from '../core/call.ts';
 import { pageOf } from '../core/pages.ts';
 import { spanReference } from '../core/references.ts';
+import { decodeText, splitLines } from '../core/text.ts';
+import { blobId } from '../git/objects.ts';
+import { factsKey } from '../indexer/facts.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { sourceOf } from '../indexer/source.ts';
 import { languageOf } from '../languages/registry.ts';
 import { batchesOf, byPath, type TreeFile } from '../workspace/tree.ts';
-import { grepFiles, grepTexts, type Match, type Pattern } from './grep.ts';
+import { grepTexts, type Match, type Pattern } from './grep.ts';
 import { type Hit, innermost, type SearchRequest, type SearchResult, symbolOf, textOf } from './hit.ts';
 import { priorFor } from './priors.ts';
 import type { Scope } from './scope.ts';
 
 const BATCH_BYTES = 16_000_000;
+const KEPT_BYTES = 300_000;
+
+/** Files with a secret are searched from memory every time, so the smaller ones are masked only once. */
+const maskedLines = new WeakMap<TreeFile, string[]>();
 
 async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<Map<string, string[]>> {
-  const contents = await snapshot.bytes(files);
-  return new Map(
-    files.map(({ path }, index) => {
-      const bytes = contents[index];
-      return [path, (bytes && sourceOf(bytes, languageOf(path))?.lines) ?? []];
-    }),
-  );
+  const lines = new Map(files.map((file) => [file.path, maskedLines.get(file) ?? []]));
+  const unread = files.filter((file) => !maskedLines.has(file));
+  for (const [index, bytes] of (await snapshot.bytes(unread)).entries()) {
+    const file = unread[index];
+    if (!file || !bytes) continue;
+    const language = languageOf(file.path);
+    const facts = snapshot.file(file.path)?.facts;
+    // What the index knows holds only if these are the bytes that it saw.
+    const isKnown = facts?.key === factsKey(blobId(bytes), language);
+    const isClean = isKnown && !facts.summary.masked;
+    const read = isClean ? splitLines(decodeText(bytes)) : (sourceOf(bytes, language)?.lines ?? []);
+    if (isKnown && !isClean && file.size <= KEPT_BYTES) maskedLines.set(file, read);
+    lines.set(file.path, read);
+  }
+  return lines;
 }
 
 /**
@@ -36,28 +51,14 @@ async function findMatches(
   signal: AbortSignal,
 ): Promise<Match[]> {
   const indexed = snapshot.files.filter(({ path }) => scope.hasPath(path));
-  const onDisk = snapshot.commit ? [] : indexed.filter(({ facts }) => !facts.summary.masked);
+  const onDisk = snapshot.commit ? [] : indexed.filter(({ facts }) => !facts.summary.masked).map(({ path }) => path);
   const masked = indexed.filter(({ facts }) => snapshot.commit || facts.summary.masked);
-  const inMemory = async (): Promise<Match[]> => {
-    const batches = batchesOf([...masked, ...snapshot.pending.filter(({ path }) => scope.hasPath(path))], BATCH_BYTES);
-    const matches: Match[][] = [];
-    // With no file at all, one empty run still reports a faulty pattern.
-    for (const batch of batches.length + onDisk.length > 0 ? batches : [[]]) {
-      matches.push(await grepTexts(await linesOf(snapshot, batch), pattern, signal));
-    }
-    return matches.flat();
-  };
-  return (
-    await Promise.all([
-      grepFiles(
-        root,
-        onDisk.map(({ path }) => path),
-        pattern,
-        signal,
-      ),
-      inMemory(),
-    ])
-  ).flat();
+  const pending = snapshot.pending.filter(({ path }) => scope.hasPath(path));
+  // With no file at all, one empty run still reports a faulty pattern.
+  const [first = [], ...others] = batchesOf([...masked, ...pending], BATCH_BYTES);
+  const matches = [await grepTexts(await linesOf(snapshot, first), pattern, signal, { root, paths: onDisk })];
+  for (const batch of others) matches.push(await grepTexts(await linesOf(snapshot, batch), pattern, signal));
+  return matches.flat();
 }
 
 export async function searchText(

@@ -11,6 +11,8 @@ import { MAX_FILE_BYTES, SKIP, type Skipped, type Tree, type TreeFile } from './
 const CLOCK_TICK_MS = 2100;
 const MAX_FILES = 500_000;
 
+const lastListed = new WeakMap<Location, string[]>();
+
 async function listPaths({ root, repository }: Location): Promise<string[]> {
   if (repository) return recordsOf(await git(root, ['ls-files', '-z', '-co', '--exclude-standard']));
   const honourGitignore = ['--no-require-git', '--no-ignore-parent', '--no-ignore-dot'];
@@ -43,7 +45,10 @@ export function readRegularFile(absolute: string): Buffer | undefined {
 export async function sweep(location: Location): Promise<Tree> {
   const { root } = location;
   const settled = Date.now() - CLOCK_TICK_MS;
-  const paths = [...new Set(await listPaths(location))].sort();
+  const listing = listPaths(location);
+  // While the other process lists, the files that it listed last time are looked at. Nearly all are still there.
+  const early = new Map(lastListed.get(location)?.map((path) => [path, statsOf(`${root}/${path}`)]));
+  const paths = [...new Set(await listing)].sort();
   if (paths.length > MAX_FILES) {
     throw new LoreError('bad-root', `${root} holds over 500,000 files. Name a subfolder, or add to .gitignore.`);
   }
@@ -64,7 +69,8 @@ export async function sweep(location: Location): Promise<Tree> {
 
   for (const path of paths) {
     const reason = hidden(path);
-    const stats = reason !== 'ignored' && isRealFolder(folderOf(path)) && statsOf(`${root}/${path}`);
+    const stats =
+      reason !== 'ignored' && isRealFolder(folderOf(path)) && (early.get(path) ?? statsOf(`${root}/${path}`));
     if (stats === undefined && path.includes('\uFFFD')) skipped.push({ path, reason: SKIP.name });
     if (!stats) continue;
     if (reason) skipped.push({ path, reason: SKIP.withheld });
@@ -79,6 +85,10 @@ export async function sweep(location: Location): Promise<Tree> {
       files.push({ path, size, stamp: ctimeMs > settled ? '' : `${size} ${mtimeMs} ${ctimeMs} ${ino}` });
     }
   }
+  lastListed.set(
+    location,
+    files.map(({ path }) => path),
+  );
   return { files, skipped, read: async (some) => some.map(({ path }) => readRegularFile(`${root}/${path}`)) };
 }
 
