@@ -13,7 +13,7 @@ export interface Decision {
 }
 
 const STATUS =
-  /\b(?:accepted|approved|adopted|implemented|proposed|draft|rejected|withdrawn|deprecated|obsolete|superseded)\b/g;
+  /\b(?:accepted|approved|adopted|implemented|proposed|pending|draft|rejected|withdrawn|deprecated|obsolete|superseded)\b/g;
 
 /** Without emphasis, list marks and table bars, which authors put around the same fields in many ways. */
 function plain(line: string): string {

@@ -4,86 +4,15 @@ import { blame } from '../git/blame.ts';
 import { git, recordsOf } from '../git/git.ts';
 import { commitsByHash } from '../git/log.ts';
 import type { Project } from '../project/project.ts';
-import { fileName } from '../workspace/paths.ts';
 import type { Tree } from '../workspace/tree.ts';
 import type { Commit } from './commits.ts';
-import { type DesignText, numberOf } from './design-records.ts';
+import { type Concern, cites, type Match, matchOf, textOf } from './design-match.ts';
+import type { DesignText } from './design-records.ts';
 import type { Candidate } from './evidence.ts';
-import { bestPassage, coverage, type Wanted } from './relevance.ts';
-
-export interface Concern {
-  paths: readonly string[];
-  /** Of the definitions concerned, innermost first. */
-  names: readonly string[];
-  /** The commits that gave the code its meaning. */
-  commits: readonly Commit[];
-  /** The code with the comments above it, which may cite a record. */
-  code: string;
-  question: Wanted;
-}
-
-interface Paragraph {
-  line: number;
-  text: string;
-  heading: string;
-}
+import { bestPassage } from './relevance.ts';
 
 const MOST_RECORDS = 3;
 const QUOTE_WIDTH = 400;
-
-/** Each item of a list and row of a table counts as one. Headings and fields such as the status do not. */
-function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
-  const paragraphs: Paragraph[] = [];
-  let [heading, open] = ['', false];
-  const bodyStart = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
-  lines.forEach((text, index) => {
-    const last = paragraphs.at(-1);
-    if (/^#+ /.test(text)) heading = text;
-    const isField =
-      /^[\s*|>_-]*(?:status|date|deciders|supersede[sd])\b/i.test(text) || /^#+ status\W*$/i.test(heading);
-    const isProse = index >= bodyStart && /\S/.test(text) && text !== heading && !isField;
-    if (isProse && open && last && !/^(?:[-*|]|\d+\.) /.test(text)) last.text += `\n${text}`;
-    else if (isProse) paragraphs.push({ line: startLine + index, text, heading });
-    open = isProse;
-  });
-  return paragraphs;
-}
-
-/** From 0 to 1: how plainly the text names the code. */
-function mention(text: string, { paths, names }: Concern): number {
-  const words = new Set(
-    text.match(/[\w$@./*-]+/g)?.map((word) => word.replace(/^(?:\.{0,2}\/)+|\.$|(?<=\/)\*.*/g, '')),
-  );
-  const byPath = paths.map((path) => {
-    if (words.has(path) || words.has(`${path}/`)) return 0.9;
-    const isGeneric = /^(?:index|main|mod|lib|__init__)\./.test(fileName(path));
-    const ends = [...words].some(
-      (word) => /\.\w/.test(word) && path.endsWith(`/${word}`) && (word.includes('/') || !isGeneric),
-    );
-    if (ends) return 0.8;
-    const folders = [...words].filter(
-      (word) => word.includes('/') && `/${path}`.includes(`/${word.replace(/\/?$/, '/')}`),
-    );
-    return folders.some((folder) => !/^(?:src|lib|app|packages|tests?)\/$/.test(folder)) ? 0.5 : 0;
-  });
-  const identifiers = new Set(text.match(/[\w$]+/g));
-  const byName = names.map((name, index) => {
-    // A name that is also an everyday word counts only where it is written as code.
-    const isCode =
-      /[a-z][A-Z]|\w_\w/.test(name) || [`\`${name}\``, `${name}(`, `.${name}\``].some((form) => text.includes(form));
-    return identifiers.has(name) && isCode ? (index === 0 ? 1 : 0.8) : 0;
-  });
-  return Math.max(0, ...byPath, ...byName);
-}
-
-function cites(text: string, record: DesignText): boolean {
-  const numbers = Array.from(text.matchAll(/\b(?:adr|decision)[ #_-]{0,2}(\d{1,5})\b/gi), ([, number]) =>
-    Number(number),
-  );
-  return (
-    numbers.includes(numberOf(record)) || (/\d/.test(fileName(record.path)) && text.includes(fileName(record.path)))
-  );
-}
 
 /** The one or two records that a commit wrote along with the code. */
 async function writtenWith(root: string, commits: readonly Commit[], signal: AbortSignal): Promise<string[]> {
@@ -95,38 +24,9 @@ async function writtenWith(root: string, commits: readonly Commit[], signal: Abo
     .flat();
 }
 
-function statusOf({ status, supersededBy, current }: DesignText): string {
-  if (supersededBy) return `SUPERSEDED by ${supersededBy}`;
+function statusOf({ path, status, successor, current }: DesignText): string {
+  if (successor) return `SUPERSEDED by ${successor.path === path ? `"${successor.title}"` : successor.path}`;
   return current ? (status ?? '') : `${status?.toUpperCase()}, not in force`;
-}
-
-interface Match {
-  record: DesignText;
-  paragraph: Paragraph;
-  score: number;
-}
-
-function matchOf(record: DesignText, concern: Concern, link: number): Match | undefined {
-  const { question, paths } = concern;
-  const paragraphs = paragraphsOf(record);
-  const whole = coverage(record.lines.join('\n'), question);
-  const scored = paragraphs.map((paragraph) => {
-    const text = `${paragraph.heading}\n${paragraph.text}`;
-    const asked = whole < 0.5 ? 0 : coverage(`${record.title}\n${text}`, question);
-    const named = Math.max(link, mention(text, concern));
-    const score =
-      paths.length === 0 ? (asked >= 0.5 ? asked : 0) : named ? 0.7 * named + asked : asked >= 0.7 ? asked : 0;
-    const isDecision = /decision|rationale|outcome/i.test(paragraph.heading) && paragraph.heading !== record.lines[0];
-    const own = whole < 0.5 ? 0 : coverage(paragraph.text, question);
-    return {
-      record,
-      paragraph,
-      score,
-      rank: score && score + (isDecision ? 0.1 : 0) + 0.1 * own + 0.05 * mention(text, concern),
-    };
-  });
-  const best = scored.sort((a, b) => b.rank - a.rank)[0];
-  return best && best.score > 0 ? best : undefined;
 }
 
 /** A quote from an earlier version is cited where it stands today, or else by the commit that wrote it. */
@@ -137,7 +37,7 @@ async function cite(
   today: readonly DesignText[],
   past: string | undefined,
   signal: AbortSignal,
-) {
+): Promise<{ ref: string; quote: string } | undefined> {
   const { path } = match.record;
   for (const record of past ? today.filter((other) => other.path === path) : [match.record]) {
     const text = record.lines.join('\n');
@@ -182,7 +82,7 @@ export async function designEvidence(
     const cited = await cite(
       project,
       match,
-      bestPassage(paragraph.text, concern.question, QUOTE_WIDTH),
+      bestPassage(textOf(record, paragraph), concern.question, QUOTE_WIDTH),
       today,
       past?.commit,
       signal,

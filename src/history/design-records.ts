@@ -27,7 +27,7 @@ export type DesignText = DesignRecord & Pick<Decision, 'startLine' | 'lines'> & 
 const RECORD =
   /(?:^|\/)(?:(?:architecture|design|decisions)\.md|(?:adrs?|decisions|docs?\/architecture)\/.+\.(?:md|mdx|markdown))$/i;
 const NOT_RECORD = /(?:^|\/)(?:node_modules|vendor|third_party|fixtures|testdata)\/|(?:^|[/_-])template\.\w+$/i;
-const NOT_IN_FORCE = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|draft)$/;
+const NOT_IN_FORCE = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|pending|draft)$/;
 const MAX_RECORD_BYTES = 1_000_000;
 
 export function numberOf({ path, title, startLine }: DesignText): number {

@@ -36,7 +36,8 @@ export async function questionEvidence(
   const candidates = chosen.flatMap(({ commit, share, score }, index) => {
     const standing = (subject ? 1.5 : 1) * share * (score / best);
     const revert = reverts.find((other) => commit.hash.startsWith(revertedBy(other) ?? '-'));
-    const deeds = revert ? `tried, then reverted by ${revert.ref}` : subject?.span ? 'changed this file' : '';
+    const fit = share < 0.7 ? 'has only some words of the question' : subject?.span ? 'changed this file' : '';
+    const deeds = revert ? `tried, then reverted by ${revert.ref}` : fit;
     const candidate = commitCandidate(commit, deeds, standing, wanted, index < 2 ? 500 : 280);
     if (!revert) return candidate;
     const tried = { ...candidate, score: standing - 0.01, outdated: true as const };
@@ -49,7 +50,7 @@ export async function questionEvidence(
 export async function lineAskedAbout(project: Project, question: string, call: Call): Promise<string | undefined> {
   const { searchCode } = await import('../search/search.ts');
   const hurried = { ...call, patience: Math.min(call.patience, INDEX_PATIENCE_MS) };
-  const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 5 }, hurried);
+  const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 10 }, hurried);
   const wanted = wantedBy(question);
   const lines = hits
     .filter(({ path }) => languageOf(path).role !== 'prose')
