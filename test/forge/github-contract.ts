@@ -1,15 +1,18 @@
 // Holds the mock GitHub and its clients to GitHub's published OpenAPI description and GraphQL schema.
-import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import Ajv from 'ajv';
-import { buildSchema, graphql } from 'graphql';
+import { buildClientSchema, graphql } from 'graphql';
 
 const once = (make) => {
   const made = {};
   return () => (made.value ??= make());
 };
-const packaged = (path) => readFileSync(`node_modules/@octokit/${path}`, 'utf8');
-const api = once(() => JSON.parse(packaged('openapi/generated/api.github.com.json')));
-const graph = once(() => buildSchema(packaged('graphql-schema/schema.graphql'), { assumeValid: true }));
+const require = createRequire(import.meta.url);
+// The package's main entry would parse the description of every GitHub product.
+const api = once(() => require('@octokit/openapi/generated/api.github.com.json'));
+const graph = once(async () =>
+  buildClientSchema((await import('@octokit/graphql-schema')).schema.json, { assumeValid: true }),
+);
 
 const resolve = (node) =>
   node?.$ref
@@ -98,7 +101,7 @@ export function conform(route, { query, params, headers, body }, reply) {
 
 /** Runs the query on the real schema, which checks both it and the data. */
 export async function execute({ query, variables }, rootValue) {
-  const result = await graphql({ schema: graph(), source: query, variableValues: variables, rootValue });
+  const result = await graphql({ schema: await graph(), source: query, variableValues: variables, rootValue });
   if (result.errors) throw new Error(result.errors.map(({ message }) => message).join('; '));
   return result;
 }

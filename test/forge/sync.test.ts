@@ -257,6 +257,22 @@ describe('GitLab', () => {
   });
 });
 
+test('after a sync, why cites the pull request, review and issue behind a line, and calls no forge', async () => {
+  const forge = await startGitHub();
+  const { world } = forge;
+  const repo = repoOn(forge);
+  const mergeCommit = repo.commit('Lower the limit', { 'a.ts': 'const a = 1;\nconst limit = 3;\n' });
+  world.issue({ body: 'Checkout breaks for an hour after the payment service times out.' });
+  const body = 'The gateway bans a client after four calls, so we stop at three.';
+  const pull = world.pull({ body, mergeCommit, closes: [1] });
+  world.comment(pull, 'Five would be friendlier, but each attempt is billed.', { path: 'a.ts', line: 2, hunk: HUNK });
+  const lore = await repo.open();
+  const { requests } = await lore.sync();
+  const { evidence } = await lore.why({ target: 'a.ts:2' });
+  expect(evidence.map(({ ref }) => ref)).toEqual(expect.arrayContaining(['pr:2', 'comment:r9001', 'issue:1']));
+  expect(forge.requests).toHaveLength(requests);
+});
+
 describe('limits and failures', () => {
   test('while the forge is down, the breaker opens after 5 failures and queries answer from the store', async () => {
     const { forge, lore } = await start(startGitLab, true);
