@@ -2,6 +2,7 @@
 // node bench/brief.mjs --corpora DIR [--runs N]      Needs a build.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { availableParallelism, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -63,3 +64,6 @@ for (const [name, { stack, test, source, stated = test }] of Object.entries(EXPE
   rows[name] = row;
 }
 console.table(rows);
+console.log(
+  `Load average ${loadavg()[0].toFixed(1)} on ${availableParallelism()} cores. Times hold only on an idle machine.`,
+);

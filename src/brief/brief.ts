@@ -1,13 +1,11 @@
 // Gathers the sections of a brief.
-import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { quoted } from '../core/listing.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
 import { clip } from '../core/text.ts';
-import type { Project } from '../project/project.ts';
 import { type Row, SECTIONS, type Sections } from './sections/index.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import type { Survey } from './survey.ts';
 
 export interface BriefRequest {
   section?: string;
@@ -95,15 +93,13 @@ function fewGaps(gaps: readonly Gap[]): Gap[] {
   return [...gaps.slice(0, MOST_GAPS).map(({ code, message }) => ({ code, message: clip(message, 220) })), ...more];
 }
 
-export async function briefOf(
-  project: Project,
-  { section, full = false, write }: BriefRequest,
-  call: Call,
-): Promise<Brief> {
-  const survey = surveyOf(project, call);
+export async function briefOf(survey: Survey, { section, full = false, write }: BriefRequest): Promise<Brief> {
   if (write) {
     const brief = await gather(survey, ({ shared = false }) => shared, true);
-    return { ...brief, written: await (await import('./saved.ts')).saveManifest(project, brief.sections, call) };
+    return {
+      ...brief,
+      written: await (await import('./saved.ts')).saveManifest(survey.project, brief.sections, survey.call),
+    };
   }
   if (section) return oneSection(survey, section);
   const brief = await gather(survey, ({ priority }) => full || priority !== undefined, full);

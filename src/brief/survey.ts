@@ -5,12 +5,10 @@ import type { Gap } from '../core/gaps.ts';
 import { decodeText } from '../core/text.ts';
 import { type WorkingStatus, workingStatus } from '../git/status.ts';
 import type { Memory } from '../memory/memory.ts';
-import { loadMemories } from '../memory/store.ts';
 import type { Project } from '../project/project.ts';
 import { hiddenPaths } from '../workspace/access.ts';
 import type { Tree } from '../workspace/tree.ts';
 import { sweep } from '../workspace/working-tree.ts';
-import { readManifests } from './manifests/index.ts';
 import type { Manifest } from './manifests/manifest.ts';
 
 export interface Survey {
@@ -48,8 +46,10 @@ export function surveyOf(project: Project, call: Call): Survey {
     gaps,
     tree,
     paths: once(async () => new Set((await tree()).files.map(({ path }) => path))),
-    manifests: once(async () => noting(await readManifests(await tree())).manifests),
-    memories: once(async () => noting(await loadMemories(project)).memories),
+    manifests: once(
+      async () => noting(await (await import('./manifests/index.ts')).readManifests(await tree())).manifests,
+    ),
+    memories: once(async () => noting(await (await import('../memory/store.ts')).loadMemories(project)).memories),
     status: once(async () => {
       if (!project.repository) return undefined;
       try {

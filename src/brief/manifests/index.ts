@@ -19,6 +19,8 @@ const FORMATS: readonly Format[] = [
   ...[pyproject, pipfile, requirements, devRequirements, setupPy, gradleBuild, sbtBuild, gemfile, mixExs, swiftPackage],
 ];
 
+const ANY_FORMAT = new RegExp(FORMATS.map(({ file }) => file.source).join('|'));
+
 const MOST_MANIFESTS = 300;
 const MAX_BYTES = 1_000_000;
 /** Folders whose contents say nothing about the project's own stack. */
@@ -44,6 +46,7 @@ export function unreadGap(path: string, error: unknown): Gap {
 
 export async function readManifests(tree: Tree): Promise<Manifests> {
   const found = tree.files
+    .filter(({ path }) => ANY_FORMAT.test(fileName(path)))
     .flatMap((file) => {
       const name = fileName(file.path);
       const format = FORMATS.find((known) => known.file.test(name));

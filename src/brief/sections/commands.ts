@@ -22,6 +22,7 @@ const DOCUMENTS = [
   /^(?:docs?\/|\.github\/)?(?:contributing|development|developing|hacking)(?:\.\w+)?$/i,
   /^readme(?:\.(?:md|rst|txt|markdown|adoc))?$/i,
 ];
+const ANY_RUNNER = new RegExp(RUNNERS.map(([file]) => file.source).join('|'));
 const MOST_FOLDERS = 40;
 
 /** Code spans and whole lines, less a prompt or a closing comment. Only those that spell a known command are used. */
@@ -81,7 +82,7 @@ export const commands = defineSection<Commands & { packages?: Record<string, Com
     const byFolder = new Map<string, string[]>([['', []]]);
     for (const path of await survey.paths()) {
       const name = fileName(path);
-      if (depthOf(path) > 2 || !RUNNERS.some(([file]) => file.test(name)) || isAside(path)) continue;
+      if (!ANY_RUNNER.test(name) || depthOf(path) > 2 || isAside(path)) continue;
       byFolder.set(folderOf(path), [...(byFolder.get(folderOf(path)) ?? []), name]);
     }
     const texts = (await Promise.all(DOCUMENTS.map(survey.texts))).flat();

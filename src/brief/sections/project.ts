@@ -56,7 +56,9 @@ export const project = defineSection({
     return { name, version, description: description && oneLine(description, 600), source };
   },
   lines({ name, version, description, source }, full) {
-    const shown = full ? description : description && clip(description.split(/(?<=\w\w\.) (?=[A-Z])/, 1)[0] ?? '', 170);
+    const shown = full
+      ? description
+      : description && clip(description.split(/(?<=\w\w\.)(?<!\b(?:etc|vs|incl)\.) (?=\p{L})/u, 1)[0] ?? '', 170);
     return [[name, version, shown && `(${source}) ${quoted(shown)}`].filter(Boolean).join(' ')];
   },
 });

@@ -28,7 +28,12 @@ export const brief = defineOperation({
     arguments: { section: 'commands.test, status, handoff, dependencies, skills...', full: '' },
   },
   effect: 'reads',
-  run: async (project, input, call) => (await import('../../brief/brief.ts')).briefOf(project, input, call),
+  async run(project, input, call) {
+    const survey = (await import('../../brief/survey.ts')).surveyOf(project, call);
+    // Git works while the sections load. A failure reaches the section that asks.
+    if (!input.section && !input.write) void Promise.allSettled([survey.status(), survey.tree()]);
+    return (await import('../../brief/brief.ts')).briefOf(survey, input);
+  },
   render({ parts, written, gaps }, { section, full, budget: asked }, room) {
     if (written) return `Wrote ${written}.`;
     const short = new Budget(SHORT_TOKENS);
