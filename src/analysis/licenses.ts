@@ -115,6 +115,9 @@ export async function licensesReport(
     const message = `No licence was found on this machine for ${count(unstated, 'dependency', 'dependencies')}, and what they depend on may be missing. Install the project's dependencies and ask again.`;
     gaps.push({ code: 'not-installed', message });
   }
+  if (all.some(({ ecosystem }) => ecosystem === 'maven')) {
+    gaps.push({ code: 'direct-only', message: 'For Maven, Gradle and sbt, only direct dependencies are covered.' });
+  }
   const summary =
     all.length > 0
       ? `${count(all.length, 'dependency', 'dependencies')}: ${counts.join(', ')}.`

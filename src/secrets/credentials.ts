@@ -2,7 +2,7 @@
 
 export type Range = readonly [start: number, end: number];
 
-const SHAPES: Record<string, string> = {
+export const SHAPES: Record<string, string> = {
   aws: '(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}',
   github: 'gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\\w{30,255}',
   gitlab: 'gl(?:pat|dt|rt|ptt|cbt)-[\\w-]{20,255}',
