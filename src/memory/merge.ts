@@ -31,7 +31,7 @@ export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): s
 export const union = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
 
 /** A newer tie to the same code takes the older one's place, unless the code is as it was. */
-export function mergeTies(older: readonly Tie[], newer: readonly Tie[]): Tie[] {
+function mergeTies(older: readonly Tie[], newer: readonly Tie[]): Tie[] {
   const isSame = (a: Tie, b: Tie): boolean => tieReference(a) === tieReference(b);
   const fresh = newer.map(
     (tie) => older.find((old) => isSame(old, tie) && isDeepStrictEqual(old.print, tie.print)) ?? tie,

@@ -22,12 +22,12 @@ export function memoryLine(memory: Recalled, width: number): string {
   return `${memory.ref} (${labelOf(memory)}) ${quoted(clip(memory.text.replace(/\s+/g, ' '), width))}`;
 }
 
-export function standingText({ ref, state, was }: Standing): string {
+function standingText({ ref, state, was }: Standing): string {
   const remarks = [...(was ? [`was ${was}`] : []), ...(state === 'unchanged' ? [] : [state])];
   return remarks.length > 0 ? `${ref} (${remarks.join('; ')})` : ref;
 }
 
-export function aboutText({ about, links }: Recalled): string {
+function aboutText({ about, links }: Recalled): string {
   return [...about.map(standingText), ...links].join(', ');
 }
 
