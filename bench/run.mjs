@@ -10,7 +10,8 @@ import { measureQuality, SETS } from './compare/quality.mjs';
 import { edit, fresh, startup, text, warm } from './compare/serving.mjs';
 
 const COSTS = { cold, vectors, warm, startup, edit, branch, worktree, text, fresh };
-const MEASURES = [...Object.keys(COSTS), ...Object.keys(SETS)];
+// `edit` comes last, since the peer's graph is a little worse after a `sync` than after a fresh index.
+const MEASURES = [...Object.keys({ ...COSTS, ...SETS }).filter((name) => name !== 'edit'), 'edit'];
 const WITHOUT_PEER = ['vectors', 'branch', 'worktree', 'text', 'fresh'];
 
 function parseMeasures(list) {
