@@ -79,8 +79,15 @@ export function namesOf(graph: Graph, symbol: Sym): Set<string> {
   return names;
 }
 
-/** Every call, reference and import that is or may be of the symbol, in the order of the files. */
-export function edgesInto(graph: Graph, symbol: Sym): Edge[] {
+/**
+ * Every call, reference and import that is or may be of the symbol, in the order of the files.
+ * `choose` picks which of the files that use one of its names are looked at.
+ */
+export function edgesInto(
+  graph: Graph,
+  symbol: Sym,
+  choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
+): Edge[] {
   const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol];
   const edgeOf = (file: IndexedFile, site: Site, { targets, unfoundOn }: Resolution): Edge | undefined => {
     const direct = targets.find((target) => parts.includes(target.symbol));
@@ -91,7 +98,7 @@ export function edgesInto(graph: Graph, symbol: Sym): Edge[] {
     return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
   };
   return [...namesOf(graph, symbol)].flatMap((name) =>
-    filesUsing(graph, name).flatMap((file) =>
+    choose(filesUsing(graph, name)).flatMap((file) =>
       graph
         .links(file)
         .sites(name)

@@ -101,12 +101,12 @@ function ordered(edges: readonly Reached[], next: Step['next']): Reached[] {
     });
 }
 
-function follow(
+async function follow(
   graph: Graph,
   places: readonly Place[],
   { direction, depth }: TraceRequest,
-): { reached: Reached[]; cut: boolean } {
-  if (direction === 'tests') return { reached: testEdges(graph, places), cut: false };
+): Promise<{ reached: Reached[]; cut: boolean }> {
+  if (direction === 'tests') return testEdges(graph, places);
   const { reached, cut } = walk(graph, places, STEPS[direction], depth);
   return { reached: ordered(reached, STEPS[direction].next), cut };
 }
@@ -201,7 +201,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   }
   const { reached, cut } =
     to === undefined
-      ? follow(graph, places, request)
+      ? await follow(graph, places, request)
       : pathBetween(graph, places, await placesOf(project, graph, to, call));
   const all = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const { items, ...page } = pageOf(all, request.cursor, request.limit ?? 100);

@@ -1,4 +1,5 @@
 // The operations that walk the call graph.
+import { impact } from './impact.ts';
 import { trace } from './trace.ts';
 
-export const graphOperations = { trace };
+export const graphOperations = { trace, impact };
