@@ -1,10 +1,11 @@
 // Measures `why`: agreement with blame, mechanical commits, verbatim quotes and speed on a long history.
-// Usage: node bench/why.mjs --corpora DIR [--only example,blame,mechanical,held-out,speed] [--lines 200] [--verbose]
+// Usage: node bench/why.mjs --corpora DIR [--only example,blame,mechanical,held-out,speed,stall] [--lines 200] [--verbose]
 // labels/why/ is model-labelled, from `git log -L` and `git log -G`, before `why` saw those lines. The rules were
 // then corrected against mechanical.jsonl, and never against held-out.jsonl.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
@@ -14,12 +15,13 @@ import { checkout, git, scratchFolder } from './checkout.mjs';
 const { values: options } = parseArgs({
   options: {
     corpora: { type: 'string' },
-    only: { type: 'string', default: 'example,blame,mechanical,held-out,speed' },
+    only: { type: 'string', default: 'example,blame,mechanical,held-out,speed,stall' },
     lines: { type: 'string', default: '200' },
     verbose: { type: 'boolean' },
   },
 });
-if (!options.corpora) throw new Error('Give --corpora DIR, a folder with clones of flask, hono, vite, gin, gson, ripgrep and sympy.');
+if (!options.corpora)
+  throw new Error('Give --corpora DIR, a folder with clones of flask, hono, vite, gin, gson, ripgrep and sympy.');
 Object.assign(process.env, { CODELORE_HOME: scratchFolder('home'), CODELORE_OFFLINE: '1' });
 const CLI = fileURLToPath(new URL('../dist/js/codelore.js', import.meta.url));
 
@@ -136,5 +138,25 @@ async function speed() {
   });
 }
 
-const parts = { example, blame, mechanical: () => labelled('mechanical'), 'held-out': () => labelled('held-out'), speed };
+/** History has no index. Its messages are read on the first search of them, which must not hold up other requests. */
+async function stall() {
+  await using('sympy', async (lore) => {
+    const search = () => lore.search({ query: 'avoid infinite recursion in simplify', in: 'history' });
+    const delays = monitorEventLoopDelay();
+    delays.enable();
+    const first = await timed(search);
+    delays.disable();
+    const [again, longest] = [await timed(search), delays.max / 1e6].map(Math.round);
+    console.log(`sympy history search: first ${Math.round(first)} ms, again ${again} ms; longest stall ${longest} ms`);
+  });
+}
+
+const parts = {
+  stall,
+  example,
+  blame,
+  mechanical: () => labelled('mechanical'),
+  'held-out': () => labelled('held-out'),
+  speed,
+};
 for (const part of options.only.split(',')) await parts[part]();

@@ -30,7 +30,7 @@ export interface WorkingStatus {
 /** How many fields stand before the path in each kind of record. */
 const FIELDS: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
-export function changeOf(letter: string | undefined): Change | undefined {
+function changeOf(letter: string | undefined): Change | undefined {
   return CHANGES[letter as keyof typeof CHANGES];
 }
 

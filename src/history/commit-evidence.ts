@@ -101,7 +101,7 @@ export async function commitEvidence(
       const quote = clip(subjectOf(commit), 100).replace(/…$/, '');
       const score = 0.05 + 0.6 * coverage(quote, question);
       return {
-        ...commitCandidate(commit, deed(step, lines), score, new Map(), 100),
+        ...commitCandidate(commit, deed(step, lines), score, [], 100),
         quote,
         mechanical: true,
         explains: false,

@@ -51,7 +51,7 @@ async function cite(
     signal,
   });
   const [commit] = await commitsByHash(top, written ? [written.commit] : [], signal);
-  const firstLine = bestPassage(match.paragraph.text.split('\n', 1)[0] ?? '', new Map(), QUOTE_WIDTH);
+  const firstLine = bestPassage(match.paragraph.text.split('\n', 1)[0] ?? '', [], QUOTE_WIDTH);
   return commit && { ref: `commit:${commit.short}`, quote: firstLine };
 }
 

@@ -1,7 +1,8 @@
 // What a question leads to: commits whose message answers it, and the code that it seems to be about.
 import type { Call } from '../core/call.ts';
-import { spanReference } from '../core/references.ts';
+import type { Gap } from '../core/gaps.ts';
 import { logCommits } from '../git/log.ts';
+import { indexOf } from '../indexer/index.ts';
 import { languageOf } from '../languages/registry.ts';
 import type { Project } from '../project/project.ts';
 import { commitCandidate } from './commit-evidence.ts';
@@ -14,7 +15,6 @@ import type { Subject } from './subject.ts';
 
 /** Lower than for a search: a question has words that its answer does not repeat. */
 const LEAST_SHARE = 0.45;
-const INDEX_PATIENCE_MS = 3000;
 
 /** Looks among the commits of the subject's file or folder, or of the whole project. */
 export async function questionEvidence(
@@ -47,10 +47,15 @@ export async function questionEvidence(
 }
 
 /** The line of code that has most of the question's words, if one has most of them. */
-export async function lineAskedAbout(project: Project, question: string, call: Call): Promise<string | undefined> {
+export async function lineAskedAbout(
+  project: Project,
+  question: string,
+  call: Call,
+): Promise<{ line?: string; gaps: readonly Gap[] }> {
   const { searchCode } = await import('../search/search.ts');
-  const hurried = { ...call, patience: Math.min(call.patience, INDEX_PATIENCE_MS) };
-  const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 10 }, hurried);
+  // Words are enough here, so this waits for the index and never for vectors.
+  const { gaps } = await indexOf(project).snapshot(call);
+  const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 10 }, { ...call, patience: 0 });
   const wanted = wantedBy(question);
   const lines = hits
     .filter(({ path }) => languageOf(path).role !== 'prose')
@@ -58,5 +63,5 @@ export async function lineAskedAbout(project: Project, question: string, call: C
       text.split('\n').map((line, index) => ({ path, line: startLine + index, share: coverage(line, wanted) })),
     );
   const best = lines.sort((a, b) => b.share - a.share)[0];
-  return best && best.share > 0.6 ? spanReference(best.path, { startLine: best.line, endLine: best.line }) : undefined;
+  return { gaps, ...(best && best.share > 0.6 && { line: `${best.path}:${best.line}` }) };
 }

@@ -1,10 +1,9 @@
 // Ranks commit messages against a question.
 import { stemmer } from 'stemmer';
-import { parseQuery } from '../search/query.ts';
 import { type Commit, givesReason, subjectOf } from './commits.ts';
 import { inSlices } from './messages.ts';
 import { isBot } from './people.ts';
-import { coverage, termsIn, type Wanted, withoutAsking } from './relevance.ts';
+import { coverage, type Wanted, wantedBy, weightOf, wordsIn } from './relevance.ts';
 
 interface Ranked {
   commit: Commit;
@@ -31,8 +30,7 @@ export async function rankCommits(
   question: string,
   least: number,
 ): Promise<{ ranked: Ranked[]; wanted: Wanted }> {
-  const { terms } = parseQuery(withoutAsking(question));
-  const words = terms.filter(({ joined }) => !joined).slice(0, MAX_WORDS);
+  const words = wantedBy(question).slice(0, MAX_WORDS);
   const roots = words.map(({ text }) => rootOf(text));
   // Substrings are a cheap first sieve; the messages that pass are split into words.
   const sieved = await inSlices(commits, (commit) => {
@@ -40,24 +38,22 @@ export async function rankCommits(
     const has = roots.map((root) => lower.includes(root));
     return has.includes(true) ? { commit, has } : [];
   });
-  const weights = words.map(({ weight }, index) => {
+  const wanted = words.map((word, index) => {
     const holders = sieved.reduce((sum, { has }) => sum + Number(has[index]), 0);
     // In a short history most words are in no message, which must not make them outweigh the rest.
-    return weight * Math.log(2 + commits.length / Math.max(holders, commits.length < 100 ? 3 : 1));
+    const rarity = Math.log(2 + commits.length / Math.max(holders, commits.length < 100 ? 3 : 1));
+    return { ...word, weight: word.weight * rarity };
   });
-  const wanted = new Map(words.map(({ hash }, index) => [hash, weights[index] ?? 0]));
-  const all = weights.reduce((sum, weight) => sum + weight, 0);
+  const all = weightOf(wanted);
   const phrase = question.trim().toLowerCase();
   const ranked = await inSlices(sieved, ({ commit, has }): Ranked | [] => {
-    if (weights.reduce((sum, weight, index) => sum + (has[index] ? weight : 0), 0) < least * all) return [];
+    if (weightOf(wanted.filter((_, index) => has[index])) < least * all) return [];
     const text = commit.message.slice(0, SEARCHED_CHARACTERS);
-    const share = coverage(text, wanted);
-    const own = termsIn(text);
+    const found = wordsIn(text, wanted);
+    const share = weightOf(found) / all;
     // One word of several is chance, however rare it is.
-    if (share < least || (words.length > 2 && words.filter(({ hash }) => own.has(hash)).length < 2)) return [];
-    const joined = terms.some((term) => term.joined && own.has(term.hash));
-    const bonus =
-      0.4 * coverage(subjectOf(commit), wanted) + (joined ? 0.15 : 0) + (text.toLowerCase().includes(phrase) ? 0.3 : 0);
+    if (share < least || (wanted.length > 2 && found.length < 2)) return [];
+    const bonus = 0.4 * coverage(subjectOf(commit), wanted) + (text.toLowerCase().includes(phrase) ? 0.3 : 0);
     const prior = isBot(commit.author) ? 0.6 : commit.parents.length > 1 ? 0.8 : givesReason(commit) ? 1.1 : 1;
     return { commit, share, score: ((share + bonus) * prior) / (1 + text.length / 6000) };
   });

@@ -1,38 +1,47 @@
 // How well a piece of prose matches a question, and which passage of it does so best.
-import { IDENTIFIER, isStopWord } from '../core/words.ts';
-import { termsOf } from '../indexer/terms.ts';
+import { IDENTIFIER, isStopWord, wordsOf } from '../core/words.ts';
+import { identifierTerm, termsOf } from '../indexer/terms.ts';
 import { parseQuery } from '../search/query.ts';
 
-/** The weight of each term. */
-export type Wanted = ReadonlyMap<number, number>;
+interface Word {
+  text: string;
+  weight: number;
+  /** Its own term, and that of the name it is part of: "Elasticache" has both words of "ElastiCache". */
+  terms: number[];
+}
+
+export type Wanted = readonly Word[];
 
 /** Words that a question about history uses to ask, and that its answer need not repeat. */
 const ASKING = /\b(?:reasons?|rationale|decided?|cho(?:se|sen|ose)|use[sd]?|using|code|commits?)\b/gi;
 
-export function withoutAsking(question: string): string {
+function withoutAsking(question: string): string {
   const rest = question.replace(ASKING, '');
   return rest.match(IDENTIFIER)?.some((word) => !isStopWord(word.toLowerCase())) ? rest : question;
 }
 
-export function wantedBy(text: string | undefined): Wanted {
-  const terms = parseQuery(withoutAsking(text ?? '')).terms.filter(({ joined }) => !joined);
-  return new Map(terms.map(({ hash, weight }) => [hash, weight]));
+export function wantedBy(question = ''): Wanted {
+  const asked = withoutAsking(question);
+  const names = new Map(
+    asked.match(IDENTIFIER)?.flatMap((name) => wordsOf(name).map((word) => [word, identifierTerm(name)])),
+  );
+  return parseQuery(asked)
+    .terms.filter(({ joined }) => !joined)
+    .map(({ text, weight, hash }) => ({ text, weight, terms: [hash, names.get(text) ?? hash] }));
 }
 
-export function termsIn(text: string): Set<number> {
-  return new Set(text.match(IDENTIFIER)?.flatMap(termsOf));
+export function wordsIn(text: string, wanted: Wanted): Wanted {
+  const own = new Set(text.match(IDENTIFIER)?.flatMap(termsOf));
+  return wanted.filter(({ terms }) => terms.some((term) => own.has(term)));
+}
+
+export function weightOf(words: Wanted): number {
+  return words.reduce((sum, { weight }) => sum + weight, 0);
 }
 
 /** The share of the wanted weight that the text has, from 0 to 1. */
 export function coverage(text: string, wanted: Wanted): number {
-  if (wanted.size === 0) return 0;
-  const terms = termsIn(text);
-  let [found, all] = [0, 0];
-  for (const [term, weight] of wanted) {
-    all += weight;
-    if (terms.has(term)) found += weight;
-  }
-  return found / all;
+  return wanted.length > 0 ? weightOf(wordsIn(text, wanted)) / weightOf(wanted) : 0;
 }
 
 /** At most `width` characters from `start`, ending with a paragraph, a sentence or a word if it can. */

@@ -72,11 +72,11 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
   });
   const hash = /^(?:commit:)?([0-9a-f]{7,64})$/.exec(query.query.trim())?.[1];
   const named = hash ? commits.filter((commit) => commit.hash.startsWith(hash) || commit.message.includes(hash)) : [];
-  if (named.length > 0) return answer(named.reverse(), (commit) => quoteOf(commit, new Map(), 300));
+  if (named.length > 0) return answer(named.reverse(), (commit) => quoteOf(commit, [], 300));
   if (query.mode !== 'text' && query.mode !== 'regex') {
     const { ranked, wanted } = await rankCommits(commits, query.query, LEAST_SHARE);
     // A query of punctuation, such as `&&`, has no words to rank by.
-    if (wanted.size > 0)
+    if (wanted.length > 0)
       return answer(
         ranked.map(({ commit }) => commit),
         (commit) => quoteOf(commit, wanted, 300),

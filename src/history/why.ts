@@ -55,9 +55,10 @@ async function gatherCommits(
   const asked = question ? [questionEvidence(project, subjects[0], commit, question, call)] : [];
   const found = await Promise.all([...subjects.map(behind), ...asked]);
   const isAnswered = found[0]?.candidates.some(({ score }) => score >= CONVINCING);
-  const line = !target && question && !past && !isAnswered && (await lineAskedAbout(project, question, call));
+  if (target || !question || past || isAnswered) return { subjects, found };
+  const { line, gaps } = await lineAskedAbout(project, question, call);
   const [guessed] = line ? await subjectsOf(project, line, call) : [];
-  if (!guessed) return { subjects, found };
+  if (!guessed) return { subjects, found: [...found, { candidates: [], commits: [], gaps: [...gaps] }] };
   // The line is a guess, so what answers the question in its own words may come first.
   const own = await behind(guessed);
   const candidates = own.candidates.map((candidate) => ({
