@@ -3,6 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { comment, issue, pull, seed } from '../discussions/seed.ts';
 import { createRepo, repoAt, tempFolder } from '../support/repo.ts';
 
 /** Also checks that every quote stands verbatim in what `read` gives for its reference. */
@@ -274,6 +275,42 @@ test('uncommitted lines say so, and the lines around them keep their story', asy
   repo.git('checkout', 'a.js');
   renameSync(join(repo.root, 'a.js'), join(repo.root, 'b.js'));
   expect(await story('b.js:2')).toEqual([reason, false]);
+});
+
+test('one story: the commit, its pull request, the review, the issue, the record, then what came before', async () => {
+  const repo = createRepo({
+    'pay.js': 'const attempts = 5;\n',
+    'ARCHITECTURE.md': '# Shape\n\n`pay.js` alone calls the gateway.\n',
+  });
+  const start = repo.git('rev-parse', 'HEAD');
+  const mergeCommit = change(repo, 'Lower the limit', 'pay.js', '5', '3');
+  const review = comment('r1', 'Five would be friendlier, but each attempt must be billed.', {
+    path: 'pay.js',
+    line: 1,
+    code: 'const attempts = 3;',
+    thread: 'r1',
+  });
+  await seed(repo.root, [
+    issue(1, 'Checkout is down', 'Checkout breaks for an hour because the gateway bans us.'),
+    pull(
+      2,
+      'Lower the limit',
+      'The gateway bans a client after four calls, so we stop at three.',
+      { mergeCommit, closes: [1] },
+      { comments: [review] },
+    ),
+  ]);
+  const { evidence, codes } = await ask(await repo.open(), { target: 'pay.js:1' });
+  const refs = evidence.map(({ ref }) => ref);
+  const ref = (hash) => `commit:${hash.slice(0, 8)}`;
+  expect([refs[0], refs.slice(1, 3).sort(), ...refs.slice(3)]).toEqual([
+    ref(mergeCommit),
+    ['comment:r1', 'pr:2'],
+    'issue:1',
+    'ARCHITECTURE.md:3',
+    ref(start),
+  ]);
+  expect(codes).toEqual([]);
 });
 
 test('without git, design records still answer', async () => {
