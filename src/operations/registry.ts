@@ -1,4 +1,5 @@
 // Every operation, under the name of its library method.
+import { analyze } from './analyze.ts';
 import { briefOperations } from './brief/index.ts';
 import { changeOperations } from './change/index.ts';
 import { commandsOperations } from './commands/index.ts';
@@ -16,6 +17,7 @@ import { workOperations } from './work/index.ts';
 export const OPERATIONS = {
   search,
   read,
+  analyze,
   index,
   status,
   ...briefOperations,

@@ -1,0 +1,78 @@
+// Whether a use of a name may be a use of a definition. It is not only when it surely means something else.
+import { wordsOf } from '../../core/words.ts';
+import { type Graph, hasTrait, linkingOf } from '../../graph/graph.ts';
+import { containerOf, isSubtype } from '../../graph/hierarchy.ts';
+import { importsOf } from '../../graph/imports.ts';
+import { contents } from '../../graph/members.ts';
+import { namespacesOf } from '../../graph/namespaces.ts';
+import type { Resolution, Target } from '../../graph/sites.ts';
+import type { Sym } from '../../graph/symbol.ts';
+import { SITE, type Site } from '../../indexer/links.ts';
+import type { IndexedFile } from '../../indexer/snapshot.ts';
+import { nameOf } from '../../indexer/symbols.ts';
+import { OP } from '../../languages/expression.ts';
+import { folderOf } from '../../workspace/paths.ts';
+import { sharesNamespace } from '../dependencies.ts';
+import { stemOf } from '../entry-points.ts';
+import { conventionsOf } from './conventions.ts';
+
+/** Outside types that say nothing about what a value is. */
+const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol)$/i;
+
+/** A name of several words is rarely met by chance, so a use that cannot be explained is taken for its own. */
+export const isDistinctive = ({ definition, file }: Sym): boolean =>
+  wordsOf(definition.name).length > 1 || !conventionsOf(file).known;
+
+/** Without imports or exports, a script's top-level names are global. */
+function isGlobal(graph: Graph, { file, definition }: Sym): boolean {
+  const { imports, exports } = graph.links(file).stored;
+  return linkingOf(file).family === 'javascript' && definition.parent < 0 && imports.length + exports.length === 0;
+}
+
+export function isPrivate(graph: Graph, symbol: Sym): boolean {
+  return conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported') && !isGlobal(graph, symbol);
+}
+
+/** Whether the language lets code in that file refer to the definition. */
+export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
+  if (file === symbol.file) return true;
+  if (linkingOf(file).family !== linkingOf(symbol.file).family) return false;
+  if (!isPrivate(graph, symbol)) return true;
+  const own = namespacesOf(symbol.file);
+  return conventionsOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));
+}
+
+/** Overloads, and definitions of which a platform or a condition picks one, stand or fall together. */
+function areTwins(a: Sym, b: Sym): boolean {
+  const placeOf = sharesNamespace(a.file) ? folderOf : stemOf;
+  return placeOf(a.file.path) === placeOf(b.file.path) && nameOf(a) === nameOf(b);
+}
+
+function mayStandFor(graph: Graph, { symbol: found, certainty }: Target, member: Sym): boolean {
+  const [holder, type] = [containerOf(graph, found), containerOf(graph, member)];
+  if (certainty !== 'exact' || !type) return true;
+  if (conventionsOf(member.file).duckTyped && found.definition.parent >= 0)
+    if (holder?.definition.kind !== 'class' || isDistinctive(member)) return true;
+  return !!holder && (isSubtype(graph, type, holder) || isSubtype(graph, holder, type));
+}
+
+export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: Resolution, symbol: Sym): boolean {
+  const { targets, unfoundOn } = resolution;
+  if (targets.some((target) => target.symbol === symbol || areTwins(target.symbol, symbol))) return true;
+  if (!canSee(graph, file, symbol)) return false;
+  const links = graph.links(file);
+  const used = site.kind === SITE.call ? (links.operands(site.term)[0] ?? 0) : site.term;
+  const isAccess = links.op(used) === OP.member;
+  const isMember = containerOf(graph, symbol) !== undefined || symbol.definition.kind === 'method';
+  if (isMember && !isAccess && !linkingOf(file).implicitSelf) return false;
+  if (targets.length > 0) return isMember && targets.some((target) => mayStandFor(graph, target, symbol));
+  if (isDistinctive(symbol)) return true;
+  if (!isAccess) return links.op(used) === OP.free;
+  // A function may be reached through its module, once that is held by something of unknown type.
+  if (!isMember) return !!unfoundOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
+  const receivers = contents(graph, graph.evaluate(file, links.operands(used)[0]));
+  return (
+    !!unfoundOn ||
+    receivers.some((value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'))
+  );
+}
