@@ -59,7 +59,9 @@ async function dependenciesOf(pass: Pass, modules: Map<string, IndexedFile[]>, f
     }
     await pass.pace();
   }
-  return [...found.values()].sort((a, b) => b.weight - a.weight);
+  const sizes = new Map([...modules].map(([id, files]) => [id, files.reduce((sum, { size }) => sum + size, 0)]));
+  const bulk = ({ from, to }: Dependency): number => (sizes.get(from) ?? 1) * (sizes.get(to) ?? 1);
+  return [...found.values()].sort((a, b) => b.weight - a.weight || bulk(b) - bulk(a));
 }
 
 /** The shortest end of each path that no other has. */

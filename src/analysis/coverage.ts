@@ -33,5 +33,9 @@ export function graphGaps({ snapshot }: Graph, inScope: PathFilter): Gap[] {
 /** For a report with nothing in its scope, which must not read as a clean result. */
 export function nothingToReport(path: string | undefined, gaps: Gap[]): Report<never> {
   const where = path ? `matches ${path}` : 'was found';
-  return { summary: `No source file in a linked language ${where}; tests and examples do not count.`, findings: [], gaps };
+  return {
+    summary: `No source file in a linked language ${where}; tests and examples do not count.`,
+    findings: [],
+    gaps,
+  };
 }

@@ -20,6 +20,8 @@ export interface Cycle extends Finding {
 /** For each file, those that it imports, each with the line. */
 type Imports = Map<IndexedFile, Map<IndexedFile, number>>;
 
+const LEFT_OUT = 'Left out: imports inside functions, dynamic imports, imports of types only, tests and examples.';
+
 /** The strongly connected components of several files, by Kosaraju's two walks. */
 async function tanglesOf({ pace }: Pass, imports: Imports): Promise<Set<IndexedFile>[]> {
   const importers = new Map<IndexedFile, IndexedFile[]>();
@@ -49,7 +51,12 @@ async function tanglesOf({ pace }: Pass, imports: Imports): Promise<Set<IndexedF
   return tangles;
 }
 
-async function shortestCycle(pass: Pass, imports: Imports, tangle: Set<IndexedFile>, start: IndexedFile): Promise<IndexedFile[]> {
+async function shortestCycle(
+  pass: Pass,
+  imports: Imports,
+  tangle: Set<IndexedFile>,
+  start: IndexedFile,
+): Promise<IndexedFile[]> {
   const cameFrom = new Map<IndexedFile, IndexedFile | undefined>([[start, undefined]]);
   for (const file of cameFrom.keys()) {
     if (imports.get(file)?.has(start)) {
@@ -124,7 +131,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
     summary: caught > 0 ? `${count(caught, 'file')} in import cycles at load time; each line imports the next:` : clean,
     findings: findings.sort((a, b) => a.steps.length - b.steps.length || a.tangle - b.tangle),
     remarks: [
-      'Left out: imports inside functions, dynamic imports, imports of types only, tests and examples.',
+      ...(skipped.length < scoped.length ? [LEFT_OUT] : []),
       ...(others ? [`Not checked: ${others}, where an import does not run a file. See the architecture report.`] : []),
     ],
     gaps,

@@ -32,7 +32,8 @@ export async function deadCodeReport(project: Project, { path }: ReportRequest, 
 
   const symbols = files.flatMap((file) => symbolsIn(file).filter(isJudgedKind));
   const { unused, spared } = await judge(pass, symbols, 'definition');
-  const isInUnused = (symbol: Sym | undefined): boolean => !!symbol && (unused.has(symbol) || isInUnused(parentOf(symbol)));
+  const isInUnused = (symbol: Sym | undefined): boolean =>
+    !!symbol && (unused.has(symbol) || isInUnused(parentOf(symbol)));
   const findings = [...unused]
     .filter((symbol) => !isInUnused(parentOf(symbol)))
     .map((symbol): DeadCode => {

@@ -19,7 +19,11 @@ const OFFERING_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typin
 export const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
 
 const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value
+      ? Object.values(value).flatMap(stringsIn)
+      : [];
 
 export const manifestsOf = perGraph(async ({ graph: { snapshot } }) => {
   const tree = { files: snapshot.files, skipped: [], read: snapshot.bytes.bind(snapshot) };

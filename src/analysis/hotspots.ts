@@ -34,7 +34,13 @@ export async function hotspotsReport(project: Project, { path }: ReportRequest, 
     .map((file) => {
       const [commits, dependents] = [history.counts.get(file.path) ?? 0, fanIn.get(file) ?? 0];
       const lines = file.facts.summary.lineCount;
-      return { ref: file.path, commits, lines, dependents, heat: commits * Math.sqrt(lines) * Math.log2(2 + dependents) };
+      return {
+        ref: file.path,
+        commits,
+        lines,
+        dependents,
+        heat: commits * Math.sqrt(lines) * Math.log2(2 + dependents),
+      };
     })
     .filter(({ heat }) => heat > 0)
     .sort((a, b) => b.heat - a.heat);

@@ -38,7 +38,11 @@ export async function orphansReport(project: Project, { path }: ReportRequest, c
       : !imported.has(file);
   const findings = suspects
     .filter(isOrphan)
-    .map(({ path: ref, facts: { summary } }) => ({ ref, text: count(summary.lineCount, 'line'), lines: summary.lineCount }))
+    .map(({ path: ref, facts: { summary } }) => ({
+      ref,
+      text: count(summary.lineCount, 'line'),
+      lines: summary.lineCount,
+    }))
     .sort((a, b) => b.lines - a.lines);
   const others = new Set(scoped.filter((file) => !conventionsOf(file).known).map(({ language }) => language.name));
   const among = `among ${count(files.length, 'source file')}`;

@@ -1,7 +1,7 @@
 // Where a match starts: at the node that the query's conditions narrow down most.
 import { type Place, symbolsIn } from '../../graph/symbol.ts';
-import type { Expression } from './syntax.ts';
 import type { Pass } from '../pass.ts';
+import type { Expression } from './syntax.ts';
 
 /** The nodes that pass `test`, which asks only about the node itself. */
 export async function nodesWhere(

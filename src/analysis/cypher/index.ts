@@ -65,7 +65,8 @@ async function rowsOf(pass: Pass, query: Query, inScope: PathFilter): Promise<Sc
     if (held > MOST_HELD) throw new LoreError('refused', `The query gives over ${count(MOST_HELD, 'row')}. ${NARROW}.`);
     return !counts && query.order.length === 0 && groups.size >= skip + limit;
   });
-  if (groups.size === 0 && columns.every((column) => column.count)) groups.set('', { values: columns.map(() => 0), met: [] });
+  if (groups.size === 0 && columns.every((column) => column.count))
+    groups.set('', { values: columns.map(() => 0), met: [] });
   const rows = [...groups.values()].map(({ values }) => values);
   return (await sorted(pass, rows, query)).slice(skip, skip + limit);
 }

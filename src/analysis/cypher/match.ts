@@ -50,13 +50,15 @@ export class Matcher {
     }
     if ('variable' in expression) {
       const element = row.get(expression.variable) as Element;
-      if (expression.kind === 'label') return expression.labels.some((label) => hasLabel(graph, element as Place, label));
+      if (expression.kind === 'label')
+        return expression.labels.some((label) => hasLabel(graph, element as Place, label));
       return expression.kind === 'property' ? propertyOf(graph, element, expression.name) : element;
     }
     const values: Value[] = [];
     for (const operand of expression.operands) {
       values.push(await this.evaluate(operand, row));
-      if (expression.kind === (values.at(-1) === true ? 'or' : values.at(-1) === false && 'and')) return values.at(-1) ?? null;
+      if (expression.kind === (values.at(-1) === true ? 'or' : values.at(-1) === false && 'and'))
+        return values.at(-1) ?? null;
     }
     const [first = null, second = null] = values;
     switch (expression.kind) {
@@ -75,7 +77,11 @@ export class Matcher {
         return isRelationship(first) ? first.type : null;
       default:
         if (typeof first !== 'string') return null;
-        return expression.kind === 'size' ? first.length : expression.kind === 'toLower' ? first.toLowerCase() : first.toUpperCase();
+        return expression.kind === 'size'
+          ? first.length
+          : expression.kind === 'toLower'
+            ? first.toLowerCase()
+            : first.toUpperCase();
     }
   }
 
@@ -95,7 +101,9 @@ export class Matcher {
     const moves: Move[] = [];
     const add = (move: Omit<Move, 'conditions'>): void => {
       bound.add(move.node).add(move.along?.step.variable ?? move.node);
-      const due = [...waiting].filter((one) => variablesOf(one).every((name) => bound.has(name)) && waiting.delete(one));
+      const due = [...waiting].filter(
+        (one) => variablesOf(one).every((name) => bound.has(name)) && waiting.delete(one),
+      );
       moves.push({ ...move, conditions: due });
     };
     const candidates = (node: string): Promise<Place[]> => {
@@ -132,7 +140,8 @@ export class Matcher {
   async #neighbours(node: Place, { relations, direction }: Step): Promise<[Place, Relationship][]> {
     const found: [Place, Relationship][] = [];
     for (const type of new Set(relations.length > 0 ? relations : RELATIONS)) {
-      if (direction !== 'in') for (const one of await this.#relationships(node, type, 'from')) found.push([one.to, one]);
+      if (direction !== 'in')
+        for (const one of await this.#relationships(node, type, 'from')) found.push([one.to, one]);
       if (direction === 'out') continue;
       for (const one of await this.#relationships(node, type, 'to'))
         if (direction === 'in' || one.from !== node) found.push([one.from, one]);
@@ -165,7 +174,9 @@ export class Matcher {
     const from = along && (row.get(along.from) as Place);
     const hops = along?.step.hops;
     const options: Iterable<Place | [Place, Relationship?]> =
-      along && from ? await (hops ? this.#reached(from, along.step, hops) : this.#neighbours(from, along.step)) : (among ?? [fixed as Place]);
+      along && from
+        ? await (hops ? this.#reached(from, along.step, hops) : this.#neighbours(from, along.step))
+        : (among ?? [fixed as Place]);
     for (const option of options) {
       await this.#pass.pace();
       const [place, relationship] = Array.isArray(option) ? option : [option];

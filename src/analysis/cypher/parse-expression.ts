@@ -22,8 +22,20 @@ export interface Parsing {
 
 const MAX_DEPTH = 40;
 const MOST_VARIABLES = 60;
-const SIGNS: Record<string, Operator> = { '=': '=', '<>': '<>', '!=': '<>', '<': '<', '<=': '<=', '>': '>', '>=': '>=' };
-const CONSTANTS = new Map<string, Scalar>([['TRUE', true], ['FALSE', false], ['NULL', null]]);
+const SIGNS: Record<string, Operator> = {
+  '=': '=',
+  '<>': '<>',
+  '!=': '<>',
+  '<': '<',
+  '<=': '<=',
+  '>': '>',
+  '>=': '>=',
+};
+const CONSTANTS = new Map<string, Scalar>([
+  ['TRUE', true],
+  ['FALSE', false],
+  ['NULL', null],
+]);
 
 function literal({ tokens }: Parsing): Scalar {
   if (tokens.peek().kind === 'string') return tokens.next().text;
@@ -128,7 +140,12 @@ function startsPattern({ tokens }: Parsing): boolean {
   let end = 1;
   while (!tokens.is(')', end) && !tokens.is('(', end) && tokens.peek(end).kind !== 'end') end++;
   const dash = end + (tokens.is('<', end + 1) ? 2 : 1);
-  return tokens.is('(') && tokens.is(')', end) && tokens.is('-', dash) && (tokens.is('-', dash + 1) || tokens.is('[', dash + 1));
+  return (
+    tokens.is('(') &&
+    tokens.is(')', end) &&
+    tokens.is('-', dash) &&
+    (tokens.is('-', dash + 1) || tokens.is('[', dash + 1))
+  );
 }
 
 function enclosed(parsing: Parsing, open: string, close: string, inner: (parsing: Parsing) => Expression): Expression {
@@ -147,7 +164,8 @@ function operand(parsing: Parsing): Expression {
   const { tokens, variables } = parsing;
   const first = tokens.peek();
   if (tokens.is('(')) return startsPattern(parsing) ? exists(parsing) : enclosed(parsing, '(', ')', expression);
-  if (tokens.take('EXISTS')) return tokens.is('{') ? enclosed(parsing, '{', '}', exists) : enclosed(parsing, '(', ')', exists);
+  if (tokens.take('EXISTS'))
+    return tokens.is('{') ? enclosed(parsing, '{', '}', exists) : enclosed(parsing, '(', ')', exists);
   if (!tokens.isName() || [...CONSTANTS.keys()].some((word) => tokens.is(word)))
     return { kind: 'literal', value: literal(parsing) };
   const refusal = variables.has(first.text) ? undefined : tokens.unsupported();
@@ -159,7 +177,9 @@ function operand(parsing: Parsing): Expression {
   }
   const variable = known(parsing, tokens.next());
   if (tokens.take('.')) return property(parsing, variable);
-  return variables.get(variable) === 'node' && tokens.take(':') ? label(parsing, variable) : { kind: 'variable', variable };
+  return variables.get(variable) === 'node' && tokens.take(':')
+    ? label(parsing, variable)
+    : { kind: 'variable', variable };
 }
 
 function comparison(parsing: Parsing): Expression {
@@ -185,7 +205,9 @@ function comparison(parsing: Parsing): Expression {
 
 function negation(parsing: Parsing): Expression {
   if (++parsing.depth > MAX_DEPTH) throw parsing.tokens.error(`expressions nest at most ${MAX_DEPTH} deep`);
-  const found: Expression = parsing.tokens.take('NOT') ? { kind: 'not', operands: [negation(parsing)] } : comparison(parsing);
+  const found: Expression = parsing.tokens.take('NOT')
+    ? { kind: 'not', operands: [negation(parsing)] }
+    : comparison(parsing);
   parsing.depth--;
   return found;
 }

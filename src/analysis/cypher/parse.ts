@@ -3,7 +3,8 @@ import { expression, type Parsing, pattern } from './parse-expression.ts';
 import type { Column, Expression, Query } from './syntax.ts';
 import { Tokens } from './tokens.ts';
 
-const conjuncts = (found: Expression): Expression[] => (found.kind === 'and' ? found.operands.flatMap(conjuncts) : [found]);
+const conjuncts = (found: Expression): Expression[] =>
+  found.kind === 'and' ? found.operands.flatMap(conjuncts) : [found];
 
 function column(parsing: Parsing): Column {
   const { tokens } = parsing;
@@ -42,7 +43,9 @@ function sortKey(parsing: Parsing, columns: Column[], isGrouped: boolean): numbe
   // A property of a returned node splits no group.
   const isOfReturned =
     value?.kind === 'property' &&
-    columns.some((other) => !other.count && other.value?.kind === 'variable' && other.value.variable === value.variable);
+    columns.some(
+      (other) => !other.count && other.value?.kind === 'variable' && other.value.variable === value.variable,
+    );
   if (key.count || (isGrouped && !isOfReturned))
     throw tokens.error('with DISTINCT or count(), ORDER BY takes only what RETURN gives', first);
   return columns.push(key) - 1;

@@ -96,7 +96,9 @@ export function relationshipsOf(pass: Pass): Relationships {
     }
   };
   const types = (): Sym[] =>
-    graph.files.flatMap((file) => symbolsIn(file).filter(({ definition: { kind } }) => isType(kind) && kind !== 'impl'));
+    graph.files.flatMap((file) =>
+      symbolsIn(file).filter(({ definition: { kind } }) => isType(kind) && kind !== 'impl'),
+    );
 
   const indexesFor = async (node: Place, type: Relation, end: 'from' | 'to'): Promise<Index[]> => {
     const file = fileOf(node);

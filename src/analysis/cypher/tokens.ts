@@ -18,7 +18,10 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 const ADVICE: [RegExp, string][] = [
   [/^(?:CREATE|MERGE|DELETE|DETACH|SET|REMOVE|DROP|LOAD|FOREACH)$/i, 'is refused: the graph is read-only'],
-  [/^(?:WITH|UNWIND|UNION|CALL|CASE|XOR)$/i, 'is not supported; there are MATCH, WHERE, RETURN, ORDER BY, SKIP and LIMIT'],
+  [
+    /^(?:WITH|UNWIND|UNION|CALL|CASE|XOR)$/i,
+    'is not supported; there are MATCH, WHERE, RETURN, ORDER BY, SKIP and LIMIT',
+  ],
   [/^OPTIONAL$/i, 'MATCH is not supported; test for a missing relationship with WHERE NOT (a)-[:CALLS]->()'],
   [/^=~$/, 'is not supported; use CONTAINS, STARTS WITH or ENDS WITH'],
   [/^\$$/, 'starts a parameter, which is not supported; write the value in the query'],

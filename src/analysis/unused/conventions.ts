@@ -50,7 +50,7 @@ const CONVENTIONS: Record<string, Conventions> = {
     reflects: 'all',
     duckTyped: true,
     loaded: new RegExp(
-      String.raw`${TOOLING}|(?:^|/)(?:templatetags|versions|settings|dags|pages|spiders)/` +
+      `${TOOLING}|(?:^|/)(?:templatetags|versions|settings|dags|pages|spiders)/` +
         String.raw`|(?:^|/)(?:__\w+__|\w+file|\w+[._]conf(?:ig)?|conf|setup|manage|main|app|server|handler|lambda_function|wsgi|asgi|settings|urls|admin|apps|models|tasks|env|sitecustomize)\.py$`,
     ),
     protocol:

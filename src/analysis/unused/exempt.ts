@@ -23,14 +23,17 @@ export function isJudgedKind(symbol: Sym): boolean {
   const { kind, name } = symbol.definition;
   if (isTitle(kind) || kind === 'impl' || kind === 'module' || kind === 'field' || name === '_') return false;
   for (let outer = parentOf(symbol); outer; outer = parentOf(outer))
-    if (outer.definition.kind === 'test' || outer.definition.kind === 'enum' && isData(kind)) return false;
+    if (outer.definition.kind === 'test' || (outer.definition.kind === 'enum' && isData(kind))) return false;
   return !isDeclarationFile(symbol.file);
 }
 
 function hasOutsideBase(graph: Graph, type: Sym): boolean {
   return [type, ...supertypesOf(graph, type)].some((outer) =>
     basesOf(graph, outer).some(
-      (base) => !base.some((value) => value.kind === 'instance' || (value.kind === 'foreign' && HARMLESS_BASE.test(value.name))),
+      (base) =>
+        !base.some(
+          (value) => value.kind === 'instance' || (value.kind === 'foreign' && HARMLESS_BASE.test(value.name)),
+        ),
     ),
   );
 }
@@ -41,7 +44,9 @@ export function plainReason(graph: Graph, symbol: Sym): Reason | undefined {
   const { known, sought, protocol } = conventionsOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
   if (!known && (isExported || (kind !== 'function' && kind !== 'method'))) return REASON.language;
-  const isHooked = (['hooked', 'test', 'provider', 'constructor'] as const).some((trait) => hasTrait(graph, symbol, trait));
+  const isHooked = (['hooked', 'test', 'provider', 'constructor'] as const).some((trait) =>
+    hasTrait(graph, symbol, trait),
+  );
   const isMember = kind === 'method' || symbol.definition.parent >= 0;
   const isPrivate = !isExported && linkingOf(symbol.file).family === 'javascript';
   if (isHooked || (!isPrivate && (isMember ? protocol : sought)?.test(name))) return REASON.hooked;
@@ -77,9 +82,15 @@ export function deeperReason(graph: Graph, symbol: Sym, prefixes: ReadonlySet<st
   const isExported = hasTrait(graph, symbol, 'exported');
   if (kind === 'method' && isOverride(graph, symbol)) return REASON.override;
   // Frameworks find Python's classes by their bases, and read its settings, `Meta` and `Config` by name.
-  const isFound = isType(kind) ? symbol.definition.parent >= 0 || hasOutsideBase(graph, symbol) : isData(kind) && isExported;
+  const isFound = isType(kind)
+    ? symbol.definition.parent >= 0 || hasOutsideBase(graph, symbol)
+    : isData(kind) && isExported;
   if (family === 'python' && isFound) return REASON.hooked;
-  if (family === 'jvm' && isExported && BEAN_ACCESSOR.test(name) && !hasTrait(graph, symbol, 'static')) return REASON.hooked;
+  if (family === 'jvm' && isExported && BEAN_ACCESSOR.test(name) && !hasTrait(graph, symbol, 'static'))
+    return REASON.hooked;
+  // Namespaces of types merge with others of their name, as `declare module` and `JSX` do.
+  if (family === 'javascript' && parentOf(symbol)?.definition.kind === 'module' && (isExported || isType(kind)))
+    return REASON.hooked;
   const holdsHook = symbol.file.facts.definitions.some(
     (definition, index) =>
       definition.parent === symbol.index && family === 'jvm' && hasTrait(graph, { ...symbol, index }, 'hooked'),

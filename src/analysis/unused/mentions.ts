@@ -23,7 +23,8 @@ const DIRECTIVE = /^\/\/(?:export|go:linkname) |@(?!link)\w+ *\{|# type:/;
 const MOST_LOOKUPS = 300;
 
 /** As in `"flush"`, `'shop.cache:flush'` and Ruby's `:flush`. */
-const isQuoted = ({ before, after }: Mention): boolean => /["'`](?:[\w./:#@]*[.:#@])?$/.test(before) && /^["'`]/.test(after);
+const isQuoted = ({ before, after }: Mention): boolean =>
+  /["'`](?:[\w./:#@]*[.:#@])?$/.test(before) && /^["'`]/.test(after);
 const looksLikeCode = ({ before, after }: Mention): boolean =>
   /(?:\S[.:#]|[{|@]|\{[{%] |\| )$/.test(before) || after.startsWith('(');
 
@@ -55,7 +56,8 @@ export async function mentioned(
   const byName = new Map<string, Sym[]>();
   for (const symbol of symbols) addTo(byName, symbol.definition.name.replace(/[?!=]$/, ''), symbol);
   const names = [...byName.keys()];
-  const terms = names.length > MOST_LOOKUPS || names.some((name) => /\W/.test(name)) ? undefined : names.map(identifierTerm);
+  const terms =
+    names.length > MOST_LOOKUPS || names.some((name) => /\W/.test(name)) ? undefined : names.map(identifierTerm);
   const files: IndexedFile[] = [];
   for (const file of graph.snapshot.files) {
     const isText = mayNameCode(file) && (file.language.role !== 'prose' || file.path.endsWith('.mdx'));
@@ -81,11 +83,18 @@ export async function mentioned(
           const named = byName.get(name);
           if (!named) continue;
           const start = column + word.indexOf(name);
-          const [before, after] = [text.slice(Math.max(0, start - 120), start), text.slice(start + name.length, start + name.length + 2)];
+          const [before, after] = [
+            text.slice(Math.max(0, start - 120), start),
+            text.slice(start + name.length, start + name.length + 2),
+          ];
           const mention = { file, before, after, isExplained: explained.has(`${index + 1} ${name}`) };
           for (const symbol of named) {
             if (found.has(symbol)) continue;
-            if (isDirective ? canSee(graph, file, symbol) : !isOwn(symbol, file, index + 1) && mayMean(graph, mention, symbol))
+            if (
+              isDirective
+                ? canSee(graph, file, symbol)
+                : !isOwn(symbol, file, index + 1) && mayMean(graph, mention, symbol)
+            )
               found.add(symbol);
           }
           await pace();

@@ -30,7 +30,9 @@ function isGlobal(graph: Graph, { file, definition }: Sym): boolean {
 }
 
 export function isPrivate(graph: Graph, symbol: Sym): boolean {
-  return conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported') && !isGlobal(graph, symbol);
+  return (
+    conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported') && !isGlobal(graph, symbol)
+  );
 }
 
 /** Whether the language lets code in that file refer to the definition. */
@@ -73,6 +75,8 @@ export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: 
   const receivers = contents(graph, graph.evaluate(file, links.operands(used)[0]));
   return (
     !!unfoundOn ||
-    receivers.some((value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'))
+    receivers.some(
+      (value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'),
+    )
   );
 }
