@@ -1,4 +1,5 @@
 // Reads commits' messages and dates. Nothing here is masked.
+import type { ProgramOptions } from '../process/program.ts';
 import { git, recordsOf } from './git.ts';
 
 export interface LoggedCommit {
@@ -24,19 +25,30 @@ export const LOG = [
   '-O/dev/null',
 ];
 
-/** `selection` is revisions, options and paths as `git log` takes them. `input` feeds its `--stdin`. */
+export function parseCommit(record: string): LoggedCommit {
+  const [facts = '', author = ''] = record.split('\n', 2);
+  const [hash = '', short = '', date = '', ...parents] = facts.trim().split(' ');
+  const message = record.slice(facts.length + author.length + 2);
+  return { hash, short, parents, author, date, message: message.replaceAll('\r\n', '\n').trim() };
+}
+
+/** One unparsed record per commit. `selection` is revisions, options and paths as `git log` takes them. */
+export async function logRecords(
+  folder: string,
+  selection: readonly string[],
+  options: ProgramOptions,
+): Promise<string[]> {
+  return recordsOf(
+    await git(folder, [...LOG, '-z', '--abbrev=8', '--format=%H %h %as %P%n%aN%n%B', ...selection], options),
+  );
+}
+
 export async function logCommits(
   folder: string,
   selection: readonly string[],
-  options: { signal?: AbortSignal; input?: string; env?: NodeJS.ProcessEnv } = {},
+  options: ProgramOptions,
 ): Promise<LoggedCommit[]> {
-  const format = ['-z', '--abbrev=8', '--format=%H %h %as %P%n%aN%n%B'];
-  return recordsOf(await git(folder, [...LOG, ...format, ...selection], options)).map((record) => {
-    const [facts = '', author = ''] = record.split('\n', 2);
-    const [hash = '', short = '', date = '', ...parents] = facts.trim().split(' ');
-    const message = record.slice(facts.length + author.length + 2);
-    return { hash, short, parents, author, date, message: message.replaceAll('\r\n', '\n').trim() };
-  });
+  return (await logRecords(folder, selection, options)).map(parseCommit);
 }
 
 /** Those of these full hashes that the repository has. */

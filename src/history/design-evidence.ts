@@ -4,6 +4,7 @@ import { blame } from '../git/blame.ts';
 import { git, recordsOf } from '../git/git.ts';
 import { commitsByHash } from '../git/log.ts';
 import type { Project } from '../project/project.ts';
+import { fileName } from '../workspace/paths.ts';
 import type { Tree } from '../workspace/tree.ts';
 import type { Commit } from './commits.ts';
 import { type Concern, cites, type Match, matchOf, textOf } from './design-match.ts';
@@ -29,6 +30,9 @@ function statusOf({ path, status, successor, current }: DesignText): string {
   return current ? (status ?? '') : `${status?.toUpperCase()}, not in force`;
 }
 
+/** Folders of records get moved. */
+const isSame = (a: DesignText, b: DesignText): boolean => fileName(a.path) === fileName(b.path) && a.title === b.title;
+
 /** A quote from an earlier version is cited where it stands today, or else by the commit that wrote it. */
 async function cite(
   project: Project,
@@ -39,12 +43,15 @@ async function cite(
   signal: AbortSignal,
 ): Promise<{ ref: string; quote: string } | undefined> {
   const { path } = match.record;
-  for (const record of past ? today.filter((other) => other.path === path) : [match.record]) {
+  for (const record of past ? today.filter((other) => isSame(other, match.record)) : [match.record]) {
     const text = record.lines.join('\n');
     const at = text.indexOf(quote);
     const startLine = record.startLine + text.slice(0, at).split('\n').length - 1;
     if (at >= 0)
-      return { ref: spanReference(path, { startLine, endLine: startLine + quote.split('\n').length - 1 }), quote };
+      return {
+        ref: spanReference(record.path, { startLine, endLine: startLine + quote.split('\n').length - 1 }),
+        quote,
+      };
   }
   const { top = project.root, prefix = '' } = project.repository ?? {};
   const [written] = await blame(top, past ?? 'HEAD', prefix + path, [match.paragraph.line], {
@@ -87,7 +94,7 @@ export async function designEvidence(
       past?.commit,
       signal,
     );
-    const now = past && today.find(({ path, title }) => path === record.path && title === record.title);
+    const now = past && today.find((other) => isSame(other, record));
     const since = record.current && now && !now.current ? `since then ${statusOf(now)}` : '';
     const about = [`design record "${record.title}"`, record.date, statusOf(record), since].filter(Boolean).join(', ');
     // Why something was turned down is a reason still; why it was once chosen is not.

@@ -31,7 +31,7 @@ function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
     if (/^#+ /.test(text)) heading = text;
     const isField =
       /^[\s*|>_-]*(?:status|date|deciders|supersede[sd])\b/i.test(text) || /^#+ status\W*$/i.test(heading);
-    const isProse = index >= bodyStart && /\S/.test(text) && text !== heading && !isField;
+    const isProse = index >= bodyStart && /^\s*(?!!\[|<!--|<img|```)\S/.test(text) && text !== heading && !isField;
     if (isProse && open && last && !/^(?:[-*|]|\d+\.) /.test(text)) last.text += `\n${text}`;
     else if (isProse) paragraphs.push({ line: startLine + index, text, heading });
     open = isProse;

@@ -2,13 +2,13 @@
 // when history is first searched, so there is no index to build and code search never waits for one.
 import { setImmediate } from 'node:timers/promises';
 import { tryGit } from '../git/git.ts';
-import { logCommits } from '../git/log.ts';
+import { logRecords, parseCommit } from '../git/log.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { shallowEnds } from './checkout.ts';
 import { type Commit, shownCommit } from './commits.ts';
 
 export const MAX_MESSAGES = 200_000;
-const SLICE = 1000;
+const SLICE = 250;
 
 const latest = perOwner((_: Project): { tip?: string; ends?: string; commits?: Promise<Commit[]> } => ({}));
 
@@ -42,7 +42,8 @@ export function messagesUpTo(project: Project, tip: string): Promise<Commit[]> {
       '--',
       ...(repository?.prefix ? ['.'] : []),
     ];
-    return (await inSlices(await logCommits(root, selection, { signal }), shownCommit)).concat(known ?? []);
+    const records = await logRecords(root, selection, { signal });
+    return (await inSlices(records, (record) => shownCommit(parseCommit(record)))).concat(known ?? []);
   };
   const commits = load();
   Object.assign(state, { tip, ends, commits });

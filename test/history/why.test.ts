@@ -324,6 +324,19 @@ test('without git, design records still answer', async () => {
   });
 });
 
+test('a passage that a record has since lost is cited by the commit that wrote it', async () => {
+  const repo = createRepo({ 'lib/db.js': 'open();\n' });
+  const wrote = repo.commit('Describe', {
+    'DESIGN.md': '# Design\n\n![](lib/db.js)\n\n`lib/db.js` keeps one connection.\n',
+  });
+  change(repo, 'Update', 'DESIGN.md', 'one connection', 'a pool');
+  const { evidence } = await ask(await repo.open(), { target: 'lib/db.js', asOf: wrote });
+  expect(evidence.find(({ kind }) => kind === 'design')).toMatchObject({
+    ref: `commit:${wrote.slice(0, 8)}`,
+    quote: '`lib/db.js` keeps one connection.',
+  });
+});
+
 test('a log of decisions gives each entry its own status', async () => {
   const repo = createRepo({
     'DECISIONS.md':
