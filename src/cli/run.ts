@@ -1,4 +1,6 @@
 // Runs one operation for a command, and prints its answer.
+import { mkdirSync } from 'node:fs';
+import { ownFolders } from '../config/folders.ts';
 import { type Call, waitFor } from '../core/call.ts';
 import type { Operation } from '../operations/operation.ts';
 import { answerText, parseInput, perform } from '../operations/perform.ts';
@@ -16,7 +18,11 @@ const DOWNLOAD_WAIT_MS = 60_000;
 
 export async function runOperation(operation: Operation, raw: object, { root, json, offline }: Globals): Promise<void> {
   const input = parseInput(operation, raw);
-  const project = await openProject(root, { offline, announce: tell });
+  if (operation.rootless) mkdirSync(ownFolders().config, { recursive: true, mode: 0o700 });
+  const project = await openProject(operation.rootless && !root ? ownFolders().config : root, {
+    offline,
+    announce: tell,
+  });
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupted.abort(new Error('Interrupted.')));
   const call: Call = {

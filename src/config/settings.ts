@@ -12,8 +12,12 @@ import * as work from './sections/work.ts';
 
 export const userSettings = z.strictObject({
   embeddings: embeddingSettings.prefault({}),
-  offline: z.boolean().default(false),
-  cacheMegabytes: z.number().positive().default(4000),
+  repositories: z
+    .record(z.string().min(1), z.string().min(1))
+    .default({})
+    .describe('Other roots, by the name that `repository` takes'),
+  offline: z.boolean().default(false).describe('Make no network call'),
+  cacheMegabytes: z.number().positive().default(4000).describe('Cap on the indexes in the cache'),
   ...forge.user,
   ...history.user,
   ...brief.user,

@@ -81,9 +81,15 @@ class Model {
 
   async #load(): Promise<Embedder> {
     const { embeddings } = this.#project.settings;
-    if (!this.folder) return (await import('../models/remote.ts')).remoteEmbedder(embeddings, process.env);
+    if (isRemote(embeddings.provider)) {
+      const variable = (await import('../models/providers.ts')).PROVIDERS[embeddings.provider].key?.variable;
+      const key = variable && {
+        [variable]: await (await import('../secrets/credential-store.ts')).secretNamed(variable),
+      };
+      return (await import('../models/remote.ts')).remoteEmbedder(embeddings, { ...process.env, ...key });
+    }
     try {
-      return await (await import('../models/local.ts')).loadLocalEmbedder(this.folder);
+      return await (await import('../models/local.ts')).loadLocalEmbedder(this.folder ?? '');
     } catch (error) {
       return this.failedToLoad(error);
     }

@@ -56,7 +56,7 @@ export class Snapshot {
     return new Map(
       distinct.flatMap((file, index) => {
         const bytes = contents[index];
-        const source = bytes && sourceOf(bytes, file.language);
+        const source = bytes && sourceOf(bytes, file.language, file.facts);
         return source ? [[file, source] as const] : [];
       }),
     );

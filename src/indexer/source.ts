@@ -1,7 +1,9 @@
 // A file's bytes as the text that codelore indexes and shows.
 import { decodeText, splitLines } from '../core/text.ts';
+import { blobId } from '../git/objects.ts';
 import type { Language } from '../languages/language.ts';
 import { maskSecrets } from '../secrets/mask.ts';
+import type { Facts } from './facts.ts';
 
 export interface Source {
   /** With LF line ends and secrets masked. */
@@ -11,9 +13,11 @@ export interface Source {
 }
 
 /** Gives nothing for a binary file: as for git, one with a NUL near its start. */
-export function sourceOf(bytes: Uint8Array, { role }: Language): Source | undefined {
+export function sourceOf(bytes: Uint8Array, { role }: Language, facts?: Facts): Source | undefined {
   if (decodeText(bytes.subarray(0, 8000)).includes('\0')) return undefined;
   const decoded = decodeText(bytes);
-  const text = maskSecrets(decoded, role === 'code' || role === 'settings' ? role : 'text');
+  // What the index knows holds only if these are the bytes that it saw.
+  const isClean = facts && !facts.summary.masked && facts.key.startsWith(blobId(bytes));
+  const text = isClean ? decoded : maskSecrets(decoded, role === 'code' || role === 'settings' ? role : 'text');
   return { text, lines: splitLines(text), masked: text !== decoded };
 }

@@ -3,6 +3,7 @@ import { type Call, waitFor } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import { count } from '../core/phrases.ts';
 import type { Project } from '../project/project.ts';
+import { type OtherRepository, otherRepositories } from '../project/repositories.ts';
 import { folderBytes } from '../store/cache-folders.ts';
 import { byPath, type Skipped } from '../workspace/tree.ts';
 import { unlistedEntries } from '../workspace/working-tree.ts';
@@ -25,6 +26,8 @@ export interface Status {
   model: { name: string; ready: boolean };
   vectors: { done: number; total: number };
   skipped: Skipped[];
+  /** Those that `repository` can name. */
+  repositories: OtherRepository[];
   cache: { folder: string; bytes: number };
   gaps: Gap[];
 }
@@ -59,7 +62,8 @@ function describe(project: Project, snapshot: Snapshot): Status {
     model: { name: model.name, ready: !lack },
     vectors: { done: total - backlog, total },
     skipped: [...snapshot.skipped, ...(snapshot.commit ? [] : unlistedEntries(project, snapshot))].sort(byPath),
-    cache: { folder, bytes: folderBytes(folder) },
+    repositories: otherRepositories(project, snapshot),
+    cache: { folder, bytes: folderBytes(folder) + folderBytes(vectorsOf(project).folder) },
     gaps,
   };
 }

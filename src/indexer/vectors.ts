@@ -5,6 +5,7 @@ import type { Job, Progress } from '../core/call.ts';
 import { quantize, VectorTable } from '../models/vector-table.ts';
 import { withWorkers } from '../process/pool.ts';
 import { type Project, perOwner } from '../project/project.ts';
+import { claimCacheFolder } from '../store/cache-folders.ts';
 import { shareWork } from '../store/lock.ts';
 import { type StoredVector, VectorStore } from '../store/vector-store.ts';
 import { cardHeading } from './cards.ts';
@@ -41,6 +42,8 @@ export const cardsOf = perOwner((file: IndexedFile): Card[] => {
 });
 
 class Vectors {
+  /** Vectors take minutes, so a second clone or a moved one finds those of the first. */
+  readonly folder: string;
   readonly table = new VectorTable();
   readonly #rows = new Map<number, number>();
   readonly #complete = new WeakMap<IndexedFile, { rows: Int32Array; norm: number }>();
@@ -50,7 +53,8 @@ class Vectors {
 
   constructor(project: Project) {
     this.#project = project;
-    this.#store = new VectorStore(join(indexOf(project).folder, `vectors-${modelOf(project).id}.db`));
+    this.folder = claimCacheFolder(project.repository?.commonFolder ?? project.root, 'shared');
+    this.#store = new VectorStore(join(this.folder, `vectors-${modelOf(project).id}.db`));
     project.onClose(async () => {
       await this.#job?.finished.catch(() => {});
       this.#store.close();
@@ -117,7 +121,7 @@ class Vectors {
         );
       this.#store.prune(snapshot.files.flatMap(cardsOf).map(({ key }) => key));
     };
-    const lock = join(indexOf(this.#project).folder, 'vectors.lock');
+    const lock = join(this.folder, 'vectors.lock');
     const finished = shareWork(lock, work, () => remaining().length === 0, signal).finally(() => {
       this.#job = undefined;
     });

@@ -17,11 +17,16 @@ export interface CallOptions {
   patience?: number;
 }
 
+type Input<Schema extends z.ZodObject> = z.input<Schema> & {
+  /** For operations that only read: a submodule, or a root named in the settings. */
+  repository?: string;
+};
+
 type Method<Defined> =
   Defined extends Operation<infer Schema, infer Output>
     ? Record<string, never> extends z.input<Schema>
-      ? (input?: z.input<Schema>, options?: CallOptions) => Promise<Output>
-      : (input: z.input<Schema>, options?: CallOptions) => Promise<Output>
+      ? (input?: Input<Schema>, options?: CallOptions) => Promise<Output>
+      : (input: Input<Schema>, options?: CallOptions) => Promise<Output>
     : never;
 
 export type Lore = { [Name in keyof typeof OPERATIONS]: Method<(typeof OPERATIONS)[Name]> } & {

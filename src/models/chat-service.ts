@@ -10,6 +10,9 @@ import type { Answer, ChatProvider, Prompt } from './chat-providers.ts';
 import { postJson } from './post.ts';
 import { reasonOf } from './reason.ts';
 
+/** A local model may take minutes over one file. */
+const TIMEOUT_MILLISECONDS = 300_000;
+
 const CHECK_ADDRESS = 'Check that the service runs, and that model.url and model.name are right.';
 
 const complaint = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
@@ -61,10 +64,12 @@ export async function askService(
     throw failure('there is no key', setKey);
 
   const { path, body } = provider.request(settings.name ?? '', prompt);
-  const { status, text } = await postJson(base + path, headers ?? {}, body, signal).catch((error: unknown) => {
-    signal.throwIfAborted();
-    throw failure(reasonOf(error), CHECK_ADDRESS);
-  });
+  const { status, text } = await postJson(base + path, headers ?? {}, body, signal, TIMEOUT_MILLISECONDS).catch(
+    (error: unknown) => {
+      signal.throwIfAborted();
+      throw failure(reasonOf(error), CHECK_ADDRESS);
+    },
+  );
   if (status < 300) {
     const answer = provider.answer.safeParse(parseJson(text)).data;
     if (answer) return answer;

@@ -7,7 +7,6 @@ export interface Reply {
 }
 
 const ATTEMPTS = 4;
-const TIMEOUT_MILLISECONDS = 60_000;
 const FIRST_PAUSE_MILLISECONDS = 500;
 const LONGEST_PAUSE_MILLISECONDS = 60_000;
 
@@ -24,11 +23,12 @@ export async function postJson(
   headers: Record<string, string>,
   body: object,
   signal?: AbortSignal,
+  timeoutMilliseconds = 60_000,
 ): Promise<Reply> {
   for (let attempt = 1; ; attempt++) {
     let pause = FIRST_PAUSE_MILLISECONDS * 2 ** (attempt - 1);
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(new Error('no answer came in time')), TIMEOUT_MILLISECONDS);
+    const timer = setTimeout(() => timeout.abort(new Error('no answer came in time')), timeoutMilliseconds);
     try {
       const response = await fetch(url, {
         method: 'POST',

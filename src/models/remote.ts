@@ -1,6 +1,7 @@
 // Embeds through a service that the user chose.
 import { z } from 'zod';
 import { LoreError } from '../core/errors.ts';
+import { parseJson } from '../core/parse-json.ts';
 import { type Embedder, type EmbeddingSettings, isRemote, type Purpose } from './embedder.ts';
 import { postJson, type Reply } from './post.ts';
 import { MAX_TEXT_BYTES, PROVIDERS, type Provider } from './providers.ts';
@@ -13,14 +14,6 @@ const CHECK_ADDRESS = 'Check that the service runs, and that embeddings.url and 
 const errorAnswer = z.object({
   error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
 });
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Cuts between characters. Services refuse an empty text. */
 function fit(text: string): string {

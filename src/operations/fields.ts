@@ -16,6 +16,12 @@ export const revision = z
   .optional()
   .describe('Answer for this branch, tag or commit; the checkout is not touched');
 export const path = z.string().max(1000).optional().describe('Only this folder, file or glob; a leading ! excludes');
+export const repository = z
+  .string()
+  .min(1)
+  .max(4096)
+  .optional()
+  .describe('A submodule, or a root named in the settings');
 export const reference = z.string().trim().min(1, 'must not be empty').max(4096);
 
 /** Agents often pass one value where a list is due. */

@@ -22,7 +22,7 @@ interface Tool<Argument extends string> {
   set: ToolSet | Allowance;
   description: string;
   /** The arguments that are listed, each with its hint or none. The others are still accepted. */
-  arguments: Partial<Record<Argument, string>>;
+  arguments: Partial<Record<Argument | 'repository', string>>;
 }
 
 export interface Operation<Schema extends z.ZodObject = z.ZodObject, Output extends Result = Result> {
@@ -39,6 +39,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Output exte
   effect: 'reads' | 'changes';
   /** Whether the command exits 1 although it has an answer to print, as after a failed check. */
   failed?(result: Output): boolean;
+  /** Needs no project, so its command also works in the home folder. */
+  rootless?: boolean;
   /** The default budget of the text answer, in tokens. */
   tokens?: number;
   /** Imports its feature when it is first called, so that start-up loads none. */

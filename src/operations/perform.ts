@@ -34,13 +34,17 @@ export async function perform(project: Project, operation: Operation, input: Inp
   project.signal.addEventListener('abort', () => ended.abort(closed()), { signal: listening.signal });
   caller.signal.addEventListener('abort', () => ended.abort(caller.signal.reason), { signal: listening.signal });
   const call = { ...caller, signal: ended.signal };
+  const run = async (): Promise<Result> => {
+    if (typeof input.repository !== 'string') return operation.run(project, input, call);
+    const { repositoryNamed } = await import('../project/repositories.ts');
+    return operation.run(await repositoryNamed(project, input.repository), input, call);
+  };
   try {
     caller.signal.throwIfAborted();
-    return await operation.run(project, input, call);
+    return await run();
   } catch (error) {
     ended.signal.throwIfAborted();
-    if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads')
-      return await operation.run(project, input, call);
+    if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads') return await run();
     throw error;
   } finally {
     listening.abort();

@@ -32,12 +32,23 @@ export const read = defineOperation({
     set: 'know',
     description:
       'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7.',
-    arguments: { targets: '', outline: 'definitions only', depth: 'of a tree', revision: '', cursor: '', budget: '' },
+    arguments: {
+      targets: '',
+      outline: 'definitions only',
+      depth: 'of a tree',
+      revision: '',
+      repository: '',
+      cursor: '',
+      budget: '',
+    },
   },
   effect: 'reads',
   async run(project, input, call) {
     const { readTargets } = await import('../reading/read.ts');
-    return readTargets(project, input, call, (record) => readRecord(project, record, call));
+    const result = await readTargets(project, input, call, (record) => readRecord(project, record, call));
+    if (input.revision === undefined)
+      await (await import('./memory-notes.ts')).addMemories(project, result.items, call);
+    return result;
   },
   render: renderItems,
 });

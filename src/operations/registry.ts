@@ -3,6 +3,7 @@ import { analyze } from './analyze.ts';
 import { briefOperations } from './brief/index.ts';
 import { changeOperations } from './change/index.ts';
 import { commandsOperations } from './commands/index.ts';
+import { repository } from './fields.ts';
 import { forgeOperations } from './forge/index.ts';
 import { graphOperations } from './graph/index.ts';
 import { historyOperations } from './history/index.ts';
@@ -40,7 +41,13 @@ export interface Named {
   operation: Operation;
 }
 
+/** Whatever only reads can also be asked of another repository. `perform` picks it. */
+function withRepository(operation: Operation): Operation {
+  if (operation.effect !== 'reads' || operation.rootless) return operation;
+  return { ...operation, input: operation.input.safeExtend({ repository }) };
+}
+
 export const NAMED: readonly Named[] = Object.entries<unknown>(OPERATIONS).map(([method, operation]) => {
   const joinedBy = (mark: string): string => method.replace(/[A-Z]/g, (letter) => mark + letter.toLowerCase());
-  return { method, command: joinedBy('-'), tool: joinedBy('_'), operation: operation as Operation };
+  return { method, command: joinedBy('-'), tool: joinedBy('_'), operation: withRepository(operation as Operation) };
 });

@@ -6,6 +6,7 @@ import type { RecordHit, RecordHits, RecordQuery } from '../core/records.ts';
 import type { Project } from '../project/project.ts';
 import type { Hit, SearchRequest, SearchResult } from '../search/hit.ts';
 import { searchCode } from '../search/search.ts';
+import { addMemories } from './memory-notes.ts';
 
 type Searcher = (project: Project, query: RecordQuery, call: Call) => Promise<RecordHits>;
 
@@ -22,7 +23,12 @@ export async function searchPlaces(
   request: Request,
   call: Call,
 ): Promise<SearchResult<Hit | RecordHit>> {
-  if (request.in === 'files') return searchCode(project, request, call);
+  if (request.in === 'files') {
+    const result = await searchCode(project, request, call);
+    if (request.revision === undefined && request.mode !== 'file')
+      await addMemories(project, result.hits.slice(0, 5), call);
+    return result;
+  }
   const offset = offsetOf(request.cursor);
   const limit = request.limit ?? 10;
   const query = { ...request, cursor: undefined, limit: offset + limit };

@@ -51,6 +51,7 @@ export const search = defineOperation({
       kind: 'function, class... or memory category',
       caseSensitive: '',
       revision: '',
+      repository: 'submodule',
       limit: '',
       cursor: '',
       budget: 'tokens',

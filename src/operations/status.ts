@@ -7,7 +7,7 @@ import { budget, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
 
 function renderStatus(status: Status, _input: unknown, room: Budget): string {
-  const { root, git, files, lines, symbols, languages, model, vectors, skipped, cache } = status;
+  const { root, git, files, lines, symbols, languages, model, vectors, skipped, repositories, cache } = status;
   const pathsSkipped = (why: string): string[] =>
     skipped.filter(({ reason }) => reason === why).map(({ path }) => path);
   return [
@@ -18,6 +18,14 @@ function renderStatus(status: Status, _input: unknown, room: Budget): string {
           `Languages: ${Object.entries(languages)
             .map((entry) => entry.join(' '))
             .join(', ')}`,
+        ]
+      : []),
+    ...(repositories.length > 0
+      ? [
+          `Other repositories: ${someOf(
+            repositories.map(({ name }) => name),
+            30,
+          )}`,
         ]
       : []),
     `Vectors: ${vectors.done} of ${vectors.total} (${model.name})`,

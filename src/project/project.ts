@@ -1,7 +1,7 @@
 // One root with its settings, and the parts that features keep open for it.
 import { readUserSettings, type UserSettings } from '../config/settings.ts';
-import { findRepository, type Repository } from '../git/repository.ts';
-import { readProjectSettings } from '../workspace/access.ts';
+import { findRepository } from '../git/repository.ts';
+import { type Location, readProjectSettings } from '../workspace/access.ts';
 import { resolveRoot } from '../workspace/root.ts';
 
 export interface OpenOptions {
@@ -13,9 +13,7 @@ export interface OpenOptions {
   announce?: (message: string) => void;
 }
 
-export interface Project {
-  root: string;
-  repository: Repository | undefined;
+export interface Project extends Location {
   settings: UserSettings;
   readOnly: boolean;
   offline: boolean;

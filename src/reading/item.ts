@@ -1,5 +1,5 @@
 // What `read` returns.
-import type { Span } from '../core/definitions.ts';
+import type { Kind, Span } from '../core/definitions.ts';
 import type { Gap } from '../core/gaps.ts';
 
 export interface ReadRequest {
@@ -17,6 +17,8 @@ export interface Item extends Partial<Span> {
   kind: 'source' | 'outline' | 'folder' | 'choices' | 'record';
   text: string;
   path?: string;
+  /** Set if the item is a definition. */
+  symbol?: { kind: Kind; line: number };
   /** Of the whole file. */
   lineCount?: number;
   /** Of the whole file's bytes. */

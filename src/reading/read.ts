@@ -38,7 +38,8 @@ async function readPart(
   const facts = outline || definition ? await indexOf(project).factsOf(path, file.bytes) : undefined;
   const ref =
     facts && definition ? referenceTo({ file: { path, facts }, definition }) : part ? spanReference(path, part) : path;
-  const place = { ref, path, startLine, endLine, lineCount, hash };
+  const symbol = definition && { symbol: { kind: definition.kind, line: definition.line } };
+  const place = { ref, path, startLine, endLine, lineCount, hash, ...symbol };
   if (facts && outline) {
     const text = outlineText(facts.definitions, source.lines, { startLine, endLine });
     return { items: [{ ...place, kind: 'outline', text }], gaps: flawGaps([{ path, facts }]) };
@@ -116,5 +117,11 @@ export async function readTargets(
   }
   if (results.length === 0 && failures[0])
     throw new LoreError(failures[0].code, failures.map(({ message }) => message).join('\n'));
+  const symbols = results.flatMap(({ items }) => items).filter(({ symbol }) => symbol);
+  if (symbols.length > 0) {
+    // The line on callers is an extra, and no reason to wait for a first index.
+    const snapshot = await indexOf(project).snapshot({ ...call, patience: 0 }, commit?.commit);
+    await (await import('../graph/notes.ts')).addUsage(project, snapshot, symbols);
+  }
   return merge([...results, { items: [], gaps: failures.map(({ message }) => ({ code: 'unread', message })) }]);
 }

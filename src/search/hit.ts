@@ -44,6 +44,15 @@ export interface SearchResult<Found = Hit> extends Page {
 }
 
 const LINE_WIDTH = 400;
+/** A hit this far below the best gets one line, however early it comes. */
+const WORTH_SOURCE = 0.6;
+
+/** The first hits, as far as they are good enough to be shown with their source. */
+export function withSource(hits: readonly Hit[], most = 3): Hit[] {
+  const least = (hits[0]?.score ?? 0) * WORTH_SOURCE;
+  const weak = hits.findIndex(({ score }) => score === undefined || score < least);
+  return hits.slice(0, weak < 0 ? most : Math.min(weak, most));
+}
 
 export function innermost(file: IndexedFile, line: number): Definition | undefined {
   return definitionAt(file.facts.definitions, line);

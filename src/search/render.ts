@@ -6,12 +6,10 @@ import { renderPage } from '../core/pages.ts';
 import type { RecordHit } from '../core/records.ts';
 import { spanReference, spanText } from '../core/references.ts';
 import { clip } from '../core/text.ts';
-import type { Hit, SearchRequest, SearchResult } from './hit.ts';
+import { type Hit, type SearchRequest, type SearchResult, withSource } from './hit.ts';
 
 /** The shares of the budget that the first hits may spend on source. */
 const SOURCE_SHARES = [0.34, 0.17, 0.12];
-/** A hit this far below the best gets one line, however early it comes. */
-const WORTH_SOURCE = 0.6;
 
 function heading({ path, ref, symbol, startLine, endLine }: Hit): string {
   if (!symbol) return ref;
@@ -58,14 +56,13 @@ function sourceBlock(hit: Hit, tokens: number): string {
 function summaryLine(hit: Hit): string {
   const line = hit.matches?.[0] ?? hit.symbol?.line ?? hit.startLine;
   const text = hit.text.split('\n')[line - hit.startLine]?.trim();
-  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...explanation(hit)].join('\n');
+  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...(hit.notes ?? []), ...explanation(hit)].join(
+    '\n',
+  );
 }
 
 function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
-  const best = hits[0]?.score ?? 0;
-  const strong = hits
-    .slice(0, budget.tokens > 2000 ? 8 : 3)
-    .filter(({ score = 0 }) => score >= best * WORTH_SOURCE).length;
+  const strong = withSource(hits, budget.tokens > 2000 ? 8 : 3).length;
   const shares = SOURCE_SHARES.slice(0, strong).reduce((sum, share) => sum + share, 0.06 * Math.max(0, strong - 3));
   // Room is kept for a line on each of the other hits, and first of all on five files.
   const others = estimateTokens(hits.slice(strong, 8).map(summaryLine).join('\n'));
@@ -77,12 +74,12 @@ function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
 }
 
 function lineBlocks(hits: readonly Hit[]): string[] {
-  return hits.map(({ path, startLine, text, symbol }, index) => {
+  return hits.map(({ path, startLine, text, symbol, notes = [] }, index) => {
     const previous = hits[index - 1];
     const name = symbol && !isTitle(symbol.kind) && symbol.line !== startLine ? symbol.name : undefined;
     const entered = name && (previous?.path !== path || previous.symbol?.name !== name);
     const line = `${numbered(startLine, text.trim(), 400)}${entered ? `  | in ${name}` : ''}`;
-    return previous?.path === path ? line : `${path}\n${line}`;
+    return [...(previous?.path === path ? [] : [path]), line, ...notes].join('\n');
   });
 }
 

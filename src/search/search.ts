@@ -1,13 +1,14 @@
 // Sends a search of the files to its mode.
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
+import { addUsage } from '../graph/notes.ts';
 import { flawGaps, skipGaps } from '../indexer/coverage.ts';
 import { indexOf } from '../indexer/index.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import type { Project } from '../project/project.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import { searchFiles } from './files.ts';
-import type { SearchRequest, SearchResult } from './hit.ts';
+import { type SearchRequest, type SearchResult, withSource } from './hit.ts';
 import { searchRanked } from './ranked.ts';
 import { type Scope, scopeOf } from './scope.ts';
 import { searchSymbols } from './symbols.ts';
@@ -49,6 +50,8 @@ export async function searchCode(project: Project, request: SearchRequest, call:
   const needsIndex = (mode !== 'text' && mode !== 'regex') || scope.hasKind !== undefined;
   const snapshot = await (needsIndex ? index.snapshot(call, revision) : index.cached(revision));
   const result = await searchIn(project, snapshot, scope, request, call);
+
+  if (needsIndex) await addUsage(project, snapshot, withSource(result.hits));
 
   const inScope = snapshot.files.filter(({ path }) => scope.hasPath(path));
   const none = result.total === 0;

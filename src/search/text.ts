@@ -2,9 +2,7 @@
 import type { Call } from '../core/call.ts';
 import { pageOf } from '../core/pages.ts';
 import { spanReference } from '../core/references.ts';
-import { decodeText, splitLines } from '../core/text.ts';
 import { blobId } from '../git/objects.ts';
-import { factsKey } from '../indexer/facts.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { sourceOf } from '../indexer/source.ts';
@@ -29,11 +27,9 @@ async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<
     if (!file || !bytes) continue;
     const language = languageOf(file.path);
     const facts = snapshot.file(file.path)?.facts;
-    // What the index knows holds only if these are the bytes that it saw.
-    const isKnown = facts?.key === factsKey(blobId(bytes), language);
-    const isClean = isKnown && !facts.summary.masked;
-    const read = isClean ? splitLines(decodeText(bytes)) : (sourceOf(bytes, language)?.lines ?? []);
-    if (isKnown && !isClean && file.size <= KEPT_BYTES) maskedLines.set(file, read);
+    const read = sourceOf(bytes, language, facts)?.lines ?? [];
+    const isKept = facts?.summary.masked && file.size <= KEPT_BYTES && facts.key.startsWith(blobId(bytes));
+    if (isKept) maskedLines.set(file, read);
     lines.set(file.path, read);
   }
   return lines;

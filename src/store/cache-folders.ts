@@ -7,16 +7,16 @@ import { LoreError, messageOf } from '../core/errors.ts';
 
 const OLD_FACTS_MS = 7 * 24 * 3_600_000;
 
-/** Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root. */
-export function claimCacheFolder(home: string): string {
+/**
+ * Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root.
+ * A `shared` one serves every repository of that name, and so may hold only what is keyed by content.
+ */
+export function claimCacheFolder(home: string, scope: 'own' | 'shared' = 'own'): string {
   const name = basename(basename(home) === '.git' ? dirname(home) : home)
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40);
-  const folder = join(
-    ownFolders().cache,
-    'indexes',
-    `${name}-${createHash('sha256').update(home).digest('hex').slice(0, 16)}`,
-  );
+  const ending = scope === 'own' ? createHash('sha256').update(home).digest('hex').slice(0, 16) : scope;
+  const folder = join(ownFolders().cache, 'indexes', `${name}-${ending}`);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     utimesSync(folder, new Date(), new Date());

@@ -12,6 +12,8 @@ import { type Confined, confine, isInGitFolder } from './paths.ts';
 export interface Location {
   root: string;
   repository: Repository | undefined;
+  /** For a nested repository that was reached from the project around it. */
+  outer?: { location: Location; prefix: string };
 }
 
 /** Why a path is hidden, or nothing if it is not. */
@@ -27,12 +29,19 @@ function patternsIn(folder: string): string[] {
   return [...lines, ...readProjectSettings(folder).ignore];
 }
 
+function scopesOf({ root, repository, outer }: Location): { prefix: string; patterns: string[] }[] {
+  return [
+    { prefix: '', patterns: patternsIn(root) },
+    ...(repository?.prefix ? [{ prefix: repository.prefix, patterns: patternsIn(repository.top) }] : []),
+    ...(outer ? scopesOf(outer.location).map((scope) => ({ ...scope, prefix: scope.prefix + outer.prefix })) : []),
+  ];
+}
+
 let last: { source: string; hidden: Hidden } | undefined;
 
 /** Reads the rules anew, so a change to them counts at once. The repository's top also binds a root below it. */
-export function hiddenPaths({ root, repository }: Location): Hidden {
-  const scopes = [{ prefix: '', patterns: patternsIn(root) }];
-  if (repository?.prefix) scopes.push({ prefix: repository.prefix, patterns: patternsIn(repository.top) });
+export function hiddenPaths(location: Location): Hidden {
+  const scopes = scopesOf(location);
   const source = JSON.stringify(scopes);
   // A matcher remembers its verdicts, which makes the next sweep cheaper.
   if (last?.source === source) return last.hidden;

@@ -7,7 +7,7 @@ import { type Offers, PURPOSES, type Purpose, RUNNERS } from '../runners.ts';
 import { defineSection, oneLine } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
-interface Command {
+export interface Command {
   command: string;
   /** The file that states or implies it. */
   source: string;

@@ -11,6 +11,7 @@ export const credentials = defineOperation({
   positional: ['action', 'name'],
   examples: ['credentials set OPENAI_API_KEY', 'credentials set git.example.com < token.txt', 'credentials status'],
   effect: 'changes',
+  rootless: true,
   run: async (project, input, call) =>
     (await import('./manage-credentials.ts')).manageCredentials(project, input, call),
   render({ credentials, file, changed }, { action }) {

@@ -1,0 +1,52 @@
+// The other repositories that a query may name: those nested in the root, and the roots in the user's settings.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ownFolders } from '../config/folders.ts';
+import { LoreError } from '../core/errors.ts';
+import { someOf } from '../core/phrases.ts';
+import { admit } from '../workspace/access.ts';
+import { SKIP, type Tree } from '../workspace/tree.ts';
+import { sweep } from '../workspace/working-tree.ts';
+import { openProject, type Project, perOwner } from './project.ts';
+
+export interface OtherRepository {
+  /** Pass as `repository`. */
+  name: string;
+  kind: 'nested' | 'configured';
+}
+
+export function otherRepositories({ settings }: Project, { skipped }: Pick<Tree, 'skipped'>): OtherRepository[] {
+  return [
+    ...skipped
+      .filter(({ reason }) => reason === SKIP.nested)
+      .map(({ path }) => ({ name: path, kind: 'nested' as const })),
+    ...Object.keys(settings.repositories).map((name) => ({ name, kind: 'configured' as const })),
+  ];
+}
+
+const opened = perOwner((project: Project) => {
+  const others = new Map<string, Project>();
+  project.onClose(() => Promise.all([...others.values()].map((other) => other.close())));
+  return others;
+});
+
+export async function repositoryNamed(project: Project, name: string): Promise<Project> {
+  const { settings, readOnly, offline, announce } = project;
+  const configured = Object.hasOwn(settings.repositories, name) ? settings.repositories[name] : undefined;
+  const inner = configured === undefined ? admit(project, name) : undefined;
+  if (inner?.realPath === '') return project;
+  if (inner && !existsSync(join(inner.absolute, '.git'))) {
+    const known = otherRepositories(project, await sweep(project)).map((other) => other.name);
+    const next =
+      known.length > 0 ? `Known: ${someOf(known, 20)}.` : 'There is no other; a submodule must be checked out first.';
+    throw new LoreError('not-found', `${name} is not a submodule or a configured repository. ${next}`);
+  }
+  const root = inner?.absolute ?? resolve(ownFolders().config, configured ?? '');
+  const known = opened(project).get(root);
+  if (known) return known;
+  const other = await openProject(root, { readOnly, offline, announce });
+  // What the outer project hides stays hidden when it is reached from within.
+  if (inner) other.outer = { location: project, prefix: `${inner.realPath}/` };
+  // Two calls may have opened it at once; the one that lost holds nothing yet.
+  return opened(project).get(root) ?? opened(project).set(root, other).get(root) ?? other;
+}
