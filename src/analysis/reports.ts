@@ -15,6 +15,7 @@ const REPORTS = {
   hotspots: async () => (await import('./hotspots.ts')).hotspotsReport,
   secrets: async () => (await import('./secrets.ts')).secretsReport,
   licenses: async () => (await import('./licenses.ts')).licensesReport,
+  checks: async () => (await import('./checks.ts')).checksReport,
   cypher: async () => (await import('./cypher/index.ts')).cypherReport,
 } satisfies Record<string, () => Promise<Reporter>>;
 

@@ -6,6 +6,7 @@ import { ownFolders } from './folders.ts';
 import { readJsonFile } from './json-file.ts';
 import * as brief from './sections/brief.ts';
 import * as change from './sections/change.ts';
+import * as edit from './sections/edit.ts';
 import * as forge from './sections/forge.ts';
 import * as history from './sections/history.ts';
 import * as work from './sections/work.ts';
@@ -22,6 +23,7 @@ export const userSettings = z.strictObject({
   ...history.user,
   ...brief.user,
   ...change.user,
+  ...edit.user,
   ...work.user,
 });
 
@@ -34,6 +36,7 @@ export const projectSettings = z.looseObject({
   ...history.project,
   ...brief.project,
   ...change.project,
+  ...edit.project,
   ...work.project,
 });
 

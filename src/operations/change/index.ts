@@ -1,2 +1,5 @@
 // The change operations.
-export const changeOperations = {};
+import { edit } from './edit.ts';
+import { session } from './session.ts';
+
+export const changeOperations = { edit, session };

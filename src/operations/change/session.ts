@@ -1,0 +1,54 @@
+// `session`: group, review and undo edits.
+import { z } from 'zod';
+import { renderSession } from '../../edit/render.ts';
+import { SESSION_ACTIONS } from '../../edit/result.ts';
+import { budget, cursor, limit } from '../fields.ts';
+import { defineOperation } from '../operation.ts';
+
+export const session = defineOperation({
+  summary: "Group, review and undo edits. Only commit writes to the repository's git.",
+  input: z.strictObject({
+    action: z.enum(SESSION_ACTIONS).default('status').describe('What to do'),
+    name: z
+      .string()
+      .trim()
+      .regex(/^[^\p{C}]{1,80}$/u, 'give one line of up to 80 characters')
+      .optional()
+      .describe('The session; by default the active one'),
+    checkpoint: z.int().min(1).optional().describe('For undo and diff, the number of a checkpoint'),
+    discard: z.boolean().optional().describe("For end, take the session's edits out of the files"),
+    message: z
+      .string()
+      .trim()
+      .max(10_000)
+      .regex(/^[^\0]*$/, 'must hold no NUL')
+      .optional()
+      .describe('For commit'),
+    limit,
+    cursor,
+    budget,
+  }),
+  positional: ['action', 'name'],
+  examples: [
+    'session start retry-limit',
+    'session undo --checkpoint 7',
+    'session commit --message "Raise the retry limit"',
+  ],
+  tool: {
+    set: 'change',
+    description:
+      "Each edit is a checkpoint in the active session. undo (default: the last edit) keeps others' changes. switch swaps sessions' edits in the files. Only commit writes to git.",
+    arguments: {
+      action: '',
+      name: '',
+      checkpoint: 'for undo, diff',
+      discard: 'for end',
+      message: 'for commit',
+      cursor: '',
+    },
+  },
+  effect: 'changes',
+  tokens: 2500,
+  run: async (project, input, call) => (await import('../../edit/session.ts')).runSession(project, input, call),
+  render: renderSession,
+});
