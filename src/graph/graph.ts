@@ -6,6 +6,7 @@ import { definitionTerm, postingsOf, useTerm } from '../indexer/terms.ts';
 import type { Linking, Module } from '../languages/language.ts';
 import { TRAIT } from '../languages/recorder.ts';
 import { perOwner } from '../project/project.ts';
+import type { PreciseUses } from './precise.ts';
 import { type Sym, symbolsIn } from './symbol.ts';
 import type { Values } from './value.ts';
 
@@ -14,6 +15,8 @@ export interface Graph {
   /** The files of languages that are linked. */
   files: readonly IndexedFile[];
   links(file: IndexedFile): Links;
+  /** What was imported from a compiler's index for the file as it is. */
+  precise(file: IndexedFile): PreciseUses | undefined;
   resolve(specifier: string, from: IndexedFile): Module | undefined;
   evaluate(file: IndexedFile, term: number | undefined): Values;
 }

@@ -9,10 +9,11 @@ import { type Project, perOwner } from '../project/project.ts';
 import { fileName, folderOf } from '../workspace/paths.ts';
 import { createEvaluator } from './evaluate.ts';
 import { type Graph, linkingOf } from './graph.ts';
+import { type PreciseUses, preciseStoreOf } from './precise.ts';
 
 const parsedLinks = new WeakMap<IndexedFile, Links>();
 const manifestTexts = new WeakMap<IndexedFile, string>();
-const graphs = new WeakMap<Snapshot, Promise<Graph>>();
+const graphs = new WeakMap<Snapshot, { graph: Promise<Graph>; imported: string | undefined }>();
 
 function grouped({ files }: Snapshot, keyOf: (path: string) => string): (key: string) => string[] {
   let groups: Map<string, string[]> | undefined;
@@ -43,13 +44,17 @@ async function layoutOf(root: string, snapshot: Snapshot, linked: readonly Index
   };
 }
 
-async function create(project: Project, snapshot: Snapshot): Promise<Graph> {
+async function create(project: Project, snapshot: Snapshot, hasImports: boolean): Promise<Graph> {
   const files = snapshot.files.filter(({ facts }) => facts.summary.namespaces);
   const layout = await layoutOf(project.root, snapshot, files);
   const resolverOf = perOwner(
     (linking: Linking): Resolver => linking.resolver?.(layout) ?? ((namespace) => ({ namespace })),
   );
   const modulesOf = perOwner((_: IndexedFile) => new Map<string, Module | undefined>());
+  const importedFor = perOwner(({ path, facts }: IndexedFile): { uses?: PreciseUses } => {
+    const json = preciseStoreOf(project).get(path, facts.key);
+    return json ? { uses: JSON.parse(json) as PreciseUses } : {};
+  });
   const graph: Graph = {
     snapshot,
     files,
@@ -61,6 +66,7 @@ async function create(project: Project, snapshot: Snapshot): Promise<Graph> {
       }
       return links;
     },
+    precise: (file) => (hasImports ? importedFor(file).uses : undefined),
     resolve(specifier, from) {
       const modules = modulesOf(from);
       if (!modules.has(specifier)) modules.set(specifier, resolverOf(linkingOf(from))(specifier, from.path));
@@ -73,8 +79,11 @@ async function create(project: Project, snapshot: Snapshot): Promise<Graph> {
 }
 
 export function graphOf(project: Project, snapshot: Snapshot): Promise<Graph> {
-  const graph = graphs.get(snapshot) ?? create(project, snapshot);
-  graphs.set(snapshot, graph);
+  // An import, by this process or another, changes edges without changing a file.
+  const [known, imported] = [graphs.get(snapshot), preciseStoreOf(project).version()];
+  if (known && known.imported === imported) return known.graph;
+  const graph = create(project, snapshot, imported !== undefined);
+  graphs.set(snapshot, { graph, imported });
   return graph;
 }
 

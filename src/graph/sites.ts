@@ -1,13 +1,14 @@
 // What one use of a name refers to.
-import { isType } from '../core/definitions.ts';
+import { isData, isType } from '../core/definitions.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { OP } from '../languages/expression.ts';
 import { calleesOf, constructorsCalled } from './calls.ts';
-import { type Graph, linkingOf } from './graph.ts';
+import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, supertypesOf } from './hierarchy.ts';
 import { contents } from './members.ts';
 import { providerNamed } from './names.ts';
+import { preciseTargets } from './precise.ts';
 import type { Sym } from './symbol.ts';
 import { type Instance, named, through, type Values } from './value.ts';
 
@@ -63,7 +64,7 @@ function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Val
   });
 }
 
-export function resolveSite(graph: Graph, file: IndexedFile, { term, kind }: Site): Resolution {
+function infer(graph: Graph, file: IndexedFile, { term, kind }: Site): Resolution {
   const links = graph.links(file);
   if (links.op(term) === OP.provided)
     return { targets: targetsIn(graph, providerNamed(graph, file, links.name(term))) };
@@ -73,4 +74,29 @@ export function resolveSite(graph: Graph, file: IndexedFile, { term, kind }: Sit
   const used = isCall ? (links.operands(term)[0] ?? 0) : term;
   if (values.length > 0 || links.op(used) !== OP.member) return { targets };
   return { targets, unfoundOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };
+}
+
+export function resolveSite(graph: Graph, file: IndexedFile, site: Site): Resolution {
+  const inferred = infer(graph, file, site);
+  const precise = preciseTargets(graph, file, site);
+  if (!precise) return inferred;
+  // What lies outside the index may still be another package of the project, which only a sure edge can tell.
+  if (precise.length === 0) return { targets: inferred.targets.filter(({ certainty }) => certainty === 'exact') };
+  // A compiler names the variable or prototype; inference goes on to the function that is run.
+  const standsIn = (symbol: Sym): boolean => isData(symbol.definition.kind) || hasTrait(graph, symbol, 'prototype');
+  const isFollowed = inferred.targets.some(
+    ({ symbol, certainty }) => !precise.includes(symbol) && certainty === 'exact',
+  );
+  if (isFollowed && precise.every(standsIn)) return inferred;
+  const targets = precise.flatMap((symbol): Target[] => {
+    if (site.kind === SITE.call && isType(symbol.definition.kind))
+      return callTargets(graph, file, site.term, named([symbol]));
+    const known = inferred.targets.find((target) => target.symbol === symbol);
+    const type = hasTrait(graph, symbol, 'static') ? undefined : containerOf(graph, symbol);
+    const receiver: Instance | undefined = known
+      ? known.receiver
+      : type && { kind: 'instance', symbol: type, holds: [] };
+    return [{ symbol, certainty: 'exact', receiver }];
+  });
+  return { targets };
 }
