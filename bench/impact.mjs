@@ -54,18 +54,12 @@ async function measure(name) {
     writeFileSync(join(root, path), original.slice(0, offset) + statement + original.slice(offset));
     const key = `${options.break} ${path}:${offset}`;
     const { tests } = await lore.impact({ limit: 10 });
-    const failsIn = (file) =>
-      once(`${key} ${file}`, () => suite.run(root, { files: suite.runsWhole ? [] : [file] }).failed).filter(isNew);
-    const failures = (file) => failsIn(suite.runsWhole ? '' : file).filter((failure) => failure.path === file);
-    // A file that no longer loads fails all its tests.
+    const failures = (file) => once(`${key} ${file}`, () => suite.run(root, { files: [file] }).failed).filter(isNew);
+    // The files of the named tests run first, since one failure settles the case. A file that does not load fails all.
     const rank = tests.findIndex((test) => failures(test.path).some((failure) => suite.isFailureOf(failure, test)));
+    const rest = () => suite.run(root, { bail: baseline.failed.length + 1, related: path }).failed;
     const anyFails = () =>
-      suite.runsWhole
-        ? failsIn('').length > 0
-        : tests.some((test) => failures(test.path).length > 0) ||
-          once(`${key} rest`, () => suite.run(root, { bail: baseline.failed.length + 1, related: path }).failed).some(
-            isNew,
-          );
+      tests.some((test) => failures(test.path).length > 0) || once(`${key} rest`, rest).some(isNew);
     const outcome = rank >= 0 ? 'hit' : anyFails() ? 'miss' : 'unnoticed';
     tally[outcome]++;
     console.log(`  ${outcome.padEnd(9)} ${rank >= 0 ? rank + 1 : '-'}  ${path}:${line} ${label}`);

@@ -26,7 +26,6 @@ function reportOf(root, command, argsFor, env) {
 
 const flask = {
   breaks: { throw: 'raise SystemError', return: 'return' },
-  runsWhole: true,
   install(root) {
     const lock = readFileSync(join(root, 'uv.lock'), 'utf8');
     const pins = 'asgiref blinker click greenlet itsdangerous jinja2 markupsafe pytest python-dotenv werkzeug'
@@ -39,21 +38,15 @@ const flask = {
     const script = fileURLToPath(new URL('functions.py', import.meta.url));
     return JSON.parse(execFileSync('python3', [script, ...sourcesOf(root, /\.py$/)], { cwd: root }));
   },
-  run(root) {
+  run(root, { files = [], bail = 0 }) {
     const args = (report) => [
-      '-q',
-      '--tb=no',
-      '--continue-on-collection-errors',
-      '-p',
-      'no:cacheprovider',
-      '-o',
-      'junit_family=xunit1',
-      `--junit-xml=${report}`,
+      ...['-q', '--tb=native', '--continue-on-collection-errors', `--maxfail=${bail}`, '-p', 'no:cacheprovider'],
+      ...[`--junit-xml=${report}`, ...files],
     ];
     const report = reportOf(root, `${root}-tools/bin/pytest`, args);
     if (report.stderr?.includes('while loading conftest')) {
-      const files = git(root, 'ls-files', 'tests/test_*.py').split('\n');
-      return { ran: 0, failed: files.map((path) => ({ id: path, path })) };
+      const all = git(root, 'ls-files', 'tests/test_*.py').split('\n');
+      return { ran: 0, failed: all.map((path) => ({ id: path, path })) };
     }
     if (report.stderr !== undefined) throw new Error(`pytest did not run: ${report.stderr}`);
     const cases = parseXml(report).root.children[0].children.filter(({ name }) => name === 'testcase');

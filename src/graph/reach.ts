@@ -22,6 +22,8 @@ export interface Reached {
   previous?: Reached;
   /** Absent where it holds the step before, or a runner runs that for it. */
   edge?: Edge;
+  /** Set for a test that nothing but its file's name ties to the step before. */
+  isNamesake?: true;
 }
 
 export interface Reach {
@@ -122,7 +124,7 @@ export function reachOf(graph: Graph, starts: readonly Place[], wanted?: (place:
     return [
       ...uses.map((edge) => ({ place: edge.from, weight: weightOf(graph, edge), edge, certainty: edge.certainty })),
       ...(isAsked ? [] : around).map((test) => ({ place: test, weight: WEIGHT.setUp })),
-      ...(isNamed ? outwards(graph, place, isUsed) : []),
+      ...(isNamed && around.length === 0 ? outwards(graph, place, isUsed) : []),
     ];
   };
 

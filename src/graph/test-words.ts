@@ -8,7 +8,7 @@ import { fileOf, type Place, type Sym } from './symbol.ts';
 import { holdersOf } from './test-cases.ts';
 
 /** What a full match adds to a score of 1. */
-const GAIN = { name: 4, nameInText: 2, way: 1, code: 2, codeInText: 2 };
+const GAIN = { name: 4, nameInText: 2, way: 1, wayInText: 1, code: 2, codeInText: 2 };
 const MOST_TERMS = 40;
 const MOST_LINES = 200;
 
@@ -61,12 +61,14 @@ export async function wordScorer(
     const title = new Set(termsIn([test, ...holdersOf(test)].map(({ definition }) => definition.name).join(' ')));
     const [inTitle, inText] = [(term: number): boolean => title.has(term), holds(test)];
     const [name, code] = [termsIn(nameOf(way.start)), codeTerms.get(way.start) ?? []];
-    const between = wayOf(way.previous).slice(0, -1);
+    const steps = wayOf(way.previous).slice(0, -1);
+    const between = termsIn(steps.map(({ place }) => nameOf(place)).join(' '));
     return (
       1 +
       GAIN.name * share(name, inTitle) +
       GAIN.nameInText * share(name, inText) +
-      GAIN.way * amount(termsIn(between.map(({ place }) => nameOf(place)).join(' ')), inTitle) +
+      GAIN.way * amount(between, inTitle) +
+      GAIN.wayInText * amount(between, inText) +
       GAIN.code * amount(code, inTitle) +
       GAIN.codeInText * amount(code, inText)
     );

@@ -10,14 +10,15 @@ import { wordScorer } from './test-words.ts';
 
 export interface RankedTest {
   test: Sym;
-  /** Without `previous`, it is itself changed, or was chosen for its file's name. */
+  /** Without `previous`, it is itself changed. */
   way: Reached;
 }
 
 /** The strength of a test that no edge leads to, in a file named after the changed one. */
 const NAMESAKE = 0.12;
-/** A test this much weaker than the best for the same change is noise. */
-const WEAKEST_SHARE = 0.04;
+const NEAR = 0.6;
+/** A guess that scores less than this share of the best test for the same change is noise. */
+const WEAKEST_SHARE = 0.12;
 /** Tests that take one way, or stand side by side, tend to pass or fail together; each such test counts for less. */
 const REPEATED = { start: 0.9, way: 0.75, suite: 0.85 };
 const MOST_SPREAD = 30;
@@ -33,18 +34,22 @@ export function withContents(places: readonly Place[]): Place[] {
   return [...new Set([...places, ...contents])];
 }
 
-function namesakes(graph: Graph, starts: readonly Place[]): Reached[] {
+/** The tests in files that are named after a file of the change, or of a near dependent. */
+function namesakes(graph: Graph, reached: readonly Reached[]): Reached[] {
   const bySubject = new Map<string, IndexedFile[]>();
   for (const file of graph.files.filter(({ purpose }) => purpose === 'test'))
-    bySubject.set(subjectOf(file.path), [...(bySubject.get(subjectOf(file.path)) ?? []), file]);
-  const firstInFile = new Map(starts.toReversed().map((start) => [fileOf(start), start]));
-  return [...firstInFile].flatMap(([file, start]) => {
-    const named = file.purpose === 'test' || file.language.role === 'prose' ? [] : bySubject.get(subjectOf(file.path));
-    const nearest = Math.max(...(named ?? []).map(({ path }) => nearness(path, file.path)));
-    return (named ?? [])
+    if (!bySubject.get(subjectOf(file.path))?.push(file)) bySubject.set(subjectOf(file.path), [file]);
+  const near = reached.filter(({ strength }) => strength >= NEAR);
+  const strongestIn = new Map(near.toReversed().map((step) => [fileOf(step.place), step]));
+  return [...strongestIn].flatMap(([file, previous]) => {
+    const isSubject = file.purpose !== 'test' && file.language.role !== 'prose';
+    const named = (isSubject && bySubject.get(subjectOf(file.path))) || [];
+    const nearest = Math.max(...named.map(({ path }) => nearness(path, file.path)));
+    const way = { start: previous.start, previous, strength: previous.strength * NAMESAKE, depth: previous.depth + 1 };
+    return named
       .filter(({ path }) => nearness(path, file.path) === nearest)
       .flatMap((other) => testsIn(graph, other))
-      .map((place): Reached => ({ place, start, strength: NAMESAKE, certainty: 'possible', depth: 1 }));
+      .map((place): Reached => ({ ...way, place, certainty: 'possible', isNamesake: true }));
   });
 }
 
@@ -73,11 +78,11 @@ export async function rankTests(
   { reached }: Reach,
   changed: ReadonlyMap<Place, string> = new Map(),
 ): Promise<RankedTest[]> {
-  const starts = reached.filter(({ previous }) => !previous).map(({ place }) => place);
   const ways = new Map<Place, Reached>();
-  for (const way of [...reached, ...namesakes(graph, starts)]) {
+  for (const way of [...reached, ...namesakes(graph, reached)]) {
     const known = ways.get(way.place);
-    if (known) ways.set(way.place, { ...known, strength: Math.max(known.strength, way.strength) });
+    if (known && known.strength >= way.strength) continue;
+    if (known && known.certainty !== 'possible') ways.set(way.place, { ...known, strength: way.strength });
     else if (isTest(graph, way.place)) ways.set(way.place, way);
   }
   const wordScore = await wordScorer(graph, [...ways.values()], changed);
@@ -89,7 +94,11 @@ export async function rankTests(
   });
   scored.sort((a, b) => b.score - a.score);
   const bestFor = new Map(scored.toReversed().map(({ way, score }) => [way.start, score]));
-  return spread(scored.filter(({ way, score }) => score >= WEAKEST_SHARE * (bestFor.get(way.start) ?? 0)));
+  return spread(
+    scored.filter(
+      ({ way, score }) => way.certainty !== 'possible' || score >= WEAKEST_SHARE * (bestFor.get(way.start) ?? 0),
+    ),
+  );
 }
 
 /** For each test, the edge by which it leads towards the places, the most telling test first. */

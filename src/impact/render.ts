@@ -63,58 +63,55 @@ function testLine({ line, name, reaches, via, certainty, depth }: NamedTest, isO
   return `${numbered(line, name, 100)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;
 }
 
-function diffBlocks({ path, oldPath, status, added, removed, omitted, hunks, within }: ReviewedFile): string[] {
-  const heading = `${status} ${oldPath ? `${oldPath} -> ` : ''}${path}  +${added} -${removed}${omitted ? `  (not shown: ${omitted})` : ''}`;
-  // What a deleted file held matters less than who still uses it.
-  const shown = status === 'deleted' ? [] : hunks;
-  return [
-    heading,
-    ...shown.flatMap(({ newStart, lines }, index) => [
-      `@@ ${newStart} ${within[index] ?? ''}`.trimEnd(),
-      ...lines.map((line) => clip(line, 200).trimEnd()),
-    ]),
-  ];
+function fileHeading({ path, oldPath, status, added, removed, omitted }: ReviewedFile): string {
+  const size = omitted ? `(not shown: ${omitted})` : `+${added} -${removed}`;
+  return `${status} ${oldPath ? `${oldPath} -> ` : ''}${path}  ${size}`;
 }
 
-/** Small files show whole; the large ones share what is left. */
+function hunkLines({ hunks, within }: ReviewedFile): string[] {
+  return hunks.flatMap(({ newStart, lines }, index) => [
+    `@@ ${newStart} ${within[index] ?? ''}`.trimEnd(),
+    ...lines.map((line) => clip(line, 200).trimEnd()),
+  ]);
+}
+
+/** Small changes show whole; the large ones share what is left, by weight. */
 function diffLines(files: readonly ReviewedFile[], budget: Budget): string[] {
-  const more = (amount: string): string => `... ${amount}; \`git\` with action "diff" and a path shows them`;
-  budget.charge(more('100 more files'));
-  const blocks = files.map(diffBlocks);
-  const listed = blocks.slice(0, budget.share(0.4).take(blocks.map(([heading = '']) => heading)).length);
-  for (const [heading = ''] of listed) budget.charge(`${heading}\n... 1,000 more lines`);
-  const shown = new Map<string[], string[]>();
-  for (const [index, block] of listed.toSorted((a, b) => a.length - b.length).entries()) {
-    const lines = budget.share(1 / (listed.length - index)).take(block.slice(1));
-    budget.charge(lines.join('\n'));
-    const rest = block.length - 1 - lines.length;
-    shown.set(block, [...block.slice(0, 1), ...lines, ...(rest > 0 ? [`... ${count(rest, 'more line')}`] : [])]);
+  const more = (what: string): string => `... ${what}; \`git\` with action "diff" and a path shows them`;
+  budget.charge(`\nDiff:\n${more('some lines are left out')}`);
+  const listed = files.slice(0, budget.share(0.4).take(files.map(fileHeading)).length);
+  const parts = listed.map((file) => ({ file, lines: hunkLines(file), shown: [] as string[] }));
+  for (const file of listed) budget.charge(`${fileHeading(file)}\n... 1,000 more lines`);
+  const wanted = parts.filter(({ file }) => file.weight > 0);
+  let claims = wanted.reduce((sum, { file }) => sum + file.weight, 0);
+  for (const part of wanted.sort((a, b) => a.lines.length / a.file.weight - b.lines.length / b.file.weight)) {
+    const fitting = budget.share(part.file.weight / claims).take(part.lines);
+    // Lines that stop short of the first change tell nothing.
+    part.shown = fitting.some((line) => /^[-+]/.test(line)) ? fitting : [];
+    budget.charge(part.shown.join('\n'));
+    claims -= part.file.weight;
   }
-  const lines = listed.flatMap((block) => shown.get(block) ?? []);
-  const isCut = listed.some((block) => shown.get(block)?.at(-1) !== block.at(-1));
-  const unlisted = files.length - listed.length;
-  return [
-    ...lines,
-    ...(unlisted > 0 ? [more(count(unlisted, 'more file'))] : isCut ? [more('some lines are left out')] : []),
-  ];
+  const lines = parts.flatMap(({ file, lines: all, shown }) => {
+    const rest = shown.length > 0 ? all.length - shown.length : 0;
+    return [fileHeading(file), ...shown, ...(rest > 0 ? [`... ${count(rest, 'more line')}`] : [])];
+  });
+  if (listed.length < files.length) lines.push(more(count(files.length - listed.length, 'more file')));
+  else if (parts.some((part) => part.shown.length < part.lines.length)) lines.push(more('some lines are left out'));
+  return ['', 'Diff:', ...lines];
 }
 
 function reviewLines({ files, code }: NonNullable<ImpactResult['review']>, budget: Budget): string[] {
-  const diff = files.length > 0 ? ['', 'Diff:', ...diffLines(files, budget)] : [];
+  const hasDiff = files.length > 0;
   const blocks = code.map(({ ref, startLine, endLine, lines }) => {
-    const indent = Math.max(0, lines[0]?.search(/\S/) ?? 0);
-    const listing = lines.map((text, index) =>
-      numbered(startLine + index, text.replace(new RegExp(`^\\s{0,${indent}}`), ''), 160),
-    );
-    const shown = budget.share(files.length > 0 ? 1 : 0.9 / code.length).take(listing);
+    const indent = new RegExp(`^\\s{0,${Math.max(0, lines[0]?.search(/\S/) ?? 0)}}`);
+    const listing = lines.map((text, index) => numbered(startLine + index, text.replace(indent, ''), 160));
+    const shown = budget.share(hasDiff ? 1 : 0.8 / code.length).take(listing);
     const rest = endLine - startLine + 1 - shown.length;
-    return [
-      ref,
-      ...shown.filter((line) => /\s/.test(line)),
-      ...(rest > 0 ? [`... ${count(rest, 'more line')}`] : []),
-    ].join('\n');
+    const kept = shown.filter((_, index) => lines[index]?.trim());
+    return [ref, ...kept, ...(rest > 0 ? [`... ${count(rest, 'more line')}`] : [])].join('\n');
   });
-  return [...diff, ...section(files.length > 0 ? 'Newly called' : 'Code', blocks, code.length, budget, 1)];
+  const definitions = section(hasDiff ? 'Newly called' : 'Code', blocks, code.length, budget, hasDiff ? 0.25 : 1);
+  return [...(hasDiff ? diffLines(files, budget) : []), ...definitions];
 }
 
 export function renderImpact(result: ImpactResult, request: ImpactRequest, budget: Budget): string {

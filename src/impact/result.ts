@@ -67,6 +67,8 @@ export interface Risk {
 export interface ReviewedFile extends ShownFile {
   /** For each hunk, the definition in which its first change lies. */
   within: (string | undefined)[];
+  /** Its claim on the room in a text answer: most for source, none for what is deleted, generated or data. */
+  weight: number;
 }
 
 export interface ImpactResult {

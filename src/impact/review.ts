@@ -6,6 +6,7 @@ import { edgesOutOf } from '../graph/edges.ts';
 import { type Place, refOf, type Sym } from '../graph/symbol.ts';
 import { isTestCode } from '../graph/test-cases.ts';
 import { shownDiff } from '../history/shown-diff.ts';
+import type { Purpose } from '../indexer/purpose.ts';
 import type { Project } from '../project/project.ts';
 import type { Change } from './change.ts';
 import type { ImpactResult, ReviewedFile } from './result.ts';
@@ -14,7 +15,16 @@ const MOST_DEFINITIONS = 12;
 /** A longer callee shows only its start. */
 const CALLEE_LINES = 12;
 const TARGET_LINES = 400;
-const ORDER = ['source', 'settings', 'test', 'example', 'docs'];
+const WEIGHTS: Record<Purpose, number> = {
+  source: 8,
+  test: 3,
+  settings: 2,
+  example: 1,
+  docs: 1,
+  log: 1,
+  vendored: 0,
+  data: 0,
+};
 
 /** The number that each line of the hunk has afterwards; a removed line has that of the line above. */
 function numbersOf({ newStart, lines }: Hunk): number[] {
@@ -51,21 +61,19 @@ export async function reviewOf(
   const shown = comparison
     ? await shownDiff(project, await comparison.diff(3), !comparison.to)
     : { files: [], gaps: [] };
-  const rank = ({ path }: ReviewedFile): number => {
-    const file = graph.snapshot.file(path);
-    const position = file && !file.facts.summary.generated ? ORDER.indexOf(file.purpose) : -1;
-    return position < 0 ? ORDER.length : position;
-  };
   const files = shown.files
-    .map((file) => {
-      const definitions = graph.snapshot.file(file.path)?.facts.definitions ?? [];
+    .map((file): ReviewedFile => {
+      const indexed = graph.snapshot.file(file.path);
+      const definitions = indexed?.facts.definitions ?? [];
       const within = file.hunks.map((hunk) => {
-        const holder = definitionAt(definitions, numbersOf(hunk)[hunk.lines.findIndex((text) => text[0] !== ' ')] ?? 0);
+        const marks = hunk.lines.map((text) => text[0]);
+        const holder = definitionAt(definitions, numbersOf(hunk)[marks.indexOf(marks.includes('+') ? '+' : '-')] ?? 0);
         return holder && file.status !== 'added' ? qualifiedName(definitions, holder) : undefined;
       });
-      return { ...file, within };
+      // What a deleted file held matters less than who still uses it.
+      return { ...file, within, weight: indexed && !indexed.facts.summary.generated ? WEIGHTS[indexed.purpose] : 0 };
     })
-    .sort((a, b) => rank(a) - rank(b));
+    .sort((a, b) => b.weight - a.weight);
   const targets = touched.flatMap(({ place }) => ('definition' in place ? place : []));
   const symbols = [...new Set(comparison ? calledBy(change, files) : targets)].slice(0, MOST_DEFINITIONS);
   const sources = await graph.snapshot.sources(symbols.map(({ file }) => file));

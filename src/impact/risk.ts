@@ -22,7 +22,7 @@ const isSymbol = (place: Place): place is Sym => 'definition' in place;
 
 /** The changed code that no test is known to run. */
 function untested({ graph, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
-  const tested = new Set(ranked.filter(({ way }) => way.previous).map(({ way }) => way.start));
+  const tested = new Set(ranked.filter(({ way }) => way.previous && !way.isNamesake).map(({ way }) => way.start));
   const code = touched
     .map(({ place }) => place)
     .filter(isSymbol)

@@ -45,6 +45,16 @@ function holdersIn({ definitions, lines }: Side): Int32Array {
   return holders;
 }
 
+/** By holder, the lines that are its own and mean something. */
+function ownText({ lines }: Side, holders: Int32Array): Map<number, string> {
+  const texts = new Map<number, string>();
+  for (const [index, text] of lines.entries()) {
+    const holder = holders[index + 1] ?? -1;
+    if (!meansNothing(lines, index + 1)) texts.set(holder, `${texts.get(holder) ?? ''}${text.trimEnd()}\n`);
+  }
+  return texts;
+}
+
 /** The parameter list, without what a formatter changes. */
 function parametersOf({ lines }: Side, { name, line, endLine, kind }: Definition): string | undefined {
   if (kind !== 'function' && kind !== 'method') return undefined;
@@ -69,25 +79,32 @@ export function touchedIn(
   const oldAt = new Map(oldKeys.map((key, index) => [key, index]));
   const newAt = new Map(newKeys.map((key, index) => [key, index]));
   const [oldHolders, newHolders] = [holdersIn(before), holdersIn(after)];
-  const isCode = file?.language.role === 'code';
   const texts = new Map<number, string[]>();
+  const shrunk = new Set<number>();
   const note = (index: number, text = ''): unknown => texts.get(index)?.push(text) ?? texts.set(index, [text]);
   for (const { oldStart, oldCount, newStart, newCount } of hunks) {
     for (let line = newStart; line < newStart + newCount; line++)
-      if (!isCode || !meansNothing(after.lines, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
+      if (!meansNothing(after.lines, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
     for (let line = oldStart; line < oldStart + oldCount; line++) {
-      if (isCode && meansNothing(before.lines, line)) continue;
+      if (meansNothing(before.lines, line)) continue;
       let holder = oldHolders[line] ?? -1;
       // A function changes with what it nests, but a type does not with a method that it loses.
       const isGone = (): boolean => holder >= 0 && !newAt.has(oldKeys[holder] ?? '');
       const wasWhole = isGone() && !isData(before.definitions[holder]?.kind ?? 'function');
       while (isGone()) holder = before.definitions[holder]?.parent ?? -1;
       const kind = before.definitions[holder]?.kind;
-      if (wasWhole ? kind === 'function' || kind === 'method' : holder >= 0 || holder === oldHolders[line])
-        note(newAt.get(oldKeys[holder] ?? '') ?? -1, before.lines[line - 1]);
+      if (wasWhole ? kind !== 'function' && kind !== 'method' : holder < 0 && holder !== oldHolders[line]) continue;
+      const index = newAt.get(oldKeys[holder] ?? '') ?? -1;
+      note(index, before.lines[line - 1]);
+      if (holder !== oldHolders[line]) shrunk.add(index);
     }
   }
+  // To git, every line changes with the line ends, and a definition changes when it moves.
+  const [oldTexts, newTexts] = [ownText(before, oldHolders), ownText(after, newHolders)];
+  const differs = (index: number): boolean =>
+    oldTexts.get(index < 0 ? -1 : (oldAt.get(newKeys[index] ?? '') ?? -2)) !== newTexts.get(index);
   const touched = [...texts]
+    .filter(([index]) => shrunk.has(index) || differs(index))
     .sort(([a], [b]) => a - b)
     .flatMap(([index, lines]): Touched[] => {
       if (!file) return [];
