@@ -24,7 +24,8 @@ export async function runOperation(operation: Operation, raw: object, { root, js
     announce: tell,
   });
   const interrupted = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupted.abort(new Error('Interrupted.')));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => interrupted.abort(new Error('Interrupted.')));
   const call: Call = {
     via: 'cli',
     signal: interrupted.signal,

@@ -1,4 +1,5 @@
 // What every running operation knows about its caller.
+import type { Caller } from './caller.ts';
 
 export interface Progress {
   /** What is being done, as in "Indexing". */
@@ -9,6 +10,8 @@ export interface Progress {
 
 export interface Call {
   via: 'library' | 'cli' | 'mcp' | 'rest';
+  /** Absent for the user's own command or library call. */
+  caller?: Caller;
   signal: AbortSignal;
   /** Milliseconds to wait for background work before answering from what there is. */
   patience: number;

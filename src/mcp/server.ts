@@ -1,18 +1,21 @@
 // An MCP server over the operations, for any transport and both protocol eras.
 import {
   type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  PROTOCOL_VERSION_META_KEY,
   ProtocolError,
   ProtocolErrorCode,
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { z } from 'zod';
 import { VERSION } from '../config/version.ts';
 import type { Call, Progress } from '../core/call.ts';
 import { LoreError, messageOf } from '../core/errors.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
-import { answerText, parseInput, perform } from '../operations/perform.ts';
-import type { Named } from '../operations/registry.ts';
-import type { Project } from '../project/project.ts';
+import { askerByRequest, type Exchange, inRounds, type Reply } from './elicitation.ts';
+import type { Grant, Service } from './service.ts';
 import { toolOf } from './tools.ts';
 
 const INSTRUCTIONS =
@@ -23,50 +26,65 @@ const INSTRUCTIONS =
 const PATIENCE_MS = 25_000;
 const PROGRESS_EVERY_MS = 1000;
 
-export interface Service {
-  tools: readonly Named[];
-  /** Fails if the root or its settings cannot be used; each call then says why. */
-  project: () => Promise<Project>;
+const named = z.object({ name: z.string() });
+const eliciting = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
+
+/** A 2025-era client describes itself once, and a later one in each request. */
+function clientOf(server: Server, { mcpReq }: ServerContext): { name?: string; hasForms: boolean; isLegacy: boolean } {
+  const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+  const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+  const modes = eliciting.safeParse(capabilities).data?.elicitation;
+  return {
+    name: named.safeParse(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).data?.name,
+    hasForms: !!modes && (!!modes.form || !modes.url),
+    isLegacy: !envelope[PROTOCOL_VERSION_META_KEY],
+  };
 }
 
-function callOf({ mcpReq }: ServerContext): Call {
-  const progressToken = mcpReq._meta?.progressToken;
+function callOf({ signal, current }: Exchange): Call {
   let [sent, last] = [0, 0];
   const progress = ({ label, done, total }: Progress): void => {
+    const mcpReq = current()?.mcpReq;
+    const progressToken = mcpReq?._meta?.progressToken;
     if (progressToken === undefined || Date.now() - last < PROGRESS_EVERY_MS) return;
     last = Date.now();
     // The protocol wants a number that only rises, and a call may pass through several stages.
     const params = { progressToken, progress: ++sent, message: total > 0 ? `${label}: ${done} of ${total}` : label };
-    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+    mcpReq?.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
-  return { via: 'mcp', signal: mcpReq.signal, patience: PATIENCE_MS, progress };
+  return { via: 'mcp', signal, patience: PATIENCE_MS, progress };
 }
 
-export function createServer({ tools, project }: Service): Server {
+/** Cheap to make, so HTTP makes one for each request, with that request's grant. */
+export function createServer(service: Service, grant: Grant = { id: 'stdio' }): Server {
   const server = new Server(
     { name: 'codelore', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler('tools/list', () => ({ tools: tools.map(toolOf) }));
-  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
-    const operation = tools.find(({ tool }) => tool === params.name)?.operation;
-    if (!operation) {
-      const hint = didYouMean(
-        nearest(
-          params.name,
-          tools.map(({ tool }) => tool),
-        ),
-      );
+  server.setRequestHandler('tools/list', async () => ({ tools: (await service.tools(grant)).map(toolOf) }));
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<Reply> => {
+    const offered = await service.offered();
+    const tool = offered.find(({ tool }) => tool === params.name);
+    if (!tool) {
+      const names = offered.map(({ tool }) => tool);
+      const hint = didYouMean(nearest(params.name, names));
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".${hint}`);
     }
-    try {
-      const input = parseInput(operation, params.arguments);
-      const result = await perform(await project(), operation, input, callOf(context));
-      return { content: [{ type: 'text', text: answerText(operation, input, result) }] };
-    } catch (error) {
-      const text = `${error instanceof LoreError ? error.code : 'failed'}: ${messageOf(error).slice(0, 8000)}`;
-      return { isError: true, content: [{ type: 'text', text }] };
-    }
+    const client = clientOf(server, context);
+    const who = { ...grant, name: grant.name ?? client.name };
+    const work = async (exchange: Exchange): Promise<CallToolResult> => {
+      try {
+        const { text } = await service.call(tool, params.arguments, who, callOf(exchange), exchange.asker);
+        return { content: [{ type: 'text', text }] };
+      } catch (error) {
+        const text = `${error instanceof LoreError ? error.code : 'failed'}: ${messageOf(error).slice(0, 8000)}`;
+        return { isError: true, content: [{ type: 'text', text }] };
+      }
+    };
+    if (client.hasForms && !client.isLegacy)
+      return inRounds(context, JSON.stringify([grant, params.name, params.arguments]), work);
+    const asker = client.hasForms ? askerByRequest(context) : undefined;
+    return work({ signal: context.mcpReq.signal, current: () => context, asker });
   });
   return server;
 }

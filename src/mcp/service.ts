@@ -1,21 +1,59 @@
-// What one `serve` offers: its tools, and a project that is opened on first need.
-import { type Allowance, TOOL_SETS, type ToolSet } from '../operations/operation.ts';
-import { NAMED } from '../operations/registry.ts';
+// What one `serve` offers over any transport: its tools under the policy, and a project that is opened on first need.
+import { readUserSettings } from '../config/settings.ts';
+import { estimateTokens } from '../core/budget.ts';
+import type { Call } from '../core/call.ts';
+import type { Approval, Asker, Caller, Permission } from '../core/caller.ts';
+import { LoreError } from '../core/errors.ts';
+import { forgeRemote } from '../forge/remote.ts';
+import { type Allowance, type Result, TOOL_SETS, type ToolSet } from '../operations/operation.ts';
+import { answerText, parseInput, perform } from '../operations/perform.ts';
+import { NAMED, type Named } from '../operations/registry.ts';
+import { outlineOf, recordAction } from '../policy/activity.ts';
+import { type Policy, policyOf } from '../policy/policy.ts';
+import { oneVisibleLine } from '../policy/visible.ts';
 import { type OpenOptions, openProject, type Project } from '../project/project.ts';
-import type { Service } from './server.ts';
+import { resolveRoot } from '../workspace/root.ts';
+import { isPermitted } from './tools.ts';
 
 export interface ServeOptions extends OpenOptions {
   root?: string;
   sets?: readonly ToolSet[];
   allowed?: readonly Allowance[];
+  permission?: Permission;
+  approval?: Approval;
+  /** Asks when the client cannot. Only a server whose standard input carries no protocol has one. */
+  terminal?: Asker;
+}
+
+/** Who a request comes from, and what it may do. Without `name`, an MCP client's own is shown. */
+export type Grant = Pick<Caller, 'id' | 'readOnly'> & { name?: string };
+
+export interface Service {
+  /** Fails if the root or its settings cannot be used; each call then says why. */
+  project(): Promise<Project>;
+  /** The tools of the chosen sets, whatever the permission. */
+  offered(): Promise<readonly Named[]>;
+  /** Those of them that this grant may call. */
+  tools(grant: Grant): Promise<readonly Named[]>;
+  /** Checks the permission and the input, runs the tool and records the action. `asker` comes before the terminal. */
+  call(tool: Named, input: unknown, grant: Grant, call: Call, asker?: Asker): Promise<{ result: Result; text: string }>;
+  close(): Promise<void>;
+}
+
+async function defaultSets(root: string | undefined): Promise<readonly ToolSet[]> {
+  const hasForge = await (async () => forgeRemote(resolveRoot(root)))().catch(() => undefined);
+  return TOOL_SETS.filter((set) => set !== 'work' || hasForge);
 }
 
 export function createService({
   root,
-  sets = TOOL_SETS,
+  sets,
   allowed = [],
+  permission,
+  approval,
+  terminal,
   ...options
-}: ServeOptions): Service & { close(): Promise<void> } {
+}: ServeOptions): Service {
   let opening: Promise<Project> | undefined;
   const project = (): Promise<Project> => {
     opening ??= openProject(root, options);
@@ -25,6 +63,62 @@ export function createService({
       throw error;
     });
   };
-  const tools = NAMED.filter(({ operation: { tool } }) => tool && [...sets, ...allowed].includes(tool.set));
-  return { tools, project, close: async () => (await opening?.catch(() => undefined))?.close() };
+  // Begun at once, so that git answers during the handshake.
+  const offered = Promise.resolve(sets ?? defaultSets(root)).then((chosen) =>
+    NAMED.filter(({ operation: { tool } }) => tool && [...chosen, ...allowed].includes(tool.set)),
+  );
+
+  async function tools(grant: Grant): Promise<readonly Named[]> {
+    const readOnly = grant.readOnly || options.readOnly;
+    let policy: Pick<Policy, 'reads' | 'writes'>;
+    try {
+      policy = policyOf({ root: resolveRoot(root), settings: readUserSettings() }, { permission, readOnly });
+    } catch {
+      // The tools are listed so that a call can say what is wrong with the settings.
+      policy = { reads: permission !== 'write', writes: permission !== 'read' && !readOnly };
+    }
+    return (await offered).filter((tool) => isPermitted(tool, policy));
+  }
+
+  const call: Service['call'] = async (named, raw, { id, name = id, readOnly }, given, asker = terminal) => {
+    const opened = await project();
+    const caller = { id, name, readOnly: readOnly || options.readOnly, permission, approval, asker };
+    const began = Date.now();
+    const record = (text: string, error?: string): void =>
+      recordAction(opened, {
+        time: new Date(began).toISOString(),
+        via: given.via,
+        client: oneVisibleLine(name, 80),
+        tool: named.tool,
+        input: outlineOf(raw),
+        milliseconds: Date.now() - began,
+        tokens: estimateTokens(text),
+        ...(error && { error }),
+      });
+    try {
+      const policy = policyOf(opened, caller);
+      if (!isPermitted(named, policy)) {
+        const [code, access] = policy.writes
+          ? (['refused', 'write-only'] as const)
+          : (['read-only', 'read-only'] as const);
+        throw new LoreError(code, `${named.tool} is not permitted, since this access is ${access}. Ask the user.`);
+      }
+      const input = parseInput(named.operation, raw);
+      const result = await perform(opened, named.operation, input, { ...given, caller });
+      const text = answerText(named.operation, input, result);
+      record(text);
+      return { result, text };
+    } catch (error) {
+      record('', error instanceof LoreError ? error.code : 'failed');
+      throw error;
+    }
+  };
+
+  return {
+    project,
+    offered: () => offered,
+    tools,
+    call,
+    close: async () => (await opening?.catch(() => undefined))?.close(),
+  };
 }

@@ -1,6 +1,8 @@
 // Makes a change: has it authorised, does it, and logs how it went.
 import type { Call } from '../core/call.ts';
+import { messageOf } from '../core/errors.ts';
 import type { Project } from '../project/project.ts';
+import { logOutcome } from './audit-log.ts';
 import { authorise, type Proposal } from './authorise.ts';
 
 /**
@@ -12,9 +14,20 @@ export async function audited<Result>(
   call: Call,
   proposal: Proposal,
   work: () => Promise<Result>,
-  _outcome?: (result: Result) => string,
+  outcome?: (result: Result) => string,
 ): Promise<Result> {
-  await authorise(project, call, proposal);
-  call.signal.throwIfAborted();
-  return work();
+  const id = await authorise(project, call, proposal);
+  // What has happened is reported to the caller even if the log can no longer be written.
+  const log = (end: 'done' | 'failed', note?: string): Promise<void> =>
+    logOutcome(project, id, end, note).catch((error) => project.announce(`The audit log: ${messageOf(error)}`));
+  let result: Result;
+  try {
+    call.signal.throwIfAborted();
+    result = await work();
+  } catch (error) {
+    await log('failed', messageOf(error));
+    throw error;
+  }
+  await log('done', outcome?.(result));
+  return result;
 }
