@@ -1,5 +1,5 @@
 // The environment for a project's own programs: what toolchains need to find their parts, and no token or key.
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, dirname, isAbsolute } from 'node:path';
 
 /** Set for every such program, so that a codelore started by one knows that it does not speak for the user. */
 export const STARTED_BY_CODELORE = 'CODELORE_CHILD';
@@ -10,7 +10,7 @@ const NEEDED = [
   'PROGRAMDATA PROGRAMFILES(?:\\(X86\\))? PROGRAMW6432 PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS OS',
   '(?:HTTPS?|ALL|NO)_PROXY SSL_CERT_(?:FILE|DIR) NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE',
   '(?:NVM|FNM|ASDF|ASDF_DATA|MISE_DATA)_DIR (?:VOLTA|PNPM|COREPACK)_HOME BUN_INSTALL DENO_DIR NPM_CONFIG_(?:REGISTRY|CACHE)',
-  'VIRTUAL_ENV CONDA_PREFIX PYENV_(?:ROOT|VERSION) PYTHON(?:PATH|DONTWRITEBYTECODE) (?:PIP|UV)_(?:INDEX_URL|CACHE_DIR)',
+  'VIRTUAL_ENV CONDA_PREFIX PYENV_(?:ROOT|VERSION) PYTHONPATH (?:PIP|UV)_(?:INDEX_URL|CACHE_DIR)',
   'GO(?:ROOT|PATH|BIN|CACHE|MODCACHE|FLAGS|PROXY|PRIVATE|SUMDB|NOSUMDB|TOOLCHAIN) CGO_ENABLED',
   '(?:CARGO|RUSTUP)_HOME RUSTUP_TOOLCHAIN CARGO_TARGET_DIR RUSTFLAGS',
   '(?:JAVA|MAVEN|GRADLE_USER|ANDROID|GEM)_HOME GEM_PATH RBENV_(?:ROOT|VERSION) DOTNET_ROOT',
@@ -22,7 +22,9 @@ const ADDRESS = /PROXY|REGISTRY|URL/i;
 
 /** A relative entry would let a file in the working folder stand in for a program. */
 export function searchFolders(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  const listed = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  // A desktop client may start the server with a PATH that lacks node itself.
+  return [...new Set([...listed, dirname(process.execPath)])];
 }
 
 /** `passed` names further variables that the user lets through. `first` are folders to search before PATH. */
@@ -36,6 +38,8 @@ export function projectEnvironment(passed: readonly string[] = [], first: readon
     NO_COLOR: '1',
     TERM: 'dumb',
     GIT_TERMINAL_PROMPT: '0',
+    // Python trusts a compiled file whose source has the same size and second, which a quick edit can have.
+    PYTHONDONTWRITEBYTECODE: '1',
     PYTHONUNBUFFERED: '1',
     PYTHONIOENCODING: 'utf-8',
     ...Object.fromEntries([

@@ -1,2 +1,5 @@
-// The commands operations.
-export const commandsOperations = {};
+// Running commands, and approving what agents ask for.
+import { approve } from './approve.ts';
+import { run } from './run.ts';
+
+export const commandsOperations = { run, approve };
