@@ -1,6 +1,6 @@
 // Builds dist/: the bundle, its types, the grammars and the embedding kernel. `--fast` leaves out the types.
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
 import { buildKernel } from './kernel.mjs';
@@ -14,7 +14,7 @@ const common = {
   deps: { onlyBundle: false },
   logLevel: 'error',
 };
-const workers = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('-worker.ts'));
+const scripts = readdirSync('src', { recursive: true }).filter((file) => /-(?:worker|hook)\.ts$/.test(file));
 
 const [{ chunks }] = await build({
   ...common,
@@ -28,7 +28,7 @@ const [{ chunks }] = await build({
   entry: {
     codelore: 'src/cli/codelore.ts',
     index: 'src/library/index.ts',
-    ...Object.fromEntries(workers.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`])),
+    ...Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`])),
   },
 });
 if (!fast) {
@@ -58,6 +58,9 @@ for (const name of grammars.flatMap(({ names }) => names)) {
   version.update(grammar);
 }
 writeFileSync('dist/extractor-version', version.digest('hex').slice(0, 12));
+
+rmSync('dist/prompts', { recursive: true, force: true });
+cpSync('prompts', 'dist/prompts', { recursive: true });
 
 if (!fast || !existsSync('dist/kernel.wasm')) await buildKernel();
 writeNotices(

@@ -102,6 +102,6 @@ export async function briefOf(survey: Survey, { section, full = false, write }: 
     };
   }
   if (section) return oneSection(survey, section);
-  const brief = await gather(survey, ({ priority }) => full || priority !== undefined, full);
+  const brief = await gather(survey, ({ priority, onRequest }) => (full ? !onRequest : priority !== undefined), full);
   return full ? brief : { ...brief, gaps: fewGaps(brief.gaps) };
 }

@@ -1,9 +1,19 @@
 // Fits a brief to its budget. Every section gets its first line before any gets a second.
-import { type Budget, estimateTokens } from '../core/budget.ts';
+import { Budget, estimateTokens } from '../core/budget.ts';
+import type { Gap } from '../core/gaps.ts';
 import type { Part } from './brief.ts';
 
 /** A section's later lines count as this much less urgent, each. */
 const LATER = 2.5;
+
+const SHORT_TOKENS = 500;
+
+/** What the short brief may take, once its gaps are told. */
+export function shortBudget(gaps: readonly Gap[]): Budget {
+  const budget = new Budget(SHORT_TOKENS);
+  for (const { message } of gaps) budget.charge(`note: ${message}`);
+  return budget;
+}
 
 export function renderParts(parts: readonly Part[], budget: Budget): string {
   const whole = parts.flatMap(({ lines }) => lines).join('\n');

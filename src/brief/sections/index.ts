@@ -10,6 +10,7 @@ import { repositories } from './repositories.ts';
 import { skills } from './skills.ts';
 import { stack } from './stack.ts';
 import { status } from './status.ts';
+import { tokens } from './tokens.ts';
 import { warnings } from './warnings.ts';
 
 export interface Row {
@@ -18,6 +19,8 @@ export interface Row {
   priority?: number;
   /** Whether it is the same for everyone at one commit, and so belongs in the saved manifest. */
   shared?: boolean;
+  /** Whether it takes so long that even `full` leaves it out. */
+  onRequest?: boolean;
 }
 
 export const SECTIONS = {
@@ -34,6 +37,7 @@ export const SECTIONS = {
   warnings: { section: warnings, priority: 1 },
   dependencies: { section: dependencies, shared: true },
   skills: { section: skills },
+  tokens: { section: tokens, onRequest: true },
 } satisfies Record<string, Row>;
 
 export type Sections = {

@@ -4,6 +4,16 @@ import { z } from 'zod';
 export const user = {};
 
 export const project = {
+  contextFile: z
+    .string()
+    .min(1)
+    .max(300)
+    .refine(
+      (path) => !/^(?:[\\/~]|[a-z]:)|(?:^|[\\/])\.\.(?:[\\/]|$)/i.test(path),
+      'it must not point outside the project, so give a path from the root without ".."',
+    )
+    .optional()
+    .describe("The file that joins the server's instructions, instead of CONTEXT.md"),
   brief: z
     .strictObject({
       description: z.string().max(1000).optional().describe('What the project is, in a sentence'),

@@ -1,11 +1,8 @@
 // `brief`: what is this project, and where did work stop?
 import { z } from 'zod';
-import { renderParts } from '../../brief/render.ts';
-import { Budget } from '../../core/budget.ts';
+import { renderParts, shortBudget } from '../../brief/render.ts';
 import { budget } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
-
-const SHORT_TOKENS = 500;
 
 export const brief = defineOperation({
   summary: 'Show what the project is, how to build and test it, and where work stopped, in 500 tokens.',
@@ -36,8 +33,6 @@ export const brief = defineOperation({
   },
   render({ parts, written, gaps }, { section, full, budget: asked }, room) {
     if (written) return `Wrote ${written}.`;
-    const short = new Budget(SHORT_TOKENS);
-    for (const { message } of gaps) short.charge(`note: ${message}`);
-    return renderParts(parts, section || full || asked ? room : short) || `Nothing in ${section}.`;
+    return renderParts(parts, section || full || asked ? room : shortBudget(gaps)) || `Nothing in ${section}.`;
   },
 });

@@ -1,0 +1,66 @@
+// Registers one of the bundle's hook scripts with a client, beside the hooks that it has.
+import type { JSONPath } from 'jsonc-parser';
+import type { Client } from './clients.ts';
+import type { Draft } from './draft.ts';
+import { APPEND, getJson, removeJson, setJson } from './json-edit.ts';
+import { launchOf, shellLine } from './launch.ts';
+import type { Edit } from './step.ts';
+
+export type Dialect = NonNullable<Client['hooks']>['dialect'];
+
+export interface Hook {
+  what: string;
+  /** An entry of the bundle. It gets the dialect, then `NAME=value` for each carried variable. */
+  script: string;
+  events: Partial<Record<Dialect, string>>;
+}
+
+const SECONDS = 20;
+
+function handlerOf(dialect: Dialect, script: string): Record<string, unknown> {
+  const { command, args: own, env } = launchOf(script, [dialect]);
+  const args = [...own, ...Object.entries(env).map((pair) => pair.join('='))];
+  if (dialect === 'claude') return { type: 'command', command, args, timeout: SECONDS };
+  const line = shellLine([command, ...args]);
+  if (dialect === 'cursor') return { command: line, timeout: SECONDS };
+  return { type: 'command', command: line, timeout: dialect === 'gemini' ? SECONDS * 1000 : SECONDS };
+}
+
+/** It is known by its script, wherever that was installed. `whole` takes in its group if it is alone there. */
+function find(draft: Draft, list: JSONPath, script: string): { handler: JSONPath; whole: JSONPath } | undefined {
+  const mark = new RegExp(String.raw`[\\/]dist[\\/]+js[\\/]+${script}\.js`);
+  const indexIn = (path: JSONPath): number =>
+    [getJson(draft, path) ?? []].flat().findIndex((item) => mark.test(JSON.stringify(item)));
+  if (indexIn(list) < 0) return undefined;
+  const group = [...list, indexIn(list)];
+  const inner = [...group, 'hooks'];
+  if (indexIn(inner) < 0) return { handler: group, whole: group };
+  const handler = [...inner, indexIn(inner)];
+  return { handler, whole: getJson(draft, [...inner, 1]) ? handler : group };
+}
+
+export function hookEdits({ hooks }: Client, { what, script, events }: Hook): Edit[] {
+  const event = hooks && events[hooks.dialect];
+  if (!event) return [];
+  const list = ['hooks', event];
+  const isCursor = hooks.dialect === 'cursor';
+  const add = (draft: Draft): string => {
+    const handler = handlerOf(hooks.dialect, script);
+    const found = find(draft, list, script);
+    if (isCursor && getJson(draft, ['version']) === undefined) {
+      setJson(draft, ['version'], 1);
+      draft.traces.version = null;
+    }
+    if (!found) setJson(draft, [...list, APPEND], isCursor ? handler : { hooks: [handler] });
+    for (const key of ['command', 'args'])
+      if (found && key in handler) setJson(draft, [...found.handler, key], handler[key]);
+    return `${event}: ${JSON.stringify(handler)}`;
+  };
+  const remove = (draft: Draft): void => {
+    const found = find(draft, list, script);
+    if (!found) return;
+    removeJson(draft, found.whole);
+    if ('version' in draft.traces && !getJson(draft, ['hooks'])) removeJson(draft, ['version']);
+  };
+  return [{ file: hooks.file, what, add, remove }];
+}
