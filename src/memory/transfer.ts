@@ -4,11 +4,10 @@ import { LoreError, messageOf } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { decodeText } from '../core/text.ts';
 import type { Project } from '../project/project.ts';
-import { changeMemory } from './change.ts';
 import { formatMemory, parseMemory } from './format.ts';
 import type { Memory, Scope } from './memory.ts';
 import { differs, isSameText, merged, newId } from './merge.ts';
-import { loadMemories, MEMORY_ID } from './store.ts';
+import { loadMemories, MEMORY_ID, type Stored, withMemoryLock, writeMemory } from './store.ts';
 
 export interface PortableMemory {
   id: string;
@@ -35,22 +34,32 @@ export function parsePortable({ id, scope, markdown }: PortableMemory): Memory {
   }
 }
 
-/** Never replaces a text: the same text is merged, and a different one under a taken id gets a new id. */
-export async function importMemory(
-  project: Project,
-  memory: Memory,
-  call: Call,
-): Promise<{ id: string; outcome: 'saved' | 'merged' | 'known' }> {
-  const { before, after } = await changeMemory(project, call, ({ memories, taken }) => {
-    const twin = memories.find(
-      ({ text, scope }) => isSameText(text, memory.text) && (scope === memory.scope || scope === 'team'),
-    );
-    if (!twin) {
-      const id = taken.has(memory.id.toLowerCase()) ? newId(memory.text, memory.scope, taken) : memory.id;
-      return { before: undefined, after: { ...memory, id } };
-    }
-    const both = twin.scope === memory.scope ? merged(twin, memory) : twin;
-    return { before: twin, after: differs(twin, both) ? both : twin };
-  });
-  return { id: after.id, outcome: !before ? 'saved' : before === after ? 'known' : 'merged' };
+export interface Imported {
+  id: string;
+  outcome: 'saved' | 'merged' | 'known';
+}
+
+/**
+ * Never replaces a text: the same text is merged, and a different one under a taken id gets a new id.
+ * The caller has authorised this. With `stored`, which is kept up to date, it also holds the lock.
+ */
+export async function importMemory(project: Project, memory: Memory, call: Call, stored?: Stored): Promise<Imported> {
+  if (!stored)
+    return withMemoryLock(async () => importMemory(project, memory, call, await loadMemories(project)), call.signal);
+  const { memories, taken } = stored;
+  const twin = memories.find(
+    ({ text, scope }) => (scope === memory.scope || scope === 'team') && isSameText(text, memory.text),
+  );
+  if (!twin) {
+    const id = taken.has(memory.id.toLowerCase()) ? newId(memory.text, memory.scope, taken) : memory.id;
+    await writeMemory(project, { ...memory, id });
+    memories.push({ ...memory, id });
+    taken.add(id.toLowerCase());
+    return { id, outcome: 'saved' };
+  }
+  const both = twin.scope === memory.scope ? merged(twin, memory) : twin;
+  if (!differs(twin, both)) return { id: twin.id, outcome: 'known' };
+  await writeMemory(project, both);
+  memories[memories.indexOf(twin)] = both;
+  return { id: twin.id, outcome: 'merged' };
 }
