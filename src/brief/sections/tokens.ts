@@ -23,7 +23,7 @@ export interface Costs {
 /** `good` is the most for an A. A B is up to twice that, and a C four times. */
 const KINDS = {
   brief: { label: 'Brief', good: 500, advice: '' },
-  tools: { label: 'Tool list', good: 4500, advice: '`serve --tools know` offers fewer.' },
+  tools: { label: 'Tool list', good: 4000, advice: '`serve --tools know` offers fewer.' },
   instructions: {
     label: 'Instruction files',
     good: 2000,
@@ -51,7 +51,11 @@ async function toolCost({ project: { root }, call }: Survey): Promise<Cost> {
   const launch = launchOf('codelore', ['serve', root]);
   const env = { ...bareEnvironment(), ...launch.env };
   const { instructions, tools } = await probe({ ...launch, env }, { cwd: root, signal: call.signal });
-  const listed = tools.map((tool) => ({ path: tool.name, text: JSON.stringify(tool) }));
+  // A run of JSON's punctuation is one token, where the estimate for code would count two.
+  const listed = tools.map((tool) => ({
+    path: tool.name,
+    text: JSON.stringify(tool).replace(/["{}[\]:,]{2,4}/g, ','),
+  }));
   return costOf('tools', [...listed, { path: 'instructions', text: instructions }]);
 }
 
