@@ -25,7 +25,7 @@ export class Catalog {
   readonly #blobIds = new Map<string, string>();
   #stamps: Map<string, Stamped> | undefined;
   /** The last snapshot of the working tree, and of a commit. */
-  readonly #last = new Map<boolean, { snapshot: Snapshot; indexed: IndexedFile[]; skipped: Skipped[] }>();
+  readonly #last = new Map<boolean, { tree: Tree; snapshot: Snapshot; indexed: IndexedFile[]; skipped: Skipped[] }>();
 
   constructor(store: FactsStore) {
     this.#store = store;
@@ -107,6 +107,12 @@ export class Catalog {
     this.#stamps = undefined;
   }
 
+  /** A tree that is given again as the same object is known not to have changed. */
+  completeFor(tree: Tree): Snapshot | undefined {
+    const last = this.#last.get(!tree.commit);
+    return last?.tree === tree && last.snapshot.pending.length === 0 ? last.snapshot : undefined;
+  }
+
   /** The previous snapshot itself if nothing has changed. */
   snapshot(tree: Tree, { files, unreadable }: Identified): Snapshot {
     const last = this.#last.get(!tree.commit);
@@ -115,7 +121,10 @@ export class Catalog {
       last?.indexed[index]?.path === path && last.indexed[index].facts.key === key;
     const sameFiles =
       last?.indexed.length === files.length && last.snapshot.pending.length === 0 && files.every(isSame);
-    if (sameFiles && last.snapshot.commit === tree.commit && sameSkips(last.skipped, skipped)) return last.snapshot;
+    if (sameFiles && last.snapshot.commit === tree.commit && sameSkips(last.skipped, skipped)) {
+      last.tree = tree;
+      return last.snapshot;
+    }
 
     const before = new Map(last?.indexed.map((file) => [file.path, file]));
     const indexed: IndexedFile[] = [];
@@ -130,7 +139,7 @@ export class Catalog {
       } else pending.push({ path, size, stamp });
     }
     const snapshot = new Snapshot(tree, indexed, pending, unreadable);
-    this.#last.set(!tree.commit, { snapshot, indexed, skipped });
+    this.#last.set(!tree.commit, { tree, snapshot, indexed, skipped });
     this.#release();
     return snapshot;
   }

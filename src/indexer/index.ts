@@ -60,6 +60,8 @@ class Index {
     const deadline = performance.now() + call.patience;
     for (let builds = 0; ; builds++) {
       const tree = await treeAt(this.#project, revision);
+      const unchanged = this.#catalog.completeFor(tree);
+      if (unchanged) return unchanged;
       const identified = await this.#catalog.identify(tree);
       const missing = this.#catalog.missing(identified.files);
       if (weightOf(missing) <= IN_PLACE_BYTES || builds >= MAX_BUILDS) {
@@ -75,6 +77,8 @@ class Index {
   /** What is indexed already. Parses nothing and waits for nothing. */
   async cached(revision?: string): Promise<Snapshot> {
     const tree = await treeAt(this.#project, revision);
+    const unchanged = this.#catalog.completeFor(tree);
+    if (unchanged) return unchanged;
     const identified = await this.#catalog.identify(tree);
     this.#catalog.missing(identified.files);
     return this.#catalog.snapshot(tree, identified);

@@ -2,7 +2,7 @@
 import { CHUNK } from '../indexer/facts.ts';
 import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, postingsOf } from '../indexer/terms.ts';
 import type { Corpus, Entry } from './corpus.ts';
-import type { Query } from './query.ts';
+import type { Query, Term } from './query.ts';
 
 export interface Lexical {
   /** By chunk. */
@@ -39,12 +39,17 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
     scores[index] = (scores[index] as number) + amount;
   };
 
-  const found = terms.map((term) => {
-    const holders: [Entry, Int32Array][] = [];
-    for (const entry of entries) {
-      const postings = postingsOf(entry.file.facts.terms, term.hash);
-      if (postings) holders.push([entry, postings]);
+  const held = terms.map((): [Entry, Int32Array][] => []);
+  // File by file, so that each table is fetched into the processor's cache once.
+  for (const entry of entries) {
+    const table = entry.file.facts.terms;
+    for (let index = 0; index < terms.length; index++) {
+      const postings = postingsOf(table, (terms[index] as Term).hash);
+      if (postings) held[index]?.push([entry, postings]);
     }
+  }
+  const found = terms.map((term, index) => {
+    const holders = held[index] ?? [];
     const chunks = holders.reduce((sum, [, postings]) => sum + postings.length, 0);
     return { term, holders, weight: term.weight * rarityOf(chunks, chunkCount) };
   });

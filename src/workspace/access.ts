@@ -12,6 +12,8 @@ import { type Confined, confine, isInGitFolder } from './paths.ts';
 export interface Location {
   root: string;
   repository: Repository | undefined;
+  /** Aborted on closing. Without it, nothing is kept open for the location. */
+  signal?: AbortSignal;
   /** For a nested repository that was reached from the project around it. */
   outer?: { location: Location; prefix: string };
 }

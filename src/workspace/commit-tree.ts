@@ -2,8 +2,8 @@
 import { listTree, readBlobs } from '../git/objects.ts';
 import { resolveCommit } from '../git/repository.ts';
 import { hiddenPaths, type Location } from './access.ts';
+import { currentTree } from './current-tree.ts';
 import { byPath, MAX_FILE_BYTES, SKIP, type Skipped, type Tree, type TreeFile } from './tree.ts';
-import { sweep } from './working-tree.ts';
 
 async function commitTree(location: Location, revision: string): Promise<Tree> {
   const { root } = location;
@@ -34,5 +34,5 @@ async function commitTree(location: Location, revision: string): Promise<Tree> {
 
 /** The working tree, unless a revision is named. */
 export function treeAt(location: Location, revision?: string): Promise<Tree> {
-  return revision === undefined ? sweep(location) : commitTree(location, revision);
+  return revision === undefined ? currentTree(location) : commitTree(location, revision);
 }

@@ -1,0 +1,54 @@
+// The working tree as it is now: swept, unless a watch proves that it is as it was.
+import type { Location } from './access.ts';
+import type { Tree } from './tree.ts';
+import { startWatch, type Watch } from './watch.ts';
+import { sweep } from './working-tree.ts';
+
+/** A watch starts this long after a second sweep, which spares most commands that end with their answer. */
+const WATCH_AFTER_MS = 150;
+const RETRY_AFTER_MS = 60_000;
+/** A write through a memory map raises no event, so even a quiet tree is swept now and then. */
+const TRUSTED_MS = 30_000;
+
+interface State {
+  watch?: Watch;
+  starting?: boolean;
+  failedAt?: number;
+  last?: { tree: Tree; watch: Watch; changes: number; at: number };
+}
+
+const states = new WeakMap<Location, State>();
+
+function stateOf(location: Location, closed: AbortSignal): State {
+  const state = states.get(location) ?? {};
+  if (!states.has(location)) closed.addEventListener('abort', () => state.watch?.close(), { once: true });
+  states.set(location, state);
+  return state;
+}
+
+function watchSoon(location: Location, state: State, closed: AbortSignal): void {
+  if (state.starting || Date.now() - (state.failedAt ?? 0) < RETRY_AFTER_MS) return;
+  state.starting = true;
+  setTimeout(async () => {
+    state.watch = closed.aborted ? undefined : await startWatch(location, () => sweep(location));
+    if (closed.aborted) state.watch?.close();
+    if (!state.watch) state.failedAt = Date.now();
+    state.starting = false;
+  }, WATCH_AFTER_MS).unref();
+}
+
+/** The same object as last time if nothing has changed since. */
+export async function currentTree(location: Location): Promise<Tree> {
+  const { signal, repository } = location;
+  if (!signal || !repository || process.platform !== 'linux') return sweep(location);
+  const isRepeated = states.has(location);
+  const state = stateOf(location, signal);
+  const { watch } = state;
+  const changes = await watch?.changes();
+  const { last } = state;
+  if (last && last.watch === watch && last.changes === changes && Date.now() - last.at < TRUSTED_MS) return last.tree;
+  const tree = await sweep(location);
+  if (watch && changes !== undefined) state.last = { tree, watch, changes, at: Date.now() };
+  else if (isRepeated && watch === state.watch) watchSoon(location, state, signal);
+  return tree;
+}
