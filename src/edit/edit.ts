@@ -2,7 +2,6 @@
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { count, someOf } from '../core/phrases.ts';
-import { indexOf } from '../indexer/index.ts';
 import { memoryNotes } from '../memory/notes.ts';
 import { audited } from '../policy/audited.ts';
 import { refuseIfReadOnly } from '../policy/authorise.ts';
@@ -32,75 +31,64 @@ async function memoriesOf(project: Project, edited: readonly Edited[], call: Cal
 }
 
 async function attempt(project: Project, request: EditRequest, call: Call, seen?: number): Promise<EditResult> {
-  const impatient = { ...call, patience: 0 };
-  // Git lists the files in its own process while this one plans and parses.
-  const indexing = indexOf(project).snapshot(impatient);
-  indexing.catch(() => {});
-  try {
-    const { files: planned, aliases, models } = await planEdit(project, request.changes, call);
-    const edited = await editedFiles(project, planned);
-    const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
-    if (errors.length > 0) {
-      const lines = errors.slice(0, 6).map(({ ref, text }) => `${ref} ${text}`);
-      const next = 'Correct it, or set allowSyntaxErrors if it is meant.';
-      throw new LoreError(
-        'refused',
-        `Nothing was changed, since the result would not parse. ${next}\n${lines.join('\n')}`,
-      );
-    }
-    const [snapshot, memories] = [await indexing, await memoriesOf(project, edited, impatient)];
-    const describe = async (
-      files: readonly FileChange[],
-      parsed: readonly Edited[],
-      by?: Map<string, string>,
-    ): Promise<EditResult> => {
-      const checked = await inspect(project, snapshot, parsed);
-      const score = scoreOf(checked.findings);
-      const summaries = summarise(files).map((file) => ({
-        ...file,
-        ...(by?.has(file.path) && { formattedBy: by.get(file.path) }),
-        ...(models.has(file.path) && { mergedBy: models.get(file.path) }),
-      }));
-      return {
-        applied: false,
-        files: summaries,
-        diff: diffOf(files),
-        ...checked,
-        score,
-        review: score < REVIEW_BELOW,
-        memories,
-      };
-    };
-    const preview = await describe(planned, edited);
-    if (seen === undefined || planned.length === 0) return preview;
-
-    const formats = request.format && project.settings.formatEdits && readProjectSettings(project.root).formatEdits;
-    const formatters = formats ? formattersFor(project, planned) : new Map<string, Formatter>();
-    const names = [...new Set([...formatters.values()].map(({ name }) => name))];
-    const note =
-      names.length > 0
-        ? `Then ${names.join(' and ')} will format the files that are new or were formatted.`
-        : undefined;
-    const paths = preview.files.map(({ path }) => path);
-    const title = `Edit ${paths.length > 1 ? `${count(paths.length, 'file')}: ` : ''}${someOf(paths) || 'folders'}`;
-    return await audited(project, call, proposalFor(project, title, planned, { note, aliases }), async () => {
-      const { files, by, gaps } = await format(planned, formatters, call.signal);
-      const result = by.size > 0 ? await describe(files, await editedFiles(project, files), by) : preview;
-      const purpose = maskSecrets(request.purpose ?? '');
-      const recorded = await applyUpdate(project, call, {
-        files,
-        seen,
-        record(state, add) {
-          const { id, name } = sessionForEdit(state);
-          return { session: name, checkpoint: add({ session: id, kind: 'edit', purpose, files, score: result.score }) };
-        },
-      });
-      return { ...result, ...recorded, applied: true, gaps: [...result.gaps, ...gaps] };
-    });
-  } finally {
-    // The project may be closed as soon as this returns.
-    await indexing.catch(() => {});
+  const { files: planned, aliases, models } = await planEdit(project, request.changes, call);
+  const edited = await editedFiles(project, planned);
+  const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
+  if (errors.length > 0) {
+    const lines = errors.slice(0, 6).map(({ ref, text }) => `${ref} ${text}`);
+    const next = 'Correct it, or set allowSyntaxErrors if it is meant.';
+    throw new LoreError(
+      'refused',
+      `Nothing was changed, since the result would not parse. ${next}\n${lines.join('\n')}`,
+    );
   }
+  const memories = await memoriesOf(project, edited, { ...call, patience: 0 });
+  const describe = async (
+    files: readonly FileChange[],
+    parsed: readonly Edited[],
+    by?: Map<string, string>,
+  ): Promise<EditResult> => {
+    const checked = await inspect(project, parsed, call);
+    const score = scoreOf(checked.findings);
+    const summaries = summarise(files).map((file) => ({
+      ...file,
+      ...(by?.has(file.path) && { formattedBy: by.get(file.path) }),
+      ...(models.has(file.path) && { mergedBy: models.get(file.path) }),
+    }));
+    return {
+      applied: false,
+      files: summaries,
+      diff: diffOf(files),
+      ...checked,
+      score,
+      review: score < REVIEW_BELOW,
+      memories,
+    };
+  };
+  const preview = await describe(planned, edited);
+  if (seen === undefined || planned.length === 0) return preview;
+
+  const formats = request.format && project.settings.formatEdits && readProjectSettings(project.root).formatEdits;
+  const formatters = formats ? formattersFor(project, planned) : new Map<string, Formatter>();
+  const names = [...new Set([...formatters.values()].map(({ name }) => name))];
+  const note =
+    names.length > 0 ? `Then ${names.join(' and ')} will format the files that are new or were formatted.` : undefined;
+  const paths = preview.files.map(({ path }) => path);
+  const title = `Edit ${paths.length > 1 ? `${count(paths.length, 'file')}: ` : ''}${someOf(paths) || 'folders'}`;
+  return audited(project, call, proposalFor(project, title, planned, { note, aliases }), async () => {
+    const { files, by, gaps } = await format(planned, formatters, call.signal);
+    const result = by.size > 0 ? await describe(files, await editedFiles(project, files), by) : preview;
+    const purpose = maskSecrets(request.purpose ?? '');
+    const recorded = await applyUpdate(project, call, {
+      files,
+      seen,
+      record(state, add) {
+        const { id, name } = sessionForEdit(state);
+        return { session: name, checkpoint: add({ session: id, kind: 'edit', purpose, files, score: result.score }) };
+      },
+    });
+    return { ...result, ...recorded, applied: true, gaps: [...result.gaps, ...gaps] };
+  });
 }
 
 export async function editFiles(project: Project, request: EditRequest, call: Call): Promise<EditResult> {

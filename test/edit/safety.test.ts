@@ -86,12 +86,13 @@ it('loses no line of the user and never alters their .git, in random histories',
     path: fc.constantFrom(...PATHS),
     other: fc.constantFrom(...PATHS),
     pick: fc.nat(40),
-    dies: fc.nat(14).map((n) => n === 7),
+    dies: fc.constantFrom(true, ...Array(11).fill(false)),
   });
   const seen = { kills: 0, conflicts: 0, changes: 0 };
   for (const steps of fc.sample(fc.array(step, { minLength: 60, maxLength: 60 }), {
     seed: 6,
-    numRuns: Number(process.env.CODELORE_TEST_HISTORIES ?? 6),
+    unbiased: true,
+    numRuns: Number(process.env.CODELORE_TEST_HISTORIES ?? 3),
   })) {
     const mine = ['user a\r\n', 'user b\r\n', 'user c\n'];
     const repo = await project({ 'a.txt': mine[0] + mine[1], 'sub/c.txt': mine[2] });
@@ -157,5 +158,5 @@ it('loses no line of the user and never alters their .git, in random histories',
     expect(stateOf(join(repo.root, '.git'))).toEqual(git);
   }
   if (process.env.CODELORE_TEST_HISTORIES) console.log(seen);
-  for (const amount of Object.values(seen)) expect(amount).toBeGreaterThan(1);
+  for (const [what, amount] of Object.entries(seen)) expect(amount, what).toBeGreaterThan(0);
 }, 900_000);

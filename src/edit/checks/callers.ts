@@ -117,6 +117,10 @@ function lossesIn(
   return { gone, altered };
 }
 
+export function mayLeaveCallers(comparison: Comparison): boolean {
+  return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
+}
+
 export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; isCut: boolean }> {
   const { before, after, edited } = comparison;
   const losses = edited.map((each) => lossesIn(comparison, each));

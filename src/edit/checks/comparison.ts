@@ -7,7 +7,6 @@ import { purposeOf } from '../../indexer/purpose.ts';
 import { type IndexedFile, Snapshot } from '../../indexer/snapshot.ts';
 import { languageOf } from '../../languages/registry.ts';
 import type { Project } from '../../project/project.ts';
-import type { Entry } from '../../workspace/entries.ts';
 import { byPath, type Tree } from '../../workspace/tree.ts';
 import { lineChanges, visibleChanges } from '../diff.ts';
 import type { FileChange } from '../draft.ts';
@@ -40,10 +39,9 @@ export function hunkRanges(splices: readonly Splice[]): Hunk[] {
   });
 }
 
-async function indexed(project: Project, path: string, entry: Entry | undefined): Promise<IndexedFile | undefined> {
-  if (entry?.kind !== 'file') return undefined;
-  const [language, facts] = [languageOf(path), await indexOf(project).factsOf(path, entry.bytes)];
-  return { path, size: entry.bytes.length, stamp: '', language, purpose: purposeOf(path, language), facts };
+export async function indexed(project: Project, path: string, bytes: Buffer): Promise<IndexedFile> {
+  const [language, facts] = [languageOf(path), await indexOf(project).factsOf(path, bytes)];
+  return { path, size: bytes.length, stamp: '', language, purpose: purposeOf(path, language), facts };
 }
 
 /** Parses both sides of each text file. That needs no index of the rest. */
@@ -53,7 +51,8 @@ export async function editedFiles(project: Project, changes: readonly FileChange
     const { path, movedFrom = path, before, after } = change;
     const text = lineChanges(change);
     if (!text) continue;
-    const [old, file] = [await indexed(project, movedFrom, before), await indexed(project, path, after)];
+    const old = before?.kind === 'file' ? await indexed(project, movedFrom, before.bytes) : undefined;
+    const file = after?.kind === 'file' ? await indexed(project, path, after.bytes) : undefined;
     edited.push({
       change,
       old,
@@ -64,6 +63,12 @@ export async function editedFiles(project: Project, changes: readonly FileChange
     });
   }
   return edited;
+}
+
+/** A snapshot of only the edited files as they were, and of `others`. It serves whatever needs no other file. */
+export function excerpt(edited: readonly Edited[], others: readonly IndexedFile[]): Snapshot {
+  const files = [...edited.flatMap(({ old }) => old ?? []), ...others].sort(byPath);
+  return new Snapshot({ files, skipped: [], read: async (some) => some.map(() => undefined) }, files, [], []);
 }
 
 export async function compare(project: Project, snapshot: Snapshot, files: readonly Edited[]): Promise<Comparison> {

@@ -1,16 +1,32 @@
 // Runs the checks on a planned edit. Only what the edit itself brings in counts, and no project code runs.
+
+import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
-import type { Snapshot } from '../../indexer/snapshot.ts';
-import type { Project } from '../../project/project.ts';
+import { indexOf } from '../../indexer/index.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { type Project, perOwner } from '../../project/project.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
 import { CHECKS, type EditResult, type Finding } from '../result.ts';
-import { callersLeft } from './callers.ts';
-import { type Comparison, compare, type Edited } from './comparison.ts';
+import { callersLeft, mayLeaveCallers } from './callers.ts';
+import { type Comparison, compare, type Edited, excerpt } from './comparison.ts';
 import { duplicateDefinitions } from './duplicates.ts';
 import { importFindings } from './imports.ts';
 import { hasSyntaxCheck, syntaxErrors } from './syntax.ts';
-import { testsToRun } from './tests.ts';
+import { namesakeTests, testsToRun } from './tests.ts';
+
+/** With more code than this, following callers to their tests would take far longer than the edit. */
+const LARGE_BYTES = 4_000_000;
+const GAPS = {
+  cut: { code: 'too-many', message: 'Too much was removed to check all callers. Use `impact`.' },
+  indexing: {
+    code: 'indexing',
+    message: 'Imports and callers were not checked, since the index is still being built. `impact` tells later.',
+  },
+  tests: { code: 'nearest-tests', message: 'Tests were chosen by name alone; `impact` finds all that this reaches.' },
+};
+
+const sizes = perOwner((_: Project) => ({ isLarge: false }));
 
 export function scoreOf(findings: readonly Finding[]): number {
   const lost = [...new Set(findings.map(({ check }) => check))].reduce((sum, check) => sum + CHECKS[check], 0);
@@ -41,52 +57,78 @@ function newDuplicates({ before, after }: Comparison, { old, file, oldLines, lin
   return found.filter(({ name }) => times(found, name) > times(known, name)).map(({ name: _, ...finding }) => finding);
 }
 
+function coverageGaps(edited: readonly Edited[]): Gap[] {
+  const pathsWhere = (test: (each: Edited) => boolean): string =>
+    someOf(edited.filter(test).map(({ change }) => change.path));
+  const flawOf = (file: Edited['file']): string | undefined => file?.facts.summary.flaw;
+  const unparsed = pathsWhere(
+    ({ file, change }) =>
+      flawOf(file) === 'not-parsed' || (flawOf(file) === 'no-grammar' && !hasSyntaxCheck(change.path)),
+  );
+  const flawed = pathsWhere(({ old, file }) => flawOf(old) === 'syntax-error' && flawOf(file) === 'syntax-error');
+  return [
+    ...(unparsed
+      ? [{ code: 'not-checked', message: `Not checked, for want of a grammar or for its size: ${unparsed}.` }]
+      : []),
+    ...(flawed
+      ? [{ code: 'syntax-error', message: `${flawed} did not parse before either, which may hide a new syntax error.` }]
+      : []),
+  ];
+}
+
+function newImports({ before, after }: Comparison, { old, file }: Edited): Set<string> {
+  const texts = new Set(file?.language.linking ? after.links(file).stored.imports.map(({ text }) => text) : []);
+  // In another folder, the same import means another file.
+  if (old && old.path === file?.path) for (const { text } of before.links(old).stored.imports) texts.delete(text);
+  return texts;
+}
+
+async function acrossFiles(project: Project, comparison: Comparison): Promise<Pick<EditResult, 'findings' | 'gaps'>> {
+  const { after, edited } = comparison;
+  const gone = new Set(edited.flatMap(({ old, file }) => (old && old.path !== file?.path ? old.path : [])));
+  const { findings, isCut } = await callersLeft(comparison);
+  for (const each of edited) {
+    const added = newImports(comparison, each);
+    if (each.file && added.size > 0)
+      findings.push(...(await importFindings(project.root, after, each.file, (text) => added.has(text), gone)));
+  }
+  return { findings, gaps: isCut ? [GAPS.cut] : [] };
+}
+
+/** Looks at the rest of the project only if the edit's effect can reach it, or the project is small. */
 export async function inspect(
   project: Project,
-  snapshot: Snapshot,
-  files: readonly Edited[],
+  edited: readonly Edited[],
+  call: Call,
 ): Promise<Pick<EditResult, 'findings' | 'tests' | 'gaps'>> {
-  const comparison = await compare(project, snapshot, files);
-  const { before, after, edited } = comparison;
-  const findings = [...(await newSyntaxErrors(edited)), ...edited.flatMap((each) => newDuplicates(comparison, each))];
-  const gaps: Gap[] = [];
-  const unparsed = edited.flatMap(({ file }) => {
-    const flaw = file?.facts.summary.flaw;
-    return file && (flaw === 'not-parsed' || (flaw === 'no-grammar' && !hasSyntaxCheck(file.path))) ? file.path : [];
-  });
-  if (unparsed.length > 0)
-    gaps.push({
-      code: 'not-checked',
-      message: `Not checked, for want of a grammar or for its size: ${someOf(unparsed)}.`,
-    });
-  const flawed = edited.filter(({ old, file }) =>
-    [old, file].every((side) => side?.facts.summary.flaw === 'syntax-error'),
-  );
-  if (flawed.length > 0) {
-    const message = `${someOf(flawed.map(({ change }) => change.path))} did not parse before either, which may hide a new syntax error.`;
-    gaps.push({ code: 'syntax-error', message });
+  const local = await compare(project, excerpt(edited, await namesakeTests(project, edited)), edited);
+  const findings = [...(await newSyntaxErrors(edited)), ...edited.flatMap((each) => newDuplicates(local, each))];
+  const gaps = coverageGaps(edited);
+  const reachesOut = edited.some((each) => newImports(local, each).size > 0) || mayLeaveCallers(local);
+  const changesCode = edited.some(({ file, splices }) => file?.language.linking && splices.length > 0);
+  const known = sizes(project);
+  const snapshot =
+    reachesOut || (changesCode && !known.isLarge)
+      ? await indexOf(project).snapshot({ ...call, patience: 0 })
+      : undefined;
+  if (snapshot) {
+    const code = [...snapshot.files, ...snapshot.pending].filter(({ path }) => languageOf(path).linking);
+    known.isLarge = code.reduce((sum, { size }) => sum + size, 0) > LARGE_BYTES;
   }
-  if (snapshot.pending.length > 0) {
-    const message =
-      'Imports, callers and tests were not checked, since the index is still being built. `impact` tells later.';
-    return { findings, tests: [], gaps: [...gaps, { code: 'indexing', message }] };
+  const whole = snapshot?.pending.length === 0 ? await compare(project, snapshot, edited) : undefined;
+  if (whole && reachesOut) {
+    const found = await acrossFiles(project, whole);
+    findings.push(...found.findings);
+    gaps.push(...found.gaps);
   }
-  const gone = new Set(edited.flatMap(({ old, file }) => (old && old.path !== file?.path ? old.path : [])));
-  for (const { old, file } of edited) {
-    // In another folder, the same import means another file.
-    const known = new Set(
-      old && old.path === file?.path ? before.links(old).stored.imports.map(({ text }) => text) : [],
-    );
-    if (file?.language.linking)
-      findings.push(...(await importFindings(project.root, after, file, (text) => !known.has(text), gone)));
-  }
-  const left = await callersLeft(comparison);
-  findings.push(...left.findings);
-  if (left.isCut) gaps.push({ code: 'too-many', message: 'Too much was removed to check all callers. Use `impact`.' });
-  const ordered = findings.sort((a, b) => CHECKS[b.check] - CHECKS[a.check]);
+  const follows = whole && !known.isLarge;
+  if (reachesOut && !whole) gaps.push(GAPS.indexing);
+  else if (changesCode && !follows) gaps.push(GAPS.tests);
   return {
-    findings: ordered.map((finding) => ({ ...finding, text: maskSecrets(finding.text) })),
-    tests: await testsToRun(comparison),
+    findings: findings
+      .sort((a, b) => CHECKS[b.check] - CHECKS[a.check])
+      .map((finding) => ({ ...finding, text: maskSecrets(finding.text) })),
+    tests: await (follows ? testsToRun(whole, true) : testsToRun(local, false)),
     gaps,
   };
 }
