@@ -1,13 +1,14 @@
 // The relationships of a node, worked out when a query first asks for them. Guesses are left out.
 import { isType } from '../../core/definitions.ts';
-import { implementationEdges, namesOf } from '../../graph/edges.ts';
-import { filesUsing, hasTrait, symbolsNamed } from '../../graph/graph.ts';
-import { allMembers, containerOf } from '../../graph/hierarchy.ts';
+import { namesOf } from '../../graph/edges.ts';
+import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from '../../graph/graph.ts';
+import { allMembers, containerOf, isSubtype, overrides, supertypesOf } from '../../graph/hierarchy.ts';
 import { importEdges } from '../../graph/imports.ts';
 import { type Certainty, resolveSite } from '../../graph/sites.ts';
 import { childrenOf, fileOf, type Place, parentOf, type Sym, symbolsIn } from '../../graph/symbol.ts';
 import { SITE } from '../../indexer/links.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
+import { perOwner } from '../../project/project.ts';
 import { addTo, type Pass } from '../pass.ts';
 import type { Relation } from './syntax.ts';
 
@@ -24,6 +25,9 @@ export interface Relationship {
 export type Relationships = (node: Place, type: Relation, end: 'from' | 'to') => Promise<Relationship[]>;
 
 type Index = Record<'from' | 'to', Map<Place, Relationship[]>>;
+
+const isOwnType = ({ definition: { kind } }: Sym): boolean => isType(kind) && kind !== 'impl';
+const typesIn = perOwner(({ files }: Graph) => files.flatMap((file) => symbolsIn(file).filter(isOwnType)));
 
 async function indexed({ pace }: Pass, found: AsyncIterable<Relationship>): Promise<Index> {
   const index: Index = { from: new Map(), to: new Map() };
@@ -58,12 +62,23 @@ async function* imports({ graph, pace }: Pass, files: readonly IndexedFile[]): A
   }
 }
 
-async function* implementations({ graph, pace }: Pass, bases: readonly Sym[]): AsyncIterable<Relationship> {
-  for (const to of bases) {
-    for (const { from, file, line, certainty } of implementationEdges(graph, to))
-      yield { type: 'IMPLEMENTS', from, to, path: file.path, line, certainty };
+/** Each pair is tested apart, since finding all the subtypes of a base in one go can take a second. */
+async function implementations({ graph, pace }: Pass, node: Sym, end: 'from' | 'to'): Promise<Relationship[]> {
+  const { structural, family } = linkingOf(node.file);
+  const others = !isOwnType(node)
+    ? symbolsNamed(graph, node.definition.name)
+    : end === 'from' && !structural
+      ? supertypesOf(graph, node)
+      : typesIn(graph).filter(({ file }) => linkingOf(file).family === family);
+  const found: Relationship[] = [];
+  for (const other of others) {
+    const [from, to] = end === 'from' ? [node, other] : [other, node];
+    const certainty = structural ? 'likely' : 'exact';
+    if (from !== to && (isOwnType(node) ? isSubtype : overrides)(graph, from, to))
+      found.push({ type: 'IMPLEMENTS', from, to, path: from.file.path, line: from.definition.line, certainty });
     await pace();
   }
+  return found;
 }
 
 function containment({ graph }: Pass, node: Place, end: 'from' | 'to'): Relationship[] {
@@ -95,10 +110,6 @@ export function relationshipsOf(pass: Pass): Relationships {
       await pace();
     }
   };
-  const types = (): Sym[] =>
-    graph.files.flatMap((file) =>
-      symbolsIn(file).filter(({ definition: { kind } }) => isType(kind) && kind !== 'impl'),
-    );
 
   const indexesFor = async (node: Place, type: Relation, end: 'from' | 'to'): Promise<Index[]> => {
     const file = fileOf(node);
@@ -108,15 +119,9 @@ export function relationshipsOf(pass: Pass): Relationships {
       const files = end === 'from' ? [file] : graph.files;
       return [await index(end === 'from' ? `imports ${file.path}` : 'imports', () => imports(pass, files))];
     }
-    if (type !== 'IMPLEMENTS' && end === 'from') return [await index(file, () => uses(pass, [file]))];
+    if (end === 'from') return [await index(file, () => uses(pass, [file]))];
     if (!('definition' in node)) return [];
-    const { name, kind } = node.definition;
-    if (type === 'IMPLEMENTS' && end === 'from') {
-      const key = isType(kind) ? 'types' : `overrides ${name}`;
-      return [await index(key, () => implementations(pass, isType(kind) ? types() : symbolsNamed(graph, name)))];
-    }
-    await load(name);
-    if (type === 'IMPLEMENTS') return [await index(node, () => implementations(pass, [node]))];
+    await load(node.definition.name);
     const found = [];
     for (const alias of namesOf(graph, node))
       found.push(await index(`uses ${alias}`, () => uses(pass, filesUsing(graph, alias), alias)));
@@ -125,6 +130,7 @@ export function relationshipsOf(pass: Pass): Relationships {
 
   return async (node, type, end) => {
     if (type === 'CONTAINS') return containment(pass, node, end);
+    if (type === 'IMPLEMENTS') return 'definition' in node ? implementations(pass, node, end) : [];
     const all = (await indexesFor(node, type, end)).flatMap((found) => found[end].get(node) ?? []);
     const others = new Set<Place>();
     return all.filter((one) => {

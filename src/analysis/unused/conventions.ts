@@ -1,4 +1,5 @@
 // How code in each language comes to be used without a use that the graph can see.
+import type { Graph } from '../../graph/graph.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 
 export interface Conventions {
@@ -89,6 +90,13 @@ export const conventionsOf = ({ language }: IndexedFile): Conventions => CONVENT
 
 /** Files that declare what is defined elsewhere. */
 export const isDeclarationFile = ({ path }: IndexedFile): boolean => /\.d\.[cm]?ts$|\.pyi$/.test(path);
+
+/** JavaScript without imports or exports. A page loads it, and its top-level names are global. */
+export function isScript(graph: Graph, file: IndexedFile): boolean {
+  if (conventionsOf(file) !== SCRIPT) return false;
+  const { imports, exports } = graph.links(file).stored;
+  return imports.length + exports.length === 0;
+}
 
 /** Also true of a line inside a block comment that starts with a star. */
 export const isCommentLine = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|:|$))/.test(text);

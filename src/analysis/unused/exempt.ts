@@ -2,8 +2,8 @@
 import { isData, isTitle, isType } from '../../core/definitions.ts';
 import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../graph/graph.ts';
 import { basesOf, containerOf, isSubtype, overrides, ownMembers, supertypesOf } from '../../graph/hierarchy.ts';
-import { parentOf, type Sym } from '../../graph/symbol.ts';
-import { conventionsOf, isDeclarationFile } from './conventions.ts';
+import { childrenOf, parentOf, type Sym } from '../../graph/symbol.ts';
+import { conventionsOf, isDeclarationFile, isScript } from './conventions.ts';
 
 export const REASON = {
   api: 'public API',
@@ -70,32 +70,53 @@ function isOverride(graph: Graph, member: Sym): boolean {
   });
 }
 
-function isComputed(name: string, prefixes: ReadonlySet<string>): boolean {
-  return [...name.matchAll(/(?<=_)[^_]|(?<=[a-z])[A-Z]/g)].some(({ index }) => prefixes.has(name.slice(0, index)));
+/** As with `'visit_' + kind`, or a visitor's `print_Circle` beside a class `Circle`. */
+function isComputed(graph: Graph, { definition: { name, kind } }: Sym, prefixes: ReadonlySet<string>): boolean {
+  const namesType = (index: number): boolean =>
+    kind === 'method' &&
+    name[index - 1] === '_' &&
+    symbolsNamed(graph, name.slice(index)).some(({ definition }) => /^[A-Z]/.test(definition.name));
+  return [...name.matchAll(/(?<=_)[^_]|(?<=[a-z])[A-Z]/g)].some(
+    ({ index }) => prefixes.has(name.slice(0, index)) || (index > 1 && namesType(index)),
+  );
 }
+
+/** By family of languages, what a compiler, framework or page uses without naming it in code. */
+const USED_UNSEEN: Record<string, (graph: Graph, symbol: Sym, isExported: boolean) => boolean> = {
+  javascript(graph, symbol, isExported) {
+    const { kind, name, owner } = symbol.definition;
+    // Interfaces and namespaces merge with others of their name, as in `declare global` and `JSX`.
+    const merges =
+      parentOf(symbol)?.definition.kind === 'module' ? isExported || isType(kind) : kind === 'interface' && !isExported;
+    // A class that is not at the top may be an expression, whose name need not be used.
+    const isExpression = kind === 'class' && (name === 'class' || symbol.definition.parent >= 0);
+    return (
+      merges || isExpression || owner !== undefined || (symbol.definition.parent < 0 && isScript(graph, symbol.file))
+    );
+  },
+  // Frameworks find classes by their bases, and read settings, `Meta` and `Config` by name.
+  python(graph, symbol, isExported) {
+    const { kind, parent } = symbol.definition;
+    if (isType(kind)) return parent >= 0 || hasOutsideBase(graph, symbol);
+    const type = kind === 'method' ? parentOf(symbol) : undefined;
+    return type ? parentOf(type) !== undefined : isData(kind) && isExported;
+  },
+  // A constant in a group may hold the place that gives the next their values.
+  go: (_graph, { file, index, definition }) =>
+    definition.kind === 'constant' && file.facts.definitions[index + 1]?.startLine === definition.endLine + 1,
+  jvm: (graph, symbol, isExported) =>
+    (isExported && BEAN_ACCESSOR.test(symbol.definition.name) && !hasTrait(graph, symbol, 'static')) ||
+    childrenOf(symbol).some((member) => hasTrait(graph, member, 'hooked') && isType(symbol.definition.kind)),
+};
 
 /** Reasons that are sought only for what seems unused. */
 export function deeperReason(graph: Graph, symbol: Sym, prefixes: ReadonlySet<string>): Reason | undefined {
-  const { name, kind } = symbol.definition;
+  const { kind } = symbol.definition;
   const { family } = linkingOf(symbol.file);
-  const { reflects } = conventionsOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
   if (kind === 'method' && isOverride(graph, symbol)) return REASON.override;
-  // Frameworks find Python's classes by their bases, and read its settings, `Meta` and `Config` by name.
-  const isFound = isType(kind)
-    ? symbol.definition.parent >= 0 || hasOutsideBase(graph, symbol)
-    : isData(kind) && isExported;
-  if (family === 'python' && isFound) return REASON.hooked;
-  if (family === 'jvm' && isExported && BEAN_ACCESSOR.test(name) && !hasTrait(graph, symbol, 'static'))
-    return REASON.hooked;
-  // Namespaces of types merge with others of their name, as `declare module` and `JSX` do.
-  if (family === 'javascript' && parentOf(symbol)?.definition.kind === 'module' && (isExported || isType(kind)))
-    return REASON.hooked;
-  const holdsHook = symbol.file.facts.definitions.some(
-    (definition, index) =>
-      definition.parent === symbol.index && family === 'jvm' && hasTrait(graph, { ...symbol, index }, 'hooked'),
-  );
-  if (holdsHook) return REASON.hooked;
-  const isReflected = family === 'python' || (reflects !== 'nothing' && kind === 'method' && isExported);
-  return isReflected && isComputed(name, prefixes) ? REASON.computed : undefined;
+  if (USED_UNSEEN[family]?.(graph, symbol, isExported)) return REASON.hooked;
+  const isReflected =
+    family === 'python' || (conventionsOf(symbol.file).reflects !== 'nothing' && kind === 'method' && isExported);
+  return isReflected && isComputed(graph, symbol, prefixes) ? REASON.computed : undefined;
 }

@@ -9,7 +9,7 @@ import { fileName } from '../../workspace/paths.ts';
 import { sharesNamespace } from '../dependencies.ts';
 import { entryPoints, stemOf } from '../entry-points.ts';
 import { addTo, perGraph } from '../pass.ts';
-import { conventionsOf, isDeclarationFile } from './conventions.ts';
+import { conventionsOf, isDeclarationFile, isScript } from './conventions.ts';
 import { surveyOf } from './survey.ts';
 
 interface Loading {
@@ -65,7 +65,7 @@ export const loadingOf = perGraph(async (pass): Promise<Loading> => {
     if (file) loading[kind === 'package' ? 'entered' : 'run'].add(file);
   }
   for (const file of graph.files) {
-    const isLoaded = named.has(file) || conventionsOf(file).loaded?.test(file.path);
+    const isLoaded = named.has(file) || conventionsOf(file).loaded?.test(file.path) || isScript(graph, file);
     if (named.get(file) === 'build' || isDeclarationFile(file) || (isLoaded && !importedByCode.has(file)))
       loading.entered.add(file);
     await pace();

@@ -28,6 +28,12 @@ const isQuoted = ({ before, after }: Mention): boolean =>
 const looksLikeCode = ({ before, after }: Mention): boolean =>
   /(?:\S[.:#]|[{|@]|\{[{%] |\| )$/.test(before) || after.startsWith('(');
 
+/** TypeScript's decorators stand beside a method in the tree, so its traits may lack them. */
+function isDecorated({ file, definition: { startLine, line } }: Sym, lines: readonly string[]): boolean {
+  const isDecorator = (text: string): boolean => /(?:^|\s)@\w/.test(text) && !isCommentLine(text);
+  return linkingOf(file).family === 'javascript' && lines.slice(startLine - 1, line).some(isDecorator);
+}
+
 function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   const { file } = mention;
   const { reflects } = conventionsOf(symbol.file);
@@ -55,6 +61,8 @@ export async function mentioned(
   const { graph, pace } = pass;
   const byName = new Map<string, Sym[]>();
   for (const symbol of symbols) addTo(byName, symbol.definition.name.replace(/[?!=]$/, ''), symbol);
+  const own = new Map<IndexedFile, Sym[]>();
+  for (const symbol of symbols) addTo(own, symbol.file, symbol);
   const names = [...byName.keys()];
   const terms =
     names.length > MOST_LOOKUPS || names.some((name) => /\W/.test(name)) ? undefined : names.map(identifierTerm);
@@ -74,6 +82,7 @@ export async function mentioned(
         .filter(({ name }) => byName.has(name))
         .map(({ name, line }) => `${line} ${name}`),
     );
+    for (const symbol of own.get(file) ?? []) if (isDecorated(symbol, lines)) found.add(symbol);
     for (const [index, text] of lines.entries()) {
       if (index % 64 === 0) await pace();
       const isDirective = isCode && isCommentLine(text) && DIRECTIVE.test(text);

@@ -17,22 +17,14 @@ import { stemOf } from '../entry-points.ts';
 import { conventionsOf } from './conventions.ts';
 
 /** Outside types that say nothing about what a value is. */
-const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol)$/i;
+const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
 
 /** A name of several words is rarely met by chance, so a use that cannot be explained is taken for its own. */
 export const isDistinctive = ({ definition, file }: Sym): boolean =>
   wordsOf(definition.name).length > 1 || !conventionsOf(file).known;
 
-/** Without imports or exports, a script's top-level names are global. */
-function isGlobal(graph: Graph, { file, definition }: Sym): boolean {
-  const { imports, exports } = graph.links(file).stored;
-  return linkingOf(file).family === 'javascript' && definition.parent < 0 && imports.length + exports.length === 0;
-}
-
 export function isPrivate(graph: Graph, symbol: Sym): boolean {
-  return (
-    conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported') && !isGlobal(graph, symbol)
-  );
+  return conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported');
 }
 
 /** Whether the language lets code in that file refer to the definition. */
@@ -66,13 +58,18 @@ export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: 
   const used = site.kind === SITE.call ? (links.operands(site.term)[0] ?? 0) : site.term;
   const isAccess = links.op(used) === OP.member;
   const isMember = containerOf(graph, symbol) !== undefined || symbol.definition.kind === 'method';
-  if (isMember && !isAccess && !linkingOf(file).implicitSelf) return false;
+  // In a class's own body a bare name may be a member, as in `size = property(get_size)`.
+  const isInBody = file === symbol.file && linkingOf(file).family === 'python' && site.from >= symbol.definition.parent;
+  if (isMember && !isAccess && !linkingOf(file).implicitSelf) return isInBody && targets.length === 0;
   if (targets.length > 0) return isMember && targets.some((target) => mayStandFor(graph, target, symbol));
   if (isDistinctive(symbol)) return true;
   if (!isAccess) return links.op(used) === OP.free;
   // A function may be reached through its module, once that is held by something of unknown type.
   if (!isMember) return !!unfoundOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
-  const receivers = contents(graph, graph.evaluate(file, links.operands(used)[0]));
+  const holders = graph.evaluate(file, links.operands(used)[0]);
+  // Where types are not stated, a variable that starts as nothing may be given anything.
+  if (linkingOf(file).family === 'python' && holders.some(({ kind }) => kind === 'symbol')) return true;
+  const receivers = contents(graph, holders);
   return (
     !!unfoundOn ||
     receivers.some(
