@@ -76,6 +76,7 @@ test('Python: packages, docs, settings, reflection and outside bases', async () 
     'shop/core.py': `import threading
 from web import app
 table = None
+_loaded = False
 class Cart:
     def total(self): return getattr(self, "_sum_" + self.kind)() + getattr(self, "_round")() + table.rate()
     def _sum_net(self): pass
@@ -90,8 +91,9 @@ class Table:
     def rate(self): pass
     def grow(self): pass
 def load():
-    global table
+    global table, _loaded
     table = Table()
+    _loaded = True
 @app.route("/")
 def home(): load()
 def refund(): pass

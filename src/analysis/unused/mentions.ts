@@ -1,4 +1,5 @@
 // Finds definitions named where the graph records no use: in strings, templates, settings and unparsed code.
+import { isData } from '../../core/definitions.ts';
 import { type Graph, linkingOf } from '../../graph/graph.ts';
 import type { Sym } from '../../graph/symbol.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
@@ -49,6 +50,8 @@ function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   // Code in another language may call it through a binding, and a type may be asked for in a string.
   if (!isRelated) return isDistinctive(symbol) && !isPrivate(graph, symbol) && !mention.isExplained;
   if (!sees || mention.isExplained) return false;
+  // After `global name`, a function's uses of a variable look like those of a local one.
+  if (file === symbol.file && isData(symbol.definition.kind)) return true;
   return isDistinctive(symbol) || file.facts.summary.flaw !== undefined || looksLikeCode(mention);
 }
 
