@@ -39,6 +39,9 @@ export interface Architecture extends Report<Module> {
   mermaid: string;
 }
 
+/** With fewer dependencies than this inside the folder, the diagram has room for its neighbours. */
+const FEW_ARROWS = 12;
+
 async function dependenciesOf(pass: Pass, modules: Map<string, IndexedFile[]>, folder: string): Promise<Dependency[]> {
   const inside = new Map([...modules].flatMap(([id, files]) => files.map((file) => [file, id] as const)));
   // Something outside is named at the level where its path parts from the folder's.
@@ -119,6 +122,6 @@ export async function architectureReport(project: Project, { path }: ReportReque
     folder,
     dependencies,
     entryPoints: entries,
-    mermaid: flowchart(inner.length > 0 ? inner : dependencies, labelOf),
+    mermaid: flowchart(inner.length < FEW_ARROWS ? [...new Set([...inner, ...dependencies])] : inner, labelOf),
   };
 }

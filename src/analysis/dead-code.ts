@@ -43,7 +43,7 @@ export async function deadCodeReport(project: Project, { path }: ReportRequest, 
       return { ref: refOf(symbol), text, path: symbol.file.path, name, kind, startLine, endLine, exported };
     })
     .sort((a, b) => b.endLine - b.startLine - (a.endLine - a.startLine));
-  const reasons = [...spared].sort((a, b) => b[1] - a[1]).map(([reason, amount]) => `${amount} ${reason}`);
+  const reasons = [...spared].sort((a, b) => b[1] - a[1]).map(([reason, amount]) => `${reason} (${amount})`);
   const among = `among ${count(symbols.length, 'definition')}`;
   return {
     summary:

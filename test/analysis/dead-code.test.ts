@@ -27,7 +27,10 @@ declare global { interface Window { shop: string } }`,
   'src/disk.ts': `import { Writable } from 'node:stream';
 export interface Store { save(): void }
 export class Disk extends Object { save() {} }
-export class Log { clear() {} toJSON() {} @bound onExit() {} }
+export class Log { clear() {} toJSON() {}
+  @bound
+  onExit() {}
+}
 export class Pipe extends Writable { _write() {} }
 new Map().clear(); new Log(); new Pipe();`,
   'src/tax.ts': `export function levy(n: number) { return n; }
@@ -161,7 +164,7 @@ test('a use outside `path` counts, an edit shows at once, and the answer says wh
   expect(await inTax()).toEqual(['join', 'countDown']);
   repo.write({ 'src/fill.ts': "import { join } from './tax.js';\njoin();" });
   expect(await inTax()).toEqual(['countDown']);
-  expect((await lore.analyze({ report: 'dead-code' })).remarks[0]).toMatch(/^Not judged: \d+ public API; /);
+  expect((await lore.analyze({ report: 'dead-code' })).remarks[0]).toMatch(/^Not judged: public API \(\d+\); /);
   expect((await lore.analyze({ report: 'dead-code', path: 'nowhere' })).summary).toMatch(
     /^No source file .* matches nowhere/,
   );

@@ -9,7 +9,7 @@ export const REASON = {
   api: 'public API',
   hooked: 'decorated, or called by a runtime',
   override: 'overrides and interface methods',
-  computed: 'with names that code may put together',
+  computed: 'names that code may put together',
   mentioned: 'named in a string, template or setting',
   language: 'in a language whose conventions are not known',
 } as const;

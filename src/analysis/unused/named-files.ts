@@ -56,7 +56,7 @@ export function fileFinder(graph: Graph): Finder {
     if (rest !== undefined && /[./]$/.test(written))
       return /\w.$/.test(written) && CONTINUED.test(rest) ? completing(written, from, rest) : [];
     const word = written.replace(/\.$/, '');
-    if (CODE_ENDING.test(word) || word.includes('/')) return atPath(word, from);
+    if (CODE_ENDING.test(word) || /[/-]/.test(word)) return atPath(word, from);
     const parts = word.split('.').filter(Boolean);
     const modules = parts.length > 1 ? [parts, parts.slice(0, -1)] : word.startsWith('.') ? [parts] : [];
     return modules.flatMap((module) => ending(module.join('/'))).filter(({ language }) => language.name === 'Python');

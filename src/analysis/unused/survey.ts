@@ -46,7 +46,7 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
       const by = file.purpose === 'test' || (isProse && !WHOLE_MODULE.test(text)) ? 'aside' : 'build';
       for (const match of text.matchAll(isCode ? QUOTED_PATH : PATH)) {
         const word = match[1] ?? match[0];
-        if (word.length > 300 || !/[./]/.test(word) || specifiers.has(word)) continue;
+        if (word.length > 300 || !/[./-]/.test(word) || specifiers.has(word)) continue;
         const end = match.index + match[0].length;
         for (const other of find(word, file, isCode ? text.slice(end, end + 80) : undefined))
           if (other !== file && survey.named.get(other) !== 'build') survey.named.set(other, by);
