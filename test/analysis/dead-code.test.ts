@@ -142,7 +142,8 @@ public class Cart {
 }`,
     [`${java}/internal/Text.java`]:
       'package shop.internal;\npublic class Text {\n  public static void pad() {}\n  public static void trim() {}\n}',
-    'tool/src/main.rs': 'fn main() { println!("{}", shown()); }\nfn shown() -> u8 { 1 }\npub fn hidden() {}\n',
+    'tool/src/main.rs':
+      'fn main() { println!("{}", shown()); }\nfn shown() -> u8 { 1 }\npub fn hidden() {}\n#[allow(dead_code)]\nfn kept() {}\n',
     'kit/src/lib.rs': 'pub fn offered() {}\n',
   };
   expect(await refs(files)).toEqual([

@@ -11,6 +11,7 @@ export const REASON = {
   override: 'overrides and interface methods',
   computed: 'names that code may put together',
   mentioned: 'named in a string, template or setting',
+  kept: 'marked as unused on purpose',
   language: 'in a language whose conventions are not known',
 } as const;
 

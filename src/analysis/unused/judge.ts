@@ -56,7 +56,6 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
     await pace();
   }
   const named = await mentioned(pass, suspects, isOwn);
-  for (const symbol of suspects)
-    if (!spares(named.has(symbol) ? REASON.mentioned : undefined)) verdicts.unused.add(symbol);
+  for (const symbol of suspects) if (!spares(named.get(symbol))) verdicts.unused.add(symbol);
   return verdicts;
 }

@@ -6,6 +6,7 @@ import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { identifierTerm, postingsOf } from '../../indexer/terms.ts';
 import { addTo, linesOf, type Pass } from '../pass.ts';
 import { conventionsOf, isCommentLine } from './conventions.ts';
+import { REASON, type Reason } from './exempt.ts';
 import { mayNameCode } from './survey.ts';
 import { canSee, isDistinctive, isPrivate } from './uses.ts';
 
@@ -20,6 +21,8 @@ interface Mention {
 const NAME = /[#$\p{L}\p{N}_]+/gu;
 /** Comments that a compiler or type checker reads. */
 const DIRECTIVE = /^\/\/(?:export|go:linkname) |@(?!link)\w+ *\{|# type:/;
+/** What tells a compiler or linter that it is unused on purpose. */
+const KEPT = /\b(?:dead_code|no-unused-vars|nolint:[\w,]{0,99}unused)\b|SuppressWarnings\(.{0,99}"unused"|@public\b/;
 /** With more names than this, reading every file is quicker than asking the index which hold them. */
 const MOST_LOOKUPS = 300;
 
@@ -29,10 +32,13 @@ const isQuoted = ({ before, after }: Mention): boolean =>
 const looksLikeCode = ({ before, after }: Mention): boolean =>
   /(?:\S[.:#]|[{|@]|\{[{%] |\| )$/.test(before) || after.startsWith('(');
 
-/** TypeScript's decorators stand beside a method in the tree, so its traits may lack them. */
-function isDecorated({ file, definition: { startLine, line } }: Sym, lines: readonly string[]): boolean {
+/** What the lines that lead into a definition say about it. */
+function markOf({ file, definition: { startLine, line } }: Sym, lines: readonly string[]): Reason | undefined {
+  const lead = lines.slice(startLine - 1, line);
+  if (lead.some((text) => KEPT.test(text))) return REASON.kept;
+  // TypeScript's decorators stand beside a method in the tree, so its traits may lack them.
   const isDecorator = (text: string): boolean => /(?:^|\s)@\w/.test(text) && !isCommentLine(text);
-  return linkingOf(file).family === 'javascript' && lines.slice(startLine - 1, line).some(isDecorator);
+  return linkingOf(file).family === 'javascript' && lead.some(isDecorator) ? REASON.hooked : undefined;
 }
 
 function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
@@ -55,12 +61,12 @@ function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   return isDistinctive(symbol) || file.facts.summary.flaw !== undefined || looksLikeCode(mention);
 }
 
-/** `isOwn` tells the places where a mention does not count. */
+/** Those that the text spares, each with the reason. `isOwn` tells the places where a mention does not count. */
 export async function mentioned(
   pass: Pass,
   symbols: readonly Sym[],
   isOwn: (symbol: Sym, file: IndexedFile, line: number) => boolean,
-): Promise<Set<Sym>> {
+): Promise<Map<Sym, Reason>> {
   const { graph, pace } = pass;
   const byName = new Map<string, Sym[]>();
   for (const symbol of symbols) addTo(byName, symbol.definition.name.replace(/[?!=]$/, ''), symbol);
@@ -77,7 +83,7 @@ export async function mentioned(
     if (isText && (!isIndexed || terms.some((term) => postingsOf(file.facts.terms, term)))) files.push(file);
     await pace();
   }
-  const found = new Set<Sym>();
+  const found = new Map<Sym, Reason>();
   for await (const [file, lines] of linesOf(pass, symbols.length > 0 ? files : [])) {
     const isCode = file.facts.summary.namespaces !== undefined;
     const explained = new Set(
@@ -85,7 +91,10 @@ export async function mentioned(
         .filter(({ name }) => byName.has(name))
         .map(({ name, line }) => `${line} ${name}`),
     );
-    for (const symbol of own.get(file) ?? []) if (isDecorated(symbol, lines)) found.add(symbol);
+    for (const symbol of own.get(file) ?? []) {
+      const mark = markOf(symbol, lines);
+      if (mark) found.set(symbol, mark);
+    }
     for (const [index, text] of lines.entries()) {
       if (index % 64 === 0) await pace();
       const isDirective = isCode && isCommentLine(text) && DIRECTIVE.test(text);
@@ -107,7 +116,7 @@ export async function mentioned(
                 ? canSee(graph, file, symbol)
                 : !isOwn(symbol, file, index + 1) && mayMean(graph, mention, symbol)
             )
-              found.add(symbol);
+              found.set(symbol, REASON.mentioned);
           }
           await pace();
         }
