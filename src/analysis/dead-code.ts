@@ -34,7 +34,8 @@ export async function deadCodeReport(project: Project, { path }: ReportRequest, 
   const { unused, spared } = await judge(pass, symbols, 'definition');
   const isInUnused = (symbol: Sym | undefined): boolean =>
     !!symbol && (unused.has(symbol) || isInUnused(parentOf(symbol)));
-  const findings = [...unused]
+  // Overloads and conditional definitions share a reference, and are one finding.
+  const findings = [...new Map([...unused].map((symbol) => [refOf(symbol), symbol])).values()]
     .filter((symbol) => !isInUnused(parentOf(symbol)))
     .map((symbol): DeadCode => {
       const { name, kind, startLine, endLine } = symbol.definition;

@@ -100,7 +100,11 @@ def load():
 @app.route("/")
 def home(): load()
 def refund(): pass
-def undocumented(): pass
+if app.debug:
+    def undocumented(): pass
+    load()
+else:
+    def undocumented(): pass
 `,
   };
   expect(await refs(files)).toEqual([
