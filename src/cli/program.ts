@@ -4,6 +4,7 @@ import { VERSION } from '../config/version.ts';
 import { LoreError, messageOf, systemCode } from '../core/errors.ts';
 import { NAMED } from '../operations/registry.ts';
 import { declare } from './commands.ts';
+import { declareUi } from './http-flags.ts';
 import { type Globals, runOperation } from './run.ts';
 import { declareServe } from './serve.ts';
 import { tell } from './terminal.ts';
@@ -36,6 +37,7 @@ function createProgram(args: readonly string[]): Command {
     command.action(async () => runOperation(operation, await collect(), globals()));
   }
   declareServe(program.command('serve').helpGroup('Maintenance:'), globals);
+  declareUi(program.command('ui').helpGroup('Maintenance:'), globals);
   return program.commandsGroup('Maintenance:').helpCommand(true);
 }
 

@@ -1,4 +1,5 @@
 // Every operation, under the name of its library method.
+import { access } from './access/access.ts';
 import { analyze } from './analyze.ts';
 import { briefOperations } from './brief/index.ts';
 import { changeOperations } from './change/index.ts';
@@ -30,6 +31,7 @@ export const OPERATIONS = {
   ...workOperations,
   ...forgeOperations,
   ...setupOperations,
+  access,
 };
 
 export interface Named {

@@ -1,0 +1,21 @@
+// Where the HTTP server's tokens and address are kept. Each root has its own, so a token for a subfolder opens no more.
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { dataFolder, findDataFolder } from './data-folder.ts';
+import type { Project } from './project.ts';
+
+const under = (data: string, { root }: Project): string =>
+  join(data, 'http', createHash('sha256').update(root).digest('hex').slice(0, 16));
+
+export async function serverFolder(project: Project): Promise<string> {
+  const folder = under(await dataFolder(project), project);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** Creates nothing, and the folder may not exist. */
+export async function findServerFolder(project: Project): Promise<string | undefined> {
+  const data = await findDataFolder(project);
+  return data && under(data, project);
+}
