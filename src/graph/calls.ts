@@ -1,11 +1,11 @@
 // What a call runs, what it gives, and what it expects of its arguments.
 import { isType } from '../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { OP } from '../languages/expression.ts';
+import { CALLBACK_SELF, LAST_ARGUMENT, OP } from '../languages/expression.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { allMembers, supertypesOf } from './hierarchy.ts';
 import { contents, isVariable, moduleMember, partOf, underlying } from './members.ts';
-import { chooseOverloads } from './overloads.ts';
+import { chooseOverloads, takesLabels } from './overloads.ts';
 import { childrenOf, type Sym } from './symbol.ts';
 import {
   type Foreign,
@@ -35,8 +35,17 @@ function argumentsOf(graph: Graph, file: IndexedFile, call: number): Values[] {
 function choose(graph: Graph, file: IndexedFile, call: number, values: Values): Values {
   const links = graph.links(file);
   const hasArguments = links.label(call) === 1;
-  if (values.length < 2 || !hasArguments || !values.every(isSymbol)) return values;
-  return chooseOverloads(graph, values, links.operands(call).length - 1, () => argumentsOf(graph, file, call));
+  const { labels, extensions } = linkingOf(file);
+  if (values.length < (labels ? 1 : 2) || !hasArguments || !values.every(isSymbol)) return values;
+  const args = links.operands(call).slice(1);
+  const given = args.map((term) => (links.op(term) === OP.property ? links.name(term) : undefined));
+  const fitting = labels ? values.filter(({ symbol }) => takesLabels(graph, symbol, given)) : values;
+  if (fitting.length === 0) return outside();
+  const passesReceiver =
+    extensions === 'static' &&
+    fitting.every(({ symbol, extended }) => !extended && declarationOf(graph, symbol).receiver);
+  const skipped = Number(passesReceiver);
+  return chooseOverloads(graph, fitting, args.length - skipped, () => argumentsOf(graph, file, call).slice(skipped));
 }
 
 /** A type that is only a type gives way to a value of the same name, and a field to a method. */
@@ -47,7 +56,8 @@ function callable(graph: Graph, values: Values): Values {
   const isKind = (value: Value, kinds: readonly string[]): boolean =>
     isSymbol(value) && kinds.includes(value.symbol.definition.kind);
   const runnable = prefer(opened, (value) => !isKind(value, ['interface', 'type', 'module']));
-  return prefer(runnable, (value) => !isKind(value, ['field']));
+  const methods = prefer(runnable, (value) => !isKind(value, ['field']));
+  return prefer(methods, (value) => !isSymbol(value) || !hasTrait(graph, value.symbol, 'singleton'));
 }
 
 export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values {
@@ -90,11 +100,12 @@ export function signaturesOf(graph: Graph, values: Values, depth = 0): Values {
 }
 
 function libraryResult(file: IndexedFile, { name, holds, isMember }: Foreign): Values {
-  const { element, same, results } = linkingOf(file).library ?? {};
+  const { element, same, results, capitalised } = linkingOf(file).library ?? {};
   const held = holds.at(-1);
   if (isMember && held && element?.includes(name)) return held;
   if (isMember && held && same?.includes(name)) return [{ kind: 'foreign', name: '', holds }];
   if (results && Object.hasOwn(results, name)) return outside(results[name]);
+  if (capitalised) return NONE;
   // By every language's custom such a name is a type's, and its instance is from outside too.
   return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name) : NONE;
 }
@@ -147,6 +158,9 @@ export function resultOf(graph: Graph, file: IndexedFile, call: number): Values 
 /** The type of the parameter at that position, of any of the signatures. */
 export function parameterOf(graph: Graph, values: Values, index: number): Values {
   return through(values, (value) => {
+    const isOnReceiver = value.kind === 'foreign' && value.name === CALLBACK_SELF.type;
+    if (isOnReceiver || index === CALLBACK_SELF.index)
+      return isOnReceiver ? (value.holds[index - CALLBACK_SELF.index] ?? NONE) : NONE;
     // A collection hands its elements to a callback.
     if (value.kind === 'foreign')
       return index === 0 ? (value.holds[value.isMember ? value.holds.length - 1 : 0] ?? NONE) : NONE;
@@ -160,7 +174,12 @@ export function parameterOf(graph: Graph, values: Values, index: number): Values
 }
 
 export function argumentOf(graph: Graph, callees: Values, index: number): Values {
-  return through(callable(graph, callees), (callee) =>
-    callee.kind === 'foreign' ? (callee.isMember ? [callee] : NONE) : parameterOf(graph, [callee], index),
-  );
+  return through(callable(graph, callees), (callee) => {
+    if (callee.kind === 'foreign') return callee.isMember ? [callee] : NONE;
+    if (index !== LAST_ARGUMENT) return parameterOf(graph, [callee], index);
+    return through(signaturesOf(graph, [callee]), (signature) => {
+      const last = signature.kind === 'shape' ? graph.links(signature.file).operands(signature.term).length - 1 : 0;
+      return signature.kind === 'shape' && last > 0 ? partOf(graph, signature, last) : NONE;
+    });
+  });
 }

@@ -3,20 +3,32 @@ import { isType } from '../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { OP } from '../languages/expression.ts';
 import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
-import { type Graph, linkingOf } from './graph.ts';
+import { withExtensions } from './extensions.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, typeOf } from './hierarchy.ts';
 import { contents, membersOf, partOf, underlying } from './members.ts';
 import { freeName, providerNamed } from './names.ts';
+import { wholeTypes } from './namespaces.ts';
 import { symbolsIn } from './symbol.ts';
-import { distinct, guessed, NONE, named, outside, prefer, through, type Values } from './value.ts';
+import { distinct, guessed, NONE, named, outside, prefer, through, type Value, type Values } from './value.ts';
 
 /** One question may evaluate this many new terms, to this depth, before the rest counts as unknown. */
 const MAX_STEPS = 4000;
 const MAX_DEPTH = 70;
 
+const isOurs = ({ kind }: Value): boolean => kind !== 'foreign';
+
 function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Values[]): Values {
   const isTypeName = prefer(types, (type) => type.kind === 'symbol' && isType(type.symbol.definition.kind));
-  return through(contents(graph, isTypeName), (type) => {
+  const classes = prefer(isTypeName, (type) => type.kind === 'symbol' && !hasTrait(graph, type.symbol, 'singleton'));
+  // `Box` and `Box<T>` may be two types.
+  const fitting = prefer(
+    classes,
+    (type) =>
+      !linkingOf(file).overloads ||
+      (type.kind === 'symbol' && (declarationOf(graph, type.symbol).typeParameters?.length ?? 0) === holds.length),
+  );
+  return through(contents(graph, fitting), (type) => {
     if (type.kind === 'symbol') return [{ kind: 'instance', symbol: type.symbol, holds }];
     if (type.kind !== 'foreign') return type.kind === 'module' ? NONE : [type];
     const isWrapper = holds[0] && linkingOf(file).library?.wrappers?.includes(type.name);
@@ -43,12 +55,18 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
   const held = (terms: number[]): Values[] => terms.map((operand) => contents(graph, graph.evaluate(file, operand)));
   switch (op) {
     case OP.free:
-      return freeName(
+    case OP.freeType:
+      return wholeTypes(
         graph,
         file,
-        links.name(term),
-        operands[0] ? symbolsIn(file)[links.label(operands[0])] : undefined,
-        operands[1],
+        freeName(
+          graph,
+          file,
+          links.name(term),
+          operands[0] ? symbolsIn(file)[links.label(operands[0])] : undefined,
+          operands[1],
+          op === OP.freeType,
+        ),
       );
     case OP.definition:
       return named(symbolsIn(file).slice(links.label(term), links.label(term) + 1));
@@ -56,8 +74,20 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
       const module = graph.resolve(links.name(term), file);
       return module ? [{ kind: 'module', module, from: file }] : outside();
     }
-    case OP.member:
-      return membersOf(graph, first(), links.name(term));
+    case OP.member: {
+      const [holders, name] = [first(), links.name(term)];
+      const members = wholeTypes(graph, file, membersOf(graph, holders, name));
+      if (linkingOf(file).extensions) return withExtensions(graph, file, holders, name, members);
+      const otherwise = operands[1] && !members.some(isOurs) ? graph.evaluate(file, operands[1]) : NONE;
+      return otherwise.some(isOurs) ? otherwise : members;
+    }
+    case OP.property:
+      return first();
+    case OP.either: {
+      let values = NONE;
+      for (const operand of operands) if (!values.some(isOurs)) values = graph.evaluate(file, operand);
+      return values;
+    }
     case OP.call:
       return resultOf(graph, file, term);
     case OP.instance:
@@ -93,7 +123,13 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
     case OP.super: {
       const holder = symbolsIn(file)[links.label(term)];
       const symbol = holder && typeOf(graph, holder);
-      if (!symbol) return NONE;
+      // An extension of a type from outside.
+      if (!symbol)
+        return holder && op === OP.self
+          ? graph
+              .evaluate(file, declarationOf(graph, holder).owner)
+              .filter((value) => !isOurs(value) || value.kind === 'variable')
+          : NONE;
       if (op === OP.super) return [{ kind: 'instance', symbol, holds: [], origin: 'super' }];
       return op === OP.self ? [{ kind: 'instance', symbol, holds: [], origin: 'self' }] : named([symbol]);
     }

@@ -7,7 +7,10 @@ import type { Values } from './value.ts';
 
 const MAX_RELATIVES = 2000;
 
-const isSame = (graph: Graph, a: Sym, b: Sym): boolean => a === b || partsOf(graph, a).includes(b);
+const isSame = (graph: Graph, a: Sym, b: Sym): boolean => a === b || partsOf(graph, a)[0] === partsOf(graph, b)[0];
+
+const namesOwner = ({ definition: { owner } }: Sym, { definition: { name } }: Sym): boolean =>
+  owner !== undefined && (owner === name || owner.endsWith(`.${name}`));
 
 function ownerOf(graph: Graph, symbol: Sym): Sym | undefined {
   const owners = graph
@@ -18,14 +21,17 @@ function ownerOf(graph: Graph, symbol: Sym): Sym | undefined {
 
 /** The type that a definition is, or that it adds to: an `impl` block stands for its type. */
 export function typeOf(graph: Graph, symbol: Sym): Sym | undefined {
-  return symbol.definition.owner || symbol.definition.kind === 'impl' ? ownerOf(graph, symbol) : symbol;
+  const { kind, owner } = symbol.definition;
+  if (kind !== 'impl' && (isType(kind) || kind === 'module')) return partsOf(graph, symbol)[0];
+  return owner || kind === 'impl' || declarationOf(graph, symbol).owner ? ownerOf(graph, symbol) : symbol;
 }
 
 /** The type, or other named thing, that a member is reached through. */
 export function containerOf(graph: Graph, member: Sym): Sym | undefined {
   if (member.definition.owner) return ownerOf(graph, member);
   const parent = parentOf(member);
-  return parent && isType(parent.definition.kind) ? typeOf(graph, parent) : undefined;
+  const isMixin = parent?.definition.kind === 'module' && member.definition.kind === 'method';
+  return parent && (isMixin || isType(parent.definition.kind)) ? typeOf(graph, parent) : undefined;
 }
 
 /** The type's declarations, and the blocks that add to it. */
@@ -42,7 +48,7 @@ export function ownMembers(graph: Graph, type: Sym, name: string): readonly Sym[
   const nests = isType(type.definition.kind) || type.definition.kind === 'module';
   const nested = nests ? blocksOf(graph, type).flatMap((block) => childrenNamed(block, name)) : [];
   const isAttached = (member: Sym): boolean => {
-    const owner = member.definition.owner === type.definition.name ? ownerOf(graph, member) : undefined;
+    const owner = namesOwner(member, type) ? ownerOf(graph, member) : undefined;
     return !!owner && isSame(graph, owner, type);
   };
   return [...nested.filter(({ definition }) => !definition.owner), ...symbolsNamed(graph, name).filter(isAttached)];
@@ -52,7 +58,7 @@ export function ownMembers(graph: Graph, type: Sym, name: string): readonly Sym[
 export function allMembers(graph: Graph, type: Sym): Sym[] {
   const attached = filesUsing(graph, type.definition.name)
     .flatMap(symbolsIn)
-    .filter((member) => member.definition.owner === type.definition.name && ownerOf(graph, member) === type);
+    .filter((member) => namesOwner(member, type) && ownerOf(graph, member) === type);
   return [...blocksOf(graph, type).flatMap(childrenOf), ...attached];
 }
 
@@ -85,6 +91,12 @@ export function parameterCount(graph: Graph, symbol: Sym): number {
   return graph.links(symbol.file).operands(declarationOf(graph, symbol).value ?? 0).length - 1;
 }
 
+function labelsOf(graph: Graph, symbol: Sym): string {
+  const links = graph.links(symbol.file);
+  const parameters = links.operands(declarationOf(graph, symbol).value ?? 0).slice(1);
+  return parameters.map((term) => links.name(term).replace('?', '')).join();
+}
+
 /** Whether a value of `type` can stand where `other` is expected. */
 export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   const line = [type, ...supertypesOf(graph, type)];
@@ -114,7 +126,7 @@ function directSubtypes(graph: Graph, type: Sym): Sym[] {
     ) ?? false;
   const declared = [...files]
     .flatMap(symbolsIn)
-    .filter(({ definition }) => isType(definition.kind))
+    .filter(({ definition }) => isType(definition.kind) || definition.kind === 'module')
     .filter(isExtension);
   const [method] = methodsRequiredBy(graph, type);
   const holders = method
@@ -133,8 +145,10 @@ export function subtypesOf(graph: Graph, type: Sym): Sym[] {
 export function overrides(graph: Graph, member: Sym, declared: Sym): boolean {
   if (member === declared || member.definition.name !== declared.definition.name) return false;
   if (hasTrait(graph, member, 'constructor') || hasTrait(graph, member, 'static')) return false;
+  if (hasTrait(graph, declared, 'static') || hasTrait(graph, member, 'prototype')) return false;
   const [type, outer] = [containerOf(graph, member), containerOf(graph, declared)];
   if (!type || !outer || type === outer || !isSubtype(graph, type, outer)) return false;
+  if (linkingOf(member.file).labels) return labelsOf(graph, member) === labelsOf(graph, declared);
   return !linkingOf(member.file).overloads || parameterCount(graph, member) === parameterCount(graph, declared);
 }
 

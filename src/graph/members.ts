@@ -6,7 +6,7 @@ import { OP } from '../languages/expression.ts';
 import type { Module } from '../languages/language.ts';
 import { perOwner } from '../project/project.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
-import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
+import { basesOf, containerOf, isSubtype, ownMembers, parameterCount } from './hierarchy.ts';
 import { knownNamespaces, namespaceMembers } from './namespaces.ts';
 import type { Sym } from './symbol.ts';
 import {
@@ -111,6 +111,14 @@ export function moduleMember(graph: Graph, module: Module, name: string, from: I
   return below ? [{ kind: 'module', module: below, from }] : exported;
 }
 
+/** Among overloads, a prototype gives way only to a definition with as many parameters. */
+function withoutPrototypes(graph: Graph, members: readonly Sym[]): readonly Sym[] {
+  const defined = prefer(members, (member) => !hasTrait(graph, member, 'prototype'));
+  if (defined.length === members.length || !linkingOf((members[0] as Sym).file).overloads) return defined;
+  const counts = new Set(defined.map((member) => parameterCount(graph, member)));
+  return members.filter((member) => defined.includes(member) || !counts.has(parameterCount(graph, member)));
+}
+
 /** `found` is empty if the type has no such member; `open` if a base from outside may have it. */
 export function typeMember(
   graph: Graph,
@@ -124,9 +132,10 @@ export function typeMember(
     ? bindingsOf(graph, type).set(RECEIVER, [receiver.origin === 'super' ? { ...receiver, origin: 'self' } : receiver])
     : bindingsOf(graph, type);
   const skipsOwn = type.origin === 'super';
+  const { separateStatics } = linkingOf(symbol.file);
   const members = prefer(
-    skipsOwn ? [] : ownMembers(graph, symbol, name),
-    (member) => !hasTrait(graph, member, 'prototype'),
+    withoutPrototypes(graph, skipsOwn ? [] : ownMembers(graph, symbol, name)),
+    (member) => !separateStatics || hasTrait(graph, member, 'static') === !receiver,
   );
   const own: Values = members.map((member) => ({ kind: 'symbol', symbol: member, receiver, bindings }));
   const fields = skipsOwn ? NONE : graph.evaluate(symbol.file, declarationOf(graph, symbol).fields);
@@ -138,7 +147,8 @@ export function typeMember(
       : NONE;
   const here = [...own, ...assigned];
   const hasOverloads =
-    linkingOf(symbol.file).overloads && members.some(({ definition }) => definition.kind === 'method');
+    linkingOf(symbol.file).overloads &&
+    members.some((member) => member.definition.kind === 'method' && !hasTrait(graph, member, 'getter'));
   if ((here.length > 0 && !hasOverloads) || depth > MAX_DEPTH) return { found: here, open: false };
 
   let open = false;
@@ -189,9 +199,13 @@ export function membersOf(graph: Graph, values: Values, name: string, depth = 0)
   if (depth > MAX_DEPTH) return NONE;
   const ofType = (type: Instance, receiver?: Instance): Values => {
     const { found, open } = typeMember(graph, type, name, receiver, depth);
-    return found.length === 0 && open ? outside(name) : found;
+    // Where types are checked, a member of the type itself is found or else is not the project's.
+    const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
+    return found.length === 0 && (open || isClosed) ? outside(name) : found;
   };
-  const members = through(values, (value) => {
+  // Of a class and its companion, the name alone means the companion.
+  const holders = prefer(values, (value) => value.kind === 'symbol' && hasTrait(graph, value.symbol, 'singleton'));
+  const members = through(holders, (value) => {
     switch (value.kind) {
       case 'instance':
         return ofType(value, value);

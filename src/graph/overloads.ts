@@ -1,14 +1,14 @@
 // Chooses among functions of one name by the number and types of a call's arguments.
 import { OP } from '../languages/expression.ts';
-import { declarationOf, type Graph, linkingOf } from './graph.ts';
-import { basesOf, containerOf, isSubtype, supertypesOf } from './hierarchy.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
+import { basesOf, containerOf, isSubtype, overrides, supertypesOf } from './hierarchy.ts';
 import type { Sym } from './symbol.ts';
 import { type Named, prefer, type Value, type Values } from './value.ts';
 
 type PassedAs = Record<string, readonly string[]>;
 
 /** Fits are added up over the arguments, and one mismatch rules an overload out. */
-const FIT = { same: 10, near: 9, any: 3, perhaps: 2, unknown: 0, none: Number.NEGATIVE_INFINITY };
+export const FIT = { same: 10, near: 9, any: 3, perhaps: 2, unknown: 0, none: Number.NEGATIVE_INFINITY };
 const ANY_TYPE = /^(?:Object|object|Any|AnyRef)$/;
 
 function outsideFit(given: string, wanted: string, passedAs: PassedAs): number {
@@ -24,8 +24,11 @@ function outsideFit(given: string, wanted: string, passedAs: PassedAs): number {
   return others || isFinal ? FIT.none : FIT.any + 0.5;
 }
 
-function fitOf(graph: Graph, given: Value | undefined, wanted: Value | undefined, passedAs: PassedAs): number {
+export function fitOf(graph: Graph, given: Value | undefined, wanted: Value | undefined, passedAs: PassedAs): number {
   if (!given || !wanted) return FIT.unknown;
+  // An alias may stand for anything.
+  if ([given, wanted].some((value) => value.kind === 'instance' && value.symbol.definition.kind === 'type'))
+    return 'symbol' in given && 'symbol' in wanted && given.symbol === wanted.symbol ? FIT.same : FIT.perhaps;
   if (given.kind === 'variable')
     return wanted.kind === 'variable'
       ? FIT.same
@@ -65,7 +68,36 @@ function signatureOf(graph: Graph, symbol: Sym): { parameters: number[]; require
 
 export function takes(graph: Graph, symbol: Sym, count: number): boolean {
   const signature = linkingOf(symbol.file).overloads && signatureOf(graph, symbol);
-  return !signature || (count >= signature.required && (signature.rest || count <= signature.parameters.length));
+  if (!signature) return true;
+  if (count >= signature.required) return signature.rest || count <= signature.parameters.length;
+  // Default values may stand in the prototype or in the overridden declaration alone.
+  const statesDefaults = (other: Sym): boolean => {
+    const stated = other === symbol ? undefined : signatureOf(graph, other);
+    if (stated?.parameters.length !== signature.parameters.length || count < stated.required) return false;
+    return hasTrait(graph, other, 'prototype') || overrides(graph, symbol, other);
+  };
+  return symbolsNamed(graph, symbol.definition.name).some(statesDefaults);
+}
+
+/** `given` has nothing for a closure after the brackets, which needs no label. */
+export function takesLabels(graph: Graph, symbol: Sym, given: readonly (string | undefined)[]): boolean {
+  const signature = linkingOf(symbol.file).labels && signatureOf(graph, symbol);
+  if (!signature) return true;
+  const wanted = signature.parameters.map((term) => graph.links(symbol.file).name(term));
+  const mayLack = (label: string): boolean => /[?*]$/.test(label);
+  let next = 0;
+  for (const [index, label] of given.entries()) {
+    if (label === undefined) {
+      const left = wanted.slice(next);
+      const closures = given.length - index;
+      return left.length >= closures && left.filter((one) => !mayLack(one)).length <= closures;
+    }
+    if (label === '_' && wanted[next - 1]?.endsWith('*')) continue;
+    while (next < wanted.length && wanted[next]?.replace(/[?*]$/, '') !== label)
+      if (!mayLack(wanted[next++] ?? '')) return false;
+    if (next++ >= wanted.length) return false;
+  }
+  return wanted.slice(next).every(mayLack);
 }
 
 /** Several are left if the arguments do not tell. `args` is called only if their types matter. */

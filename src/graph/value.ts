@@ -28,6 +28,8 @@ export interface Named {
   symbol: Sym;
   /** What it was looked up on. */
   receiver?: Instance;
+  /** It is no member, but was called on a value as if it were. */
+  extended?: boolean;
   bindings?: Bindings;
 }
 

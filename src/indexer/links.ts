@@ -12,6 +12,7 @@ const SITE_FIELDS = 4;
 /** These have a position in `names` for their label. */
 export const NAMED_OPS: ReadonlySet<Op> = new Set([
   OP.free,
+  OP.freeType,
   OP.module,
   OP.member,
   OP.property,
@@ -26,6 +27,7 @@ export interface Declaration {
   value?: number;
   bases?: number[];
   owner?: number;
+  receiver?: number;
   /** An object of the fields that its methods assign. */
   fields?: number;
   typeParameters?: string[];
@@ -42,6 +44,8 @@ export interface StoredImport {
   wildcard?: 'imported' | 'exported' | 'both';
   /** Inside a function, so that it does not run on loading. */
   lazy?: true;
+  /** Holds for every file of the project. */
+  everywhere?: true;
 }
 
 export interface StoredLinks {
@@ -73,9 +77,13 @@ export interface Site {
 export const OP_BITS = 5;
 export const KIND_BITS = 2;
 
+/** Counts as a name that a file uses if it has an import that holds everywhere, so that such files can be found. */
+export const IMPORTS_EVERYWHERE = 'import everywhere';
+
 /** The names by which this file may reach a definition. */
-export function usedNames({ names, sites, aliases }: StoredLinks): Set<string> {
+export function usedNames({ names, sites, aliases, imports }: StoredLinks): Set<string> {
   const used = new Set(aliases.map(([from]) => from));
+  if (imports.some(({ everywhere }) => everywhere)) used.add(IMPORTS_EVERYWHERE);
   for (let index = 0; index < sites.length; index += SITE_FIELDS) used.add(names[sites[index] as number] as string);
   return used;
 }

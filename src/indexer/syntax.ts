@@ -4,6 +4,7 @@ import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
 import { assetPath } from '../config/assets.ts';
 import type { Span } from '../core/definitions.ts';
 import type { Grammar as Rules } from '../languages/language.ts';
+import { compileUnoptimised } from '../languages/unoptimised.ts';
 import { type ReadTree, readTree } from './tree-reader.ts';
 
 /** `start` and `end` are offsets in UTF-16 units, as in a JavaScript string. */
@@ -17,18 +18,19 @@ const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
 
-async function load(name: string): Promise<Parser> {
+async function load(name: string, unoptimised: boolean): Promise<Parser> {
   runtime ??= Parser.init({
     wasmMemory: memory,
     locateFile: () => assetPath('grammars/web-tree-sitter.wasm'),
   } as Parameters<typeof Parser.init>[0]);
   await runtime;
-  const grammar = await Grammar.load(await readFile(assetPath(`grammars/${name}.wasm`)));
+  const bytes = await readFile(assetPath(`grammars/${name}.wasm`));
+  const grammar = unoptimised ? Grammar.loadSync(compileUnoptimised(bytes)) : await Grammar.load(bytes);
   return new Parser().setLanguage(grammar);
 }
 
-export function parserFor(grammar: string): Promise<Parser> {
-  const parser = parsers.get(grammar) ?? load(grammar);
+export function parserFor(grammar: string, unoptimised = false): Promise<Parser> {
+  const parser = parsers.get(grammar) ?? load(grammar, unoptimised);
   parsers.set(grammar, parser);
   return parser;
 }
@@ -43,20 +45,25 @@ function parseBounded(parser: Parser, text: string): Tree | null {
 
 /** Gives nothing if the text costs far more to parse than real code of its size. */
 export async function parse(
-  { name, repair }: Rules,
+  { name, prepare, repair, lastResort, unoptimised }: Rules,
   text: string,
 ): Promise<(ReadTree & { hasError: boolean }) | undefined> {
-  const parser = await parserFor(name);
-  let tree = parseBounded(parser, text);
-  const repaired = tree?.rootNode.hasError && repair ? repair(text) : text;
-  if (repaired !== text) {
-    tree?.delete();
-    tree = parseBounded(parser, repaired);
-  }
-  if (!tree) return undefined;
-  try {
-    return { ...readTree(memory, tree, text), hasError: tree.rootNode.hasError };
-  } finally {
-    tree.delete();
-  }
+  const parser = await parserFor(name, unoptimised);
+  const attempt = (variant: string): (ReadTree & { hasError: boolean }) | undefined => {
+    const tree = parseBounded(parser, variant);
+    try {
+      return tree ? { ...readTree(memory, tree, text), hasError: tree.rootNode.hasError } : undefined;
+    } finally {
+      tree?.delete();
+    }
+  };
+  const prepared = prepare?.(text) ?? text;
+  const first = attempt(prepared);
+  if (!first?.hasError) return first;
+  const repaired = repair?.(text) ?? prepared;
+  const second = repaired === prepared ? first : attempt(repaired);
+  if (!second?.hasError) return second;
+  const reduced = lastResort?.(repaired) ?? repaired;
+  const third = reduced === repaired ? undefined : attempt(reduced);
+  return third && !third.hasError ? { ...third, cut: true } : second;
 }

@@ -2,6 +2,7 @@
 // step and cost more than parsing; this costs a tenth. The offsets follow `subtree.h`, `tree.h` and `parser.h` of
 // the pinned runtime, and a test holds the result equal to the runtime's own cursor for every grammar.
 import type { Language as Grammar, Tree } from 'web-tree-sitter';
+import type { Tree as Nodes } from '../languages/language.ts';
 import { NO_NODES, Node } from '../languages/node.ts';
 
 const HEAP = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
@@ -10,11 +11,8 @@ const ERROR_SYMBOL = 65535;
 /** Deeper nodes are left out, so that recursion over a tree is safe. */
 const MAX_DEPTH = 700;
 
-export interface ReadTree {
-  root: Node;
-  nodeCount: number;
-  comments: Node[];
-  /** Whether nodes were left out for their depth. */
+export interface ReadTree extends Nodes {
+  /** Whether code was left out, as nodes are for their depth. */
   cut: boolean;
 }
 

@@ -6,6 +6,7 @@ export const OP = {
   free: 1,
   definition: 2,
   module: 3,
+  /** Operands: the holder, then what it means if that has no such member. */
   member: 4,
   /** Operands: the callee, then the arguments if the language's rules passed them. */
   call: 5,
@@ -33,6 +34,12 @@ export const OP = {
   provided: 22,
   /** Stands for a name until the whole file is read and its scopes are known. */
   name: 23,
+  /** The first operand that is something of the project's, or else the last. */
+  either: 24,
+  /** As `free`, for a place where only a type can stand. */
+  freeType: 25,
+  /** Stands for what a place expects until the whole file is read. */
+  expected: 26,
 } as const;
 
 export type Op = (typeof OP)[keyof typeof OP];
@@ -81,6 +88,20 @@ export const union = (all: readonly Expression[]): Expression => anyOf(OP.union,
 
 /** Calls through it are `likely`, not `exact`. */
 export const guess = (all: readonly Expression[]): Expression => anyOf(OP.guess, all);
+
+/** For a name that a language looks up in several places, one after the other. */
+export const either = (...all: Expression[]): Expression => make(OP.either, all);
+
+/** An argument that is passed under a label, where `Linking.labels` is set. */
+export const labelled = (label: string, value: Expression): Expression => make(OP.property, [value], label);
+
+/** The position of what `this` means in a callback, and the name of the outside type that stands for such a callback. */
+export const CALLBACK_SELF = { index: -1, type: 'callback on' } as const;
+
+export const LAST_ARGUMENT = -1;
+
+/** The type that the callee expects of a callback that is written after the brackets. */
+export const lastArgumentOf = (callee: Expression): Expression => make(OP.argument, [callee], LAST_ARGUMENT);
 
 /** An object literal or a structural type. A property with an empty name spreads its value into the object. */
 export const object = (properties: readonly (readonly [string, Expression])[]): Expression =>

@@ -1,17 +1,35 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
 import type { Definition } from '../core/definitions.ts';
+import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
 
 /** Both tables go by node type. Every node is visited, parents first: its rule runs, then it is converted. */
-export interface Grammar {
-  /** The grammar's name in `tree-sitter-wasm`; the folder's `grammar.json` has the build copy it. */
-  name: string;
+export interface Meaning {
   /** Definitions, variables, imports and scopes. */
   rules: Rules;
   /** Names, members, calls and whatever passes a value on. */
   expressions: ExpressionRules;
+  /** Rules that run once everything below the node has been visited. */
+  after?: Rules;
+}
+
+export interface Tree {
+  root: Node;
+  nodeCount: number;
+  comments: Node[];
+}
+
+export interface Grammar extends Meaning {
+  /** The grammar's name in `tree-sitter-wasm`; the folder's `grammar.json` has the build copy it. */
+  name: string;
+  /** Its lexer is one function so large that optimising it takes hundreds of megabytes, or gigabytes. */
+  unoptimised?: boolean;
   /** Works round what the grammar gets wrong in valid code. Used if a first parse fails; offsets and lines must stay. */
   repair?: (text: string) => string;
+  /** As `repair`, but for the first parse: where failing is common and slow, or the grammar misreads without failing. */
+  prepare?: (text: string) => string;
+  /** As `repair`, but it drops code. Used only if nothing else parses and this does; the file then counts as partly read. */
+  lastResort?: (text: string) => string;
 }
 
 /** The project's files, for resolving imports. Paths run from the root. */
@@ -56,7 +74,13 @@ export interface Linking {
   /** A bare name may be a module, without an import. */
   implicitModules?: boolean;
   /** Types and modules of one name in one namespace are one, however many files add to them. */
-  openTypes?: boolean;
+  openTypes?: boolean | 'marked';
+  /** Definitions may have a `receiver`. `static`: they can also be called plainly, with it as the first argument. */
+  extensions?: 'member' | 'static';
+  /** A call must spell the labels of the parameters. */
+  labels?: boolean;
+  /** A type and its instances have members of their own, which may share names. */
+  separateStatics?: boolean;
   /** A type implements an interface by having its methods. */
   structural?: boolean;
   /** Functions of one name differ by their parameters. Gives the outside types that an outside type can be passed as. */
@@ -69,6 +93,8 @@ export interface Linking {
     same?: readonly string[];
     wrappers?: readonly string[];
     results?: Record<string, string>;
+    /** Functions are capitalised too, so a capital does not tell a type. */
+    capitalised?: boolean;
   };
 }
 
@@ -79,6 +105,8 @@ export interface Language {
   /** `unknown` is any file that no language claims; it may be code whose symbols are missed. */
   role: 'code' | 'prose' | 'settings' | 'data' | 'unknown';
   grammar?: Grammar;
+  /** In place of a grammar, for a language with more dialects than any grammar knows. */
+  reader?: Meaning & { read: (text: string) => Tree };
   linking?: Linking;
   /** For formats whose outline needs no parser. */
   scan?: (lines: readonly string[]) => Definition[];

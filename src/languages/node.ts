@@ -46,6 +46,18 @@ export class Node {
     return this.#source.slice(this.start, this.end);
   }
 
+  /** Unlike `text`, these two see punctuation and cost the same for any size of node. */
+  startsWith(text: string): boolean {
+    return this.#source.startsWith(text, this.start);
+  }
+
+  followedBy(text: string): boolean {
+    return this.#source
+      .slice(this.end, this.end + 40)
+      .trimStart()
+      .startsWith(text);
+  }
+
   get first(): Node | undefined {
     return this.children[0];
   }
@@ -76,6 +88,17 @@ export class Node {
   /** The keyword, if it stands directly in this node. */
   token(keyword: string): Node | undefined {
     return this.tokens.find(({ type }) => type === keyword);
+  }
+
+  /** The matches of a global pattern in text that the grammar leaves whole. They can be used, but not defined. */
+  matches(pattern: RegExp): Node[] {
+    const { text } = this;
+    let [line, newline] = [this.startLine, text.indexOf('\n')];
+    return Array.from(text.matchAll(pattern), ({ 0: found, index }) => {
+      for (; newline >= 0 && newline < index; line++) newline = text.indexOf('\n', newline + 1);
+      const start = this.start + index;
+      return new Node(this.#source, this.id, 'match', '', this, start, start + found.length, line, line);
+    });
   }
 
   /** The nearest ancestor of one of these types. */

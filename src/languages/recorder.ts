@@ -18,6 +18,14 @@ export const TRAIT = {
   provider: 64,
   /** A prototype or forward declaration, which gives way to the definition. */
   prototype: 128,
+  /** No other file can name it. */
+  local: 256,
+  /** One of several declarations of a type, where `Linking.openTypes` is `marked`. */
+  partial: 512,
+  /** A type that is its own only instance, and may share its name with a class. */
+  singleton: 1024,
+  /** A member that can also be named as if it stood beside its type, as those of C's enums can. */
+  unscoped: 2048,
 } as const;
 
 export interface Details {
@@ -25,12 +33,18 @@ export interface Details {
   name?: string;
   /** The node whose lines it covers, where that is wider, as with `export` or decorators. */
   span?: Node;
+  /** Later siblings that belong to it, where the grammar parts a definition from its body. */
+  through?: readonly Node[];
+  /** The definition that it belongs to, where that is not the nearest around it. */
+  in?: Node;
   /** A variable's value, a function's signature, or what an alias stands for. */
   value?: Expression;
   /** The types that it extends or implements, as values. */
   bases?: readonly Expression[];
   /** The type that it adds to without being nested in it: for a Go method, a Rust `impl`, a Swift extension. */
   owner?: Expression;
+  /** The type on whose values it can be called though it is no member, as with an extension function. */
+  receiver?: Expression;
   /** Qualifies its name, where the name is not itself the owner's. */
   ownerName?: string;
   typeParameters?: readonly TypeParameter[];
@@ -50,6 +64,8 @@ export interface Parameter {
   /** Without a type, it gets the one that the function's place expects. */
   type?: Expression;
   optional?: boolean;
+  /** What a call must write before the argument, where `Linking.labels` is set. */
+  label?: string;
   /** Takes all further arguments; `type` is then that of each. */
   rest?: boolean;
 }
@@ -66,6 +82,8 @@ export interface Import {
   as?: string;
   /** Whether it also, or only, offers the name to importers of this file. */
   exported?: 'also' | 'only';
+  /** A wildcard that holds for every file of the project. */
+  everywhere?: boolean;
 }
 
 export interface Recorder {
@@ -75,9 +93,15 @@ export interface Recorder {
   name(node: Node | undefined, text?: string): Expression;
   /** As `name`, for languages in which a variable cannot hide a function. */
   functionName(node: Node | undefined): Expression;
-  member(of: Expression, name: Node | undefined, text?: string): Expression;
+  /** What `functionName` gives, without recording a use. */
+  lookUp(node: Node): Expression;
+  /** As `name`, where only a type can stand. */
+  typeName(node: Node | undefined): Expression;
+  /** Whether a variable of that name is in scope, by what has been read so far. */
+  isVariable(node: Node): boolean;
+  member(of: Expression, name: Node | undefined, text?: string, otherwise?: Expression): Expression;
   /** A use of a known value under the node's name, as in `super(...)`. */
-  use(node: Node | undefined, value: Expression): Expression;
+  use(node: Node | undefined, value: Expression, text?: string): Expression;
   /** Calling a type constructs it. Pass the arguments if overloads, generics or callbacks' types depend on them. */
   call(callee: Expression, args?: readonly Node[]): Expression;
   /** An instance of the enclosing type, that type itself, and an instance of its bases. */
@@ -91,6 +115,8 @@ export interface Recorder {
   function(node: Node, signature: Signature): Expression;
   /** That parameter of the function type which the place of `node` expects. */
   parameter(node: Node, index: number): Expression;
+  /** The type that the place of `node` expects. */
+  expected(node: Node): Expression;
   /** The enclosing function returns the node's value. */
   returns(node: Node | undefined, value?: Expression): void;
   /** The node's place expects a value of that type. */
@@ -98,20 +124,22 @@ export interface Recorder {
 
   /** Nodes below `node` belong to the definition. Gives the definition as a value. A function in a type is a method. */
   define(node: Node, name: Node | undefined, kind: Kind, details?: Details): Expression;
+  /** Below the node, a bare name may be a member of the value. */
+  implicit(node: Node, value: Expression): void;
   /** Opens a block scope on the node. */
   scope(node: Node): void;
   /**
    * Declares or assigns a variable from `after` on; by default that is the name itself.
    * `declared`: the value is its stated type. `assigned`: it was declared elsewhere, if it was at all.
-   * `function`: its scope is the enclosing function's. `in`: its scope is a new one on that node.
+   * `text`: its name, where that is not written. `function`: its scope is the enclosing function's. `in`: its scope is a new one on that node.
    */
   bind(
     name: Node | undefined,
     value: Expression,
-    how?: { after?: Node; declared?: boolean; assigned?: boolean; function?: boolean; in?: Node },
+    how?: { text?: string; after?: Node; declared?: boolean; assigned?: boolean; function?: boolean; in?: Node },
   ): void;
   /** An assignment to a field of the enclosing type, as in `self.disk = Disk()`. */
-  field(name: Node | undefined, value: Expression): void;
+  field(name: Node | undefined, value: Expression, text?: string): void;
   /** Uses below the node count as imports. */
   import(node: Node, value: Expression, how?: Import): void;
   export(name: string, value: Expression): void;

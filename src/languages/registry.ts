@@ -1,12 +1,27 @@
 // Every known language, and which one a file is written in.
+// Loaded here, before any worker starts, so that all threads share its lock.
+import './unoptimised.ts';
+import { c } from './c/index.ts';
+import { cpp, header } from './cpp/index.ts';
+import { csharp } from './csharp/index.ts';
 import { go } from './go/index.ts';
+import { graphql } from './graphql/index.ts';
+import { groovy } from './groovy/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
+import { kotlin } from './kotlin/index.ts';
 import type { Language } from './language.ts';
 import { markdown } from './markdown/index.ts';
+import { php } from './php/index.ts';
+import { protobuf } from './protobuf/index.ts';
 import { python } from './python/index.ts';
 import { restructuredText } from './restructuredtext/index.ts';
+import { ruby } from './ruby/index.ts';
 import { rust } from './rust/index.ts';
+import { scala } from './scala/index.ts';
+import { shell } from './shell/index.ts';
+import { sql } from './sql/index.ts';
+import { swift } from './swift/index.ts';
 import { tsx, typescript } from './typescript/index.ts';
 
 const plain = (name: string, role: Language['role'], files: string): Language => ({
@@ -25,6 +40,20 @@ export const LANGUAGES: readonly Language[] = [
   go,
   rust,
   java,
+  c,
+  cpp,
+  header,
+  csharp,
+  kotlin,
+  scala,
+  groovy,
+  ruby,
+  php,
+  swift,
+  shell,
+  sql,
+  protobuf,
+  graphql,
   markdown,
   restructuredText,
   plain('Text', 'prose', '.txt .text .adoc .org .tex readme license licence copying notice authors changelog changes'),

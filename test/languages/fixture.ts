@@ -3,6 +3,7 @@
 //   cache.flush()   @@ Cache.flush, ~Disk.flush, ?Tape.flush     calls: exact, ~likely, ?possible
 //   import './a'    @@ imports a.ts
 //   class B extends A {}   @@ implements A
+//   FROM users   @@ uses users      references that are no calls; checked only in a fixture that marks some
 //
 // `name:12` tells apart overloads by their line. A last section `=== definitions` lists each file's outline.
 import { readdirSync, readFileSync } from 'node:fs';

@@ -1,6 +1,6 @@
 // Every language's fixtures: whole results are compared, so an extra edge fails as a missing one does.
 import { expect, test } from 'vitest';
-import { edgesInto, implementationEdges } from '../../src/graph/edges.ts';
+import { edgesInto, edgesOutOf, implementationEdges } from '../../src/graph/edges.ts';
 import { importEdges } from '../../src/graph/imports.ts';
 import { graphOf } from '../../src/graph/open.ts';
 import { STEPS } from '../../src/graph/steps.ts';
@@ -13,7 +13,7 @@ import { FIXTURES } from './fixture.ts';
 
 const SIGNS = { exact: '', likely: '~', possible: '?' };
 
-async function answersFor(files) {
+async function answersFor(files, withUses) {
   const project = await openProject(createRepo(files, { git: false }).root);
   try {
     const call = { via: 'library', signal: project.signal, patience: Number.POSITIVE_INFINITY, progress() {} };
@@ -29,6 +29,10 @@ async function answersFor(files) {
     const calls = graph.files.flatMap((file) => STEPS.callees.edges(graph, file));
     const marks = [
       ...calls.map(callMark),
+      ...(withUses ? graph.files : [])
+        .flatMap((file) => edgesOutOf(graph, file))
+        .filter(({ kind }) => kind === 'reference')
+        .map((edge) => mark(edge, `uses ${SIGNS[edge.certainty]}${nameIn(edge.to)}`)),
       ...graph.files.flatMap((file) => importEdges(graph, file)).map((edge) => mark(edge, `imports ${edge.to.path}`)),
       ...graph.files
         .flatMap(symbolsIn)
@@ -56,12 +60,13 @@ async function answersFor(files) {
 }
 
 test.each(FIXTURES)('$name', async ({ files, marks, definitions }) => {
-  const answers = await answersFor(files);
+  const withUses = marks.some((mark) => mark.includes(' uses '));
+  const answers = await answersFor(files, withUses);
   expect(answers.flawed).toEqual([]);
   expect(answers.marks).toEqual(marks.toSorted());
   expect(answers.unseenFromCallee).toEqual([]);
   if (definitions) expect(answers.definitions).toEqual(definitions);
 
   const onWindows = Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]);
-  expect(await answersFor(Object.fromEntries(onWindows))).toEqual(answers);
+  expect(await answersFor(Object.fromEntries(onWindows), withUses)).toEqual(answers);
 });

@@ -46,7 +46,7 @@ export class Drafts {
       name,
       kind,
       line: nameNode.startLine,
-      endLine: span.endLine,
+      endLine: (details.through?.at(-1) ?? span).endLine,
       details,
       value: details.value ?? UNKNOWN,
       traits,
@@ -56,6 +56,7 @@ export class Drafts {
     this.all.push(draft);
     // Names declared together, as in `a, b int`, share a node and are siblings.
     this.#on[node.id] ??= draft;
+    for (const sibling of details.through ?? []) this.#on[sibling.id] ??= draft;
     return draft;
   }
 
@@ -82,7 +83,7 @@ export class Drafts {
     const kept: Draft[] = [];
     const lastChild = new Map<Draft | undefined, Draft>();
     for (const draft of this.all.sort((a, b) => a.node.start - b.node.start || a.node.id - b.node.id)) {
-      const outer = this.at(draft.node.parent);
+      const outer = this.at(draft.details.in ?? draft.node.parent);
       draft.parent = outer && kept[outer.index];
       if (draft.kind === 'function' && draft.parent && isType(draft.parent.kind)) draft.kind = 'method';
       const previous = lastChild.get(draft.parent);

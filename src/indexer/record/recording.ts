@@ -1,7 +1,7 @@
 // Walks a tree with its language's rules, and keeps what they say.
 import { isTitle, isType, type Kind } from '../../core/definitions.ts';
-import { type Expression, foreign, guess, OP, type Op, UNKNOWN } from '../../languages/expression.ts';
-import type { Grammar, Linking } from '../../languages/language.ts';
+import { type Expression, foreign, guess, labelled, OP, type Op, UNKNOWN } from '../../languages/expression.ts';
+import type { Linking, Meaning, Tree } from '../../languages/language.ts';
 import type { Node } from '../../languages/node.ts';
 import type {
   Details,
@@ -12,7 +12,6 @@ import type {
   Signature,
   TypeParameter,
 } from '../../languages/recorder.ts';
-import type { ReadTree } from '../tree-reader.ts';
 import { type Draft, Drafts } from './drafts.ts';
 import { type Scope, Scopes } from './scopes.ts';
 
@@ -20,6 +19,7 @@ import { type Scope, Scopes } from './scopes.ts';
 export interface Placed extends Expression {
   node: Node;
   skipVariables?: boolean;
+  isType?: boolean;
   /** For a name among a type's bases: the node outside that type, from which members are looked up. */
   outside?: Node;
   /** The call of which it is the callee. */
@@ -54,21 +54,24 @@ export class Recording implements Recorder {
   readonly imports: Imported[] = [];
   readonly exports: [string, Expression][] = [];
   readonly namespaces = new Map<Node, string>();
-  readonly expected = new Map<Node, Expression>();
+  readonly expectations = new Map<Node, Expression>();
   readonly comments: Node[];
   readonly attributes: Node[] = [];
   isEntryPoint = false;
+  hasImplicit = false;
+  readonly #after: ReadonlyMap<string, Rules[string]> | undefined;
   readonly #rules: ReadonlyMap<string, Rules[string]>;
   readonly #expressions: ReadonlyMap<string, ExpressionRules[string]>;
   readonly #linking: Linking | undefined;
   readonly #converted: (Expression | undefined)[];
 
-  constructor({ root, nodeCount, comments }: ReadTree, grammar: Grammar, linking: Linking | undefined) {
+  constructor({ root, nodeCount, comments }: Tree, grammar: Meaning, linking: Linking | undefined) {
     this.scopes = new Scopes(root, nodeCount);
     this.drafts = new Drafts(nodeCount);
     this.comments = comments;
     this.#rules = new Map(Object.entries(grammar.rules));
     this.#expressions = new Map(Object.entries(grammar.expressions));
+    this.#after = grammar.after && new Map(Object.entries(grammar.after));
     this.#linking = linking;
     this.#converted = new Array(nodeCount);
     this.#visit(root);
@@ -78,6 +81,7 @@ export class Recording implements Recorder {
     this.#rules.get(node.type)?.(node, this);
     this.expression(node);
     for (const child of node.children) this.#visit(child);
+    this.#after?.get(node.type)?.(node, this);
   }
 
   expression(node: Node | undefined): Expression {
@@ -99,7 +103,7 @@ export class Recording implements Recorder {
   }
 
   name(node: Node | undefined, text?: string): Expression {
-    const known = node && text === undefined ? this.#converted[node.id] : undefined;
+    const known = node && text === undefined && node.type !== 'match' ? this.#converted[node.id] : undefined;
     return known?.op === OP.name ? known : this.#use(OP.name, node, text);
   }
 
@@ -107,12 +111,25 @@ export class Recording implements Recorder {
     return node ? Object.assign(this.name(node), { skipVariables: true }) : UNKNOWN;
   }
 
-  member(of: Expression, name: Node | undefined, text?: string): Expression {
-    return this.#use(OP.member, name, text, [of]);
+  lookUp(node: Node): Expression {
+    return { ...placed(OP.name, node, node.text), skipVariables: true } as Placed;
   }
 
-  use(node: Node | undefined, value: Expression): Expression {
-    return this.#use(OP.union, node, undefined, [value]);
+  typeName(node: Node | undefined): Expression {
+    return node ? Object.assign(this.name(node), { skipVariables: true, isType: true }) : UNKNOWN;
+  }
+
+  isVariable(node: Node): boolean {
+    const kind = this.scopes.holding(node, node.text)?.bindings.get(node.text)?.[0]?.kind;
+    return kind === 'declared' || kind === 'assigned';
+  }
+
+  member(of: Expression, name: Node | undefined, text?: string, otherwise?: Expression): Expression {
+    return this.#use(OP.member, name, text, otherwise ? [of, otherwise] : [of]);
+  }
+
+  use(node: Node | undefined, value: Expression, text?: string): Expression {
+    return this.#use(OP.union, node, text, [value]);
   }
 
   call(callee: Expression, args?: readonly Node[]): Expression {
@@ -122,7 +139,8 @@ export class Recording implements Recorder {
     const call: Expression = { op: OP.call, label: args ? 1 : 0, operands };
     if ('node' in target) (target as Placed).call ??= call;
     args?.forEach((node, index) => {
-      if (node.children.length > 0) this.expected.set(node, { op: OP.argument, label: index, operands: [target] });
+      if (node.children.length > 0 && !this.expectations.has(node))
+        this.expectations.set(node, { op: OP.argument, label: index, operands: [target] });
       operands.push(this.expression(node));
     });
     return target === callee ? call : callee;
@@ -166,7 +184,9 @@ export class Recording implements Recorder {
         OP.function,
         node,
         label,
-        parameters.map(({ type }) => type ?? UNKNOWN),
+        parameters.map(({ type = UNKNOWN, label, optional, rest }) =>
+          label === undefined ? type : labelled(`${label}${rest ? '*' : optional ? '?' : ''}`, type),
+        ),
       ),
       scope,
     } as Placed;
@@ -174,6 +194,10 @@ export class Recording implements Recorder {
 
   parameter(node: Node, index: number): Expression {
     return placed(OP.parameter, node, index);
+  }
+
+  expected(node: Node): Expression {
+    return placed(OP.expected, node);
   }
 
   returns(node: Node | undefined, value?: Expression): void {
@@ -184,19 +208,21 @@ export class Recording implements Recorder {
   }
 
   expect(node: Node | undefined, type: Expression): void {
-    if (node) this.expected.set(node, type);
+    if (node) this.expectations.set(node, type);
   }
 
   define(node: Node, name: Node | undefined, kind: Kind, details: Details = {}): Expression {
     if (!name || !(details.name ?? name.text)) return UNKNOWN;
-    const outer = this.drafts.at(node.parent);
+    const outer = this.drafts.at(details.in ?? node.parent);
     const draft = this.drafts.add(node, name, kind, details);
     const value = { ...placed(OP.definition, node), draft };
-    for (const header of [...(details.bases ?? []), details.owner ?? UNKNOWN]) placeOutside(header, node.parent);
+    for (const header of [...(details.bases ?? []), details.owner ?? UNKNOWN, details.receiver ?? UNKNOWN])
+      placeOutside(header, node.parent);
     if (details.name === undefined) this.skip(name);
     this.#bindTypeParameters(node, details.typeParameters);
     const scope = this.scopes.at(node.parent);
-    const isLocal = scope.node.id > (outer?.node.id ?? 0) && this.scopes.functionAt(node.parent) !== this.scopes.file;
+    const isLocal =
+      !details.in && scope.node.id > (outer?.node.id ?? 0) && this.scopes.functionAt(node.parent) !== this.scopes.file;
     const isMember = !isLocal && outer && isType(outer.kind) && !this.scopes.at(outer.node).function;
     // The linker finds these by their namespace, together with their overloads in other files.
     const isShared = this.#linking?.visibility === 'namespace' && (!outer || outer.kind === 'module');
@@ -209,6 +235,11 @@ export class Recording implements Recorder {
       });
     }
     return value;
+  }
+
+  implicit(node: Node, value: Expression): void {
+    this.scopes.open(node).implicit = value;
+    this.hasImplicit = true;
   }
 
   scope(node: Node): void {
@@ -225,23 +256,23 @@ export class Recording implements Recorder {
 
   bind(name: Node | undefined, value: Expression, how: Parameters<Recorder['bind']>[2] = {}): void {
     if (!name) return;
-    const { text } = name;
+    const text = how.text ?? name.text;
     const own = how.in ? this.scopes.open(how.in) : how.function ? this.scopes.functionAt(name) : this.scopes.at(name);
     const scope = how.assigned ? this.scopes.holding(name, text) : own;
-    if (!how.assigned && !(how.in && how.in.start > name.start)) this.skip(name);
+    if (!how.assigned && !how.text && !(how.in && how.in.start > name.start)) this.skip(name);
     if (!scope) return;
     const block = how.in ? undefined : this.#blockOf(name, scope);
     const kind = how.declared ? 'declared' : 'assigned';
     this.scopes.add(scope, text, {
       value: how.assigned ? guess([value]) : value,
       kind,
-      from: (how.after ?? name).end,
+      from: how.text ? name.start : (how.after ?? name).end,
       block,
     });
   }
 
-  field(name: Node | undefined, value: Expression): void {
-    if (name && value !== UNKNOWN) this.drafts.typeAt(name)?.fields.push([name.text, value]);
+  field(name: Node | undefined, value: Expression, text?: string): void {
+    if (name && value !== UNKNOWN) this.drafts.typeAt(name)?.fields.push([text ?? name.text, value]);
   }
 
   import(node: Node, value: Expression, how: Import = {}): void {

@@ -1,5 +1,5 @@
 // The scopes of one file, and what a name means at a place in it.
-import { type Expression, guess, NOTHING, union } from '../../languages/expression.ts';
+import { type Expression, guess, NOTHING, OP, union } from '../../languages/expression.ts';
 import type { Node } from '../../languages/node.ts';
 
 export interface Binding {
@@ -14,6 +14,8 @@ export interface Binding {
 export interface Scope {
   node: Node;
   bindings: Map<string, Binding[]>;
+  /** A bare name may be a member of this. */
+  implicit?: Expression;
   /** Set for a function: the values that it returns, or its stated result. */
   function?: { returned: Expression[]; result?: Expression };
 }
@@ -110,10 +112,23 @@ export class Scopes {
       const bindings = scope.bindings.get(name);
       const kind = bindings?.[0]?.kind;
       const isVariable = kind === 'declared' || kind === 'assigned';
-      if (bindings && !(skipVariables && isVariable))
+      if (bindings && !(skipVariables && isVariable && bindings[0]?.value.op !== OP.typeVariable))
         return { scope, value: valueAt(bindings, node.start), isVariable };
       if (scope === this.file) return undefined;
     }
+  }
+
+  /** The values whose members a bare name may mean, the nearest first, short of the scope that declares it. */
+  implicitAt(node: Node, declaring: Scope | undefined): Expression[] {
+    const values: Expression[] = [];
+    let scope = this.#settled(node);
+    for (
+      ;
+      scope !== this.file && scope !== declaring && values.length < MAX_BRANCHES;
+      scope = this.#settled(scope.node.parent)
+    )
+      if (scope.implicit) values.push(scope.implicit);
+    return values;
   }
 
   #settled(node: Node | undefined): Scope {

@@ -1,5 +1,5 @@
 // Turns a recording's expressions into stored terms, now that every scope of the file is known.
-import { type Expression, guess, OP, type Op } from '../../languages/expression.ts';
+import { type Expression, guess, OP, type Op, UNKNOWN } from '../../languages/expression.ts';
 import type { Linking } from '../../languages/language.ts';
 import type { Node } from '../../languages/node.ts';
 import { NAMED_OPS, OP_BITS } from '../links.ts';
@@ -49,6 +49,16 @@ export class TermTable {
 
   /** `found` is what the file's scopes have for the name, if anything. */
   nameTerm(use: Placed, found: Found | undefined): number {
+    const { scopes, hasImplicit } = this.#recording;
+    const plain = this.#plainName(use, found);
+    const holders = hasImplicit && !use.isType ? scopes.implicitAt(use.node, found?.scope) : [];
+    const members = holders.map((holder) =>
+      this.#write(OP.member, this.nameId(String(use.label)), [this.term(holder)]),
+    );
+    return members.length > 0 ? this.#write(OP.either, 0, [...members, plain]) : plain;
+  }
+
+  #plainName(use: Placed, found: Found | undefined): number {
     const { scopes, drafts } = this.#recording;
     const type =
       this.#linking.implicitSelf && (!found || found.scope === scopes.file)
@@ -58,11 +68,11 @@ export class TermTable {
     const operands = type
       ? [this.#write(OP.definition, type.index, []), ...(found ? [this.term(found.value)] : [])]
       : [];
-    return this.#write(OP.free, this.nameId(String(use.label)), operands);
+    return this.#write(use.isType ? OP.freeType : OP.free, this.nameId(String(use.label)), operands);
   }
 
   #expectedOf(node: Node): Expression | undefined {
-    const { expected } = this.#recording;
+    const { expectations: expected } = this.#recording;
     // Parentheses and the like pass an expectation on to their only child.
     return expected.get(node) ?? (node.parent?.children.length === 1 ? expected.get(node.parent) : undefined);
   }
@@ -86,6 +96,8 @@ export class TermTable {
         const expected = this.#expectedOf(node);
         return expected ? this.#write(op, Number(label), [this.term(expected)]) : 0;
       }
+      case OP.expected:
+        return this.term(this.#expectedOf(node) ?? UNKNOWN);
       case OP.function: {
         const { result, returned = [] } = expression.scope?.function ?? {};
         return this.#write(op, Number(label), [this.term(result ?? guess(returned)), ...operands()]);

@@ -49,6 +49,7 @@ function writeSites(recording: Recording, table: TermTable): number[] {
     const value = use.op === OP.union ? use.operands[0] : found?.isVariable ? found.value : undefined;
     if (value?.op === OP.selfType && use.call) name = drafts.typeAt(use.node)?.name ?? name;
     else if (value?.op === OP.super && use.call) name = 'super';
+    else if (value?.op === OP.either && use.op === OP.union) name = String(use.label);
     // A variable is no symbol, unless it took a member's value and name, as in `const { flush } = cache`.
     else if (value && !(value.op === OP.member && value.label === name && use.call)) continue;
 
@@ -78,13 +79,14 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     ...new Set(topNamespaces.length > 0 ? topNamespaces : [namespaceAt(scopes.file.node, recording.namespaces)]),
   ];
   const declarations = kept.map((draft): Declaration => {
-    const { bases, owner, typeParameters } = draft.details;
+    const { bases, owner, receiver, typeParameters } = draft.details;
     const namespace = draft.parent ? namespaces[0] : namespaceAt(draft.node, recording.namespaces);
     return {
       traits: draft.traits || undefined,
       value: term(draft.value),
       bases: bases?.length ? bases.map((base) => table.term(base)) : undefined,
       owner: term(owner),
+      receiver: term(receiver),
       fields: draft.fields.length > 0 ? term(fieldsOf(draft)) : undefined,
       typeParameters: typeParameters?.length ? typeParameters.map(({ name }) => name?.text ?? '') : undefined,
       namespace: namespace === namespaces[0] ? undefined : namespace,
@@ -98,7 +100,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     return values.length > 0 ? [[name, union(values)] as const] : [];
   });
   const renamed = [...recording.exports, ...recording.imports.map(({ as = '*', value }) => [as, value] as const)];
-  const imports = recording.imports.map(({ node, value, as, exported }): StoredImport => {
+  const imports = recording.imports.map(({ node, value, as, exported, everywhere }): StoredImport => {
     const reach = exported === 'only' ? 'exported' : exported || linking.visibility === 'file' ? 'both' : 'imported';
     const lazy = scopes.functionAt(node) !== scopes.file || undefined;
     return {
@@ -107,6 +109,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
       text: spelling(value),
       wildcard: as === '*' ? reach : undefined,
       lazy,
+      everywhere: everywhere || undefined,
     };
   });
   return {

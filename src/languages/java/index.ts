@@ -5,10 +5,8 @@ import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
 import { expressions, parametersOf, typeParametersOf } from './expressions.ts';
-import { LIBRARY, PASSED_AS } from './library.ts';
+import { JVM, PLAIN_ANNOTATION } from './library.ts';
 
-const PLAIN_ANNOTATION =
-  /^(?:SuppressWarnings|Deprecated|SafeVarargs|Nullable|NonNull|NotNull|CanIgnoreReturnValue|FunctionalInterface|VisibleForTesting)$/;
 const KINDS: Record<string, Kind> = {
   class_declaration: 'class',
   record_declaration: 'class',
@@ -142,5 +140,5 @@ export const java: Language = {
   files: ['.java'],
   role: 'code',
   grammar: { name: 'java', rules, expressions },
-  linking: { family: 'jvm', visibility: 'namespace', implicitSelf: true, overloads: PASSED_AS, library: LIBRARY },
+  linking: JVM,
 };

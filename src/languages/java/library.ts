@@ -1,11 +1,12 @@
 // What the linker needs to know of the Java class library.
+import { type Expression, foreign } from '../expression.ts';
 import type { Linking } from '../language.ts';
 
 const split = (table: Record<string, string>): Record<string, string[]> =>
   Object.fromEntries(Object.entries(table).map(([type, others]) => [type, others.split(' ').filter(Boolean)]));
 
 /** The nearest first. A type that is listed can be passed as no other outside type than these and `Object`. */
-export const PASSED_AS = split({
+const PASSED_AS = split({
   boolean: 'Boolean',
   byte: 'short int long float double Byte Number',
   short: 'int long float double Short Number',
@@ -32,12 +33,13 @@ export const PASSED_AS = split({
   StringReader: 'Reader Readable Closeable AutoCloseable',
   StringWriter: 'Writer Appendable Closeable AutoCloseable',
   ArrayList: 'List Collection Iterable',
+  MutableList: 'List Collection Iterable',
   List: 'Collection Iterable',
   Set: 'Collection Iterable',
   HashMap: 'Map',
 });
 
-export const LIBRARY: Linking['library'] = {
+const LIBRARY: Linking['library'] = {
   element: [
     'get',
     'getFirst',
@@ -70,4 +72,21 @@ export const LIBRARY: Linking['library'] = {
     doubleValue: 'double',
     parseDouble: 'double',
   },
+};
+
+/** Kotlin and Scala capitalise the primitive types, whose Java names tell overloads apart. */
+export function primitiveNamed(name: string): Expression | undefined {
+  return /^(?:Int|Long|Short|Byte|Char|Float|Double|Boolean)$/.test(name) ? foreign(name.toLowerCase()) : undefined;
+}
+
+/** Annotations that give no framework a reason to call what they stand on. */
+export const PLAIN_ANNOTATION =
+  /^(?:Suppress\w*|[dD]eprecated|SafeVarargs|Nullable|NonNull|NotNull|CanIgnoreReturnValue|FunctionalInterface|VisibleForTesting|Jvm\w+|OptIn|Throws|Volatile|Synchronized|PublishedApi|inline|tailrec|nowarn)$/;
+
+export const JVM: Linking = {
+  family: 'jvm',
+  visibility: 'namespace',
+  implicitSelf: true,
+  overloads: PASSED_AS,
+  library: LIBRARY,
 };

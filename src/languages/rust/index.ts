@@ -2,6 +2,7 @@
 import type { Language, Layout, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { expressions } from './expressions.ts';
+import { openItemMacros } from './macros.ts';
 import { rules } from './rules.ts';
 
 const ROOT_FILES = ['lib.rs', 'main.rs'];
@@ -42,7 +43,7 @@ export const rust: Language = {
   name: 'Rust',
   files: ['.rs'],
   role: 'code',
-  grammar: { name: 'rust', rules, expressions },
+  grammar: { name: 'rust', rules, expressions, prepare: openItemMacros, repair: (text) => text },
   linking: {
     family: 'rust',
     visibility: 'file',

@@ -1,0 +1,88 @@
+// What the expressions and types of C and C++ stand for.
+import { type Expression, either, element, foreign, guess, instance, NOTHING, UNKNOWN } from '../expression.ts';
+import { asFirst, asLast, literals, pathOf, typePathOf } from '../forms.ts';
+import type { Node } from '../node.ts';
+import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { parametersOf, partsOf, typeOf } from './declarators.ts';
+
+function typeArgumentsOf(node: Node | undefined, out: Recorder): Expression[] {
+  if (node?.type === 'qualified_identifier') return typeArgumentsOf(node.field('name'), out);
+  return node?.field('arguments')?.children.map((type) => out.expression(type)) ?? [];
+}
+
+function qualified(node: Node, out: Recorder): Expression {
+  const parts = partsOf(node);
+  for (let inner: Node | undefined = node; inner?.type === 'qualified_identifier'; inner = inner.field('name'))
+    for (const part of inner.children) if (part.children.length > 0) out.skip(part);
+  const path = node.field('scope') ? typePathOf(parts, out) : pathOf(parts, out);
+  return parts.at(-1)?.type === 'type_identifier' ? instance(path, ...typeArgumentsOf(node, out)) : path;
+}
+
+function call(node: Node, out: Recorder): Expression {
+  const [target, args] = [node.field('function'), node.field('arguments')?.children ?? []];
+  const callee = out.expression(target);
+  const [type] = /^(?:make_(?:unique|shared)|\w+_cast)$/.test(String(callee.label)) ? typeArgumentsOf(target, out) : [];
+  if (type) return String(callee.label).startsWith('make') ? out.call(type, args) : type;
+  const result = out.call(callee, args);
+  return callee.label === 'move' && target?.text === 'std::move' ? out.expression(args[0]) : result;
+}
+
+/** A pointer may be indexed like an array. */
+function subscript(node: Node, out: Recorder): Expression {
+  const holder = out.expression(node.field('argument'));
+  return either(element(holder), guess([holder]));
+}
+
+export const expressions: ExpressionRules = {
+  identifier: (node, out) => out.name(node),
+  type_identifier: (node, out) => instance(out.typeName(node)),
+  qualified_identifier: qualified,
+  template_type: (node, out) => instance(out.typeName(node.field('name')), ...typeArgumentsOf(node, out)),
+  template_function: (node, out) => out.name(node.field('name')),
+  type_descriptor: (node, out) => typeOf(node, node.field('declarator'), out),
+  ...each('struct_specifier class_specifier union_specifier enum_specifier', (node, out) => {
+    const name = node.field('name');
+    return node.field('body') ? instance(out.selfType(node)) : out.expression(name);
+  }),
+  ...each('primitive_type sized_type_specifier', ({ text }) =>
+    foreign(/^(?:bool|char|void|double|float)$/.test(text) ? text : 'int'),
+  ),
+  ...literals({
+    'char*': 'string_literal concatenated_string raw_string_literal',
+    char: 'char_literal',
+    bool: 'true false',
+    int: 'sizeof_expression',
+  }),
+  number_literal: ({ text }) => foreign(text.includes('.') ? 'double' : 'int'),
+  null: () => NOTHING,
+  this: (node, out) => out.self(node),
+  call_expression: call,
+  field_expression(node, out) {
+    const name = node.field('field');
+    if (name?.type === 'qualified_identifier') return out.expression(name);
+    return out.member(out.expression(node.field('argument')), partsOf(name)[0]);
+  },
+  subscript_expression: subscript,
+  ...each('pointer_expression parenthesized_expression assignment_expression', asLast),
+  ...each('cast_expression compound_literal_expression', asFirst),
+  conditional_expression: (node, out) =>
+    guess([out.expression(node.field('consequence')), out.expression(node.field('alternative'))]),
+  new_expression: (node, out) => out.call(out.expression(node.field('type')), node.field('arguments')?.children ?? []),
+  lambda_expression: (node, out) => out.function(node, { parameters: parametersOf(node.field('declarator'), out) }),
+  field_initializer({ first, last }, out) {
+    const args = last?.children ?? [];
+    if (first?.type !== 'field_identifier') return out.call(out.expression(first), args);
+    // A base or a field. By custom only the first is capitalised.
+    return /^[A-Z]/.test(first.text) ? out.call(out.typeName(first), args) : out.member(out.self(first), first);
+  },
+  // The names in a macro's body mean whatever they do where it is used, which is nearly always the project's own.
+  preproc_arg(node, out) {
+    const parameters = new Set(node.parent?.field('parameters')?.children.map(({ text }) => text));
+    for (const word of node.matches(/"(?:[^"\\\n]|\\.)*"?|(?:\.|->|#)\s{0,9}\w+|\w+(?: ?\(| ?##)?/g)) {
+      const [, name, bracket] = /^([a-z_]\w*) ?(\()?$/i.exec(word.text) ?? [];
+      const use = name && !parameters.has(name) ? out.name(word, name) : undefined;
+      if (use && bracket) out.call(use);
+    }
+    return UNKNOWN;
+  },
+};
