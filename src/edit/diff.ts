@@ -1,12 +1,13 @@
 // File changes as people and agents see them: a status, counts and a unified diff, all from masked text.
 import { byteSize } from '../core/phrases.ts';
+import { decodeText } from '../core/text.ts';
 import { blobId } from '../git/objects.ts';
 import { shortHash } from '../reading/files.ts';
 import { type Entry, sameContent } from '../workspace/entries.ts';
 import { type FileChange, isFolderChange } from './draft.ts';
 import type { ChangedFile } from './result.ts';
-import { shownLines } from './text/document.ts';
-import { type Splice, splicesBetween } from './text/lines.ts';
+import { MASK, shownLines } from './text/document.ts';
+import { linesOf, positionAfter, type Splice, splicesBetween } from './text/lines.ts';
 
 /** A move is one change, with `before` from its old path. */
 export function visibleChanges(changes: readonly FileChange[]): FileChange[] {
@@ -56,12 +57,21 @@ function hunksOf(old: readonly string[], splices: readonly Splice[]): string[] {
   });
 }
 
+function hidesChange({ before, after }: FileChange, old: readonly string[], splices: readonly Splice[]): boolean {
+  if (!before || !after || sameContent(before, after)) return false;
+  const masked = old.flatMap((line, index) => (line.includes(MASK) ? index : []));
+  const [was, now] = masked.length > 0 ? [before, after].map(({ bytes }) => linesOf(decodeText(bytes))) : [];
+  const differs = (index: number, position = positionAfter(splices, index)): boolean =>
+    position !== undefined && was?.[index] !== now?.[position];
+  return splices.length === 0 || masked.some((index) => differs(index));
+}
+
 function fileDiff(change: FileChange, withIds: boolean): string[] {
   const { path, before, after, movedFrom = path } = change;
   const text = lineChanges(change);
   const idOf = (entry: Entry | undefined): string => (entry ? blobId(entry.bytes) : '0'.repeat(40));
   const sizeOf = (entry: Entry | undefined): string => (entry ? byteSize(entry.bytes.length) : 'nothing');
-  const isUnseen = before && after && text?.splices.length === 0 && !sameContent(before, after);
+  const isUnseen = text && hidesChange(change, text.old, text.splices);
   const isNewMode = after?.kind === 'file' && (before ? before.mode !== after.mode : (after.mode & 0o111) !== 0);
   return [
     ...(withIds ? [`index ${idOf(before)}..${idOf(after)}`] : []),
@@ -69,7 +79,7 @@ function fileDiff(change: FileChange, withIds: boolean): string[] {
     `--- ${before ? `a/${movedFrom}` : '/dev/null'}`,
     `+++ ${after ? `b/${path}` : '/dev/null'}`,
     ...(text ? hunksOf(text.old, text.splices) : [`Binary content: ${sizeOf(before)} to ${sizeOf(after)}`]),
-    ...(isUnseen ? ['Only line ends, the encoding or a masked value changed.'] : []),
+    ...(isUnseen ? ['Not shown: a masked value, line ends or the encoding changed.'] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 // Works a list of changes into a draft, each on the result of those before it.
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
+import { agentOf } from '../policy/authorise.ts';
 import type { Project } from '../project/project.ts';
 import { shortHash } from '../reading/files.ts';
 import { type Entry, NO_BYTES } from '../workspace/entries.ts';
@@ -35,14 +36,12 @@ interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models'> {
   files: FileChange[];
 }
 
-const isRemote = ({ via }: Call): boolean => via === 'mcp' || via === 'rest';
-
 /** `unquoted` is whether the change drops text that it does not quote. */
 function checkExpect({ draft, change: { expect, op }, call }: Step, path: string, unquoted: boolean): void {
   const [original, present] = [draft.original(path), draft.get(path)];
   if (expect && ![original, present].some((entry) => entry && shortHash(entry.bytes) === expect))
     throw new LoreError('conflict', `${path} has changed since it was read. Read it again, and redo the change.`);
-  if (expect || !unquoted || !isRemote(call) || original?.kind !== 'file') return;
+  if (expect || !unquoted || !agentOf(call) || original?.kind !== 'file') return;
   const how = shownLines(path, original.bytes)
     ? 'the hash that `read` prints for it'
     : `"${shortHash(original.bytes)}"`;
@@ -68,7 +67,7 @@ async function modify(
   if (!(entry.mode & 0o222)) throw new LoreError('refused', `${path} is read-only. Ask the user to make it writable.`);
   const { op, old = '', text = '' } = change;
   const quoted = op === 'replace' ? old : op === 'patch' ? text.replace(/^[-+]/gm, '') : text;
-  const document = openDocument(path, entry.bytes, isRemote(call) ? '' : quoted);
+  const document = openDocument(path, entry.bytes, agentOf(call) ? '' : quoted);
   draft.set(path, { ...entry, bytes: await work(document, entry.bytes) });
 }
 
@@ -101,7 +100,7 @@ function move(step: Step, from: string, to: string, keep = false): void {
 
 function remove(step: Step, path: string): void {
   const inside = existing(step, path).kind === 'folder' ? step.draft.inside(path) : [];
-  if (isRemote(step.call) && inside.some((inner) => step.draft.get(inner)?.kind === 'file'))
+  if (agentOf(step.call) && inside.some((inner) => step.draft.get(inner)?.kind === 'file'))
     throw new LoreError('refused', `${path} holds files. Delete each with its expect, then the folder.`);
   for (const each of [path, ...inside]) step.draft.set(each, undefined);
 }

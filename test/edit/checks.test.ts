@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { failure, numberedLines, project, replace, write } from './support.ts';
+import { failure, project, replace, write } from './support.ts';
 
 const FILES = {
   'package.json': '{ "name": "shop", "dependencies": { "zod": "4" } }',
@@ -102,10 +102,14 @@ it('names the tests to run and the memories of the edited code', async () => {
 });
 
 it('does not wait for a cold index, and says what it left unchecked', async () => {
-  const { edit } = await project({ ...FILES, 'big.txt': numberedLines(40_000) });
+  const { edit } = await project({ ...FILES, 'big.js': `// ${'x '.repeat(2_050_000)}` });
   expect(await edit(replace('src/tax.ts', 'tax(', 'levy('))).toMatchObject({
     applied: true,
     gaps: [{ code: 'indexing' }],
+  });
+  expect(await edit(replace('src/cart.ts', 'net +', 'net -'))).toMatchObject({
+    tests: [{ name: 'adds tax' }],
+    gaps: [{ code: 'nearest-tests' }],
   });
 });
 

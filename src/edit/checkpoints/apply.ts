@@ -1,5 +1,6 @@
 // The last steps of every change: confirm that nothing has changed since the plan, apply, and record.
 // The log names the files before the first is touched, so a process that dies midway is put right by the next.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -43,6 +44,7 @@ class Overtaken extends LoreError {}
 
 const DAY_MS = 86_400_000;
 const MOST_TRIES = 40;
+const TURN_MS = 3000;
 
 function recorder(store: Store, state: LogState, added: Checkpoint[]): (checkpoint: NewCheckpoint) => number {
   return ({ files, ...rest }) => {
@@ -175,7 +177,11 @@ export function inTurn<Result extends { gaps: Gap[] }>(
       }
     }
   };
-  const turn = queue(project).last.then(run);
-  queue(project).last = turn.catch(() => {});
+  const started = queue(project).last;
+  const turn = started.then(run);
+  // A change that waits for the user must not hold up the others.
+  queue(project).last = started.then(() =>
+    Promise.race([turn.catch(() => {}), sleep(TURN_MS, undefined, { ref: false })]),
+  );
   return turn;
 }
