@@ -1,5 +1,5 @@
 // Measures `edit` on real repositories: replays of commits, every symbol written back, and speed beside git.
-// node bench/edit.mjs --corpora DIR [--only replay,symbols,speed] [--commits 200]
+// node bench/edit.mjs --corpora DIR [--only replay,symbols,speed] [--repository NAME] [--commits 200] [--skip 0]
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,8 @@ const { values: options } = parseArgs({
     corpora: { type: 'string' },
     only: { type: 'string', default: 'replay,symbols,speed' },
     commits: { type: 'string', default: '200' },
+    skip: { type: 'string', default: '0' },
+    repository: { type: 'string' },
     rounds: { type: 'string', default: '60' },
   },
 });
@@ -102,12 +104,13 @@ async function replay(name) {
   const lore = await open(root);
   await lore.index({ vectors: false });
   const results = { patch: tally(), replace: tally() };
-  let [done, undone, binary] = [0, 0, 0];
+  let [seen, done, undone, binary] = [0, 0, 0, 0];
   for (const commit of git(root, 'rev-list', '--no-merges', 'HEAD').split('\n')) {
     if (done === Number(options.commits)) break;
     const base = git(root, 'rev-parse', `${commit}^`);
     const entries = listed(root, 'diff', '--name-status', '-z', '--no-renames', base, commit);
     if (entries.length === 0) continue;
+    if (++seen <= Number(options.skip)) continue;
     done++;
     moveTo(root, base);
     const files = entries.flatMap((status, index) => {
@@ -218,5 +221,6 @@ async function speed(name) {
 const PARTS = { replay: [replay, 'flask', 'hono'], symbols: [writeBack, 'flask', 'hono'], speed: [speed, 'sympy'] };
 for (const part of options.only.split(',')) {
   const [measure, ...names] = PARTS[part];
-  for (const name of names) console.log(part, name, JSON.stringify(await measure(name), null, 1));
+  for (const name of options.repository ? [options.repository] : names)
+    console.log(part, name, JSON.stringify(await measure(name), null, 1));
 }

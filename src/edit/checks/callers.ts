@@ -98,7 +98,7 @@ function lossesIn(
   { old, file, oldLines, lines, splices }: Edited,
 ): { gone: Place[]; altered: [Sym, Signature, Signature][] } {
   const [gone, altered]: [Place[], [Sym, Signature, Signature][]] = [[], []];
-  if (!old?.language.linking) return { gone, altered };
+  if (!old?.language.linking || file?.facts.summary.flaw === 'not-parsed') return { gone, altered };
   if (file?.path !== old.path) gone.push(old);
   const successors = new Map<string, Sym[]>();
   for (const symbol of file ? symbolsIn(file) : [])
