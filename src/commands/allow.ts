@@ -49,9 +49,10 @@ function ruleFor({ project }: Place, program: string): Rule | undefined {
   const { allow, deny } = project.settings.commands;
   if ([...deny, ...readProjectSettings(project.root).commands.deny].map(plainName).includes(basename(name)))
     refuse(`${name} is turned off by commands.deny in the settings. Ask the user to run it.`);
-  if (allow.map(plainName).includes(name))
-    return { local: (RULES.get(name)?.local ?? !RULES.has(name)) ? true : undefined };
-  return name === 'git' ? {} : RULES.get(name);
+  if (allow.map(plainName).includes(name)) return RULES.has(name) ? { local: RULES.get(name)?.local } : { local: true };
+  const rule: Rule | undefined = name === 'git' ? {} : RULES.get(name);
+  // `.venv/bin/pytest` is the project's to supply, and `node_modules/.bin/npm` is not.
+  return program.includes('/') && !RULES.has(program) && !rule?.local ? undefined : rule;
 }
 
 /** The arguments from the first that is no option. An unknown option might take that word as its value. */
@@ -87,10 +88,12 @@ function checkModule(place: Place, [module = '', ...args]: readonly string[]): v
 
 /** What follows the file is the file's own business, as in `node server.js -p 3000`. */
 function checkInterpreter(place: Place, program: string, inline: RegExp, args: readonly string[]): void {
+  const isPython = plainName(program) === 'python';
+  const takesValue = isPython ? /^-\w*[WX]$|^--[^=]*$/ : /^-[^=]*$/;
   for (const [index, word] of args.entries()) {
     if (inline.test(word))
       refuse(`${program} ${word.slice(0, 20)} runs code from its arguments. Write the code to a file and run that.`);
-    const module = plainName(program) === 'python' ? /^-[BEIOPSbdqsuv]*m(.*)$/s.exec(word)?.[1] : undefined;
+    const module = isPython ? /^-[BEIOPSbdqsuv]*m(.*)$/s.exec(word)?.[1] : undefined;
     if (module !== undefined) {
       checkModule(place, [...(module ? [module] : []), ...args.slice(index + 1)]);
       return;
@@ -98,7 +101,7 @@ function checkInterpreter(place: Place, program: string, inline: RegExp, args: r
     if (word.startsWith('-')) continue;
     checkFile(place, word);
     // After an option, this word may be its value and not yet the file. `inspect` is a subcommand of node.
-    if (!/^-[^=]*$/.test(args[index - 1] ?? '') && word !== 'inspect') return;
+    if (!takesValue.test(args[index - 1] ?? '') && word !== 'inspect') return;
   }
 }
 

@@ -38,11 +38,7 @@ const NO_PROGRAMS = ['--no-ext-diff', '--no-textconv', '--ignore-submodules=dirt
 const KNOWN_HEADERS = ['--relative', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
 const IN_PATCH =
   /^(?:$|[ +\-@\\]|index |(?:old |new |deleted )?(?:file )?mode |(?:dis)?similarity |rename |copy |Binary )/;
-const TAKES_TEXT = /^(?:-[SGLn]|--(?:grep|author|since|until|after|before))$/;
 const MOST_BYTES = 8_000_000;
-
-const operandsOf = (args: readonly string[]): string[] =>
-  args.filter((word, index) => !word.startsWith('-') && !TAKES_TEXT.test(args[index - 1] ?? ''));
 
 /** `git show HEAD:.env` prints a file whole, and a blob's hash does not even tell which. */
 async function checkObject({ project, cwd }: Place, word: string): Promise<void> {
@@ -71,7 +67,8 @@ export async function checkGit(place: Place, [subcommand = '', ...args]: readonl
   if (args.includes('--graph') && args.some((word) => /^(?:-[puU]|--patch|--unified)/.test(word)))
     refuse('Ask for --graph or for patches, not both.');
   if (!project.repository) refuse('This folder is not in git.');
-  const operands = operandsOf(args);
+  // Options' values are checked too, since only git knows for sure which words are values.
+  const operands = args.filter((word) => !word.startsWith('-'));
   const lists = args.some((word) => /^(?:-l|--(?:list|contains|(?:no-)?merged|points-at))$/.test(word));
   if (/^(?:branch|tag)$/.test(subcommand) && operands.length > 0 && !lists)
     refuse(`git ${subcommand} with a name would create it. Add --list, or ask the user.`);
@@ -79,9 +76,10 @@ export async function checkGit(place: Place, [subcommand = '', ...args]: readonl
     // Given a path outside the repository, `git diff` compares any two files.
     if (subcommand === 'blame') admit(project, resolve(cwd, word));
     else confine(project.root, resolve(cwd, word));
-    if (subcommand === 'diff' && /[:]/.test(word)) refuse('Compare revisions, and name files after --.');
+    if (subcommand === 'diff' && word.includes(':')) refuse('Compare revisions, and name files after --.');
     if (/^(?:show|diff|log)$/.test(subcommand))
-      for (const end of new Set([word, ...word.split(/\.{2,3}(?!\/)/)])) if (end) await checkObject(place, end);
+      for (const end of new Set([word, ...word.replace(/^\^/, '').split(/\.{2,3}(?!\/)/)]))
+        if (end) await checkObject(place, end);
   }
 }
 
@@ -111,6 +109,9 @@ export async function runGit(
 ): Promise<Ending> {
   const added: Record<string, string[]> = {
     status: ['--ignore-submodules=dirty'],
+    // In `--format --list name`, the checked `--list` is only a value.
+    branch: args.join() === '--show-current' ? [] : ['--list'],
+    tag: ['--list'],
     blame: ['--no-textconv', '--no-ignore-revs-file'],
     ...Object.fromEntries(['diff', 'log', 'show'].map((name) => [name, [...NO_PROGRAMS, ...KNOWN_HEADERS]])),
   };

@@ -23,7 +23,7 @@ const PACKAGES = 'install i ci add remove rm uninstall update up upgrade dedupe 
 const QUERIES = 'list ls outdated audit why explain view info help';
 const SCRIPTS = 'run run-script test t start';
 const NODE_INLINE = /^(?:-[ep]+$|--(?:eval|print)\b)|(?:^|=)data:/;
-const SCRIPT_SHELL = /^--?(?:c$|ca|script-?sh|shell|node-options|config\.)/i;
+const SCRIPT_SHELL = /^--?(?:c$|cal|script-?sh|shell|node-options|config\.)/i;
 
 const packageManager = (options: string, more: Rule = {}): Rule => ({
   subcommands: `${PACKAGES} ${QUERIES} ${SCRIPTS}`,

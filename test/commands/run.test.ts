@@ -41,7 +41,7 @@ it('passes arguments as they are, with no shell', async () => {
 
 it('refuses what is not on the list, code in arguments, git that writes, and codelore itself', async () => {
   const lore = await repo.open();
-  const lines = `sh -c true|bash x|env|env node args.js|./npm test|/usr/bin/npm test|sub/../npm test|rm notes.txt|constructor
+  const lines = `sh -c true|bash x|env|env node args.js|./npm test|/usr/bin/npm test|sub/../npm test|rm notes.txt|constructor|node_modules/.bin/npm test
     node -e 1|node --eval=1|node -pe 1|node -r ./args.js -e 1|node --import data:text/javascript,1 args.js
     python -c 1|python3 -Bc 1|python -cpass|python -m timeit 1|python -mtimeit|ruby -e 1|php -r 1|bun -e 1|deno eval 1
     npx sh|npx -c true|npx -p x vitest|npx node -e 1|npm exec sh|npm exec -- node -e 1|npm exec vitest -c x|npm publish
@@ -160,12 +160,16 @@ it('reads git without showing hidden files or running its programs', async () =>
     'git show :.env',
     'git show HEAD:./.env',
     'git blame .env',
+    'git show --author -n HEAD:.env',
+    `git diff ^${blob} z.txt`,
     `git show ${blob}`,
     `git diff ${blob}..${blob}`,
   ])
     await expect(lore.run({ command }), command).rejects.toMatchObject({
       code: expect.stringMatching(/withheld|refused/),
     });
+  await lore.run({ command: 'git branch --format --list new' });
+  expect(own.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(existsSync(join(own.root, 'ran'))).toBe(false);
 });
 

@@ -19,7 +19,7 @@ function requestLines(state: string, { id, client, title, detail }: PendingReque
   room.charge(heading);
   const shown = room.share(0.95).take(lines);
   room.charge(shown.join('\n'));
-  const rest = `... ${count(lines.length - shown.length, 'more line')}; see all with \`codelore approve ${id} --show --json\``;
+  const rest = `... ${count(lines.length - shown.length, 'more line')}; see all with \`codelore approve ${id} --show --budget 100000\``;
   return [heading, ...shown, ...(shown.length < lines.length ? [rest] : [])];
 }
 
