@@ -9,6 +9,7 @@ import { commandLine, testCommands } from '../impact/runners.ts';
 import type { Project } from '../project/project.ts';
 import { admit } from '../workspace/access.ts';
 import { relativeInside } from '../workspace/paths.ts';
+import { byPath } from '../workspace/tree.ts';
 import { allow, type Place, refuse } from './allow.ts';
 import { checkGit } from './git.ts';
 import { locate } from './locate.ts';
@@ -86,7 +87,8 @@ async function planTests(project: Project, which: 'all' | 'affected', call: Call
   const gaps: Gap[] = [];
   if (which === 'affected') {
     const affected = await (await import('../impact/tests.ts')).affectedTests(project, {}, call);
-    const commands = await planFor(affected.tests);
+    // In the files' order, so that a retry asks for the same command even if the ranking has moved.
+    const commands = await planFor(affected.tests.toSorted((a, b) => byPath(a, b) || a.line - b.line));
     gaps.push(...affected.gaps);
     if (commands.length > 0 || affected.total === 0) return { commands, gaps };
     gaps.push({ code: 'unknown-runner', message: 'The runner of the affected tests is not known, so all tests ran.' });
