@@ -15,6 +15,8 @@ import type { Call, Progress } from '../core/call.ts';
 import { LoreError, messageOf } from '../core/errors.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
 import { askerByRequest, type Exchange, inRounds, type Reply } from './elicitation.ts';
+import { servePrompts } from './prompts.ts';
+import { serveResources } from './resources.ts';
 import type { Grant, Service } from './service.ts';
 import { toolOf } from './tools.ts';
 
@@ -86,5 +88,11 @@ export function createServer(service: Service, grant: Grant = { id: 'stdio' }): 
     const asker = client.hasForms ? askerByRequest(context) : undefined;
     return work({ signal: context.mcpReq.signal, current: () => context, asker });
   });
+  serveResources(server, {
+    project: service.project,
+    mayRead: async () => (await service.tools(grant)).some(({ tool }) => tool === 'read'),
+    callOf: (context) => callOf({ signal: context.mcpReq.signal, current: () => context }),
+  });
+  servePrompts(server);
   return server;
 }

@@ -29,6 +29,7 @@ async function clientOf(service, grant) {
   await client.connect(near);
   onTestFinished(() => client.close());
   return {
+    resources: async () => (await client.listResources()).resources.length,
     tools: async () =>
       Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool.annotations])),
     call: async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text,
@@ -52,6 +53,8 @@ it('offers what the permission allows, and the work tools only with a forge', as
   expect(await (await clientOf(serve({ permission: 'write' }))).call('read', { targets: ['a.js'] })).toMatch(
     /^refused/,
   );
+  const resourcesWith = async (permission) => (await clientOf(serve({ permission }))).resources();
+  expect([await resourcesWith('read'), await resourcesWith('write')]).toEqual([3, 0]);
   const { search, run } = await (await clientOf(serve())).tools();
   expect([search, run]).toEqual([{ readOnlyHint: true, openWorldHint: false }, { readOnlyHint: false }]);
 });
