@@ -15,14 +15,16 @@ const TITLES: Record<Direction, string> = {
 };
 /** Guesses are shown only in part unless they are paged to. */
 const GUESSES_SHOWN = 8;
+const TESTS_SHOWN = 20;
 
 const nameIn = (ref: string): string => ref.slice(ref.indexOf('#') + 1);
 const isGuess = ({ certainty, through }: TraceEdge): boolean => certainty === 'possible' && !through;
 
-function groupOf({ certainty, through, depth }: TraceEdge, isChain: boolean): string {
-  if (isChain) return '';
+function groupOf({ certainty, through, depth }: TraceEdge, isOrdered: boolean): string {
+  if (isOrdered) return '';
   if (certainty !== 'possible') return depth > 1 ? `${depth} steps away:` : '';
-  return through ? 'Possible, through a base or interface:' : 'Possible, by name alone:';
+  if (through) return 'Possible, through a base or interface:';
+  return depth > 1 ? `Possible, ${depth} steps away:` : 'Possible, by name alone:';
 }
 
 function edgeBlock(
@@ -33,8 +35,10 @@ function edgeBlock(
 ): string {
   const { site, from, through, certainty } = edge;
   const isChain = to !== undefined;
-  const group = groupOf(edge, isChain);
-  const startsGroup = group !== (previous ? groupOf(previous, isChain) : '');
+  // A chain and a ranking have an order of their own, so each line says how sure it is.
+  const isOrdered = isChain || direction === 'tests';
+  const group = groupOf(edge, isOrdered);
+  const startsGroup = group !== (previous ? groupOf(previous, isOrdered) : '');
   const startsFile = startsGroup || previous?.site.path !== site.path;
   const isOutward = isChain || direction === 'callees' || direction === 'imports';
   const showsFrom =
@@ -50,7 +54,7 @@ function edgeBlock(
         ? [`→ ${isNameUnique ? nameIn(edge.to) : edge.to}`]
         : []),
     ...(through ? [`via ${nameIn(through)}`] : []),
-    ...(certainty === 'likely' || (isChain && certainty === 'possible') ? [certainty] : []),
+    ...(certainty === 'likely' || (isOrdered && certainty === 'possible') ? [certainty] : []),
   ];
   const line = `${numbered(site.line, site.text, 110)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;
   return [...(startsGroup && group ? ['', group] : []), ...(startsFile ? [site.path] : []), line].join('\n');
@@ -72,11 +76,10 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
     return [`${heading}: ${isPartial ? 'not known; see the note.' : 'none found.'}`, ...remarks].join('\n');
   }
   const guesses = edges.filter(isGuess);
-  const shown =
-    request.cursor || request.limit || request.direction === 'tests'
-      ? edges
-      : edges.slice(0, edges.length - Math.max(0, guesses.length - GUESSES_SHOWN));
+  const isTests = request.direction === 'tests' && request.to === undefined;
+  const most = isTests ? TESTS_SHOWN : edges.length - Math.max(0, guesses.length - GUESSES_SHOWN);
+  const shown = request.cursor || request.limit ? edges : edges.slice(0, most);
   const blocks = shown.map((edge, index) => edgeBlock(edge, shown[index - 1], request, targets));
-  const page = renderPage(blocks, result, budget, request.to === undefined ? 'place' : 'step');
+  const page = renderPage(blocks, result, budget, isTests ? 'test' : request.to === undefined ? 'place' : 'step');
   return [`${heading}:`, `${page}${possible > 0 ? ` (${possible} only possible)` : ''}`, ...remarks].join('\n');
 }

@@ -17,8 +17,8 @@ export interface RankedTest {
 /** The strength of a test that no edge leads to, in a file named after the changed one. */
 const NAMESAKE = 0.12;
 const NEAR = 0.6;
-/** A guess that scores less than this share of the best test for the same change is noise. */
-const WEAKEST_SHARE = 0.12;
+/** A guess is noise if both its score and its strength are below this share of the best test's for that change. */
+const WEAKEST_SHARE = 0.15;
 /** Tests that take one way, or stand side by side, tend to pass or fail together; each such test counts for less. */
 const REPEATED = { start: 0.9, way: 0.75, suite: 0.85 };
 const MOST_SPREAD = 30;
@@ -93,12 +93,13 @@ export async function rankTests(
     return { test, way, score: way.strength * naming * (1 + nearness(test.file.path, path)) * wordScore(way) };
   });
   scored.sort((a, b) => b.score - a.score);
-  const bestFor = new Map(scored.toReversed().map(({ way, score }) => [way.start, score]));
-  return spread(
-    scored.filter(
-      ({ way, score }) => way.certainty !== 'possible' || score >= WEAKEST_SHARE * (bestFor.get(way.start) ?? 0),
-    ),
-  );
+  const bestFor = new Map(scored.toReversed().map((entry) => [entry.way.start, entry]));
+  const isWorthRunning = ({ way, score }: (typeof scored)[number]): boolean => {
+    const best = bestFor.get(way.start) ?? { way, score };
+    const share = Math.max(score / best.score, way.isNamesake ? 0 : way.strength / best.way.strength);
+    return way.certainty !== 'possible' || share >= WEAKEST_SHARE;
+  };
+  return spread(scored.filter(isWorthRunning));
 }
 
 /** For each test, the edge by which it leads towards the places, the most telling test first. */

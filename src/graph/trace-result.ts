@@ -45,7 +45,7 @@ export interface TraceResult extends Page {
   /** Set instead of edges if the target could mean too many things. */
   candidates?: string[];
   edges: TraceEdge[];
-  /** How many of all the edges are `possible`. They come last. */
+  /** How many of all the edges are `possible`. They come last, except among tests. */
   possible: number;
   /** Facts about what was not listed, such as uses that are not calls. */
   remarks: string[];

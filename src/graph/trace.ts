@@ -158,7 +158,7 @@ function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
       ? [
           {
             code: 'too-many',
-            message: 'The walk stopped before it had seen everything. Start nearer, or ask for fewer steps.',
+            message: 'Too much is connected to follow it all. The nearest was followed, so more may lie beyond.',
           },
         ]
       : []),

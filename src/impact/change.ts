@@ -3,7 +3,7 @@ import type { Call } from '../core/call.ts';
 import { isTitle, qualifiedName } from '../core/definitions.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
-import { count } from '../core/phrases.ts';
+import { count, someOf } from '../core/phrases.ts';
 import type { FileDiff } from '../git/diff.ts';
 import { readBlobs } from '../git/objects.ts';
 import type { Edge } from '../graph/edges.ts';
@@ -121,6 +121,8 @@ export async function changeOf(project: Project, scope: Scope, call: Call): Prom
     const graph = await openGraph(project, call);
     const places: Place[] = [];
     for (const target of targets) places.push(...(await placesOf(project, graph, target, call)));
+    if (places.length === 0 && graph.snapshot.gaps.length === 0)
+      throw new LoreError('not-found', `There is no code in ${someOf(targets)}. Name a file or a symbol.`);
     return targetChange(graph, 'the targets', places, []);
   }
   const comparison = await comparisonOf(project, pull ? { pr: Number(pull) } : scope, call);

@@ -7,6 +7,8 @@ import { fileOf, type Place, parentOf, refOf } from '../graph/symbol.ts';
 import { isTestCode } from '../graph/test-cases.ts';
 import { describeEdges } from '../graph/trace.ts';
 import { companionsOf } from '../history/companions.ts';
+import { purposeOf } from '../indexer/purpose.ts';
+import { languageOf } from '../languages/registry.ts';
 import type { Project } from '../project/project.ts';
 import { type Change, changeOf } from './change.ts';
 import type { ChangedSymbol, ImpactRequest, ImpactResult, Use } from './result.ts';
@@ -43,18 +45,17 @@ function changedIn({ graph, touched, deleted }: Change): ChangedSymbol[] {
   const added = new Set<Place | undefined>(
     touched.filter(({ change }) => change === 'added').map(({ place }) => place),
   );
-  const withSymbols = new Set<Place>(touched.flatMap(({ place }) => ('definition' in place ? place.file : [])));
-  const listed = touched
-    // What a new definition holds is new too, and the imports above a changed one go without saying.
-    .filter(({ place, change }) =>
-      'definition' in place ? !added.has(parentOf(place)) : change === 'target' || !withSymbols.has(place),
-    )
+  const isAside = (path: string): boolean => purposeOf(path, languageOf(path)) !== 'source';
+  const gone = deleted.map((ref) => ({ ref, change: 'deleted' as const, aside: isAside(ref.split('#', 1)[0] ?? ref) }));
+  const present = touched
+    // What a new definition holds is new too.
+    .filter(({ place }) => !('definition' in place && added.has(parentOf(place))))
     .map(({ place, change }) => ({
       ref: refOf(place),
       change,
-      aside: isTestCode(graph, place) || fileOf(place).purpose !== 'source',
+      aside: isTestCode(graph, place) || isAside(fileOf(place).path),
     }));
-  return [...deleted.map((ref) => ({ ref, change: 'deleted' as const, aside: false })), ...listed]
+  return [...gone, ...present]
     .sort((a, b) => Number(a.aside) - Number(b.aside) || ORDER.indexOf(a.change) - ORDER.indexOf(b.change))
     .map(({ ref, change }) => ({ ref, change }));
 }

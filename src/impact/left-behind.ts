@@ -5,6 +5,7 @@ import type { Graph } from '../graph/graph.ts';
 import { importerEdges, importsOf } from '../graph/imports.ts';
 import { resolveSite } from '../graph/sites.ts';
 import { type Place, symbolsIn } from '../graph/symbol.ts';
+import { byPath } from '../workspace/tree.ts';
 
 /** Where a line went: itself, or the lines that took its place. */
 function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first: number, last: number] {
@@ -17,40 +18,39 @@ function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first:
   return [line + shift, line + shift];
 }
 
+/** The lines of the file as it is now that stand for that use, and lead nowhere. */
+function dangling(before: Graph, after: Graph, use: Edge, names: readonly string[], changes?: FileDiff): Edge[] {
+  const file = after.snapshot.file(changes?.path ?? use.file.path);
+  if (!file) return [];
+  const [first, last] = linesNow(use.line, changes);
+  const isThere = ({ line }: { line: number }): boolean => first <= line && line <= last;
+  const [was, now] = [importsOf(before, use.file), importsOf(after, file)];
+  if (!('definition' in use.to)) {
+    const lost = new Set(was.filter(({ files }) => files.some((other) => other === use.to)).map(({ text }) => text));
+    return now
+      .filter((one) => isThere(one) && one.files.length === 0 && lost.has(one.text))
+      .map(({ line }) => ({ ...use, from: file, file, line }));
+  }
+  // The name may now come from a package outside the project.
+  const fromOutside = now.filter(({ text, resolved }) => !resolved && !was.some((old) => old.text === text));
+  return names
+    .filter((name) => !fromOutside.some(({ text }) => text.split('.').at(-1) === name))
+    .flatMap((name) => after.links(file).sites(name))
+    .filter((site) => isThere(site) && resolveSite(after, file, site).targets.length === 0)
+    .map((site) => ({ ...use, from: symbolsIn(file)[site.from] ?? file, file, line: site.line }));
+}
+
 /** `gone` are places of the graph `before`, and so is each edge's `to`. The rest of an edge is of the graph `after`. */
 export function leftBehind(before: Graph, after: Graph, gone: readonly Place[], diff: readonly FileDiff[]): Edge[] {
   const diffs = new Map(diff.map((file) => [file.oldPath ?? file.path, file]));
   const edges = gone.flatMap((place) => {
     const names = 'definition' in place ? [...namesOf(before, place)] : [];
-    const uses = 'definition' in place ? edgesInto(before, place) : importerEdges(before, place);
-    return uses.flatMap((use): Edge[] => {
-      const changes = diffs.get(use.file.path);
-      const file = after.snapshot.file(changes?.path ?? use.file.path);
-      if (!file || use.certainty === 'possible') return [];
-      const [first, last] = linesNow(use.line, changes);
-      const isThere = ({ line }: { line: number }): boolean => first <= line && line <= last;
-      if (!('definition' in place)) {
-        const was = importsOf(before, use.file).filter(({ files }) => files.includes(place));
-        return importsOf(after, file)
-          .filter((now) => isThere(now) && now.files.length === 0 && was.some(({ text }) => text === now.text))
-          .map(({ line }) => ({ ...use, from: file, file, line }));
-      }
-      return names
-        .flatMap((name) => after.links(file).sites(name))
-        .filter((site) => {
-          // In a rewritten line, the name may now mean something from outside the project.
-          const { targets, unfoundOn } = isThere(site) ? resolveSite(after, file, site) : { targets: [site] };
-          return targets.length === 0 && (unfoundOn !== undefined || !isImportedAnew(site.name));
-        })
-        .map((site) => ({ ...use, from: symbolsIn(file)[site.from] ?? file, file, line: site.line }));
-
-      function isImportedAnew(name: string): boolean {
-        const old = new Set(importsOf(before, use.file).map(({ text }) => text));
-        return importsOf(after, file ?? use.file).some(
-          ({ text, resolved }) => !resolved && !old.has(text) && text.endsWith(name),
-        );
-      }
-    });
+    return ('definition' in place ? edgesInto(before, place) : importerEdges(before, place))
+      .filter(({ certainty }) => certainty !== 'possible')
+      .flatMap((use) => dangling(before, after, use, names, diffs.get(use.file.path)));
   });
-  return [...new Map(edges.toReversed().map((edge) => [`${edge.file.path}:${edge.line}`, edge])).values()].reverse();
+  const seen = new Set<string>();
+  return edges
+    .filter(({ file, line }) => seen.size < seen.add(`${file.path}:${line}`).size)
+    .sort((a, b) => byPath(a.file, b.file) || a.line - b.line);
 }

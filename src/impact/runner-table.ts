@@ -24,7 +24,7 @@ export interface Runner {
 }
 
 /** What a title leaves to be filled in when it runs: `${size}`, `%s`, `$size`, and an escape. */
-const PLACEHOLDER = /\$\{.*\}|%[sdifjoOp#$%]|\$[\w.]+|\\(?:u\{\w+\}|u\w{4}|x\w\w|.)|\n/s;
+const PLACEHOLDER = /\$\{[^$}]*\}?|%[sdifjoOp#$%]|\$[\w.]+|\\(?:u\{\w+\}|u\w{4}|x\w\w|.)|\n/s;
 
 const distinct = (items: readonly string[]): string[] => [...new Set(items)];
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -38,7 +38,8 @@ const namesOf = (tests: readonly TestToRun[]): string[] => distinct(tests.map(({
 function titles(flag: string, tests: readonly TestToRun[], end = '$'): string[] {
   const patterns = namesOf(tests).map((name) => {
     const parts = name.trim().split(PLACEHOLDER).map(escaped);
-    return parts.length > 1 ? `${parts[0]}[^]*${parts.at(-1)}` : (parts[0] ?? '');
+    // A template may nest braces.
+    return parts.length > 1 ? `${parts[0]}[^]*${parts.at(-1)?.replace(/^.*\}/s, '')}` : (parts[0] ?? '');
   });
   const space = namesOf(tests).some((name) => name !== name.trimEnd()) ? '\\s*' : '';
   return areNamed(tests) ? [`${flag}=(${patterns.join('|')})${space}${end}`] : [];

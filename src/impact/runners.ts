@@ -20,6 +20,8 @@ interface Home {
   /** The folder of the manifest. */
   folder: string;
   cwd: string;
+  /** The test file's own, where it was needed to tell the runner. */
+  text: string;
 }
 
 /** The nearest first, down to the root, which is empty. */
@@ -48,6 +50,7 @@ function homeFinder(tree: Tree): (path: string) => Promise<Home | undefined> {
     const homeIn = (runner: Runner, folder: string): Home => ({
       runner,
       folder,
+      text: own,
       cwd: folders.findLast((above) => find(above, runner.top)) ?? folder,
     });
     for (const folder of folders) {
@@ -60,6 +63,11 @@ function homeFinder(tree: Tree): (path: string) => Promise<Home | undefined> {
     const runner = imported ?? (able.length === 1 ? able[0] : undefined);
     return runner && homeIn(runner, folders.find((folder) => find(folder, runner.manifest)) ?? '');
   };
+}
+
+/** The index shortens long titles, joins white space and masks secrets. A runner would not match such a title. */
+function isAsWritten({ name = '' }: TestToRun, text: string): boolean {
+  return !text || !name.includes(' ') || [`'`, '"', '`'].some((quote) => text.includes(name + quote));
 }
 
 function commandFor({ runner, folder, cwd }: Home, tests: readonly TestToRun[], tree: Tree): TestCommand {
@@ -93,7 +101,7 @@ export async function testCommands(
     const home = tests === 'all' ? { ...found, folder: found.cwd } : found;
     const key = `${home.runner.name} ${home.folder}`;
     if (!groups.has(key)) groups.set(key, { home, tests: [] });
-    if (tests !== 'all') groups.get(key)?.tests.push(test);
+    if (tests !== 'all') groups.get(key)?.tests.push(isAsWritten(test, home.text) ? test : { path: test.path });
   }
   const all = [...groups.values()];
   // A run of everything takes in the folders below it, except for Go, whose modules stand alone.

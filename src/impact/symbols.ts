@@ -19,6 +19,8 @@ export interface Touched {
 
 /** Errs towards code: `#include`, `#[derive]`, `#private` and `*pointer` are not taken for comments. */
 const COMMENT_LINE = /^\s*(?:$|\/\/(?!go:)|#(?:\s|$)|\/\*(?!.*\*\/\s*\S))/;
+/** A top-level line that calls, assigns or exports, as opposed to part of an import. */
+const STATEMENT = /^(?!.*\b(?:import|require)\b).*(?:[(=]|\bexport\b)/;
 const MOST_HEADER_LINES = 40;
 
 function meansNothing(lines: readonly string[], line: number): boolean {
@@ -103,8 +105,10 @@ export function touchedIn(
   const [oldTexts, newTexts] = [ownText(before, oldHolders), ownText(after, newHolders)];
   const differs = (index: number): boolean =>
     oldTexts.get(index < 0 ? -1 : (oldAt.get(newKeys[index] ?? '') ?? -2)) !== newTexts.get(index);
-  const touched = [...texts]
-    .filter(([index]) => shrunk.has(index) || differs(index))
+  const changed = [...texts].filter(([index]) => shrunk.has(index) || differs(index));
+  const touched = changed
+    // The imports above a changed definition are there for its sake.
+    .filter(([index, lines]) => index >= 0 || changed.length === 1 || lines.some((line) => STATEMENT.test(line)))
     .sort(([a], [b]) => a - b)
     .flatMap(([index, lines]): Touched[] => {
       if (!file) return [];

@@ -47,9 +47,7 @@ export function namedTest({ test, way }: RankedTest): NamedTest {
 /** Follows a change to all that it reaches, and ranks the tests among that. */
 export async function follow(change: Change): Promise<{ reach: Reach; ranked: RankedTest[]; gaps: Gap[] }> {
   const { graph, touched, broken } = change;
-  const withSymbols = new Set(touched.flatMap(({ place }) => ('definition' in place ? place.file : [])));
-  // Lines at the top of a file whose definitions changed too are nearly always the imports for those.
-  const edited = touched.filter(({ place, change }) => change !== 'target' && !withSymbols.has(place as never));
+  const edited = touched.filter(({ change }) => change !== 'target');
   const starts = [
     ...broken.map(({ from }) => from).filter((place) => 'definition' in place),
     ...edited.map(({ place }) => place),

@@ -99,6 +99,11 @@ test('each kind of change has its risk', async () => {
     reasons: [expect.stringContaining('src/till.ts:3'), expect.anything()],
   });
 
+  const running = await after({ 'src/tax.ts': `import './setup';\n${RAISED['src/tax.ts']}register(round);\n` });
+  expect(changes(running)).toEqual(['src/tax.ts modified', 'src/tax.ts#levy modified']);
+  const importing = await after({ 'src/tax.ts': `import './setup';\n${RAISED['src/tax.ts']}` });
+  expect(changes(importing)).toEqual(['src/tax.ts#levy modified']);
+
   const bare = await after({ 'src/lone.ts': 'export function lone() {}\n' });
   expect(bare.risk).toEqual({ level: 'medium', reasons: ['no test was found to reach lone'] });
   repo.remove('src/lone.ts');

@@ -57,6 +57,10 @@ test('everything is run once for each runner, and a long list falls back to its 
     'test/fixtures/a_test.go': '',
   };
   expect(await linesFor(files, 'all')).toEqual(['npx --no-install vitest run', 'cd api && python -m pytest']);
+  const spaced = { ...files, 'a.test.ts': "it('two  spaces', () => {});" };
+  expect(await linesFor(spaced, [{ path: 'a.test.ts', name: 'two spaces' }])).toEqual([
+    'npx --no-install vitest run a.test.ts',
+  ]);
   const many = Array.from({ length: 900 }, (_, index) => ({ path: 'a.test.ts', name: `case ${index}` }));
   expect(await linesFor(files, many)).toEqual(['npx --no-install vitest run a.test.ts']);
 });
