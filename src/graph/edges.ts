@@ -48,7 +48,10 @@ function mayBe(graph: Graph, member: Sym, file: IndexedFile, site: Site, receive
     !takes(graph, member, links.operands(site.term).length - 1)
   )
     return false;
-  const known = receivers.filter((value) => value.kind === 'instance' && !value.guessed);
+  // An alias in which the member was not found stands for a type that could not be worked out.
+  const known = receivers.filter(
+    (value) => value.kind === 'instance' && !value.guessed && value.symbol.definition.kind !== 'type',
+  );
   const type = containerOf(graph, member);
   // A mixin calls members of whichever class it joins.
   return (
