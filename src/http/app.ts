@@ -17,7 +17,7 @@ import type { Service } from '../mcp/service.ts';
 import type { Project } from '../project/project.ts';
 import { type Address, checkedOrigin } from './address.ts';
 import { type Access, authenticate, bearerOf, ownerOnly } from './authenticate.ts';
-import { jsonBody } from './body.ts';
+import { discardBody, jsonBody } from './body.ts';
 import { type Env, Refusal } from './context.ts';
 import { ownerRoutes } from './dashboard/routes.ts';
 import { failure } from './failure.ts';
@@ -56,6 +56,7 @@ export function createApp({ project, service, mcp, address, access }: Parts): Ho
     c.set('origin', checkedOrigin(address, c.req.header('host'), c.req.header('origin')));
     c.set('project', project);
     await next();
+    if (c.res.status >= 400) await discardBody(c.env.incoming);
   });
 
   app.get('/health', (c) => c.json({ status: 'ok' }));

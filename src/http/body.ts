@@ -1,7 +1,11 @@
 // Reads a request's body within the limits.
+import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 import type { Context } from 'hono';
 import { type Env, Refusal } from './context.ts';
 import { LIMITS } from './limits.ts';
+
+const DISCARD_MS = 1000;
 
 const malformed = (message: string): Refusal => new Refusal(400, 'invalid-input', message);
 
@@ -58,4 +62,10 @@ export async function jsonBody(c: Context<Env>, most = LIMITS.bodyBytes): Promis
 
 export async function formBody(c: Context<Env>): Promise<URLSearchParams> {
   return new URLSearchParams(await textBody(c, 'application/x-www-form-urlencoded', LIMITS.openBodyBytes));
+}
+
+/** A client that is still sending when the connection closes sees a broken pipe in place of the refusal. */
+export async function discardBody(incoming: IncomingMessage): Promise<void> {
+  if (!incoming.complete)
+    await finished(incoming.resume(), { signal: AbortSignal.timeout(DISCARD_MS) }).catch(() => {});
 }

@@ -1,7 +1,7 @@
 // Random tokens, and their digests, which are all that is stored.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 
-/** The prefix lets `maskSecrets` and other scanners recognise one. */
+/** The prefix lets a scanner for secrets recognise one. */
 export const newToken = (): string => `codelore_${randomBytes(24).toString('hex')}`;
 
 export const digestOf = (secret: string): string => createHash('sha256').update(secret).digest('base64url');

@@ -27,7 +27,7 @@ export async function send(url, { method, token, json, form, body, headers } = {
 /** Call `stop` when done. It keeps the CODELORE_HOME that is set when it starts, so it can serve a whole file. */
 export async function startServer(root, args = [], env = {}) {
   const full = { CODELORE_HOME: process.env.CODELORE_HOME, CODELORE_TOKEN: TOKEN, ...env };
-  const child = spawn(process.execPath, [CLI, '--json', 'ui', root, '--no-open', '--port', '0', ...args], {
+  const child = spawn(process.execPath, [CLI, '--json', 'serve', root, '--http', '--port', '0', ...args], {
     env: { ...process.env, ...full },
   });
   const [errors, exited] = [text(child.stderr), once(child, 'exit')];
