@@ -13,6 +13,7 @@ import { type Policy, policyOf } from '../policy/policy.ts';
 import { oneVisibleLine } from '../policy/visible.ts';
 import { type OpenOptions, openProject, type Project } from '../project/project.ts';
 import { resolveRoot } from '../workspace/root.ts';
+import { BUILT_IN, instructionsFor } from './instructions.ts';
 import { isPermitted } from './tools.ts';
 
 export interface ServeOptions extends OpenOptions {
@@ -35,6 +36,8 @@ export interface Service {
   offered(): Promise<readonly Named[]>;
   /** Those of them that this grant may call. */
   tools(grant: Grant): Promise<readonly Named[]>;
+  /** With the repository's CONTEXT.md, if this grant may read. */
+  instructions(grant: Grant): string;
   /** Checks the permission and the input, runs the tool and records the action. `asker` comes before the terminal. */
   call(tool: Named, input: unknown, grant: Grant, call: Call, asker?: Asker): Promise<{ result: Result; text: string }>;
   close(): Promise<void>;
@@ -68,16 +71,19 @@ export function createService({
     NAMED.filter(({ operation: { tool } }) => tool && [...chosen, ...allowed].includes(tool.set)),
   );
 
-  async function tools(grant: Grant): Promise<readonly Named[]> {
+  function accessOf(grant: Grant): Pick<Policy, 'reads' | 'writes'> {
     const readOnly = grant.readOnly || options.readOnly;
-    let policy: Pick<Policy, 'reads' | 'writes'>;
     try {
-      policy = policyOf({ root: resolveRoot(root), settings: readUserSettings() }, { permission, readOnly });
+      return policyOf({ root: resolveRoot(root), settings: readUserSettings() }, { permission, readOnly });
     } catch {
       // The tools are listed so that a call can say what is wrong with the settings.
-      policy = { reads: permission !== 'write', writes: permission !== 'read' && !readOnly };
+      return { reads: permission !== 'write', writes: permission !== 'read' && !readOnly };
     }
-    return (await offered).filter((tool) => isPermitted(tool, policy));
+  }
+
+  async function tools(grant: Grant): Promise<readonly Named[]> {
+    const access = accessOf(grant);
+    return (await offered).filter((tool) => isPermitted(tool, access));
   }
 
   const call: Service['call'] = async (named, raw, { id, name = id, readOnly }, given, asker = terminal) => {
@@ -118,6 +124,7 @@ export function createService({
     project,
     offered: () => offered,
     tools,
+    instructions: (grant) => (accessOf(grant).reads ? instructionsFor(root) : BUILT_IN),
     call,
     close: async () => (await opening?.catch(() => undefined))?.close(),
   };

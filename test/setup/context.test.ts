@@ -1,5 +1,5 @@
-// CONTEXT.md in the server's instructions.
-import { symlinkSync } from 'node:fs';
+// What the server gives besides tools: CONTEXT.md in its instructions, resources and prompts.
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { BUILT_IN, instructionsFor } from '../../src/mcp/instructions.ts';
@@ -47,4 +47,34 @@ it.runIf(process.platform !== 'win32')('says why a file outside, withheld or ign
     expect(instructionsFor(repo.root)).not.toContain('classified');
   }
   await expect(repo.open()).rejects.toMatchObject({ code: 'bad-config' });
+});
+
+it.each([['legacy'], [{ pin: '2026-07-28' }]])('serves the context, resources and prompts under %j', async (mode) => {
+  const repo = createRepo({ 'CONTEXT.md': 'Prices are cents.', 'package.json': '{"name": "shop"}', 'src/a.ts': '' });
+  const { client, call } = await repo.mcp([], { client: { versionNegotiation: { mode } } });
+  expect(client.getInstructions()).toContain('> Prices are cents.');
+  const { resources } = await client.listResources();
+  expect(resources.map(({ uri }) => uri)).toEqual(['codelore://brief', 'codelore://status', 'codelore://structure']);
+  const texts = await Promise.all(
+    resources.map(async ({ uri }) => (await client.readResource({ uri })).contents[0].text),
+  );
+  expect(texts).toEqual([
+    await call('brief'),
+    expect.stringMatching(/^Branch main.*Indexed: /s),
+    expect.stringContaining('a.ts'),
+  ]);
+  await expect(client.readResource({ uri: 'codelore://nothing' })).rejects.toThrow('no resource');
+
+  const { prompts } = await client.listPrompts();
+  expect(prompts.map(({ name }) => `${name}.md`)).toEqual(readdirSync('prompts').sort());
+  const { messages } = await client.getPrompt({ name: 'workflow', arguments: { request: 'Charge $& once' } });
+  expect(messages[0].content.text).toMatch(/Gather.*Plan.*Build.*Verify.*Finalize.*Task: Charge \$& once$/s);
+  await expect(client.getPrompt({ name: '../package' })).rejects.toThrow('no prompt');
+});
+
+it('gives neither context nor resources to an agent that may not read', async () => {
+  const { client } = await createRepo({ 'CONTEXT.md': 'Prices are cents.' }).mcp(['--permission', 'write']);
+  expect(client.getInstructions()).toBe(BUILT_IN);
+  expect((await client.listResources()).resources).toEqual([]);
+  await expect(client.readResource({ uri: 'codelore://brief' })).rejects.toThrow('no resource');
 });
