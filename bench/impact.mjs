@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { writeFileSync as writeWhole } from 'atomically';
 import { checkout, git, scratchFolder } from './checkout.mjs';
 import { SUITES } from './impact/suites.mjs';
 
@@ -36,8 +37,9 @@ async function measure(name) {
   git(root, 'checkout', '--quiet', '--', '.');
   const known = existsSync(saved) ? JSON.parse(readFileSync(saved, 'utf8')) : {};
   const once = (key, run) => {
-    known[key] ??= run();
-    writeFileSync(saved, JSON.stringify(known));
+    if (key in known) return known[key];
+    known[key] = run();
+    writeWhole(saved, JSON.stringify(known));
     return known[key];
   };
   once('installed', () => suite.install(root) ?? true);
