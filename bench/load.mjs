@@ -21,8 +21,8 @@ const command = new Command('node bench/load.mjs')
 const { corpora, clients, requests, model } = command.opts();
 
 const STAGES = 10;
-/** Loaded into the server, it reports the memory that survives a collection. */
-const PROBE = `process.on('message', () => { gc(); process.send(process.memoryUsage()); })`;
+/** Loaded into the server, it reports the memory that survives a collection, and the CPU time so far. */
+const PROBE = `process.on('message', () => { gc(); process.send({ ...process.memoryUsage(), ...process.cpuUsage() }); })`;
 const SLOW_CYPHER = 'MATCH (a:Function), (b:Function), (c:Function) WHERE a.name = b.path OR b.name = c.path RETURN a';
 
 const root = checkout(corpora, command.processedArgs[0]);
@@ -130,6 +130,9 @@ const summary = (times) => {
 };
 console.log(`${seen.sent} requests from ${clients} clients in ${(ms / 1000).toFixed(0)} s: ${summary(seen.times)}`);
 console.log(`${seen.errors} errors; ${seen.stale} stale of ${seen.changes} answers asked for straight after a change`);
+console.log(
+  `${((memory.at(-1).user + memory.at(-1).system) / 1000 / seen.sent).toFixed(1)} ms of the server's CPU a request`,
+);
 for (const kind of ['heapUsed', 'rss'])
   console.log(`${kind} after each tenth, MB: ${memory.map((usage) => (usage[kind] / 1e6).toFixed(0)).join(' ')}`);
 
