@@ -4,6 +4,7 @@ import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
 import { assetPath } from '../config/assets.ts';
 import type { Span } from '../core/definitions.ts';
 import type { Grammar as Rules } from '../languages/language.ts';
+import { LANGUAGES } from '../languages/registry.ts';
 import { compileUnoptimised } from '../languages/unoptimised.ts';
 import { type ReadTree, readTree } from './tree-reader.ts';
 
@@ -18,19 +19,20 @@ const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
 
-async function load(name: string, unoptimised: boolean): Promise<Parser> {
+async function load(name: string): Promise<Parser> {
   runtime ??= Parser.init({
     wasmMemory: memory,
     locateFile: () => assetPath('grammars/web-tree-sitter.wasm'),
   } as Parameters<typeof Parser.init>[0]);
   await runtime;
   const bytes = await readFile(assetPath(`grammars/${name}.wasm`));
+  const unoptimised = LANGUAGES.some(({ grammar }) => grammar?.name === name && grammar.unoptimised);
   const grammar = unoptimised ? Grammar.loadSync(compileUnoptimised(bytes)) : await Grammar.load(bytes);
   return new Parser().setLanguage(grammar);
 }
 
-export function parserFor(grammar: string, unoptimised = false): Promise<Parser> {
-  const parser = parsers.get(grammar) ?? load(grammar, unoptimised);
+export function parserFor(grammar: string): Promise<Parser> {
+  const parser = parsers.get(grammar) ?? load(grammar);
   parsers.set(grammar, parser);
   return parser;
 }
@@ -45,10 +47,10 @@ function parseBounded(parser: Parser, text: string): Tree | null {
 
 /** Gives nothing if the text costs far more to parse than real code of its size. */
 export async function parse(
-  { name, prepare, repair, lastResort, unoptimised }: Rules,
+  { name, prepare, repair, lastResort }: Rules,
   text: string,
 ): Promise<(ReadTree & { hasError: boolean }) | undefined> {
-  const parser = await parserFor(name, unoptimised);
+  const parser = await parserFor(name);
   const attempt = (variant: string): (ReadTree & { hasError: boolean }) | undefined => {
     const tree = parseBounded(parser, variant);
     try {

@@ -26,14 +26,14 @@ const samples = FIXTURES.flatMap(({ files }) => Object.entries(files));
 test.each(LANGUAGES.filter(({ grammar }) => grammar))('$name', async (language) => {
   const texts = samples.filter(([path]) => languageOf(path) === language).map(([, text]) => text);
   expect(texts.length).toBeGreaterThan(0);
-  const { name, unoptimised } = language.grammar;
+  const { name } = language.grammar;
   // Broken code, wide characters and long gaps each take another path through the structures.
   const damaged = texts.map(
     (text) =>
       `${'\n'.repeat(20)}${' '.repeat(300)}${text.slice(0, text.length / 2)} 🙂 )) ${text.slice(text.length / 2)}`,
   );
   for (const text of [...texts, ...damaged]) {
-    const tree = (await parserFor(name, unoptimised)).parse(text);
+    const tree = (await parserFor(name)).parse(text);
     expect(byReader((await parse({ name }, text)).root)).toEqual(byCursor(tree.walk()));
     tree.delete();
   }

@@ -114,7 +114,7 @@ const expressions: ExpressionRules = {
 };
 
 /** The grammar knows no `implements` and no `throws`, and takes what follows a doc comment for a part of it. */
-function prepare(text: string): string {
+function repair(text: string): string {
   return text.replace(/\b(?:implements|throws) [\w.<>, ]{1,200}(?=\{)/g, blank).replace(/\/\*\*(?!\/)/g, '/* ');
 }
 
@@ -122,6 +122,6 @@ export const groovy: Language = {
   name: 'Groovy',
   files: ['.gradle', '.groovy'],
   role: 'code',
-  grammar: { name: 'groovy', rules, expressions, prepare, unoptimised: true },
+  grammar: { name: 'groovy', rules, expressions, prepare: repair, repair, unoptimised: true },
   linking: { ...JVM, resolver: includeResolver },
 };

@@ -197,7 +197,7 @@ export const kotlin: Language = {
   name: 'Kotlin',
   files: ['.kt', '.kts'],
   role: 'code',
-  grammar: { name: 'kotlin', rules, expressions, prepare: repair, unoptimised: true },
+  grammar: { name: 'kotlin', rules, expressions, prepare: repair, repair, unoptimised: true },
   linking: {
     ...JVM,
     extensions: 'member',
