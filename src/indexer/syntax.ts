@@ -5,7 +5,7 @@ import { assetPath } from '../config/assets.ts';
 import type { Span } from '../core/definitions.ts';
 import type { Grammar as Rules } from '../languages/language.ts';
 import { LANGUAGES } from '../languages/registry.ts';
-import { compileUnoptimised } from '../languages/unoptimised.ts';
+import { compileUnoptimised } from '../process/unoptimised.ts';
 import { type ReadTree, readTree } from './tree-reader.ts';
 
 /** `start` and `end` are offsets in UTF-16 units, as in a JavaScript string. */
@@ -37,12 +37,23 @@ export function parserFor(grammar: string): Promise<Parser> {
   return parser;
 }
 
+const CHUNK = 1024;
+const MOST_PASSES = 100;
+
 function parseBounded(parser: Parser, text: string): Tree | null {
   // Steps are counted rather than timed, so that facts depend on the bytes alone.
   let steps = 1000 + text.length / 10;
-  const tree = parser.parse(text, null, { progressCallback: () => --steps < 0 });
-  if (!tree) parser.reset();
-  return tree;
+  // Recovering from an error, a lexer may read a long token again from each of its characters, all within one step.
+  let reads = 1000 + (MOST_PASSES * text.length) / CHUNK;
+  const read = (offset: number): string => {
+    const cutsCharacter = (text.codePointAt(offset + CHUNK - 1) ?? 0) > 0xffff;
+    return --reads < 0 ? '' : text.slice(offset, offset + CHUNK + Number(cutsCharacter));
+  };
+  const tree = parser.parse(read, null, { progressCallback: () => --steps < 0 });
+  if (tree && reads >= 0) return tree;
+  tree?.delete();
+  parser.reset();
+  return null;
 }
 
 /** Gives nothing if the text costs far more to parse than real code of its size. */
@@ -63,9 +74,9 @@ export async function parse(
   const first = attempt(prepared);
   if (!first?.hasError) return first;
   const repaired = repair?.(text) ?? prepared;
-  const second = repaired === prepared ? first : attempt(repaired);
-  if (!second?.hasError) return second;
-  const reduced = lastResort?.(repaired) ?? repaired;
-  const third = reduced === repaired ? undefined : attempt(reduced);
+  const second = repaired === prepared ? first : (attempt(repaired) ?? first);
+  if (!second.hasError) return second;
+  const reduced = lastResort?.(text) ?? text;
+  const third = reduced === text ? undefined : attempt(repair?.(reduced) ?? reduced);
   return third && !third.hasError ? { ...third, cut: true } : second;
 }

@@ -64,8 +64,8 @@ test.each([
   ],
   [
     'a.groovy',
-    '/** Doc. */\nclass A implements B {\n  def "adds tax"() {\n  }\n}\n',
-    ['A 1-5 exported', 'adds tax 3-4 exported test'],
+    '/** Doc. */\nclass A implements B {\n  def "adds tax"() {\n  }\n    A() {}\n}\n',
+    ['A 1-6 exported', 'adds tax 3-4 exported test', 'A 5-5 exported constructor'],
   ],
   [
     'a.bats',

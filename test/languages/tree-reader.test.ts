@@ -38,3 +38,17 @@ test.each(LANGUAGES.filter(({ grammar }) => grammar))('$name', async (language) 
     tree.delete();
   }
 });
+
+test('gives up on a token that the lexer would read again from each of its characters', async () => {
+  const { grammar } = languageOf('a.swift');
+  const broken = (length) => `func f() {\n(( ${'A_B'.repeat(length)} ${'ab'.repeat(length)}\n}\n`;
+  expect((await parse(grammar, broken(10))).hasError).toBe(true);
+  expect(await parse(grammar, broken(20_000))).toBeUndefined();
+});
+
+test('reads a character that lies across two of the chunks that the parser is given', async () => {
+  for (const gap of [1016, 1017, 1018, 1019, 1020]) {
+    const { root, hasError } = await parse(languageOf('a.py').grammar, `${' '.repeat(gap)}\nabc𠀀d = 1\n`);
+    expect([hasError, root.first.text]).toEqual([false, 'abc𠀀d = 1']);
+  }
+});

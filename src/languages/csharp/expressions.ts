@@ -6,7 +6,7 @@ import { type ExpressionRules, each, type Parameter, type Recorder } from '../re
 
 const BOXED: Record<string, string> = { string: 'String', object: 'Object', dynamic: 'Object' };
 
-export const argumentsOf = (node: Node): readonly Node[] => node.child('argument_list')?.children ?? [];
+const argumentsOf = (node: Node): readonly Node[] => node.child('argument_list')?.children ?? [];
 const nameIn = (node: Node | undefined): Node | undefined => (node?.type === 'generic_name' ? node.first : node);
 
 function isTypePlace({ fieldName, parent }: Node): boolean {

@@ -13,7 +13,7 @@ import {
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder, type TypeParameter } from '../recorder.ts';
 
-export function parametersOf(list: Node | undefined, out: Recorder): Parameter[] {
+function parametersOf(list: Node | undefined, out: Recorder): Parameter[] {
   return (list?.children ?? []).flatMap((declaration) => {
     const shared = { type: out.expression(declaration.field('type')), rest: declaration.type.startsWith('variadic') };
     const names = declaration.fields('name');

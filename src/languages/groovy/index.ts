@@ -27,6 +27,7 @@ function functionDefinition(node: Node, out: Recorder): void {
     // A script's functions are its own.
     traits: [
       isMember(node) ? !isPrivate(node) && 'exported' : 'local',
+      isMember(node) && name?.text === node.parent?.parent?.field('name')?.text && 'constructor',
       isTest && 'test',
       annotations.length > 0 && 'hooked',
     ],
@@ -113,9 +114,15 @@ const expressions: ExpressionRules = {
   ...literals({ String: 'string', int: 'number_literal' }),
 };
 
-/** The grammar knows no `implements` and no `throws`, and takes what follows a doc comment for a part of it. */
+/** The grammar knows no constructors, `implements` or `throws`, and takes what follows a doc comment for a part of it. */
 function repair(text: string): string {
-  return text.replace(/\b(?:implements|throws) [\w.<>, ]{1,200}(?=\{)/g, blank).replace(/\/\*\*(?!\/)/g, '/* ');
+  const classes = new Set(text.match(/(?<=\bclass )\w+/g));
+  return text
+    .replace(/ {4}([A-Z]\w{0,80})(?=\([^()\n]{0,200}\) *\{)/g, (head, name: string) =>
+      classes.has(name) ? `def ${name}` : head,
+    )
+    .replace(/\b(?:implements|throws) [\w.<>, ]{1,200}(?=\{)/g, blank)
+    .replace(/\/\*\*(?!\/)/g, '/* ');
 }
 
 export const groovy: Language = {

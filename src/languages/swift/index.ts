@@ -166,16 +166,16 @@ const rules: Rules = {
   control_transfer_statement: (node, out) => out.returns(node.field('result')),
 };
 
-/** Valid Swift that the grammar rejects. */
-function mend(text: string): string {
-  return text
+/** Valid Swift that the grammar rejects. At any `#` its scanner also reads to the end of the file. */
+function repair(text: string): string {
+  return allBranches(text)
     .replace(
       /\bnonisolated\(unsafe\)|\b(?:sending|consume|consuming|borrowing)(?= [\w([@])|(?<=\bthrows)\([\w. ]+\)|@unchecked|@retroactive|~(?=Copyable)/g,
       blank,
     )
     .replace(/#(?:un)?available\([^()\n]{0,200}\)/g, (check) => 'true'.padEnd(check.length))
     .replace(/^[ \t]*#(?:error|warning)\(.*/gm, blank)
-    .replace(/#(?!if\b|else|endif)(?=[a-zA-Z])/g, '_')
+    .replace(/#(?=[a-zA-Z])/g, '_')
     .replace(/(?<=[(:,=] ?|return )\(\)(?! ?(?:->|async|throws))/g, '__');
 }
 
@@ -187,8 +187,8 @@ export const swift: Language = {
     name: 'swift',
     rules,
     expressions,
-    prepare: (text) => mend(allBranches(text)),
-    repair: mend,
+    prepare: repair,
+    repair,
     lastResort: firstBranches,
     unoptimised: true,
   },
