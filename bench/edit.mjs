@@ -175,47 +175,56 @@ async function writeBack(name) {
   return { ...counts, treeClean: git(root, 'status', '--porcelain') === '' };
 }
 
-/** One line of a function changes in each round, in files spread evenly over the project. Then git commits it. */
+/** For each kind of edit: the line to look for, what it becomes, and its share of the rounds. */
+const KINDS = {
+  body: [/^ +return [\w.]+\(.*\)\n/gm, (line) => line.replace(/return (.*)/, 'return ($1)'), 1],
+  signature: [/^def \w+\(\w.*\n/gm, (line) => line.replace('(', '(extra_argument, '), 0.25],
+};
+const WARM_UP = 5;
+
+/** One line changes in each round, in files spread evenly over the project. Then git commits it. */
 async function speed(name) {
   const root = checkout(options.corpora, name);
   const lore = await open(root);
   await lore.index({ vectors: false });
   const commit = () =>
     git(root, '-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', 'commit', '-qam', 'x');
-  const sites = listed(root, 'ls-files', '-z', '*.py').flatMap((path) => {
-    const text = readFileSync(join(root, path), 'utf8');
-    const old = text.match(/^ +return [\w.]+\(.*\)\n/gm)?.find((line) => text.indexOf(line) === text.lastIndexOf(line));
-    return old && !/(?:^|\/)test/.test(path)
-      ? { op: 'replace', path, old, text: old.replace(/return (.*)/, 'return ($1)') }
-      : [];
-  });
   // Both tools reread every file that is only seconds old.
   await new Promise((resolve) => setTimeout(resolve, 2500));
   git(root, 'update-index', '--refresh');
-  const [WARM_UP, rounds, times] = [10, Number(options.rounds), []];
-  for (let round = 0; round < WARM_UP + rounds; round++) {
-    const started = performance.now();
-    const { applied, gaps } = await lore.edit({
-      changes: [sites[Math.floor((round * sites.length) / (WARM_UP + rounds))]],
-      format: false,
+  const results = {};
+  for (const [kind, [pattern, alter, share]] of Object.entries(KINDS)) {
+    const sites = listed(root, 'ls-files', '-z', '*.py').flatMap((path) => {
+      const text = /(?:^|\/)test/.test(path) ? '' : readFileSync(join(root, path), 'utf8');
+      const old = text.match(pattern)?.find((line) => text.indexOf(line) === text.lastIndexOf(line));
+      return old ? { op: 'replace', path, old, text: alter(old) } : [];
     });
-    const between = performance.now();
-    commit();
-    if (!applied || gaps.some(({ code }) => code === 'indexing'))
-      throw new Error('The edit was not made with all checks.');
-    times.push([between - started, performance.now() - between]);
+    const [rounds, times] = [WARM_UP + Math.ceil(options.rounds * share), []];
+    for (let round = 0; round < rounds; round++) {
+      const started = performance.now();
+      const { applied, gaps } = await lore.edit({
+        changes: [sites[Math.floor((round * sites.length) / rounds)]],
+        format: false,
+      });
+      const between = performance.now();
+      commit();
+      if (!applied || gaps.some(({ code }) => code === 'indexing'))
+        throw new Error('The edit was not made with all checks.');
+      times.push([between - started, performance.now() - between]);
+    }
+    const [edit, gitCommit] = [0, 1].map((side) => times.slice(WARM_UP).map((pair) => pair[side]));
+    const sum = (numbers) => numbers.reduce((a, b) => a + b);
+    const figures = {
+      firstEditMs: times[0][0],
+      editMs: median(edit),
+      gitCommitMs: median(gitCommit),
+      ratio: median(edit) / median(gitCommit),
+      ratioOfTotals: sum(edit) / sum(gitCommit),
+    };
+    results[kind] = Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(2))]));
   }
   await lore.close();
-  const [edit, gitCommit] = [0, 1].map((side) => times.slice(WARM_UP).map((pair) => pair[side]));
-  const sum = (numbers) => numbers.reduce((a, b) => a + b);
-  const figures = {
-    firstEditMs: times[0][0],
-    editMs: median(edit),
-    gitCommitMs: median(gitCommit),
-    ratio: median(edit) / median(gitCommit),
-    ratioOfTotals: sum(edit) / sum(gitCommit),
-  };
-  return Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(2))]));
+  return results;
 }
 
 const PARTS = { replay: [replay, 'flask', 'hono'], symbols: [writeBack, 'flask', 'hono'], speed: [speed, 'sympy'] };

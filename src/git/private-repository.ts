@@ -45,9 +45,9 @@ export class ObjectWriter {
     this.#folder = folder;
   }
 
-  /** With `flush`, it is on the disk before this returns. */
-  blob(bytes: Uint8Array, flush: boolean): string {
-    return this.#write('blob', bytes, flush);
+  /** It is on the disk before this returns, since a file is about to be overwritten on the strength of it. */
+  blob(bytes: Uint8Array): string {
+    return this.#write('blob', bytes);
   }
 
   commit(files: readonly GitFile[], message: string, time: number, parent?: string): string {
@@ -74,7 +74,7 @@ export class ObjectWriter {
     return this.#write('tree', Buffer.concat(parts));
   }
 
-  #write(type: string, body: Uint8Array, flush = false): string {
+  #write(type: string, body: Uint8Array): string {
     const object = Buffer.concat([Buffer.from(`${type} ${body.length}\0`), body]);
     const oid = createHash('sha1').update(object).digest('hex');
     const file = pathOf(this.#folder, oid);
@@ -82,7 +82,7 @@ export class ObjectWriter {
     // A power cut can leave an empty file under an object's name.
     if (fs.statSync(file, { throwIfNoEntry: false })?.size) return oid;
     const packed = deflateSync(object, { level: 1 });
-    writeWhole(file, packed, flush);
+    writeWhole(file, packed, type === 'blob');
     this.addedBytes += packed.length;
     return oid;
   }

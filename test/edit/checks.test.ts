@@ -24,6 +24,8 @@ it('refuses a new syntax error unless that is overridden, and marks the checkpoi
     replace('src/tax.ts', '/ 5;', '/ (5;'),
     write('c.json', '{"a":}'),
     write('c.yml', 'a: [1\nb: 2\n'),
+    replace('p/a.py', '    return', 'return'),
+    replace('p/a.py', 'return a\n', "a = '''\n'''\n      return a\n"),
     write('c.toml', 'a = \n'),
     replace('broken.js', 'f() {}', 'f( {}'),
   ])

@@ -66,13 +66,12 @@ export function writerFor({ folder }: Store): ObjectWriter {
 }
 
 export function saveChanges(writer: ObjectWriter, changes: readonly FileChange[]): StoredChange[] {
-  const save = (entry: Entry | undefined, flush: boolean): StoredEntry | undefined =>
-    entry && { kind: entry.kind, mode: entry.mode, oid: writer.blob(entry.bytes, flush) };
-  // What is about to be overwritten must be on the disk first.
+  const save = (entry: Entry | undefined): StoredEntry | undefined =>
+    entry && { kind: entry.kind, mode: entry.mode, oid: writer.blob(entry.bytes) };
   return changes.map(({ before, after, ...rest }) => ({
     ...rest,
-    before: save(before, true),
-    after: save(after, false),
+    before: save(before),
+    after: save(after),
   }));
 }
 

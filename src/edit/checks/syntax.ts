@@ -6,6 +6,7 @@ import type { Grammar } from '../../languages/language.ts';
 import { languageOf } from '../../languages/registry.ts';
 import type { Finding } from '../result.ts';
 import { shownLines } from '../text/document.ts';
+import { indentationErrors } from './indentation.ts';
 
 const MOST_ERRORS = 50;
 const MOST_PARSED = 2_000_000;
@@ -29,6 +30,7 @@ async function grammarErrors({ name, repair }: Grammar, text: string): Promise<n
 
 /** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
 const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
+  [/\.py[iw]?$/i, async (text) => indentationErrors(text)],
   [
     /\.jsonc?$/i,
     async (text) => {
@@ -70,13 +72,13 @@ export const hasSyntaxCheck = (path: string): boolean =>
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
   const { grammar } = languageOf(path);
   const { flaw, masked, binary } = facts.summary;
+  if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];
+  const text = decodeText(bytes);
   // Facts come from masked text, and a mask may hide a quote.
-  if (binary || bytes.length > MOST_PARSED || (grammar && flaw !== 'syntax-error' && (flaw || !masked))) return [];
+  const parsed = grammar && (flaw || masked) ? await grammarErrors(grammar, text) : [];
   const format = FORMATS.find(([name]) => name.test(path))?.[1];
   // Brackets can nest deeper than a parser's stack.
-  const lines = grammar
-    ? await grammarErrors(grammar, decodeText(bytes))
-    : await format?.(decodeText(bytes)).catch(() => []);
+  const lines = parsed.length > 0 ? parsed : await format?.(text).catch(() => []);
   return (lines ?? []).map((line) => {
     const source = clip(shownLines(path, bytes)?.[line - 1]?.trim() ?? '', 100);
     return { check: 'syntax', ref: `${path}:${line}`, text: `syntax error ${source ? `at: ${source}` : 'at the end'}` };
