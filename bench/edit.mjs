@@ -1,11 +1,12 @@
 // Measures `edit` on real repositories: replays of commits, every symbol written back, and speed beside git.
 // node bench/edit.mjs --corpora DIR [--only replay,symbols,speed] [--repository NAME] [--commits 200] [--skip 0]
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { structuredPatch } from 'diff';
 import { open } from '../dist/js/index.js';
-import { checkout, git, moveTo, scratchFolder } from './checkout.mjs';
+import { checkout, git, PINNED, scratchFolder } from './checkout.mjs';
 
 const { values: options } = parseArgs({
   options: {
@@ -44,103 +45,107 @@ function tally() {
 }
 
 /** Each hunk becomes one replacement, last first, with as much context as makes its old text unique. */
-function replacements(root, commit, path) {
-  const diff = raw(
-    root,
-    'diff',
-    '-U0',
-    '--text',
-    '--no-renames',
-    `${commit}^`,
-    commit,
-    '--',
-    `:(literal)${path}`,
-  ).toString();
-  const [lines, wanted] = [`${commit}^`, commit].map((side) =>
-    raw(root, 'show', `${side}:${path}`)
-      .toString()
-      .split(/(?<=\n)/),
-  );
-  if (lines.join('') === '') return [{ op: 'write', path, text: wanted.join('') }];
-  return [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)].reverse().map((match) => {
-    const [oldStart, oldCount, newStart, newCount] = match.slice(1).map((part) => Number(part ?? 1));
-    const start = oldStart - Math.sign(oldCount);
-    const fresh = wanted.slice(newStart - 1, newStart - 1 + newCount);
-    const whole = lines.join('');
+function replacements({ path, before, after }) {
+  if (!after) return [{ op: 'delete', path }];
+  if (!before?.length) return [{ op: 'write', path, text: after.toString() }];
+  const [lines, wanted] = [before, after].map((bytes) => bytes.toString().split(/(?<=\n)/));
+  const { hunks } = structuredPatch(path, path, before.toString(), after.toString(), '', '', { context: 0 });
+  return hunks.reverse().map(({ oldStart, oldLines, newStart, newLines }) => {
+    const [start, whole] = [oldStart - 1, lines.join('')];
+    const fresh = wanted.slice(newStart - 1, newStart - 1 + newLines);
     for (let context = 0; ; context++) {
-      const from = Math.max(0, start - context);
-      const [above, below] = [lines.slice(from, start), lines.slice(start + oldCount, start + oldCount + context)];
-      const old = lines.slice(from, start + oldCount + context).join('');
+      const [from, to] = [Math.max(0, start - context), start + oldLines + context];
+      const old = lines.slice(from, to).join('');
       if (!old || whole.indexOf(old) !== whole.lastIndexOf(old)) continue;
-      lines.splice(start, oldCount, ...fresh);
-      return { op: 'replace', path, old, text: [...above, ...fresh, ...below].join('') };
+      const text = [...lines.slice(from, start), ...fresh, ...lines.slice(start + oldLines, to)].join('');
+      lines.splice(start, oldLines, ...fresh);
+      return { op: 'replace', path, old, text };
     }
   });
 }
 
-const CHANGES = {
-  patch: (root, commit) => [{ op: 'patch', text: raw(root, 'diff', '-M', `${commit}^`, commit).toString() }],
-  replace: (root, commit, files) =>
-    files.flatMap(({ status, path }) => {
-      if (status === 'D') return { op: 'delete', path };
-      return status === 'A'
-        ? { op: 'write', path, text: raw(root, 'show', `${commit}:${path}`).toString() }
-        : replacements(root, commit, path);
-    }),
-};
-
-/** Whether the named files have the commit's bytes, and git sees no change to any other. */
-function holds(root, commit, files, base) {
-  const isRight = ({ path, [commit === base ? 'before' : 'after']: bytes }) =>
-    bytes
-      ? existsSync(join(root, path)) && bytes.equals(readFileSync(join(root, path)))
-      : !lstatSync(join(root, path), { throwIfNoEntry: false });
-  const changed = listed(root, 'status', '--porcelain', '-z', '-uall', '--no-renames').map((entry) => entry.slice(3));
-  return files.every(isRight) && changed.every((path) => files.some((file) => file.path === path));
+/** The newest commits that are no merges and change something, each with its patch and both sides of its files. */
+function commitsOf(name) {
+  const source = join(options.corpora, name);
+  const skip = Number(options.skip);
+  const range = ['--no-merges', `--max-count=${skip + 2 * options.commits}`, PINNED[name].commit];
+  const commits = raw(source, 'log', '--raw', '--no-abbrev', '--no-renames', '-z', '--format=%x01%H', ...range)
+    .toString()
+    .split('\x01')
+    .map((entry) => ({ id: entry.slice(0, 40), sides: [...entry.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)/g)] }))
+    .filter(({ sides }) => sides.length > 0)
+    .slice(skip, skip + Number(options.commits));
+  const ids = commits.map(({ id }) => id);
+  const patches = raw(source, 'show', '-M', '--format=%x00', ...ids)
+    .toString()
+    .split(/^\0\n/m)
+    .slice(1);
+  const oids = commits
+    .flatMap(({ sides }) => sides.flatMap((side) => side.slice(1, 3)))
+    .filter((oid) => /[^0]/.test(oid));
+  const batch = execFileSync('git', ['cat-file', '--batch'], {
+    cwd: source,
+    input: `${oids.join('\n')}\n`,
+    maxBuffer: 1e9,
+  });
+  const blobs = new Map();
+  for (let at = 0; at < batch.length; ) {
+    const end = batch.indexOf('\n', at);
+    const [oid, , size] = batch.toString('latin1', at, end).split(' ');
+    if (size === undefined) throw new Error(`The clone of ${name} lacks ${oid}.`);
+    at = end + Number(size) + 2;
+    blobs.set(oid, batch.subarray(end + 1, at - 1));
+  }
+  return commits.map(({ id, sides }, index) => ({
+    id,
+    patch: patches[index],
+    files: sides.map(([, before, after, path]) => ({ path, before: blobs.get(before), after: blobs.get(after) })),
+  }));
 }
 
+/** Whether the folder holds that side of the files, and no other file. */
+function holds(root, files, side) {
+  const present = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory());
+  const wanted = files.filter((file) => file[side]);
+  const isRight = ({ path, [side]: bytes }) =>
+    existsSync(join(root, path)) && bytes.equals(readFileSync(join(root, path)));
+  return present.length === wanted.length && wanted.every(isRight);
+}
+
+/** Each commit is replayed in a folder with the files that it touches, as they were before it, and is then undone. */
 async function replay(name) {
-  const root = checkout(options.corpora, name);
+  const root = scratchFolder(name);
   const lore = await open(root);
-  await lore.index({ vectors: false });
   const results = { patch: tally(), replace: tally() };
-  let [seen, done, undone, binary] = [0, 0, 0, 0];
-  for (const commit of git(root, 'rev-list', '--no-merges', 'HEAD').split('\n')) {
-    if (done === Number(options.commits)) break;
-    const base = git(root, 'rev-parse', `${commit}^`);
-    const entries = listed(root, 'diff', '--name-status', '-z', '--no-renames', base, commit);
-    if (entries.length === 0) continue;
-    if (++seen <= Number(options.skip)) continue;
-    done++;
-    moveTo(root, base);
-    const files = entries.flatMap((status, index) => {
-      if (index % 2) return [];
-      const path = entries[index + 1];
-      const [before, after] = [status !== 'A' && base, status !== 'D' && commit].map((side) =>
-        side ? raw(root, 'show', `${side}:${path}`) : undefined,
-      );
-      return { status, path, before, after };
-    });
+  const commits = commitsOf(name);
+  let [undoneExactly, binary] = [0, 0];
+  for (const { id, patch, files } of commits) {
+    for (const entry of readdirSync(root)) rmSync(join(root, entry), { recursive: true });
+    for (const { path, before } of files.filter((file) => file.before)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), before);
+    }
     for (const [kind, { counts, refuse }] of Object.entries(results)) {
       // No text can stand for such a file, so there is no `replace` to try.
       if (kind === 'replace' && files.some(({ after }) => after?.includes(0))) {
         binary++;
         continue;
       }
-      const result = await lore.edit({ changes: CHANGES[kind](root, commit, files), format: false }).catch(refuse);
-      if (result && holds(root, commit, files, base)) counts.same++;
-      else if (result) counts.different.push(commit);
+      const changes = kind === 'patch' ? [{ op: 'patch', text: patch }] : files.flatMap(replacements);
+      const result = await lore.edit({ changes, format: false }).catch(refuse);
+      if (result && holds(root, files, 'after')) counts.same++;
+      else if (result) counts.different.push(id);
       if (result?.applied) await lore.session({ action: 'undo' });
-      if (!holds(root, base, files, base)) throw new Error(`${name} ${commit}: the ${kind} left something behind.`);
-      if (result?.applied) undone++;
+      if (!holds(root, files, 'before')) throw new Error(`${name} ${id}: the ${kind} left something behind.`);
+      if (result?.applied) undoneExactly++;
     }
   }
   await lore.close();
   return {
-    commits: done,
+    commits: commits.length,
     patch: results.patch.counts,
     replace: { ...results.replace.counts, binary },
-    undoneExactly: undone,
+    undoneExactly,
   };
 }
 
