@@ -30,7 +30,7 @@ const ALSO_PRETTIER = /\.(?:mdx?|ya?ml|html|vue|scss|less|json5)$/i;
 const EXE = process.platform === 'win32' ? '.exe' : '';
 const packageBin = z.object({ bin: z.union([z.string(), z.record(z.string(), z.string())]) });
 
-export function formatterFor({ root, repository }: Project, path: string): Formatter | undefined {
+function formatterFor({ root, repository }: Project, path: string): Formatter | undefined {
   const [top, file] = [repository?.top ?? root, join(root, path)];
   const folders: string[] = [];
   for (let folder = dirname(file); folders.at(-1) !== top; folder = dirname(folder)) {

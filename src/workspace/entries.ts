@@ -15,7 +15,7 @@ export interface Entry {
   bytes: Buffer;
 }
 
-export const MAX_ENTRY_BYTES = 50_000_000;
+const MAX_ENTRY_BYTES = 50_000_000;
 export const NO_BYTES = Buffer.alloc(0);
 
 function statsAt(absolute: string): fs.Stats | undefined {
