@@ -1,0 +1,100 @@
+// Browse and edit memories, and review those whose code has changed.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { CATEGORIES, type Recalled } from '../../src/memory/memory.ts';
+import { ChangeButton, Select, Tabs } from '../parts/controls.tsx';
+import { MemoryLabels } from '../parts/memory.tsx';
+import { Empty, Gaps, Loaded, More } from '../parts/states.tsx';
+import { Prose, Ref } from '../parts/text.tsx';
+import { api } from '../state/api.ts';
+import { useLoad } from '../state/load.ts';
+import { amend, href, type Query } from '../state/route.ts';
+import { MemoryForm } from './memory-form.tsx';
+
+const PAGE = 50;
+const STATES = { unchanged: '', unchecked: '', changed: 'changed since', gone: 'gone', missing: 'moved or gone' };
+
+const VIEWS: Record<string, (memory: Recalled) => boolean> = {
+  Current: ({ supersededBy }) => !supersededBy,
+  Stale: ({ stale, supersededBy }) => stale && !supersededBy,
+  Superseded: ({ supersededBy }) => !!supersededBy,
+};
+
+function Card({ memory }: { memory: Recalled }): JSX.Element {
+  const { id, about, links, tags, importance } = memory;
+  const confirm = async (): Promise<string> => {
+    await api('remember', { id });
+    return 'Confirmed for the code as it is now.';
+  };
+  const forget = async (): Promise<string> => {
+    await api('remember', { id, forget: true });
+    amend({ id: undefined });
+    return 'Memory forgotten.';
+  };
+  return (
+    <article class="card pad stack memory">
+      <MemoryLabels memory={memory} />
+      <Prose text={memory.text} />
+      {about.map(({ ref, state, was }) => (
+        <span key={ref} class="bar">
+          <Ref to={ref} />
+          {STATES[state] && <span class="tag warn">{STATES[state]}</span>}
+          {was && <span class="muted">was {was}</span>}
+        </span>
+      ))}
+      {links.map((link) => <Ref key={link} to={link} />)}
+      <footer class="bar">
+        <span class="muted grow">{[memory.ref, `importance ${importance}`, ...tags].join(' · ')}</span>
+        {about.some(({ state }) => state === 'changed') && <ChangeButton primary change={confirm}>Still true</ChangeButton>}
+        <button type="button" onClick={() => amend({ edit: id })}>Edit</button>
+        <ChangeButton confirm="Forget for good?" change={forget}>Forget</ChangeButton>
+      </footer>
+    </article>
+  );
+}
+
+export function Memories({ query }: { query: Query }): JSX.Element {
+  const { id, edit, view = 'Current', category = '', q = '' } = query;
+  const load = useLoad((signal) => api('memory', { all: true, limit: 10_000 }, signal), []);
+  const [shown, setShown] = useState(PAGE);
+  const all = load.data?.memories ?? [];
+  const words = q.toLowerCase().split(/\s+/);
+  const matches = (memory: Recalled): boolean => {
+    const text = [memory.text, ...memory.tags, ...memory.about.map(({ ref }) => ref)].join(' ').toLowerCase();
+    return !!VIEWS[view]?.(memory) && (!category || memory.category === category) && words.every((word) => text.includes(word));
+  };
+  const chosen = all.filter((memory) => (id ? memory.id === id : matches(memory)));
+  const views = Object.fromEntries(Object.entries(VIEWS).map(([name, test]) => [name, `${name} ${all.filter(test).length}`]));
+  const categories = { '': 'Any category', ...Object.fromEntries(CATEGORIES.map((name) => [name, name])) };
+  const empty = all.length === 0 ? (
+    <Empty title="Nothing is remembered yet">Agents save what they learn with <code>remember</code>, and you can write a memory here.</Empty>
+  ) : view === 'Stale' && !q && !category ? (
+    <Empty title="Nothing to review">A memory turns stale when the code that it is about changes or goes.</Empty>
+  ) : <Empty title="No memory matches" />;
+  return (
+    <div class="page">
+      <header class="bar">
+        <h1 class="grow">Memories</h1>
+        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined })}>New memory</button>
+      </header>
+      {id ? <a href={href('memories')}>← All memories</a> : (
+        <div class="bar">
+          <Tabs label="View" value={view} options={views} onChange={(value) => amend({ view: value })} />
+          <Select label="Only this category" value={category} options={categories} onChange={(value) => amend({ category: value })} />
+          <input class="grow" aria-label="Filter" placeholder="Filter by word, tag or path" value={q} onInput={(event) => amend({ q: event.currentTarget.value })} />
+        </div>
+      )}
+      {edit === 'new' && <MemoryForm about={query.about} />}
+      <Loaded load={load}>
+        {({ gaps }) => (
+          <>
+            {chosen.length === 0 && edit !== 'new' && empty}
+            {chosen.slice(0, shown).map((memory) => memory.id === edit ? <MemoryForm key={memory.id} memory={memory} /> : <Card key={memory.id} memory={memory} />)}
+            <More shown={shown} total={chosen.length} onMore={() => setShown(shown + PAGE)} />
+            <Gaps gaps={gaps} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+// Controls that several pages share.
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { live } from '../state/live.ts';
+import { useChange } from '../state/load.ts';
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  /** The wording of each value. */
+  options: Record<string, string>;
+  onChange(value: string): void;
+}
+
+export function Tabs({ label, value, options, onChange }: ChoiceProps): JSX.Element {
+  return (
+    <fieldset class="tabs" aria-label={label}>
+      {Object.entries(options).map(([name, words]) => (
+        <button key={name} type="button" aria-pressed={name === value} onClick={() => onChange(name)}>{words}</button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Select({ label, value, options, onChange }: ChoiceProps): JSX.Element {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      {Object.entries(options).map(([name, words]) => (
+        <option key={name} value={name}>{words}</option>
+      ))}
+    </select>
+  );
+}
+
+interface ChangeProps {
+  change(): Promise<unknown>;
+  primary?: boolean;
+  /** For what cannot be undone: the wording of a second click. */
+  confirm?: string;
+  children: ComponentChildren;
+}
+
+export function ChangeButton({ change, primary, confirm, children }: ChangeProps): JSX.Element {
+  const [busy, run] = useChange();
+  const [armed, setArmed] = useState(false);
+  const { readOnly } = live.use();
+  const onClick = (event: MouseEvent): void => {
+    // The second half of a double click could land on the next request, which has moved up.
+    if (event.detail > 1) return;
+    setArmed(!!confirm && !armed);
+    if (!confirm || armed) void run(change);
+  };
+  return (
+    <button
+      type="button"
+      class={armed ? 'danger' : primary ? 'primary' : ''}
+      disabled={busy || readOnly}
+      title={readOnly ? 'This server is read-only' : undefined}
+      onClick={onClick}
+      onBlur={() => setArmed(false)}
+    >
+      {armed ? confirm : children}
+    </button>
+  );
+}
+
+export function Panel({ title, aside, children }: { title: string; aside?: ComponentChildren; children: ComponentChildren }): JSX.Element {
+  return (
+    <section class="panel" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}

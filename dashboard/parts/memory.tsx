@@ -1,0 +1,26 @@
+// A memory's labels, and its short form for other pages.
+import type { JSX } from 'preact';
+import type { Recalled } from '../../src/memory/memory.ts';
+import { href } from '../state/route.ts';
+import { Prose, When } from './text.tsx';
+
+export function MemoryLabels({ memory }: { memory: Recalled }): JSX.Element {
+  return (
+    <span class="bar">
+      <span class="tag accent">{memory.category}</span>
+      {memory.scope === 'team' && <span class="tag">team</span>}
+      {memory.stale && <span class="tag warn">stale</span>}
+      {memory.supersededBy && <span class="tag">superseded</span>}
+      <When time={memory.updated} />
+    </span>
+  );
+}
+
+export function MemoryNote({ memory }: { memory: Recalled }): JSX.Element {
+  return (
+    <a class="note" href={href('memories', { id: memory.id })}>
+      <MemoryLabels memory={memory} />
+      <Prose text={memory.text} />
+    </a>
+  );
+}

@@ -1,0 +1,40 @@
+// Addresses. All that a page shows follows from the fragment, so each view can be bookmarked.
+import { parseCodeReference, parseRecordReference } from '../../src/core/references.ts';
+import { createStore } from './store.ts';
+
+export type Query = Record<string, string | undefined>;
+type Values = Record<string, string | number | undefined>;
+
+function current(): { page: string; query: Query } {
+  const [, page = '', query] = /^#\/([^?]*)\??(.*)/.exec(location.hash) ?? [];
+  return { page: page || 'overview', query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export const route = createStore(current());
+addEventListener('hashchange', () => route.set(current()));
+
+export function href(page: string, values: Values = {}): string {
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  const query = String(new URLSearchParams(given)).replaceAll('%2F', '/');
+  return `#/${page}${query && `?${query}`}`;
+}
+
+/** Changes the address in place, so that typing or moving through lines does not fill the history. */
+export function amend(values: Values): void {
+  const { page, query } = route.get();
+  history.replaceState(null, '', href(page, { ...query, ...values }));
+  route.set(current());
+}
+
+/** The address of anything that an answer cites. */
+export function hrefOf(ref: string): string {
+  const record = parseRecordReference(ref);
+  if (record) return record.kind === 'memory' ? href('memories', { id: record.id }) : href('record', { ref });
+  try {
+    const { path, span, symbol } = parseCodeReference(ref);
+    return href('files', { path: path === './' ? '' : path, line: span?.startLine, symbol });
+  } catch {
+    // A file's name may end like a range that makes no sense.
+    return href('files', { path: ref });
+  }
+}
