@@ -65,7 +65,9 @@ function Notice(): JSX.Element {
       {shown && (
         <div class={`toast ${shown.failed ? 'bad' : ''}`}>
           <Prose text={shown.text} />
-          <button type="button" onClick={() => notice.set(undefined)}>Close</button>
+          <button type="button" onClick={() => notice.set(undefined)}>
+            Close
+          </button>
         </div>
       )}
     </div>
@@ -94,7 +96,11 @@ function Navigation({ page, subject }: { page: string; subject?: string }): JSX.
         ))}
       </nav>
       <footer>
-        {lost && <b class="tag bad" role="alert">Server not answering</b>}
+        {lost && (
+          <b class="tag bad" role="alert">
+            Server not answering
+          </b>
+        )}
         <Theme />
         <button type="button" onClick={() => signOut().catch(() => {})}>
           <Icon name="leave" />
@@ -124,7 +130,7 @@ export function Shell(): JSX.Element {
   useLayoutEffect(() => {
     main.current?.scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement)) main.current?.focus();
-  }, [page, query.ref]);
+  }, [page, query.ref, query.path, query.from]);
   const title = PAGES.find(({ name }) => name === page)?.title;
   return (
     <div class="shell">

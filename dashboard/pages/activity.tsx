@@ -14,14 +14,19 @@ const PAGE = 100;
 const MOST_AUDITED = 500;
 
 const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
-const holds = (filter: string, ...texts: (string | undefined)[]): boolean => texts.join(' ').toLowerCase().includes(filter.toLowerCase());
+const holds = (filter: string, ...texts: (string | undefined)[]): boolean =>
+  texts.join(' ').toLowerCase().includes(filter.toLowerCase());
 
 function Calls({ filter }: { filter: string }): JSX.Element {
   const { actions } = live.use();
   const [shown, setShown] = useState(PAGE);
   const calls = actions.filter(({ tool, client, input, error }) => holds(filter, tool, client, input, error)).reverse();
   if (actions.length === 0)
-    return <Empty title="No calls yet">Calls to <code>{location.origin}/mcp</code> and the REST API show here as they end.</Empty>;
+    return (
+      <Empty title="No calls yet">
+        Calls to <code>{location.origin}/mcp</code> and the REST API show here as they end.
+      </Empty>
+    );
   const times = calls.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
   const figures = {
     Calls: calls.length.toLocaleString('en'),
@@ -32,20 +37,41 @@ function Calls({ filter }: { filter: string }): JSX.Element {
   return (
     <>
       <dl class="figures">
-        {Object.entries(figures).map(([name, value]) => <div key={name} class="card"><dt>{name}</dt><dd>{value}</dd></div>)}
+        {Object.entries(figures).map(([name, value]) => (
+          <div key={name} class="card">
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
       </dl>
       <div class="card">
         <table>
           <thead>
-            <tr><th class="wide">At</th><th class="wide">Client</th><th>Tool</th><th>Arguments</th><th class="number">Time</th><th class="number">Tokens</th></tr>
+            <tr>
+              <th class="wide">At</th>
+              <th class="wide">Client</th>
+              <th>Tool</th>
+              <th>Arguments</th>
+              <th class="number">Time</th>
+              <th class="number">Tokens</th>
+            </tr>
           </thead>
           <tbody>
             {calls.slice(0, shown).map(({ number, time, client, via, tool, input, error, milliseconds, tokens }) => (
               <tr key={number}>
-                <td class="wide"><time dateTime={time}>{new Date(time).toLocaleTimeString()}</time></td>
-                <td class="wide muted" title={via}>{client}</td>
-                <td><b>{tool}</b></td>
-                <td class="arguments">{error && <span class={error === 'approval-needed' ? 'tag warn' : 'tag bad'}>{error}</span>} <span class="ref">{input}</span></td>
+                <td class="wide">
+                  <time dateTime={time}>{new Date(time).toLocaleTimeString()}</time>
+                </td>
+                <td class="wide muted" title={via}>
+                  {client}
+                </td>
+                <td>
+                  <b>{tool}</b>
+                </td>
+                <td class="arguments">
+                  {error && <span class={error === 'approval-needed' ? 'tag warn' : 'tag bad'}>{error}</span>}{' '}
+                  <span class="ref">{input}</span>
+                </td>
                 <td class="number">{duration(milliseconds)}</td>
                 <td class="number">{tokens.toLocaleString('en')}</td>
               </tr>
@@ -65,19 +91,33 @@ function Audit({ filter }: { filter: string }): JSX.Element {
     <Loaded load={load}>
       {({ log = [] }) => (
         <>
-          {log.length === 0 && <Empty title="The audit log is empty">Each change, command and refusal is kept here.</Empty>}
-          {log.filter(({ title, client, outcome }) => holds(filter, title, client, outcome)).map(({ id, title, client, time, outcome, approval, note, detail }) => (
-            <article key={id} class="card">
-              <header class="bar pad">
-                <button type="button" class="grow opener" aria-expanded={id === opened} onClick={() => setOpened(id === opened ? '' : id)}>
-                  <b>{title}</b>
-                  <span class="muted"><When time={time} /> · {[client, approval && `approval: ${approval}`, note].filter(Boolean).join(' · ')}</span>
-                </button>
-                <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>{outcome}</span>
-              </header>
-              {id === opened && <Diff text={detail} />}
-            </article>
-          ))}
+          {log.length === 0 && (
+            <Empty title="The audit log is empty">Each change, command and refusal is kept here.</Empty>
+          )}
+          {log
+            .filter(({ title, client, outcome }) => holds(filter, title, client, outcome))
+            .map(({ id, title, client, time, outcome, approval, note, detail }) => (
+              <article key={id} class="card">
+                <header class="bar pad">
+                  <button
+                    type="button"
+                    class="grow opener"
+                    aria-expanded={id === opened}
+                    onClick={() => setOpened(id === opened ? '' : id)}
+                  >
+                    <b>{title}</b>
+                    <span class="muted">
+                      <When time={time} /> ·{' '}
+                      {[client, approval && `approval: ${approval}`, note].filter(Boolean).join(' · ')}
+                    </span>
+                  </button>
+                  <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>
+                    {outcome}
+                  </span>
+                </header>
+                {id === opened && <Diff text={detail} />}
+              </article>
+            ))}
           {log.length === MOST_AUDITED && <p class="muted">These are the newest {MOST_AUDITED}. An export has more.</p>}
         </>
       )}
@@ -93,12 +133,30 @@ export function Activity({ query: { view, q = '' } }: { query: Query }): JSX.Ele
       <header class="bar">
         <h1 class="grow">Activity</h1>
         {['CSV', 'JSON'].map((format) => (
-          <button key={format} type="button" disabled={busy} onClick={() => run(() => download(`${name}.${format.toLowerCase()}`))}>Export {format}</button>
+          <button
+            key={format}
+            type="button"
+            disabled={busy}
+            onClick={() => run(() => download(`${name}.${format.toLowerCase()}`))}
+          >
+            Export {format}
+          </button>
         ))}
       </header>
       <div class="bar">
-        <Tabs label="View" value={name} options={{ calls: 'Live calls', audit: 'Audit log' }} onChange={(value) => amend({ view: value })} />
-        <input class="grow" aria-label="Filter" placeholder="Filter" value={q} onInput={(event) => amend({ q: event.currentTarget.value })} />
+        <Tabs
+          label="View"
+          value={name}
+          options={{ calls: 'Live calls', audit: 'Audit log' }}
+          onChange={(value) => amend({ view: value })}
+        />
+        <input
+          class="grow"
+          aria-label="Filter"
+          placeholder="Filter"
+          value={q}
+          onInput={(event) => amend({ q: event.currentTarget.value })}
+        />
       </div>
       {name === 'audit' ? <Audit filter={q} /> : <Calls filter={q} />}
     </div>

@@ -15,7 +15,11 @@ import { amend, type Query } from '../state/route.ts';
 
 const PAGE = 50;
 
-function Request({ request: { id, title, client, root, detail, destructive, expires } }: { request: PendingRequest }): JSX.Element {
+function Request({
+  request: { id, title, client, root, detail, destructive, expires },
+}: {
+  request: PendingRequest;
+}): JSX.Element {
   const answer = (deny: boolean) => async (): Promise<string> => {
     await api('approve', { id, deny });
     return deny ? 'Denied.' : 'Approved. If the agent is no longer waiting, tell it to try again.';
@@ -25,10 +29,14 @@ function Request({ request: { id, title, client, root, detail, destructive, expi
       <header class="bar pad">
         <div class="grow wrap">
           <b>{title}</b> {destructive && <span class="tag bad">destructive</span>}
-          <p class="muted" title={root}>{client} in {root.split(/[\\/]/).at(-1)} · request {id} · expires <When time={expires} /></p>
+          <p class="muted" title={root}>
+            {client} in {root.split(/[\\/]/).at(-1)} · request {id} · expires <When time={expires} />
+          </p>
         </div>
         <ChangeButton change={answer(true)}>Deny</ChangeButton>
-        <ChangeButton primary change={answer(false)}>Approve</ChangeButton>
+        <ChangeButton primary change={answer(false)}>
+          Approve
+        </ChangeButton>
       </header>
       <Diff text={detail} />
     </article>
@@ -39,7 +47,12 @@ function CheckpointDiff({ name, checkpoint }: { name: string; checkpoint: number
   const load = useLoad((signal) => api('session', { action: 'diff', name, checkpoint }, signal), [checkpoint]);
   return (
     <Loaded load={load}>
-      {({ diff, gaps }) => <><Diff text={diff || 'No file changed.'} /><Gaps gaps={gaps} /></>}
+      {({ diff, gaps }) => (
+        <>
+          <Diff text={diff || 'No file changed.'} />
+          <Gaps gaps={gaps} />
+        </>
+      )}
     </Loaded>
   );
 }
@@ -50,13 +63,23 @@ function Checkpoint({ name, one, isOpen }: { name: string; one: CheckpointSummar
   return (
     <article class="card" aria-label={`Checkpoint ${id}`}>
       <header class="bar pad">
-        <button type="button" class="grow opener" aria-expanded={isOpen} onClick={() => amend({ checkpoint: isOpen ? undefined : id })}>
+        <button
+          type="button"
+          class="grow opener"
+          aria-expanded={isOpen}
+          onClick={() => amend({ checkpoint: isOpen ? undefined : id })}
+        >
           <b class={undoneBy ? 'struck' : ''}>{purpose || kind}</b>
-          <span class="muted">#{id} · <When time={time} /> · {someOf(paths)}</span>
+          <span class="muted">
+            #{id} · <When time={time} /> · {someOf(paths)}
+          </span>
         </button>
         {review && !undoneBy && <span class="tag warn">review</span>}
-        {undoneBy ? <span class="tag">undone by #{undoneBy}</span> : kind !== 'park' && kind !== 'resume' && (
-          <ChangeButton change={undo}>{kind === 'undo' ? 'Redo' : 'Undo'}</ChangeButton>
+        {undoneBy ? (
+          <span class="tag">undone by #{undoneBy}</span>
+        ) : (
+          kind !== 'park' &&
+          kind !== 'resume' && <ChangeButton change={undo}>{kind === 'undo' ? 'Redo' : 'Undo'}</ChangeButton>
         )}
       </header>
       {isOpen && <CheckpointDiff name={name} checkpoint={id} />}
@@ -72,7 +95,9 @@ function Log({ name, opened }: { name: string; opened: number }): JSX.Element {
       {({ checkpoints = [], gaps }) => (
         <>
           {checkpoints.length === 0 && <Empty title="This session has no checkpoints" />}
-          {checkpoints.slice(0, shown).map((one) => <Checkpoint key={one.id} name={name} one={one} isOpen={one.id === opened} />)}
+          {checkpoints.slice(0, shown).map((one) => (
+            <Checkpoint key={one.id} name={name} one={one} isOpen={one.id === opened} />
+          ))}
           <More shown={shown} total={checkpoints.length} onMore={() => setShown(shown + PAGE)} />
           <Gaps gaps={gaps} />
         </>
@@ -102,8 +127,12 @@ export function Changes({ query }: { query: Query }): JSX.Element {
       <Loaded load={requests}>
         {({ pending, gaps }) => (
           <>
-            {pending.length === 0 && <Empty title="Nothing waits">An agent's edit or command shows here before it happens.</Empty>}
-            {pending.map((request) => <Request key={request.id} request={request} />)}
+            {pending.length === 0 && (
+              <Empty title="Nothing waits">An agent's edit or command shows here before it happens.</Empty>
+            )}
+            {pending.map((request) => (
+              <Request key={request.id} request={request} />
+            ))}
             <Gaps gaps={gaps} />
           </>
         )}
@@ -113,9 +142,13 @@ export function Changes({ query }: { query: Query }): JSX.Element {
         {name && <Select label="Session" value={name} options={options} onChange={(session) => amend({ session })} />}
       </div>
       <Loaded load={list}>
-        {() => name ? <Log name={name} opened={Number(query.checkpoint)} /> : (
-          <Empty title="No edits yet">Each edit through codelore leaves a checkpoint that you can undo here.</Empty>
-        )}
+        {() =>
+          name ? (
+            <Log name={name} opened={Number(query.checkpoint)} />
+          ) : (
+            <Empty title="No edits yet">Each edit through codelore leaves a checkpoint that you can undo here.</Empty>
+          )
+        }
       </Loaded>
     </div>
   );

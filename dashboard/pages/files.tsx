@@ -36,20 +36,29 @@ function Folder({ path, filter }: { path: string; filter: string }): JSX.Element
     <div class="page">
       <div class="bar">
         <Crumbs page="files" path={path} />
-        <input aria-label="Find a file" placeholder="Find a file" value={filter} onInput={(event) => amend({ filter: event.currentTarget.value })} />
+        <input
+          aria-label="Find a file"
+          placeholder="Find a file"
+          value={filter}
+          onInput={(event) => amend({ filter: event.currentTarget.value })}
+        />
       </div>
       <Loaded load={load}>
-        {() => entries.length === 0 ? <Empty title="No files here">Ignored and withheld files are not listed.</Empty> : (
-          <div class="card list">
-            {entries.slice(0, shown).map(([name, files]) => (
-              <a key={name} href={href('files', { path: path + name })}>
-                <Icon name={name.endsWith('/') ? 'folder' : 'files'} />
-                <span class="grow">{name}</span>
-                {name.endsWith('/') && <span class="muted">{count(files, 'file')}</span>}
-              </a>
-            ))}
-          </div>
-        )}
+        {() =>
+          entries.length === 0 ? (
+            <Empty title="No files here">Ignored and withheld files are not listed.</Empty>
+          ) : (
+            <div class="card list">
+              {entries.slice(0, shown).map(([name, files]) => (
+                <a key={name} href={href('files', { path: path + name })}>
+                  <Icon name={name.endsWith('/') ? 'folder' : 'files'} />
+                  <span class="grow">{name}</span>
+                  {name.endsWith('/') && <span class="muted">{count(files, 'file')}</span>}
+                </a>
+              ))}
+            </div>
+          )
+        }
       </Loaded>
       <More shown={shown} total={entries.length} onMore={() => setShown(shown + ENTRIES_AT_ONCE)} />
     </div>
@@ -67,7 +76,9 @@ function Source({ file, query }: { file: FileView; query: Query }): JSX.Element 
   const shown = lines.slice(first, end);
   const codes = useMemo(() => highlight(shown, path), [shown.join('\n')]);
   const memories = useLoad((signal) => api('memory', { path: `./${path}`, limit: 1000 }, signal), [path]);
-  const noted = new Set(memories.data?.memories.flatMap(({ about }) => about.map((tie) => tie.path === path && tie.span?.startLine)));
+  const noted = new Set(
+    memories.data?.memories.flatMap(({ about }) => about.map((tie) => tie.path === path && tie.span?.startLine)),
+  );
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const row = box.current?.querySelector('[aria-selected=true]');
@@ -75,6 +86,7 @@ function Source({ file, query }: { file: FileView; query: Query }): JSX.Element 
     if (!frame || !place || (place.top >= frame.top && place.bottom <= frame.bottom)) return;
     box.current?.scrollBy(0, place.top - frame.top - frame.height / 3);
   }, [line]);
+  useLayoutEffect(() => box.current?.focus({ preventScroll: true }), []);
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = { ArrowDown: line + 1, j: line + 1, ArrowUp: line - 1 || 1, k: line - 1 || 1, Escape: 0 }[event.key];
     if (next === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -90,27 +102,53 @@ function Source({ file, query }: { file: FileView; query: Query }): JSX.Element 
   return (
     <div class="split">
       <div class="pane">
-        <div ref={box} class="code source" role="listbox" aria-label="Lines" aria-activedescendant={line ? `L${line}` : undefined} tabIndex={0} onKeyDown={onKeyDown} onClick={onClick}>
+        <div
+          ref={box}
+          class="code source"
+          role="listbox"
+          aria-label="Lines"
+          aria-activedescendant={line ? `L${line}` : undefined}
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+          onClick={onClick}
+        >
           {codes.map((code, index) => {
             const number = first + index + 1;
             return (
               // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active line
-              <div key={number} id={`L${number}`} class={noted.has(number) ? 'line noted' : 'line'} role="option" aria-selected={number === line}>
-                <i>{number}</i>{code}
+              <div
+                key={number}
+                id={`L${number}`}
+                class={noted.has(number) ? 'line noted' : 'line'}
+                role="option"
+                aria-selected={number === line}
+              >
+                <i>{number}</i>
+                {code}
               </div>
             );
           })}
         </div>
         {lines.length > LINES_AT_ONCE && (
           <footer class="bar pad">
-            <span class="muted grow">Lines {first + 1}–{end} of {lines.length}</span>
-            <button type="button" disabled={first === 0} onClick={() => choose(first)}>Earlier</button>
-            <button type="button" disabled={end === lines.length} onClick={() => choose(end + 1)}>Later</button>
+            <span class="muted grow">
+              Lines {first + 1}–{end} of {lines.length}
+            </span>
+            <button type="button" disabled={first === 0} onClick={() => choose(first)}>
+              Earlier
+            </button>
+            <button type="button" disabled={end === lines.length} onClick={() => choose(end + 1)}>
+              Later
+            </button>
           </footer>
         )}
       </div>
       <aside aria-label="About this code">
-        {line ? <Inspector file={file} line={line} memories={here} onClose={() => choose()} /> : <Outline file={file} memories={here} />}
+        {line ? (
+          <Inspector file={file} line={line} memories={here} onClose={() => choose()} />
+        ) : (
+          <Outline file={file} memories={here} />
+        )}
       </aside>
     </div>
   );

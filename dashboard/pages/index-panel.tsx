@@ -13,7 +13,9 @@ function Meter({ label, done, total }: { label: string; done: number; total: num
   return (
     <label class="meter">
       {label}
-      <span class="muted">{done.toLocaleString('en')} of {total.toLocaleString('en')}</span>
+      <span class="muted">
+        {done.toLocaleString('en')} of {total.toLocaleString('en')}
+      </span>
       <progress value={done} max={total || 1} />
     </label>
   );
@@ -40,16 +42,25 @@ export function IndexPanel(): JSX.Element {
           <>
             <Meter label="Files" done={files} total={files + pending} />
             <Meter label="Passages with a vector" {...vectors} />
-            <p class="muted">{count(lines, 'line')} · {count(symbols, 'symbol')} · {byteSize(cache.bytes)} on disk</p>
+            <p class="muted">
+              {count(lines, 'line')} · {count(symbols, 'symbol')} · {byteSize(cache.bytes)} on disk
+            </p>
             <Gaps gaps={gaps} />
             {skipped.length > 0 && (
               <details>
                 <summary>{count(skipped.length, 'path')} skipped</summary>
                 <ul class="rows">
                   {skipped.slice(0, MOST_SKIPPED).map(({ path, reason }) => (
-                    <li key={path}><span class="ref grow">{path}</span><span class="muted">{reason}</span></li>
+                    <li key={path}>
+                      <span class="ref grow">{path}</span>
+                      <span class="muted">{reason}</span>
+                    </li>
                   ))}
-                  {skipped.length > MOST_SKIPPED && <li><code>codelore status --json</code> lists them all.</li>}
+                  {skipped.length > MOST_SKIPPED && (
+                    <li>
+                      <code>codelore status --json</code> lists them all.
+                    </li>
+                  )}
                 </ul>
               </details>
             )}

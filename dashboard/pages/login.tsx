@@ -19,11 +19,25 @@ export function Login({ problem, onProblem }: { problem: string; onProblem(text:
         <h1>Sign in to codelore</h1>
         <label>
           Owner password
-          <input type="password" autocomplete="current-password" required value={password} onInput={(event) => setPassword(event.currentTarget.value)} />
+          <input
+            type="password"
+            autocomplete="current-password"
+            required
+            value={password}
+            onInput={(event) => setPassword(event.currentTarget.value)}
+          />
         </label>
-        {problem && <p class="failure" role="alert"><Prose text={problem} /></p>}
-        <button type="submit" class="primary">Sign in</button>
-        <p class="muted">The server printed it when it started. <code>codelore ui</code> opens this page signed in.</p>
+        {problem && (
+          <p class="failure" role="alert">
+            <Prose text={problem} />
+          </p>
+        )}
+        <button type="submit" class="primary">
+          Sign in
+        </button>
+        <p class="muted">
+          The server printed it when it started. <code>codelore ui</code> opens this page signed in.
+        </p>
       </form>
     </main>
   );

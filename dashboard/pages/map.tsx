@@ -10,7 +10,7 @@ import { Panel } from '../parts/controls.tsx';
 import { Diagram } from '../parts/diagram.tsx';
 import type { Arrow, Box } from '../parts/layout.ts';
 import { Empty, Gaps, Loaded } from '../parts/states.tsx';
-import { Crumbs } from '../parts/text.tsx';
+import { Crumbs, kindOf } from '../parts/text.tsx';
 import { api, owner } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
 import { href, type Query } from '../state/route.ts';
@@ -27,7 +27,11 @@ interface Level {
 const MOST_DRAWN = 40;
 
 async function modulesIn(path: string, signal: AbortSignal): Promise<Level> {
-  const report = await api('analyze', { report: 'architecture', path: path ? `./${path}` : undefined, limit: 2000 }, signal);
+  const report = await api(
+    'analyze',
+    { report: 'architecture', path: path ? `./${path}` : undefined, limit: 2000 },
+    signal,
+  );
   const { folder, findings, dependencies, gaps } = report as unknown as Architecture;
   const boxes = findings.map(({ id, ref, kind, files, lines }) => ({
     id,
@@ -47,17 +51,21 @@ async function symbolsIn(path: string, signal: AbortSignal): Promise<Level> {
   const boxes = symbols
     .filter(({ kind, depth }) => !isTitle(kind) && (depth === 0 || !isData(kind)))
     .sort((a, b) => a.endLine - a.startLine - (b.endLine - b.startLine))
-    .map(({ ref, qualified, kind, line, startLine, endLine }): [string, Box] => [ref, {
-      id: ref,
-      label: qualified,
-      detail: `${kind}, ${count(endLine - startLine + 1, 'line')}`,
-      href: href('files', { path, line }),
-      kind: isType(kind) ? 'group' : 'leaf',
-    }]);
+    .map((symbol): [string, Box] => [
+      symbol.ref,
+      {
+        id: symbol.ref,
+        label: symbol.name,
+        detail: kindOf(symbol),
+        href: href('files', { path, line: symbol.line }),
+        kind: isType(symbol.kind) ? 'group' : 'leaf',
+      },
+    ]);
   const arrows = new Map<string, Arrow>();
   for (const { from, to, certainty } of edges) {
     const key = `${from}\0${to}`;
-    if (from !== to && certainty !== 'possible') arrows.set(key, { from, to, weight: (arrows.get(key)?.weight ?? 0) + 1 });
+    if (from !== to && certainty !== 'possible')
+      arrows.set(key, { from, to, weight: (arrows.get(key)?.weight ?? 0) + 1 });
   }
   // Overloads share a reference; the longest one stands for them.
   return { noun: 'Symbols', boxes: [...new Map(boxes).values()].reverse(), arrows: [...arrows.values()], gaps };
@@ -68,13 +76,21 @@ function Neighbours({ level: { boxes, arrows }, id }: { level: Level; id: string
   return (
     <>
       <h1>{labelOf(id)}</h1>
-      {([['Uses', 'from', 'to'], ['Used by', 'to', 'from']] as const).map(([title, here, there]) => {
+      {(
+        [
+          ['Uses', 'from', 'to'],
+          ['Used by', 'to', 'from'],
+        ] as const
+      ).map(([title, here, there]) => {
         const found = arrows.filter((arrow) => arrow[here] === id);
         return (
           <Panel key={title} title={title} aside={<span class="muted">{found.length}</span>}>
             <ul class={`rows ${here}`}>
               {found.slice(0, 15).map((arrow) => (
-                <li key={arrow[there]}><span class="ref grow">{labelOf(arrow[there])}</span><span class="muted">{arrow.weight}</span></li>
+                <li key={arrow[there]}>
+                  <span class="ref grow">{labelOf(arrow[there])}</span>
+                  <span class="muted">{arrow.weight}</span>
+                </li>
               ))}
             </ul>
           </Panel>
@@ -92,23 +108,40 @@ function Explorer({ level }: { level: Level }): JSX.Element {
     const ids = new Set(boxes.map(({ id }) => id));
     return { boxes, arrows: level.arrows.filter(({ from, to }) => ids.has(from) && ids.has(to)) };
   }, [level]);
-  if (level.boxes.length === 0) return <div class="page"><Empty title="Nothing to draw">There is no code here that the index can link.</Empty><Gaps gaps={level.gaps} /></div>;
+  if (level.boxes.length === 0)
+    return (
+      <div class="page">
+        <Empty title="Nothing to draw">There is no code here that the index can link.</Empty>
+        <Gaps gaps={level.gaps} />
+      </div>
+    );
   return (
     <div class="split map">
-      <div class="canvas"><Diagram {...drawn} active={inDiagram ?? inList} onActive={setInDiagram} /></div>
+      <div class="canvas">
+        <Diagram {...drawn} active={inDiagram ?? inList} onActive={setInDiagram} />
+      </div>
       <aside aria-label={level.noun}>
-        {inDiagram ? <Neighbours level={level} id={inDiagram} /> : (
+        {inDiagram ? (
+          <Neighbours level={level} id={inDiagram} />
+        ) : (
           <>
             <p class="muted">
-              Arrows lead to what is used, and only the strongest are drawn. Point at a box to see all of its own; click to open it.
+              Arrows lead to what is used, and only the strongest are drawn. Point at a box to see all of its own; click
+              to open it.
               {level.boxes.length > MOST_DRAWN && ` The ${MOST_DRAWN} largest boxes are drawn.`}
             </p>
             <Panel title={level.noun} aside={<span class="muted">{level.boxes.length}</span>}>
               <div class="list tight">
                 {level.boxes.map(({ id, label, detail, href: to }) => (
-                  <a key={id} href={to} title={label} onPointerEnter={() => setInList(id)} onPointerLeave={() => setInList(undefined)}>
+                  <a
+                    key={id}
+                    href={to}
+                    title={`${label}, ${detail}`}
+                    onPointerEnter={() => setInList(id)}
+                    onPointerLeave={() => setInList(undefined)}
+                  >
                     <span class="ref grow">{label}</span>
-                    <span class="muted">{detail}</span>
+                    <span class="muted">{detail.split(' of ')[0]}</span>
                   </a>
                 ))}
               </div>

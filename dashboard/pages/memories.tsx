@@ -42,12 +42,22 @@ function Card({ memory }: { memory: Recalled }): JSX.Element {
           {was && <span class="muted">was {was}</span>}
         </span>
       ))}
-      {links.map((link) => <Ref key={link} to={link} />)}
+      {links.map((link) => (
+        <Ref key={link} to={link} />
+      ))}
       <footer class="bar">
         <span class="muted grow">{[memory.ref, `importance ${importance}`, ...tags].join(' · ')}</span>
-        {about.some(({ state }) => state === 'changed') && <ChangeButton primary change={confirm}>Still true</ChangeButton>}
-        <button type="button" onClick={() => amend({ edit: id })}>Edit</button>
-        <ChangeButton confirm="Forget for good?" change={forget}>Forget</ChangeButton>
+        {about.some(({ state }) => state === 'changed') && (
+          <ChangeButton primary change={confirm}>
+            Still true
+          </ChangeButton>
+        )}
+        <button type="button" onClick={() => amend({ edit: id })}>
+          Edit
+        </button>
+        <ChangeButton confirm="Forget for good?" change={forget}>
+          Forget
+        </ChangeButton>
       </footer>
     </article>
   );
@@ -61,27 +71,53 @@ export function Memories({ query }: { query: Query }): JSX.Element {
   const words = q.toLowerCase().split(/\s+/);
   const matches = (memory: Recalled): boolean => {
     const text = [memory.text, ...memory.tags, ...memory.about.map(({ ref }) => ref)].join(' ').toLowerCase();
-    return !!VIEWS[view]?.(memory) && (!category || memory.category === category) && words.every((word) => text.includes(word));
+    return (
+      !!VIEWS[view]?.(memory) &&
+      (!category || memory.category === category) &&
+      words.every((word) => text.includes(word))
+    );
   };
   const chosen = all.filter((memory) => (id ? memory.id === id : matches(memory)));
-  const views = Object.fromEntries(Object.entries(VIEWS).map(([name, test]) => [name, `${name} ${all.filter(test).length}`]));
+  const views = Object.fromEntries(
+    Object.entries(VIEWS).map(([name, test]) => [name, `${name} ${all.filter(test).length}`]),
+  );
   const categories = { '': 'Any category', ...Object.fromEntries(CATEGORIES.map((name) => [name, name])) };
-  const empty = all.length === 0 ? (
-    <Empty title="Nothing is remembered yet">Agents save what they learn with <code>remember</code>, and you can write a memory here.</Empty>
-  ) : view === 'Stale' && !q && !category ? (
-    <Empty title="Nothing to review">A memory turns stale when the code that it is about changes or goes.</Empty>
-  ) : <Empty title="No memory matches" />;
+  const empty =
+    all.length === 0 ? (
+      <Empty title="Nothing is remembered yet">
+        Agents save what they learn with <code>remember</code>, and you can write a memory here.
+      </Empty>
+    ) : view === 'Stale' && !q && !category ? (
+      <Empty title="Nothing to review">A memory turns stale when the code that it is about changes or goes.</Empty>
+    ) : (
+      <Empty title="No memory matches" />
+    );
   return (
     <div class="page">
       <header class="bar">
         <h1 class="grow">Memories</h1>
-        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined })}>New memory</button>
+        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined })}>
+          New memory
+        </button>
       </header>
-      {id ? <a href={href('memories')}>← All memories</a> : (
+      {id ? (
+        <a href={href('memories')}>← All memories</a>
+      ) : (
         <div class="bar">
           <Tabs label="View" value={view} options={views} onChange={(value) => amend({ view: value })} />
-          <Select label="Only this category" value={category} options={categories} onChange={(value) => amend({ category: value })} />
-          <input class="grow" aria-label="Filter" placeholder="Filter by word, tag or path" value={q} onInput={(event) => amend({ q: event.currentTarget.value })} />
+          <Select
+            label="Only this category"
+            value={category}
+            options={categories}
+            onChange={(value) => amend({ category: value })}
+          />
+          <input
+            class="grow"
+            aria-label="Filter"
+            placeholder="Filter by word, tag or path"
+            value={q}
+            onInput={(event) => amend({ q: event.currentTarget.value })}
+          />
         </div>
       )}
       {edit === 'new' && <MemoryForm about={query.about} />}
@@ -89,7 +125,15 @@ export function Memories({ query }: { query: Query }): JSX.Element {
         {({ gaps }) => (
           <>
             {chosen.length === 0 && edit !== 'new' && empty}
-            {chosen.slice(0, shown).map((memory) => memory.id === edit ? <MemoryForm key={memory.id} memory={memory} /> : <Card key={memory.id} memory={memory} />)}
+            {chosen
+              .slice(0, shown)
+              .map((memory) =>
+                memory.id === edit ? (
+                  <MemoryForm key={memory.id} memory={memory} />
+                ) : (
+                  <Card key={memory.id} memory={memory} />
+                ),
+              )}
             <More shown={shown} total={chosen.length} onMore={() => setShown(shown + PAGE)} />
             <Gaps gaps={gaps} />
           </>

@@ -8,7 +8,11 @@ import { amend } from '../state/route.ts';
 
 const CHOICES = { category: CATEGORIES, importance: ['1', '2', '3', '4', '5'], scope: SCOPES };
 
-const listOf = (text: string, separator: string): string[] => text.split(separator).map((item) => item.trim()).filter(Boolean);
+const listOf = (text: string, separator: string): string[] =>
+  text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
 
 export function MemoryForm({ memory, about = '' }: { memory?: Recalled; about?: string }): JSX.Element {
   const [first] = useState({
@@ -26,13 +30,23 @@ export function MemoryForm({ memory, about = '' }: { memory?: Recalled; about?: 
   const close = (): void => amend({ edit: undefined, about: undefined });
   const bind = (name: keyof typeof first) => ({
     value: values[name],
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => setValues({ ...values, [name]: currentTarget.value }),
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      setValues({ ...values, [name]: currentTarget.value }),
   });
   const save = async (): Promise<string | undefined> => {
-    const all = { ...values, importance: Number(values.importance), tags: listOf(values.tags, ','), about: listOf(values.about, '\n') };
+    const all = {
+      ...values,
+      importance: Number(values.importance),
+      tags: listOf(values.tags, ','),
+      about: listOf(values.about, '\n'),
+    };
     // Sending the text or the references again would vouch for a stale memory, so only what changed is sent.
-    const given = Object.entries(all).filter(([name]) => !memory || values[name as keyof typeof first] !== first[name as keyof typeof first]);
-    const saved = given.length > 0 && (await api('remember', { id: memory?.id, ...Object.fromEntries(given) } as Input<'remember'>));
+    const given = Object.entries(all).filter(
+      ([name]) => !memory || values[name as keyof typeof first] !== first[name as keyof typeof first],
+    );
+    const saved =
+      given.length > 0 &&
+      (await api('remember', { id: memory?.id, ...Object.fromEntries(given) } as Input<'remember'>));
     close();
     return saved ? [`Memory ${saved.outcome}.`, ...saved.gaps.map(({ message }) => message)].join(' ') : undefined;
   };
@@ -42,20 +56,37 @@ export function MemoryForm({ memory, about = '' }: { memory?: Recalled; about?: 
   };
   return (
     <form class="card pad stack" onSubmit={submit}>
-      <label>Text<textarea ref={field} rows={5} required maxLength={MAX_TEXT} {...bind('text')} /></label>
-      <label>About, one reference a line<textarea class="ref" rows={2} placeholder="src/cache.ts#Cache.flush" {...bind('about')} /></label>
+      <label>
+        Text
+        <textarea ref={field} rows={5} required maxLength={MAX_TEXT} {...bind('text')} />
+      </label>
+      <label>
+        About, one reference a line
+        <textarea class="ref" rows={2} placeholder="src/cache.ts#Cache.flush" {...bind('about')} />
+      </label>
       <div class="bar">
         {(['category', 'importance', 'scope'] as const).map((name) => (
-          <label key={name}>
+          <label key={name} class="named">
             {name}
-            <select {...bind(name)}>{CHOICES[name].map((choice) => <option key={choice}>{choice}</option>)}</select>
+            <select {...bind(name)}>
+              {CHOICES[name].map((choice) => (
+                <option key={choice}>{choice}</option>
+              ))}
+            </select>
           </label>
         ))}
-        <label class="grow">Tags<input placeholder="billing, retries" {...bind('tags')} /></label>
+        <label class="grow">
+          Tags
+          <input placeholder="billing, retries" {...bind('tags')} />
+        </label>
       </div>
       <div class="bar">
-        <button type="submit" class="primary" disabled={busy}>Save</button>
-        <button type="button" onClick={close}>Cancel</button>
+        <button type="submit" class="primary" disabled={busy}>
+          Save
+        </button>
+        <button type="button" onClick={close}>
+          Cancel
+        </button>
       </div>
     </form>
   );

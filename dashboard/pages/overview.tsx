@@ -13,15 +13,21 @@ import { href, hrefOf } from '../state/route.ts';
 import { IndexPanel } from './index-panel.tsx';
 
 function Heading({ project, stack, status }: Sections): JSX.Element {
-  const languages = stack?.languages.filter(({ percent }) => percent > 0).map(({ name, percent }) => `${name} ${percent}%`);
+  const languages = stack?.languages
+    .filter(({ percent }) => percent > 0)
+    .map(({ name, percent }) => `${name} ${percent}%`);
   return (
     <header class="hero">
-      <h1>{project?.name} <small>{project?.version}</small></h1>
+      <h1>
+        {project?.name} <small>{project?.version}</small>
+      </h1>
       <p>{project?.description}</p>
       <div class="bar">
         {status && <span class="tag accent">{status.branch ?? 'detached HEAD'}</span>}
         {[...(languages ?? []), ...(stack?.frameworks ?? []), ...(stack?.tools ?? [])].map((name) => (
-          <span key={name} class="tag">{name}</span>
+          <span key={name} class="tag">
+            {name}
+          </span>
         ))}
       </div>
     </header>
@@ -33,15 +39,21 @@ function Work({ handoff, plan, memories, status, decisions = [] }: Sections): JS
   return (
     <div class="stack">
       <Panel title="Remembered" aside={<a href={href('memories')}>All memories</a>}>
-        {notes.map((memory) => <MemoryNote key={memory.id} memory={memory} />)}
-        {notes.length === 0 && <p class="muted">Nothing yet. The last handoff, the plan and what agents learn will show here.</p>}
+        {notes.map((memory) => (
+          <MemoryNote key={memory.id} memory={memory} />
+        ))}
+        {notes.length === 0 && (
+          <p class="muted">Nothing yet. The last handoff, the plan and what agents learn will show here.</p>
+        )}
       </Panel>
       {status && status.changes.length > 0 && (
         <Panel title="Uncommitted" aside={<span class="muted">{count(status.changes.length, 'file')}</span>}>
           <ul class="rows">
             {status.changes.slice(0, 10).map(({ path, untracked, conflicted, staged, unstaged }) => (
               <li key={path}>
-                <span class="grow"><PathLink path={path} /></span>
+                <span class="grow">
+                  <PathLink path={path} />
+                </span>
                 <span class="muted">{conflicted ? 'conflict' : untracked ? 'new' : (unstaged ?? staged)}</span>
               </li>
             ))}
@@ -49,20 +61,28 @@ function Work({ handoff, plan, memories, status, decisions = [] }: Sections): JS
         </Panel>
       )}
       {[
-        { title: 'Latest commits', rows: status?.commits.map((commit) => ({ ...commit, title: commit.subject })) ?? [] },
+        {
+          title: 'Latest commits',
+          rows: status?.commits.map((commit) => ({ ...commit, title: commit.subject })) ?? [],
+        },
         { title: 'Decisions', rows: decisions.slice(0, 8) },
-      ].map(({ title, rows }) => rows.length > 0 && (
-        <Panel key={title} title={title}>
-          <ul class="rows">
-            {rows.map((row) => (
-              <li key={row.ref}>
-                <a class="grow quiet" href={hrefOf(row.ref)}>{row.title}</a>
-                <time>{row.date}</time>
-              </li>
-            ))}
-          </ul>
-        </Panel>
-      ))}
+      ].map(
+        ({ title, rows }) =>
+          rows.length > 0 && (
+            <Panel key={title} title={title}>
+              <ul class="rows">
+                {rows.map((row) => (
+                  <li key={row.ref}>
+                    <a class="grow quiet" href={hrefOf(row.ref)}>
+                      {row.title}
+                    </a>
+                    <time>{row.date}</time>
+                  </li>
+                ))}
+              </ul>
+            </Panel>
+          ),
+      )}
     </div>
   );
 }
@@ -78,7 +98,10 @@ function Facts({ commands, layout }: Sections): JSX.Element {
         <Panel title="Commands">
           <ul class="rows">
             {known.map(({ purpose, command }) => (
-              <li key={purpose}><span class="label">{purpose}</span><code class="command">{command}</code></li>
+              <li key={purpose}>
+                <span class="label">{purpose}</span>
+                <code class="command">{command}</code>
+              </li>
             ))}
           </ul>
         </Panel>
@@ -86,10 +109,20 @@ function Facts({ commands, layout }: Sections): JSX.Element {
       <Panel title="Layout" aside={<a href={href('map')}>Open the map</a>}>
         <ul class="rows">
           {layout?.folders.slice(0, 8).map(({ path, files }) => (
-            <li key={path}><span class="grow"><PathLink path={path} /></span><span class="muted">{count(files, 'file')}</span></li>
+            <li key={path}>
+              <span class="grow">
+                <PathLink path={path} />
+              </span>
+              <span class="muted">{count(files, 'file')}</span>
+            </li>
           ))}
           {layout?.entries.slice(0, 3).map((path) => (
-            <li key={path}><span class="grow"><PathLink path={path} /></span><span class="muted">entry point</span></li>
+            <li key={path}>
+              <span class="grow">
+                <PathLink path={path} />
+              </span>
+              <span class="muted">entry point</span>
+            </li>
           ))}
         </ul>
       </Panel>
@@ -107,9 +140,15 @@ export function Overview(): JSX.Element {
           <>
             <Heading {...sections} />
             {pending.length > 0 && (
-              <a class="banner" href={href('changes')}>{count(pending.length, 'request waits', 'requests wait')} for your approval →</a>
+              <a class="banner" href={href('changes')}>
+                {count(pending.length, 'request waits', 'requests wait')} for your approval →
+              </a>
             )}
-            {sections.warnings?.map((warning) => <p key={warning} class="banner"><Prose text={warning} /></p>)}
+            {sections.warnings?.map((warning) => (
+              <p key={warning} class="banner">
+                <Prose text={warning} />
+              </p>
+            ))}
             <div class="columns">
               <Work {...sections} />
               <Facts {...sections} />

@@ -11,7 +11,9 @@ function Body({ text, isCommit }: { text: string; isCommit: boolean }): JSX.Elem
   const changes = isCommit ? text.search(/^[\d,]+ files? changed, \+\d+ -\d+$/m) : -1;
   return (
     <article class="card">
-      <p class="pad"><Prose text={changes < 0 ? text : text.slice(0, changes).trimEnd()} /></p>
+      <p class="pad">
+        <Prose text={changes < 0 ? text : text.slice(0, changes).trimEnd()} />
+      </p>
       {changes >= 0 && <Diff text={text.slice(changes)} />}
     </article>
   );
@@ -25,7 +27,9 @@ export function RecordPage({ query: { ref = '' } }: { query: Query }): JSX.Eleme
       <Loaded load={load}>
         {({ items, gaps }) => (
           <>
-            {items.map((item) => <Body key={item.ref} text={item.text} isCommit={ref.startsWith('commit:')} />)}
+            {items.map((item) => (
+              <Body key={item.ref} text={item.text} isCommit={ref.startsWith('commit:')} />
+            ))}
             <Gaps gaps={gaps} />
           </>
         )}

@@ -30,20 +30,31 @@ function CodeHit({ hit, pattern, bare }: { hit: Hit; pattern?: RegExp; bare: boo
   return (
     <li class="card hit">
       <header>
-        <a class="ref" href={href('files', { path, line: bare ? undefined : best })}>{path}</a>
-        {symbol && <span class="muted">{symbol.kind} <b>{symbol.name}</b></span>}
+        <a class="ref" href={href('files', { path, line: bare ? undefined : best })}>
+          {path}
+        </a>
+        {symbol && (
+          <span class="muted">
+            {symbol.kind} <b>{symbol.name}</b>
+          </span>
+        )}
       </header>
       {!bare && (
         <div class="code">
           {lines.slice(first, first + LINES).map((code, index) => {
             const line = startLine + first + index;
             return (
-              <a key={line} class="line" tabIndex={-1} href={href('files', { path, line })}><i>{line}</i>{code}</a>
+              <a key={line} class="line" tabIndex={-1} href={href('files', { path, line })}>
+                <i>{line}</i>
+                {code}
+              </a>
             );
           })}
         </div>
       )}
-      {notes?.map((note) => <footer key={note}>{note}</footer>)}
+      {notes?.map((note) => (
+        <footer key={note}>{note}</footer>
+      ))}
     </li>
   );
 }
@@ -74,11 +85,19 @@ function Results({ query }: { query: Query }): JSX.Element {
           {hits.length === 0 && <Empty title="No match">Try other words, another mode, or look in All.</Empty>}
           <ul class="stack hits" aria-label="Results">
             {hits.map((hit, index) =>
-              'path' in hit ? <CodeHit key={index} hit={hit} pattern={pattern} bare={mode === 'file'} /> : <OtherHit key={index} hit={hit} pattern={pattern} />,
+              'path' in hit ? (
+                <CodeHit key={index} hit={hit} pattern={pattern} bare={mode === 'file'} />
+              ) : (
+                <OtherHit key={index} hit={hit} pattern={pattern} />
+              ),
             )}
           </ul>
           <div class="bar">
-            {hits.length > 0 && <span class="muted grow">{from + 1}–{from + hits.length} of {count(total, 'match', 'matches')}</span>}
+            {hits.length > 0 && (
+              <span class="muted grow">
+                {from + 1}–{from + hits.length} of {count(total, 'match', 'matches')}
+              </span>
+            )}
             {from > 0 && <a href={href('search', { ...query, from: Math.max(0, from - PAGE) })}>← Previous</a>}
             {next && <a href={href('search', { ...query, from: from + PAGE })}>Next →</a>}
           </div>
@@ -104,13 +123,34 @@ export function Search({ query }: { query: Query }): JSX.Element {
   const set = (name: string) => (value: string) => amend({ [name]: value, from: undefined });
   return (
     <search class="page" onKeyDown={moveFocus}>
-      <input ref={field} class="query" aria-label="Search" placeholder="A question, a name or an error message" spellcheck={false} value={query.q ?? ''} onInput={(event) => set('q')(event.currentTarget.value)} />
+      <input
+        ref={field}
+        class="query"
+        aria-label="Search"
+        placeholder="A question, a name or an error message"
+        spellcheck={false}
+        value={query.q ?? ''}
+        onInput={(event) => set('q')(event.currentTarget.value)}
+      />
       <div class="bar">
         <Tabs label="Where to look" value={query.in ?? 'files'} options={PLACES} onChange={set('in')} />
-        <Select label="Mode" value={query.mode ?? 'auto'} options={Object.fromEntries(MODES.map((mode) => [mode, `Mode: ${mode}`]))} onChange={set('mode')} />
-        <input class="grow" aria-label="Folder or glob" placeholder="Folder or glob" value={query.path ?? ''} onInput={(event) => set('path')(event.currentTarget.value)} />
+        <Select
+          label="Mode"
+          value={query.mode ?? 'auto'}
+          options={Object.fromEntries(MODES.map((mode) => [mode, `Mode: ${mode}`]))}
+          onChange={set('mode')}
+        />
+        <input
+          class="grow"
+          aria-label="Folder or glob"
+          placeholder="Folder or glob"
+          value={query.path ?? ''}
+          onInput={(event) => set('path')(event.currentTarget.value)}
+        />
       </div>
-      {query.q?.trim() ? <Results query={query} /> : (
+      {query.q?.trim() ? (
+        <Results query={query} />
+      ) : (
         <Empty title="Search as your agent does">
           Press <kbd>/</kbd> on any page to come here, and <kbd>↓</kbd> to walk through the results.
         </Empty>

@@ -16,7 +16,9 @@ export function Tabs({ label, value, options, onChange }: ChoiceProps): JSX.Elem
   return (
     <fieldset class="tabs" aria-label={label}>
       {Object.entries(options).map(([name, words]) => (
-        <button key={name} type="button" aria-pressed={name === value} onClick={() => onChange(name)}>{words}</button>
+        <button key={name} type="button" aria-pressed={name === value} onClick={() => onChange(name)}>
+          {words}
+        </button>
       ))}
     </fieldset>
   );
@@ -26,7 +28,9 @@ export function Select({ label, value, options, onChange }: ChoiceProps): JSX.El
   return (
     <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
       {Object.entries(options).map(([name, words]) => (
-        <option key={name} value={name}>{words}</option>
+        <option key={name} value={name}>
+          {words}
+        </option>
       ))}
     </select>
   );
@@ -64,7 +68,15 @@ export function ChangeButton({ change, primary, confirm, children }: ChangeProps
   );
 }
 
-export function Panel({ title, aside, children }: { title: string; aside?: ComponentChildren; children: ComponentChildren }): JSX.Element {
+export function Panel({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
   return (
     <section class="panel" aria-label={title}>
       <header>

@@ -33,26 +33,72 @@ export function Diagram({ boxes, arrows, active, onActive }: Props): JSX.Element
   const line = (arrow: Arrow): JSX.Element | undefined => {
     const [from, to] = [places.get(arrow.from), places.get(arrow.to)];
     const kind = arrow.from === active ? 'out' : arrow.to === active ? 'in' : 'rest';
-    return from && to && (
-      <path key={`${arrow.from}\0${arrow.to}`} class={`arrow ${kind}`} d={curve(courses.get(arrow) ?? [rim(from, to), rim(to, from)])} stroke-width={Math.min(3, 1 + Math.log10(arrow.weight))} marker-end={`url(#${kind})`} />
+    return (
+      from &&
+      to && (
+        <path
+          key={`${arrow.from}\0${arrow.to}`}
+          class={`arrow ${kind}`}
+          d={curve(courses.get(arrow) ?? [rim(from, to), rim(to, from)])}
+          stroke-width={Math.min(3, 1 + Math.log10(arrow.weight))}
+          marker-end={`url(#${kind})`}
+        />
+      )
     );
   };
   return (
-    <svg class={active && places.has(active) ? 'diagram pointed' : 'diagram'} viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: `${width * 1.1}px`, minWidth: `${width * 0.7}px` }} aria-label="Dependencies">
+    <svg
+      class={active && places.has(active) ? 'diagram pointed' : 'diagram'}
+      viewBox={`0 0 ${width} ${height}`}
+      style={{ maxWidth: `${width * 1.1}px`, minWidth: `${width * 0.7}px` }}
+      aria-label="Dependencies"
+    >
       {['rest', 'in', 'out'].map((kind) => (
-        <marker key={kind} id={kind} class={kind} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto">
+        <marker
+          key={kind}
+          id={kind}
+          class={kind}
+          viewBox="0 0 8 8"
+          refX="8"
+          refY="4"
+          markerWidth="8"
+          markerHeight="8"
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
           <path d="M0 0L8 4 0 8z" />
         </marker>
       ))}
       <g>{[...new Set([...courses.keys(), ...own])].map(line)}</g>
       {boxes.map(({ id, label, detail, href, kind }) => {
         const place = places.get(id);
-        return place && (
-          <a key={id} href={href} class={`box ${kind} ${near.has(id) ? 'near' : ''}`} aria-label={`${label}, ${detail}`} onPointerEnter={() => onActive(id)} onPointerLeave={() => onActive()} onFocus={() => onActive(id)} onBlur={() => onActive()}>
-            <rect x={place.x - place.width / 2} y={place.y - place.height / 2} width={place.width} height={place.height} rx="7" />
-            <text x={place.x} y={place.y - 3}>{label.length > LABEL_LENGTH ? `…${label.slice(1 - LABEL_LENGTH)}` : label}</text>
-            <text x={place.x} y={place.y + 13} class="detail">{detail}</text>
-          </a>
+        return (
+          place && (
+            <a
+              key={id}
+              href={href}
+              class={`box ${kind} ${near.has(id) ? 'near' : ''}`}
+              aria-label={`${label}, ${detail}`}
+              onPointerEnter={() => onActive(id)}
+              onPointerLeave={() => onActive()}
+              onFocus={() => onActive(id)}
+              onBlur={() => onActive()}
+            >
+              <rect
+                x={place.x - place.width / 2}
+                y={place.y - place.height / 2}
+                width={place.width}
+                height={place.height}
+                rx="7"
+              />
+              <text x={place.x} y={place.y - 3}>
+                {label.length > LABEL_LENGTH ? `…${label.slice(1 - LABEL_LENGTH)}` : label}
+              </text>
+              <text x={place.x} y={place.y + 13} class="detail">
+                {detail}
+              </text>
+            </a>
+          )
         );
       })}
     </svg>

@@ -18,7 +18,9 @@ function treeOf(lines: readonly string[], path: string): Node {
 
 /** `pattern` has one group, around all of it. */
 export function marked(text: string, pattern?: RegExp): (string | JSX.Element)[] {
-  return pattern ? text.split(pattern).map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece)) : [text];
+  return pattern
+    ? text.split(pattern).map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))
+    : [text];
 }
 
 export function highlight(lines: readonly string[], path: string, pattern?: RegExp): JSX.Element[] {
@@ -28,7 +30,16 @@ export function highlight(lines: readonly string[], path: string, pattern?: RegE
       for (const [index, piece] of node.data.split('\n').entries()) {
         if (index > 0) rows.push([]);
         const shown = marked(piece, pattern);
-        if (piece) rows.at(-1)?.push(...(kind ? [<span key={undefined} class={kind}>{shown}</span>] : shown));
+        if (piece)
+          rows.at(-1)?.push(
+            ...(kind
+              ? [
+                  <span key={undefined} class={kind}>
+                    {shown}
+                  </span>,
+                ]
+              : shown),
+          );
       }
     } else for (const child of node.childNodes) visit(child, (node as Element).className || kind);
   };

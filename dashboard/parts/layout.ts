@@ -34,7 +34,8 @@ export const LABEL_LENGTH = 28;
 const [HEIGHT, GAP, MARGIN] = [44, 14, 20];
 const FEW_ARROWS = 16;
 
-const widthOf = ({ label, detail }: Box): number => 26 + Math.max(Math.min(label.length, LABEL_LENGTH) * 7.6, detail.length * 6);
+const widthOf = ({ label, detail }: Box): number =>
+  26 + Math.max(Math.min(label.length, LABEL_LENGTH) * 7.6, detail.length * 6);
 
 function strongest(arrows: readonly Arrow[]): Arrow[] {
   const sorted = arrows.toSorted((a, b) => b.weight - a.weight);
@@ -48,7 +49,14 @@ function strongest(arrows: readonly Arrow[]): Arrow[] {
 }
 
 function layered(boxes: readonly Box[], arrows: readonly Arrow[], rankdir: 'TB' | 'LR'): Layout {
-  const graph = new Graph().setGraph({ rankdir, nodesep: GAP, edgesep: 8, ranksep: 44, marginx: MARGIN, marginy: MARGIN });
+  const graph = new Graph().setGraph({
+    rankdir,
+    nodesep: boxes.length > 8 ? GAP : 4 * GAP,
+    edgesep: 16,
+    ranksep: boxes.length > 8 ? 48 : 80,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
   // The library keys plain objects by these, where a name such as `constructor` would clash.
   const key = (id: string): string => `/${id}`;
   for (const box of boxes) graph.setNode(key(box.id), { width: widthOf(box), height: HEIGHT });

@@ -17,14 +17,27 @@ export function Failure({ message, retry }: { message: string; retry(): void }):
   return (
     <div class="failure" role="alert">
       <Prose text={message} />
-      <button type="button" onClick={retry}>Try again</button>
+      <button type="button" onClick={retry}>
+        Try again
+      </button>
     </div>
   );
 }
 
-export function Loaded<Data>({ load, children }: { load: Load<Data>; children(data: Data): ComponentChildren }): JSX.Element {
-  if (load.error) return <Failure message={load.error} retry={load.retry} />;
-  if (load.data !== undefined) return <>{children(load.data)}</>;
+export function Loaded<Data>({
+  load,
+  children,
+}: {
+  load: Load<Data>;
+  children(data: Data): ComponentChildren;
+}): JSX.Element {
+  if (load.error || load.data !== undefined)
+    return (
+      <>
+        {load.error && <Failure message={load.error} retry={load.retry} />}
+        {load.data !== undefined && children(load.data)}
+      </>
+    );
   return (
     <div class="loading" role="progressbar" aria-label="Loading">
       <i />
@@ -38,7 +51,9 @@ export function Gaps({ gaps }: { gaps: readonly Gap[] }): JSX.Element {
   return (
     <ul class="gaps">
       {[...new Set(gaps.map(({ message }) => message))].map((message) => (
-        <li key={message}><Prose text={message} /></li>
+        <li key={message}>
+          <Prose text={message} />
+        </li>
       ))}
     </ul>
   );

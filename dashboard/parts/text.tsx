@@ -1,25 +1,46 @@
 // Text by others, references and times. Nothing in the dashboard is ever inserted as markup.
 import type { JSX } from 'preact';
+import type { FileSymbol } from '../../src/http/dashboard/file.ts';
+import { live } from '../state/live.ts';
 import { href, hrefOf } from '../state/route.ts';
 
-const UNITS = [['day', 86_400], ['hour', 3600], ['minute', 60]] as const;
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
 const relative = new Intl.RelativeTimeFormat('en');
 
 /** Keeps line breaks, and sets what stands in backticks as code. */
 export function Prose({ text }: { text: string }): JSX.Element {
   return (
     <span class="prose">
-      {text.split(/(?<!`)`([^`\n]{1,200})`(?!`)/).map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}
+      {text
+        .split(/(?<!`)`([^`\n]{1,200})`(?!`)/)
+        .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}
     </span>
   );
 }
 
+/** Such as "method of Cache". */
+export function kindOf({ kind, name, qualified }: FileSymbol): string {
+  return qualified === name ? kind : `${kind} of ${qualified.slice(0, -name.length - 1)}`;
+}
+
 export function Ref({ to }: { to: string }): JSX.Element {
-  return <a class="ref" href={hrefOf(to)}>{to}</a>;
+  return (
+    <a class="ref" href={hrefOf(to)}>
+      {to}
+    </a>
+  );
 }
 
 export function PathLink({ path }: { path: string }): JSX.Element {
-  return <a class="ref" href={href('files', { path: path === './' ? '' : path })}>{path}</a>;
+  return (
+    <a class="ref" href={href('files', { path: path === './' ? '' : path })}>
+      {path}
+    </a>
+  );
 }
 
 export function When({ time }: { time: string }): JSX.Element | null {
@@ -38,9 +59,11 @@ export function Crumbs({ page, path }: { page: string; path: string }): JSX.Elem
   const parts = path.match(/[^/]+\/?/g) ?? [];
   return (
     <nav class="crumbs" aria-label="Path">
-      <a href={href(page)}>root/</a>
+      <a href={href(page)}>{live.use().name}/</a>
       {parts.map((part, index) => (
-        <a key={index} href={href(page, { path: parts.slice(0, index + 1).join('') })}>{part}</a>
+        <a key={index} href={href(page, { path: parts.slice(0, index + 1).join('') })}>
+          {part}
+        </a>
       ))}
     </nav>
   );

@@ -42,7 +42,11 @@ export async function api<Operation extends Name>(
   return (await send(`api/${name}`, input, signal)).json();
 }
 
-export async function owner<Result>(route: string, query: Record<string, string>, signal: AbortSignal): Promise<Result> {
+export async function owner<Result>(
+  route: string,
+  query: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Result> {
   return (await send(`owner/${route}?${new URLSearchParams(query)}`, undefined, signal)).json();
 }
 

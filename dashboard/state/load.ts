@@ -26,7 +26,10 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys
   const seen = revision.use();
   useEffect(() => {
     const stop = new AbortController();
-    const settle = (outcome: object): void => void (stop.signal.aborted || setLast({ key, ...outcome }));
+    // A failed refresh leaves the data, and with it any form that is being filled in.
+    const settle = (outcome: object): void => {
+      if (!stop.signal.aborted) setLast((was) => ({ key, data: was?.key === key ? was.data : undefined, ...outcome }));
+    };
     const start = (): Promise<void> =>
       load(stop.signal).then(
         (data) => settle({ data }),

@@ -1,7 +1,7 @@
 // A value that any component can watch.
 import { useLayoutEffect, useState } from 'preact/hooks';
 
-interface Store<Value> {
+export interface Store<Value> {
   get(): Value;
   set(value: Value): void;
   use(): Value;
