@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
+import { buildDashboard } from './dashboard.mjs';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
 
@@ -63,7 +64,4 @@ rmSync('dist/prompts', { recursive: true, force: true });
 cpSync('prompts', 'dist/prompts', { recursive: true });
 
 if (!fast || !existsSync('dist/kernel.wasm')) await buildKernel();
-writeNotices(
-  chunks.flatMap((chunk) => chunk.moduleIds ?? []),
-  grammars,
-);
+writeNotices([...chunks.flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildDashboard())], grammars);
