@@ -39,12 +39,14 @@ export function parserFor(grammar: string): Promise<Parser> {
 
 const CHUNK = 1024;
 const MOST_PASSES = 100;
+/** Valid Swift of 40 kB has been seen to take half of these. */
+const SPARE_READS = 30_000;
 
 function parseBounded(parser: Parser, text: string): Tree | null {
   // Steps are counted rather than timed, so that facts depend on the bytes alone.
   let steps = 1000 + text.length / 10;
   // Recovering from an error, a lexer may read a long token again from each of its characters, all within one step.
-  let reads = 1000 + (MOST_PASSES * text.length) / CHUNK;
+  let reads = SPARE_READS + (MOST_PASSES * text.length) / CHUNK;
   const read = (offset: number): string => {
     const cutsCharacter = (text.codePointAt(offset + CHUNK - 1) ?? 0) > 0xffff;
     return --reads < 0 ? '' : text.slice(offset, offset + CHUNK + Number(cutsCharacter));
