@@ -124,31 +124,29 @@ function Explorer({ level }: { level: Level }): JSX.Element {
         {inDiagram ? (
           <Neighbours level={level} id={inDiagram} />
         ) : (
-          <>
-            <p class="muted">
-              Arrows lead to what is used, and only the strongest are drawn. Point at a box to see all of its own; click
-              to open it.
-              {level.boxes.length > MOST_DRAWN && ` The ${MOST_DRAWN} largest boxes are drawn.`}
-            </p>
-            <Panel title={level.noun} aside={<span class="muted">{level.boxes.length}</span>}>
-              <div class="list tight">
-                {level.boxes.map(({ id, label, detail, href: to }) => (
-                  <a
-                    key={id}
-                    href={to}
-                    title={`${label}, ${detail}`}
-                    onPointerEnter={() => setInList(id)}
-                    onPointerLeave={() => setInList(undefined)}
-                  >
-                    <span class="ref grow">{label}</span>
-                    <span class="muted">{detail.split(' of ')[0]}</span>
-                  </a>
-                ))}
-              </div>
-            </Panel>
-            <Gaps gaps={level.gaps} />
-          </>
+          <p class="muted">
+            Arrows lead to what is used, and only the strongest are drawn. Point at a box to see all of its own; click
+            to open it.
+            {level.boxes.length > MOST_DRAWN && ` The ${MOST_DRAWN} largest boxes are drawn.`}
+          </p>
         )}
+        <Panel title={level.noun} aside={<span class="muted">{level.boxes.length}</span>}>
+          <div class="list tight">
+            {level.boxes.map(({ id, label, detail, href: to }) => (
+              <a
+                key={id}
+                href={to}
+                title={`${label}, ${detail}`}
+                onPointerEnter={() => setInList(id)}
+                onPointerLeave={() => setInList(undefined)}
+              >
+                <span class="ref grow">{label}</span>
+                <span class="muted">{detail.split(' of ')[0]}</span>
+              </a>
+            ))}
+          </div>
+        </Panel>
+        <Gaps gaps={level.gaps} />
       </aside>
     </div>
   );

@@ -77,7 +77,7 @@ export function layOut(boxes: readonly Box[], arrows: readonly Arrow[]): Layout 
   const linked = new Set(kept.flatMap(({ from, to }) => [from, to]));
   const inGraph = boxes.filter(({ id }) => linked.has(id));
   const [down, across] = [layered(inGraph, kept, 'TB'), layered(inGraph, kept, 'LR')];
-  const excess = ({ width, height }: Layout): number => Math.max(width / 900, height / 1000);
+  const excess = ({ width, height }: Layout): number => Math.max(width / 900, height / 1500);
   const map = excess(down) <= excess(across) ? down : across;
   const rowWidth = Math.max(map.width, 640);
   let [x, y] = [MARGIN, map.height];
