@@ -4,7 +4,7 @@ import type { Language } from '../languages/language.ts';
 export type Purpose = 'source' | 'test' | 'example' | 'vendored' | 'docs' | 'log' | 'settings' | 'data';
 
 const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|e2e|testdata|fixtures?|[\w.]+[-_.]tests?|test[-_]\w+|androidTest)\//i;
+  /(?:^|\/)(?:tests?|specs?|__tests?\w*__|__mocks__|e2e|testdata|fixtures?|[\w.]+[-_.]tests?|test[-_]\w+|androidTest)\//i;
 const TEST_FILE =
   /(?:^|\/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](?:test|spec|tests|unittest)(?:-d)?\.\w+$|[a-z](?:Tests?|Spec|IT)\.(?:java|kt|cs|swift|scala|php|groovy)$/;
 const EXAMPLE = /(?:^|\/)(?:_?examples?|samples?|demos?|bench(?:es|marks?)?|playgrounds?|docs?(?:_src)?|fuzz)\//i;

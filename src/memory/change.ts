@@ -2,7 +2,8 @@
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { quoted } from '../core/listing.ts';
-import { authorise, type Proposal, refuseIfReadOnly } from '../policy/authorise.ts';
+import { audited } from '../policy/audited.ts';
+import { type Proposal, refuseIfReadOnly } from '../policy/authorise.ts';
 import type { Project } from '../project/project.ts';
 import { tieReference } from './format.ts';
 import { type Memory, TEAM_FOLDER } from './memory.ts';
@@ -41,8 +42,7 @@ export async function changeMemory<Plan extends Change>(
 ): Promise<Plan> {
   refuseIfReadOnly(project, call, 'Changing a memory');
   const approved = proposalFor(plan(await loadMemories(project)));
-  if (approved) await authorise(project, call, approved);
-  return withMemoryLock(async () => {
+  const write = async (): Promise<Plan> => {
     const change = plan(await loadMemories(project));
     const { before, after } = change;
     const needed = proposalFor(change);
@@ -56,5 +56,7 @@ export async function changeMemory<Plan extends Change>(
     if (after && after !== before) await writeMemory(project, after);
     if (before && before.scope !== after?.scope) await deleteMemory(project, before);
     return change;
-  }, call.signal);
+  };
+  const locked = (): Promise<Plan> => withMemoryLock(write, call.signal);
+  return approved ? audited(project, call, approved, locked) : locked();
 }

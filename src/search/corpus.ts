@@ -27,6 +27,12 @@ export interface Corpus {
 /** A file with such a name is known by its folder's. */
 const NAMELESS = /^(?:index|__init__|mod|lib|main|readme)$/i;
 
+/** The parts of a path, without its ending, and without a last part that says nothing. */
+export function knownBy(path: string): string[] {
+  const parts = path.replace(/(?<=[^/])\.\w+$/, '').split('/');
+  return parts.length > 1 && NAMELESS.test(parts.at(-1) ?? '') ? parts.slice(0, -1) : parts;
+}
+
 const lengthOf = perOwner(({ facts }: IndexedFile): number => {
   let length = 0;
   for (let chunk = 0; chunk < facts.chunkCount; chunk++) length += facts.field(chunk, CHUNK.length);
@@ -34,8 +40,7 @@ const lengthOf = perOwner(({ facts }: IndexedFile): number => {
 });
 
 const pathTermsOf = perOwner(({ path }: IndexedFile): Map<number, number> => {
-  const parts = path.replace(/(?<=[^/])\.\w+$/, '').split('/');
-  if (parts.length > 1 && NAMELESS.test(parts.at(-1) ?? '')) parts.pop();
+  const parts = knownBy(path);
   const weights = new Map<number, number>();
   parts.slice(-4).forEach((part, index, last) => {
     const terms = (part.match(IDENTIFIER) ?? []).flatMap(termsOf);

@@ -45,7 +45,7 @@ export interface SearchResult<Found = Hit> extends Page {
 
 const LINE_WIDTH = 400;
 /** A hit this far below the best gets one line, however early it comes. */
-const WORTH_SOURCE = 0.6;
+const WORTH_SOURCE = 0.55;
 
 /** The first hits, as far as they are good enough to be shown with their source. */
 export function withSource(hits: readonly Hit[], most = 3): Hit[] {

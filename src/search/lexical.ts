@@ -15,6 +15,8 @@ export interface Lexical {
   path: Float32Array;
   /** By file: how many of the query's words it has. */
   words: Uint16Array;
+  /** The share of the query's words that no file has, tables and lock files aside. */
+  unknown: number;
   /** How telling each term is. */
   rarity: Map<number, number>;
 }
@@ -76,5 +78,7 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
     const pathWeight = term.weight * rarityOf(inPaths.length, entries.length);
     for (const [entry, share] of inPaths) add(path, entry.index, pathWeight * share);
   }
-  return { text, name, coverage, file, path, words, rarity };
+  const plain = found.filter(({ term }) => !term.joined);
+  const lacking = plain.filter(({ holders }) => holders.every(([entry]) => entry.file.purpose === 'data'));
+  return { text, name, coverage, file, path, words, unknown: lacking.length / (plain.length || 1), rarity };
 }

@@ -1,37 +1,37 @@
 // The `auto` and `semantic` modes.
 import type { Call } from '../core/call.ts';
-import { type Definition, isData } from '../core/definitions.ts';
 import type { Gap } from '../core/gaps.ts';
 import { pageOf } from '../core/pages.ts';
-import { IDENTIFIER } from '../core/words.ts';
 import { CHUNK } from '../indexer/facts.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
-import { termsOf } from '../indexer/terms.ts';
 import type { Card } from '../indexer/vectors.ts';
 import type { Project } from '../project/project.ts';
+import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols } from './exact.ts';
-import { type Fusion, fuse, type Ranked, spread } from './fusion.ts';
-import { type Hit, innermost, placeOf, type SearchRequest, type SearchResult, textOf } from './hit.ts';
-import { type Lexical, scoreWords } from './lexical.ts';
-import { type Meaning, scoreMeaning } from './meaning.ts';
+import { type Evidence, type Fusion, fuse, type Ranked, spread } from './fusion.ts';
+import { innermost, type SearchRequest, type SearchResult } from './hit.ts';
+import { scoreWords } from './lexical.ts';
+import { scoreMeaning } from './meaning.ts';
 import { priorFor } from './priors.ts';
-import { parseQuery, type Query } from './query.ts';
+import { parseQuery } from './query.ts';
+import { type Candidate, explain, hitOf } from './ranked-hit.ts';
 import type { Scope } from './scope.ts';
 
-type Candidate = Ranked & { exact?: Exact };
-
 /** Below this cosine, a chunk that shares no word with the query is not a candidate. */
-const RELATED = 0.25;
+const RELATED = 0.2;
 const MAX_HITS = 200;
-export const ANSWERS = { coverage: 0.9, cosine: 0.5, both: 0.62, wordsAlone: 0.3 };
+const WEAK_HITS = 5;
+const WEAK: Gap = {
+  code: 'weak-match',
+  message: 'No good match; these are only the nearest. The repository may not have this.',
+};
 
 function candidatesOf(
   entries: readonly Entry[],
-  lexical: Lexical,
-  meaning: Meaning | undefined,
+  { lexical, meaning }: Evidence,
   fusion: Fusion,
-  scope: Scope,
+  { hasKind }: Scope,
 ): Ranked[] {
   const candidates: Ranked[] = [];
   for (const entry of entries) {
@@ -40,70 +40,31 @@ function candidatesOf(
       const at = entry.first + chunk;
       const matches =
         lexical.text[at] || (meaning?.chunk[at] ?? 0) > RELATED || (chunk === 0 && lexical.path[entry.index]);
-      if (!matches || (scope.hasKind && !scope.hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)])))
-        continue;
+      if (!matches || (hasKind && !hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)]))) continue;
       candidates.push({ entry, chunk, score: fusion.score(entry, chunk) });
     }
   }
   return candidates;
 }
 
-/** Whether any of the best chunks has enough of the query, in words or meaning, to be worth reading. */
-function answers(best: readonly Ranked[], lexical: Lexical, meaning: Meaning | undefined, query: Query): boolean {
-  return best.slice(0, 20).some(({ entry, chunk }) => {
-    const coverage = lexical.coverage[entry.first + chunk] ?? 0;
-    const cosine = meaning?.chunk[entry.first + chunk] ?? Number.NaN;
-    // No chunk holds most of a long report.
-    if (query.terms.length > 60) return coverage > 0.05;
-    if (Number.isNaN(cosine)) return coverage >= (meaning ? ANSWERS.both : ANSWERS.wordsAlone);
-    return coverage >= ANSWERS.coverage || cosine >= ANSWERS.cosine || coverage + cosine >= ANSWERS.both;
-  });
+function lifted(exact: Exact, fusion: Fusion): Candidate {
+  const { entry, line, bonus } = exact;
+  const { facts } = entry.file;
+  const chunk = facts.chunkAt(line);
+  const score = facts.chunkCount > 0 ? fusion.score(entry, chunk) + fusion.prior(entry, chunk) * bonus : bonus;
+  return { entry, chunk, exact, score };
 }
 
-/** The lines of a hit with the rarest of the query's terms. */
-function bestLines(lines: readonly string[], startLine: number, rarity: ReadonlyMap<number, number>): number[] {
-  const weightOf = (line: string): number =>
-    [...new Set((line.match(IDENTIFIER) ?? []).flatMap(termsOf))].reduce(
-      (sum, term) => sum + (rarity.get(term) ?? 0),
-      0,
-    );
-  return lines
-    .map((line, index) => ({ line: startLine + index, weight: weightOf(line) }))
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, 4)
-    .map(({ line }) => line);
-}
-
-function explain({ entry, chunk, exact }: Candidate, fusion: Fusion): Hit['explanation'] {
-  const signals = Object.entries(fusion.signals(entry, chunk)).filter(([, value]) => value >= 0.005);
-  return {
-    ...Object.fromEntries(signals.map(([signal, value]) => [signal, Number(value.toFixed(2))])),
-    ...(exact && { [exact.rule]: Number(exact.bonus.toFixed(2)) }),
-    [entry.file.purpose]: `x${fusion.prior(entry, chunk).toFixed(2)}`,
-  };
-}
-
-function hitOf(
-  { entry: { file }, chunk, score, exact }: Candidate,
-  lines: readonly string[],
-  query: Query,
-  lexical: Lexical,
-): Hit {
-  const piece = file.facts.chunk(chunk);
-  const named = exact?.definition;
-  // A named class is shown by its opening chunk; its reference opens the whole.
-  const span =
-    named && (isData(named.kind) || named.endLine - named.startLine < 150 || named.line > piece.endLine)
-      ? named
-      : piece;
-  const definition: Definition | undefined = named ?? file.facts.definitions[piece.definition];
-  const needles = [query.text, ...query.terms.map(({ text }) => text)].map((needle) => needle.toLowerCase());
-  const columnIn = (line: string): number =>
-    needles.map((needle) => line.toLowerCase().indexOf(needle)).find((column) => column >= 0) ?? 0;
-  const text = textOf(lines, span, columnIn);
-  const matches = exact ? [exact.line] : bestLines(text.split('\n'), span.startLine, lexical.rarity);
-  return { ...placeOf(file, span, definition), text, matches, score: Number(score.toFixed(3)) };
+/** Each chunk once. Until five files are named, none gets a third hit. */
+function ordered(candidates: Candidate[]): Candidate[] {
+  const chunksIn = new Map<Entry, Set<number>>();
+  const [early, late]: [Candidate[], Candidate[]] = [[], []];
+  for (const candidate of candidates.sort((a, b) => b.score - a.score).slice(0, MAX_HITS)) {
+    const chunks = chunksIn.get(candidate.entry) ?? new Set();
+    if (!chunks.has(candidate.chunk)) (chunksIn.size < 5 && chunks.size < 2 ? early : late).push(candidate);
+    chunksIn.set(candidate.entry, chunks.add(candidate.chunk));
+  }
+  return [...early, ...late];
 }
 
 export async function searchRanked(
@@ -118,60 +79,43 @@ export async function searchRanked(
   const entries = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
   const lexical = scoreWords(corpus, query);
-  const semantic = request.mode === 'semantic';
+  const thorough = request.mode === 'semantic';
 
-  const promise = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
-  const exacts = (
-    semantic
-      ? []
-      : [
-          ...exactSymbols(corpus, entries, query),
-          ...exactFiles(entries, query),
-          ...(await exactPhrases(snapshot, entries, lexical, query, promise)),
-        ]
-  ).filter(({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true);
   const cardPromise = ({ file, chunk }: Card): number =>
     prior(file) * (lexical.text[(corpus.entryOf.get(file)?.first ?? 0) + chunk] ?? 0);
-  const { meaning, gaps }: { meaning?: Meaning; gaps: Gap[] } = await scoreMeaning(
+  const { meaning, gaps } = await scoreMeaning(
     project,
     snapshot,
-    { query: query.text, promise: cardPromise, thorough: semantic },
+    { query: query.text, promise: cardPromise, thorough },
     call,
   );
+  const evidence = { query, lexical, meaning, prior, byMeaning: thorough && meaning !== undefined };
+  const fusion = fuse(corpus, entries, evidence);
 
-  const fusion = fuse(corpus, lexical, meaning, prior, semantic && meaning ? 0.15 : 1);
-  const ranked = spread(candidatesOf(entries, lexical, meaning, fusion, scope));
-  const isAnswered = exacts.length > 0 || answers(ranked, lexical, gaps.length > 0 ? undefined : meaning, query);
-  const lifted = exacts.map((exact): Candidate => {
-    const { entry, line, bonus } = exact;
-    const chunk = entry.file.facts.chunkAt(line);
-    const score =
-      entry.file.facts.chunkCount > 0 ? fusion.score(entry, chunk) + fusion.prior(entry, chunk) * bonus : bonus;
-    return { entry, chunk, exact, score };
-  });
-  const seen = new Set<string>();
-  const all = [...spread(lifted), ...(isAnswered ? ranked : [])]
-    .sort((a, b) => b.score - a.score)
-    .filter(({ entry, chunk }) => seen.size < seen.add(`${entry.index} ${chunk}`).size)
-    .slice(0, MAX_HITS);
+  const filePromise = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
+  const exacts = thorough
+    ? []
+    : [
+        ...exactSymbols(corpus, entries, query),
+        ...exactFiles(entries, query),
+        ...(await exactPhrases(snapshot, entries, lexical, query, filePromise)),
+      ];
+  const inKind = exacts.filter(
+    ({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true,
+  );
 
-  const { items, ...page } = pageOf<Candidate>(distinctFilesFirst(all), request.cursor, request.limit ?? 10);
+  const confidence = inKind.length > 0 ? 'good' : confidenceOf(query, lexical, gaps.length > 0 ? undefined : meaning);
+  const ranked = confidence === 'none' ? [] : spread(candidatesOf(entries, evidence, fusion, scope));
+  const all = ordered([...spread(inKind.map((exact) => lifted(exact, fusion))), ...ranked]);
+  const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
+    all.findIndex((other) => other.entry === entry) === index;
+  const kept = confidence === 'weak' ? all.filter(isFirstOfFile).slice(0, WEAK_HITS) : all;
+
+  const { items, ...page } = pageOf(kept, request.cursor, request.limit ?? 10);
   const sources = await snapshot.sources(items.map(({ entry }) => entry.file));
   const hits = items.map((item) => ({
-    ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], query, lexical),
+    ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], evidence),
     ...(request.explain && { explanation: explain(item, fusion) }),
   }));
-  return { hits, ...page, gaps };
-}
-
-/** Until five files are named, none gets a third hit. */
-function distinctFilesFirst<Item extends Ranked>(all: readonly Item[]): Item[] {
-  const hitsIn = new Map<Entry, number>();
-  const [early, late]: [Item[], Item[]] = [[], []];
-  for (const item of all) {
-    const earlier = hitsIn.get(item.entry) ?? 0;
-    (hitsIn.size < 5 && earlier < 2 ? early : late).push(item);
-    hitsIn.set(item.entry, earlier + 1);
-  }
-  return [...early, ...late];
+  return { hits, ...page, gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps };
 }

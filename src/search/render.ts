@@ -18,47 +18,39 @@ function heading({ path, ref, symbol, startLine, endLine }: Hit): string {
   return `${ref}  ${symbol.startLine === symbol.endLine ? 'line' : 'lines'} ${spanText(symbol)}`;
 }
 
-function explanation({ score, explanation: parts }: Hit): string[] {
-  return parts
-    ? [
-        `score ${score}: ${Object.entries(parts)
-          .map((part) => part.join(' '))
-          .join(', ')}`,
-      ]
-    : [];
+/** The lines that follow a hit's source or summary. */
+function footnotes({ notes = [], score, explanation }: Hit): string[] {
+  const parts = Object.entries(explanation ?? {}).map((part) => part.join(' '));
+  return explanation ? [...notes, `score ${score}: ${parts.join(', ')}`] : notes;
 }
 
 /** The signature and the best lines first, then ever more around them. */
 function sourceBlock(hit: Hit, tokens: number): string {
-  const { startLine, endLine, symbol, matches = [] } = hit;
+  const { startLine, symbol, matches = [] } = hit;
   const lines = hit.text.split('\n');
-  const anchors = [...(symbol && symbol.line >= startLine ? [symbol.line] : []), ...matches.slice(0, 2)];
-  // What follows an anchor tells more than what leads up to it.
-  const distance = (line: number): number =>
-    Math.min(
-      ...(anchors.length > 0 ? anchors : [startLine]).map((anchor) =>
-        line >= anchor ? line - anchor : 2.5 * (anchor - line),
-      ),
-    );
+  const signature = symbol && symbol.line >= startLine ? symbol.line : undefined;
+  const anchors = [...(signature ? [signature] : []), ...matches.slice(0, 2)];
+  const distance = (line: number): number => {
+    const nearest = Math.min(...(anchors.length > 0 ? anchors : [startLine]).map((anchor) => (line >= anchor ? line - anchor : 2.5 * (anchor - line))));
+    // Of a long comment above the code, the opening and what matches are enough.
+    const isLead = signature !== undefined && line < signature && !anchors.includes(line);
+    return !isLead ? nearest : line <= startLine + 1 ? 3 : 25 + nearest;
+  };
   const chosen = new Set<number>();
   let left = tokens;
-  for (const line of Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index).sort(
-    (a, b) => distance(a) - distance(b),
-  )) {
+  for (const line of lines.map((_, index) => startLine + index).sort((a, b) => distance(a) - distance(b))) {
     const text = lines[line - startLine]?.trim();
     left -= text ? estimateTokens(numbered(line, text)) + 2 : 0;
     if (left < 0 && chosen.size > 0) break;
     chosen.add(line);
   }
-  return `${[heading(hit), ...excerpt(lines, startLine, chosen), ...(hit.notes ?? []), ...explanation(hit)].join('\n')}\n`;
+  return `${[heading(hit), ...excerpt(lines, startLine, chosen), ...footnotes(hit)].join('\n')}\n`;
 }
 
 function summaryLine(hit: Hit): string {
   const line = hit.matches?.[0] ?? hit.symbol?.line ?? hit.startLine;
-  const text = hit.text.split('\n')[line - hit.startLine]?.trim();
-  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...(hit.notes ?? []), ...explanation(hit)].join(
-    '\n',
-  );
+  const text = hit.text.split('\n')[line - hit.startLine]?.replace(/^\s*(?:\/?\*+|\/\/+|#+:?|""")?\s*/, '');
+  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...footnotes(hit)].join('\n');
 }
 
 function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
@@ -69,7 +61,8 @@ function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
   const scale = Math.min(1.6, Math.max(0, budget.tokens - others - 40 * strong - 20) / (budget.tokens * shares));
   return hits.map((hit, index) => {
     const tokens = budget.tokens * (SOURCE_SHARES[index] ?? 0.06) * scale;
-    return index < strong ? sourceBlock(hit, tokens) : summaryLine(hit);
+    const isInside = ({ path, startLine, endLine }: Hit): boolean => path === hit.path && startLine <= hit.startLine && hit.endLine <= endLine;
+    return index < strong && !hits.slice(0, index).some(isInside) ? sourceBlock(hit, tokens) : summaryLine(hit);
   });
 }
 
@@ -97,7 +90,9 @@ export function renderHits(
   const room = inFiles.length < result.hits.length ? budget.share(0.5) : budget;
   const isRanked = inFiles.some(({ score }) => score !== undefined);
   const names = (): string[] => inFiles.map(({ path, text }) => `${path}  ${text}`);
-  const fileBlocks = mode === 'file' ? names() : isRanked ? rankedBlocks(inFiles, room) : lineBlocks(inFiles);
+  const isWeak = result.gaps.some(({ code }) => code === 'weak-match');
+  const ranked = (): string[] => (isWeak ? inFiles.map(summaryLine) : rankedBlocks(inFiles, room));
+  const fileBlocks = mode === 'file' ? names() : isRanked ? ranked() : lineBlocks(inFiles);
   const blocks = result.hits.map((hit) => ('startLine' in hit ? (fileBlocks.shift() ?? '') : recordBlock(hit)));
   return renderPage(blocks, result, budget, 'match', 'matches');
 }

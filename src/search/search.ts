@@ -16,6 +16,8 @@ import { searchText } from './text.ts';
 
 /** Only the ranked modes take a whole bug report. */
 const MAX_PATTERN = 2000;
+/** A longer query that stands in a file has whole words enough for the index to find it. */
+const MOST_PARTIAL_WORDS = 4;
 
 async function searchIn(
   project: Project,
@@ -35,7 +37,12 @@ async function searchIn(
   const first = mostlyMarks ? await literal() : undefined;
   if (first?.total) return first;
   const ranked = await searchRanked(project, snapshot, scope, request, call);
-  return ranked.total > 0 || first ? ranked : { ...(await literal()), gaps: ranked.gaps };
+  const isFound = ranked.total > 0 && !ranked.gaps.some(({ code }) => code === 'weak-match');
+  if (isFound || first || query.trim().split(/\s+/).length > MOST_PARTIAL_WORDS) return ranked;
+  // A name that is neither there in part nor in whole may be abbreviated or mistyped.
+  const partial = await literal();
+  const other = partial.total > 0 || /\s/.test(query.trim()) ? partial : await searchSymbols(snapshot, scope, request);
+  return other.total > 0 ? { ...other, gaps: ranked.gaps.filter(({ code }) => code !== 'weak-match') } : ranked;
 }
 
 export async function searchCode(project: Project, request: SearchRequest, call: Call): Promise<SearchResult> {

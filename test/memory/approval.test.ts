@@ -1,20 +1,10 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { remember } from '../../src/memory/remember.ts';
-import { loadMemories } from '../../src/memory/store.ts';
-import { authorise } from '../../src/policy/authorise.ts';
-import { openProject } from '../../src/project/project.ts';
+import { expect, test } from 'vitest';
 import { createRepo } from '../support/repo.ts';
-
-// Stands in for the user's answer.
-vi.mock('../../src/policy/authorise.ts', async (original) => ({ ...(await original()), authorise: vi.fn() }));
 
 test('team memories and forgetting wait for approval, which holds only for what was shown', async () => {
   const repo = createRepo({ '.codelore/memory/rule.md': 'Old rule' });
-  const project = await openProject(repo.root);
-  onTestFinished(() => project.close());
-  const call = { via: 'library', signal: project.signal, patience: 0, progress() {} } as const;
-  vi.mocked(authorise).mockRejectedValue(new Error('Declined'));
-  const { id } = await remember(project, { text: 'Mine' }, call);
+  const [{ call }, user] = await Promise.all([repo.mcp(), repo.open()]);
+  const { id } = await user.remember({ text: 'Mine' });
   const changes = [
     { text: 'Ours', scope: 'team' },
     { id, scope: 'team' },
@@ -22,11 +12,17 @@ test('team memories and forgetting wait for approval, which holds only for what 
     { id: 'rule', text: 'New rule' },
     { id: 'rule', scope: 'personal' },
   ];
-  for (const request of changes) await expect(remember(project, request, call)).rejects.toThrow('Declined');
-  const { memories } = await loadMemories(project);
-  expect(memories.map(({ scope, text }) => `${scope} ${text}`)).toEqual(['personal Mine', 'team Old rule']);
+  for (const request of changes) await expect(call('remember', request)).rejects.toThrow('approval-needed');
+  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(await call('read', { targets: [`memory:${id}`] })).toContain('Mine');
 
-  vi.mocked(authorise).mockImplementation(async () => repo.write({ '.codelore/memory/rule.md': 'Their rule' }));
-  await expect(remember(project, { id: 'rule', forget: true }, call)).rejects.toMatchObject({ code: 'conflict' });
+  const forget = () => call('remember', { id: 'rule', forget: true });
+  const approve = async () => user.approve({ id: /request (\w+)/.exec(await forget().catch(String))[1] });
+  await approve();
+  repo.write({ '.codelore/memory/rule.md': 'Their rule' });
+  await expect(forget()).rejects.toThrow('approval-needed');
   expect(repo.read('.codelore/memory/rule.md')).toBe('Their rule');
+  await approve();
+  await forget();
+  expect(repo.git('status', '--porcelain')).toBe('D .codelore/memory/rule.md');
 });

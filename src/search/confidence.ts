@@ -1,0 +1,28 @@
+// Whether the repository seems to have an answer at all. A wrong "no match" costs far more than a weak hit, so the
+// lower bar sits below every answerable question of the labelled sets.
+import type { Lexical } from './lexical.ts';
+import type { Meaning } from './meaning.ts';
+import type { Query } from './query.ts';
+
+export type Confidence = 'none' | 'weak' | 'good';
+
+/** No one chunk holds much of a query with more words than this. */
+const REPORT_WORDS = 25;
+
+function greatest(values: Float32Array): number {
+  let most = 0;
+  for (const value of values) if (value > most) most = value;
+  return most;
+}
+
+export function confidenceOf(query: Query, lexical: Lexical, meaning: Meaning | undefined): Confidence {
+  const coverage = greatest(lexical.coverage);
+  const words = query.terms.filter(({ joined }) => !joined).length;
+  if (coverage > 0.75 || (words > REPORT_WORDS && lexical.unknown < 0.7)) return 'good';
+  // In a large repository something always looks a little alike, and a word that it lacks says more.
+  const size = Math.max(0, Math.min(1, (Math.log10(lexical.coverage.length) - 1) / 2));
+  const [evidence, none, weak] = meaning
+    ? [greatest(meaning.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22 + 0.08 * size, 0.3 + 0.07 * size]
+    : [coverage - 0.6 * size * lexical.unknown, 0.2 - 0.22 * size, 0.35 - 0.23 * size];
+  return evidence < none ? 'none' : evidence < weak ? 'weak' : 'good';
+}
