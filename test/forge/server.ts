@@ -79,7 +79,7 @@ export async function startForge(
     response.end(reply.text ?? JSON.stringify(reply.body));
   });
   onTestFinished(() => expect(problems).toEqual([]));
-  return Object.assign(forge, { url });
+  return Object.assign(forge, { url, answer });
 }
 
 export function setVariables(variables) {

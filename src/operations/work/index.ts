@@ -1,2 +1,5 @@
 // The work operations.
-export const workOperations = {};
+import { tasks } from './tasks.ts';
+import { updateTask } from './update-task.ts';
+
+export const workOperations = { tasks, updateTask };

@@ -1,0 +1,87 @@
+// What the work loop needs from a forge. Texts are as the forge gave them, and nothing here is masked.
+import type { Connection } from './connection.ts';
+
+export interface Ticket {
+  kind: 'issue' | 'pr';
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  state: 'open' | 'closed' | 'merged';
+  labels: string[];
+  assignees: string[];
+  milestone?: string;
+  url: string;
+  closedAt?: string;
+  /** Whether the forge itself says that it was closed without being done. */
+  dropped?: boolean;
+}
+
+export interface Pull extends Ticket {
+  /** False too while the forge has not worked it out. */
+  conflicting: boolean;
+  /** The names of the failed checks. */
+  failing: string[];
+}
+
+export interface Note {
+  id: number;
+  author: string;
+  body: string;
+  createdAt: string;
+}
+
+export interface Milestone {
+  /** What the forge takes to set it on an issue. */
+  id: number;
+  title: string;
+  open: boolean;
+  due?: string;
+  url: string;
+}
+
+export interface TicketChange {
+  addLabels: string[];
+  removeLabels: string[];
+  /** All of them, if they change. */
+  assignees?: string[];
+  milestone?: number;
+}
+
+export interface TrackerReads {
+  /** The token's account. An app's token has none. */
+  me(): Promise<string | undefined>;
+  canWrite(login: string): Promise<boolean>;
+  openIssues(): Promise<Ticket[]>;
+  /** On GitHub the number may be a pull request's. */
+  issue(number: number): Promise<Ticket>;
+  openPulls(): Promise<Ticket[]>;
+  pull(number: number): Promise<Pull>;
+  /** The oldest first. */
+  comments(kind: Ticket['kind'], number: number): Promise<Note[]>;
+  /** Who added which label. */
+  labellings(number: number): Promise<{ label: string; by: string }[]>;
+  milestones(): Promise<Milestone[]>;
+}
+
+export interface Tracker extends TrackerReads {
+  connection: Connection;
+  /** Open or closed. */
+  labelled(label: string): Promise<Ticket[]>;
+  /** It may give some that were closed before `since`. */
+  closedIssues(since?: string): Promise<Ticket[]>;
+  create(issue: { title: string; body: string; labels: string[]; milestone?: number }): Promise<Ticket>;
+  change(ticket: Ticket, change: TicketChange): Promise<Ticket>;
+  close(number: number, isDone: boolean): Promise<Ticket>;
+  comment(number: number, body: string): Promise<Note>;
+  createMilestone(milestone: { title: string; description: string; due?: string }): Promise<Milestone>;
+  /** The address of the tag's release, if it has one. */
+  release(tag: string): Promise<string | undefined>;
+  publish(release: { tag: string; commit: string; notes: string; prerelease: boolean }): Promise<string>;
+}
+
+export async function trackerOn(connection: Connection): Promise<Tracker> {
+  return connection.remote.kind === 'github'
+    ? (await import('./github/tracker.ts')).githubTracker(connection)
+    : (await import('./gitlab/tracker.ts')).gitlabTracker(connection);
+}
