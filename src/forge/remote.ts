@@ -52,10 +52,13 @@ export function remoteAt(text: string, forges: readonly ForgeSetting[], kind?: F
 export async function forgeRemote(
   root: string,
   forges: readonly ForgeSetting[] = readUserSettings().forges,
-): Promise<ForgeRemote | undefined> {
+): Promise<(ForgeRemote & { name: string }) | undefined> {
   const listing = (await tryGit(root, ['remote', '-v']).catch(() => undefined))?.stdout.toString() ?? '';
   return ['upstream', 'origin']
-    .map((name) => remoteAt(new RegExp(`^${name}\\t(\\S+) \\(fetch\\)`, 'm').exec(listing)?.[1] ?? '', forges))
+    .map((name) => {
+      const remote = remoteAt(new RegExp(`^${name}\\t(\\S+) \\(fetch\\)`, 'm').exec(listing)?.[1] ?? '', forges);
+      return remote && { ...remote, name };
+    })
     .find(Boolean);
 }
 

@@ -21,7 +21,9 @@ interface Posting {
 interface Prepared {
   title: string;
   detail: string;
-  carryOut(posting: Posting): Promise<Pick<UpdateResult, 'summary' | 'repeated'> & Partial<UpdateResult> & { ticket?: Ticket }>;
+  carryOut(
+    posting: Posting,
+  ): Promise<Pick<UpdateResult, 'summary' | 'repeated'> & Partial<UpdateResult> & { ticket?: Ticket }>;
 }
 
 type Prepare = (request: UpdateRequest, project: Project) => Prepared | Promise<Prepared>;
@@ -56,7 +58,9 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
       const trace = { type: 'issue', key: keyOf(title, text) };
       const earlier = await lastTraced(tracker, await tracker.openIssues(), ({ key }) => key === trace.key);
       const fields = { title, body: withFooter(text, trace, origin), labels };
-      const ticket = earlier?.post ?? (await tracker.create({ ...fields, milestone: (await milestoneNamed(tracker, milestone))?.id }));
+      const ticket =
+        earlier?.post ??
+        (await tracker.create({ ...fields, milestone: (await milestoneNamed(tracker, milestone))?.id }));
       changed(ticket);
       const lacking = labels.filter((label) => !ticket.labels.some(sameName(label)));
       if (milestone && !sameName(milestone)(ticket.milestone ?? '')) lacking.push(`the milestone ${milestone}`);
@@ -95,7 +99,10 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
         const found = await issueNumbered(tracker, number);
         const ticket = found.state === 'open' ? await tracker.close(number, reason === 'fixed') : found;
         if (ticket.state === 'open')
-          throw new LoreError('forge-failed', `The forge left issue:${number} open. Check that the token may close it.`);
+          throw new LoreError(
+            'forge-failed',
+            `The forge left issue:${number} open. Check that the token may close it.`,
+          );
         changed(ticket);
         const trace = { type: 'close-reason', key: keyOf(text, ticket.closedAt?.slice(0, 19)), value: reason };
         const posted = await commentOnce(tracker, ticket, text, trace, origin);
@@ -106,7 +113,12 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
 
   async 'link-commits'({ number = 0, commits, text }, project) {
     const lines = await commitsToLink(project, number, commits);
-    return commenting(number, 'evidence', paragraphs(text, lines.join('\n')), `${count(lines.length, 'commit')} as evidence`);
+    return commenting(
+      number,
+      'evidence',
+      paragraphs(text, lines.join('\n')),
+      `${count(lines.length, 'commit')} as evidence`,
+    );
   },
 
   milestone: ({ title = '', text = '', due }) => ({
@@ -126,13 +138,20 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
       detail: text,
       async carryOut({ tracker, origin }) {
         const about = { type: 'scores', key: keyOf('scores') };
-        const body = withFooter('Each comment records a usability score. The last one is a release gate.', about, origin);
+        const body = withFooter(
+          'Each comment records a usability score. The last one is a release gate.',
+          about,
+          origin,
+        );
         const ticket =
           (await scoreIssues(tracker)).at(-1) ??
           (await lastTraced(tracker, await tracker.openIssues(), ({ key }) => key === about.key))?.post ??
           (await tracker.create({ title: 'Usability scores', body, labels: [SCORE_LABEL] }));
         if (!ticket.labels.includes(SCORE_LABEL))
-          throw new LoreError('forge-failed', `issue:${ticket.number} holds the scores. Give it the label ${SCORE_LABEL}.`);
+          throw new LoreError(
+            'forge-failed',
+            `issue:${ticket.number} holds the scores. Give it the label ${SCORE_LABEL}.`,
+          );
         const trace = { type: 'score', key: keyOf(text, origin.commit), value: `${score}` };
         const posted = await commentOnce(tracker, ticket, text, trace, origin);
         return { summary: `Recorded the score ${score} on issue:${ticket.number}.`, ticket, ...posted };

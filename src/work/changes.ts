@@ -18,7 +18,9 @@ const outside = (names: readonly string[]) => (name: string) => !names.some(same
 
 export function wordsOfChange({ labels, removeLabels, assign, unassign, milestone }: Wanted): string {
   const parts = { 'Labels added': labels, 'Labels removed': removeLabels, Assigned: assign, Unassigned: unassign };
-  const lists = Object.entries(parts).flatMap(([what, names]) => (names?.length ? `${what}: ${names.join(', ')}.` : []));
+  const lists = Object.entries(parts).flatMap(([what, names]) =>
+    names?.length ? `${what}: ${names.join(', ')}.` : [],
+  );
   return postableLine([...lists, milestone ? `Milestone: ${milestone}.` : ''].join(' '));
 }
 
@@ -32,11 +34,16 @@ export async function milestoneNamed(tracker: Tracker, title: string | undefined
 async function loginsOf(tracker: Tracker, names: readonly string[] = []): Promise<string[]> {
   const logins = names.map((name) => name.replace(/^@/, ''));
   const me = logins.includes('me') ? await whoAmI(tracker) : '';
-  if (me === undefined) throw new LoreError('invalid-input', 'This token is no user\'s, so "me" is nobody. Give a user name.');
+  if (me === undefined)
+    throw new LoreError('invalid-input', 'This token is no user\'s, so "me" is nobody. Give a user name.');
   return logins.map((login) => (login === 'me' ? me : login));
 }
 
-export async function changeTicket(tracker: Tracker, before: Ticket, wanted: Wanted): Promise<{ ticket: Ticket; words: string }> {
+export async function changeTicket(
+  tracker: Tracker,
+  before: Ticket,
+  wanted: Wanted,
+): Promise<{ ticket: Ticket; words: string }> {
   const { labels = [], removeLabels = [] } = wanted;
   const [assign, unassign] = [await loginsOf(tracker, wanted.assign), await loginsOf(tracker, wanted.unassign)];
   if (labels.some(among(removeLabels)) || assign.some(among(unassign)))
@@ -56,7 +63,10 @@ export async function changeTicket(tracker: Tracker, before: Ticket, wanted: Wan
   // Both forges answer with success when they ignore a change, and a status comment must not claim it.
   if (leftOn(ticket).length > 0) {
     const what = postableLine(someOf(leftOn(ticket)));
-    throw new LoreError('forge-failed', `The forge ignored the change of ${what}. Check the name, and the token's access.`);
+    throw new LoreError(
+      'forge-failed',
+      `The forge ignored the change of ${what}. Check the name, and the token's access.`,
+    );
   }
   return { ticket, words: wordsOfChange({ ...wanted, assign, unassign }) };
 }

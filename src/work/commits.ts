@@ -7,7 +7,11 @@ import type { Project } from '../project/project.ts';
 import { postableLine } from './trace.ts';
 
 /** A line for each named commit, or else for the latest 50 on this branch whose message mentions the issue. */
-export async function commitsToLink({ root }: Project, number: number, named: readonly string[] = []): Promise<string[]> {
+export async function commitsToLink(
+  { root }: Project,
+  number: number,
+  named: readonly string[] = [],
+): Promise<string[]> {
   const hashes = new Set<string>();
   for (const name of named) hashes.add(await resolveCommit(root, name.replace(/^commit:/, '')));
   const mention = `--grep=(^|[^[:alnum:]_/-])(#|GH-)${number}([^[:alnum:]]|$)`;

@@ -15,7 +15,13 @@ const UNRANKED = 2.5;
 
 /** `Priority::High`, `priority/high` and `🔥 priority: high` all give "priority high". */
 const wordsOf = ({ labels }: Ticket): string[] =>
-  labels.map((label) => label.toLowerCase().match(/[a-z\d]+/g)?.join(' ') ?? '');
+  labels.map(
+    (label) =>
+      label
+        .toLowerCase()
+        .match(/[a-z\d]+/g)
+        ?.join(' ') ?? '',
+  );
 
 const has = (ticket: Ticket, pattern: RegExp): boolean =>
   wordsOf(ticket).some((words) => pattern.test(words.replace(/^(?:type|kind|status|state|workflow|[cst]) /, '')));

@@ -1,6 +1,18 @@
 // The log of captured prompts: a line of JSON each, in one owner-only file for a repository and its worktrees.
 // The hook loads this before every prompt, so it starts no program and imports nothing heavy.
-import { closeSync, constants, existsSync, fstatSync, mkdirSync, openSync, readFileSync, realpathSync, renameSync, statSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ownFolders } from '../config/folders.ts';
 import { parseJson } from '../core/parse-json.ts';
@@ -32,7 +44,8 @@ export function promptFiles(folder: string): [string, string] {
   const real = realpathSync.native(folder);
   // FNV-1a, since loading node:crypto would take longer than all the rest of the hook.
   let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(homeOf(real) ?? real)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  for (const byte of Buffer.from(homeOf(real) ?? real))
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   const stem = join(ownFolders().data, 'prompts', hash.toString(16));
   return [`${stem}.old.jsonl`, `${stem}.jsonl`];
 }

@@ -7,9 +7,13 @@ import { searchHistory } from '../history/search.ts';
 import { memoryNotes } from '../memory/notes.ts';
 import { searchMemories } from '../memory/search.ts';
 import type { Project } from '../project/project.ts';
+import type { Hit } from '../search/hit.ts';
 import { searchCode } from '../search/search.ts';
 import type { TasksResult } from './result.ts';
 import { readTrace } from './trace.ts';
+
+/** Such as `cartTotal`, `cart_total` or `src/cart.js`, and no address. */
+const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
 
 export async function relatedTo(
   project: Project,
@@ -19,7 +23,7 @@ export async function relatedTo(
 ): Promise<TasksResult['related']> {
   // The task is the answer, so it does not wait long for a first index.
   const call = { ...given, patience: Math.min(given.patience, 15_000) };
-  const hitsOf = async <Hit>(search: Promise<{ hits: Hit[]; gaps: Gap[] }>): Promise<Hit[]> => {
+  const hitsOf = async <Found>(search: Promise<{ hits: Found[]; gaps: Gap[] }>): Promise<Found[]> => {
     const found = await search.catch((error: unknown) => {
       if (!(error instanceof LoreError)) throw error;
       return { hits: [], gaps: [{ code: error.code, message: error.message }] };
@@ -28,7 +32,12 @@ export async function relatedTo(
     return found.hits;
   };
   const query = `${title}\n${readTrace(body).text.slice(0, 4000)}`.trim();
-  const code = await hitsOf(searchCode(project, { query, mode: 'auto', limit: 15 }, call));
+  const code: Hit[] = [];
+  // An issue is mostly about what the code lacks, so as a whole it may match nothing. Its names and title get a turn too.
+  const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) => CODE_NAME.test(word));
+  const limits = new Map([...names.slice(0, 3).map((name) => [name, 1] as const), [query, 15], [title, 15]]);
+  for (const [words, limit] of limits)
+    code.push(...(await hitsOf(searchCode(project, { query: words, mode: 'auto', limit }, call))));
   const best = code.filter(({ path }, index) => code.findIndex((hit) => hit.path === path) === index).slice(0, 5);
   const byTitle = { query: title, mode: 'auto', limit: 3 };
   const memories = await hitsOf(searchMemories(project, byTitle, call));

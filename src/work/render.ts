@@ -26,21 +26,32 @@ function rowOf(task: Task): string {
 function passage(text: string, budget: Budget, share: number): string[] {
   const lines = text.trim() ? quoted(text.replace(/(?:\n[ \t]*){3,}/g, '\n\n')).split('\n') : [];
   const kept = budget.share(share).take(lines.map((line) => clip(line, 2000)));
-  const shown = kept.length < lines.length ? [...kept, `... ${count(lines.length - kept.length, 'more line')}; raise the budget`] : kept;
+  const shown =
+    kept.length < lines.length
+      ? [...kept, `... ${count(lines.length - kept.length, 'more line')}; raise the budget`]
+      : kept;
   budget.charge(shown.join('\n'));
   return shown;
 }
 
 /** The latest that fit, in their order. */
 function latest(posts: readonly { head: string; text: string }[], what: string, budget: Budget): string[] {
-  const blocks = posts.map(({ head, text }) => `${head}\n${quoted(clip(text, Math.max(300, Math.floor(budget.tokens))))}`);
+  const blocks = posts.map(
+    ({ head, text }) => `${head}\n${quoted(clip(text, Math.max(300, Math.floor(budget.tokens))))}`,
+  );
   const kept = budget.take(blocks.toReversed()).reverse();
   const left = posts.length - kept.length;
   return [...(left > 0 ? [`... ${count(left, `earlier ${what}`)}; raise the budget`] : []), ...kept];
 }
 
 function headOf(task: Ticket | Pull): string[] {
-  const health = 'failing' in task ? [task.conflicting && 'conflicts with its base', task.failing.length > 0 && `fails ${inLine(someOf(task.failing))}`] : [];
+  const health =
+    'failing' in task
+      ? [
+          task.conflicting && 'conflicts with its base',
+          task.failing.length > 0 && `fails ${inLine(someOf(task.failing))}`,
+        ]
+      : [];
   const facts = [task.state, `by ${task.author}`, ...factsOf(task), ...health].filter(Boolean).join('; ');
   return [`${task.kind}:${task.number} (${facts}) ${task.url}`, quoted(inLine(task.title, 300))];
 }
@@ -56,7 +67,10 @@ function relatedLines({ related }: TasksResult): string[] {
 }
 
 function summaryOf({ project, task, total, skipped, milestones, prompts }: TasksResult): string[] {
-  if (prompts) return prompts.length > 0 ? [] : ['No captured prompt mentions it. `codelore setup --capture-prompts` turns capture on.'];
+  if (prompts)
+    return prompts.length > 0
+      ? []
+      : ['No captured prompt mentions it. `codelore setup --capture-prompts` turns capture on.'];
   if (skipped) {
     const { blocked, claimed, unvouched } = skipped;
     const parts = [
@@ -64,12 +78,18 @@ function summaryOf({ project, task, total, skipped, milestones, prompts }: Tasks
       claimed && `${claimed} claimed`,
       unvouched && `${unvouched} that nobody with write access wrote or labelled`,
     ].filter(Boolean);
-    return [`${task ? 'Next task' : 'No task is ready'} in ${project}${parts.length > 0 ? ` (skipped: ${parts.join(', ')})` : ''}`];
+    return [
+      `${task ? 'Next task' : 'No task is ready'} in ${project}${parts.length > 0 ? ` (skipped: ${parts.join(', ')})` : ''}`,
+    ];
   }
   if (!milestones) return task ? [] : [`${project}: ${total > 0 ? count(total, 'blocker') : 'nothing is blocked'}`];
   return [
     `${project}: ${count(total, 'open issue')}`,
-    ...milestones.slice(0, 20).map(({ title, due, issues }) => `Milestone (${issues} open${due ? `, due ${due}` : ''}) ${quoted(inLine(title))}`),
+    ...milestones
+      .slice(0, 20)
+      .map(
+        ({ title, due, issues }) => `Milestone (${issues} open${due ? `, due ${due}` : ''}) ${quoted(inLine(title))}`,
+      ),
   ];
 }
 
@@ -77,7 +97,9 @@ export function renderTasks(result: TasksResult, _input: unknown, budget: Budget
   const { task, tasks, total, comments = [], prompts = [] } = result;
   const head = [...summaryOf(result), ...(task ? headOf(task) : [])];
   // With room for the lines that say what was left out.
-  budget.charge([...head, '... 100 earlier comments; raise the budget', '... 100 more; raise limit and budget'].join('\n'));
+  budget.charge(
+    [...head, '... 100 earlier comments; raise the budget', '... 100 more; raise limit and budget'].join('\n'),
+  );
   const body = passage(task?.body ?? '', budget, 0.5);
   const related = budget.take(relatedLines(result));
   const rows = budget.take(tasks.slice(0, task ? 5 : undefined).map(rowOf));

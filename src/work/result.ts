@@ -15,6 +15,7 @@ export interface Comment extends Note {
   /** What its trace footer says, if its author has write access. */
   type?: string;
   trace?: string;
+  key?: string;
 }
 
 export interface TasksResult {

@@ -36,7 +36,7 @@ function orGap<Value>(gaps: Gap[], what: string, fallback: Value): (error: unkno
   };
 }
 
-async function commentsOn({ tracker, gaps }: Viewing, { kind, number }: Pick<Ticket, 'kind' | 'number'>) {
+async function commentsOn({ tracker, gaps }: Viewing, { kind, number }: Pick<Ticket, 'kind' | 'number'>): Promise<Comment[]> {
   const notes = await tracker.comments(kind, number).catch(orGap(gaps, 'The comments', []));
   const writers = new Set<string>();
   const findWriters = async (): Promise<void> => {
@@ -44,10 +44,15 @@ async function commentsOn({ tracker, gaps }: Viewing, { kind, number }: Pick<Tic
       if (await isWriter(tracker, author)) writers.add(author);
   };
   await findWriters().catch(orGap(gaps, 'Who has write access', undefined));
-  return notes.map((note): Comment & { key?: string } => {
+  return notes.map((note): Comment => {
     const { text, trace } = readTrace(note.body);
     const writer = writers.has(note.author);
-    return { ...note, body: text, writer, ...(writer && trace && { type: trace.type, trace: trace.origin, key: trace.key }) };
+    return {
+      ...note,
+      body: text,
+      writer,
+      ...(writer && trace && { type: trace.type, trace: trace.origin, key: trace.key }),
+    };
   });
 }
 
@@ -83,7 +88,8 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
     for (const { number } of pulls.slice(0, MOST_PULLS)) {
       const { conflicting, failing, ...pull } = await tracker.pull(number);
       const problems = [conflicting && 'conflicts with its base', failing.length > 0 && `fails ${someOf(failing)}`];
-      if (problems.some(Boolean)) tasks.push({ ...pull, standing: 'blocked', problem: problems.filter(Boolean).join(' and ') });
+      if (problems.some(Boolean))
+        tasks.push({ ...pull, standing: 'blocked', problem: problems.filter(Boolean).join(' and ') });
     }
     if (pulls.length > MOST_PULLS) {
       const message = `Only the ${MOST_PULLS} latest of ${pulls.length} open pull requests were checked; view pr checks any.`;
@@ -102,7 +108,11 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
     );
     const prompts = [
       ...local.map(({ time, client, text }) => ({ time, source: `${client}, on this machine`, text })),
-      ...mirrored.map(({ createdAt, author, body }) => ({ time: createdAt, source: `mirrored by ${author}`, text: body })),
+      ...mirrored.map(({ createdAt, author, body }) => ({
+        time: createdAt,
+        source: `mirrored by ${author}`,
+        text: body,
+      })),
     ];
     return { prompts: prompts.sort((a, b) => a.time.localeCompare(b.time)) };
   },

@@ -49,8 +49,15 @@ export async function originOf({ root }: Project, call: Call): Promise<Origin> {
 /** `text` is postable already. */
 export function withFooter(text: string, { type, key, value }: Trace, { client, branch, commit }: Origin): string {
   // A client names itself, and a branch's name may hold markup.
-  const plain = (name: string): string => postableLine(name).replace(/[^\w ./-]/g, '_').slice(0, 80);
-  const facts = [type, `by ${plain(client)}`, ...(commit ? [`on ${plain(branch ?? '')} at ${commit.slice(0, 12)}`] : [])];
+  const plain = (name: string): string =>
+    postableLine(name)
+      .replace(/[^\w ./-]/g, '_')
+      .slice(0, 80);
+  const facts = [
+    type,
+    `by ${plain(client)}`,
+    ...(commit ? [`on ${plain(branch ?? '')} at ${commit.slice(0, 12)}`] : []),
+  ];
   const marker = [type, key, ...(value ? [value] : [])].join(' ');
   return `${text}\n\n<sub>codelore trace: ${facts.join(', ')}</sub>\n<!-- codelore ${marker} -->`.trimStart();
 }

@@ -74,11 +74,17 @@ function githubRoutes(world) {
       body: issue(world.change(world.issue({ title, body, author: ME }), { add: labels, milestone })),
     }),
     [`PATCH ${ISSUE}`]: on((item, { body }) => ({
-      body: issue(world.change(item, { ...body, closed: body.state === 'closed', dropped: body.state_reason === 'not_planned' })),
+      body: issue(
+        world.change(item, { ...body, closed: body.state === 'closed', dropped: body.state_reason === 'not_planned' }),
+      ),
     })),
-    [`POST ${ISSUE}/labels`]: on((item, { body }) => ({ body: common(world.change(item, { add: body.labels })).labels })),
+    [`POST ${ISSUE}/labels`]: on((item, { body }) => ({
+      body: common(world.change(item, { add: body.labels })).labels,
+    })),
     [`DELETE ${ISSUE}/labels/{name}`]: on((item, { params }) =>
-      item.labels.includes(params.name) ? { body: common(world.change(item, { remove: [params.name] })).labels } : undefined,
+      item.labels.includes(params.name)
+        ? { body: common(world.change(item, { remove: [params.name] })).labels }
+        : undefined,
     ),
     [`POST ${ISSUE}/comments`]: on((item, { body: { body } }) => ({
       status: 201,
@@ -97,7 +103,9 @@ function githubRoutes(world) {
       body: milestone(body, world.milestones.push({ title: body.title, due: body.due_on }) - 1),
     }),
     [`GET ${REPO}/releases/tags/{tag}`]: ({ params }) =>
-      world.releases.some(({ tag }) => tag === params.tag) ? { body: { html_url: 'https://forge.example/release' } } : undefined,
+      world.releases.some(({ tag }) => tag === params.tag)
+        ? { body: { html_url: 'https://forge.example/release' } }
+        : undefined,
     [`POST ${REPO}/releases`]: ({ body }) => {
       world.publish({ tag: body.tag_name, notes: body.body });
       return { status: 201, body: { html_url: 'https://forge.example/release' } };
@@ -113,7 +121,10 @@ function gitlabRoutes(world) {
     assignees: (item.assignees ?? []).map((username) => ({ username })),
     milestone: item.milestone && { title: item.milestone },
     web_url: `https://gitlab.example/${world.path}/-/issues/${item.number}`,
-    ...(item.kind === 'pr' && { has_conflicts: !!item.conflicting, head_pipeline: { status: item.failing ? 'failed' : 'success' } }),
+    ...(item.kind === 'pr' && {
+      has_conflicts: !!item.conflicting,
+      head_pipeline: { status: item.failing ? 'failed' : 'success' },
+    }),
   });
   const note = ({ id, author, body, createdAt }) => ({ id, author: { username: author }, body, created_at: createdAt });
   const milestone = ({ title, due }, index) => ({ id: index + 1, title, state: 'active', due_date: due, web_url: '' });
@@ -124,9 +135,14 @@ function gitlabRoutes(world) {
   const listed =
     (kind) =>
     ({ query: { state = 'all', labels, updated_after } }) => ({
-      rows: world.issues(state.replace('opened', 'open'), labels, updated_after).filter((item) => item.kind === kind).map(row),
+      rows: world
+        .issues(state.replace('opened', 'open'), labels, updated_after)
+        .filter((item) => item.kind === kind)
+        .map(row),
     });
-  const notes = (item, { query }) => ({ rows: (query.sort === 'asc' ? item.comments : item.comments.toReversed()).map(note) });
+  const notes = (item, { query }) => ({
+    rows: (query.sort === 'asc' ? item.comments : item.comments.toReversed()).map(note),
+  });
   const split = (text) => (text ? text.split(',') : []);
   const release = { _links: { self: 'https://forge.example/release' } };
   return {

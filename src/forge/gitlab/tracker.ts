@@ -97,7 +97,13 @@ export function gitlabTracker(connection: Connection): Tracker {
     closedIssues: (updatedAfter) => issues({ state: 'closed', updatedAfter }),
     issue: (iid) => one(ticket, api.Issues.show(iid, { projectId })),
     async openPulls() {
-      const reply = api.MergeRequests.all({ projectId, state: 'opened', orderBy: 'updated_at', sort: 'desc', ...paged });
+      const reply = api.MergeRequests.all({
+        projectId,
+        state: 'opened',
+        orderBy: 'updated_at',
+        sort: 'desc',
+        ...paged,
+      });
       return (await many(row, reply)).map((given) => ticketOf(given, 'pr'));
     },
     async pull(iid) {

@@ -1,5 +1,7 @@
 // The work operations.
+import { gates, release } from './release.ts';
+import { launches, start } from './start.ts';
 import { tasks } from './tasks.ts';
 import { updateTask } from './update-task.ts';
 
-export const workOperations = { tasks, updateTask };
+export const workOperations = { tasks, updateTask, gates, release, start, launches };

@@ -5,7 +5,10 @@ import { listOf } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
 // GitLab takes a list as one text with commas.
-const name = z.string().trim().regex(/^(?!\.+$)[^,\p{Cc}]{1,50}$/u, 'give up to 50 characters, with no comma');
+const name = z
+  .string()
+  .trim()
+  .regex(/^(?!\.+$)[^,\p{Cc}]{1,50}$/u, 'give up to 50 characters, with no comma');
 const names = listOf(z.array(name).max(20)).optional();
 
 export const updateTask = defineOperation({
@@ -37,7 +40,8 @@ export const updateTask = defineOperation({
   ],
   tool: {
     set: 'work',
-    description: 'Write to the tracker; safe to retry. update changes labels, assignees, milestone. close needs reason and text.',
+    description:
+      'Write to the tracker; safe to retry. update changes labels, assignees, milestone. close needs reason and text.',
     arguments: {
       ...{ action: '', number: '', title: '', text: '', type: '', reason: '', labels: '', removeLabels: '' },
       ...{ assign: '"me" claims', unassign: '', milestone: '', commits: '', score: '0-100' },
@@ -45,5 +49,6 @@ export const updateTask = defineOperation({
   },
   effect: 'changes',
   run: async (project, input, call) => (await import('../../work/update.ts')).updateTask(project, input, call),
-  render: ({ summary, url, repeated }) => `${summary}${repeated ? ' It was there already, so nothing was posted again.' : ''} ${url}`,
+  render: ({ summary, url, repeated }) =>
+    `${summary}${repeated ? ' It was there already, so nothing was posted again.' : ''} ${url}`,
 });

@@ -1,0 +1,36 @@
+// The log of launches: a line of JSON when one starts, and again when it ends.
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { ownFolders } from '../../config/folders.ts';
+import { parseJson } from '../../core/parse-json.ts';
+import { PROVIDER_NAMES } from './providers.ts';
+
+const entry = z.object({
+  version: z.literal(1),
+  started: z.iso.datetime(),
+  pid: z.int(),
+  provider: z.enum(PROVIDER_NAMES),
+  model: z.string().optional(),
+  project: z.string(),
+  /** Absent while it runs, and if codelore was killed. */
+  seconds: z.number().optional(),
+  status: z.int().optional(),
+});
+
+export type Launch = z.output<typeof entry>;
+
+const logFile = (): string => join(ownFolders().data, 'launches.jsonl');
+
+export function logLaunch(launch: Launch): void {
+  mkdirSync(ownFolders().data, { recursive: true, mode: 0o700 });
+  appendFileSync(logFile(), `\n${JSON.stringify(launch)}`, { mode: 0o600 });
+}
+
+/** The latest first. */
+export function readLaunches(days = Number.POSITIVE_INFINITY): Launch[] {
+  const lines = existsSync(logFile()) ? readFileSync(logFile(), 'utf8').split('\n') : [];
+  const entries = lines.flatMap((line) => entry.safeParse(parseJson(line)).data ?? []);
+  const latest = new Map(entries.map((launch) => [`${launch.started} ${launch.pid}`, launch]));
+  return [...latest.values()].filter(({ started }) => Date.now() - Date.parse(started) <= days * 86_400_000).reverse();
+}

@@ -1,0 +1,65 @@
+// Release notes: the issues that were closed as done since the last release, or else the commits.
+import { clip } from '../../core/text.ts';
+import type { Ticket, Tracker } from '../../forge/tracker.ts';
+import { logCommits } from '../../git/log.ts';
+import { isBug, isFeature, isNoTask } from '../labels.ts';
+import { lastTraced } from '../posts.ts';
+import { postableLine } from '../trace.ts';
+import type { Tag } from './refs.ts';
+
+const MOST_LINES = 300;
+
+/** A title is someone else's text, so in the notes it links, embeds and mentions nothing. */
+const asText = (title: string): string =>
+  postableLine(clip(title, 250).replace(/[\\`*_[\]<>]/g, '\\$&')).replace(/@(?=\w)/g, '@&#8203;');
+
+async function wasDone(tracker: Tracker, issue: Ticket): Promise<boolean> {
+  if (isNoTask(issue)) return false;
+  if (issue.dropped !== undefined) return !issue.dropped;
+  const said = await lastTraced(
+    tracker,
+    await tracker.comments('issue', issue.number),
+    ({ type }) => type === 'close-reason',
+  );
+  return (said?.trace.value ?? 'fixed') === 'fixed';
+}
+
+function listed(heading: string, lines: readonly string[]): string[] {
+  const more = lines.length > MOST_LINES / 3 ? [`and ${lines.length - MOST_LINES / 3} more`] : [];
+  const shown = [...lines.slice(0, MOST_LINES / 3), ...more].map((line) => `- ${line}`);
+  return lines.length > 0 ? [`## ${heading}\n\n${shown.join('\n')}`] : [];
+}
+
+export async function writeNotes(
+  root: string,
+  tracker: Tracker | undefined,
+  last: Tag | undefined,
+  range: string,
+): Promise<{ notes: string; until: string; hasFeature: boolean }> {
+  const since = last?.until ?? new Date(0).toISOString();
+  const timeOf = ({ closedAt = since }: Ticket): number => Date.parse(closedAt);
+  const closed = ((await tracker?.closedIssues(last?.until)) ?? []).filter(
+    (issue) => timeOf(issue) > Date.parse(since),
+  );
+  // By the forge's clock, so that each issue is in exactly one release.
+  const until = new Date(
+    closed.reduce((latest, issue) => Math.max(latest, timeOf(issue)), Date.parse(since)),
+  ).toISOString();
+  const done: Ticket[] = [];
+  for (const issue of closed) if (tracker && (await wasDone(tracker, issue))) done.push(issue);
+  if (done.length === 0) {
+    const commits = await logCommits(root, ['--no-merges', '--reverse', range, '--'], {});
+    const subjects = commits.map(({ message }) => message.split('\n', 1)[0] ?? '');
+    const notes = listed('Changes', subjects.map(asText)).join() || 'No changes are listed.';
+    return { notes, until, hasFeature: subjects.some((subject) => /^feat\b/.test(subject)) };
+  }
+  const headingOf = (issue: Ticket): string =>
+    isBug(issue) ? 'Fixes' : isFeature(issue) ? 'Features' : 'Other changes';
+  const sections = ['Features', 'Fixes', 'Other changes'].flatMap((heading) =>
+    listed(
+      heading,
+      done.filter((issue) => headingOf(issue) === heading).map(({ title, number }) => `${asText(title)} (#${number})`),
+    ),
+  );
+  return { notes: sections.join('\n\n'), until, hasFeature: done.some((issue) => headingOf(issue) === 'Features') };
+}
