@@ -34,7 +34,9 @@ export async function relatedTo(
   const query = `${title}\n${readTrace(body).text.slice(0, 4000)}`.trim();
   const code: Hit[] = [];
   // An issue is mostly about what the code lacks, so as a whole it may match nothing. Its names and title get a turn too.
-  const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) => CODE_NAME.test(word));
+  const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) =>
+    CODE_NAME.test(word),
+  );
   const limits = new Map([...names.slice(0, 3).map((name) => [name, 1] as const), [query, 15], [title, 15]]);
   for (const [words, limit] of limits)
     code.push(...(await hitsOf(searchCode(project, { query: words, mode: 'auto', limit }, call))));

@@ -36,7 +36,10 @@ function orGap<Value>(gaps: Gap[], what: string, fallback: Value): (error: unkno
   };
 }
 
-async function commentsOn({ tracker, gaps }: Viewing, { kind, number }: Pick<Ticket, 'kind' | 'number'>): Promise<Comment[]> {
+async function commentsOn(
+  { tracker, gaps }: Viewing,
+  { kind, number }: Pick<Ticket, 'kind' | 'number'>,
+): Promise<Comment[]> {
   const notes = await tracker.comments(kind, number).catch(orGap(gaps, 'The comments', []));
   const writers = new Set<string>();
   const findWriters = async (): Promise<void> => {

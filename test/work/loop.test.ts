@@ -101,7 +101,7 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
 });
 
 it('is all or nothing when the push is refused, and goes on to a second release', { timeout: SLOW }, async () => {
-  const { world, repo, remote, lore } = await shopOn('gitlab');
+  const { forge, world, repo, remote, lore } = await shopOn('gitlab');
   repo.commit('Fix', FIX);
   world.change(world.issue({ title: 'Old' }), { closed: true });
   const before = [refsOf(remote), refsOf(repo)];
@@ -111,7 +111,11 @@ it('is all or nothing when the push is refused, and goes on to a second release'
   await expect(lore.release({})).rejects.toThrow(/git push with origin failed/);
   expect([refsOf(remote), refsOf(repo)]).toEqual(before);
   rmSync(hook);
-  await lore.release({});
+  forge.intercept = ({ method }) => (method === 'POST' ? 'hang up' : undefined);
+  await expect(lore.release({})).rejects.toThrow('v1.2.4 is pushed; run release again');
+  forge.intercept = undefined;
+  expect((await lore.release({})).outcome).toBe('resumed');
+  expect(world.releases).toEqual([{ tag: 'v1.2.4', notes: '## Other changes\n\n- Old (#1)' }]);
 
   // The line beside the version changes, over which a merge of texts would conflict.
   repo.commit('Describe', { 'package.json': repo.read('package.json').replace('A shop', 'The shop') });
