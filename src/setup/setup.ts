@@ -21,6 +21,8 @@ export interface SetupRequest {
   dryRun?: boolean;
   remove?: boolean;
   approval?: Wishes['approval'];
+  capturePrompts?: boolean;
+  skills?: 'yes' | 'no';
 }
 
 export interface SetupResult {
@@ -35,6 +37,8 @@ export interface SetupResult {
   incomplete: boolean;
   gaps: Gap[];
 }
+
+const CAPTURE_QUESTION = 'Log your prompts on this machine, masked, so that `tasks` can show those behind an issue?';
 
 const labelsOf = (clients: readonly Client[]): string =>
   new Intl.ListFormat('en-GB').format(clients.map(({ label }) => label));
@@ -83,7 +87,10 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     named?.length ? named.includes(client.name) : remove || isInstalled(client),
   );
   const mode = remove ? 'remove' : 'add';
-  let plan = planSetup(project, clients, { mode, approval });
+  const hasForge = !!(await forgeRemote(project.root, project.settings.forges));
+  const skills = request.skills ? request.skills === 'yes' : hasForge;
+  const wishes: Wishes = { mode, approval, skills, capturePrompts: request.capturePrompts };
+  let plan = planSetup(project, clients, wishes);
   const result = (outcome: SetupResult['outcome']): SetupResult => ({
     outcome,
     clients: clients.map(({ name }) => name),
@@ -100,7 +107,11 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     if (!canAsk(call)) return result('unconfirmed');
     const asking = approval ? [] : leftToAsk(plan, clients);
     if (asking.length > 0 && !(await confirm('Leave approval to the client?', call, approvalAdvice(asking))))
-      plan = planSetup(project, clients, { mode, approval: 'codelore' });
+      wishes.approval = 'codelore';
+    const capturing = planSetup(project, clients, { ...wishes, capturePrompts: true });
+    if (hasForge && capturing.changes.length > planSetup(project, clients, wishes).changes.length)
+      wishes.capturePrompts = await confirm(CAPTURE_QUESTION, call, '', false);
+    plan = planSetup(project, clients, wishes);
     if (!(await confirm('Make these changes?', call, renderChanges(plan.changes, remove)))) return result('declined');
   }
   if (isNeeded) plan = await applyPlan(project, plan, call);

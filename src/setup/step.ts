@@ -8,6 +8,8 @@ export interface Wishes {
   mode: 'add' | 'remove' | 'repair';
   /** Who asks before a change, for a client that confirms calls. If unsaid: the client, unless its entry exists. */
   approval?: 'client' | 'codelore';
+  capturePrompts?: boolean;
+  skills?: boolean;
 }
 
 export interface Edit {

@@ -10,6 +10,7 @@ import { repositories } from './repositories.ts';
 import { skills } from './skills.ts';
 import { stack } from './stack.ts';
 import { status } from './status.ts';
+import { task } from './task.ts';
 import { tokens } from './tokens.ts';
 import { warnings } from './warnings.ts';
 
@@ -30,6 +31,7 @@ export const SECTIONS = {
   layout: { section: layout, priority: 3, shared: true },
   repositories: { section: repositories, priority: 4 },
   status: { section: status, priority: 1 },
+  task: { section: task, priority: 2 },
   handoff: { section: handoff, priority: 2 },
   plan: { section: plan, priority: 2 },
   memories: { section: memories, priority: 2 },

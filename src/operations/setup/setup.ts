@@ -14,6 +14,11 @@ export const setup = defineOperation({
     yes: z.boolean().optional().describe('Make the changes without asking'),
     dryRun: z.boolean().optional().describe('Show the changes, and write nothing'),
     remove: z.boolean().optional().describe('Take out what setup put in'),
+    capturePrompts: z.boolean().optional().describe('Log each prompt, with secrets masked, on this machine'),
+    skills: z
+      .enum(['yes', 'no'])
+      .optional()
+      .describe("Whether to add the work loop's skills; by default, if there is a GitHub or GitLab remote"),
     approval: z
       .enum(['client', 'codelore'])
       .optional()

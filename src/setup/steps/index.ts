@@ -2,6 +2,8 @@
 import type { Step } from '../step.ts';
 import { briefAtStart } from './brief-at-start.ts';
 import { instructions } from './instructions.ts';
+import { promptCapture } from './prompt-capture.ts';
 import { server } from './server.ts';
+import { skills } from './skills.ts';
 
-export const STEPS: readonly Step[] = [server, briefAtStart, instructions];
+export const STEPS: readonly Step[] = [server, briefAtStart, promptCapture, instructions, skills];
