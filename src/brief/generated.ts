@@ -3,7 +3,8 @@ import { writeFileSync } from 'atomically';
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { decodeText } from '../core/text.ts';
-import { authorise, refuseIfReadOnly } from '../policy/authorise.ts';
+import { audited } from '../policy/audited.ts';
+import { refuseIfReadOnly } from '../policy/authorise.ts';
 import type { Project } from '../project/project.ts';
 import { admit } from '../workspace/access.ts';
 import { readRegularFile } from '../workspace/working-tree.ts';
@@ -33,7 +34,8 @@ export async function writeGenerated(
   if (present === text) return;
   const why = present?.trim() && objection(present);
   if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
-  await authorise(project, call, { title: `Write ${path}`, detail: text, destructive: false });
-  if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
-  writeFileSync(absolute, text);
+  await audited(project, call, { title: `Write ${path}`, detail: text, destructive: false }, async () => {
+    if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
+    writeFileSync(absolute, text);
+  });
 }

@@ -16,6 +16,8 @@ export interface Extraction {
   bytes: Uint8Array;
 }
 
+/** A settings file with more chunks than this is a table of data, and gets no vectors. */
+const SETTINGS_CHUNKS = 8;
 const GENERATED = /@generated|do not edit|auto-?generated|automatically generated/i;
 
 function stored({ name, kind, line, startLine, endLine, parent, owner }: Definition): StoredDefinition {
@@ -28,13 +30,14 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const { text = '', lines = [], masked = false } = source ?? {};
   const { definitions, comments, links, flaw } = await outlineOf(language, text, lines);
   const generated = isMinified(text, lines) || GENERATED.test(text.slice(0, 300));
-  const embedded = !generated && language.role !== 'data' && language.role !== 'settings';
   const isComment = new Uint8Array(lines.length + 2);
   for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
 
   const terms = new TermWriter();
   const cards: string[] = [];
   const spans = chunksOf(definitions, lines);
+  const isTable = language.role === 'data' || (language.role === 'settings' && spans.length > SETTINGS_CHUNKS);
+  const embedded = !generated && !isTable;
   const chunks = new Int32Array(spans.length * CHUNK_FIELDS);
   spans.forEach((span, index) => {
     const { startLine, endLine } = span;

@@ -8,7 +8,7 @@ import { NO_NODES, Node } from '../languages/node.ts';
 const HEAP = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
 const LANGUAGE = { fieldCount: 32, longestAliases: 36, fieldSlices: 64, fieldEntries: 68, metadata: 72, aliases: 84 };
 const ERROR_SYMBOL = 65535;
-/** Deeper nodes are left out, so that recursion over a tree is safe. */
+/** Deeper nodes are left out, so that recursion over a tree is safe. Hidden nodes cost less stack, and count less. */
 const MAX_DEPTH = 700;
 
 export interface ReadTree extends Nodes {
@@ -122,7 +122,15 @@ export function readTree(memory: WebAssembly.Memory, tree: Tree, source: string)
         }
       }
       if (hasChildren && holder) {
-        if (depth < MAX_DEPTH) readChildren(child, holder, holder === parent ? field : 0, offset, line, depth + 1);
+        if (depth < MAX_DEPTH)
+          readChildren(
+            child,
+            holder,
+            holder === parent ? field : 0,
+            offset,
+            line,
+            depth + (holder === parent ? 0.25 : 1),
+          );
         else result.cut = true;
       }
       offset = end;

@@ -1,6 +1,4 @@
 // Every known language, and which one a file is written in.
-// Loaded here, before any worker starts, so that all threads share its lock.
-import '../process/unoptimised.ts';
 import { c } from './c/index.ts';
 import { cpp, header } from './cpp/index.ts';
 import { csharp } from './csharp/index.ts';

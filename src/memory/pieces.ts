@@ -54,7 +54,7 @@ async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const { definitions, comments, flaw } = await outlineAround(language, source);
   const isProse = language.role === 'prose';
   const code =
-    language.grammar || isProse
+    language.grammar || language.reader || isProse
       ? withoutComments(source.text, comments as Place[]).split('\n')
       : source.lines.map((line) => (COMMENT_LINE.test(line) ? '' : line));
   const tokensIn = (span?: Span): string[] =>

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { Budget } from '../core/budget.ts';
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
+import type { Gap } from '../core/gaps.ts';
 import { problemsOf } from '../core/problems.ts';
 import { clip } from '../core/text.ts';
-import type { Project } from '../project/project.ts';
+import { type Project, perOwner } from '../project/project.ts';
 import type { Operation, Result } from './operation.ts';
 
 type Input = Record<string, unknown>;
@@ -25,6 +26,17 @@ export function parseInput(operation: Operation, raw: unknown): Input {
   return parsed.data;
 }
 
+/** A change that a killed process left half done is taken back before this process answers anything. */
+const recovery = perOwner((project: Project) => {
+  let isDone = false;
+  return async (call: Call): Promise<Gap[]> => {
+    const mayBeNeeded = !isDone && (await (await import('../project/data-folder.ts')).findDataFolder(project));
+    const gaps = mayBeNeeded ? await (await import('../edit/checkpoints/apply.ts')).recoverEdits(project, call) : [];
+    isDone = gaps.length === 0;
+    return gaps;
+  };
+});
+
 export async function perform(project: Project, operation: Operation, input: Input, caller: Call): Promise<Result> {
   const closed = (): LoreError => new LoreError('closed', 'This project was closed. Open it again.');
   if (project.signal.aborted) throw closed();
@@ -41,7 +53,9 @@ export async function perform(project: Project, operation: Operation, input: Inp
   };
   try {
     caller.signal.throwIfAborted();
-    return await run();
+    const gaps = await recovery(project)(call);
+    const result = await run();
+    return gaps.length > 0 ? { ...result, gaps: [...gaps, ...result.gaps] } : result;
   } catch (error) {
     ended.signal.throwIfAborted();
     if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads') return await run();

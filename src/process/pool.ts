@@ -4,6 +4,8 @@ import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
 import { assetPath } from '../config/assets.ts';
 import { type ErrorCode, LoreError, messageOf } from '../core/errors.ts';
+// Workers inherit its lock only if it exists before they start.
+import './unoptimised.ts';
 
 type Reply<Result> = { result: Result } | { failure: string; code?: ErrorCode };
 

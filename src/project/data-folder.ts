@@ -7,7 +7,6 @@ import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { ownFolders } from '../config/folders.ts';
 import { tryGit } from '../git/git.ts';
-import { withLock } from '../store/lock.ts';
 import { type Project, perOwner } from './project.ts';
 
 const identity = z.object({
@@ -91,6 +90,8 @@ export async function dataFolder(project: Project): Promise<string> {
   const known = await findDataFolder(project);
   if (known) return known;
   const name = randomBytes(8).toString('hex');
+  // Loaded late, as finding the folder should not cost loading SQLite.
+  const { withLock } = await import('../store/lock.ts');
   return withLock(join(ownFolders().data, 'repositories.lock'), async () => {
     return (await findDataFolder(project)) ?? record(project, join(repositoriesFolder(), name));
   });

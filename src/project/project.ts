@@ -1,4 +1,5 @@
 // One root with its settings, and the parts that features keep open for it.
+import { setMaxListeners } from 'node:events';
 import { readUserSettings, type UserSettings } from '../config/settings.ts';
 import { findRepository } from '../git/repository.ts';
 import { type Location, readProjectSettings } from '../workspace/access.ts';
@@ -30,6 +31,8 @@ export async function openProject(named: string | undefined, options: OpenOption
   // Read now only to fail early; each use reads it again.
   readProjectSettings(root);
   const closing = new AbortController();
+  // Every call in progress listens to it.
+  setMaxListeners(0, closing.signal);
   const actions: (() => unknown)[] = [];
   return {
     root,

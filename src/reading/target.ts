@@ -41,7 +41,9 @@ export async function resolveTarget(project: Project, text: string, call: Call, 
     if (!mayBeName) throw error;
     return error;
   });
-  if (literal && !(literal instanceof LoreError)) return whole(literal);
+  // `a.ts#../..`, the symbol of a `declare module`, is a path too once its dots are resolved.
+  const isNormalised = literal && 'folder' in literal && text.includes('#') && !literal.folder.includes('#');
+  if (literal && !(literal instanceof LoreError) && !isNormalised) return whole(literal);
 
   const { path, span, symbol } = parseCodeReference(text);
   if (path === text && !/[/\\]/.test(text)) {

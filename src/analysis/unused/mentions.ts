@@ -33,12 +33,8 @@ const looksLikeCode = ({ before, after }: Mention): boolean =>
   /(?:\S[.:#]|[{|@]|\{[{%] |\| )$/.test(before) || after.startsWith('(');
 
 /** What the lines that lead into a definition say about it. */
-function markOf({ file, definition: { startLine, line } }: Sym, lines: readonly string[]): Reason | undefined {
-  const lead = lines.slice(startLine - 1, line);
-  if (lead.some((text) => KEPT.test(text))) return REASON.kept;
-  // TypeScript's decorators stand beside a method in the tree, so its traits may lack them.
-  const isDecorator = (text: string): boolean => /(?:^|\s)@\w/.test(text) && !isCommentLine(text);
-  return linkingOf(file).family === 'javascript' && lead.some(isDecorator) ? REASON.hooked : undefined;
+function markOf({ definition: { startLine, line } }: Sym, lines: readonly string[]): Reason | undefined {
+  return lines.slice(startLine - 1, line).some((text) => KEPT.test(text)) ? REASON.kept : undefined;
 }
 
 function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {

@@ -10,8 +10,9 @@ import { destructure, functionOf, typeParametersOf } from './patterns.ts';
 const TEST_CALL =
   /^(?:(describe|suite|context)|it|test|bench|Deno\.test)(?:\.(?:only|skip|todo|concurrent|sequential|serial|each|for|runIf|skipIf|fails|(describe)))*(?:[(`]|$)/;
 
-const isDecorated = (node: Node): boolean =>
-  node.child('decorator') !== undefined || node.parent?.child('decorator')?.end === node.start;
+/** TypeScript's grammar puts a method's decorators before it, as its siblings. */
+const afterDecorators = new WeakSet<Node>();
+const isDecorated = (node: Node): boolean => node.child('decorator') !== undefined || afterDecorators.has(node);
 
 /** Gives the class as a value. A class expression takes the name of its variable. */
 export function classOf(node: Node, out: Recorder): Expression {
@@ -135,6 +136,10 @@ export const rules: Rules = {
   ...each('function_declaration generator_function_declaration', functionDeclaration),
   ...each('method_definition field_definition', member),
   class_declaration: classOf,
+  class_body({ children }) {
+    for (const [index, child] of children.entries())
+      if (children[index - 1]?.type === 'decorator') afterDecorators.add(child);
+  },
   variable_declarator: variable,
   assignment_expression: assignment,
   call_expression: test,
