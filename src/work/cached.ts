@@ -31,7 +31,7 @@ const cacheOf = perOwner((project: Project) => {
 const keyFor = (remote: ForgeRemote, name: string, args: unknown[] = []): string =>
   `1 ${placeOf(remote)} ${name} ${args.join()}`;
 
-export function masked<Value>(value: Value): Value {
+function masked<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify({ value }), (_, part) => (typeof part === 'string' ? visible(part) : part)).value;
 }
 

@@ -12,7 +12,9 @@ export async function scoreIssues(tracker: Tracker): Promise<Ticket[]> {
 
 export async function lastScore(tracker: Tracker): Promise<{ score: number; date: string } | undefined> {
   const notes: Note[] = [];
-  for (const { number } of await scoreIssues(tracker)) notes.push(...(await tracker.comments('issue', number)));
+  // Whoever opened the issue may have left since, so only each comment's author is checked.
+  for (const { number } of await tracker.labelled(SCORE_LABEL))
+    notes.push(...(await tracker.comments('issue', number)));
   notes.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   const last = await lastTraced(tracker, notes, ({ type }) => type === 'score');
   return last && { score: Number(last.trace.value), date: last.post.createdAt.slice(0, 10) };

@@ -19,17 +19,19 @@ const CLOSING =
 const FOOTER =
   /(?:^|\n\n)<sub>codelore trace: ([^\n]*)<\/sub>\n<!-- codelore ([a-z-]+) ([0-9a-f]{16})(?: ([\w.-]+))? -->$/;
 
-/** Masked, and unable to act: it holds no hidden comment, footer, quick action or closing keyword. */
-export function postable(text: string): string {
+function defused(text: string): string {
   return visible(text.replace(/\r\n?/g, '\n'))
     .trim()
     .replaceAll('<!--', '&lt;!--')
     .replace(/(codelore\s{1,20}trace)(?=\s{0,20}:)/gi, '$1 (quoted)')
-    .replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\')
     .replace(CLOSING, '$1ref. ');
 }
 
-export const postableLine = (text: string): string => postable(text.replace(/\s+/g, ' '));
+/** Masked, and unable to act: it holds no hidden comment, footer, quick action or closing keyword. */
+export const postable = (text: string): string => defused(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
+
+/** For a title, a label or the middle of a line, where no quick action runs. */
+export const postableLine = (text: string): string => defused(text.replace(/\s+/g, ' '));
 
 export const keyOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);

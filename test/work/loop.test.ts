@@ -154,6 +154,7 @@ it('works without a forge, and finds a secret that a later commit took out', { t
   expect(gates[2].detail).toContain(`test/key.js:1, old key.js in commit:${leak.slice(0, 7)}`);
   repo.commit('Allow', { 'codelore.json': '{"release": {"sampleSecrets": ["test/**", "old key.js"]}}' });
 
+  await expect(lore.release({ version: '1.2.0' })).rejects.toThrow('The manifest is at 1.2.3 already');
   const { call } = await repo.mcp(['--allow-release']);
   const waiting = await call('release', { version: '2.0.0' }).catch(({ message }) => message);
   expect(waiting).toMatch(/^approval-needed: Release v2\.0\.0 waits for the user's approval/);

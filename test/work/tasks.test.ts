@@ -78,9 +78,9 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
     const bodies = ({ comments }) => comments.map(({ body }) => readTrace(body).text);
     const cases = [
       [
-        { action: 'create', title: 'New', labels: ['bug'] },
+        { action: 'create', title: '/login fails', labels: ['bug'] },
         () => world.items.map(({ title }) => title),
-        ['Old', 'New'],
+        ['Old', '/login fails'],
       ],
       [{ action: 'milestone', title: 'Beta' }, () => world.milestones.length, 1],
       [{ action: 'comment', number: 1, text: 'Hi' }, bodies, ['Hi']],

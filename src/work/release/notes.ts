@@ -7,7 +7,9 @@ import { lastTraced } from '../posts.ts';
 import { postableLine } from '../trace.ts';
 import type { Tag } from './refs.ts';
 
-const MOST_LINES = 300;
+const MOST_LINES = 100;
+/** A first release may follow thousands, and on GitLab each costs a request. */
+const MOST_ISSUES = 300;
 
 /** A title is someone else's text, so in the notes it links, embeds and mentions nothing. */
 const asText = (title: string): string =>
@@ -25,8 +27,8 @@ async function wasDone(tracker: Tracker, issue: Ticket): Promise<boolean> {
 }
 
 function listed(heading: string, lines: readonly string[]): string[] {
-  const more = lines.length > MOST_LINES / 3 ? [`and ${lines.length - MOST_LINES / 3} more`] : [];
-  const shown = [...lines.slice(0, MOST_LINES / 3), ...more].map((line) => `- ${line}`);
+  const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
+  const shown = [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`);
   return lines.length > 0 ? [`## ${heading}\n\n${shown.join('\n')}`] : [];
 }
 
@@ -43,10 +45,11 @@ export async function writeNotes(
   );
   // By the forge's clock, so that each issue is in exactly one release.
   const until = new Date(
-    closed.reduce((latest, issue) => Math.max(latest, timeOf(issue)), Date.parse(since)),
+    closed.reduce((time, issue) => Math.max(time, timeOf(issue)), Date.parse(since)),
   ).toISOString();
   const done: Ticket[] = [];
-  for (const issue of closed) if (tracker && (await wasDone(tracker, issue))) done.push(issue);
+  const latest = closed.toSorted((a, b) => timeOf(a) - timeOf(b)).slice(-MOST_ISSUES);
+  for (const issue of latest) if (tracker && (await wasDone(tracker, issue))) done.push(issue);
   if (done.length === 0) {
     const commits = await logCommits(root, ['--no-merges', '--reverse', range, '--'], {});
     const subjects = commits.map(({ message }) => message.split('\n', 1)[0] ?? '');
@@ -61,5 +64,6 @@ export async function writeNotes(
       done.filter((issue) => headingOf(issue) === heading).map(({ title, number }) => `${asText(title)} (#${number})`),
     ),
   );
+  if (closed.length > latest.length) sections.push(`${closed.length - latest.length} earlier issues are not listed.`);
   return { notes: sections.join('\n\n'), until, hasFeature: done.some((issue) => headingOf(issue) === 'Features') };
 }

@@ -114,6 +114,8 @@ function nextVersion(
     if (!version) throw new LoreError('invalid-input', 'version takes major, minor, patch or a version such as 1.4.0.');
     if (released && !semver.gt(version, released))
       throw refusal(`${released} is released already. Give a higher version.`);
+    if (stated && semver.lt(semver.coerce(version) ?? version, stated))
+      throw refusal(`The manifest is at ${stated} already. Give a higher version.`);
     return version;
   }
   // Someone has raised it by hand since the last release.
