@@ -22,7 +22,8 @@ import type { IndexedFile, Snapshot } from './snapshot.ts';
 /** Up to this much is parsed in place, sooner than a worker could start. */
 const IN_PLACE_BYTES = 300_000;
 const BATCH_BYTES = 200_000;
-const BYTES_PER_WORKER = 1_500_000;
+/** Each worker warms up its own compiled code, which costs about as much as parsing a third of this. */
+const BYTES_PER_WORKER = 6_000_000;
 const MAX_WORKERS = 6;
 /** Files that keep changing under a build must not hold a query for ever. */
 const MAX_BUILDS = 4;

@@ -42,9 +42,10 @@ export function termsOf(identifier: string): number[] {
   if (terms) return terms;
   // A very long run of ASCII is a hash or encoded data, not a name.
   if (/^\w{100}/.test(identifier)) return [];
-  terms = wordsOf(identifier).map(wordTerm);
-  const whole = identifierTerm(identifier);
-  if (identifier.length < 100 && !terms.includes(whole)) terms.push(whole);
+  const words = wordsOf(identifier);
+  // Far fewer words than identifiers occur, so each is stemmed once.
+  terms = words.map((word) => (word === identifier ? wordTerm(word) : (termsOf(word)[0] ?? wordTerm(word))));
+  if (words.length !== 1 && identifier.length < 100) terms.push(identifierTerm(identifier));
   if (known.size > 50_000) known.clear();
   known.set(identifier, terms);
   return terms;
