@@ -7,6 +7,7 @@ import { type Call, type Job, type Progress, waitFor } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { blobId } from '../git/objects.ts';
 import { languageOf } from '../languages/registry.ts';
+import { withoutInlining } from '../process/inlining.ts';
 import { withWorkers } from '../process/pool.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { claimCacheFolder, trimCache } from '../store/cache-folders.ts';
@@ -22,8 +23,8 @@ import type { IndexedFile, Snapshot } from './snapshot.ts';
 /** Up to this much is parsed in place, sooner than a worker could start. */
 const IN_PLACE_BYTES = 300_000;
 const BATCH_BYTES = 200_000;
-/** Each worker warms up its own compiled code, which costs about as much as parsing a third of this. */
-const BYTES_PER_WORKER = 6_000_000;
+/** Each worker warms up its own compiled code, which costs about as much as parsing a fifth of this. */
+const BYTES_PER_WORKER = 8_000_000;
 const MAX_WORKERS = 6;
 /** Files that keep changing under a build must not hold a query for ever. */
 const MAX_BUILDS = 4;
@@ -124,13 +125,16 @@ class Index {
     const build = async (): Promise<void> => {
       const files = remaining();
       const batches = batchesOf(files, BATCH_BYTES).reverse();
-      const workers = Math.min(availableParallelism(), MAX_WORKERS, Math.ceil(weightOf(files) / BYTES_PER_WORKER));
-      await withWorkers<Extraction[], FactsRow[]>('extract-worker', workers, signal, async (run) => {
+      const code = files.filter(({ path }) => languageOf(path).grammar);
+      const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);
+      const workers = Math.min(availableParallelism(), MAX_WORKERS, worthwhile);
+      const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {
         for (let batch = batches.pop(); batch; batch = batches.pop()) {
           await this.#extract(tree, batch, run);
           progress.done += batch.length;
         }
-      });
+      };
+      await withoutInlining(() => withWorkers('extract-worker', workers, signal, drain));
       trimCache(this.folder, settings.cacheMegabytes * 1e6);
     };
     const doneElsewhere = (): boolean => remaining().length === 0;

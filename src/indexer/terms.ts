@@ -46,7 +46,7 @@ export function termsOf(identifier: string): number[] {
   // Far fewer words than identifiers occur, so each is stemmed once.
   terms = words.map((word) => (word === identifier ? wordTerm(word) : (termsOf(word)[0] ?? wordTerm(word))));
   if (words.length !== 1 && identifier.length < 100) terms.push(identifierTerm(identifier));
-  if (known.size > 50_000) known.clear();
+  if (known.size > 150_000) known.clear();
   known.set(identifier, terms);
   return terms;
 }

@@ -16,7 +16,7 @@ export async function withWorkers<Task, Result>(
   signal: AbortSignal,
   use: (run: (task: Task) => Promise<Result>) => Promise<void>,
 ): Promise<void> {
-  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 16 } };
+  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
   const workers = Array.from({ length: size }, () => new Worker(assetPath(`js/${script}.js`), options));
   const failed = new AbortController();
   const stop = AbortSignal.any([signal, failed.signal]);

@@ -47,6 +47,26 @@ function placeOutside(expression: Expression, outside: Node | undefined): void {
   for (const operand of expression.operands) placeOutside(operand, outside);
 }
 
+interface Handlers {
+  rule?: Rules[string];
+  expression?: ExpressionRules[string];
+  after?: Rules[string];
+}
+
+const tables = new WeakMap<Meaning, Map<string, Handlers>>();
+
+/** A grammar's three tables as one, so that a node costs one lookup. */
+function handlersOf(grammar: Meaning): Map<string, Handlers> {
+  const { rules, expressions, after = {} } = grammar;
+  const entryOf = (type: string): [string, Handlers] => [
+    type,
+    { rule: rules[type], expression: expressions[type], after: after[type] },
+  ];
+  const handlers = tables.get(grammar) ?? new Map([rules, expressions, after].flatMap(Object.keys).map(entryOf));
+  tables.set(grammar, handlers);
+  return handlers;
+}
+
 export class Recording implements Recorder {
   readonly scopes: Scopes;
   readonly drafts: Drafts;
@@ -59,9 +79,7 @@ export class Recording implements Recorder {
   readonly attributes: Node[] = [];
   isEntryPoint = false;
   hasImplicit = false;
-  readonly #after: ReadonlyMap<string, Rules[string]> | undefined;
-  readonly #rules: ReadonlyMap<string, Rules[string]>;
-  readonly #expressions: ReadonlyMap<string, ExpressionRules[string]>;
+  readonly #handlers: ReadonlyMap<string, Handlers>;
   readonly #linking: Linking | undefined;
   readonly #converted: (Expression | undefined)[];
 
@@ -69,26 +87,25 @@ export class Recording implements Recorder {
     this.scopes = new Scopes(root, nodeCount);
     this.drafts = new Drafts(nodeCount);
     this.comments = comments;
-    this.#rules = new Map(Object.entries(grammar.rules));
-    this.#expressions = new Map(Object.entries(grammar.expressions));
-    this.#after = grammar.after && new Map(Object.entries(grammar.after));
+    this.#handlers = handlersOf(grammar);
     this.#linking = linking;
     this.#converted = new Array(nodeCount);
     this.#visit(root);
   }
 
   #visit(node: Node): void {
-    this.#rules.get(node.type)?.(node, this);
-    this.expression(node);
+    const handlers = this.#handlers.get(node.type);
+    handlers?.rule?.(node, this);
+    if (handlers?.expression) this.#converted[node.id] ??= handlers.expression(node, this);
     for (const child of node.children) this.#visit(child);
-    this.#after?.get(node.type)?.(node, this);
+    handlers?.after?.(node, this);
   }
 
   expression(node: Node | undefined): Expression {
     if (!node) return UNKNOWN;
     let expression = this.#converted[node.id];
     if (!expression) {
-      expression = this.#expressions.get(node.type)?.(node, this) ?? UNKNOWN;
+      expression = this.#handlers.get(node.type)?.expression?.(node, this) ?? UNKNOWN;
       this.#converted[node.id] = expression;
     }
     return expression;
