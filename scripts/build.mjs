@@ -35,7 +35,16 @@ const [{ chunks }] = await build({
 if (!fast) {
   // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
   const banner = { dts: '// @ts-nocheck' };
-  await build({ ...common, outDir: 'dist/types', dts: { emitDtsOnly: true }, banner, entry: 'src/library/index.ts' });
+  await build({
+    ...common,
+    outDir: 'dist/types',
+    dts: { emitDtsOnly: true },
+    banner,
+    entry: 'src/library/index.ts',
+    // The parser's declarations are an ambient module, which cannot be bundled. No public type uses them.
+    deps: { ...common.deps, neverBundle: ['web-tree-sitter'] },
+    treeshake: { moduleSideEffects: false },
+  });
 }
 
 const byName = new Map(chunks.map((chunk) => [chunk.fileName, chunk]));

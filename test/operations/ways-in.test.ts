@@ -46,6 +46,13 @@ const CALLS = {
   join: { input: { from: archive, merge: true }, settles: true },
   purge: { input: { all: true, dryRun: true } },
   access: {},
+  tasks: { fails: 'not-found' },
+  updateTask: { input: { action: 'comment', number: 7, text: 'Seen.' }, fails: 'not-found' },
+  gates: { varies: ['seconds'] },
+  release: { input: { dryRun: true }, varies: ['seconds'] },
+  start: { input: { provider: 'anthropic', dryRun: true }, varies: ['started', 'pid'] },
+  launches: {},
+  prompt: { input: { name: 'build' } },
 };
 
 let [lore, server, client, owner] = [];

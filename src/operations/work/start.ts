@@ -26,6 +26,7 @@ export const start = defineOperation({
       .optional()
       .describe("The provider's name for the model"),
     args: listOf(z.array(z.string())).optional().describe('More arguments for Claude Code, after --'),
+    dryRun: z.boolean().optional().describe('Check the provider and its key, and launch nothing'),
   }),
   positional: ['args'],
   examples: ['start', 'start --provider anthropic --model opus', 'start --provider zai -- --continue'],
@@ -35,9 +36,9 @@ export const start = defineOperation({
     const brief = async (): Promise<string> => answerText(operation, {}, await perform(project, operation, {}, call));
     return (await import('../../work/launch/start.ts')).startAgent(project, input, brief, call);
   },
-  failed: ({ status }) => status !== 0,
+  failed: ({ status, dryRun }) => !dryRun && status !== 0,
   render: (launch) =>
-    `Claude Code ended after ${durationOf(launch)}${launch.status ? ` with status ${launch.status}` : ''}.`,
+    launch.dryRun ? `Would launch Claude Code in ${launch.project} through ${launch.provider}, with ${launch.model ?? 'its default model'}.` : `Claude Code ended after ${durationOf(launch)}${launch.status ? ` with status ${launch.status}` : ''}.`,
 });
 
 export const launches = defineOperation({
