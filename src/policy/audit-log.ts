@@ -1,6 +1,6 @@
 // The record of every change and command, and of every refusal by the user: one owner-only file of JSON lines a month.
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LoreError } from '../core/errors.ts';
@@ -60,6 +60,18 @@ export async function logEntry(project: Project, facts: Omit<AuditEntry, 'id' | 
 
 export function logOutcome(project: Project, id: string, outcome: 'done' | 'failed', note?: string): Promise<void> {
   return append(project, { id, outcome, note: note && oneVisibleLine(note, 500) });
+}
+
+/** Removes every other entry from the disk. */
+export async function keepOnlyEntry(project: Project, id: string): Promise<void> {
+  const folder = join(await dataFolder(project), 'audit');
+  for (const file of monthsIn(folder).map((name) => join(folder, name))) {
+    const kept = readFileSync(file, 'utf8')
+      .split('\n')
+      .find((line) => ending.safeParse(parseJson(line)).data?.id === id);
+    if (kept) writeFileSync(file, `${kept}\n`);
+    else rmSync(file);
+  }
 }
 
 /** This repository's entries, the newest first, each with its outcome. */

@@ -13,7 +13,7 @@ export async function audited<Result>(
   project: Project,
   call: Call,
   proposal: Proposal,
-  work: () => Promise<Result>,
+  work: (auditEntry: string) => Promise<Result>,
   outcome?: (result: Result) => string,
 ): Promise<Result> {
   const id = await authorise(project, call, proposal);
@@ -23,7 +23,7 @@ export async function audited<Result>(
   let result: Result;
   try {
     call.signal.throwIfAborted();
-    result = await work();
+    result = await work(id);
   } catch (error) {
     await log('failed', messageOf(error));
     throw error;

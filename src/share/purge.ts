@@ -13,6 +13,7 @@ import { refuseIfReadOnly } from '../policy/authorise.ts';
 import { findDataFolder } from '../project/data-folder.ts';
 import type { Project } from '../project/project.ts';
 import { canAsk, confirm } from '../setup/confirm.ts';
+import { removeTraces, TRACES } from './traces.ts';
 
 export interface PurgeRequest {
   target?: string;
@@ -30,7 +31,8 @@ export interface PurgeResult {
 }
 
 interface Removal extends Omit<PurgeResult, 'outcome'> {
-  remove(): Promise<unknown>;
+  /** Gives what it had to leave. */
+  remove(auditEntry: string): Promise<Gap[]>;
 }
 
 async function one(project: Project, target: string): Promise<Removal> {
@@ -42,7 +44,7 @@ async function one(project: Project, target: string): Promise<Removal> {
   return {
     what: `${ref} with ${count(comments, 'comment')} and ${count(claims, 'claim')}`,
     gaps: citing.length > 0 ? [{ code: 'memories-kept', message }] : [],
-    remove: () => purgeDiscussion(project, ref),
+    remove: () => purgeDiscussion(project, ref).then(() => []),
   };
 }
 
@@ -60,18 +62,18 @@ function refuseUnlessOwn(folder: string): void {
 
 async function everything(project: Project, { keepMemories }: PurgeRequest, call: Call): Promise<Removal> {
   const folder = await findDataFolder(project);
-  if (!folder) throw new LoreError('not-found', 'Nothing is stored for this repository, so there is nothing to purge.');
-  refuseUnlessOwn(folder);
+  if (folder) refuseUnlessOwn(folder);
   const discussions = (await readStore(project, (store) => store.counts().discussions)) ?? 0;
   const personal = (await loadMemories(project)).memories.filter(({ scope }) => scope === 'personal').length;
   const memories = keepMemories ? '' : ` and ${count(personal, 'personal memory', 'personal memories')}`;
   return {
-    what: `${count(discussions, 'discussion')}${memories} of ${project.repository?.top ?? project.root}`,
+    what: `${count(discussions, 'discussion')}${memories} of ${project.repository?.top ?? project.root}, with its ${TRACES}`,
     gaps: [],
-    async remove() {
+    async remove(auditEntry) {
       await purgeAllDiscussions(project);
-      if (keepMemories) return;
-      await withMemoryLock(async () => rmSync(join(folder, 'memory'), { recursive: true, force: true }), call.signal);
+      if (folder && !keepMemories)
+        await withMemoryLock(async () => rmSync(join(folder, 'memory'), { recursive: true, force: true }), call.signal);
+      return removeTraces(project, auditEntry, call.signal);
     },
   };
 }
@@ -84,6 +86,7 @@ export async function purgeStored(project: Project, request: PurgeRequest, call:
   if (dryRun) return { outcome: 'previewed', what, gaps };
   if (!yes && !canAsk(call)) return { outcome: 'unconfirmed', what, gaps };
   if (!yes && !(await confirm('Delete that for good?', call, what, false))) return { outcome: 'declined', what, gaps };
-  await audited(project, call, { title: `Purge ${target ?? 'the store'}`, detail: what, destructive: true }, remove);
-  return { outcome: 'purged', what, gaps };
+  const proposal = { title: `Purge ${target ?? 'the store'}`, detail: what, destructive: true };
+  const left = await audited(project, call, proposal, remove);
+  return { outcome: 'purged', what, gaps: [...gaps, ...left] };
 }

@@ -97,6 +97,11 @@ export class CheckpointLog {
     });
   }
 
+  /** Makes removed rows leave the file and its log. */
+  scrub(): void {
+    this.#database.exec('vacuum; pragma wal_checkpoint(truncate)');
+  }
+
   close(): void {
     // Leaves all in the one file, for whoever copies it.
     this.#database.exec('pragma wal_checkpoint(passive)');

@@ -1,11 +1,16 @@
 // `export`, `publish`, `join` and `purge`, between real clones.
 import { createHash } from 'node:crypto';
-import { readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
+import { readAuditLog } from '../../src/policy/audit-log.ts';
 import { findDataFolder } from '../../src/project/data-folder.ts';
+import { AnswerCache } from '../../src/store/answer-cache.ts';
+import { claimCacheFolder } from '../../src/store/cache-folders.ts';
+import { logLaunch } from '../../src/work/launch/log.ts';
+import { appendPrompt } from '../../src/work/prompt-log.ts';
 import { comment, issue, pull, seed } from '../discussions/seed.ts';
 import { contents } from '../setup/home.ts';
 import { createRepo, repoAt, tempFolder } from '../support/repo.ts';
@@ -167,4 +172,35 @@ it.runIf(process.platform !== 'win32')("purges the whole store only if it is thi
   expect(JSON.stringify(contents(await findDataFolder(project)))).not.toMatch(/zebrafish|prefer tabs/);
   expect(await textOf(lore, `memory:${team}`)).toContain('Never retry');
   expect(await textOf(neighbour.lore, 'issue:7')).toContain('zebrafish');
+});
+
+it.runIf(process.platform !== 'win32')('leaves no trace of the repository after --all, and works on', async () => {
+  const { repo, lore, project } = await shop();
+  const write = (path) => lore.edit({ changes: [{ op: 'write', path, text: 'zebrafish\n' }], purpose: 'zebrafish' });
+  await write('zebrafish.txt');
+  await lore.index({ vectors: false });
+  appendPrompt(repo.root, { version: 1, id: 'a', time: '', client: 'x', text: 'zebrafish', hadSecret: false });
+  for (const [pid, [model, root]] of [
+    ['zebrafish', repo.root],
+    ['other', `${repo.root}-2`],
+  ].entries())
+    logLaunch({ version: 1, started: new Date().toISOString(), pid, provider: 'zai', model, project: root });
+  const caches = ['own', 'shared'].map((scope) => claimCacheFolder(project.repository.commonFolder, scope));
+  const tasks = new AnswerCache(join(caches[0], 'tasks.db'));
+  tasks.set('issue', 'zebrafish');
+  tasks.close();
+  const objects = join(await findDataFolder(project), 'checkpoints/main/objects');
+  expect(JSON.stringify(contents(objects))).toMatch(/[0-9a-f]{38}/);
+
+  expect(await lore.purge({ all: true, yes: true })).toMatchObject({ outcome: 'purged', gaps: [] });
+  expect(JSON.stringify(contents(process.env.CODELORE_HOME))).not.toContain('zebrafish');
+  expect(JSON.stringify(contents(objects))).not.toMatch(/[0-9a-f]{38}/);
+  expect(caches.filter(existsSync)).toEqual([]);
+  expect(await readAuditLog(project)).toMatchObject([{ title: 'Purge the store', outcome: 'done' }]);
+  expect((await lore.launches({})).launches).toMatchObject([{ model: 'other' }]);
+
+  await write('next.txt');
+  await lore.session({ action: 'undo' });
+  expect(['zebrafish.txt', 'next.txt'].map((path) => existsSync(join(repo.root, path)))).toEqual([true, false]);
+  expect(await textOf(lore, 'retry.ts#retry')).toContain('return 3');
 });

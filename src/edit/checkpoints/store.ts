@@ -1,6 +1,6 @@
 // Where one root's checkpoints are kept: a bare git repository with the touched files, and the log beside them.
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
 import {
@@ -20,6 +20,7 @@ import {
   type StoredChange,
   type StoredEntry,
 } from '../../store/checkpoint-log.ts';
+import { withLock } from '../../store/lock.ts';
 import type { Entry } from '../../workspace/entries.ts';
 import { readRegularFile } from '../../workspace/working-tree.ts';
 import type { FileChange } from '../draft.ts';
@@ -40,8 +41,8 @@ function nameOf({ repository }: Project): string {
   return place === '/' ? 'main' : createHash('sha256').update(place).digest('hex').slice(0, 16);
 }
 
-function storeIn(project: Project, data: string, create: boolean): Store | undefined {
-  const folder = join(data, 'checkpoints', nameOf(project));
+function storeIn(project: Project, data: string, create: boolean, name = nameOf(project)): Store | undefined {
+  const folder = join(data, 'checkpoints', name);
   const known = opened(project).get(folder);
   if (known || !(create || existsSync(join(folder, 'log.db')))) return known;
   const store = { folder, log: new CheckpointLog(join(folder, 'log.db')), lockFile: join(data, 'edit.lock') };
@@ -130,4 +131,27 @@ export function dropSessions(
   const kept = all.flatMap(({ session, objects }) => (ids.includes(session) ? [] : objects));
   state.bytes = keepOnly(store.folder, new Set([...kept, ...spared]));
   store.log.save(state);
+}
+
+/** For every root of the repository. The logs are emptied and not deleted, since a running server has its own open. */
+export async function dropAllCheckpoints(project: Project, signal: AbortSignal): Promise<void> {
+  const data = await dataFolder(project);
+  const folder = join(data, 'checkpoints');
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const store = storeIn(project, data, false, name);
+    if (!store) continue;
+    const drop = async (): Promise<void> => {
+      const state = store.log.state();
+      // An interrupted change must still be taken back.
+      const needed = state.pending?.flatMap(({ before, after }) => [before?.oid ?? [], after?.oid ?? []].flat());
+      dropSessions(
+        store,
+        state,
+        state.sessions.map(({ id }) => id),
+        needed,
+      );
+      store.log.scrub();
+    };
+    await withLock(store.lockFile, drop, signal);
+  }
 }

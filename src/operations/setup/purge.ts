@@ -4,10 +4,10 @@ import { reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
 export const purge = defineOperation({
-  summary: 'Delete one synced discussion for good, or all discussions and personal memories.',
+  summary: 'Delete one synced discussion for good, or all that is stored for this repository.',
   input: z.strictObject({
     target: reference.optional().describe('pr:12, issue:7, or a comment on the discussion'),
-    all: z.boolean().optional().describe("All of this repository's discussions and personal memories"),
+    all: z.boolean().optional().describe('Discussions, personal memories, checkpoints, prompts, logs and caches'),
     keepMemories: z.boolean().optional().describe('With --all: spare the personal memories'),
     yes: z.boolean().optional().describe('Do not ask'),
     dryRun: z.boolean().optional().describe('Tell what would go, and delete nothing'),

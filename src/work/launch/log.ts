@@ -1,9 +1,10 @@
 // The log of launches: a line of JSON when one starts, and again when it ends.
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ownFolders } from '../../config/folders.ts';
 import { parseJson } from '../../core/parse-json.ts';
+import { relativeInside } from '../../workspace/paths.ts';
 import { PROVIDER_NAMES } from './providers.ts';
 
 const entry = z.object({
@@ -21,6 +22,7 @@ const entry = z.object({
 export type Launch = z.output<typeof entry>;
 
 const logFile = (): string => join(ownFolders().data, 'launches.jsonl');
+const readLines = (): string[] => (existsSync(logFile()) ? readFileSync(logFile(), 'utf8').split('\n') : []);
 
 export function logLaunch(launch: Launch): void {
   mkdirSync(ownFolders().data, { recursive: true, mode: 0o700 });
@@ -29,8 +31,17 @@ export function logLaunch(launch: Launch): void {
 
 /** The latest first. */
 export function readLaunches(days = Number.POSITIVE_INFINITY): Launch[] {
-  const lines = existsSync(logFile()) ? readFileSync(logFile(), 'utf8').split('\n') : [];
-  const entries = lines.flatMap((line) => entry.safeParse(parseJson(line)).data ?? []);
+  const entries = readLines().flatMap((line) => entry.safeParse(parseJson(line)).data ?? []);
   const latest = new Map(entries.map((launch) => [`${launch.started} ${launch.pid}`, launch]));
   return [...latest.values()].filter(({ started }) => Date.now() - Date.parse(started) <= days * 86_400_000).reverse();
+}
+
+/** Forgets the launches in that folder and below it. */
+export function dropLaunches(folder: string): void {
+  const lines = readLines();
+  const kept = lines.filter((line) => {
+    const launch = entry.safeParse(parseJson(line)).data;
+    return !launch || relativeInside(folder, launch.project) === undefined;
+  });
+  if (kept.length < lines.length) writeFileSync(logFile(), kept.join('\n'));
 }

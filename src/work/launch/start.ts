@@ -45,7 +45,14 @@ export async function startAgent(
     );
   const model = request.model ?? (asks ? await pickModel(name, call.signal) : undefined);
   const began = new Date();
-  const launch: Launch = { version: 1, started: began.toISOString(), pid: process.pid, provider: name, model, project: root };
+  const launch: Launch = {
+    version: 1,
+    started: began.toISOString(),
+    pid: process.pid,
+    provider: name,
+    model,
+    project: root,
+  };
   if (!program || request.dryRun) return { ...launch, dryRun: true, gaps: program ? [] : [missing] };
 
   // In files, since a Windows shim cannot pass on quotes or line breaks.
