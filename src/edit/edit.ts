@@ -8,7 +8,8 @@ import { refuseIfReadOnly } from '../policy/authorise.ts';
 import type { Project } from '../project/project.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { readProjectSettings } from '../workspace/access.ts';
-import { applyUpdate, inTurn } from './checkpoints/apply.ts';
+import { applyUpdate } from './checkpoints/apply.ts';
+import { inTurn } from './checkpoints/turns.ts';
 import { type Edited, editedFiles } from './checks/comparison.ts';
 import { inspect, newSyntaxErrors, scoreOf } from './checks/inspect.ts';
 import { diffOf, summarise } from './diff.ts';
@@ -36,7 +37,8 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
   const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
   if (errors.length > 0) {
     const lines = errors.slice(0, 6).map(({ ref, text }) => `${ref} ${text}`);
-    const next = 'Correct it, or set allowSyntaxErrors if it is meant.';
+    const next =
+      'Correct it. If the code is valid, since a grammar rejects some valid code, or the error is meant, repeat the call with allowSyntaxErrors: true (--allow-syntax-errors).';
     throw new LoreError(
       'refused',
       `Nothing was changed, since the result would not parse. ${next}\n${lines.join('\n')}`,
@@ -73,12 +75,12 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
   const names = [...new Set([...formatters.values()].map(({ name }) => name))];
   const note =
     names.length > 0 ? `Then ${names.join(' and ')} will format the files that are new or were formatted.` : undefined;
+  const purpose = maskSecrets(request.purpose ?? '');
   const paths = preview.files.map(({ path }) => path);
   const title = `Edit ${paths.length > 1 ? `${count(paths.length, 'file')}: ` : ''}${someOf(paths) || 'folders'}`;
-  return audited(project, call, proposalFor(project, title, planned, { note, aliases }), async () => {
+  return audited(project, call, proposalFor(project, title, planned, { purpose, note, aliases }), async () => {
     const { files, by, gaps } = await format(planned, formatters, call.signal);
     const result = by.size > 0 ? await describe(files, await editedFiles(project, files), by) : preview;
-    const purpose = maskSecrets(request.purpose ?? '');
     const recorded = await applyUpdate(project, call, {
       files,
       seen,
@@ -94,5 +96,5 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
 export async function editFiles(project: Project, request: EditRequest, call: Call): Promise<EditResult> {
   if (request.dryRun) return attempt(project, request, call);
   refuseIfReadOnly(project, call, 'An edit');
-  return inTurn(project, call, ({ revision }) => attempt(project, request, call, revision));
+  return inTurn(project, call, ({ revision }, turn) => attempt(project, request, turn, revision));
 }

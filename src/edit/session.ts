@@ -4,8 +4,9 @@ import { audited } from '../policy/audited.ts';
 import { refuseIfReadOnly } from '../policy/authorise.ts';
 import type { Project } from '../project/project.ts';
 import type { LogState } from '../store/checkpoint-log.ts';
-import { applyUpdate, inTurn, recoverEdits } from './checkpoints/apply.ts';
+import { applyUpdate, recoverEdits } from './checkpoints/apply.ts';
 import { openStore } from './checkpoints/store.ts';
+import { inTurn } from './checkpoints/turns.ts';
 import { summarise } from './diff.ts';
 import { Draft } from './draft.ts';
 import { proposalFor } from './proposal.ts';
@@ -47,9 +48,9 @@ export async function runSession(project: Project, request: SessionRequest, call
     return { ...result, gaps: [...gaps, ...result.gaps] };
   }
   refuseIfReadOnly(project, call, `session ${action}`);
-  return inTurn(project, call, async (state) =>
+  return inTurn(project, call, async (state, turn) =>
     action === 'commit'
-      ? (await import('./sessions/commit.ts')).commitSession(project, state, request, call)
-      : change(project, state, action, request, call),
+      ? (await import('./sessions/commit.ts')).commitSession(project, state, request, turn)
+      : change(project, state, action, request, turn),
   );
 }

@@ -43,6 +43,16 @@ it('refuses a new syntax error unless that is overridden, and marks the checkpoi
   expect((await session('log')).checkpoints.map(({ review }) => review)).toEqual([true, false]);
 });
 
+it('says how to apply valid code that a grammar rejects, and lets later edits of it pass', async () => {
+  const { lore, edit, read } = await project({ 'a.txt': '' });
+  const text = '#define BEGIN {\nint f(void) BEGIN\n  return 1;\n}\n';
+  const changes = [write('a.c', text), write('a.cpp', text)];
+  await expect(lore.edit({ changes })).rejects.toThrow(/If the code is valid.*allowSyntaxErrors: true/);
+  expect((await lore.edit({ changes, allowSyntaxErrors: true })).applied).toBe(true);
+  await edit(replace('a.c', 'return 1', 'return 2'), replace('a.cpp', 'return 1', 'return 2'));
+  expect(read('a.c')).toContain('return 2');
+});
+
 it('reports what an edit breaks, and only that', async () => {
   const { lore } = await project(FILES);
   const found = async (...changes) =>

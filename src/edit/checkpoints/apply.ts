@@ -1,12 +1,11 @@
 // The last steps of every change: confirm that nothing has changed since the plan, apply, and record.
 // The log names the files before the first is touched, so a process that dies midway is put right by the next.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
-import { type Project, perOwner } from '../../project/project.ts';
-import { type Checkpoint, emptyState, type LogState } from '../../store/checkpoint-log.ts';
+import type { Project } from '../../project/project.ts';
+import type { Checkpoint, LogState } from '../../store/checkpoint-log.ts';
 import { withLock } from '../../store/lock.ts';
 import { readEntry, sameEntry } from '../../workspace/entries.ts';
 import type { FileChange } from '../draft.ts';
@@ -40,11 +39,9 @@ export interface Update<Result> {
 }
 
 /** Another codelore got there first, so the plan is made again. */
-class Overtaken extends LoreError {}
+export class Overtaken extends LoreError {}
 
 const DAY_MS = 86_400_000;
-const MOST_TRIES = 40;
-const TURN_MS = 3000;
 
 function recorder(store: Store, state: LogState, added: Checkpoint[]): (checkpoint: NewCheckpoint) => number {
   return ({ files, ...rest }) => {
@@ -155,33 +152,4 @@ export async function applyUpdate<Result>(project: Project, call: Call, update: 
     return result;
   };
   return withLock(store.lockFile, work, call.signal);
-}
-
-const queue = perOwner((_: Project) => ({ last: Promise.resolve() as Promise<unknown> }));
-
-/** Runs this project's changes one after the other. `attempt` plans from the log's state, and may run again. */
-export function inTurn<Result extends { gaps: Gap[] }>(
-  project: Project,
-  call: Call,
-  attempt: (state: LogState) => Promise<Result>,
-): Promise<Result> {
-  const run = async (): Promise<Result> => {
-    for (let tries = 1; ; tries++) {
-      call.signal.throwIfAborted();
-      const gaps = await recoverEdits(project, call);
-      try {
-        const result = await attempt((await findStore(project))?.log.state() ?? emptyState());
-        return { ...result, gaps: [...gaps, ...result.gaps] };
-      } catch (error) {
-        if (!(error instanceof Overtaken) || tries === MOST_TRIES) throw error;
-      }
-    }
-  };
-  const started = queue(project).last;
-  const turn = started.then(run);
-  // A change that waits for the user must not hold up the others.
-  queue(project).last = started.then(() =>
-    Promise.race([turn.catch(() => {}), sleep(TURN_MS, undefined, { ref: false })]),
-  );
-  return turn;
 }
