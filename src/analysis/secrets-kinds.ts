@@ -21,6 +21,7 @@ const NAMES: Record<string, string> = {
   huggingFace: 'Hugging Face token',
   sendgrid: 'SendGrid key',
   age: 'age secret key',
+  codelore: 'codelore token',
   jwt: 'JSON Web Token',
 };
 

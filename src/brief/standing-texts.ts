@@ -50,6 +50,6 @@ export function standingTexts({ project, call }: Survey, patterns: Record<'proje
     }
   };
   collect(project.root, patterns.project, '');
-  if (call.via === 'cli' || call.via === 'library') collect(homedir(), patterns.user, '~/');
+  if (['cli', 'library', 'dashboard'].includes(call.via)) collect(homedir(), patterns.user, '~/');
   return [...found.values()];
 }

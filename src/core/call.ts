@@ -9,7 +9,7 @@ export interface Progress {
 }
 
 export interface Call {
-  via: 'library' | 'cli' | 'mcp' | 'rest';
+  via: 'library' | 'cli' | 'mcp' | 'rest' | 'dashboard';
   /** Absent for the user's own command or library call. */
   caller?: Caller;
   signal: AbortSignal;

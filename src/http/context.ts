@@ -35,5 +35,10 @@ const PATIENCE_MS = 25_000;
 
 /** For the owner's session it is the user's own call, which needs no approval. It ends if the client goes away. */
 export function callOf(c: Context<Env>): Call {
-  return { via: c.var.agent ? 'rest' : 'library', signal: c.req.raw.signal, patience: PATIENCE_MS, progress: () => {} };
+  return {
+    via: c.var.agent ? 'rest' : 'dashboard',
+    signal: c.req.raw.signal,
+    patience: PATIENCE_MS,
+    progress: () => {},
+  };
 }

@@ -1,5 +1,5 @@
 // Starts and stops the HTTP server for one root.
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
@@ -81,8 +81,6 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
   };
   try {
     const project = await service.project();
-    // Each running call listens for the project's end, and Node takes more than ten listeners for a leak.
-    setMaxListeners(0, project.signal);
     if (tunnel && project.offline)
       throw new LoreError('invalid-input', '--tunnel needs the network, and codelore is offline. Drop one of the two.');
     const [folder, password, mcp] = [await serverFolder(project), chosen ?? newPassword(), mcpEndpoint(service)];

@@ -21,6 +21,7 @@ export const SHAPES: Record<string, string> = {
   groq: 'gsk_[A-Za-z0-9]{40,255}',
   linear: 'lin_api_[A-Za-z0-9]{32,255}',
   age: 'AGE-SECRET-KEY-1[A-Z0-9]{58}',
+  codelore: 'codelore_[a-f0-9]{48}',
   jwt: 'eyJ[\\w-]{8,2000}\\.eyJ[\\w-]{8,8000}\\.[\\w-]{8,2000}',
 };
 

@@ -89,6 +89,8 @@ describe('approval', () => {
     ]);
     expect((await server.api('edit', write('a.txt'))).status).toBe(200);
     expect((await server.api('edit', write('b.txt'), owner)).status).toBe(200);
+    const audit = await server.send('/owner/audit.json', { token: owner });
+    expect(audit.json.slice(0, 2)).toMatchObject([{ via: 'dashboard', client: 'user' }, { via: 'rest' }]);
     expect([repo.read('a.txt'), repo.read('b.txt')]).toEqual(['new\n', 'new\n']);
   });
 

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { maskSecrets } from '../../src/secrets/mask.ts';
+import { newToken } from '../../src/secrets/tokens.ts';
 import { isWithheld } from '../../src/secrets/withheld.ts';
 import { createRepo } from '../support/repo.ts';
 import { filesOf } from '../support/shop.ts';
@@ -113,4 +114,9 @@ it('shows a secret in no mode, revision, outline or cache file', async () => {
     .join('')
     .toLowerCase();
   expect([cached.includes('github'), cached.includes(VALUE.toLowerCase())]).toEqual([true, false]);
+});
+
+it("masks codelore's own tokens wherever they stand", () => {
+  const token = newToken();
+  expect(maskSecrets(`It printed ${token} once.`)).not.toContain(token.slice(-40));
 });
