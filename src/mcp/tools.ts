@@ -4,23 +4,16 @@ import { argumentsOf, type Shape } from '../operations/arguments.ts';
 import type { Named } from '../operations/registry.ts';
 import type { Policy } from '../policy/policy.ts';
 
-/** Changing tools that also have reading actions, which work without write access. */
-const ALSO_READ = new Set(['session']);
-/** Tools that reach beyond this machine, or may. */
-const OPEN_WORLD = new Set(['run', 'tasks', 'update_task', 'sync', 'enrich', 'gates', 'release']);
-/** Changing tools that only add to what there is. */
-const ADDITIVE = new Set(['enrich']);
-
-export function isPermitted({ tool, operation }: Named, { reads, writes }: Pick<Policy, 'reads' | 'writes'>): boolean {
-  return operation.effect === 'reads' ? reads : writes || (reads && ALSO_READ.has(tool));
+export function isPermitted({ operation }: Named, { reads, writes }: Pick<Policy, 'reads' | 'writes'>): boolean {
+  return operation.effect === 'reads' ? reads : writes || (reads && operation.tool?.alsoReads === true);
 }
 
 /** A hint that is left out means destructive and open to the world, so only the others are spelled. */
-function annotationsOf({ tool, operation }: Named): Tool['annotations'] {
+function annotationsOf({ operation }: Named): Tool['annotations'] {
   return {
     readOnlyHint: operation.effect === 'reads',
-    ...(ADDITIVE.has(tool) && { destructiveHint: false }),
-    ...(!OPEN_WORLD.has(tool) && { openWorldHint: false }),
+    ...(operation.tool?.additive && { destructiveHint: false }),
+    ...(!operation.tool?.openWorld && { openWorldHint: false }),
   };
 }
 

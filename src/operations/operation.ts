@@ -23,6 +23,12 @@ interface Tool<Argument extends string> {
   description: string;
   /** The arguments that are listed, each with its hint or none. The others are still accepted. */
   arguments: Partial<Record<Argument | 'repository', string>>;
+  /** A changing tool that also has reading actions, which work without write access. */
+  alsoReads?: true;
+  /** Reaches beyond this machine, or may. */
+  openWorld?: true;
+  /** A changing tool that only adds to what there is. */
+  additive?: true;
 }
 
 export interface Operation<Schema extends z.ZodObject = z.ZodObject, Output extends Result = Result> {

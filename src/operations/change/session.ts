@@ -36,6 +36,7 @@ export const session = defineOperation({
   ],
   tool: {
     set: 'change',
+    alsoReads: true,
     description:
       "Each edit is a checkpoint in the active session. undo (default: the last edit) keeps others' changes. switch swaps sessions' edits in the files. Only commit writes to git.",
     arguments: {

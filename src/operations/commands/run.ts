@@ -23,6 +23,7 @@ export const run = defineOperation({
   examples: ['run --tests affected', 'run npm test', 'run --cwd api -- pytest -x tests/test_cart.py'],
   tool: {
     set: 'change',
+    openWorld: true,
     description:
       'Run a development program (npm, node, python, pytest, go, cargo…; no shell), or tests. Gives failures by name and line, and changed files. Cannot be undone.',
     arguments: {

@@ -40,6 +40,8 @@ export const enrich = defineOperation({
   examples: ['enrich --dry-run', 'enrich --max-calls 200', 'enrich pr:12 --redo'],
   tool: {
     set: 'enrich',
+    openWorld: true,
+    additive: true,
     description: "Send synced discussions to the user's model, to extract quoted claims for why. May cost money.",
     arguments: { targets: 'pr:12, issue:7', maxCalls: '', dryRun: '' },
   },

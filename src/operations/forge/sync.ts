@@ -18,6 +18,7 @@ export const sync = defineOperation({
   examples: ['sync', 'sync --max-seconds 60', 'sync --github pallets/flask'],
   tool: {
     set: 'sync',
+    openWorld: true,
     description:
       "Fetch the project's new issues, pull requests and reviews for why, search and read. Resumes if cut short.",
     arguments: { maxSeconds: '', maxRequests: '' },

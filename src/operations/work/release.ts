@@ -8,6 +8,7 @@ export const gates = defineOperation({
   input: z.strictObject({}),
   tool: {
     set: 'release',
+    openWorld: true,
     description:
       'Is it ready to release? Runs all tests; checks the tree, secrets, blocking bugs and the usability score.',
     arguments: {},
@@ -28,6 +29,7 @@ export const release = defineOperation({
   examples: ['release --dry-run', 'release', 'release --version 2.0.0-rc.1'],
   tool: {
     set: 'release',
+    openWorld: true,
     description:
       'If no gate is red: raise the version, merge, tag, push and publish. Cannot be undone. After a failure, call it again.',
     arguments: { version: '1.4.0, major, minor or patch', dryRun: '' },

@@ -38,7 +38,9 @@ export const start = defineOperation({
   },
   failed: ({ status, dryRun }) => !dryRun && status !== 0,
   render: (launch) =>
-    launch.dryRun ? `Would launch Claude Code in ${launch.project} through ${launch.provider}, with ${launch.model ?? 'its default model'}.` : `Claude Code ended after ${durationOf(launch)}${launch.status ? ` with status ${launch.status}` : ''}.`,
+    launch.dryRun
+      ? `Would launch Claude Code in ${launch.project} through ${launch.provider}, with ${launch.model ?? 'its default model'}.`
+      : `Claude Code ended after ${durationOf(launch)}${launch.status ? ` with status ${launch.status}` : ''}.`,
 });
 
 export const launches = defineOperation({

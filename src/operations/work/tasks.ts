@@ -17,6 +17,7 @@ export const tasks = defineOperation({
   examples: ['tasks', 'tasks board', 'tasks issue 7', 'tasks prompts 7'],
   tool: {
     set: 'work',
+    openWorld: true,
     description: "The project's issue tracker. next (default): the task to do now, with its likely files and history.",
     arguments: { view: '', number: 'for issue, pr, prompts' },
   },

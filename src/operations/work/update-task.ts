@@ -40,6 +40,7 @@ export const updateTask = defineOperation({
   ],
   tool: {
     set: 'work',
+    openWorld: true,
     description:
       'Write to the tracker; safe to retry. update changes labels, assignees, milestone. close needs reason and text.',
     arguments: {
