@@ -69,7 +69,11 @@ it("installs skills and the capture hook, keeps a team's own skill, and removes 
   expect((await setUp({ dryRun: true })).changes.map(({ what }) => what).join()).not.toMatch(/skill|capture/);
 
   repo.git('remote', 'add', 'origin', 'https://gitlab.example/acme/shop.git');
+  const sets = () => JSON.parse(read('.claude.json')).mcpServers.codelore.args.find((word) => word.startsWith('know'));
+  await setUp({ skills: 'no' });
+  expect(sets()).toBe('know');
   await setUp({ capturePrompts: true });
+  expect(sets()).toBe('know,work');
   expect(read('.claude/settings.json')).toMatch(/UserPromptSubmit.*prompt-hook\.js/s);
   expect(repo.read('.claude/skills/launch/SKILL.md')).toMatch(/^---\nname: launch\ndescription: /);
   expect(repo.read('.claude/skills/build/SKILL.md')).toBe('Ours\n');

@@ -62,6 +62,9 @@ it.runIf(process.platform !== 'win32')('gives each provider its own key, never a
   expect([seen().env.ANTHROPIC_API_KEY, seen().env.ANTHROPIC_BASE_URL]).toEqual(['for-anthropic', undefined]);
   await expect(lore.start({ provider: 'zai' })).rejects.toThrow('codelore credentials set ZAI_API_KEY');
 
+  expect(await lore.start({ provider: 'custom', dryRun: true })).toMatchObject({ dryRun: true, gaps: [] });
+  expect(seen().env.ANTHROPIC_BASE_URL).toBeUndefined();
+
   const ended = { project: repo.root, seconds: expect.any(Number) };
   expect((await lore.launches({})).launches).toMatchObject([
     { provider: 'anthropic', ...ended },

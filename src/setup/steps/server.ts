@@ -33,6 +33,9 @@ export function readEntry(client: Client, draft: Draft): (Launch & { keys: Recor
 function serveArguments(client: Client, root: string, wishes: Wishes, earlier?: string[]): string[] {
   const place = { cwd: [], variable: [WORKSPACE_VARIABLE], named: [root] }[client.root];
   let args = earlier ?? [...place, ...(client.noEditor ? [] : ['--tools', 'know'])];
+  // The skills call the `work` tools.
+  if (client.name === 'claude-code' && wishes.mode === 'add' && wishes.skills)
+    args = args.map((word, index, all) => (word === 'know' && all[index - 1] === '--tools' ? 'know,work' : word));
   const [first = '-'] = args;
   if (client.root === 'named' && first.startsWith('-')) args = [root, ...args];
   else if (client.root === 'named' && (wishes.mode === 'add' || !existsSync(first))) args = args.with(0, root);
