@@ -1,7 +1,9 @@
 // What the sections of a brief draw on. Each part is read once, if it is asked for, and none needs the index.
+
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
+import { lazy } from '../core/lazy.ts';
 import { decodeText } from '../core/text.ts';
 import { type WorkingStatus, workingStatus } from '../git/status.ts';
 import type { Memory } from '../memory/memory.ts';
@@ -28,29 +30,24 @@ export interface Survey {
 
 const MAX_TEXT_BYTES = 500_000;
 
-function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let value: Promise<Value> | undefined;
-  return () => (value ??= make());
-}
-
 export function surveyOf(project: Project, call: Call): Survey {
   const gaps: Gap[] = [];
   const noting = <Found extends { gaps: Gap[] }>(found: Found): Found => {
     gaps.push(...found.gaps);
     return found;
   };
-  const tree = once(() => sweep(project));
+  const tree = lazy(() => sweep(project));
   return {
     project,
     call,
     gaps,
     tree,
-    paths: once(async () => new Set((await tree()).files.map(({ path }) => path))),
-    manifests: once(
+    paths: lazy(async () => new Set((await tree()).files.map(({ path }) => path))),
+    manifests: lazy(
       async () => noting(await (await import('./manifests/index.ts')).readManifests(await tree())).manifests,
     ),
-    memories: once(async () => noting(await (await import('../memory/store.ts')).loadMemories(project)).memories),
-    status: once(async () => {
+    memories: lazy(async () => noting(await (await import('../memory/store.ts')).loadMemories(project)).memories),
+    status: lazy(async () => {
       if (!project.repository) return undefined;
       try {
         const status = await workingStatus(project.root, call.signal);

@@ -7,7 +7,7 @@ import { decodeText } from '../core/text.ts';
 import { type Argument, argumentsOf } from '../operations/arguments.ts';
 import type { Operation } from '../operations/operation.ts';
 
-export function flagOf(name: string): string {
+function flagOf(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 

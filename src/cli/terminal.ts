@@ -14,7 +14,7 @@ function hasColour(stream: NodeJS.WriteStream): boolean {
 const paint = (format: Format, text: string): string => styleText(format, text, { validateStream: false });
 
 /** An escape sequence in a file must not drive the terminal that shows it. */
-export function harmless(text: string): string {
+function harmless(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 

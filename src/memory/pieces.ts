@@ -1,6 +1,8 @@
 // The things that a memory can be tied to: a file, each of its definitions, a run of its lines, and a folder.
+
 import { type Definition, isTitle, qualifiedName, type Span } from '../core/definitions.ts';
 import { LoreError } from '../core/errors.ts';
+import { lazy } from '../core/lazy.ts';
 import { spanReference } from '../core/references.ts';
 import type { Place } from '../indexer/syntax.ts';
 import { languageOf } from '../languages/registry.ts';
@@ -32,11 +34,6 @@ export interface Pieces {
 const MOST_KEPT = 300;
 /** Where there is no parser, only a line that is plainly a comment counts as one. */
 const COMMENT_LINE = /^\s*(?:#(?:\s|$)|\/\/|-- )/;
-
-function lazily<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= make());
-}
 
 function withoutComments(text: string, comments: readonly Place[]): string {
   let kept = '';
@@ -70,12 +67,12 @@ async function cut({ path, source }: OpenFile): Promise<Pieces> {
   return {
     code,
     flawed: flaw !== undefined,
-    whole: { path, ref: path, substance: lazily(() => substanceOf(tokensIn())) },
+    whole: { path, ref: path, substance: lazy(() => substanceOf(tokensIn())) },
     lines: (span) => ({ path, span, ref: spanReference(path, span), substance: () => substanceOf(tokensIn(span)) }),
     definitions: definitions.map((span) => {
       const symbol = qualifiedName(definitions, span);
       const ref = isTitle(span.kind) ? spanReference(path, span) : `${path}#${symbol}`;
-      return { path, ref, symbol, span, substance: lazily(() => substanceOf(nameless(span))) };
+      return { path, ref, symbol, span, substance: lazy(() => substanceOf(nameless(span))) };
     }),
   };
 }
@@ -95,7 +92,7 @@ export function piecesOf(project: Project, file: OpenFile): Promise<Pieces> {
 /** A folder is known by the names of the files below it. `path` ends in `/`. */
 export function folderPiece(path: string, paths: readonly string[]): Piece {
   const names = (): string[] => paths.filter((file) => file.startsWith(path)).map((file) => file.slice(path.length));
-  return { path, ref: path, substance: lazily(() => substanceOf(names(), 1)) };
+  return { path, ref: path, substance: lazy(() => substanceOf(names(), 1)) };
 }
 
 /** As `openPath`, but a path that may not or cannot be read is no failure. */

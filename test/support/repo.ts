@@ -40,7 +40,7 @@ export function runCli(args, { input = '', env = {}, cwd } = {}) {
 }
 
 /** The official client on a real `codelore serve`. `call` gives the answer's text, and throws a tool's error. */
-export async function connect(serveArgs, { env = {}, client: clientOptions, before } = {}) {
+async function connect(serveArgs, { env = {}, client: clientOptions, before } = {}) {
   const client = new Client({ name: 'test', version: '1' }, clientOptions);
   const args = [CLI, 'serve', ...serveArgs];
   const transport = new StdioClientTransport({ command: process.execPath, args, env: { ...process.env, ...env } });

@@ -1,6 +1,7 @@
 // How code in each language comes to be used without a use that the graph can see.
 import type { Graph } from '../../graph/graph.ts';
-import type { IndexedFile } from '../../indexer/snapshot.ts';
+import type { IndexedFile, Snapshot } from '../../indexer/snapshot.ts';
+import { foldersAbove, joinPath } from '../../languages/paths.ts';
 
 export interface Conventions {
   /** Without known conventions, only private functions are judged, and any mention spares them. */
@@ -21,6 +22,12 @@ export interface Conventions {
   protocol?: RegExp;
   /** Top-level names that a host looks for. */
   sought?: RegExp;
+  /** Its bare words may name code in any language, so it is read as text. */
+  readAsText?: boolean;
+  /** A dotted name in a string or a setting may stand for one of its files. */
+  dottedModules?: boolean;
+  /** Whether the file is built into a program, which offers nothing to other projects. */
+  isInProgram?(file: IndexedFile, snapshot: Snapshot): boolean;
 }
 
 const TOOLING = String.raw`(?:^|/)(?:\.[^/]+|bin|scripts?|tools?|migrations|seeds|plugins|commands)/`;
@@ -40,10 +47,13 @@ const SCRIPT: Conventions = {
   sought: /^(?:default|handler|getServerSideProps|getStatic(?:Props|Paths)|generate(?:Metadata|StaticParams))$/,
 };
 
+const UNKNOWN: Conventions = { known: false, privacy: 'none', api: 'modifiers', reflects: 'all', duckTyped: true };
+
 const CONVENTIONS: Record<string, Conventions> = {
   TypeScript: SCRIPT,
   TSX: SCRIPT,
   JavaScript: SCRIPT,
+  Shell: { ...UNKNOWN, readAsText: true },
   Python: {
     known: true,
     privacy: 'none',
@@ -57,6 +67,7 @@ const CONVENTIONS: Record<string, Conventions> = {
     protocol:
       /^(?:_[a-z]\w*_|_asdict|read\w*|writ\w+|close|flush|seek\w*|tell|fileno|isatty|keys|items|values|get|send|throw|filter|process_\w+)$/,
     sought: /^(?:create_app|make_app|lambda_handler|handler|setup|load_\w+_extension)$/,
+    dottedModules: true,
   },
   Go: {
     known: true,
@@ -66,6 +77,7 @@ const CONVENTIONS: Record<string, Conventions> = {
     internal: /(?:^|\/)internal\//,
     // Interfaces are met without being named, so any exported method may meet one from outside.
     protocol: /^\p{Lu}/u,
+    isInProgram: ({ facts }) => facts.summary.namespaces?.[0] === 'main',
   },
   Java: {
     known: true,
@@ -81,10 +93,13 @@ const CONVENTIONS: Record<string, Conventions> = {
     api: 'modifiers',
     reflects: 'all',
     loaded: /(?:^|\/)(?:build|main|lib|bin\/[^/]+)\.rs$/,
+    isInProgram({ path }, snapshot) {
+      const has = (folder: string, name: string): boolean => snapshot.file(joinPath(folder, name)) !== undefined;
+      const crate = foldersAbove(path).find((folder) => has(folder, 'lib.rs') || has(folder, 'main.rs'));
+      return crate !== undefined && !has(crate, 'lib.rs');
+    },
   },
 };
-
-const UNKNOWN: Conventions = { known: false, privacy: 'none', api: 'modifiers', reflects: 'all', duckTyped: true };
 
 export const conventionsOf = ({ language }: IndexedFile): Conventions => CONVENTIONS[language.name] ?? UNKNOWN;
 

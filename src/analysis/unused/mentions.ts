@@ -41,7 +41,7 @@ function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   const { file } = mention;
   const { reflects } = conventionsOf(symbol.file);
   const isReflected = reflects === 'all' || (reflects === 'members' && symbol.definition.kind === 'method');
-  if (!file.facts.summary.namespaces || file.language.name === 'Shell') {
+  if (!file.facts.summary.namespaces || conventionsOf(file).readAsText) {
     if (!isReflected && isPrivate(graph, symbol)) return file.path.endsWith('.s');
     const isUnparsedCode = file.language.role !== 'settings' && file.language.role !== 'data';
     return isDistinctive(symbol) || looksLikeCode(mention) || (isUnparsedCode && /\.\w+$/.test(file.path));

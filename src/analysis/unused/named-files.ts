@@ -1,10 +1,12 @@
 // The files that a word in a string or setting may stand for: `./worker.js`, `src/cli`, `shop.jobs.run`, `./locales/*.js`.
+
 import type { Graph } from '../../graph/graph.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { fileName, folderOf } from '../../workspace/paths.ts';
 import { stemOf } from '../entry-points.ts';
 import { addTo } from '../pass.ts';
+import { conventionsOf } from './conventions.ts';
 
 /** `rest` is what follows the word in a line of code. */
 type Finder = (word: string, from: IndexedFile, rest: string | undefined) => readonly IndexedFile[];
@@ -59,6 +61,6 @@ export function fileFinder(graph: Graph): Finder {
     if (CODE_ENDING.test(word) || /[/-]/.test(word)) return atPath(word, from);
     const parts = word.split('.').filter(Boolean);
     const modules = parts.length > 1 ? [parts, parts.slice(0, -1)] : word.startsWith('.') ? [parts] : [];
-    return modules.flatMap((module) => ending(module.join('/'))).filter(({ language }) => language.name === 'Python');
+    return modules.flatMap((module) => ending(module.join('/'))).filter((file) => conventionsOf(file).dottedModules);
   };
 }

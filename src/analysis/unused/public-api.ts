@@ -7,7 +7,6 @@ import { type Sym, symbolsIn } from '../../graph/symbol.ts';
 import type { Values } from '../../graph/value.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { OP } from '../../languages/expression.ts';
-import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { manifestsOf } from '../entry-points.ts';
 import { addTo, isOwnCode, perGraph } from '../pass.ts';
 import { conventionsOf } from './conventions.ts';
@@ -20,12 +19,8 @@ const isPackageFile = ({ path }: IndexedFile): boolean => /(?:^|\/)__init__\.pyi
 
 /** Whether what its modifiers call public is public to other projects. */
 function isInLibrary({ snapshot }: Graph, file: IndexedFile): boolean {
-  if (conventionsOf(file).internal?.test(file.path)) return false;
-  if (file.language.name === 'Go') return file.facts.summary.namespaces?.[0] !== 'main';
-  if (file.language.name !== 'Rust') return true;
-  const has = (folder: string, name: string): boolean => snapshot.file(joinPath(folder, name)) !== undefined;
-  const crate = foldersAbove(file.path).find((folder) => has(folder, 'lib.rs') || has(folder, 'main.rs'));
-  return crate === undefined || has(crate, 'lib.rs');
+  const { internal, isInProgram } = conventionsOf(file);
+  return !internal?.test(file.path) && !isInProgram?.(file, snapshot);
 }
 
 export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {

@@ -3,7 +3,7 @@
 import { importsOf } from '../../graph/imports.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { linesOf, perGraph } from '../pass.ts';
-import { isCommentLine } from './conventions.ts';
+import { conventionsOf, isCommentLine } from './conventions.ts';
 import { fileFinder } from './named-files.ts';
 
 interface Survey {
@@ -33,7 +33,7 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
   const survey: Survey = { named: new Map(), scripts: new Set(), documented: new Set(), prefixes: new Set() };
   const find = fileFinder(graph);
   for await (const [file, lines] of linesOf(pass, graph.snapshot.files.filter(mayNameCode))) {
-    const isCode = file.facts.summary.namespaces !== undefined && file.language.name !== 'Shell';
+    const isCode = file.facts.summary.namespaces !== undefined && !conventionsOf(file).readAsText;
     const isProse = file.language.role === 'prose';
     const specifiers = new Set(isCode ? importsOf(graph, file).map(({ specifier }) => specifier) : []);
     if (lines[0]?.startsWith('#!/')) survey.scripts.add(file);
