@@ -66,7 +66,7 @@ export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values
 }
 
 /** The type's own, or else those that it inherits where the language lets it. */
-export function constructorsOf(graph: Graph, type: Sym): Sym[] {
+function constructorsOf(graph: Graph, type: Sym): Sym[] {
   const { overloads, openTypes } = linkingOf(type.file);
   for (const holder of overloads ? [type] : [type, ...supertypesOf(graph, type)]) {
     const members = openTypes || overloads ? allMembers(graph, holder) : childrenOf(holder);

@@ -28,7 +28,7 @@ const MAX_DEPTH = 16;
 
 export const isVariable = ({ definition }: Sym): boolean => isData(definition.kind);
 
-export function bindingsOf(graph: Graph, { symbol, holds }: Instance): Map<string, Values> {
+function bindingsOf(graph: Graph, { symbol, holds }: Instance): Map<string, Values> {
   const names = holds.length > 0 ? (declarationOf(graph, symbol).typeParameters ?? []) : [];
   return new Map(names.flatMap((name, index) => (holds[index]?.length ? [[name, holds[index]] as const] : [])));
 }

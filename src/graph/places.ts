@@ -10,7 +10,7 @@ import type { Graph } from './graph.ts';
 import { type Place, type Sym, symbolsIn } from './symbol.ts';
 
 /** The definition whose name is on the line, else the innermost that holds it. */
-export function symbolAt(file: IndexedFile, line: number): Sym | undefined {
+function symbolAt(file: IndexedFile, line: number): Sym | undefined {
   const symbols = symbolsIn(file);
   const innermost = definitionAt(file.facts.definitions, line);
   return (

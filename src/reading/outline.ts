@@ -6,7 +6,7 @@ import { clip } from '../core/text.ts';
 const SIGNATURE_LINES = 8;
 
 /** The line with the name, and those over which its parentheses stay open. */
-export function signatureOf(definition: Definition, lines: readonly string[]): string {
+function signatureOf(definition: Definition, lines: readonly string[]): string {
   if (isTitle(definition.kind)) return definition.name;
   let signature = '';
   for (const line of lines.slice(

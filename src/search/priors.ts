@@ -4,7 +4,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 
 export type Prior = (file: Pick<IndexedFile, 'path' | 'purpose'> & Partial<IndexedFile>) => number;
 
-export const PRIORS: Record<Purpose, number> = {
+const PRIORS: Record<Purpose, number> = {
   source: 1,
   docs: 0.65,
   settings: 0.65,

@@ -31,7 +31,11 @@ function sourceBlock(hit: Hit, tokens: number): string {
   const signature = symbol && symbol.line >= startLine ? symbol.line : undefined;
   const anchors = [...(signature ? [signature] : []), ...matches.slice(0, 2)];
   const distance = (line: number): number => {
-    const nearest = Math.min(...(anchors.length > 0 ? anchors : [startLine]).map((anchor) => (line >= anchor ? line - anchor : 2.5 * (anchor - line))));
+    const nearest = Math.min(
+      ...(anchors.length > 0 ? anchors : [startLine]).map((anchor) =>
+        line >= anchor ? line - anchor : 2.5 * (anchor - line),
+      ),
+    );
     // Of a long comment above the code, the opening and what matches are enough.
     const isLead = signature !== undefined && line < signature && !anchors.includes(line);
     return !isLead ? nearest : line <= startLine + 1 ? 3 : 25 + nearest;
@@ -61,7 +65,8 @@ function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
   const scale = Math.min(1.6, Math.max(0, budget.tokens - others - 40 * strong - 20) / (budget.tokens * shares));
   return hits.map((hit, index) => {
     const tokens = budget.tokens * (SOURCE_SHARES[index] ?? 0.06) * scale;
-    const isInside = ({ path, startLine, endLine }: Hit): boolean => path === hit.path && startLine <= hit.startLine && hit.endLine <= endLine;
+    const isInside = ({ path, startLine, endLine }: Hit): boolean =>
+      path === hit.path && startLine <= hit.startLine && hit.endLine <= endLine;
     return index < strong && !hits.slice(0, index).some(isInside) ? sourceBlock(hit, tokens) : summaryLine(hit);
   });
 }
