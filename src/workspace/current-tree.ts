@@ -4,13 +4,15 @@ import type { Tree } from './tree.ts';
 import { startWatch, type Watch } from './watch.ts';
 import { sweep } from './working-tree.ts';
 
-/** A watch starts this long after a second sweep, which spares most commands that end with their answer. */
+/** A command that ends with its answer sweeps no more often than this, and would gain nothing from a watch. */
+const UNWATCHED_SWEEPS = 2;
 const WATCH_AFTER_MS = 150;
 const RETRY_AFTER_MS = 60_000;
 /** A write through a memory map raises no event, so even a quiet tree is swept now and then. */
 const TRUSTED_MS = 30_000;
 
 interface State {
+  sweeps: number;
   watch?: Watch;
   starting?: boolean;
   failedAt?: number;
@@ -20,7 +22,7 @@ interface State {
 const states = new WeakMap<Location, State>();
 
 function stateOf(location: Location, closed: AbortSignal): State {
-  const state = states.get(location) ?? {};
+  const state = states.get(location) ?? { sweeps: 0 };
   if (!states.has(location)) closed.addEventListener('abort', () => state.watch?.close(), { once: true });
   states.set(location, state);
   return state;
@@ -41,7 +43,6 @@ function watchSoon(location: Location, state: State, closed: AbortSignal): void 
 export async function currentTree(location: Location): Promise<Tree> {
   const { signal, repository } = location;
   if (!signal || !repository || process.platform !== 'linux') return sweep(location);
-  const isRepeated = states.has(location);
   const state = stateOf(location, signal);
   const { watch } = state;
   const changes = await watch?.changes();
@@ -49,6 +50,6 @@ export async function currentTree(location: Location): Promise<Tree> {
   if (last && last.watch === watch && last.changes === changes && Date.now() - last.at < TRUSTED_MS) return last.tree;
   const tree = await sweep(location);
   if (watch && changes !== undefined) state.last = { tree, watch, changes, at: Date.now() };
-  else if (isRepeated && watch === state.watch) watchSoon(location, state, signal);
+  else if (++state.sweeps > UNWATCHED_SWEEPS && watch === state.watch) watchSoon(location, state, signal);
   return tree;
 }
