@@ -15,7 +15,7 @@ import { type FactsRow, FactsStore, type LoadedRow } from '../store/facts-store.
 import { shareWork } from '../store/lock.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import { batchesOf, type Tree } from '../workspace/tree.ts';
-import { Catalog, type Keyed } from './catalog.ts';
+import { Catalog, type Identified, type Keyed } from './catalog.ts';
 import type { Extraction } from './extract.ts';
 import { Facts, factsKey } from './facts.ts';
 import type { IndexedFile, Snapshot } from './snapshot.ts';
@@ -36,12 +36,21 @@ async function extractHere(file: Extraction): Promise<FactsRow> {
   return (await import('./extract.ts')).extract(file);
 }
 
+const extractAllHere = (files: Extraction[]): Promise<FactsRow[]> => Promise.all(files.map(extractHere));
+
+/** `missing` is what was too much to parse in place. */
+interface Intake {
+  identified: Identified;
+  missing: Keyed[];
+}
+
 class Index {
   /** This repository's folder in the cache. */
   readonly folder: string;
   readonly #project: Project;
   readonly #store: FactsStore;
   readonly #catalog: Catalog;
+  readonly #intakes = new Map<Tree, Promise<Intake>>();
   #build: Job | undefined;
   #saves = 0;
 
@@ -64,10 +73,9 @@ class Index {
       const tree = await treeAt(this.#project, revision);
       const unchanged = this.#catalog.completeFor(tree);
       if (unchanged) return unchanged;
-      const identified = await this.#catalog.identify(tree);
-      const missing = this.#catalog.missing(identified.files);
-      if (weightOf(missing) <= IN_PLACE_BYTES || builds >= MAX_BUILDS) {
-        await this.#extract(tree, missing, async (files) => Promise.all(files.map(extractHere)));
+      const { identified, missing } = await this.#takeIn(tree);
+      if (missing.length === 0 || builds >= MAX_BUILDS) {
+        await this.#extract(tree, missing, extractAllHere);
         return this.#catalog.snapshot(tree, identified);
       }
       this.#build ??= this.#startBuild(tree, missing);
@@ -102,6 +110,20 @@ class Index {
     if (detail !== undefined) return detail;
     this.#catalog.forget();
     throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
+  }
+
+  /** Calls that share a sweep also share the hashing and parsing of what it found. */
+  #takeIn(tree: Tree): Promise<Intake> {
+    const takeIn = async (): Promise<Intake> => {
+      const identified = await this.#catalog.identify(tree);
+      const missing = this.#catalog.missing(identified.files);
+      if (weightOf(missing) > IN_PLACE_BYTES) return { identified, missing };
+      await this.#extract(tree, missing, extractAllHere);
+      return { identified, missing: [] };
+    };
+    const intake = this.#intakes.get(tree) ?? takeIn().finally(() => this.#intakes.delete(tree));
+    this.#intakes.set(tree, intake);
+    return intake;
   }
 
   /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */

@@ -39,8 +39,7 @@ function watchSoon(location: Location, state: State, closed: AbortSignal): void 
   }, WATCH_AFTER_MS).unref();
 }
 
-/** The same object as last time if nothing has changed since. */
-export async function currentTree(location: Location): Promise<Tree> {
+async function look(location: Location): Promise<Tree> {
   const { signal, repository } = location;
   if (!signal || !repository || process.platform !== 'linux') return sweep(location);
   const state = stateOf(location, signal);
@@ -52,4 +51,22 @@ export async function currentTree(location: Location): Promise<Tree> {
   if (watch && changes !== undefined) state.last = { tree, watch, changes, at: Date.now() };
   else if (++state.sweeps > UNWATCHED_SWEEPS && watch === state.watch) watchSoon(location, state, signal);
   return tree;
+}
+
+const looks = new WeakMap<Location, { running: Promise<unknown>; next?: Promise<Tree> }>();
+
+/**
+ * The same object as last time if nothing has changed since. A look that has begun may have missed a caller's change,
+ * so all who arrive during it share the next one.
+ */
+export function currentTree(location: Location): Promise<Tree> {
+  const queue = looks.get(location) ?? { running: Promise.resolve() };
+  looks.set(location, queue);
+  queue.next ??= queue.running.then(() => {
+    const tree = look(location);
+    queue.next = undefined;
+    queue.running = tree.catch(() => {});
+    return tree;
+  });
+  return queue.next;
 }
