@@ -116,10 +116,16 @@ export async function companionsOf(project: Project, paths: readonly string[], c
   pairs.sort((a, b) => b.together / (b.of + 2) - a.together / (a.of + 2));
   const seen = new Set<string>();
   const files = pairs.filter(({ path }) => !hidden(path) && !seen.has(path) && seen.add(path));
-  const people = [...tally(related.map(({ author }) => author))]
+  // One person's name may differ in case between commits. The latest spelling is shown.
+  const latest = new Map(related.toReversed().map((touch) => [touch.author.toLowerCase(), touch]));
+  const people = [...tally(related.map(({ author }) => author.toLowerCase()))]
     .filter(([name]) => !isBot(name))
     .sort((a, b) => b[1] - a[1])
     .slice(0, 5)
-    .map(([name, commits]) => ({ name, commits, last: related.find(({ author }) => author === name)?.date ?? '' }));
+    .map(([name, commits]) => ({
+      name: latest.get(name)?.author ?? name,
+      commits,
+      last: latest.get(name)?.date ?? '',
+    }));
   return { files, people, gaps };
 }

@@ -11,6 +11,7 @@ import type { Graph } from '../graph/graph.ts';
 import { openGraph } from '../graph/open.ts';
 import { placesOf } from '../graph/places.ts';
 import { type Place, symbolsIn } from '../graph/symbol.ts';
+import type { Facts } from '../indexer/facts.ts';
 import { indexOf } from '../indexer/index.ts';
 import { sourceOf } from '../indexer/source.ts';
 import { languageOf } from '../languages/registry.ts';
@@ -46,9 +47,13 @@ function targetChange(graph: Graph, subject: string, places: readonly Place[], g
   return { subject, graph, touched, deleted: [], broken: [], paths, gaps };
 }
 
+function sideOf(path: string, { definitions }: Facts, lines: readonly string[] = []): Side {
+  return { definitions, lines, docstrings: languageOf(path).docstringLines?.(lines) };
+}
+
 async function oldSide(project: Project, path: string, bytes: Buffer | undefined): Promise<Side> {
   const lines = bytes && sourceOf(bytes, languageOf(path))?.lines;
-  return bytes && lines ? { lines, definitions: (await indexOf(project).factsOf(path, bytes)).definitions } : NOTHING;
+  return bytes && lines ? sideOf(path, await indexOf(project).factsOf(path, bytes), lines) : NOTHING;
 }
 
 async function diffChange(project: Project, comparison: Comparison, call: Call): Promise<Change> {
@@ -76,7 +81,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
     const file = graph.snapshot.file(path);
     if (!file && status !== 'deleted') continue;
     const before = await oldSide(project, oldPath, blobs[oldBlobs.indexOf(oldBlob)]);
-    const after = file ? { definitions: file.facts.definitions, lines: sources.get(file)?.lines ?? [] } : NOTHING;
+    const after = file ? sideOf(path, file.facts, sources.get(file)?.lines) : NOTHING;
     const { touched, deleted } = touchedIn(file, before, after, hunks);
     const isLinked = !!languageOf(path).linking;
     const whole =

@@ -8,6 +8,7 @@ import type { ChangedSymbol } from './result.ts';
 export interface Side {
   definitions: readonly Definition[];
   lines: readonly string[];
+  docstrings?: ReadonlySet<number>;
 }
 
 export interface Touched {
@@ -23,8 +24,8 @@ const COMMENT_LINE = /^\s*(?:$|\/\/(?!go:)|#(?:\s|$)|\/\*(?!.*\*\/\s*\S))/;
 const STATEMENT = /^(?!.*\b(?:import|require)\b).*(?:[(=]|\bexport\b)/;
 const MOST_HEADER_LINES = 40;
 
-function meansNothing(lines: readonly string[], line: number): boolean {
-  if (COMMENT_LINE.test(lines[line - 1] ?? '')) return true;
+function meansNothing({ lines, docstrings }: Side, line: number): boolean {
+  if (docstrings?.has(line) || COMMENT_LINE.test(lines[line - 1] ?? '')) return true;
   let top = line - 1;
   while (top >= line - 200 && /^\s*\*(?:\s|$|\/\s*$)/.test(lines[top] ?? '')) top--;
   return top < line - 1 && /^\s*\/\*/.test(lines[top] ?? '');
@@ -48,11 +49,11 @@ function holdersIn({ definitions, lines }: Side): Int32Array {
 }
 
 /** By holder, the lines that are its own and mean something. */
-function ownText({ lines }: Side, holders: Int32Array): Map<number, string> {
+function ownText(side: Side, holders: Int32Array): Map<number, string> {
   const texts = new Map<number, string>();
-  for (const [index, text] of lines.entries()) {
+  for (const [index, text] of side.lines.entries()) {
     const holder = holders[index + 1] ?? -1;
-    if (!meansNothing(lines, index + 1)) texts.set(holder, `${texts.get(holder) ?? ''}${text.trimEnd()}\n`);
+    if (!meansNothing(side, index + 1)) texts.set(holder, `${texts.get(holder) ?? ''}${text.trimEnd()}\n`);
   }
   return texts;
 }
@@ -86,9 +87,9 @@ export function touchedIn(
   const note = (index: number, text = ''): unknown => texts.get(index)?.push(text) ?? texts.set(index, [text]);
   for (const { oldStart, oldCount, newStart, newCount } of hunks) {
     for (let line = newStart; line < newStart + newCount; line++)
-      if (!meansNothing(after.lines, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
+      if (!meansNothing(after, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
     for (let line = oldStart; line < oldStart + oldCount; line++) {
-      if (meansNothing(before.lines, line)) continue;
+      if (meansNothing(before, line)) continue;
       let holder = oldHolders[line] ?? -1;
       // A function changes with what it nests, but a type does not with a method that it loses.
       const isGone = (): boolean => holder >= 0 && !newAt.has(oldKeys[holder] ?? '');

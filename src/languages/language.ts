@@ -108,6 +108,8 @@ export interface Language {
   /** In place of a grammar, for a language with more dialects than any grammar knows. */
   reader?: Meaning & { read: (text: string) => Tree };
   linking?: Linking;
+  /** The lines that look like code and are only documentation. */
+  docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */
   scan?: (lines: readonly string[]) => Definition[];
 }

@@ -256,3 +256,38 @@ test('a review shows the diff and what it newly calls, keeps to its budget, and 
   for (const budget of [200, 600, 2000])
     expect(encode(await call('impact', { review: true, budget })).length).toBeLessThanOrEqual(budget);
 });
+
+test('a docstring changes no definition, but any other string does', async () => {
+  const code = (word) => `def told():
+    r"""Says ${word} ("twice").
+
+    More ${word}.
+    """
+    return '#('
+
+def kept():
+    text = """
+${word}
+"""
+
+def passed():
+    print(
+        """${word}"""
+    )
+
+def last():
+    '${word}'
+`;
+  const repo = createRepo({ 'a.py': code('one') });
+  repo.write({ 'a.py': code('two') });
+  const { changed } = await (await repo.open()).impact({});
+  expect(changed.map(({ ref }) => ref)).toEqual(['a.py#kept', 'a.py#passed']);
+});
+
+test('a name that differs only in case is one person', async () => {
+  const repo = createRepo({ 'a.ts': 'export const a = 0;\n' });
+  for (const name of ['TEST', 'TeST'])
+    repo.commit('Change', { 'a.ts': `export const a = '${name}';\n` }, `--author=${name} <test@example.com>`);
+  const { people } = await (await repo.open()).impact({ targets: ['a.ts'] });
+  expect(people).toMatchObject([{ name: 'TeST', commits: 3 }]);
+});

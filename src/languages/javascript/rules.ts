@@ -62,6 +62,13 @@ function variable(node: Node, out: Recorder): void {
   });
 }
 
+/** The assignment that holds a function: this one, or the last of a chain such as `a.b = a.c = function () {}`. */
+function lastOfChain(node: Node | undefined): Node | undefined {
+  let last = node;
+  while (last?.field('right')?.type === 'assignment_expression') last = last.field('right');
+  return last?.type === 'assignment_expression' && isFunction(last.field('right')) ? last : undefined;
+}
+
 function assignment(node: Node, out: Recorder): void {
   const [left, right] = [node.field('left'), node.field('right')];
   if (left?.type === 'identifier') out.bind(left, out.expression(right), { assigned: true, after: node });
@@ -75,15 +82,24 @@ function assignment(node: Node, out: Recorder): void {
       name,
       isFunction(right) ? out.define(node, name, 'method', { value, unbound: true, traits: ['hooked'] }) : value,
     );
-  } else if (isFunction(right) && owner?.type === 'identifier') {
+  } else if (owner?.type === 'identifier') {
+    const last = lastOfChain(node);
+    if (!last) return;
     // Assigning to an object from elsewhere hands it a callback, as in `socket.onclose = …`.
-    const traits = [!isPrototype && node.parent?.parent?.type !== 'program' && ('hooked' as const)];
-    out.define(node, name, 'method', {
-      value: out.expression(right),
+    const traits = [
+      !isPrototype && node.within('expression_statement')?.parent?.type !== 'program' && ('hooked' as const),
+    ];
+    out.define(last === node ? node : left, name, 'method', {
+      span: node,
+      value: out.expression(last.field('right')),
       owner: out.expression(owner),
       ownerName: owner.text,
       traits,
     });
+    out.skip(left);
+    // The body belongs to the last name, and each other name counts as calling it.
+    const original = last === node ? undefined : last.field('left')?.field('property');
+    if (original) out.call(out.member(out.expression(owner), name, original.text));
   }
 }
 

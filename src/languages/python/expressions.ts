@@ -14,6 +14,7 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { classBodyOf } from './scopes.ts';
 
 const TRANSPARENT = /(?:^|\.)(?:Annotated|ClassVar|Final|Required|NotRequired|Mapped)$/;
 
@@ -78,7 +79,10 @@ function call(node: Node, out: Recorder): Expression {
 }
 
 export const expressions: ExpressionRules = {
-  identifier: (node, out) => out.name(node),
+  identifier(node, out) {
+    const body = classBodyOf.get(node);
+    return body ? out.member(out.selfType(body), node) : out.name(node);
+  },
   attribute: (node, out) => out.member(out.expression(node.first), node.field('attribute')),
   call,
   none: () => NOTHING,

@@ -1,6 +1,7 @@
 // Python: packages by their `__init__.py`, and pytest's fixtures by their names.
 import type { Language, Layout, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
 import { rules } from './rules.ts';
 
@@ -38,6 +39,7 @@ export const python: Language = {
   files: ['.py', '.pyi', '.pyw'],
   role: 'code',
   grammar: { name: 'python', rules, expressions },
+  docstringLines,
   linking: {
     family: 'python',
     visibility: 'file',

@@ -13,13 +13,13 @@ import {
 import type { Node } from '../node.ts';
 import { each, type Parameter, type Recorder, type Rules } from '../recorder.ts';
 import { lastName, typeOf } from './expressions.ts';
+import { declaredAs, declareOuter, findMemberUses, holderOf } from './scopes.ts';
 
 /** Decorators that leave it to the project's own code to call a function. */
 const PLAIN_DECORATOR =
   /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass)$/;
 
 const wrapperOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node);
-const holderOf = (node: Node): Node | undefined => node.within('function_definition', 'class_definition', 'lambda');
 const decoratorsOf = (node: Node): string[] =>
   wrapperOf(node)
     .all('decorator')
@@ -32,8 +32,11 @@ function bindTarget(
   out: Recorder,
   how: Parameters<Recorder['bind']>[2],
 ): void {
-  if (target?.type === 'identifier') out.bind(target, value, how);
-  else if (target?.type === 'attribute') {
+  if (target?.type === 'identifier') {
+    const outer = how?.function && declaredAs(target);
+    // A global stays the module's variable, so that each use of it is found.
+    if (outer !== 'global') out.bind(target, value, { ...how, assigned: outer === 'nonlocal' });
+  } else if (target?.type === 'attribute') {
     if (target.first?.text === 'self') out.field(target.field('attribute'), value);
   } else if (target && /pattern|tuple|list/.test(target.type)) {
     for (const [index, part] of target.children.entries())
@@ -97,6 +100,13 @@ function functionDefinition(node: Node, out: Recorder): void {
   });
 }
 
+/** A variable's docstring stands below it. */
+function docstringAfter({ parent: statement }: Node): Node[] {
+  const siblings = statement?.followedBy('"""') ? statement.parent?.children : undefined;
+  const next = statement && siblings?.[siblings.indexOf(statement) + 1];
+  return next?.first?.type === 'string' ? [next] : [];
+}
+
 function assignment(node: Node, out: Recorder): void {
   const [target, annotation, right] = [node.field('left'), node.field('type'), node.field('right')];
   const isAlias = /TypeAlias$/.test(annotation?.text ?? '');
@@ -110,7 +120,11 @@ function assignment(node: Node, out: Recorder): void {
   // A name in `__all__` is offered to users, whoever else uses it.
   if (name === '__all__') for (const entry of right?.all('string') ?? []) out.name(entry, entry.text.slice(1, -1));
   const kind = isAlias ? 'type' : holder ? 'field' : /^_*[A-Z][A-Z0-9_]+$/.test(name) ? 'constant' : 'variable';
-  out.define(node, target, kind, { value, traits: [isPublic(name), name.startsWith('__') && 'hooked'] });
+  out.define(node, target, kind, {
+    value,
+    through: docstringAfter(node),
+    traits: [isPublic(name), name.startsWith('__') && 'hooked'],
+  });
 }
 
 function skipNames(node: Node | undefined, out: Recorder): void {
@@ -123,6 +137,7 @@ export const rules: Rules = {
   assignment,
   class_definition(node, out) {
     const name = node.field('name');
+    findMemberUses(node.field('body') ?? node);
     const bases = node
       .field('superclasses')
       ?.children.filter(
@@ -162,18 +177,24 @@ export const rules: Rules = {
     skipNames(node, out);
   },
   expression_statement(node, out) {
-    if (node.first?.type === 'string') out.comment(node);
+    // The text inside the quotes, since a whole comment would lead into the definition below it.
+    if (node.first?.type === 'string') for (const text of node.first.all('string_content')) out.comment(text);
   },
   decorator({ first }, out) {
     if (first?.type !== 'call') out.call(out.expression(first));
   },
-  ...each('future_import_statement global_statement nonlocal_statement', skipNames),
+  future_import_statement: skipNames,
+  ...each('global_statement nonlocal_statement', (node, out) => {
+    declareOuter(node);
+    skipNames(node, out);
+  }),
   ...each('list_comprehension set_comprehension dictionary_comprehension generator_expression', (node, out) =>
     out.scope(node),
   ),
   ...each('return_statement yield', ({ first }, out) => out.returns(first)),
   keyword_argument: ({ first }, out) => out.skip(first),
-  named_expression: (node, out) => out.bind(node.first, out.expression(node.last), { after: node, function: true }),
+  named_expression: (node, out) =>
+    bindTarget(node.first, out.expression(node.last), out, { after: node, function: true }),
   for_statement: (node, out) =>
     bindTarget(node.field('left'), element(out.expression(node.field('right'))), out, {
       after: node.field('right'),
