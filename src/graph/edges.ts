@@ -4,7 +4,7 @@ import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { containerOf, isSubtype, overridersOf, overrides, subtypesOf } from './hierarchy.ts';
-import { partsOf } from './namespaces.ts';
+import { definitionsOf, partsOf } from './namespaces.ts';
 import { takes } from './overloads.ts';
 import { type Certainty, type Resolution, resolveSite } from './sites.ts';
 import { isWithin, type Place, type Sym, symbolsIn } from './symbol.ts';
@@ -91,11 +91,13 @@ export function edgesInto(
   symbol: Sym,
   choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
 ): Edge[] {
-  const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol];
+  const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol, ...definitionsOf(graph, symbol)];
   const edgeOf = (file: IndexedFile, site: Site, { targets, unfoundOn }: Resolution): Edge | undefined => {
     const direct = targets.find((target) => parts.includes(target.symbol));
     if (direct) return edgeAt(graph, file, site, symbol, direct.certainty);
-    const declared = targets.find((target) => mayRun(graph, symbol, target.symbol, target.receiver));
+    const declared = targets.find((target) =>
+      parts.some((part) => mayRun(graph, part, target.symbol, target.receiver)),
+    );
     if (declared) return edgeAt(graph, file, site, symbol, 'possible', declared.symbol);
     const isGuess = unfoundOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unfoundOn);
     return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
@@ -141,9 +143,10 @@ export function edgesOutOf(graph: Graph, place: Place, withPossible = true): Edg
     .flatMap((site) => siteEdges(graph, file, site, withPossible));
 }
 
-/** The types that extend or implement a type, or the members that override a member. */
+/** The types that extend or implement a type or include a module, or the members that override a member. */
 export function implementationEdges(graph: Graph, symbol: Sym): Edge[] {
-  const found = isType(symbol.definition.kind) ? subtypesOf(graph, symbol) : overridersOf(graph, symbol);
+  const { kind } = symbol.definition;
+  const found = isType(kind) || kind === 'module' ? subtypesOf(graph, symbol) : overridersOf(graph, symbol);
   // A type that merely has the methods may not be meant as one.
   const certainty = linkingOf(symbol.file).structural ? 'likely' : 'exact';
   return found.map((from) => ({

@@ -35,6 +35,10 @@ export function hasTrait(graph: Graph, symbol: Sym, trait: keyof typeof TRAIT): 
   return ((declarationOf(graph, symbol).traits ?? 0) & TRAIT[trait]) !== 0;
 }
 
+export function parameterCount(graph: Graph, symbol: Sym): number {
+  return graph.links(symbol.file).operands(declarationOf(graph, symbol).value ?? 0).length - 1;
+}
+
 /** A function of the graph and a key, worked out once. It must not depend on an evaluation in progress. */
 export function remembered<Key, Result>(work: (graph: Graph, key: Key) => Result): (graph: Graph, key: Key) => Result {
   const results = perOwner((_: Graph) => new Map<Key, Result>());
@@ -68,8 +72,25 @@ export const symbolsNamed = remembered((graph, name: string): readonly Sym[] => 
   });
 });
 
+const users = perOwner((_: Graph) => new Map<string, IndexedFile[]>());
+
+/** Prepares `filesUsing`. Asking each file for many names at once keeps its table in the processor's cache. */
+export function findUsers(graph: Graph, names: readonly string[]): void {
+  const known = users(graph);
+  const wanted = [...new Set(names)]
+    .filter((name) => !known.has(name))
+    .map((name) => ({ name, term: useTerm(name), files: [] as IndexedFile[] }));
+  if (wanted.length === 0) return;
+  for (const file of graph.files) {
+    const { terms } = file.facts;
+    for (const { term, files } of wanted) if (postingsOf(terms, term)) files.push(file);
+  }
+  for (const { name, files } of wanted) known.set(name, files);
+}
+
 /** The files whose code uses the name. */
-export const filesUsing = remembered(({ files }, name: string): readonly IndexedFile[] => {
-  const term = useTerm(name);
-  return files.filter(({ facts }) => postingsOf(facts.terms, term));
-});
+export function filesUsing(graph: Graph, name: string): readonly IndexedFile[] {
+  const known = users(graph);
+  if (!known.has(name)) findUsers(graph, [name]);
+  return known.get(name) ?? [];
+}

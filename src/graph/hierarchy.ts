@@ -1,6 +1,17 @@
 // Which type a member belongs to, and how types extend one another.
 import { isType } from '../core/definitions.ts';
-import { declarationOf, filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import {
+  declarationOf,
+  filesUsing,
+  findUsers,
+  type Graph,
+  hasTrait,
+  linkingOf,
+  parameterCount,
+  remembered,
+  symbolsNamed,
+} from './graph.ts';
 import { partsOf } from './namespaces.ts';
 import { childrenNamed, childrenOf, parentOf, type Sym, symbolsIn } from './symbol.ts';
 import type { Values } from './value.ts';
@@ -87,10 +98,6 @@ function methodsRequiredBy(graph: Graph, type: Sym): Sym[] {
   return isInterface ? [type, ...supertypesOf(graph, type)].flatMap(childrenOf) : [];
 }
 
-export function parameterCount(graph: Graph, symbol: Sym): number {
-  return graph.links(symbol.file).operands(declarationOf(graph, symbol).value ?? 0).length - 1;
-}
-
 function labelsOf(graph: Graph, symbol: Sym): string {
   const links = graph.links(symbol.file);
   const parameters = links.operands(declarationOf(graph, symbol).value ?? 0).slice(1);
@@ -111,6 +118,18 @@ export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   return required.length > 0 && required.every(has);
 }
 
+/** The file's blocks, by each type that they name as a base. */
+const extensionsIn = remembered((graph, file: IndexedFile): ReadonlyMap<Sym, Sym[]> => {
+  const blocks = new Map<Sym, Sym[]>();
+  for (const block of symbolsIn(file)) {
+    if (!isType(block.definition.kind) && block.definition.kind !== 'module') continue;
+    const bases = declarationOf(graph, block).bases?.flatMap((base) => symbolsOf(graph.evaluate(file, base))) ?? [];
+    for (const base of bases.map((part) => partsOf(graph, part)[0] ?? part))
+      if (!blocks.get(base)?.push(block)) blocks.set(base, [block]);
+  }
+  return blocks;
+});
+
 function directSubtypes(graph: Graph, type: Sym): Sym[] {
   const { name } = type.definition;
   const renamed = filesUsing(graph, name).flatMap((file) =>
@@ -120,14 +139,8 @@ function directSubtypes(graph: Graph, type: Sym): Sym[] {
       .map(([, to]) => to),
   );
   const files = new Set([type.file, ...[name, ...renamed].flatMap((known) => filesUsing(graph, known))]);
-  const isExtension = (block: Sym): boolean =>
-    declarationOf(graph, block).bases?.some((base) =>
-      symbolsOf(graph.evaluate(block.file, base)).some((outer) => isSame(graph, outer, type)),
-    ) ?? false;
-  const declared = [...files]
-    .flatMap(symbolsIn)
-    .filter(({ definition }) => isType(definition.kind) || definition.kind === 'module')
-    .filter(isExtension);
+  const whole = partsOf(graph, type)[0] ?? type;
+  const declared = [...files].flatMap((file) => extensionsIn(graph, file).get(whole) ?? []);
   const [method] = methodsRequiredBy(graph, type);
   const holders = method
     ? symbolsNamed(graph, method.definition.name).flatMap((own) => containerOf(graph, own) ?? [])
@@ -138,7 +151,17 @@ function directSubtypes(graph: Graph, type: Sym): Sym[] {
 
 /** The nearest first. */
 export function subtypesOf(graph: Graph, type: Sym): Sym[] {
-  return closure(type, (outer) => directSubtypes(graph, outer));
+  const waiting: string[] = [];
+  const prepared = new Set<string>();
+  return closure(type, (outer) => {
+    if (!prepared.has(outer.definition.name)) {
+      findUsers(graph, waiting);
+      for (const name of waiting.splice(0)) prepared.add(name);
+    }
+    const found = directSubtypes(graph, outer);
+    for (const { definition } of found) waiting.push(definition.name);
+    return found;
+  });
 }
 
 /** Whether a call of `declared` may run `member` instead. */

@@ -2,11 +2,11 @@
 import { isData, isType } from '../core/definitions.ts';
 import type { Links } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { OP } from '../languages/expression.ts';
+import { NOTHING, OP } from '../languages/expression.ts';
 import type { Module } from '../languages/language.ts';
 import { perOwner } from '../project/project.ts';
-import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
-import { basesOf, containerOf, isSubtype, ownMembers, parameterCount } from './hierarchy.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount } from './graph.ts';
+import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
 import { knownNamespaces, namespaceMembers } from './namespaces.ts';
 import type { Sym } from './symbol.ts';
 import {
@@ -214,6 +214,8 @@ export function membersOf(graph: Graph, values: Values, name: string, depth = 0)
       case 'variable':
         return membersOf(graph, value.bound, name, depth + 1);
       case 'foreign':
+        // Null has no members, so what is known only as null has been given another value somewhere.
+        if (value.name === NOTHING.label && !value.isMember) return NONE;
         return [{ kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true }];
       case 'module': {
         const found = moduleMember(graph, value.module, name, value.from);

@@ -3,7 +3,7 @@ import { isTitle, isType } from '../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { fileName } from '../workspace/paths.ts';
-import { declarationOf, type Graph, hasTrait, linkingOf, remembered, symbolsNamed } from './graph.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount, remembered, symbolsNamed } from './graph.ts';
 import type { Sym } from './symbol.ts';
 import { prefer, through, type Values } from './value.ts';
 
@@ -71,6 +71,23 @@ export function namespaceMembers(graph: Graph, namespace: string, name: string, 
   const own = prefer(visible, ({ file }) => file === from);
   const nearest = own.reduce((most, { file }) => Math.max(most, sharedFolders(file.path, from.path)), 0);
   return own.filter(({ file }) => sharedFolders(file.path, from.path) === nearest);
+}
+
+/** The definitions that a prototype announces. */
+export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
+  const { family, visibility, overloads } = linkingOf(prototype.file);
+  if (visibility !== 'namespace' || !hasTrait(graph, prototype, 'prototype')) return [];
+  const fullName = (symbol: Sym): string => [namespaceOf(graph, symbol), nameOf(symbol)].filter(Boolean).join('.');
+  const isLocal = (symbol: Sym): boolean => hasTrait(graph, symbol, 'local');
+  const found = symbolsNamed(graph, prototype.definition.name).filter(
+    (symbol) =>
+      linkingOf(symbol.file).family === family &&
+      !hasTrait(graph, symbol, 'prototype') &&
+      (symbol.file === prototype.file || !(isLocal(symbol) || isLocal(prototype))) &&
+      fullName(symbol) === fullName(prototype),
+  );
+  const isAlike = (symbol: Sym): boolean => parameterCount(graph, symbol) === parameterCount(graph, prototype);
+  return overloads ? found.filter(isAlike) : found;
 }
 
 const partsNamed = remembered((graph, name: string): ReadonlyMap<Sym, readonly Sym[]> => {

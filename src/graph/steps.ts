@@ -51,9 +51,10 @@ export const STEPS: Record<Exclude<Direction, 'tests'>, Step> = {
   implementations: {
     next: 'from',
     edges: (graph, place) =>
-      (isSymbol(place) ? [place] : symbolsIn(place).filter(({ definition }) => isType(definition.kind))).flatMap(
-        (symbol) => implementationEdges(graph, symbol),
-      ),
+      (isSymbol(place)
+        ? [place]
+        : symbolsIn(place).filter(({ definition: { kind } }) => isType(kind) || kind === 'module')
+      ).flatMap((symbol) => implementationEdges(graph, symbol)),
   },
   imports: { next: 'to', edges: (graph, place) => importEdges(graph, fileOf(place)) },
   importers: {

@@ -28,7 +28,10 @@ export const usageLine = remembered((graph, symbol: Sym): string | undefined => 
   const isTest = ({ file, from }: Edge): boolean =>
     file.purpose === 'test' || ('definition' in from && hasTrait(graph, from, 'test'));
   const sure = edges.filter(({ certainty }) => certainty !== 'possible');
-  const [inCode, guesses] = [sure.filter((edge) => !isTest(edge)), edges.length - sure.length];
+  const inCode = sure.filter((edge) => !isTest(edge));
+  // An override is seldom called by its own name.
+  const dispatched = inCode.length > 0 ? [] : edges.filter((edge) => edge.through && !isTest(edge));
+  const guesses = edges.length - sure.length - dispatched.length;
   const calls = inCode.filter((edge) => edge.kind === 'call');
   const tests = [...new Set(sure.filter(isTest).map(({ file }) => file.path))];
   const none = tests.length > 0 ? 'no caller outside tests' : isData(kind) ? 'no use found' : 'no caller found';
@@ -37,9 +40,11 @@ export const usageLine = remembered((graph, symbol: Sym): string | undefined => 
       ? `called from ${places(calls)}`
       : inCode.length > 0
         ? `used in ${places(inCode)}`
-        : guesses > 0
-          ? 'no sure caller'
-          : none,
+        : dispatched.length > 0
+          ? `reached through its base from ${places(dispatched)}`
+          : guesses > 0
+            ? 'no sure caller'
+            : none,
     ...(guesses > 0 ? [`${guesses} possible`] : []),
     ...(tests.length > 0 ? [`tests: ${someOf(tests, 2)}`] : []),
   ].join(' · ');

@@ -129,3 +129,38 @@ test('a partial index never says that there are no callers', async () => {
   expect(renderTrace(partial, input, new Budget(500))).toBe('Callers of src/tax.ts#levy: not known; see the note.');
   expect((await lore.trace(input)).total).toBe(20);
 });
+
+test('a prototype has the callers of its definition, and of no namesake', async () => {
+  const lore = await createRepo({
+    'timer.h': 'int again(int timer);\n',
+    'timer.c': 'int again(int timer) { return 0; }\n',
+    'main.c': '#include "timer.h"\nint main(void) { return again(1); }\n',
+    'own.c': 'static int again(int n) { return n; }\nint other(void) { return again(2); }\n',
+    'disk.hpp': 'namespace io {\nstruct Disk {\n  void put(int a);\n  void put(int a, int b);\n};\n}\n',
+    'disk.cpp': `#include "disk.hpp"
+namespace io {
+void Disk::put(int a) {}
+void Disk::put(int a, int b) {}
+void one(Disk &disk) { disk.put(1); }
+void two(Disk &disk) { disk.put(1, 2); }
+}
+`,
+  }).open();
+  const callers = async (target) => (await lore.trace({ target })).edges.map(({ from }) => from);
+  expect(await callers('timer.h#again')).toEqual(['main.c#main']);
+  expect(await callers('disk.hpp:4')).toEqual(['disk.cpp#two']);
+});
+
+test('an override says from where it is reached through its base', async () => {
+  const lore = await createRepo({
+    'a.py': 'class A:\n  def run(self): ...\nclass B(A):\n  def run(self): ...\ndef go(a: A):\n  a.run()\n',
+  }).open();
+  await lore.trace({ target: 'go' });
+  expect((await lore.read({ targets: ['B.run'] })).items[0].notes).toEqual(['reached through its base from a.py#go']);
+});
+
+test('assigning a method is no use of it', async () => {
+  const lore = await createRepo({ 'a.js': 'const res = {};\nres.send = function () {};\nres.send();\n' }).open();
+  const { edges } = await lore.trace({ target: 'res.send', direction: 'references' });
+  expect(edges.map(({ site }) => site.line)).toEqual([3]);
+});
