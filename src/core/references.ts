@@ -20,9 +20,18 @@ export function parseCodeReference(text: string): CodeReference {
     }
     return { path: text.slice(0, lines.index), span: { startLine, endLine } };
   }
-  // A private name keeps its own `#`, as in `a.ts#Cache.#flush` and `Cache.#flush`.
+  // A private name keeps its own `#`, as in `Cache.#flush`.
   const hash = text.search(/(?<=[^./])#./);
   return hash < 0 ? { path: text } : { path: text.slice(0, hash), symbol: text.slice(hash + 1) };
+}
+
+const MOST_HASHES = 8;
+
+/** Each way to part the text into a path and a symbol, since a path may hold a `#` too. The shortest path is first. */
+export function symbolReadings(text: string): { path: string; symbol: string }[] {
+  return [...text.matchAll(/(?<=[^/])#(?=.)/g)]
+    .slice(0, MOST_HASHES)
+    .map(({ index }) => ({ path: text.slice(0, index), symbol: text.slice(index + 1) }));
 }
 
 const RECORD_KINDS = ['commit', 'pr', 'issue', 'comment', 'memory'] as const;

@@ -50,7 +50,11 @@ async function readPart(
 
 function merge(results: readonly ReadResult[]): ReadResult {
   const gaps = new Map(results.flatMap((result) => result.gaps).map((gap) => [gap.message, gap]));
-  return { items: results.flatMap(({ items }) => items), gaps: [...gaps.values()] };
+  // Two targets may mean the same thing.
+  const items = new Map(
+    results.flatMap((result) => result.items).map((item) => [`${item.ref} ${item.startLine}`, item]),
+  );
+  return { items: [...items.values()], gaps: [...gaps.values()] };
 }
 
 async function readOne(

@@ -13,7 +13,8 @@ function heading({ ref, kind, startLine, endLine, lineCount, hash, text }: Item)
   if (kind === 'choices') return `${ref} has ${splitLines(text).length} definitions; read one:`;
   if (!hash) return ref;
   const whole = startLine === 1 && endLine === lineCount;
-  return `${ref}  ${whole ? count(lineCount ?? 0, 'line') : `lines ${startLine}-${endLine} of ${lineCount}`}  hash ${hash}`;
+  const lines = startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine}`;
+  return `${ref}  ${whole ? count(lineCount ?? 0, 'line') : `${lines} of ${lineCount}`}  hash ${hash}`;
 }
 
 function listingOf({ kind, text, startLine = 1 }: Item): string[] {

@@ -4,10 +4,10 @@ import type { Definition, Span } from '../core/definitions.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { count } from '../core/phrases.ts';
-import { parseCodeReference } from '../core/references.ts';
+import { type CodeReference, parseCodeReference, symbolReadings } from '../core/references.ts';
 import { indexOf } from '../indexer/index.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { findSymbols, type Located, suggestSymbols } from '../indexer/symbols.ts';
+import { findSymbols, type Located, nameOf, suggestSymbols } from '../indexer/symbols.ts';
 import type { Project } from '../project/project.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import type { Tree } from '../workspace/tree.ts';
@@ -24,11 +24,39 @@ export type Target =
 async function findName(project: Project, name: string, call: Call, commit: Tree | undefined): Promise<Target> {
   const snapshot = await indexOf(project).snapshot(call, commit?.commit);
   const isSource = ({ file }: Located<IndexedFile>): number => Number(file.purpose === 'source');
-  const symbols = findSymbols(snapshot.files, name).sort((a, b) => isSource(b) - isSource(a));
+  const exact = findSymbols(snapshot.files, name);
+  // Lists leave out a path that repeats, as in `#Cache.flush`.
+  const symbols = (exact.length > 0 || !name.startsWith('#') ? exact : findSymbols(snapshot.files, name.slice(1))).sort(
+    (a, b) => isSource(b) - isSource(a),
+  );
   if (symbols.length > 0) return { kind: 'name', symbols, gaps: snapshot.gaps };
   if (snapshot.gaps[0]) throw new LoreError('indexing', `${name} was not found so far. ${snapshot.gaps[0].message}`);
   const hint = suggestPaths(snapshot.files, name) || suggestSymbols(snapshot.files, name);
   throw new LoreError('not-found', `There is no file or symbol ${name}.${hint || ' Try `search`.'}`);
+}
+
+/** A quoted name may hold what otherwise parts names, as in a method `'a.b'`, so its whole spelling wins. */
+function definitionsIn(file: Pick<IndexedFile, 'path' | 'facts'>, name: string): Definition[] {
+  const found = findSymbols([file], name).map(({ definition }) => definition);
+  const isSpelled = (definition: Definition): boolean => nameOf({ file, definition }) === name;
+  const spelled = found.some(isSpelled) ? [] : file.facts.definitions.filter(isSpelled);
+  return spelled.length > 0 && (found.length === 0 || /[^\w$]/.test(spelled[0]?.name ?? '')) ? spelled : found;
+}
+
+/** As `parseCodeReference`, but a file that exists decides which `#` ends the path. */
+export async function locateReference(project: Project, text: string, commit?: Tree): Promise<CodeReference> {
+  const [parsed, readings] = [parseCodeReference(text), symbolReadings(text)];
+  if (readings.every(({ path }) => path === parsed.path)) return parsed;
+  // A test's title may end like lines, as in `a.ts#listens on :80`.
+  for (const reading of parsed.span ? [parsed, ...readings] : readings) {
+    const opened = await openPath(project, reading.path, commit).catch((error: unknown) => {
+      if (!(error instanceof LoreError)) throw error;
+      return error;
+    });
+    // Opening it again tells why it is not shown.
+    if (opened instanceof LoreError ? opened.code === 'unreadable' : opened && 'source' in opened) return reading;
+  }
+  return parsed;
 }
 
 /** With `commit`, the reference is looked up in that tree. */
@@ -45,7 +73,7 @@ export async function resolveTarget(project: Project, text: string, call: Call, 
   const isNormalised = literal && 'folder' in literal && text.includes('#') && !literal.folder.includes('#');
   if (literal && !(literal instanceof LoreError) && !isNormalised) return whole(literal);
 
-  const { path, span, symbol } = parseCodeReference(text);
+  const { path, span, symbol } = await locateReference(project, text, commit);
   if (path === text && !/[/\\]/.test(text)) {
     return findName(project, text, call, commit).catch((error: unknown) => Promise.reject(literal ?? error));
   }
@@ -62,9 +90,9 @@ export async function resolveTarget(project: Project, text: string, call: Call, 
       throw new LoreError('not-found', `${file.path} has only ${count(lineCount, 'line')}. Ask for earlier ones.`);
     return { kind: 'lines', file, span: { ...span, endLine: Math.min(span.endLine, lineCount) } };
   }
-  const outlined = [{ path: file.path, facts: await indexOf(project).factsOf(file.path, file.bytes) }];
-  const definitions = findSymbols(outlined, symbol ?? '').map(({ definition }) => definition);
+  const outlined = { path: file.path, facts: await indexOf(project).factsOf(file.path, file.bytes) };
+  const definitions = definitionsIn(outlined, symbol ?? '');
   if (definitions.length > 0) return { kind: 'definitions', file, definitions };
-  const hint = suggestSymbols(outlined, symbol ?? '') || ' Read it with `outline` to see what it has.';
+  const hint = suggestSymbols([outlined], symbol ?? '') || ' Read it with `outline` to see what it has.';
   throw new LoreError('not-found', `${file.path} does not define ${symbol}.${hint}`);
 }

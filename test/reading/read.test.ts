@@ -88,3 +88,15 @@ it('reads the other targets when one is missing, and names a wrong encoding', as
     ['encoding', 'unread'],
   ]);
 });
+
+it('shows once what several targets mean', async () => {
+  const { items } = await (await repo.open()).read({ targets: ['Cache.flush', '#Cache.flush', 'src/cache.ts#flush'] });
+  expect(items.map(({ text }) => text)).toEqual([FLUSH]);
+  expect((await (await repo.open()).read({ targets: ['#Cache.flush'] })).items).toHaveLength(1);
+});
+
+it('keeps a docstring with the definition above it', async () => {
+  const lore = await createRepo({ 'a.py': 'class A:\n  """Of A."""\n  b = 1\n  """Of b."""\n  c = 2\n' }).open();
+  const { items } = await lore.read({ targets: ['a.py#b', 'a.py#c'] });
+  expect(items.map(({ text }) => text)).toEqual(['  b = 1\n  """Of b."""', '  c = 2']);
+});

@@ -3,17 +3,17 @@ import type { Call } from '../../core/call.ts';
 import { definitionAt, type Span } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import { count, someOf } from '../../core/phrases.ts';
-import { type CodeReference, parseCodeReference, spanReference } from '../../core/references.ts';
+import { type CodeReference, spanReference } from '../../core/references.ts';
 import { indexOf } from '../../indexer/index.ts';
 import { findSymbols, referenceTo, suggestSymbols } from '../../indexer/symbols.ts';
 import type { Project } from '../../project/project.ts';
-import { resolveTarget } from '../../reading/target.ts';
+import { locateReference, resolveTarget } from '../../reading/target.ts';
 import { type Document, refuseMasks } from '../text/document.ts';
 import { indentOf, linesOf, type Splice, withLf } from '../text/lines.ts';
 
 /** Finds the file of a bare name. */
 export async function symbolReference(project: Project, target: string, call: Call): Promise<CodeReference> {
-  const reference = parseCodeReference(target);
+  const reference = await locateReference(project, target);
   if (reference.span || reference.symbol) return reference;
   const found = await resolveTarget(project, target, call);
   if (found.kind !== 'name')
