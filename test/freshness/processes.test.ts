@@ -97,12 +97,20 @@ it('keeps 4 servers current through 200 edits, with a small WAL', async () => {
   expect(cache.bytes).toBeLessThan(64e6);
 });
 
-it.runIf(process.platform === 'linux')('neither writes, works nor watches while idle', async () => {
+it.runIf(process.platform === 'linux')('neither writes nor works while idle, and watches nothing ignored', async () => {
   const repo = createRepo({ 'a.ts': 'clean', '.gitignore': 'out/\n' });
   repo.write({ 'a.ts': 'dirty', ...Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`out/${n}/a.js`, ''])) });
   const { call, transport } = await repo.mcp();
-  await call('search', { query: 'dirty' });
   const proc = (name) => readFileSync(`/proc/${transport.pid}/${name}`, 'utf8');
+  const watched = () =>
+    readdirSync(`/proc/${transport.pid}/fdinfo`).flatMap((fd) =>
+      [...proc(`fdinfo/${fd}`).matchAll(/^inotify .*? ino:(\w+)/gm)].map(([, inode]) => BigInt(`0x${inode}`)),
+    );
+  // A watch starts only after repeated queries.
+  await eventually(async () => {
+    await call('search', { query: 'dirty' });
+    expect(watched()).not.toEqual([]);
+  });
   const home = process.env.CODELORE_HOME;
   const activity = () => ({
     ticks: proc('stat').split(' ').slice(13, 17),
@@ -113,11 +121,7 @@ it.runIf(process.platform === 'linux')('neither writes, works nor watches while 
     await sleep(1000);
     expect(activity()).toEqual(before);
   });
-  expect(
-    readdirSync(`/proc/${transport.pid}/fdinfo`)
-      .map((fd) => proc(`fdinfo/${fd}`))
-      .join(''),
-  ).not.toContain('inotify');
+  expect(watched()).toEqual([statSync(repo.root, { bigint: true }).ino]);
 });
 
 it('trims the least recently used indexes, and the facts of releases no longer in use', () => {

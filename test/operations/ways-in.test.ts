@@ -57,7 +57,9 @@ const CALLS = {
 
 let [lore, server, client, owner] = [];
 beforeAll(async () => {
-  const { root } = createRepo({ ...SHOP, 'hello.js': "console.log('hello');\n" });
+  const { root, git, commit } = createRepo({ ...SHOP, 'hello.js': "console.log('hello');\n" });
+  git('switch', '--quiet', '--create', 'develop');
+  commit('Prepare a release');
   const flags = [
     '--approval',
     'never',
