@@ -4,12 +4,12 @@ import { type Definition, isTitle, qualifiedName, type Span } from '../core/defi
 import { LoreError } from '../core/errors.ts';
 import { lazy } from '../core/lazy.ts';
 import { spanReference } from '../core/references.ts';
+import { outlineOf } from '../indexer/outline.ts';
 import type { Place } from '../indexer/syntax.ts';
 import { languageOf } from '../languages/registry.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { type Opened, type OpenFile, openPath } from '../reading/files.ts';
 import { type Substance, substanceOf } from './fingerprint.ts';
-import { outlineAround } from './outline.ts';
 import { codeTokens, proseTokens } from './tokens.ts';
 
 export interface Piece {
@@ -48,7 +48,7 @@ function withoutComments(text: string, comments: readonly Place[]): string {
 
 async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const language = languageOf(path);
-  const { definitions, comments, flaw } = await outlineAround(language, source);
+  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines);
   const isProse = language.role === 'prose';
   const code =
     language.grammar || language.reader || isProse
