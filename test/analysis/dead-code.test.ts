@@ -193,3 +193,26 @@ test('a partial index yields no dead code, orphans, cycles or rows', async () =>
       gaps: [{ code: 'indexing' }],
     });
 });
+
+test('C: pasted names, and callers that a misread function seems to hold', async () => {
+  const files = {
+    'fs.c': `static void fs_open(void) {}
+static void read_done(void) {}
+static void stale(void) {}
+#define RUN(name) fs_##name(); name##_done()
+int main(void) { RUN(open); }
+`,
+    'tty.c': `static int put(int a) {
+#ifdef WIDE
+  if (a > 1) {
+#else
+  if (a) {
+#endif
+  }
+  return 0;
+}
+int flush(void) { return put(1); }
+`,
+  };
+  expect(await refs(files)).toEqual(['fs.c#stale']);
+});

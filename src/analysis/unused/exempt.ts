@@ -4,6 +4,7 @@ import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../graph/graph
 import { basesOf, containerOf, isSubtype, overrides, ownMembers, supertypesOf } from '../../graph/hierarchy.ts';
 import { childrenOf, parentOf, type Sym } from '../../graph/symbol.ts';
 import { conventionsOf, isDeclarationFile, isScript } from './conventions.ts';
+import type { Survey } from './survey.ts';
 
 export const REASON = {
   api: 'public API',
@@ -111,12 +112,15 @@ const USED_UNSEEN: Record<string, (graph: Graph, symbol: Sym, isExported: boolea
 };
 
 /** Reasons that are sought only for what seems unused. */
-export function deeperReason(graph: Graph, symbol: Sym, prefixes: ReadonlySet<string>): Reason | undefined {
-  const { kind } = symbol.definition;
+export function deeperReason(graph: Graph, symbol: Sym, { prefixes, pasted }: Survey): Reason | undefined {
+  const { kind, name } = symbol.definition;
   const { family } = linkingOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
   if (kind === 'method' && isOverride(graph, symbol)) return REASON.override;
   if (USED_UNSEEN[family]?.(graph, symbol, isExported)) return REASON.hooked;
+  const isPasted = (_: string, index: number): boolean =>
+    pasted.starts.has(name.slice(0, index)) || (index > 0 && pasted.ends.has(name.slice(index)));
+  if (family === 'c' && [...name].some(isPasted)) return REASON.computed;
   const isReflected =
     family === 'python' || (conventionsOf(symbol.file).reflects !== 'nothing' && kind === 'method' && isExported);
   return isReflected && isComputed(graph, symbol, prefixes) ? REASON.computed : undefined;

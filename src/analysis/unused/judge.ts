@@ -21,8 +21,11 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
   if (symbols.length === 0) return verdicts;
   const spares = (reason: Reason | undefined): boolean =>
     reason !== undefined && !!verdicts.spared.set(reason, (verdicts.spared.get(reason) ?? 0) + 1);
+  // After a syntax error, a definition may seem to run on over its own callers.
   const isOwn = ({ file: own, definition }: Sym, file: IndexedFile, line: number): boolean =>
-    own === file && (outside === 'file' || (definition.startLine <= line && line <= definition.endLine));
+    own === file &&
+    (outside === 'file' ||
+      (definition.startLine <= line && line <= (file.facts.summary.flaw ? definition.line : definition.endLine)));
   const api = await publicApi(pass);
   const open = new Map<string, Sym[]>();
   for (const symbol of symbols) {
@@ -49,10 +52,10 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
     await pace();
   }
 
-  const { prefixes } = await surveyOf(pass);
+  const survey = await surveyOf(pass);
   const suspects: Sym[] = [];
   for (const symbol of [...open.values()].flat()) {
-    if (!spares(deeperReason(graph, symbol, prefixes))) suspects.push(symbol);
+    if (!spares(deeperReason(graph, symbol, survey))) suspects.push(symbol);
     await pace();
   }
   const named = await mentioned(pass, suspects, isOwn);

@@ -52,7 +52,7 @@ function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   // Code in another language may call it through a binding, and a type may be asked for in a string.
   if (!isRelated) return isDistinctive(symbol) && !isPrivate(graph, symbol) && !mention.isExplained;
   if (!sees || mention.isExplained) return false;
-  // After `global name`, a function's uses of a variable look like those of a local one.
+  // A variable of its own file may be meant where a local one seems to hide it.
   if (file === symbol.file && isData(symbol.definition.kind)) return true;
   return isDistinctive(symbol) || file.facts.summary.flaw !== undefined || looksLikeCode(mention);
 }

@@ -6,7 +6,7 @@ import { linesOf, perGraph } from '../pass.ts';
 import { conventionsOf, isCommentLine } from './conventions.ts';
 import { fileFinder } from './named-files.ts';
 
-interface Survey {
+export interface Survey {
   /** `build`: by a setting or by code other than a test. `aside`: only by docs or tests. */
   named: Map<IndexedFile, 'build' | 'aside'>;
   /** Those with a `#!` line. */
@@ -15,11 +15,14 @@ interface Survey {
   documented: Set<string>;
   /** As `visit_` in `getattr(self, 'visit_' + kind)`. */
   prefixes: Set<string>;
+  /** The beginnings and endings that C's macros paste, as `fs_` in `fs_##name`. */
+  pasted: { starts: Set<string>; ends: Set<string> };
 }
 
 const PATH = /[\w@$./[\]-]+/g;
 const QUOTED_PATH = /["'`]([\w@./[\]-]+)(?=["'`:?*{$%])/g;
 const PREFIX = /["'`](\w{2,40})(?:(?<=_)["'`]|["'`] ?\+|%s|\$?\{)/g;
+const PASTED = /\b(\w{2,60})(?= ?##)|(?<=## ?)(\w{2,60})\b(?! ?##)/g;
 const DOCUMENTED = /(?<=[`.]|:: )[A-Za-z]\w*|\b[A-Za-z][a-z\d]*[A-Z_]\w*/g;
 const WHOLE_MODULE = /automodule::|^:::/;
 
@@ -30,7 +33,13 @@ export function mayNameCode({ path, purpose, language }: IndexedFile): boolean {
 
 export const surveyOf = perGraph(async (pass): Promise<Survey> => {
   const { graph, pace } = pass;
-  const survey: Survey = { named: new Map(), scripts: new Set(), documented: new Set(), prefixes: new Set() };
+  const survey: Survey = {
+    named: new Map(),
+    scripts: new Set(),
+    documented: new Set(),
+    prefixes: new Set(),
+    pasted: { starts: new Set(), ends: new Set() },
+  };
   const find = fileFinder(graph);
   for await (const [file, lines] of linesOf(pass, graph.snapshot.files.filter(mayNameCode))) {
     const isCode = file.facts.summary.namespaces !== undefined && !conventionsOf(file).readAsText;
@@ -39,6 +48,8 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
     if (lines[0]?.startsWith('#!/')) survey.scripts.add(file);
     for (const [index, text] of lines.entries()) {
       if (index % 64 === 0) await pace();
+      if (file.language.linking?.family === 'c' && text.includes('##'))
+        for (const [part, start] of text.matchAll(PASTED)) survey.pasted[start ? 'starts' : 'ends'].add(part);
       if (isCode && (!/["'`]/.test(text) || isCommentLine(text))) continue;
       if (isProse) for (const [name] of text.matchAll(DOCUMENTED)) survey.documented.add(name);
       if (isCode && file.purpose === 'source')
