@@ -213,3 +213,13 @@ test.skipIf(process.platform === 'win32')('handoff does not write through a link
   await expect((await repo.open()).handoff({ force: true })).rejects.toMatchObject({ code: 'refused' });
   expect(repo.read('package.json')).toBe(SHOP['package.json']);
 });
+
+test('a HANDOFF.md from elsewhere is pointed out, and one of our own is not repeated', async () => {
+  const repo = createRepo(SHOP);
+  const lore = await repo.open();
+  await lore.remember({ text: 'Cart done. Next: checkout.', category: 'handoff' });
+  const { text } = await lore.handoff();
+  expect((await repo.cli(['brief'])).stdout).not.toContain('Handoff: read');
+  const elsewhere = createRepo({ 'HANDOFF.md': text.replaceAll('\n', '\r\n') });
+  expect((await elsewhere.cli(['brief'])).stdout).toContain('Handoff: read HANDOFF.md > Cart done. Next: checkout.');
+});

@@ -3,6 +3,7 @@ import type { Section } from '../section.ts';
 import { commands } from './commands.ts';
 import { decisions } from './decisions.ts';
 import { dependencies } from './dependencies.ts';
+import { handoffFile } from './handoff-file.ts';
 import { layout } from './layout.ts';
 import { project } from './project.ts';
 import { handoff, memories, plan } from './remembered.ts';
@@ -33,6 +34,7 @@ export const SECTIONS = {
   status: { section: status, priority: 1 },
   task: { section: task, priority: 2 },
   handoff: { section: handoff, priority: 2 },
+  handoffFile: { section: handoffFile, priority: 2 },
   plan: { section: plan, priority: 2 },
   memories: { section: memories, priority: 2 },
   decisions: { section: decisions, priority: 4 },
