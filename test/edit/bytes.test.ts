@@ -148,6 +148,15 @@ describe('bytes', () => {
     expect(state()).toEqual(start);
   });
 
+  it('leaves one gap where a symbol is removed', async () => {
+    const { edit, read } = await project({
+      'a.py':
+        'def a(): ...\n\n\ndef b(): ...\n\n\nclass C:\n    def d(self): ...\n\n    def e(self): ...\n\n    def f(self): ...\n\n\ndef g(): ...\n\n\ndef h(): ...\n',
+    });
+    await edit(...['b', 'd', 'f', 'h'].map((name) => ({ op: 'symbol', target: `a.py#${name}`, text: '' })));
+    expect(read('a.py')).toBe('def a(): ...\n\n\nclass C:\n    def e(self): ...\n\n\ndef g(): ...\n');
+  });
+
   it('gives the same bytes when any symbol is written back', async () => {
     const files = {
       'retry.ts': RETRY,

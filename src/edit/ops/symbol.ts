@@ -35,6 +35,19 @@ function indented(fresh: readonly string[], old: readonly string[]): readonly st
   return fresh.map((line, index) => (index === 0 || (isWhole && line.trim()) ? indent + line : line));
 }
 
+/** A removed definition takes along the blank lines on one side, and leaves the wider gap between its neighbours. */
+function withItsGap(lines: readonly string[], { startLine, endLine }: Span): Omit<Splice, 'lines'> {
+  let [start, end] = [startLine - 1, endLine];
+  while (lines[start - 1]?.trim() === '') start--;
+  while (lines[end]?.trim() === '') end++;
+  const [above, below] = [startLine - 1 - start, end - endLine];
+  const depthAt = (index: number): number => indentOf(lines[index] ?? '').length;
+  const depth = depthAt(startLine - 1);
+  const isLast = end === lines.length || depthAt(end) < depth;
+  const isFirst = start === 0 || depthAt(start - 1) < depth;
+  return isLast || (!isFirst && above < below) ? { start, end: endLine } : { start: startLine - 1, end };
+}
+
 export async function symbolSplices(
   project: Project,
   document: Document,
@@ -70,5 +83,6 @@ export async function symbolSplices(
   const body = old.at(-1) === '\n' ? text : text.replace(/\n$/, '');
   const fresh = text ? linesOf(body + (old.at(-1)?.endsWith('\n') ? '\n' : '')) : [];
   const isLines = span && span.startLine !== span.endLine;
+  if (!text && only !== span) return [{ ...withItsGap(lines, only), lines: [] }];
   return [{ start: only.startLine - 1, end: only.endLine, lines: isLines ? fresh : [...indented(fresh, old)] }];
 }
