@@ -2,6 +2,7 @@
 import type { Call } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { offsetOf, pageAt, pageOf } from '../core/pages.ts';
+import { parseCodeReference } from '../core/references.ts';
 import { blame } from '../git/blame.ts';
 import { listBranches } from '../git/branches.ts';
 import { diffCommits, diffStaged, diffWorkTree } from '../git/diff.ts';
@@ -23,9 +24,25 @@ import { subjectsAt } from './subject.ts';
 
 type View = (project: Project, request: GitRequest, call: Call) => Promise<GitResult>;
 
+/** Lines or a symbol stand for their file. */
 function pathsOf(project: Project, { path }: GitRequest): string[] {
-  const inside = path && admit(project, path).path;
+  if (!path) return [];
+  const literal = admit(project, path);
+  const file = literal.exists ? literal : admit(project, parseCodeReference(path).path);
+  const inside = (file.exists ? file : literal).path;
   return inside ? [inside] : [];
+}
+
+/** Git's arguments for following the lines or symbol that the path means in that commit. None for a plain path. */
+async function followedLines(project: Project, { path }: GitRequest, commit: string, call: Call): Promise<string[]> {
+  if (!path || admit(project, path).exists) return [];
+  const isPlain = parseCodeReference(path).path === path;
+  if (isPlain && path.includes('/')) return [];
+  const subjects = await subjectsAt(project, path, call, await treeAt(project, commit)).catch((error: unknown) =>
+    // It may be a file that was deleted.
+    isPlain && error instanceof LoreError && error.code === 'not-found' ? [] : Promise.reject(error),
+  );
+  return subjects.flatMap(({ path, span }) => (span ? `-L${span.startLine},${span.endLine}:${path}` : []));
 }
 
 /** `a..b` and `a...b` as hashes. A side that is left out is HEAD. */
@@ -49,7 +66,8 @@ const status: View = async (project, request, { signal }) => {
   return { action: 'status', ...state, changes: items, ...page, gaps: [] };
 };
 
-const log: View = async (project, request, { signal }) => {
+const log: View = async (project, request, call) => {
+  const { signal } = call;
   const { root, repository } = project;
   const { revision, cursor, limit = 20 } = request;
   const range = revision && (await rangeOf(root, revision));
@@ -62,9 +80,14 @@ const log: View = async (project, request, { signal }) => {
   const [path = repository?.prefix && '.'] = pathsOf(project, request);
   const isFile =
     path && (await tryGit(root, ['cat-file', '-t', `${range ? range.to : tip}:./${path}`])).stdout.includes('blob');
-  const selection = [...(isFile ? ['--follow'] : []), tip, '--', ...(path ? [path] : [])];
-  const hashes: string[] =
+  const hashesOf = async (...selection: string[]): Promise<string[]> =>
     (await git(root, [...LOG, '--format=%H', ...selection], { signal })).toString().match(/^\w+$/gm) ?? [];
+  const isPart = request.path !== undefined && parseCodeReference(request.path).path !== request.path;
+  const ofPath = await hashesOf(...(isFile ? ['--follow'] : []), tip, '--', ...(path ? [path] : []));
+  // A bare name is a symbol's only if no file ever had it, which spares a deleted file the wait for an index.
+  const lines =
+    isPart || ofPath.length === 0 ? await followedLines(project, request, range ? range.to : tip, call) : [];
+  const hashes = lines.length > 0 ? await hashesOf('--no-patch', ...lines, tip) : ofPath;
   const offset = offsetOf(cursor);
   const commits = (await commitsByHash(root, hashes.slice(offset, offset + limit), signal)).map(shownCommit);
   const gaps = shallowEnds(project).length > 0 ? [SHALLOW] : [];

@@ -207,3 +207,22 @@ test("nothing that the repository's configuration names is run or read, and noth
   repo.git('hash-object', 'b.ts');
   expect(existsSync(`${outside}/ran`)).toBe(true);
 });
+
+test('log and diff take a symbol or lines for a path', async () => {
+  const code = (a, b) => `function first() {\n  return ${a};\n}\nfunction second() {\n  return ${b};\n}\n`;
+  const repo = createRepo({ 'src/a.js': code(1, 1), 'gone.js': '1;\n' });
+  repo.commit('Change first', { 'src/a.js': code(2, 1) });
+  repo.remove('gone.js');
+  repo.commit('Change second', { 'src/a.js': code(2, 2) });
+  repo.write({ 'src/a.js': code(3, 2) });
+  const lore = await repo.open();
+  const log = async (path, revision) =>
+    (await lore.git({ action: 'log', path, revision })).commits.map(({ message }) => message.trim());
+  for (const path of ['src/a.js#first', 'src/a.js:1-3', 'first'])
+    expect(await log(path), path).toEqual(['Change first', 'Start']);
+  expect(await log('src/a.js#first', 'HEAD~2..')).toEqual(['Change first']);
+  expect(await log('gone.js')).toEqual(['Change second', 'Start']);
+  expect(await log('never.js')).toEqual([]);
+  await expect(log('src/a.js#third')).rejects.toThrow(/does not define third/);
+  expect((await lore.git({ action: 'diff', path: 'src/a.js#first' })).files).toHaveLength(1);
+});
