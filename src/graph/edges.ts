@@ -143,13 +143,13 @@ export function edgesOutOf(graph: Graph, place: Place, withPossible = true): Edg
     .flatMap((site) => siteEdges(graph, file, site, withPossible));
 }
 
-/** The types that extend or implement a type or include a module, or the members that override a member. */
+/** The types that extend or implement a type or include a module, the members that override a member, or a prototype's definitions. */
 export function implementationEdges(graph: Graph, symbol: Sym): Edge[] {
   const { kind } = symbol.definition;
   const found = isType(kind) || kind === 'module' ? subtypesOf(graph, symbol) : overridersOf(graph, symbol);
   // A type that merely has the methods may not be meant as one.
   const certainty = linkingOf(symbol.file).structural ? 'likely' : 'exact';
-  return found.map((from) => ({
+  return [...definitionsOf(graph, symbol), ...found].map((from) => ({
     from,
     to: symbol,
     file: from.file,

@@ -7,6 +7,7 @@ import type { Project } from '../project/project.ts';
 import { resolveTarget } from '../reading/target.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import type { Graph } from './graph.ts';
+import { definitionsOf } from './namespaces.ts';
 import { type Place, type Sym, symbolsIn } from './symbol.ts';
 
 /** The definition whose name is on the line, else the innermost that holds it. */
@@ -17,6 +18,12 @@ function symbolAt(file: IndexedFile, line: number): Sym | undefined {
     symbols.find(({ definition }) => definition.line === line) ??
     symbols.find(({ definition }) => definition === innermost)
   );
+}
+
+/** A prototype beside its definition would give each caller twice. */
+function withoutRepeats(graph: Graph, symbols: readonly Sym[]): Sym[] {
+  const all = new Set(symbols);
+  return [...all].filter((symbol) => !definitionsOf(graph, symbol).some((defined) => all.has(defined)));
 }
 
 export async function placesOf(project: Project, graph: Graph, reference: string, call: Call): Promise<Place[]> {
@@ -44,11 +51,17 @@ export async function placesOf(project: Project, graph: Graph, reference: string
     case 'folder':
       return graph.files.filter(({ path }) => path.startsWith(target.path && `${target.path}/`));
     case 'name':
-      return target.symbols.flatMap(({ file, definition }) => same(indexed(file.path), definition));
+      return withoutRepeats(
+        graph,
+        target.symbols.flatMap(({ file, definition }) => same(indexed(file.path), definition)),
+      );
     case 'file':
       return [indexed(target.file.path)];
     case 'definitions':
-      return [...new Set(target.definitions.flatMap((definition) => same(indexed(target.file.path), definition)))];
+      return withoutRepeats(
+        graph,
+        target.definitions.flatMap((definition) => same(indexed(target.file.path), definition)),
+      );
     case 'lines': {
       const file = indexed(target.file.path);
       const { startLine, endLine } = target.span;

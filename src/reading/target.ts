@@ -21,14 +21,21 @@ export type Target =
   /** A bare name, source files first. */
   | { kind: 'name'; symbols: Located<IndexedFile>[]; gaps: readonly Gap[] };
 
+function symbolsMeant(files: readonly IndexedFile[], name: string): Located<IndexedFile>[] {
+  const found = findSymbols(files, name);
+  if (found.length > 0) return found;
+  // Lists leave out a path that repeats, as in `#Cache.flush`.
+  if (name.startsWith('#')) return findSymbols(files, name.slice(1));
+  // A package need not be spelled by the path, as with `cobra.Command` at the root.
+  const [, outer, rest] = /^(\w+)(?:\.|::)(.+)$/.exec(name) ?? [];
+  const inside = files.filter(({ facts }) => outer && facts.summary.namespaces?.includes(outer));
+  return rest ? findSymbols(inside, rest) : [];
+}
+
 async function findName(project: Project, name: string, call: Call, commit: Tree | undefined): Promise<Target> {
   const snapshot = await indexOf(project).snapshot(call, commit?.commit);
   const isSource = ({ file }: Located<IndexedFile>): number => Number(file.purpose === 'source');
-  const exact = findSymbols(snapshot.files, name);
-  // Lists leave out a path that repeats, as in `#Cache.flush`.
-  const symbols = (exact.length > 0 || !name.startsWith('#') ? exact : findSymbols(snapshot.files, name.slice(1))).sort(
-    (a, b) => isSource(b) - isSource(a),
-  );
+  const symbols = symbolsMeant(snapshot.files, name).sort((a, b) => isSource(b) - isSource(a));
   if (symbols.length > 0) return { kind: 'name', symbols, gaps: snapshot.gaps };
   if (snapshot.gaps[0]) throw new LoreError('indexing', `${name} was not found so far. ${snapshot.gaps[0].message}`);
   const hint = suggestPaths(snapshot.files, name) || suggestSymbols(snapshot.files, name);

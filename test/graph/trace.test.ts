@@ -148,6 +148,8 @@ void two(Disk &disk) { disk.put(1, 2); }
   }).open();
   const callers = async (target) => (await lore.trace({ target })).edges.map(({ from }) => from);
   expect(await callers('timer.h#again')).toEqual(['main.c#main']);
+  expect(await callers('timer.c#again')).toEqual(['main.c#main']);
+  expect(await callers('Disk.put')).toEqual(['disk.cpp#one', 'disk.cpp#two']);
   expect(await callers('disk.hpp:4')).toEqual(['disk.cpp#two']);
 });
 

@@ -100,3 +100,9 @@ it('keeps a docstring with the definition above it', async () => {
   const { items } = await lore.read({ targets: ['a.py#b', 'a.py#c'] });
   expect(items.map(({ text }) => text)).toEqual(['  b = 1\n  """Of b."""', '  c = 2']);
 });
+
+it('finds a name by a package that no folder spells', async () => {
+  const lore = await createRepo({ 'a.go': 'package shop\nfunc Open() {}\n' }).open();
+  expect((await lore.read({ targets: ['shop.Open'] })).items[0].ref).toBe('a.go#Open');
+  await expect(lore.read({ targets: ['bank.Open'] })).rejects.toMatchObject({ code: 'not-found' });
+});

@@ -31,13 +31,18 @@ function notePrivate({ children }: Node): void {
 function typeDefinition(node: Node, out: Recorder): void {
   const written = node.field('name');
   const scope = written?.field('scope');
-  const mixins = (node.field('body')?.children ?? [])
+  const body = node.field('body');
+  // Unlike a superclass, a mixin may be defined inside the type.
+  const nested = new Set(body?.all('module').map((module) => module.field('name')?.text));
+  const mixins = (body?.children ?? [])
     .filter((one) => /^(?:include|prepend|extend)$/.test(calledName(one)))
     .flatMap(argumentsOf);
   // The last module to be included is searched first, and the superclass last.
   const bases = [...mixins.filter(({ type }) => type !== 'self').reverse(), ...node.all('superclass')];
   out.define(node, written?.field('name') ?? written, node.type === 'class' ? 'class' : 'module', {
-    bases: bases.map((base) => instance(out.expression(base))),
+    bases: bases.map((base) =>
+      instance(body && nested.has(base.text) ? memberOf(out.selfType(body), base.text) : out.expression(base)),
+    ),
     owner: scope && out.expression(scope),
     ownerName: scope?.text.replace(/^::/, '').replaceAll('::', '.'),
     traits: ['exported'],
