@@ -1,7 +1,7 @@
 // An edit that waits for the user holds up no other.
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { editFiles } from '../../src/edit/edit.ts';
-import { openProject } from '../../src/project/project.ts';
+import { projectAt } from '../support/project.ts';
 import { createRepo } from '../support/repo.ts';
 import { write } from './support.ts';
 
@@ -15,8 +15,7 @@ vi.mock('node:timers/promises', async (original) => {
 
 it('lets later edits pass one that waits for approval, whose request shows its purpose', async () => {
   const repo = createRepo({ 'a.txt': 'a\n' });
-  const project = await openProject(repo.root);
-  onTestFinished(project.close);
+  const project = await projectAt(repo.root);
   const own = { via: 'library', signal: project.signal, patience: 0, progress() {} };
   const asked = [];
   const asker = { way: 'terminal', ask: (question) => new Promise((answer) => asked.push({ question, answer })) };

@@ -1,20 +1,14 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { diffCommits, diffWorkTree } from '../../src/git/diff.ts';
 import { workingStatus } from '../../src/git/status.ts';
 import { changeCounts, companionsOf } from '../../src/history/companions.ts';
 import { designRecords } from '../../src/history/design-records.ts';
-import { openProject } from '../../src/project/project.ts';
+import { projectAt } from '../support/project.ts';
 import { createRepo } from '../support/repo.ts';
 
 const call = { via: 'library', signal: new AbortController().signal, patience: 1000, progress() {} };
-
-async function projectAt(root) {
-  const project = await openProject(root);
-  onTestFinished(() => project.close());
-  return project;
-}
 
 test('status and diff give paths from a root below the top, odd names included', async () => {
   const odd = 'naïve b/[id] file.ts';

@@ -3,7 +3,7 @@ import Ajv from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createRepo } from '../support/repo.ts';
 import { SHOP } from '../support/shop.ts';
-import { startServer, TOKEN } from './server.ts';
+import { outcome, startServer, TOKEN } from './server.ts';
 
 let [repo, server] = [];
 beforeAll(async () => {
@@ -13,7 +13,6 @@ beforeAll(async () => {
 afterAll(() => server.stop());
 
 const ERAS = { '2025-11-25': {}, '2026-07-28': { versionNegotiation: { mode: { pin: '2026-07-28' } } } };
-const outcome = ({ status, json }) => `${status} ${json.error?.code}`;
 const write = (path) => ({ changes: [{ op: 'write', path, text: 'new\n' }] });
 
 describe('REST', () => {

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { checkedOrigin } from '../../src/http/address.ts';
 import { createRepo } from '../support/repo.ts';
 import { SHOP } from '../support/shop.ts';
-import { startServer, TOKEN } from './server.ts';
+import { outcome, startServer, TOKEN } from './server.ts';
 
 let server: Awaited<ReturnType<typeof startServer>>;
 beforeAll(async () => {
@@ -13,7 +13,6 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const outcome = ({ status, json }) => `${status} ${json.error?.code}`;
 const filesNamed = (part) =>
   readdirSync(join(server.home, 'data'), { recursive: true })
     .map((name) => join(server.home, 'data', name))

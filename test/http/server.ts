@@ -65,3 +65,5 @@ export async function startServer(root, args = [], env = {}) {
     },
   };
 }
+
+export const outcome = ({ status, json }) => `${status} ${json.error?.code}`;

@@ -3,20 +3,14 @@ import { existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSyn
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { exportMemories, importMemory, parsePortable } from '../../src/memory/transfer.ts';
 import { dataFolder } from '../../src/project/data-folder.ts';
-import { openProject } from '../../src/project/project.ts';
+import { projectAt } from '../support/project.ts';
 import { createRepo, repoAt, tempFolder, writeFiles } from '../support/repo.ts';
 
 const call = { via: 'library', signal: new AbortController().signal, patience: Infinity, progress() {} } as const;
 const texts = async (lore, filter = {}) => (await lore.memory(filter)).memories.map(({ text }) => text).sort();
-
-async function projectAt(root) {
-  const project = await openProject(root);
-  onTestFinished(() => project.close());
-  return project;
-}
 
 test('two processes save 25 memories each, and one text 9 times', async () => {
   const repo = createRepo();
