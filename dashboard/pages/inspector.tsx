@@ -2,7 +2,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { isData, isTitle, isType } from '../../src/core/definitions.ts';
-import type { Evidence } from '../../src/history/evidence.ts';
 import type { FileSymbol, FileView } from '../../src/http/dashboard/file.ts';
 import type { Recalled } from '../../src/memory/memory.ts';
 import { Panel, Tabs } from '../parts/controls.tsx';
@@ -28,8 +27,6 @@ export function isAbout({ about }: Recalled, file: string, line: number): boolea
 function targetOf(path: string, { ref, line }: FileSymbol): string {
   return path.includes('#') ? `${path}:${line}` : ref;
 }
-
-const dateOf = ({ about }: Evidence): string => /(?:^|", )(\d{4}-\d\d-\d\d)/.exec(about)?.[1] ?? '';
 
 /** Messages are wrapped for a terminal, which is wider than this column. Lists keep their lines. */
 function Quote({ text }: { text: string }): JSX.Element {
@@ -60,14 +57,14 @@ function Timeline({ target }: { target: string }): JSX.Element {
           {evidence.length === 0 && <p class="muted">No commit, discussion or design record explains this yet.</p>}
           <ol class="timeline">
             {evidence
-              .toSorted((a, b) => dateOf(b).localeCompare(dateOf(a)))
+              .toSorted((a, b) => (b.date ?? '').localeCompare(a.date ?? ''))
               .map((one) => (
                 <li
                   key={one.ref + one.quote}
                   class={one.mechanical || one.outdated ? 'minor' : one === evidence[0] ? 'best' : ''}
                 >
                   <div class="bar">
-                    <time>{dateOf(one)}</time>
+                    <time>{one.date}</time>
                     <Ref to={one.ref} />
                     {one.outdated ? (
                       <span class="tag">outdated</span>

@@ -8,7 +8,7 @@ import { issuesClosedBy, type LinkedCommit, pullBehind } from './links.ts';
 import { matchesOf } from './matches.ts';
 import { bestQuote, shorten, termsOf } from './quote.ts';
 import { consult } from './store.ts';
-import { aboutOf, claimsOf, isByBot, type View, viewOf } from './view.ts';
+import { aboutOf, claimsOf, dateOf, isByBot, type View, viewOf } from './view.ts';
 
 export interface EvidenceRequest {
   /** With full hashes, the most important first. */
@@ -25,6 +25,7 @@ export interface EvidenceRequest {
 export interface DiscussionEvidence {
   ref: string;
   quote: string;
+  date: string;
   /** Date, author and state, for the line above the quote. */
   about: string;
   /** The given commit that led here. */
@@ -123,6 +124,7 @@ function evidenceOf(store: DiscussionStore, lead: Lead, asked: Set<string>): Dis
   return {
     ref: passage.ref,
     quote: shorten(quote.text),
+    date: dateOf(discussion, passage),
     about: aboutOf(discussion, passage) + (useClaim ? `; a model marked it: ${claim.kind}` : ''),
     ...(commit && { commit }),
     score: weight * (0.7 + 0.3 * quote.reason) * steering,

@@ -41,8 +41,8 @@ export function inline(text: string, width: number): string {
 }
 
 export function aboutOf(discussion: Discussion, { comment }: Pick<Passage, 'comment'>): string {
-  const { author = 'a deleted account', createdAt } = comment ?? discussion;
-  const by = `${(comment ? createdAt : (discussion.pull?.mergedAt ?? createdAt)).slice(0, 10)} ${author}`;
+  const { author = 'a deleted account' } = comment ?? discussion;
+  const by = `${dateOf(discussion, { comment })} ${author}`;
   const state = discussion.kind === 'pr' && discussion.state === 'closed' ? 'closed unmerged' : discussion.state;
   if (!comment) return `${by}, ${state}: ${inline(discussion.title, 80)}`;
   const place = comment.path && `review of ${comment.path}${comment.line ? `:${comment.line}` : ''}`;
@@ -52,4 +52,9 @@ export function aboutOf(discussion: Discussion, { comment }: Pick<Passage, 'comm
 
 export function isByBot(discussion: Discussion, { comment }: Passage): boolean {
   return (comment ?? discussion).author?.endsWith('[bot]') ?? false;
+}
+
+/** A merged pull request counts from its merge. */
+export function dateOf(discussion: Discussion, { comment }: Pick<Passage, 'comment'>): string {
+  return (comment?.createdAt ?? discussion.pull?.mergedAt ?? discussion.createdAt).slice(0, 10);
 }

@@ -61,6 +61,7 @@ export function commitCandidate(
     ref: commit.ref,
     quote,
     kind: 'commit',
+    date: commit.date,
     about: aboutOf(commit, deeds, quote),
     commit: commit.hash,
     score,

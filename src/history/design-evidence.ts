@@ -101,7 +101,14 @@ export async function designEvidence(
     const holds = record.current || record.status === 'rejected';
     const standing = { score: score * (record.current ? 1 : holds ? 0.9 : 0.5), explains: holds && score > 0.4 };
     if (cited)
-      candidates.push({ ...cited, kind: 'design', about, ...standing, ...(!record.current && { outdated: true }) });
+      candidates.push({
+        ...cited,
+        kind: 'design',
+        date: record.date,
+        about,
+        ...standing,
+        ...(!record.current && { outdated: true }),
+      });
   }
   return candidates;
 }

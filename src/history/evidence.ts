@@ -16,6 +16,8 @@ export interface Evidence {
   /** Stands verbatim in what `read` returns for `ref`. */
   quote: string;
   kind: 'commit' | 'discussion' | 'design';
+  /** As YYYY-MM-DD. A design record may state none. */
+  date?: string;
   /** Date, author, status and what it did, for the line above the quote. */
   about: string;
   /** For a commit, its full hash; for a discussion, that of the commit that led to it. */

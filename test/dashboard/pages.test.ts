@@ -81,6 +81,7 @@ test('the keyboard leads from a search to a line, with its callers and its why',
     expect.stringContaining(MARKUP),
     'Start',
   ]);
+  expect((await page.locator('.timeline time').allTextContents()).join()).toMatch(/^\d{4}-\d\d-\d\d,\d{4}-\d\d-\d\d$/);
 
   await region('Why').getByRole('link').first().click();
   await sees('attempt = 2', page.locator('.diff .added'));

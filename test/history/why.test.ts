@@ -123,6 +123,7 @@ export function shuffle(items) {
     const { evidence, codes } = await ask(await repo.open(), { target: 'src/retry.js:2' });
     expect(evidence[0]).toMatchObject({
       commit: at.reason,
+      date: expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
       quote: 'Give up sooner\n\nThe gateway bans a client after four failures.',
     });
     expect(evidence.filter(({ mechanical }) => mechanical).map(({ commit }) => commit)).toEqual([
