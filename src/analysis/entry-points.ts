@@ -1,7 +1,9 @@
 // The files at which the outside comes in: programs, and what a package offers.
+
 import { parse } from 'jsonc-parser';
 import { isAside, readManifests } from '../brief/manifests/index.ts';
 import { at, table } from '../brief/manifests/manifest.ts';
+import { stringsIn } from '../core/parse-json.ts';
 import { linkingOf } from '../graph/graph.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { joinPath } from '../languages/paths.ts';
@@ -17,13 +19,6 @@ const BUILT = /^(?:dist|build|lib|out)\/(?:(?:esm|cjs|es|types)\/)?/;
 const OFFERING_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typings', 'source'];
 
 export const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string'
-    ? [value]
-    : typeof value === 'object' && value
-      ? Object.values(value).flatMap(stringsIn)
-      : [];
 
 export const manifestsOf = perGraph(async ({ graph: { snapshot } }) => {
   const tree = { files: snapshot.files, skipped: [], read: snapshot.bytes.bind(snapshot) };

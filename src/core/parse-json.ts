@@ -7,3 +7,11 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Every string in a parsed value, at any depth. */
+export const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value
+      ? Object.values(value).flatMap(stringsIn)
+      : [];

@@ -54,3 +54,6 @@ export function spanText({ startLine, endLine }: Span): string {
 export function spanReference(path: string, span: Span): string {
   return `${path}:${spanText(span)}`;
 }
+
+/** The symbol's name in a reference that an answer printed, or all of one that has none. */
+export const nameIn = (ref: string): string => ref.slice(ref.indexOf('#') + 1);

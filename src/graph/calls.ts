@@ -1,5 +1,7 @@
 // What a call runs, what it gives, and what it expects of its arguments.
+
 import { isType } from '../core/definitions.ts';
+import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { CALLBACK_SELF, LAST_ARGUMENT, OP } from '../languages/expression.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
@@ -12,7 +14,6 @@ import {
   NONE,
   named,
   outside,
-  prefer,
   type Shape,
   substitute,
   through,

@@ -1,5 +1,7 @@
 // Works out what a term stands for.
+
 import { isType } from '../core/definitions.ts';
+import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { OP } from '../languages/expression.ts';
 import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
@@ -10,7 +12,7 @@ import { contents, membersOf, partOf, underlying } from './members.ts';
 import { freeName, providerNamed } from './names.ts';
 import { wholeTypes } from './namespaces.ts';
 import { symbolsIn } from './symbol.ts';
-import { distinct, guessed, NONE, named, outside, prefer, through, type Value, type Values } from './value.ts';
+import { distinct, guessed, NONE, named, outside, through, type Value, type Values } from './value.ts';
 
 /** One question may evaluate this many new terms, to this depth, before the rest counts as unknown. */
 const MAX_STEPS = 4000;

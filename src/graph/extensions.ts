@@ -1,11 +1,12 @@
 // Functions that are called on a value as if they were its members.
+import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { contents } from './members.ts';
 import { namespaceOf, namespacesAbove, namespacesOf } from './namespaces.ts';
 import { FIT, fitOf } from './overloads.ts';
 import type { Sym } from './symbol.ts';
-import { distinct, NONE, prefer, type Value, type Values } from './value.ts';
+import { distinct, NONE, type Value, type Values } from './value.ts';
 
 function isInScope(graph: Graph, file: IndexedFile, extension: Sym): boolean {
   const namespace = namespaceOf(graph, extension);

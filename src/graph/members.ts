@@ -1,5 +1,7 @@
 // Looks a name up in a value: a module, a type and its bases, or an object.
+
 import { isData, isType } from '../core/definitions.ts';
+import { prefer } from '../core/prefer.ts';
 import type { Links } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { NOTHING, OP } from '../languages/expression.ts';
@@ -16,7 +18,6 @@ import {
   NONE,
   named,
   outside,
-  prefer,
   RECEIVER,
   type Shape,
   substitute,

@@ -1,11 +1,13 @@
 // Top-level definitions of languages in which a package or namespace, not a file, is the unit.
+
 import { isTitle, isType } from '../core/definitions.ts';
+import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { fileName } from '../workspace/paths.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount, remembered, symbolsNamed } from './graph.ts';
 import type { Sym } from './symbol.ts';
-import { prefer, through, type Values } from './value.ts';
+import { through, type Values } from './value.ts';
 
 const qualify = (file: IndexedFile, declared: string): string =>
   linkingOf(file).namespaceOf?.(file.path, declared) ?? declared;

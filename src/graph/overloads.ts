@@ -1,9 +1,10 @@
 // Chooses among functions of one name by the number and types of a call's arguments.
+import { prefer } from '../core/prefer.ts';
 import { OP } from '../languages/expression.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { basesOf, containerOf, isSubtype, overrides, supertypesOf } from './hierarchy.ts';
 import type { Sym } from './symbol.ts';
-import { type Named, prefer, type Value, type Values } from './value.ts';
+import type { Named, Value, Values } from './value.ts';
 
 type PassedAs = Record<string, readonly string[]>;
 

@@ -1,7 +1,9 @@
 // A trace as text: each edge with its line, under the file that it is written in.
+
 import type { Budget } from '../core/budget.ts';
 import { numbered } from '../core/listing.ts';
 import { renderPage } from '../core/pages.ts';
+import { nameIn } from '../core/references.ts';
 import type { Direction, TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
 
 const TITLES: Record<Direction, string> = {
@@ -17,7 +19,6 @@ const TITLES: Record<Direction, string> = {
 const GUESSES_SHOWN = 8;
 const TESTS_SHOWN = 20;
 
-const nameIn = (ref: string): string => ref.slice(ref.indexOf('#') + 1);
 const isGuess = ({ certainty, through }: TraceEdge): boolean => certainty === 'possible' && !through;
 
 function groupOf({ certainty, through, depth }: TraceEdge, isOrdered: boolean): string {

@@ -1,12 +1,11 @@
 // One step from a place in each direction that `trace` offers.
+
 import { isData, isTitle, isType } from '../core/definitions.ts';
 import { type Edge, edgesInto, edgesOutOf, implementationEdges } from './edges.ts';
 import { type Graph, hasTrait } from './graph.ts';
 import { importEdges, importerEdges } from './imports.ts';
-import { fileOf, type Place, type Sym, symbolsIn } from './symbol.ts';
+import { fileOf, isSymbol, type Place, symbolsIn } from './symbol.ts';
 import type { Direction } from './trace-result.ts';
-
-const isSymbol = (place: Place): place is Sym => 'definition' in place;
 
 /** For a file, the uses that other files make of its definitions. */
 export function usesOf(graph: Graph, place: Place): Edge[] {

@@ -42,6 +42,8 @@ export function childrenOf(symbol: Sym): Sym[] {
 /** An end of an edge: a definition, or a file for its top level. */
 export type Place = Sym | IndexedFile;
 
+export const isSymbol = (place: Place): place is Sym => 'definition' in place;
+
 export const fileOf = (place: Place): IndexedFile => ('definition' in place ? place.file : place);
 
 export function refOf(place: Place): string {

@@ -104,9 +104,3 @@ export function substitute(values: Values, bindings: Bindings | undefined, depth
     return [{ ...value, holds: value.holds.map((held) => substitute(held, bindings, depth + 1)) }];
   });
 }
-
-/** Those that pass the test, or all of them if none does. */
-export function prefer<Item>(all: readonly Item[], test: (item: Item) => unknown): readonly Item[] {
-  const passing = all.length > 1 ? all.filter(test) : all;
-  return passing.length > 0 ? passing : all;
-}

@@ -1,7 +1,9 @@
 // An impact as text. Each part has a share of the budget, and says what it left out.
+
 import type { Budget } from '../core/budget.ts';
 import { numbered } from '../core/listing.ts';
 import { count, someOf } from '../core/phrases.ts';
+import { nameIn } from '../core/references.ts';
 import { clip } from '../core/text.ts';
 import type { ChangedSymbol, ImpactRequest, ImpactResult, NamedTest, ReviewedFile, Use } from './result.ts';
 
@@ -13,7 +15,6 @@ const MARKS: Record<ChangedSymbol['change'], string> = {
   deleted: ' (deleted)',
 };
 
-const nameIn = (ref: string): string => ref.slice(ref.indexOf('#') + 1);
 const pathIn = (ref: string): string => ref.split('#', 1)[0] ?? ref;
 
 /** A heading with the count, then the entries that fit in that share of what is left. */

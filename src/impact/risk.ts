@@ -1,9 +1,10 @@
 // How risky a change is, and why. Each reason states a fact that the rest of the answer shows.
+
 import { isData } from '../core/definitions.ts';
 import { count, someOf } from '../core/phrases.ts';
 import { type Edge, edgesInto } from '../graph/edges.ts';
 import { type Reach, type Reached, reachOf } from '../graph/reach.ts';
-import { fileOf, type Place, parentOf, type Sym } from '../graph/symbol.ts';
+import { fileOf, isSymbol, type Place, parentOf, type Sym } from '../graph/symbol.ts';
 import { isTest, isTestCode } from '../graph/test-cases.ts';
 import type { RankedTest } from '../graph/tests.ts';
 import { nameOf } from '../indexer/symbols.ts';
@@ -17,8 +18,6 @@ const WIDE = { medium: 4, high: 15 };
 const MOST_CHECKED = 20;
 const BUILD_FILE =
   /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|tsconfig.*\.json|.*[.-]lock(?:\.json|\.yaml)?|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/;
-
-const isSymbol = (place: Place): place is Sym => 'definition' in place;
 
 /** The changed code that no test is known to run. */
 function untested({ graph, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {

@@ -1,6 +1,8 @@
 // Finds definitions by name, and names them as references.
+
 import { type Definition, isData, isTitle, qualifiedName } from '../core/definitions.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
+import { prefer } from '../core/prefer.ts';
 import { spanReference } from '../core/references.ts';
 import { squash } from '../core/words.ts';
 import type { Facts } from './facts.ts';
@@ -40,7 +42,7 @@ export function definitionsNamed<File extends Outlined>(files: readonly File[], 
 }
 
 function narrow<T>(all: T[], ...tests: ((item: T) => boolean)[]): T[] {
-  return tests.reduce((kept, test) => (kept.some(test) ? kept.filter(test) : kept), all);
+  return [...tests.reduce<readonly T[]>(prefer, all)];
 }
 
 /** What `flush`, `Cache.flush`, `Cache::flush` or `cache.Cache.flush` means. Exact spelling wins over a loose one. */

@@ -1,7 +1,9 @@
 // Finds the file behind a specifier: by path, by tsconfig `paths`, or as a package of the workspace.
 // It reads the listed files and not the disk, so it also works for a revision and without `node_modules`.
+
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { stringsIn } from '../../core/parse-json.ts';
 import type { Layout, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 
@@ -34,13 +36,6 @@ interface Aliases {
   baseUrl?: string;
   paths?: { folder: string; patterns: Record<string, unknown> };
 }
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string'
-    ? [value]
-    : typeof value === 'object' && value
-      ? Object.values(value).flatMap(stringsIn)
-      : [];
 
 /** The targets of the longest pattern that matches, as in `paths`, `exports` and `imports`. */
 function mapped(patterns: unknown, specifier: string): string[] {
