@@ -40,11 +40,11 @@ const recovery = perOwner((project: Project) => {
 export async function perform(project: Project, operation: Operation, input: Input, caller: Call): Promise<Result> {
   const closed = (): LoreError => new LoreError('closed', 'This project was closed. Open it again.');
   if (project.signal.aborted) throw closed();
-  // Node 20 never frees a signal that `AbortSignal.any` tied to a long-lived one.
+  // Node 20 never frees what `AbortSignal.any`, or a listener's `signal` option, ties to a long-lived signal.
   const ended = new AbortController();
-  const listening = new AbortController();
-  project.signal.addEventListener('abort', () => ended.abort(closed()), { signal: listening.signal });
-  caller.signal.addEventListener('abort', () => ended.abort(caller.signal.reason), { signal: listening.signal });
+  const sources = [project.signal, caller.signal];
+  const end = (): void => ended.abort(project.signal.aborted ? closed() : caller.signal.reason);
+  for (const source of sources) source.addEventListener('abort', end);
   const call = { ...caller, signal: ended.signal };
   const run = async (): Promise<Result> => {
     if (typeof input.repository !== 'string') return operation.run(project, input, call);
@@ -61,7 +61,7 @@ export async function perform(project: Project, operation: Operation, input: Inp
     if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads') return await run();
     throw error;
   } finally {
-    listening.abort();
+    for (const source of sources) source.removeEventListener('abort', end);
   }
 }
 
