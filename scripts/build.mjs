@@ -17,21 +17,39 @@ const common = {
 };
 const scripts = readdirSync('src', { recursive: true }).filter((file) => /-(?:worker|hook)\.ts$/.test(file));
 
-const [{ chunks }] = await build({
-  ...common,
-  outDir: 'dist/js',
-  dts: false,
-  alias: {
-    // The default entry of this package is UMD, which hides its imports from a bundler.
-    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    '@modelcontextprotocol/server/_shims': fileURLToPath(import.meta.resolve('./sdk-shims.mjs')),
-  },
-  entry: {
-    codelore: 'src/cli/codelore.ts',
-    index: 'src/library/index.ts',
-    ...Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`])),
-  },
-});
+const bundle = async (entry, clean, codeSplitting) => {
+  const [{ chunks }] = await build({
+    ...common,
+    outDir: 'dist/js',
+    dts: false,
+    entry,
+    clean,
+    // Less text to read at each start. Names stay, for stack traces.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    outputOptions: { comments: false, codeSplitting },
+    inputOptions: { preserveEntrySignatures: 'allow-extension' },
+    alias: {
+      // The default entry of this package is UMD, which hides its imports from a bundler.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      '@modelcontextprotocol/server/_shims': fileURLToPath(import.meta.resolve('./sdk-shims.mjs')),
+    },
+  });
+  return chunks;
+};
+// Each file slows a start, so all that a common start needs is kept in a few. Each group takes its imports along.
+const STARTS = {
+  operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
+  program: /src.cli.program\.ts$/,
+  server: /src.mcp.stdio\.ts$/,
+  indexer: /src.indexer.(?:index|status)\.ts$/,
+};
+const groups = Object.entries(STARTS).map(([name, test], index) => ({ name, test, priority: 10 - index }));
+const alone = Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`]));
+const chunks = [
+  ...(await bundle({ codelore: 'src/cli/codelore.ts', index: 'src/library/index.ts' }, true, { groups })),
+  // Workers and hooks must not load those groups.
+  ...(await bundle(alone, false, true)),
+];
 if (!fast) {
   // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
   const banner = { dts: '// @ts-nocheck' };

@@ -78,18 +78,22 @@ export function readTree(memory: WebAssembly.Memory, tree: Tree, source: string)
     let line = fromLine;
     let position = 0;
     for (let slot = subtree - 8 * count; slot < subtree; slot += 8) {
-      const inline = byte(slot) & 1;
-      const child = word(slot);
-      const flags = inline ? byte(slot) >> 1 : byte(child + HEAP.flags);
-      const start = offset + ((inline ? byte(slot + 6) : word(child + HEAP.padding)) >>> 1);
-      const startLine = line + (inline ? byte(slot + 5) & 15 : word(child + HEAP.padding + 4));
-      const end = start + ((inline ? byte(slot + 7) : word(child + HEAP.size)) >>> 1);
-      const endLine = startLine + (inline ? 0 : word(child + HEAP.size + 4));
+      // A small leaf lies in the slot itself, marked by the lowest bit; any other slot holds an address.
+      const child = u32[slot >>> 2] as number;
+      const inline = child & 1;
+      const sizes = u32[(slot + 4) >>> 2] as number;
+      const flags = inline ? (child & 255) >> 1 : (u8[child + HEAP.flags] as number);
+      const padding = (child + HEAP.padding) >>> 2;
+      const size = (child + HEAP.size) >>> 2;
+      const start = offset + ((inline ? (sizes >>> 16) & 255 : (u32[padding] as number)) >>> 1);
+      const startLine = line + (inline ? (sizes >>> 8) & 15 : (u32[padding + 1] as number));
+      const end = start + ((inline ? sizes >>> 24 : (u32[size] as number)) >>> 1);
+      const endLine = startLine + (inline ? 0 : (u32[size + 1] as number));
       const extra = flags & 4;
       const alias = extra || !production ? 0 : half(aliases + 2 * (production * longestAliases + position));
       const field = extra ? 0 : (production && hasFields ? fieldAt(production, position) : 0) || outerField;
-      const symbol = alias || (inline ? byte(slot + 1) : half(child + HEAP.symbol));
-      const hasChildren = !inline && word(child + HEAP.childCount) > 0;
+      const symbol = alias || (inline ? (child >>> 8) & 255 : (u16[(child + HEAP.symbol) >>> 1] as number));
+      const hasChildren = !inline && u32[(child + HEAP.childCount) >>> 2] !== 0;
       if (!extra) position++;
 
       let holder: Node | undefined = parent;
