@@ -9,7 +9,7 @@ it('imports no package that an install lacks, and declares none that it does not
   const code = readdirSync('dist/js')
     .map((name) => readFileSync(`dist/js/${name}`, 'utf8'))
     .join('\n');
-  const imports = code.matchAll(/^import (?:.* from )?"([^."][^"]*)";$|await import\("([^."][^"]*)"\)/gm);
+  const imports = code.matchAll(/\bimport(?:[\w$ ,{}*]+from)?"([^."][^"]*)";|await import\(["`]([^."`$][^"`]*)["`]\)/g);
   const packages = [...imports].map((match) => match[1] ?? match[2]).filter((name) => !isBuiltin(name));
   const names = new Set(packages.map((name) => /^(?:@[^/]+\/)?[^/]+/.exec(name)[0]));
   expect([...names].filter((name) => !manifest.optionalDependencies?.[name]).sort()).toEqual(
