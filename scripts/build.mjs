@@ -24,8 +24,8 @@ const bundle = async (entry, clean, codeSplitting) => {
     dts: false,
     entry,
     clean,
-    // Less text to read at each start. Names stay, for stack traces.
-    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    // Less text to read at each start. Functions keep their names, for stack traces.
+    minify: { compress: false, mangle: { keepNames: true }, codegen: { removeWhitespace: true } },
     outputOptions: { comments: false, codeSplitting },
     inputOptions: { preserveEntrySignatures: 'allow-extension' },
     alias: {

@@ -40,14 +40,14 @@ export function vectors(name, { ours, rootFor, report }) {
   const root = rootFor(ours, name);
   // An empty folder gets the model, whose download must not count.
   run(ours.program(scratchFolder(), 'index'));
-  const before = megabytesIn(JSON.parse(indexing(ours, root).stdout).cache.folder);
+  const before = JSON.parse(indexing(ours, root).stdout).cache.bytes;
   const used = cost(ours.program(root, 'index', '--json'));
   const after = JSON.parse(used.stdout);
   if (!after.model.ready) throw new Error(after.gaps[0].message);
   report(name, `vectors: CPU s (${after.vectors.done} passages)`, used.cpu);
   report(name, 'vectors: wall s', used.wall);
   report(name, 'vectors: peak memory MB', used.megabytes);
-  report(name, 'vectors: size MB', megabytesIn(after.cache.folder) - before);
+  report(name, 'vectors: size MB', (after.cache.bytes - before) / 1e6);
 }
 
 /** `change` is given the root after a cold index, and gives the root to index again. */

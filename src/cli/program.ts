@@ -1,5 +1,6 @@
 // The `codelore` command. It exits 0 on success, 1 on failure and 2 on wrong usage.
 import { Command, CommanderError } from 'commander';
+import { z } from 'zod';
 import { VERSION } from '../config/version.ts';
 import { LoreError, messageOf, systemCode } from '../core/errors.ts';
 import { NAMED } from '../operations/registry.ts';
@@ -42,6 +43,8 @@ function createProgram(args: readonly string[]): Command {
 }
 
 export async function main(args: readonly string[]): Promise<void> {
+  // Most schemas parse once or twice in this process, which does not repay compiling them.
+  z.config({ jitless: true });
   // The reader may stop early, as `head` does.
   process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : 1));
   const program = createProgram(args);

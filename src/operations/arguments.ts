@@ -18,10 +18,10 @@ export interface Argument extends Shape {
 }
 
 export function argumentsOf({ input }: Operation): Argument[] {
-  const { properties = {} } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) as Shape;
+  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) as Shape;
   return Object.entries(properties).map(([name, shape]) => ({
     ...shape,
     name,
-    isRequired: !z.safeParse(input.shape[name], undefined).success,
+    isRequired: required.includes(name),
   }));
 }

@@ -1,8 +1,11 @@
 // Matches that need no ranking: the query is a symbol's name, a file's name, or stands word for word in a file.
 import { type Definition, isData, isTitle } from '../core/definitions.ts';
+import { wordsOf } from '../core/words.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { findSymbols } from '../indexer/symbols.ts';
+import { identifierTerm, postingsOf } from '../indexer/terms.ts';
 import type { Corpus, Entry } from './corpus.ts';
+import { fuzzyMatcher } from './fuzzy.ts';
 import type { Lexical } from './lexical.ts';
 import type { Query } from './query.ts';
 
@@ -16,6 +19,7 @@ export interface Exact {
   bonus: number;
 }
 
+const LOOSE_FIT = 0.62;
 const FILES_READ = 40;
 const BYTES_READ = 3_000_000;
 const LINES_PER_FILE = 3;
@@ -36,6 +40,22 @@ export function exactSymbols(corpus: Corpus, entries: readonly Entry[], { text, 
     const bonus = isData(kind) ? (isPlainWord ? 0.5 : kind === 'field' ? 5 : 6) : 7;
     return [{ entry, line, definition, rule: 'defines the name', bonus }];
   });
+}
+
+/** For a name of several words that stands nowhere as it is typed: the definitions that it abbreviates or begins. */
+export function looseSymbols(entries: readonly Entry[], { text, isName }: Query): Exact[] {
+  const term = identifierTerm(text);
+  if (!isName || !/^\w+$/.test(text) || wordsOf(text).length < 2) return [];
+  if (entries.some(({ file }) => postingsOf(file.facts.terms, term))) return [];
+  const fitOf = fuzzyMatcher(text);
+  return entries.flatMap((entry) =>
+    entry.file.facts.definitions.flatMap((definition) => {
+      const fit = isTitle(definition.kind) || definition.name.length < text.length - 4 ? 0 : fitOf(definition.name);
+      return fit >= LOOSE_FIT
+        ? [{ entry, line: definition.line, definition, rule: 'defines a like name', bonus: 3 * fit }]
+        : [];
+    }),
+  );
 }
 
 export function exactFiles(entries: readonly Entry[], { text }: Query): Exact[] {

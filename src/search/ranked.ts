@@ -8,7 +8,7 @@ import type { Card } from '../indexer/vectors.ts';
 import type { Project } from '../project/project.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
-import { type Exact, exactFiles, exactPhrases, exactSymbols } from './exact.ts';
+import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
 import { type Evidence, type Fusion, fuse, type Ranked, spread } from './fusion.ts';
 import { innermost, type SearchRequest, type SearchResult } from './hit.ts';
 import { scoreWords } from './lexical.ts';
@@ -97,6 +97,7 @@ export async function searchRanked(
     ? []
     : [
         ...exactSymbols(corpus, entries, query),
+        ...looseSymbols(entries, query),
         ...exactFiles(entries, query),
         ...(await exactPhrases(snapshot, entries, lexical, query, filePromise)),
       ];
