@@ -40,6 +40,7 @@ const bundle = async (entry, clean, codeSplitting) => {
 const STARTS = {
   operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
   program: /src.cli.program\.ts$/,
+  service: /src.mcp.service\.ts$/,
   server: /src.mcp.stdio\.ts$/,
   indexer: /src.indexer.(?:index|status)\.ts$/,
 };

@@ -9,8 +9,8 @@ import { type WorkingStatus, workingStatus } from '../git/status.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Project } from '../project/project.ts';
 import { hiddenPaths } from '../workspace/access.ts';
+import { treeAt } from '../workspace/commit-tree.ts';
 import type { Tree } from '../workspace/tree.ts';
-import { sweep } from '../workspace/working-tree.ts';
 import type { Manifest } from './manifests/manifest.ts';
 
 export interface Survey {
@@ -36,7 +36,7 @@ export function surveyOf(project: Project, call: Call): Survey {
     gaps.push(...found.gaps);
     return found;
   };
-  const tree = lazy(() => sweep(project));
+  const tree = lazy(() => treeAt(project));
   return {
     project,
     call,
