@@ -9,7 +9,8 @@ import { CHUNK_FIELDS, factsKey, type StoredDefinition } from './facts.ts';
 import { usedNames } from './links.ts';
 import { isMinified, outlineOf } from './outline.ts';
 import { sourceOf } from './source.ts';
-import { definitionTerm, hashOf, IN_NAME, TermWriter, useTerm } from './terms.ts';
+import { TermWriter } from './term-writer.ts';
+import { definitionTerm, hashOf, IN_NAME, useTerm } from './terms.ts';
 
 export interface Extraction {
   path: string;
@@ -19,6 +20,8 @@ export interface Extraction {
 /** A settings file with more chunks than this is a table of data, and gets no vectors. */
 const SETTINGS_CHUNKS = 8;
 const GENERATED = /@generated|do not edit|auto-?generated|automatically generated/i;
+
+let idle: TermWriter | undefined;
 
 function stored({ name, kind, line, startLine, endLine, parent, owner }: Definition): StoredDefinition {
   return [name, KINDS.indexOf(kind), line, startLine, endLine, parent, owner ?? ''];
@@ -33,7 +36,9 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const isComment = new Uint8Array(lines.length + 2);
   for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
 
-  const terms = new TermWriter();
+  // Taken, so that a failure below leaves no half-written file in it.
+  const terms = idle && !idle.isFull ? idle : new TermWriter();
+  idle = undefined;
   const cards: string[] = [];
   const spans = chunksOf(definitions, lines);
   const isTable = language.role === 'data' || (language.role === 'settings' && spans.length > SETTINGS_CHUNKS);
@@ -46,7 +51,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
     const isHead = definition && startLine <= definition.line && definition.line <= endLine;
     const inTest =
       !!definition && [definition, ...ancestorsOf(definitions, definition)].some(({ kind }) => kind === 'test');
-    const length = terms.addText(index, `${name}\n${lines.slice(startLine - 1, endLine).join('\n')}`);
+    const length = terms.addText(index, [name, ...lines.slice(startLine - 1, endLine)].join('\n'), 0);
     if (isHead) terms.addText(index, definition.name, IN_NAME);
     const card = embedded && !inTest ? cardOf(name, span, lines, isComment) : '';
     cards.push(card);
@@ -57,6 +62,8 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   });
   for (const [index, { name }] of definitions.entries()) terms.add(definitionTerm(name), index);
   for (const name of links ? usedNames(links) : []) terms.add(useTerm(name), 0);
+  const table = terms.finish();
+  idle = terms;
 
   return {
     key: factsKey(blobId(bytes), language),
@@ -68,7 +75,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
       flaw,
       namespaces: links?.namespaces,
     }),
-    terms: terms.finish(),
+    terms: table,
     chunks,
     outline: JSON.stringify(definitions.map(stored)),
     cards: cards.join('\n'),

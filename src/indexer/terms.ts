@@ -1,6 +1,6 @@
 // A file's own inverted index. Each file has one, so scores depend on the live files alone and never on past ones.
 import { stemmer } from 'stemmer';
-import { IDENTIFIER, squash, wordsOf } from '../core/words.ts';
+import { squash, wordsOf } from '../core/words.ts';
 
 /** A posting holds a chunk's number above this many bits, then the flag below, then a count. */
 export const CHUNK_SHIFT = 9;
@@ -34,64 +34,32 @@ export function useTerm(name: string): number {
   return hashOf(`@${name}`);
 }
 
-const known = new Map<string, number[]>();
+function remembering<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    let value = known.get(text);
+    if (value !== undefined) return value;
+    if (known.size > 100_000) known.clear();
+    value = compute(text);
+    known.set(text, value);
+    return value;
+  };
+}
+
+/** Far fewer words than identifiers occur, so each is stemmed once. */
+const commonWordTerm = remembering(wordTerm);
 
 /** The term of each word, then that of the whole identifier if it has several. */
-export function termsOf(identifier: string): number[] {
-  let terms = known.get(identifier);
-  if (terms) return terms;
+export function splitIntoTerms(identifier: string): number[] {
   // A very long run of ASCII is a hash or encoded data, not a name.
-  if (/^\w{100}/.test(identifier)) return [];
+  if (identifier.length >= 100 && /^\w{100}/.test(identifier)) return [];
   const words = wordsOf(identifier);
-  // Far fewer words than identifiers occur, so each is stemmed once.
-  terms = words.map((word) => (word === identifier ? wordTerm(word) : (termsOf(word)[0] ?? wordTerm(word))));
+  const terms = words.map(commonWordTerm);
   if (words.length !== 1 && identifier.length < 100) terms.push(identifierTerm(identifier));
-  if (known.size > 150_000) known.clear();
-  known.set(identifier, terms);
   return terms;
 }
 
-export class TermWriter {
-  readonly #postings = new Map<number, number[]>();
-  #total = 0;
-
-  /** Chunks must come in order. Returns the number of terms in the text. */
-  addText(chunk: number, text: string, flag = 0): number {
-    let length = 0;
-    for (const identifier of text.match(IDENTIFIER) ?? []) {
-      for (const term of termsOf(identifier)) {
-        const postings = this.#postings.get(term);
-        const last = postings?.[postings.length - 1] ?? -1;
-        if (!postings || last >> CHUNK_SHIFT !== chunk) this.add(term, (chunk << CHUNK_SHIFT) | flag | 1);
-        else postings[postings.length - 1] = ((last & COUNT_MASK) < COUNT_MASK ? last + 1 : last) | flag;
-        length++;
-      }
-    }
-    return length;
-  }
-
-  add(term: number, posting: number): void {
-    const postings = this.#postings.get(term);
-    if (postings) postings.push(posting);
-    else this.#postings.set(term, [posting]);
-    this.#total++;
-  }
-
-  /** The number of terms, the sorted terms, where the postings of each start and the last end, then the postings. */
-  finish(): Int32Array {
-    const terms = Int32Array.from(this.#postings.keys()).sort();
-    let end = 2 + 2 * terms.length;
-    const table = new Int32Array(end + this.#total);
-    table[0] = terms.length;
-    table.set(terms, 1);
-    table[1 + terms.length] = end;
-    terms.forEach((term, index) => {
-      for (const posting of this.#postings.get(term) ?? []) table[end++] = posting;
-      table[2 + terms.length + index] = end;
-    });
-    return table;
-  }
-}
+export const termsOf = remembering(splitIntoTerms);
 
 export function postingsOf(table: Int32Array, term: number): Int32Array | undefined {
   const count = table[0] ?? 0;

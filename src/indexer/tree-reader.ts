@@ -5,11 +5,20 @@ import type { Language as Grammar, Tree } from 'web-tree-sitter';
 import type { Tree as Nodes } from '../languages/language.ts';
 import { NO_NODES, Node } from '../languages/node.ts';
 
-const HEAP = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
-const LANGUAGE = { fieldCount: 32, longestAliases: 36, fieldSlices: 64, fieldEntries: 68, metadata: 72, aliases: 84 };
+/** In words of four bytes. The production is the upper half of its word. */
+const HEAP = { padding: 1, size: 4, childCount: 9, symbol: 10, flags: 11, production: 16 };
+const LANGUAGE = {
+  productionCount: 28,
+  fieldCount: 32,
+  longestProduction: 36,
+  fieldSlices: 64,
+  fieldEntries: 68,
+  metadata: 72,
+  aliases: 84,
+};
 const ERROR_SYMBOL = 65535;
-/** Deeper nodes are left out, so that recursion over a tree is safe. Hidden nodes cost less stack, and count less. */
-const MAX_DEPTH = 700;
+/** Deeper nodes are left out, so that recursion over a tree is safe. A hidden node counts 1, and any other 4. */
+const MAX_DEPTH = 2800;
 
 export interface ReadTree extends Nodes {
   /** Whether code was left out, as nodes are for their depth. */
@@ -18,131 +27,150 @@ export interface ReadTree extends Nodes {
 
 const addressOf = (wrapper: Tree | Grammar): number => (wrapper as unknown as number[])[0] as number;
 
-const kinds = new WeakMap<Grammar, ('comment' | 'word' | 'mark')[]>();
+const [MARK, WORD, COMMENT] = [0, 1, 2];
 
-export function readTree(memory: WebAssembly.Memory, tree: Tree, source: string): ReadTree {
-  const u8 = new Uint8Array(memory.buffer);
-  const u16 = new Uint16Array(memory.buffer);
-  const u32 = new Uint32Array(memory.buffer);
-  const byte = (address: number): number => u8[address] as number;
-  const half = (address: number): number => u16[address >>> 1] as number;
-  const word = (address: number): number => u32[address >>> 2] as number;
-  const { types, fields } = tree.language;
-  const kindOf =
-    kinds.get(tree.language) ??
-    types.map((type) => (/(?:^|_)comment$/.test(type) ? 'comment' : /\w/.test(type) ? 'word' : 'mark'));
-  kinds.set(tree.language, kindOf);
-  const language = addressOf(tree.language);
-  const [slices, entries, metadata, aliases] = [
-    LANGUAGE.fieldSlices,
-    LANGUAGE.fieldEntries,
-    LANGUAGE.metadata,
-    LANGUAGE.aliases,
-  ].map((offset) => word(language + offset)) as [number, number, number, number];
-  const hasFields = word(language + LANGUAGE.fieldCount) > 0;
-  const longestAliases = half(language + LANGUAGE.longestAliases);
+/** What a grammar says of its symbols, and of each position in a production. */
+interface Tables {
+  types: readonly string[];
+  fields: readonly string[];
+  kinds: Uint8Array;
+  /** The length of its longest production. */
+  width: number;
+  aliases: Uint16Array;
+  fieldIds: Uint16Array;
+  isNamed: Uint8Array;
+}
 
-  const fieldAt = (production: number, position: number): number => {
-    const first = entries + 4 * half(slices + 4 * production);
-    const end = first + 4 * half(slices + 4 * production + 2);
-    for (let entry = first; entry < end; entry += 4)
-      if (byte(entry + 2) === position && !byte(entry + 3)) return half(entry);
-    return 0;
+const known = new WeakMap<Grammar, Tables>();
+
+function tablesOf(grammar: Grammar, buffer: ArrayBuffer): Tables {
+  const view = new DataView(buffer);
+  const word = (offset: number): number => view.getUint32(addressOf(grammar) + offset, true);
+  const half = (address: number): number => view.getUint16(address, true);
+  const width = half(addressOf(grammar) + LANGUAGE.longestProduction);
+  const productions = word(LANGUAGE.productionCount);
+  const fieldIds = new Uint16Array(productions * width);
+  for (let production = 1; word(LANGUAGE.fieldCount) > 0 && production < productions; production++) {
+    const slice = word(LANGUAGE.fieldSlices) + 4 * production;
+    for (let index = half(slice + 2) - 1; index >= 0; index--) {
+      const entry = word(LANGUAGE.fieldEntries) + 4 * (half(slice) + index);
+      const isInherited = view.getUint8(entry + 3);
+      if (!isInherited) fieldIds[production * width + view.getUint8(entry + 2)] = half(entry);
+    }
+  }
+  const { types, fields } = grammar;
+  return {
+    types: Array.from(types, (type) => type ?? ''),
+    fields: Array.from(fields, (field) => field ?? ''),
+    kinds: Uint8Array.from(types, (type = '') =>
+      /(?:^|_)comment$/.test(type) ? COMMENT : /\w/.test(type) ? WORD : MARK,
+    ),
+    width,
+    aliases: new Uint16Array(buffer, word(LANGUAGE.aliases), productions * width).slice(),
+    fieldIds,
+    isNamed: Uint8Array.from(types, (_, symbol) => view.getUint8(word(LANGUAGE.metadata) + 3 * symbol + 1)),
   };
+}
 
-  const root = new Node(
-    source,
-    0,
-    tree.rootNode.type,
-    '',
-    undefined,
-    0,
-    source.length,
-    1,
-    tree.rootNode.endPosition.row + 1,
-  );
-  const result: ReadTree = { root, nodeCount: 1, comments: [], cut: false };
+class Reader implements ReadTree {
+  readonly root: Node;
+  readonly comments: Node[] = [];
+  nodeCount = 1;
+  cut = false;
+  readonly #words: Int32Array;
+  readonly #tables: Tables;
+  readonly #source: string;
 
-  // `from` and `fromLine` are where the subtree's padding begins, which is also where its first child's does.
-  const readChildren = (
+  constructor(buffer: ArrayBuffer, tree: Tree, source: string) {
+    this.#words = new Int32Array(buffer);
+    this.#tables = known.get(tree.language) ?? tablesOf(tree.language, buffer);
+    known.set(tree.language, this.#tables);
+    this.#source = source;
+    const { type, endPosition } = tree.rootNode;
+    this.root = new Node(source, 0, type, '', undefined, 0, source.length, 1, endPosition.row + 1);
+    const top = this.#words[addressOf(tree) >> 2] as number;
+    if (!(top & 1)) this.#readChildren(top >> 2, this.root, 0, 0, 1, 0);
+  }
+
+  /** `from` and `fromLine` are where the subtree's padding begins, which is also where its first child's does. */
+  #readChildren(
     subtree: number,
     parent: Node,
     outerField: number,
     from: number,
     fromLine: number,
     depth: number,
-  ): void => {
-    const count = word(subtree + HEAP.childCount);
-    const production = half(subtree + HEAP.production);
+  ): void {
+    const words = this.#words;
+    const { width, aliases, fieldIds, isNamed, kinds } = this.#tables;
+    const production = (words[subtree + HEAP.production] as number) >>> 16;
+    let step = production * width;
     let offset = from;
     let line = fromLine;
-    let position = 0;
-    for (let slot = subtree - 8 * count; slot < subtree; slot += 8) {
+    for (let slot = subtree - 2 * (words[subtree + HEAP.childCount] as number); slot < subtree; slot += 2) {
       // A small leaf lies in the slot itself, marked by the lowest bit; any other slot holds an address.
-      const child = u32[slot >>> 2] as number;
-      const inline = child & 1;
-      const sizes = u32[(slot + 4) >>> 2] as number;
-      const flags = inline ? (child & 255) >> 1 : (u8[child + HEAP.flags] as number);
-      const padding = (child + HEAP.padding) >>> 2;
-      const size = (child + HEAP.size) >>> 2;
-      const start = offset + ((inline ? (sizes >>> 16) & 255 : (u32[padding] as number)) >>> 1);
-      const startLine = line + (inline ? (sizes >>> 8) & 15 : (u32[padding + 1] as number));
-      const end = start + ((inline ? sizes >>> 24 : (u32[size] as number)) >>> 1);
-      const endLine = startLine + (inline ? 0 : (u32[size + 1] as number));
+      const head = words[slot] as number;
+      const child = head >> 2;
+      const sizes = words[slot + 1] as number;
+      const inline = head & 1;
+      const flags = inline ? head >> 1 : (words[child + HEAP.flags] as number);
+      const start = offset + ((inline ? (sizes >>> 16) & 255 : (words[child + HEAP.padding] as number)) >> 1);
+      const startLine = line + (inline ? (sizes >>> 8) & 15 : (words[child + HEAP.padding + 1] as number));
+      const end = start + ((inline ? sizes >>> 24 : (words[child + HEAP.size] as number)) >> 1);
+      const endLine = startLine + (inline ? 0 : (words[child + HEAP.size + 1] as number));
       const extra = flags & 4;
-      const alias = extra || !production ? 0 : half(aliases + 2 * (production * longestAliases + position));
-      const field = extra ? 0 : (production && hasFields ? fieldAt(production, position) : 0) || outerField;
-      const symbol = alias || (inline ? (child >>> 8) & 255 : (u16[(child + HEAP.symbol) >>> 1] as number));
-      const hasChildren = !inline && u32[(child + HEAP.childCount) >>> 2] !== 0;
-      if (!extra) position++;
+      const alias = extra || !production ? 0 : (aliases[step] as number);
+      const field = extra ? 0 : (production && (fieldIds[step] as number)) || outerField;
+      const symbol = alias || (inline ? (head >>> 8) & 255 : (words[child + HEAP.symbol] as number) & 0xffff);
+      if (!extra) step++;
 
       let holder: Node | undefined = parent;
       if (alias || flags & 1) {
-        const named = alias ? byte(metadata + 3 * alias + 1) : flags & 2;
-        const kind = kindOf[symbol];
-        holder = undefined;
-        if (named || field || kind === 'word') {
-          const type = symbol === ERROR_SYMBOL ? 'ERROR' : (types[symbol] ?? '');
-          // A node that takes in its line's newline still ends on that line.
-          const last = endLine > startLine && source.charCodeAt(end - 1) === 10 ? endLine - 1 : endLine;
-          const node: Node = new Node(
-            source,
-            result.nodeCount++,
-            type,
-            fields[field] ?? '',
-            parent,
-            start,
-            end,
-            startLine,
-            last,
-          );
-          if (!named) parent.tokens = parent.tokens === NO_NODES ? [node] : [...parent.tokens.slice(-30), node];
-          else if (kind === 'comment') result.comments.push(node);
-          else {
-            holder = node;
-            if (parent.children === NO_NODES) parent.children = [node];
-            else (parent.children as Node[]).push(node);
-          }
-        }
+        const named = alias ? (isNamed[alias] as number) : flags & 2;
+        const isKept = named || field || kinds[symbol] === WORD;
+        holder = isKept ? this.#add(parent, symbol, named, field, start, end, startLine, endLine) : undefined;
       }
-      if (hasChildren && holder) {
-        if (depth < MAX_DEPTH)
-          readChildren(
-            child,
-            holder,
-            holder === parent ? field : 0,
-            offset,
-            line,
-            depth + (holder === parent ? 0.25 : 1),
-          );
-        else result.cut = true;
+      if (holder && !inline && words[child + HEAP.childCount] !== 0) {
+        if (depth >= MAX_DEPTH) this.cut = true;
+        else if (holder === parent) this.#readChildren(child, holder, field, offset, line, depth + 1);
+        else this.#readChildren(child, holder, 0, offset, line, depth + 4);
       }
       offset = end;
       line = endLine;
     }
-  };
+  }
 
-  const top = addressOf(tree);
-  if (!(byte(top) & 1)) readChildren(word(top), root, 0, 0, 1, 0);
-  return result;
+  /** Gives the node if it may have children. */
+  #add(
+    parent: Node,
+    symbol: number,
+    named: number,
+    field: number,
+    start: number,
+    end: number,
+    startLine: number,
+    endLine: number,
+  ): Node | undefined {
+    const { types, fields, kinds } = this.#tables;
+    const source = this.#source;
+    const type = symbol === ERROR_SYMBOL ? 'ERROR' : (types[symbol] as string);
+    // A node that takes in its line's newline still ends on that line.
+    const last = endLine > startLine && source.charCodeAt(end - 1) === 10 ? endLine - 1 : endLine;
+    const node = new Node(source, this.nodeCount++, type, fields[field] ?? '', parent, start, end, startLine, last);
+    if (!named) parent.tokens = parent.tokens === NO_NODES ? [node] : [...parent.tokens.slice(-30), node];
+    else if (symbol !== ERROR_SYMBOL && kinds[symbol] === COMMENT) this.comments.push(node);
+    else {
+      // Most nodes have one or two children, and a push would make room for seventeen.
+      const { children } = parent;
+      if (children.length === 0) parent.children = [node];
+      else if (children.length === 1) parent.children = [children[0] as Node, node];
+      else (children as Node[]).push(node);
+      return node;
+    }
+    return undefined;
+  }
+}
+
+export function readTree(memory: WebAssembly.Memory, tree: Tree, source: string): ReadTree {
+  return new Reader(memory.buffer, tree, source);
 }

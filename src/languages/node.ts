@@ -2,23 +2,24 @@
 
 export const NO_NODES: readonly Node[] = [];
 
+/** The fields are only declared: millions of nodes are made, and a defined field would be set twice. */
 export class Node {
-  readonly type: string;
+  declare readonly type: string;
   /** The field of its parent that holds it, or empty. */
-  readonly fieldName: string;
-  readonly parent: Node | undefined;
+  declare readonly fieldName: string;
+  declare readonly parent: Node | undefined;
   /** Offsets in UTF-16 units, as in a JavaScript string. */
-  readonly start: number;
-  readonly end: number;
-  readonly startLine: number;
-  readonly endLine: number;
+  declare readonly start: number;
+  declare readonly end: number;
+  declare readonly startLine: number;
+  declare readonly endLine: number;
   /** Named children, without comments. */
-  children: readonly Node[] = NO_NODES;
+  declare children: readonly Node[];
   /** Keywords, and operators that fill a field. Other punctuation is not kept. */
-  tokens: readonly Node[] = NO_NODES;
+  declare tokens: readonly Node[];
   /** Numbers the nodes of one tree from 0. */
-  readonly id: number;
-  readonly #source: string;
+  declare readonly id: number;
+  declare private readonly source: string;
 
   constructor(
     source: string,
@@ -31,7 +32,7 @@ export class Node {
     startLine: number,
     endLine: number,
   ) {
-    this.#source = source;
+    this.source = source;
     this.id = id;
     this.type = type;
     this.fieldName = fieldName;
@@ -40,19 +41,21 @@ export class Node {
     this.end = end;
     this.startLine = startLine;
     this.endLine = endLine;
+    this.children = NO_NODES;
+    this.tokens = NO_NODES;
   }
 
   get text(): string {
-    return this.#source.slice(this.start, this.end);
+    return this.source.slice(this.start, this.end);
   }
 
   /** Unlike `text`, these two see punctuation and cost the same for any size of node. */
   startsWith(text: string): boolean {
-    return this.#source.startsWith(text, this.start);
+    return this.source.startsWith(text, this.start);
   }
 
   followedBy(text: string): boolean {
-    return this.#source
+    return this.source
       .slice(this.end, this.end + 40)
       .trimStart()
       .startsWith(text);
@@ -97,7 +100,7 @@ export class Node {
     return Array.from(text.matchAll(pattern), ({ 0: found, index }) => {
       for (; newline >= 0 && newline < index; line++) newline = text.indexOf('\n', newline + 1);
       const start = this.start + index;
-      return new Node(this.#source, this.id, 'match', '', this, start, start + found.length, line, line);
+      return new Node(this.source, this.id, 'match', '', this, start, start + found.length, line, line);
     });
   }
 

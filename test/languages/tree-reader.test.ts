@@ -1,6 +1,7 @@
 // Trees are read from the parser's memory by fixed offsets. This holds them to what the parser's own cursor reports.
 import { expect, test } from 'vitest';
-import { parse, parserFor } from '../../src/indexer/syntax.ts';
+import { parserFor } from '../../src/indexer/parser.ts';
+import { parse } from '../../src/indexer/syntax.ts';
 import { LANGUAGES, languageOf } from '../../src/languages/registry.ts';
 import { FIXTURES } from './fixture.ts';
 
@@ -33,7 +34,7 @@ test.each(LANGUAGES.filter(({ grammar }) => grammar))('$name', async (language) 
       `${'\n'.repeat(20)}${' '.repeat(300)}${text.slice(0, text.length / 2)} 🙂 )) ${text.slice(text.length / 2)}`,
   );
   for (const text of [...texts, ...damaged]) {
-    const tree = (await parserFor(name)).parse(text);
+    const tree = (await parserFor(name))(text);
     expect(byReader((await parse({ name }, text)).root)).toEqual(byCursor(tree.walk()));
     tree.delete();
   }

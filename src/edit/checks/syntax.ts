@@ -14,8 +14,8 @@ const MOST_PARSED = 2_000_000;
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 async function grammarErrors({ name, repair }: Grammar, text: string): Promise<number[]> {
-  const parser = await (await import('../../indexer/syntax.ts')).parserFor(name);
-  const tree = parser.parse(repair?.(text) ?? text);
+  const parser = await (await import('../../indexer/parser.ts')).parserFor(name);
+  const tree = parser(repair?.(text) ?? text);
   const lines: number[] = [];
   const waiting = tree ? [tree.rootNode] : [];
   for (let node = waiting.pop(); node && lines.length < MOST_ERRORS; node = waiting.pop()) {
