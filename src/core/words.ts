@@ -24,6 +24,12 @@ export function wordsOf(text: string): string[] {
   });
 }
 
+/** The first words of `wordsOf`, with a space between each two. */
+export function phraseOf(text: string, most: number): string {
+  if (NOT_ASCII.test(text)) return wordsOf(text).slice(0, most).join(' ');
+  return text.match(ASCII_WORD)?.slice(0, most).join(' ').toLowerCase() ?? '';
+}
+
 /** A name without case or separators, so that `use_store`, `useStore` and `USE-STORE` are equal. */
 export function squash(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');

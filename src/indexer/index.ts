@@ -7,7 +7,7 @@ import { type Call, type Job, type Progress, waitFor } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { blobId } from '../git/objects.ts';
 import { languageOf } from '../languages/registry.ts';
-import { withoutInlining } from '../process/inlining.ts';
+import { asShortLived } from '../process/short-lived.ts';
 import { withWorkers } from '../process/pool.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { claimCacheFolder, trimCache } from '../store/cache-folders.ts';
@@ -156,7 +156,7 @@ class Index {
           progress.done += batch.length;
         }
       };
-      await withoutInlining(() => withWorkers('extract-worker', workers, signal, drain));
+      await asShortLived(() => withWorkers('extract-worker', workers, signal, drain));
       trimCache(this.folder, settings.cacheMegabytes * 1e6);
     };
     const doneElsewhere = (): boolean => remaining().length === 0;

@@ -21,7 +21,8 @@ export class TermWriter {
   readonly #last: number[] = [];
   #present: number[] = [];
   /** Each posting, followed by the position of the same term's previous one. */
-  #postings: number[] = [];
+  #postings = new Int32Array(2 ** 14);
+  #used = 0;
 
   get isFull(): boolean {
     return this.#filled >= SLOTS / 2;
@@ -64,7 +65,7 @@ export class TermWriter {
     const postings = this.#postings;
     const sorted = new Float64Array(this.#present.map((number) => (this.#terms[number] as number) * NUMBERS + number));
     const count = sorted.sort().length;
-    const table = new Int32Array(2 + 2 * count + postings.length / 2);
+    const table = new Int32Array(2 + 2 * count + this.#used / 2);
     let end = table.length;
     table[0] = count;
     table[1 + 2 * count] = end;
@@ -79,7 +80,7 @@ export class TermWriter {
       this.#last[number] = -1;
     }
     this.#present = [];
-    this.#postings = [];
+    this.#used = 0;
     return table;
   }
 
@@ -120,6 +121,13 @@ export class TermWriter {
   #append(number: number, posting: number): void {
     const at = this.#last[number] as number;
     if (at < 0) this.#present.push(number);
-    this.#last[number] = this.#postings.push(posting, at) - 2;
+    if (this.#used === this.#postings.length) {
+      const full = this.#postings;
+      this.#postings = new Int32Array(2 * full.length);
+      this.#postings.set(full);
+    }
+    this.#last[number] = this.#used;
+    this.#postings[this.#used++] = posting;
+    this.#postings[this.#used++] = at;
   }
 }

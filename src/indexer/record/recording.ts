@@ -34,12 +34,18 @@ export interface Imported extends Import {
 }
 
 const MAX_RETURNS = 4;
-const placed = (op: Op, node: Node, label: string | number = 0, operands: readonly Expression[] = []): Placed => ({
+const placed = (op: Op, node: Node, label: string | number = 0, operands = UNKNOWN.operands): Placed => ({
   op,
   label,
   operands,
   node,
+  // Every placed expression has one shape, so that the code that reads them stays optimised.
   call: undefined,
+  skipVariables: false,
+  isType: false,
+  outside: undefined,
+  draft: undefined,
+  scope: undefined,
 });
 
 function placeOutside(expression: Expression, outside: Node | undefined): void {
@@ -97,7 +103,8 @@ export class Recording implements Recorder {
     const handlers = this.#handlers.get(node.type);
     handlers?.rule?.(node, this);
     if (handlers?.expression) this.#converted[node.id] ??= handlers.expression(node, this);
-    for (const child of node.children) this.#visit(child);
+    const { children } = node;
+    for (let index = 0; index < children.length; index++) this.#visit(children[index] as Node);
     handlers?.after?.(node, this);
   }
 
@@ -125,15 +132,23 @@ export class Recording implements Recorder {
   }
 
   functionName(node: Node | undefined): Expression {
-    return node ? Object.assign(this.name(node), { skipVariables: true }) : UNKNOWN;
+    if (!node) return UNKNOWN;
+    const name = this.name(node) as Placed;
+    name.skipVariables = true;
+    return name;
   }
 
   lookUp(node: Node): Expression {
-    return { ...placed(OP.name, node, node.text), skipVariables: true } as Placed;
+    const name = placed(OP.name, node, node.text);
+    name.skipVariables = true;
+    return name;
   }
 
   typeName(node: Node | undefined): Expression {
-    return node ? Object.assign(this.name(node), { skipVariables: true, isType: true }) : UNKNOWN;
+    if (!node) return UNKNOWN;
+    const name = this.functionName(node) as Placed;
+    name.isType = true;
+    return name;
   }
 
   isVariable(node: Node): boolean {
@@ -152,14 +167,16 @@ export class Recording implements Recorder {
   call(callee: Expression, args?: readonly Node[]): Expression {
     // `new Box<T>()` names its type as a value.
     const target = callee.op === OP.instance ? (callee.operands[0] ?? UNKNOWN) : callee;
-    const operands = [target];
+    const operands = new Array<Expression>(1 + (args?.length ?? 0));
+    operands[0] = target;
     const call: Expression = { op: OP.call, label: args ? 1 : 0, operands };
     if ('node' in target) (target as Placed).call ??= call;
-    args?.forEach((node, index) => {
+    for (let index = 0; args && index < args.length; index++) {
+      const node = args[index] as Node;
       if (node.children.length > 0 && !this.expectations.has(node))
         this.expectations.set(node, { op: OP.argument, label: index, operands: [target] });
-      operands.push(this.expression(node));
-    });
+      operands[index + 1] = this.expression(node);
+    }
     return target === callee ? call : callee;
   }
 
@@ -196,17 +213,12 @@ export class Recording implements Recorder {
     });
     const required = parameters.filter(({ optional, rest }) => !optional && !rest).length;
     const label = 2 * required + Number(parameters.some(({ rest }) => rest));
-    return {
-      ...placed(
-        OP.function,
-        node,
-        label,
-        parameters.map(({ type = UNKNOWN, label, optional, rest }) =>
-          label === undefined ? type : labelled(`${label}${rest ? '*' : optional ? '?' : ''}`, type),
-        ),
-      ),
-      scope,
-    } as Placed;
+    const types = parameters.map(({ type = UNKNOWN, label, optional, rest }) =>
+      label === undefined ? type : labelled(`${label}${rest ? '*' : optional ? '?' : ''}`, type),
+    );
+    const value = placed(OP.function, node, label, types);
+    value.scope = scope;
+    return value;
   }
 
   parameter(node: Node, index: number): Expression {
@@ -232,7 +244,8 @@ export class Recording implements Recorder {
     if (!name || !(details.name ?? name.text)) return UNKNOWN;
     const outer = this.drafts.at(details.in ?? node.parent);
     const draft = this.drafts.add(node, name, kind, details);
-    const value = { ...placed(OP.definition, node), draft };
+    const value = placed(OP.definition, node);
+    value.draft = draft;
     for (const header of [...(details.bases ?? []), details.owner ?? UNKNOWN, details.receiver ?? UNKNOWN])
       placeOutside(header, node.parent);
     if (details.name === undefined) this.skip(name);

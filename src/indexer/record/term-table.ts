@@ -51,10 +51,10 @@ export class TermTable {
   nameTerm(use: Placed, found: Found | undefined): number {
     const { scopes, hasImplicit } = this.#recording;
     const plain = this.#plainName(use, found);
-    const holders = hasImplicit && !use.isType ? scopes.implicitAt(use.node, found?.scope) : [];
-    const members = holders.map((holder) =>
-      this.#write(OP.member, this.nameId(String(use.label)), [this.term(holder)]),
-    );
+    if (!hasImplicit || use.isType) return plain;
+    const members: number[] = [];
+    for (const holder of scopes.implicitAt(use.node, found?.scope))
+      members.push(this.#write(OP.member, this.nameId(String(use.label)), [this.term(holder)]));
     return members.length > 0 ? this.#write(OP.either, 0, [...members, plain]) : plain;
   }
 
@@ -78,9 +78,8 @@ export class TermTable {
   }
 
   #convert(expression: Placed): number {
-    const { op, label, node } = expression;
+    const { op, label, node, operands } = expression;
     const { scopes, drafts } = this.#recording;
-    const operands = (): number[] => expression.operands.map((operand) => this.term(operand));
     switch (op) {
       case OP.name:
         return this.nameTerm(expression, scopes.find(node, String(label), expression.skipVariables ?? false));
@@ -100,10 +99,14 @@ export class TermTable {
         return this.term(this.#expectedOf(node) ?? UNKNOWN);
       case OP.function: {
         const { result, returned = [] } = expression.scope?.function ?? {};
-        return this.#write(op, Number(label), [this.term(result ?? guess(returned)), ...operands()]);
+        return this.#write(op, Number(label), [this.term(result ?? guess(returned)), ...operands.map(this.term, this)]);
       }
       default:
-        return this.#write(op, NAMED_OPS.has(op) ? this.nameId(String(label)) : Number(label) || 0, operands());
+        return this.#write(
+          op,
+          NAMED_OPS.has(op) ? this.nameId(String(label)) : Number(label) || 0,
+          operands.map(this.term, this),
+        );
     }
   }
 
