@@ -1,8 +1,9 @@
-// Builds dist/: the bundle, its types, the grammars and the embedding kernel. `--fast` leaves out the types.
+// Builds dist/: the library with the workers and hooks, the command, the types, the grammars and the embedding kernel. `--fast` leaves out the types.
 import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
+import { buildCommand } from './command.mjs';
 import { buildDashboard } from './dashboard.mjs';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
@@ -17,16 +18,14 @@ const common = {
 };
 const scripts = readdirSync('src', { recursive: true }).filter((file) => /-(?:worker|hook)\.ts$/.test(file));
 
-const bundle = async (entry, clean, codeSplitting) => {
+const bundle = async (options, outputOptions) => {
   const [{ chunks }] = await build({
     ...common,
-    outDir: 'dist/js',
     dts: false,
-    entry,
-    clean,
+    ...options,
     // Less text to read at each start. Functions keep their names, for stack traces.
     minify: { compress: false, mangle: { keepNames: true }, codegen: { removeWhitespace: true } },
-    outputOptions: { comments: false, codeSplitting },
+    outputOptions: { comments: false, ...outputOptions },
     inputOptions: { preserveEntrySignatures: 'allow-extension' },
     alias: {
       // The default entry of this package is UMD, which hides its imports from a bundler.
@@ -36,21 +35,13 @@ const bundle = async (entry, clean, codeSplitting) => {
   });
   return chunks;
 };
-// Each file slows a start, so all that a common start needs is kept in a few. Each group takes its imports along.
-const STARTS = {
-  operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
-  program: /src.cli.program\.ts$/,
-  service: /src.mcp.service\.ts$/,
-  server: /src.mcp.stdio\.ts$/,
-  indexer: /src.indexer.(?:index|status)\.ts$/,
-};
-const groups = Object.entries(STARTS).map(([name, test], index) => ({ name, test, priority: 10 - index }));
 const alone = Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`]));
 const chunks = [
-  ...(await bundle({ codelore: 'src/cli/codelore.ts', index: 'src/library/index.ts' }, true, { groups })),
-  // Workers and hooks must not load those groups.
-  ...(await bundle(alone, false, true)),
+  ...(await bundle({ entry: { index: 'src/library/index.ts' }, outDir: 'dist/js' })),
+  ...(await bundle({ entry: alone, outDir: 'dist/js', clean: false })),
+  ...(await bundle({ entry: { codelore: 'src/cli/codelore.ts' }, outDir: 'dist/js', clean: false })),
 ];
+const commandChunks = await buildCommand(bundle);
 if (!fast) {
   // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
   const banner = { dts: '// @ts-nocheck' };
@@ -92,4 +83,7 @@ rmSync('dist/prompts', { recursive: true, force: true });
 cpSync('prompts', 'dist/prompts', { recursive: true });
 
 if (!fast || !existsSync('dist/kernel.wasm')) await buildKernel();
-writeNotices([...chunks.flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildDashboard())], grammars);
+writeNotices(
+  [...[...chunks, ...commandChunks].flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildDashboard())],
+  grammars,
+);

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 // The executable.
-import { main } from './program.ts';
+import { loadCompiled } from './compiled.ts';
 
-await main(process.argv.slice(2));
+await (loadCompiled('./program.js') as typeof import('./program.ts')).main(process.argv.slice(2));
