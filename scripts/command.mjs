@@ -8,7 +8,10 @@ const STARTS = {
   operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
   program: /src.cli.program\.ts$/,
   service: /src.mcp.service\.ts$/,
+  data: /src.(?:project.data-folder|core.parse-json|policy.requests|workspace.commit-tree|git.objects)\.ts$/,
   server: /src.mcp.stdio\.ts$/,
+  store: /src.store.lock\.ts$/,
+  languages: /src.(?:languages.registry|indexer.source)\.ts$/,
   indexer: /src.indexer.(?:index|status)\.ts$/,
 };
 const groups = Object.entries(STARTS).map(([name, test], index) => ({ name, test, priority: 10 - index }));

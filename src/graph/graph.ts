@@ -2,7 +2,7 @@
 // remembered only as long as the snapshot. So an edit costs no relinking, and cannot leave a stale edge behind.
 import type { Declaration, Links } from '../indexer/links.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
-import { definitionTerm, postingsOf, useTerm } from '../indexer/terms.ts';
+import { definitionTerm, positionOf, postingsOf, useTerm } from '../indexer/terms.ts';
 import type { Linking, Module } from '../languages/language.ts';
 import { TRAIT } from '../languages/recorder.ts';
 import { perOwner } from '../project/project.ts';
@@ -49,6 +49,16 @@ export function remembered<Key, Result>(work: (graph: Graph, key: Key) => Result
   };
 }
 
+const tablesOf = perOwner(({ files }: Graph) => files.map(({ facts }) => facts.terms));
+
+function holdersOf(graph: Graph, term: number): IndexedFile[] {
+  const tables = tablesOf(graph);
+  const holders: IndexedFile[] = [];
+  for (let index = 0; index < tables.length; index++)
+    if (positionOf(tables[index] as Int32Array, term) > 0) holders.push(graph.files[index] as IndexedFile);
+  return holders;
+}
+
 const lookups = perOwner((_: Graph) => ({ count: 0 }));
 
 const nameTable = perOwner(({ files }: Graph): Map<string, Sym[]> => {
@@ -62,14 +72,11 @@ const nameTable = perOwner(({ files }: Graph): Map<string, Sym[]> => {
 export const symbolsNamed = remembered((graph, name: string): readonly Sym[] => {
   if (lookups(graph).count++ > LOOKUPS_BEFORE_TABLE) return nameTable(graph).get(name) ?? [];
   const term = definitionTerm(name);
-  return graph.files.flatMap((file) => {
-    const positions = postingsOf(file.facts.terms, term);
-    return positions
-      ? [...positions]
-          .flatMap((index) => symbolsIn(file)[index] ?? [])
-          .filter(({ definition }) => definition.name === name)
-      : [];
-  });
+  return holdersOf(graph, term).flatMap((file) =>
+    [...(postingsOf(file.facts.terms, term) ?? [])]
+      .flatMap((index) => symbolsIn(file)[index] ?? [])
+      .filter(({ definition }) => definition.name === name),
+  );
 });
 
 const users = perOwner((_: Graph) => new Map<string, IndexedFile[]>());
@@ -83,7 +90,7 @@ export function findUsers(graph: Graph, names: readonly string[]): void {
   if (wanted.length === 0) return;
   for (const file of graph.files) {
     const { terms } = file.facts;
-    for (const { term, files } of wanted) if (postingsOf(terms, term)) files.push(file);
+    for (const { term, files } of wanted) if (positionOf(terms, term) > 0) files.push(file);
   }
   for (const { name, files } of wanted) known.set(name, files);
 }
@@ -91,6 +98,6 @@ export function findUsers(graph: Graph, names: readonly string[]): void {
 /** The files whose code uses the name. */
 export function filesUsing(graph: Graph, name: string): readonly IndexedFile[] {
   const known = users(graph);
-  if (!known.has(name)) findUsers(graph, [name]);
+  if (!known.has(name)) known.set(name, holdersOf(graph, useTerm(name)));
   return known.get(name) ?? [];
 }

@@ -111,8 +111,8 @@ export class Links {
   constructor(json: string) {
     const { terms, sites, ...stored } = JSON.parse(json) as StoredLinks;
     this.stored = stored;
-    this.#terms = Int32Array.from(terms);
-    this.#sites = Int32Array.from(sites);
+    this.#terms = new Int32Array(terms);
+    this.#sites = new Int32Array(sites);
   }
 
   op(term: number): Op {
@@ -128,7 +128,9 @@ export class Links {
   }
 
   operands(term: number): number[] {
-    return Array.from(this.#terms.subarray(term + 2, term + 2 + ((this.#terms[term] as number) >> OP_BITS)));
+    const operands = new Array<number>((this.#terms[term] as number) >> OP_BITS);
+    for (let index = 0; index < operands.length; index++) operands[index] = this.#terms[term + 2 + index] as number;
+    return operands;
   }
 
   /** All of them, or those with that name. */

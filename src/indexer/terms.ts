@@ -61,13 +61,20 @@ export function splitIntoTerms(identifier: string): number[] {
 
 export const termsOf = remembering(splitIntoTerms);
 
-export function postingsOf(table: Int32Array, term: number): Int32Array | undefined {
+/** 0 if the table lacks the term. */
+export function positionOf(table: Int32Array, term: number): number {
   const count = table[0] ?? 0;
-  if (count === 0) return undefined;
+  if (count === 0) return 0;
   // Hashes are spread evenly, so a term lies near its share of the table: one cache line where bisection takes eight.
   let index = 1 + Math.floor((term / 2 ** 30) * count);
   index = Math.max(1, Math.min(count, index + Math.round(((term - (table[index] as number)) / 2 ** 30) * count)));
   while (index < count && (table[index] as number) < term) index++;
   while (index > 1 && (table[index] as number) > term) index--;
-  return table[index] === term ? table.subarray(table[count + index], table[count + index + 1]) : undefined;
+  return table[index] === term ? index : 0;
+}
+
+export function postingsOf(table: Int32Array, term: number): Int32Array | undefined {
+  const position = positionOf(table, term);
+  const start = (table[0] ?? 0) + position;
+  return position > 0 ? table.subarray(table[start], table[start + 1]) : undefined;
 }

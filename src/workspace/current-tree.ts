@@ -1,8 +1,8 @@
-// The working tree as it is now: swept, unless a watch proves that it is as it was.
+// The working tree as it is now: swept, unless a watch proves that it has the same files.
 import type { Location } from './access.ts';
 import type { Tree } from './tree.ts';
 import { startWatch, type Watch } from './watch.ts';
-import { sweep } from './working-tree.ts';
+import { restamp, sweep } from './working-tree.ts';
 
 /** A command that ends with its answer sweeps no more often than this, and would gain nothing from a watch. */
 const UNWATCHED_SWEEPS = 2;
@@ -16,7 +16,7 @@ interface State {
   watch?: Watch;
   starting?: boolean;
   failedAt?: number;
-  last?: { tree: Tree; watch: Watch; changes: number; at: number };
+  last?: { tree: Tree; watch: Watch; at: number };
 }
 
 const states = new WeakMap<Location, State>();
@@ -46,9 +46,12 @@ async function look(location: Location): Promise<Tree> {
   const { watch } = state;
   const changes = await watch?.changes();
   const { last } = state;
-  if (last && last.watch === watch && last.changes === changes && Date.now() - last.at < TRUSTED_MS) return last.tree;
-  const tree = await sweep(location);
-  if (watch && changes !== undefined) state.last = { tree, watch, changes, at: Date.now() };
+  // The watch tells of each change once, so a look that fails must not leave the old tree to be trusted.
+  state.last = undefined;
+  const isTrusted = changes && last && last.watch === watch && Date.now() - last.at < TRUSTED_MS;
+  const known = isTrusted && restamp(location, last.tree, changes);
+  const tree = known || (await sweep(location));
+  if (watch && changes) state.last = { tree, watch, at: known ? last.at : Date.now() };
   else if (++state.sweeps > UNWATCHED_SWEEPS && watch === state.watch) watchSoon(location, state, signal);
   return tree;
 }

@@ -4,7 +4,7 @@ import { type FSWatcher, lstatSync, readdirSync, statfsSync, statSync, watch } f
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { recordsOf, tryGit } from '../git/git.ts';
+import { git, recordsOf, tryGit } from '../git/git.ts';
 import type { Location } from './access.ts';
 import { folderOf } from './paths.ts';
 import { SKIP, type Tree } from './tree.ts';
@@ -13,17 +13,17 @@ import { SKIP, type Tree } from './tree.ts';
 const LOCAL_DISKS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
 /** Watches are a limited resource, which editors and build tools need too. */
 const MAX_FOLDERS = 8000;
-/** After this many events the queue may have overflowed. */
+/** After this many events between two looks, the queue may have overflowed. */
 const MAX_EVENTS = 5000;
 const RULE_FILES = ['.gitignore', '.mcpignore', 'codelore.json'];
 
 export interface Watch {
-  /** The number of changes so far, or nothing once the watch has lapsed because the folders or the rules changed. */
-  changes(): Promise<number | undefined>;
+  /** The paths that changed since the last call, or nothing once the watch has lapsed because the folders or the rules changed. */
+  changes(): Promise<string[] | undefined>;
   close(): void;
 }
 
-/** The files outside the watched folders that decide which files the tree has. */
+/** The files outside the watched folders that decide which files the tree has. Git's index comes first. */
 async function rulesOf({ root, repository, outer }: Location): Promise<string[]> {
   const ask = async (...args: string[]): Promise<string[]> =>
     (await tryGit(root, args)).stdout.toString().split('\n').filter(Boolean);
@@ -38,6 +38,9 @@ async function rulesOf({ root, repository, outer }: Location): Promise<string[]>
     ...(outer ? await rulesOf(outer.location) : []),
   ].map((file) => resolve(root, file));
 }
+
+const changedAt = (file: string): bigint | undefined =>
+  statSync(file, { throwIfNoEntry: false, bigint: true })?.ctimeNs;
 
 async function notIgnored(root: string, folders: readonly string[]): Promise<string[]> {
   if (folders.length === 0) return [];
@@ -77,6 +80,7 @@ async function watchFolders(root: string, tree: Tree, add: (folder: string) => v
 export async function startWatch(location: Location, sweep: () => Promise<Tree>): Promise<Watch | undefined> {
   const { root } = location;
   const watchers = new Map<string, FSWatcher>();
+  const changed = new Set<string>();
   let [count, lapsed] = [0, false];
   const close = (): void => {
     lapsed = true;
@@ -84,6 +88,7 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
   };
   const notice = (folder: string, event: string, name: string | null): void => {
     const path = join(folder, name ?? '');
+    changed.add(path);
     const isFolder = (): boolean =>
       watchers.has(path) || !!lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory();
     try {
@@ -103,13 +108,18 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
   };
 
   try {
-    const rules = await rulesOf(location);
-    const stamp = (): string =>
-      [
-        statSync(root).ino,
-        ...rules.map((file) => statSync(file, { throwIfNoEntry: false, bigint: true })?.ctimeNs),
-      ].join();
+    const [index = '', ...rules] = await rulesOf(location);
+    const stamp = (): string => [statSync(root).ino, ...rules.map(changedAt)].join();
+    const listTracked = (): Promise<Buffer> => git(root, ['ls-files', '-z']);
     const before = stamp();
+    let indexStamp = changedAt(index);
+    const tracked = await listTracked();
+    // Git rewrites its index at every commit and most status calls, but only the paths in it matter here.
+    const hasSameRules = async (): Promise<boolean> => {
+      const last = indexStamp;
+      indexStamp = changedAt(index);
+      return stamp() === before && (last === indexStamp || tracked.equals(await listTracked()));
+    };
     const tree = await sweep();
     // A write through a hard link elsewhere raises no event here.
     if (tree.files.some(({ path }) => lstatSync(join(root, path)).nlink > 1)) return undefined;
@@ -117,15 +127,14 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     return {
       close,
       async changes() {
+        if (lapsed || !(await hasSameRules().catch(() => false))) close();
         // The first turn may come before the next poll for events; the second cannot.
         await nextTurn();
         await nextTurn();
-        try {
-          if (stamp() !== before) close();
-        } catch {
-          close();
-        }
-        return lapsed ? undefined : count;
+        const paths = [...changed];
+        changed.clear();
+        count = 0;
+        return lapsed ? undefined : paths;
       },
     };
   } catch {

@@ -42,6 +42,28 @@ export function readRegularFile(absolute: string): Buffer | undefined {
   }
 }
 
+function stamped(path: string, { size, mtimeMs, ctimeMs, ino }: Stats, settled: number): TreeFile {
+  return { path, size, stamp: ctimeMs > settled ? '' : `${size} ${mtimeMs} ${ctimeMs} ${ino}` };
+}
+
+/** The tree after changes to those paths alone. Gives nothing if a file may have come or gone. */
+export function restamp({ root }: Location, tree: Tree, paths: readonly string[]): Tree | undefined {
+  if (paths.length === 0) return tree;
+  const settled = Date.now() - CLOCK_TICK_MS;
+  const others = new Set(paths);
+  const files = [...tree.files];
+  for (const [index, { path, stamp }] of tree.files.entries()) {
+    if (!others.delete(path) && stamp) continue;
+    const stats = statsOf(`${root}/${path}`);
+    if (typeof stats !== 'object' || !stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+    files[index] = stamped(path, stats, settled);
+  }
+  // What is left is harmless only if it is gone again, as the temporary file of a safe save is.
+  const matters = (path: string): boolean => path.includes('\uFFFD') || statsOf(`${root}/${path}`) !== undefined;
+  const wasListed = ({ path }: Skipped): boolean => others.has(path);
+  return [...others].some(matters) || tree.skipped.some(wasListed) ? undefined : { ...tree, files };
+}
+
 export async function sweep(location: Location): Promise<Tree> {
   const { root } = location;
   const settled = Date.now() - CLOCK_TICK_MS;
@@ -80,10 +102,7 @@ export async function sweep(location: Location): Promise<Tree> {
       if (statsOf(`${root}/${path}/.git`)) skipped.push({ path: path.replace(/\/$/, ''), reason: SKIP.nested });
     } else if (!stats.isFile()) skipped.push({ path, reason: SKIP.special });
     else if (stats.size > MAX_FILE_BYTES) skipped.push({ path, reason: SKIP.large });
-    else {
-      const { size, mtimeMs, ctimeMs, ino } = stats;
-      files.push({ path, size, stamp: ctimeMs > settled ? '' : `${size} ${mtimeMs} ${ctimeMs} ${ino}` });
-    }
+    else files.push(stamped(path, stats, settled));
   }
   lastListed.set(
     location,

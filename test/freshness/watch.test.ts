@@ -19,7 +19,18 @@ test.runIf(process.platform === 'linux')('a watched tree equals a swept one afte
   onTestFinished(() => project.close());
   const changes = [
     () => repo.write({ 'src/a.ts': 'longer' }),
+    () => {
+      repo.write({ 'src/a.tmp': 'saved safely' });
+      renameSync(join(repo.root, 'src/a.tmp'), join(repo.root, 'src/a.ts'));
+    },
+    () => {
+      repo.write({ 'src/a.ts': 'committed' });
+      repo.git('commit', '-qam', 'Change');
+    },
     () => repo.write({ 'empty/deeper/b.ts': 'b' }),
+    () => repo.write({ 'empty/deeper/b.ts': 'b'.repeat(8_000_001) }),
+    () => repo.write({ 'empty/deeper/b.ts': 'b' }),
+    () => repo.remove('empty/deeper/b.ts'),
     () => repo.write({ 'logs/kept.txt': 'c' }),
     () => repo.write({ 'new/inner/d.ts': 'd' }),
     () => repo.write({ 'new/inner/d.ts': 'dd' }),
@@ -27,6 +38,7 @@ test.runIf(process.platform === 'linux')('a watched tree equals a swept one afte
     () => symlinkSync('a.ts', join(repo.root, 'src/link.ts')),
     () => repo.git('add', '--force', 'build/out.js'),
     () => repo.write({ 'build/out.js': 'built' }),
+    () => repo.git('rm', '--cached', '--force', 'build/out.js'),
     () => repo.write({ '.git/info/exclude': 'moved/\n' }),
     () => repo.write({ '.gitignore': 'build/\n' }),
     () => repo.write({ '.mcpignore': 'logs/\n' }),

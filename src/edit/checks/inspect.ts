@@ -34,7 +34,7 @@ export function scoreOf(findings: readonly Finding[]): number {
 }
 
 /** A file may have had errors before, or syntax that is newer than the grammar. Those do not count. */
-export async function newSyntaxErrors(edited: readonly Edited[]): Promise<Finding[]> {
+export const newSyntaxErrors = perOwner(async (edited: readonly Edited[]): Promise<Finding[]> => {
   const findings: Finding[] = [];
   for (const {
     change: { before, after },
@@ -48,7 +48,7 @@ export async function newSyntaxErrors(edited: readonly Edited[]): Promise<Findin
     findings.push(...(fresh.length > 0 ? fresh : errors).slice(0, 3));
   }
   return findings;
-}
+});
 
 function newDuplicates({ before, after }: Comparison, { old, file, oldLines, lines }: Edited): Finding[] {
   const found = file?.language.linking ? duplicateDefinitions(after, file, lines) : [];
@@ -112,7 +112,10 @@ export async function inspect(
       ? await indexOf(project).snapshot({ ...call, patience: 0 })
       : undefined;
   if (snapshot) {
-    const code = [...snapshot.files, ...snapshot.pending].filter(({ path }) => languageOf(path).linking);
+    const code = [
+      ...snapshot.files.filter(({ language }) => language.linking),
+      ...snapshot.pending.filter(({ path }) => languageOf(path).linking),
+    ];
     known.isLarge = code.reduce((sum, { size }) => sum + size, 0) > LARGE_BYTES;
   }
   const whole = snapshot?.pending.length === 0 ? await compare(project, snapshot, edited) : undefined;
