@@ -4,6 +4,7 @@ import { isType } from '../core/definitions.ts';
 import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { CALLBACK_SELF, LAST_ARGUMENT, OP } from '../languages/expression.ts';
+import { deeper, isSpent, newEffort } from './effort.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { allMembers, supertypesOf } from './hierarchy.ts';
 import { contents, isVariable, moduleMember, partOf, underlying } from './members.ts';
@@ -20,8 +21,6 @@ import {
   type Value,
   type Values,
 } from './value.ts';
-
-const MAX_DEPTH = 8;
 
 const isSymbol = (value: Value): value is Value & { kind: 'symbol' } => value.kind === 'symbol';
 
@@ -82,20 +81,21 @@ export function constructorsCalled(graph: Graph, file: IndexedFile, call: number
 }
 
 /** The signatures by which the values can be called. */
-export function signaturesOf(graph: Graph, values: Values, depth = 0): Values {
-  if (depth > MAX_DEPTH) return NONE;
+export function signaturesOf(graph: Graph, values: Values, effort = newEffort()): Values {
+  if (isSpent(effort)) return NONE;
   return through(values, (value) => {
     if (value.kind === 'shape') return graph.links(value.file).op(value.term) === OP.function ? [value] : NONE;
-    if (value.kind === 'instance') return signaturesOf(graph, underlying(graph, value), depth + 1);
-    if (value.kind === 'variable') return signaturesOf(graph, value.bound, depth + 1);
+    if (value.kind === 'instance') return signaturesOf(graph, underlying(graph, value), deeper(effort));
+    if (value.kind === 'variable') return signaturesOf(graph, value.bound, deeper(effort));
     if (value.kind !== 'symbol') return NONE;
     const { symbol, bindings } = value;
-    if (isType(symbol.definition.kind)) return signaturesOf(graph, named(constructorsOf(graph, symbol)), depth + 1);
+    if (isType(symbol.definition.kind))
+      return signaturesOf(graph, named(constructorsOf(graph, symbol)), deeper(effort));
     const stated = substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindings);
     return signaturesOf(
       graph,
       hasTrait(graph, symbol, 'getter') && !isVariable(symbol) ? contents(graph, [value]) : stated,
-      depth + 1,
+      deeper(effort),
     );
   });
 }

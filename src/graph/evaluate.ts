@@ -5,6 +5,7 @@ import { prefer } from '../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { OP } from '../languages/expression.ts';
 import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
+import { deeper, isSpent, newEffort } from './effort.ts';
 import { withExtensions } from './extensions.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, typeOf } from './hierarchy.ts';
@@ -39,13 +40,18 @@ function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Value
 }
 
 /** `index` picks one of a tuple, or one of several results. */
-function elementOf(graph: Graph, values: Values, index: number | undefined, depth = 0): Values {
+function elementOf(graph: Graph, values: Values, index: number | undefined, effort = newEffort()): Values {
   return through(contents(graph, values), (value) => {
     if (value.kind === 'foreign') return value.isMember ? NONE : (value.holds.at(-1) ?? NONE);
     if (value.kind === 'shape')
       return graph.links(value.file).op(value.term) === OP.tuple ? partOf(graph, value, index ?? 0) : NONE;
-    if (value.kind !== 'instance' || depth > 4) return NONE;
-    return elementOf(graph, [...underlying(graph, value), ...basesOf(graph, value.symbol).flat()], index, depth + 1);
+    if (value.kind !== 'instance' || isSpent(effort)) return NONE;
+    return elementOf(
+      graph,
+      [...underlying(graph, value), ...basesOf(graph, value.symbol).flat()],
+      index,
+      deeper(effort),
+    );
   });
 }
 

@@ -7,6 +7,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { NOTHING, OP } from '../languages/expression.ts';
 import type { Module } from '../languages/language.ts';
 import { perOwner } from '../project/project.ts';
+import { deeper, type Effort, isSpent, newEffort } from './effort.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount } from './graph.ts';
 import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
 import { knownNamespaces, namespaceMembers } from './namespaces.ts';
@@ -24,8 +25,6 @@ import {
   through,
   type Values,
 } from './value.ts';
-
-const MAX_DEPTH = 16;
 
 export const isVariable = ({ definition }: Sym): boolean => isData(definition.kind);
 
@@ -45,7 +44,7 @@ export function partOf(graph: Graph, { file, term, bindings }: Shape, index: num
 }
 
 /** Replaces each variable and property by what it holds. */
-export function contents(graph: Graph, values: Values, depth = 0): Values {
+export function contents(graph: Graph, values: Values, effort = newEffort()): Values {
   return through(
     prefer(
       values,
@@ -60,7 +59,7 @@ export function contents(graph: Graph, values: Values, depth = 0): Values {
       const held = isVariable(symbol)
         ? stated
         : through(stated, (getter) => (getter.kind === 'shape' ? partOf(graph, getter, 0) : NONE));
-      return depth < MAX_DEPTH ? contents(graph, held, depth + 1) : NONE;
+      return isSpent(effort) ? NONE : contents(graph, held, deeper(effort));
     },
   );
 }
@@ -126,7 +125,7 @@ export function typeMember(
   type: Instance,
   name: string,
   receiver: Instance | undefined,
-  depth = 0,
+  effort = newEffort(),
 ): { found: Values; open: boolean } {
   const { symbol } = type;
   const bindings: Bindings = receiver
@@ -143,14 +142,14 @@ export function typeMember(
   const assigned =
     own.length === 0 || members.every(isVariable)
       ? through(substitute(fields, bindings), (shape) =>
-          shape.kind === 'shape' ? objectMember(graph, shape, name, depth) : NONE,
+          shape.kind === 'shape' ? objectMember(graph, shape, name, effort) : NONE,
         )
       : NONE;
   const here = [...own, ...assigned];
   const hasOverloads =
     linkingOf(symbol.file).overloads &&
     members.some((member) => member.definition.kind === 'method' && !hasTrait(graph, member, 'getter'));
-  if ((here.length > 0 && !hasOverloads) || depth > MAX_DEPTH) return { found: here, open: false };
+  if ((here.length > 0 && !hasOverloads) || isSpent(effort)) return { found: here, open: false };
 
   let open = false;
   const inherited = [...basesOf(graph, symbol).map((base) => substitute(base, bindings)), underlying(graph, type)].map(
@@ -158,8 +157,14 @@ export function typeMember(
       through(bases, (base) => {
         open ||= base.kind === 'foreign';
         if (base.kind === 'foreign' && symbol.definition.kind !== 'type') return NONE;
-        if (base.kind !== 'instance') return membersOf(graph, [base], name, depth + 1);
-        const outer = typeMember(graph, base, name, symbol.definition.kind === 'type' ? base : receiver, depth + 1);
+        if (base.kind !== 'instance') return membersOf(graph, [base], name, deeper(effort));
+        const outer = typeMember(
+          graph,
+          base,
+          name,
+          symbol.definition.kind === 'type' ? base : receiver,
+          deeper(effort),
+        );
         open ||= outer.open;
         return outer.found;
       }),
@@ -183,23 +188,23 @@ function nearest(graph: Graph, offers: readonly Values[], keepAll: boolean): Val
   return given[holders.findIndex((holder) => !isOverridden(holder))] ?? NONE;
 }
 
-function objectMember(graph: Graph, { file, term, bindings }: Shape, name: string, depth: number): Values {
+function objectMember(graph: Graph, { file, term, bindings }: Shape, name: string, effort: Effort): Values {
   const links = graph.links(file);
   if (links.op(term) !== OP.object) return outside(name);
   for (const property of links.operands(term).reverse()) {
     const key = links.name(property);
     if (key !== name && key !== '') continue;
     const value = substitute(graph.evaluate(file, links.operands(property)[0]), bindings);
-    const found = key ? value : membersOf(graph, value, name, depth + 1);
+    const found = key ? value : membersOf(graph, value, name, deeper(effort));
     if (key || found.some(({ kind }) => kind !== 'foreign')) return found;
   }
   return NONE;
 }
 
-export function membersOf(graph: Graph, values: Values, name: string, depth = 0): Values {
-  if (depth > MAX_DEPTH) return NONE;
+export function membersOf(graph: Graph, values: Values, name: string, effort = newEffort()): Values {
+  if (isSpent(effort)) return NONE;
   const ofType = (type: Instance, receiver?: Instance): Values => {
-    const { found, open } = typeMember(graph, type, name, receiver, depth);
+    const { found, open } = typeMember(graph, type, name, receiver, effort);
     // Where types are checked, a member of the type itself is found or else is not the project's.
     const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
     return found.length === 0 && (open || isClosed) ? outside(name) : found;
@@ -211,9 +216,9 @@ export function membersOf(graph: Graph, values: Values, name: string, depth = 0)
       case 'instance':
         return ofType(value, value);
       case 'shape':
-        return objectMember(graph, value, name, depth);
+        return objectMember(graph, value, name, effort);
       case 'variable':
-        return membersOf(graph, value.bound, name, depth + 1);
+        return membersOf(graph, value.bound, name, deeper(effort));
       case 'foreign':
         // Null has no members, so what is known only as null has been given another value somewhere.
         if (value.name === NOTHING.label && !value.isMember) return NONE;
@@ -223,7 +228,7 @@ export function membersOf(graph: Graph, values: Values, name: string, depth = 0)
         if (found || value.module.namespace !== undefined) return found ?? outside(name);
         // CommonJS has one export, which may be taken for the default or for the module.
         if (name === 'default') return [value];
-        return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, depth + 1);
+        return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, deeper(effort));
       }
       case 'symbol': {
         const { symbol } = value;
@@ -234,7 +239,7 @@ export function membersOf(graph: Graph, values: Values, name: string, depth = 0)
         const held = contents(graph, [value]);
         return held[0] === value || (held[0]?.kind === 'symbol' && held[0].symbol === symbol)
           ? outside(name)
-          : membersOf(graph, held, name, depth + 1);
+          : membersOf(graph, held, name, deeper(effort));
       }
     }
   });

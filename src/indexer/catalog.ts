@@ -100,6 +100,10 @@ export class Catalog {
     return this.#facts.get(key);
   }
 
+  keys(): string[] {
+    return [...this.#facts.keys()];
+  }
+
   /** For when the store has lost rows that are held here. */
   forget(): void {
     this.#facts.clear();

@@ -7,8 +7,8 @@ import { type Call, type Job, type Progress, waitFor } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import { blobId } from '../git/objects.ts';
 import { languageOf } from '../languages/registry.ts';
-import { asShortLived } from '../process/short-lived.ts';
 import { withWorkers } from '../process/pool.ts';
+import { asShortLived } from '../process/short-lived.ts';
 import { type Project, perOwner } from '../project/project.ts';
 import { claimCacheFolder, trimCache } from '../store/cache-folders.ts';
 import { type FactsRow, FactsStore, type LoadedRow } from '../store/facts-store.ts';
@@ -133,7 +133,7 @@ class Index {
     const rows = await run(files.map(({ path }, index) => ({ path, bytes: contents[index] ?? new Uint8Array() })));
     this.#catalog.add(rows);
     for (const [index, file] of files.entries()) file.key = rows[index]?.key ?? file.key;
-    if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync);
+    if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync, this.#catalog.keys());
   }
 
   #startBuild(tree: Tree, wanted: readonly Keyed[]): Job {

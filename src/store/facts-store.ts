@@ -88,14 +88,16 @@ export class FactsStore {
     });
   }
 
-  /** Forgets roots that no longer exist, and the oldest spare facts. */
-  prune(exists: (root: string) => boolean): void {
+  /** Forgets roots that no longer exist, and the oldest spare facts but for those that are `held`, as a revision's are. */
+  prune(exists: (root: string) => boolean, held: readonly string[]): void {
     this.#cache.use((database) => {
       for (const { root } of database.prepare('select distinct root from files').all()) {
         if (!exists(root)) database.prepare('delete from files where root = ?').run(root);
       }
-      database.exec(`delete from facts where rowid in (select rowid from facts where key not in (select key from files)
-        order by rowid desc limit -1 offset ${SPARE_FACTS} + 2 * (select count(*) from files)); pragma incremental_vacuum`);
+      const spare = `select rowid from facts where key not in (select key from files)
+        order by rowid desc limit -1 offset ${SPARE_FACTS} + 2 * (select count(*) from files)`;
+      database.prepare(`delete from facts where rowid in (${spare}) and not ${AMONG}`).run(JSON.stringify(held));
+      database.exec('pragma incremental_vacuum');
     });
   }
 

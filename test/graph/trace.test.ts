@@ -166,3 +166,12 @@ test('assigning a method is no use of it', async () => {
   const { edges } = await lore.trace({ target: 'res.send', direction: 'references' });
   expect(edges.map(({ site }) => site.line)).toEqual([3]);
 });
+
+test('a lookup ends where many types of one name inherit from each other', async () => {
+  const kinds = Array.from({ length: 12 }, (_, n) => `template <> struct Writer<T${n}> : Writer<Base> {};`);
+  const lore = await createRepo({
+    'writer.hpp': `template <class T> struct Writer {};\n${kinds.join('\n')}\nvoid flush() {}\n`,
+    'use.cpp': 'template <> struct Writer<int> : Writer<Base> {\n  void close() { flush(); }\n};\n',
+  }).open();
+  expect(brief(await lore.trace({ target: 'flush' }))).toEqual(['Writer.close exact']);
+});
