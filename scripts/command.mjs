@@ -32,12 +32,18 @@ const nativeImports = {
 
 export async function buildCommand(bundle) {
   const chunks = await bundle(
-    { entry: { program: 'src/cli/program.ts' }, outDir: 'dist/command', format: 'cjs', plugins: [nativeImports] },
+    {
+      entry: { program: 'src/cli/program.ts' },
+      outDir: 'dist/command',
+      format: 'cjs',
+      plugins: [nativeImports],
+      define: { 'import.meta.url': '__moduleUrl' },
+    },
     { codeSplitting: { groups }, entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', strict: true },
   );
   for (const { fileName, code } of chunks) {
     const filename = `dist/command/${fileName}`;
-    const text = `(function (exports, require, __filename, importNatively) {${code}\n})`;
+    const text = `(function (exports, require, __moduleUrl, importNatively) {${code}\n})`;
     // Left alone, V8 would compile, and so save, only the outermost function.
     setFlagsFromString('--no-lazy');
     const script = new Script(text, { filename });

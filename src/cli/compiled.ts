@@ -2,10 +2,11 @@
 // Node 20 can do that only for scripts, so each file of this bundle is one function in the manner of CommonJS.
 import { assetPath } from '../config/assets.ts';
 
-type Chunk = (exports: object, require: typeof loadCompiled, filename: string, load: typeof importNatively) => void;
+type Chunk = (exports: object, require: typeof loadCompiled, url: string, load: typeof importNatively) => void;
 
 // An `import` of these would read each of their lazy exports.
 const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
+const { pathToFileURL } = process.getBuiltinModule('node:url');
 const { Script } = process.getBuiltinModule('node:vm');
 const requireNatively = process.getBuiltinModule('node:module').createRequire(import.meta.url);
 /** Saved bytecode cannot hold an `import()`. */
@@ -26,6 +27,6 @@ export function loadCompiled(specifier: string): object {
   const exports = {};
   const filename = assetPath(`command/${specifier}`);
   loaded.set(specifier, exports);
-  (scriptOf(filename).runInThisContext() as Chunk)(exports, loadCompiled, filename, importNatively);
+  (scriptOf(filename).runInThisContext() as Chunk)(exports, loadCompiled, pathToFileURL(filename).href, importNatively);
   return exports;
 }

@@ -20,6 +20,6 @@ export async function addUsage(project: Project, snapshot: Snapshot, found: read
         ({ definition }) => definition.line === one.symbol?.line && definition.kind === one.symbol.kind,
       );
     const line = symbol && usageLine(await graphOf(project, snapshot), symbol);
-    if (line) one.notes = [line];
+    if (line) one.notes = [line, ...(one.notes ?? [])];
   }
 }

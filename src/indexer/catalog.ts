@@ -139,7 +139,7 @@ export class Catalog {
       if (known?.facts.key === key) indexed.push(known);
       else if (facts) {
         const language = languageOf(path);
-        indexed.push({ path, size, stamp, language, purpose: purposeOf(path, language), facts });
+        indexed.push({ path, size, stamp, language, purpose: purposeOf(path, language, facts), facts });
       } else pending.push({ path, size, stamp });
     }
     const snapshot = new Snapshot(tree, indexed, pending, unreadable);

@@ -13,6 +13,8 @@ export interface IndexedFile extends TreeFile {
   facts: Facts;
 }
 
+const RECENT_BYTES = 4_000_000;
+
 export class Snapshot {
   /** The text files, ordered by path. */
   readonly files: readonly IndexedFile[];
@@ -23,6 +25,8 @@ export class Snapshot {
   readonly commit: string | undefined;
   readonly #tree: Tree;
   readonly #byPath: ReadonlyMap<string, IndexedFile>;
+  readonly #recent = new Map<IndexedFile, Source>();
+  #recentBytes = 0;
 
   constructor(
     tree: Tree,
@@ -52,13 +56,25 @@ export class Snapshot {
   /** A file that has gone since the snapshot was taken is left out. */
   async sources(files: Iterable<IndexedFile>): Promise<Map<IndexedFile, Source>> {
     const distinct = [...new Set(files)];
-    const contents = await this.#tree.read(distinct);
-    return new Map(
-      distinct.flatMap((file, index) => {
-        const bytes = contents[index];
-        const source = bytes && sourceOf(bytes, file.language, file.facts);
-        return source ? [[file, source] as const] : [];
-      }),
-    );
+    const found = new Map(distinct.map((file) => [file, this.#recent.get(file)]));
+    const unread = distinct.filter((file) => !found.get(file));
+    const contents = unread.length > 0 ? await this.#tree.read(unread) : [];
+    for (const [index, file] of unread.entries()) {
+      const bytes = contents[index];
+      const source = bytes && sourceOf(bytes, file.language, file.facts);
+      found.set(file, source);
+      if (source?.isIndexed) this.#keep(file, source);
+    }
+    return new Map([...found].filter((entry): entry is [IndexedFile, Source] => !!entry[1]));
+  }
+
+  /** One answer reads the same few files for ranking and for showing. */
+  #keep(file: IndexedFile, source: Source): void {
+    if (this.#recentBytes > RECENT_BYTES) {
+      this.#recent.clear();
+      this.#recentBytes = 0;
+    }
+    this.#recent.set(file, source);
+    this.#recentBytes += file.size;
   }
 }

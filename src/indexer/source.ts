@@ -10,6 +10,8 @@ export interface Source {
   text: string;
   lines: string[];
   masked: boolean;
+  /** Whether these are the bytes that the given facts were made from. */
+  isIndexed: boolean;
 }
 
 /** Gives nothing for a binary file: as for git, one with a NUL near its start. */
@@ -17,7 +19,8 @@ export function sourceOf(bytes: Uint8Array, { role }: Language, facts?: Facts): 
   if (decodeText(bytes.subarray(0, 8000)).includes('\0')) return undefined;
   const decoded = decodeText(bytes);
   // What the index knows holds only if these are the bytes that it saw.
-  const isClean = facts && !facts.summary.masked && facts.key.startsWith(blobId(bytes));
+  const isIndexed = !!facts?.key.startsWith(blobId(bytes));
+  const isClean = isIndexed && !facts?.summary.masked;
   const text = isClean ? decoded : maskSecrets(decoded, role === 'code' || role === 'settings' ? role : 'text');
-  return { text, lines: splitLines(text), masked: text !== decoded };
+  return { text, lines: splitLines(text), masked: text !== decoded, isIndexed };
 }

@@ -47,7 +47,7 @@ function remembering<Value>(compute: (text: string) => Value): (text: string) =>
 }
 
 /** Far fewer words than identifiers occur, so each is stemmed once. */
-const commonWordTerm = remembering(wordTerm);
+export const commonWordTerm = remembering(wordTerm);
 
 /** The term of each word, then that of the whole identifier if it has several. */
 export function splitIntoTerms(identifier: string): number[] {

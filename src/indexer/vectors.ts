@@ -46,7 +46,7 @@ class Vectors {
   readonly folder: string;
   readonly table = new VectorTable();
   readonly #rows = new Map<number, number>();
-  readonly #complete = new WeakMap<IndexedFile, { rows: Int32Array; norm: number }>();
+  readonly #complete = new WeakMap<IndexedFile, Int32Array>();
   readonly #project: Project;
   readonly #store: VectorStore;
   #job: Job | undefined;
@@ -61,15 +61,13 @@ class Vectors {
     });
   }
 
-  /** The table's row for each of the file's cards, -1 where there is none yet, and the length of their sum. */
-  rowsOf(file: IndexedFile): { rows: Int32Array; norm: number } {
+  /** The table's row for each of the file's cards, -1 where there is none yet. */
+  rowsOf(file: IndexedFile): Int32Array {
     const known = this.#complete.get(file);
     if (known) return known;
     const rows = Int32Array.from(cardsOf(file), ({ key }) => this.#rows.get(key) ?? -1);
-    const present = rows.filter((row) => row >= 0);
-    const found = { rows, norm: present.length > 0 ? this.table.normOfSum(present) : 0 };
-    if (present.length === rows.length) this.#complete.set(file, found);
-    return found;
+    if (!rows.includes(-1)) this.#complete.set(file, rows);
+    return rows;
   }
 
   /** Loads what the store has, and gives the cards that have no vector, source code first. */

@@ -1,5 +1,5 @@
 // Whether the repository seems to have an answer at all. A wrong "no match" costs far more than a weak hit, so the
-// lower bar sits below every answerable question of the labelled sets.
+// lower bar sits below all but one in a thousand of the labelled questions.
 import type { Lexical } from './lexical.ts';
 import type { Meaning } from './meaning.ts';
 import type { Query } from './query.ts';
@@ -22,7 +22,7 @@ export function confidenceOf(query: Query, lexical: Lexical, meaning: Meaning | 
   // In a large repository something always looks a little alike, and a word that it lacks says more.
   const size = Math.max(0, Math.min(1, (Math.log10(lexical.coverage.length) - 1) / 2));
   const [evidence, none, weak] = meaning
-    ? [greatest(meaning.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22 + 0.08 * size, 0.3 + 0.07 * size]
+    ? [greatest(meaning.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22, 0.3 + 0.07 * size]
     : [coverage - 0.6 * size * lexical.unknown, 0.2 - 0.22 * size, 0.35 - 0.23 * size];
   return evidence < none ? 'none' : evidence < weak ? 'weak' : 'good';
 }

@@ -1,40 +1,46 @@
 // What speaks for a file apart from its own words. Each signal lies between 0 and 1.
-import { isData } from '../core/definitions.ts';
+
+import { type Definition, isData } from '../core/definitions.ts';
 import { wordsOf } from '../core/words.ts';
-import type { IndexedFile } from '../indexer/snapshot.ts';
-import { definitionTerm, postingsOf, useTerm, wordTerm } from '../indexer/terms.ts';
+import { CHUNK } from '../indexer/facts.ts';
+import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
+import { definitionTerm, postingsOf, wordTerm } from '../indexer/terms.ts';
 import { perOwner } from '../project/project.ts';
-import { type Corpus, type Entry, knownBy } from './corpus.ts';
+import { type Entry, knownBy } from './corpus.ts';
 import type { Query } from './query.ts';
 
-const topLevelNames = perOwner(({ facts }: IndexedFile): [use: number, definition: number][] =>
-  facts.definitions
-    .filter(({ parent, owner, kind }) => parent < 0 && !owner && kind !== 'impl' && kind !== 'section')
-    .map(({ name }) => [useTerm(name), definitionTerm(name)]),
-);
+const bodyLines = ({ kind, line, endLine }: Definition): number =>
+  (kind === 'function' || kind === 'method') && endLine - line > 1 ? endLine - line : 0;
 
-/** For each term, how many files have it. Terms share slots, which at this size seldom matters. */
-const holderCounts = perOwner(({ entries }: Corpus): Uint16Array => {
-  const counts = new Uint16Array(2 ** Math.min(24, Math.ceil(Math.log2(entries.length + 1)) + 11));
-  const mask = counts.length - 1;
-  for (const { file } of entries) {
-    const { terms, summary } = file.facts;
-    for (let index = summary.namespaces ? (terms[0] as number) : 0; index > 0; index--)
-      (counts[(terms[index] as number) & mask] as number)++;
-  }
-  return counts;
+/** Declarations, re-exports and prose name a thing as often as the code that does it, which is what is mostly wanted. */
+export const codeIn = perOwner(({ facts }: IndexedFile): number => {
+  const lines = facts.definitions.reduce((sum, definition) => sum + bodyLines(definition), 0);
+  return 1 - Math.exp(-lines / 20);
 });
 
-/** How widely the file's best known definition is used. */
-export function centrality(corpus: Corpus, { file }: Entry): number {
-  if (!file.facts.summary.namespaces) return 0;
-  const counts = holderCounts(corpus);
-  const holders = (term: number): number => counts[term & (counts.length - 1)] ?? 0;
-  const users = topLevelNames(file).reduce(
-    (most, [use, definition]) => Math.max(most, holders(use) / (holders(definition) || 1)),
-    0,
-  );
-  return Math.log(1 + users) / Math.log(corpus.entries.length + 20);
+/** The same for the function that a chunk lies in. */
+export function codeAt({ facts }: IndexedFile, chunk: number): number {
+  const definition = facts.definitions[facts.field(chunk, CHUNK.definition)];
+  return definition ? 1 - Math.exp(-bodyLines(definition) / 10) : 0;
+}
+
+const VERSION_FOLDER = /(?<=^|\/)v(\d+)\//;
+const RETIRED = /(?<=^|\/)(?:legacy|deprecated)(?=\/)/i;
+
+const versionFolders = perOwner(
+  ({ files }: Snapshot) => new Set(files.flatMap(({ path }) => /^(?:.*\/)?v\d+\//.exec(path)?.[0] ?? [])),
+);
+
+/** Whether it lies in `v1/` beside a `v2/` or an unnumbered copy, or in `legacy/`, and the query does not say so. */
+export function isOlderVersion(snapshot: Snapshot, { text }: Query, { file: { path } }: Entry): number {
+  const version = VERSION_FOLDER.exec(path);
+  const above = path.slice(0, version?.index);
+  const hasSuccessor =
+    version &&
+    (versionFolders(snapshot).has(`${above}v${Number(version[1]) + 1}/`) ||
+      snapshot.file(path.replace(VERSION_FOLDER, '')));
+  const mark = hasSuccessor ? `v${version[1]}` : RETIRED.exec(path)?.[0];
+  return Number(!!mark && !text.toLowerCase().includes(mark.toLowerCase()));
 }
 
 const subjectOf = perOwner(
@@ -54,6 +60,7 @@ export function byNamesake(
   const best = entries
     .filter(({ file }) => file.purpose === purpose)
     .map((entry) => ({ entry, match: match(entry) }))
+    .filter((found) => found.match > 0)
     .sort((a, b) => b.match - a.match)
     .slice(0, 5);
   const matches = new Map(best.reverse().map((found) => [subjectOf(found.entry.file), found.match]));
@@ -62,10 +69,21 @@ export function byNamesake(
 
 const nameTerms = perOwner(({ path }: IndexedFile): number[] => wordsOf(knownBy(path).at(-1) ?? '').map(wordTerm));
 
-/** Whether the query has every word of the file's name. */
-export function isNamed({ title }: Query, { file }: Entry): number {
+/** The share of the words of the file's name that the query's title has, and that again if it opens with one of them. */
+export function naming({ title, opening }: Query, { file }: Entry): { share: number; early: number } {
   const terms = nameTerms(file);
-  return Number(terms.length > 0 && terms.every((term) => title.has(term)));
+  const share = terms.filter((term) => title.has(term)).length / (terms.length || 1);
+  return { share, early: terms.some((term) => opening.includes(term)) ? share : 0 };
+}
+
+const folderTerms = perOwner((file: IndexedFile): number[] => {
+  const terms = new Set(wordsOf(knownBy(file.path).slice(-3, -1).join(' ')).map(wordTerm));
+  return [...terms].filter((term) => !nameTerms(file).includes(term));
+});
+
+/** The summed rarity of the query's words in the two folders above the file. It is not scaled. */
+export function byFolders(rarity: ReadonlyMap<number, number>): (entry: Entry) => number {
+  return ({ file }) => folderTerms(file).reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
 }
 
 /** How much of the code that the query quotes is defined in the file. */

@@ -12,6 +12,8 @@ export interface Lexical {
   coverage: Float32Array;
   /** By file. */
   file: Float32Array;
+  /** By file: as `file`, for the query's first line alone. */
+  title: Float32Array;
   path: Float32Array;
   /** By file: how many of the query's words it has. */
   words: Uint16Array;
@@ -27,7 +29,7 @@ const rarityOf = (holders: number, all: number): number => Math.log(1 + (all - h
 const saturate = (times: number, relativeLength: number, lengthEffect: number): number =>
   (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
 
-export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
+export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Lexical {
   const { entries, chunkCount, meanChunkLength, meanFileLength } = corpus;
   const [text, name, coverage] = [
     new Float32Array(chunkCount),
@@ -35,7 +37,7 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
     new Float32Array(chunkCount),
   ];
   const [file, path] = [new Float32Array(entries.length), new Float32Array(entries.length)];
-  const words = new Uint16Array(entries.length);
+  const [title, words] = [new Float32Array(entries.length), new Uint16Array(entries.length)];
   const rarity = new Map<number, number>();
   const add = (scores: Float32Array | Uint16Array, index: number, amount: number): void => {
     scores[index] = (scores[index] as number) + amount;
@@ -59,7 +61,8 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
 
   for (const { term, holders, weight } of found) {
     rarity.set(term.hash, weight);
-    const fileWeight = term.weight * rarityOf(holders.length, entries.length);
+    const fileRarity = rarityOf(holders.length, entries.length);
+    const isInTitle = !term.joined && inTitle.has(term.hash);
     for (const [entry, postings] of holders) {
       let inFile = 0;
       for (const posting of postings) {
@@ -71,7 +74,9 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
         if (posting & IN_NAME) add(name, entry.first + chunk, weight);
         if (!term.joined) add(coverage, entry.first + chunk, weight / whole);
       }
-      add(file, entry.index, fileWeight * saturate(inFile, entry.length / meanFileLength, 0.75));
+      const inWhole = fileRarity * saturate(inFile, entry.length / meanFileLength, 0.75);
+      add(file, entry.index, term.weight * inWhole);
+      if (isInTitle) add(title, entry.index, inWhole);
       if (!term.joined) add(words, entry.index, 1);
     }
     const inPaths = corpus.paths.get(term.hash) ?? [];
@@ -80,5 +85,5 @@ export function scoreWords(corpus: Corpus, { terms }: Query): Lexical {
   }
   const plain = found.filter(({ term }) => !term.joined);
   const lacking = plain.filter(({ holders }) => holders.every(([entry]) => entry.file.purpose === 'data'));
-  return { text, name, coverage, file, path, words, unknown: lacking.length / (plain.length || 1), rarity };
+  return { text, name, coverage, file, title, path, words, unknown: lacking.length / (plain.length || 1), rarity };
 }

@@ -7,12 +7,17 @@ import { modelOf } from '../indexer/model.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { BACKGROUND_SHARE, type Card, cardsOf, vectorsOf } from '../indexer/vectors.ts';
 import type { Project } from '../project/project.ts';
-import { corpusOf } from './corpus.ts';
+import { corpusOf, type Entry } from './corpus.ts';
 
 /** Cosines; NaN where there is no vector. */
 export interface Meaning {
   chunk: Float32Array;
+  /** The mean over the file's chunks. */
   file: Float32Array;
+  /** The mean over all chunks. */
+  ordinary: number;
+  /** The cosine to the sum of the file's closest chunks. It is high where they match different parts of the query. */
+  ofBest(entry: Entry): number;
 }
 
 export interface MeaningRequest {
@@ -23,6 +28,8 @@ export interface MeaningRequest {
   thorough: boolean;
 }
 
+/** A chunk this near to its file's closest counts among the best. */
+const NEAR = 0.12;
 /** This many are embedded before the answer, at about 15 ms each. */
 const IN_PLACE_CARDS = 32;
 /** A backlog of up to this many takes a few seconds, and is waited for. */
@@ -54,23 +61,34 @@ function compare(project: Project, snapshot: Snapshot, query: Float32Array): Mea
   const vectors = vectorsOf(project);
   const { entries, chunkCount } = corpusOf(snapshot);
   const similarities = vectors.table.similarities(query);
-  const meaning = {
-    chunk: new Float32Array(chunkCount).fill(Number.NaN),
-    file: new Float32Array(entries.length).fill(Number.NaN),
-  };
-  for (const { file, index, first } of entries) {
-    const { rows, norm } = vectors.rowsOf(file);
-    if (norm === 0) continue;
-    let sum = 0;
-    cardsOf(file).forEach(({ chunk }, position) => {
-      const similarity = similarities[rows[position] as number];
-      if (similarity === undefined) return;
-      meaning.chunk[first + chunk] = similarity;
-      sum += similarity;
-    });
-    meaning.file[index] = sum / norm;
+  const chunk = new Float32Array(chunkCount).fill(Number.NaN);
+  const file = new Float32Array(entries.length).fill(Number.NaN);
+  let [total, known] = [0, 0];
+  for (const entry of entries) {
+    const [cards, rows] = [cardsOf(entry.file), vectors.rowsOf(entry.file)];
+    let [sum, present] = [0, 0];
+    for (let position = 0; position < rows.length; position++) {
+      const row = rows[position] as number;
+      if (row < 0) continue;
+      chunk[entry.first + (cards[position] as Card).chunk] = similarities[row] as number;
+      sum += similarities[row] as number;
+      present++;
+    }
+    file[entry.index] = sum / present;
+    total += sum;
+    known += present;
   }
-  return meaning;
+  const ofBest = (entry: Entry): number => {
+    const closeness = (row: number): number => similarities[row] ?? Number.NEGATIVE_INFINITY;
+    const rows = vectors.rowsOf(entry.file).filter((row) => row >= 0 && row < similarities.length);
+    const best = rows.reduce((most, row) => Math.max(most, closeness(row)), -1);
+    const near = rows.filter((row) => closeness(row) > best - NEAR);
+    return near.length > 0
+      ? near.reduce((sum, row) => sum + closeness(row), 0) / vectors.table.normOfSum(near)
+      : Number.NaN;
+  };
+  // A few vectors say little about what is ordinary, so twenty unrelated ones are assumed.
+  return { chunk, file, ordinary: total / (known + 20), ofBest };
 }
 
 export async function scoreMeaning(

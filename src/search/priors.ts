@@ -1,6 +1,9 @@
 // How likely a file is to be the answer, before its content is looked at.
+import { CHUNK } from '../indexer/facts.ts';
 import type { Purpose } from '../indexer/purpose.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { perOwner } from '../project/project.ts';
+import type { Corpus } from './corpus.ts';
 
 export type Prior = (file: Pick<IndexedFile, 'path' | 'purpose'> & Partial<IndexedFile>) => number;
 
@@ -32,12 +35,42 @@ const ASKS_FOR: [Purpose, RegExp][] = [
 const SHORT_QUERY = 200;
 const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
 
-export function priorFor(query: string): Prior {
-  const asked =
-    query.length > SHORT_QUERY ? [] : ASKS_FOR.filter(([, words]) => words.test(query)).map(([purpose]) => purpose);
+function priorAsking(asked: readonly Purpose[]): Prior {
   return ({ path, purpose, language, facts }) => {
     const base = asked.includes(purpose) ? 1.05 : PRIORS[purpose];
     const secondary = facts?.summary.generated || DECLARATIONS.test(path) || language?.role === 'unknown';
     return secondary ? base * 0.8 : base;
   };
 }
+
+const USUAL = priorAsking([]);
+
+export function priorFor(query: string): Prior {
+  const asked =
+    query.length > SHORT_QUERY ? [] : ASKS_FOR.filter(([, words]) => words.test(query)).map(([purpose]) => purpose);
+  return asked.length > 0 ? priorAsking(asked) : USUAL;
+}
+
+interface Priors {
+  ofFiles: Float32Array;
+  /** A test within a source file has a test's. */
+  ofChunks: Float32Array;
+}
+
+function tabulate({ entries, chunkCount }: Corpus, prior: Prior): Priors {
+  const ofFiles = new Float32Array(entries.map(({ file }) => prior(file)));
+  const ofChunks = new Float32Array(chunkCount);
+  for (const { file, index, first } of entries) {
+    const { facts, purpose } = file;
+    ofChunks.fill(ofFiles[index] as number, first, first + facts.chunkCount);
+    for (let chunk = 0; purpose === 'source' && chunk < facts.chunkCount; chunk++) {
+      if (facts.field(chunk, CHUNK.inTest)) ofChunks[first + chunk] = prior({ ...file, purpose: 'test' });
+    }
+  }
+  return { ofFiles, ofChunks };
+}
+
+const usualPriors = perOwner((corpus: Corpus) => tabulate(corpus, USUAL));
+
+export const priorsIn = (corpus: Corpus, prior: Prior): Priors =>
+  prior === USUAL ? usualPriors(corpus) : tabulate(corpus, prior);

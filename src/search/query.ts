@@ -14,9 +14,15 @@ export interface Term {
 
 export interface Query {
   text: string;
+  /** What is embedded: names are split into words, and the project's own, which fits every file, is left out. */
+  gist: string;
   terms: Term[];
   /** The terms of its first line. */
   title: ReadonlySet<number>;
+  /** The terms of its first two words, which tend to name the subject. */
+  opening: readonly number[];
+  /** From 0 for a question of up to ten words, to 1 for a report of forty or more. */
+  length: number;
   /** Whether the whole query could be a symbol's name. */
   isName: boolean;
   /** Words that are written as code. */
@@ -26,6 +32,7 @@ export interface Query {
 }
 
 const MAX_TERMS = 400;
+const GIST_CHARACTERS = 20_000;
 const MAX_IDENTIFIERS = 40;
 /** A report's first line says what it is about; the rest is mostly circumstance. */
 const TITLE_WEIGHT = 2.5;
@@ -88,14 +95,28 @@ function pathsIn(text: string): Set<string> {
   return new Set(paths.flatMap((parts) => parts.slice(1).map((part, index) => `${parts[index]}/${part}`)));
 }
 
-export function parseQuery(input: string): Query {
+function gistOf(text: string, project: string): string {
+  const unnamed = text.replace(/[\w-]+/g, (word) => (word.toLowerCase() === project ? '' : word));
+  return (/\p{L}/u.test(unnamed) ? unnamed : text).replace(/\w+/g, (name) => wordsOf(name).join(' '));
+}
+
+export function parseQuery(input: string, projectName = ''): Query {
   const text = input.trim();
   const [firstLine = ''] = text.split('\n', 1);
   const title = new Set(termsIn(firstLine).map(({ hash }) => hash));
+  const project = projectName.toLowerCase();
+  const terms = merged(termsIn(text), title, firstLine === text ? 1 : TITLE_WEIGHT);
+  const words = terms.filter(({ joined }) => !joined).length;
   return {
     text,
+    gist: gistOf(text.slice(0, GIST_CHARACTERS), project),
+    terms,
     title,
-    terms: merged(termsIn(text), title, firstLine === text ? 1 : TITLE_WEIGHT),
+    opening: wordsOf(firstLine.slice(0, 200))
+      .filter((word) => !isStopWord(word) && word !== project)
+      .slice(0, 2)
+      .map(wordTerm),
+    length: Math.max(0, Math.min(1, Math.log(words / 10) / Math.log(4))),
     isName: text.length <= 200 && NAME.test(text),
     identifiers: codeIn(text),
     paths: pathsIn(text),

@@ -1,4 +1,5 @@
 // The `auto` and `semantic` modes.
+import { basename } from 'node:path';
 import type { Call } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import { pageOf } from '../core/pages.ts';
@@ -9,33 +10,31 @@ import type { Project } from '../project/project.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
-import { type Evidence, type Fusion, fuse, type Ranked, spread } from './fusion.ts';
-import { innermost, type SearchRequest, type SearchResult } from './hit.ts';
+import { type Evidence, type Fusion, fuse } from './fusion.ts';
+import { type Hit, innermost, type SearchRequest, type SearchResult, withSource } from './hit.ts';
 import { scoreWords } from './lexical.ts';
 import { scoreMeaning } from './meaning.ts';
+import { ordered, type Ranked, spread } from './order.ts';
 import { priorFor } from './priors.ts';
 import { parseQuery } from './query.ts';
-import { type Candidate, explain, hitOf } from './ranked-hit.ts';
+import { alsoNote, type Candidate, explain, hitOf } from './ranked-hit.ts';
 import type { Scope } from './scope.ts';
 
 /** Below this cosine, a chunk that shares no word with the query is not a candidate. */
 const RELATED = 0.2;
-const MAX_HITS = 200;
+const MOST_FILES = 100;
 const WEAK_HITS = 5;
 const WEAK: Gap = {
   code: 'weak-match',
   message: 'No good match; these are only the nearest. The repository may not have this.',
 };
 
-function candidatesOf(
-  entries: readonly Entry[],
-  { lexical, meaning }: Evidence,
-  fusion: Fusion,
-  { hasKind }: Scope,
-): Ranked[] {
+function candidatesOf({ lexical, meaning }: Evidence, fusion: Fusion, { hasKind }: Scope): Ranked[] {
   const candidates: Ranked[] = [];
-  for (const entry of entries) {
+  let files = 0;
+  for (const entry of fusion.entries) {
     const { facts } = entry.file;
+    const before = candidates.length;
     for (let chunk = 0; chunk < facts.chunkCount; chunk++) {
       const at = entry.first + chunk;
       const matches =
@@ -43,6 +42,7 @@ function candidatesOf(
       if (!matches || (hasKind && !hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)]))) continue;
       candidates.push({ entry, chunk, score: fusion.score(entry, chunk) });
     }
+    if (candidates.length > before && ++files === MOST_FILES) break;
   }
   return candidates;
 }
@@ -55,18 +55,6 @@ function lifted(exact: Exact, fusion: Fusion): Candidate {
   return { entry, chunk, exact, score };
 }
 
-/** Each chunk once. Until five files are named, none gets a third hit. */
-function ordered(candidates: Candidate[]): Candidate[] {
-  const chunksIn = new Map<Entry, Set<number>>();
-  const [early, late]: [Candidate[], Candidate[]] = [[], []];
-  for (const candidate of candidates.sort((a, b) => b.score - a.score).slice(0, MAX_HITS)) {
-    const chunks = chunksIn.get(candidate.entry) ?? new Set();
-    if (!chunks.has(candidate.chunk)) (chunksIn.size < 5 && chunks.size < 2 ? early : late).push(candidate);
-    chunksIn.set(candidate.entry, chunks.add(candidate.chunk));
-  }
-  return [...early, ...late];
-}
-
 export async function searchRanked(
   project: Project,
   snapshot: Snapshot,
@@ -74,7 +62,7 @@ export async function searchRanked(
   request: SearchRequest,
   call: Call,
 ): Promise<SearchResult> {
-  const query = parseQuery(request.query);
+  const query = parseQuery(request.query, basename(project.repository?.top ?? project.root));
   const corpus = corpusOf(snapshot);
   const entries = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
@@ -86,11 +74,11 @@ export async function searchRanked(
   const { meaning, gaps } = await scoreMeaning(
     project,
     snapshot,
-    { query: query.text, promise: cardPromise, thorough },
+    { query: query.gist, promise: cardPromise, thorough },
     call,
   );
   const evidence = { query, lexical, meaning, prior, byMeaning: thorough && meaning !== undefined };
-  const fusion = fuse(corpus, entries, evidence);
+  const fusion = await fuse(snapshot, entries, evidence);
 
   const filePromise = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
   const exacts = thorough
@@ -106,17 +94,24 @@ export async function searchRanked(
   );
 
   const confidence = inKind.length > 0 ? 'good' : confidenceOf(query, lexical, gaps.length > 0 ? undefined : meaning);
-  const ranked = confidence === 'none' ? [] : spread(candidatesOf(entries, evidence, fusion, scope));
-  const all = ordered([...spread(inKind.map((exact) => lifted(exact, fusion))), ...ranked]);
+  const candidates = confidence === 'none' ? [] : candidatesOf(evidence, fusion, scope);
+  const all = ordered([...spread(inKind.map((exact) => lifted(exact, fusion))), ...spread(candidates)]);
   const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
     all.findIndex((other) => other.entry === entry) === index;
   const kept = confidence === 'weak' ? all.filter(isFirstOfFile).slice(0, WEAK_HITS) : all;
 
   const { items, ...page } = pageOf(kept, request.cursor, request.limit ?? 10);
   const sources = await snapshot.sources(items.map(({ entry }) => entry.file));
-  const hits = items.map((item) => ({
-    ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], evidence),
-    ...(request.explain && { explanation: explain(item, fusion) }),
-  }));
+  const hits = items.map(
+    (item): Hit => ({
+      ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], evidence),
+      ...(request.explain && { explanation: explain(item, fusion) }),
+    }),
+  );
+  for (const [index, hit] of withSource(confidence === 'good' ? hits : []).entries()) {
+    const item = items[index] as Candidate;
+    const notes = isFirstOfFile(item, page.offset + index) ? alsoNote(item, candidates, hits) : [];
+    if (notes.length > 0) hit.notes = notes;
+  }
   return { hits, ...page, gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps };
 }

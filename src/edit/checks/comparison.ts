@@ -41,7 +41,7 @@ export function hunkRanges(splices: readonly Splice[]): Hunk[] {
 
 export async function indexed(project: Project, path: string, bytes: Buffer): Promise<IndexedFile> {
   const [language, facts] = [languageOf(path), await indexOf(project).factsOf(path, bytes)];
-  return { path, size: bytes.length, stamp: '', language, purpose: purposeOf(path, language), facts };
+  return { path, size: bytes.length, stamp: '', language, purpose: purposeOf(path, language, facts), facts };
 }
 
 /** Parses both sides of each text file. That needs no index of the rest. */
