@@ -1,11 +1,17 @@
 // A worker thread that runs the local embedding model.
-import type { Embedder } from '../models/embedder.ts';
+import type { Embedder, Purpose } from '../models/embedder.ts';
 import { loadLocalEmbedder } from '../models/local.ts';
 import { serveTasks } from '../process/pool.ts';
 
+export interface EmbedTask {
+  folder: string;
+  texts: readonly string[];
+  purpose: Purpose;
+}
+
 let embedder: Promise<Embedder> | undefined;
 
-serveTasks(async ({ folder, texts }: { folder: string; texts: string[] }) => {
+serveTasks(async ({ folder, texts, purpose }: EmbedTask) => {
   embedder ??= loadLocalEmbedder(folder);
-  return (await embedder).embed(texts, 'document');
+  return (await embedder).embed(texts, purpose);
 });

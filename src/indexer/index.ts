@@ -14,21 +14,23 @@ import { claimCacheFolder, trimCache } from '../store/cache-folders.ts';
 import { type FactsRow, FactsStore, type LoadedRow } from '../store/facts-store.ts';
 import { shareWork } from '../store/lock.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
-import { batchesOf, type Tree } from '../workspace/tree.ts';
+import type { Tree } from '../workspace/tree.ts';
 import { Catalog, type Identified, type Keyed } from './catalog.ts';
 import type { Extraction } from './extract.ts';
 import { Facts, factsKey } from './facts.ts';
+import { Queue } from './queue.ts';
 import type { IndexedFile, Snapshot } from './snapshot.ts';
 
 /** Up to this much is parsed in place, sooner than a worker could start. */
 const IN_PLACE_BYTES = 300_000;
-const BATCH_BYTES = 200_000;
 /** Each worker warms up its own compiled code, which costs about as much as parsing a fifth of this. */
 const BYTES_PER_WORKER = 8_000_000;
 const MAX_WORKERS = 6;
 /** Files that keep changing under a build must not hold a query for ever. */
 const MAX_BUILDS = 4;
 const SAVES_PER_PRUNE = 500;
+/** More than any machine parses in a millisecond on one core. */
+const BYTES_PER_MS = 2500;
 
 const weightOf = (files: readonly Keyed[]): number => files.reduce((sum, { size }) => sum + size + 1000, 0);
 
@@ -44,6 +46,11 @@ interface Intake {
   missing: Keyed[];
 }
 
+interface Build extends Job {
+  /** Absent while another process does the work. */
+  queue?: Queue<Keyed>;
+}
+
 class Index {
   /** This repository's folder in the cache. */
   readonly folder: string;
@@ -51,7 +58,7 @@ class Index {
   readonly #store: FactsStore;
   readonly #catalog: Catalog;
   readonly #intakes = new Map<Tree, Promise<Intake>>();
-  #build: Job | undefined;
+  #build: Build | undefined;
   #saves = 0;
 
   constructor(project: Project) {
@@ -66,8 +73,11 @@ class Index {
     });
   }
 
-  /** Complete, unless a build outlasts the caller's patience; then its `gaps` say so. */
-  async snapshot(call: Call, revision?: string): Promise<Snapshot> {
+  /**
+   * Complete, unless a build outlasts the caller's patience; then its `gaps` say so. If it is sure to, a search with
+   * these `terms` waits only for the files that they point to.
+   */
+  async snapshot(call: Call, revision?: string, terms?: ReadonlySet<number>): Promise<Snapshot> {
     const deadline = performance.now() + call.patience;
     for (let builds = 0; ; builds++) {
       const tree = await treeAt(this.#project, revision);
@@ -80,7 +90,10 @@ class Index {
       }
       this.#build ??= this.#startBuild(tree, missing);
       if (performance.now() >= deadline) return this.#catalog.snapshot(tree, identified);
-      await waitFor(this.#build, call, deadline - performance.now());
+      const leastMs = weightOf(missing) / BYTES_PER_MS / Math.min(availableParallelism(), MAX_WORKERS);
+      if (terms && leastMs > call.patience && (await this.#hurry(this.#build, terms, call, deadline)))
+        return this.#catalog.snapshot(tree, identified);
+      if (this.#build) await waitFor(this.#build, call, deadline - performance.now());
     }
   }
 
@@ -112,6 +125,15 @@ class Index {
     throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
   }
 
+  /** Whether this process could bring files forward, and has them now. */
+  async #hurry(build: Build, terms: ReadonlySet<number>, call: Call, deadline: number): Promise<boolean> {
+    await waitFor(build, call, 0);
+    const first = build.queue?.hurry(terms) ?? [];
+    while (performance.now() < deadline && first.some(({ key }) => !this.#catalog.facts(key)))
+      if (await waitFor(build, call, 0)) return false;
+    return first.length > 0;
+  }
+
   /** Calls that share a sweep also share the hashing and parsing of what it found. */
   #takeIn(tree: Tree): Promise<Intake> {
     const takeIn = async (): Promise<Intake> => {
@@ -136,7 +158,7 @@ class Index {
     if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync, this.#catalog.keys());
   }
 
-  #startBuild(tree: Tree, wanted: readonly Keyed[]): Job {
+  #startBuild(tree: Tree, wanted: readonly Keyed[]): Build {
     const { signal, settings } = this.#project;
     const progress: Progress = { label: 'Indexing', done: 0, total: wanted.length };
     const remaining = (): Keyed[] => {
@@ -144,14 +166,16 @@ class Index {
       progress.done = wanted.length - files.length;
       return files;
     };
+    const own: Omit<Build, 'finished'> = { progress };
     const build = async (): Promise<void> => {
       const files = remaining();
-      const batches = batchesOf(files, BATCH_BYTES).reverse();
+      const queue = new Queue(files);
+      own.queue = queue;
       const code = files.filter(({ path }) => languageOf(path).grammar);
       const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);
       const workers = Math.min(availableParallelism(), MAX_WORKERS, worthwhile);
       const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {
-        for (let batch = batches.pop(); batch; batch = batches.pop()) {
+        for (let batch = queue.next(); batch; batch = queue.next()) {
           await this.#extract(tree, batch, run);
           progress.done += batch.length;
         }
@@ -165,7 +189,7 @@ class Index {
     });
     // Whoever waits gets the failure; if nobody does, the next query tries again.
     finished.catch(() => {});
-    return { finished, progress };
+    return Object.assign(own, { finished });
   }
 }
 

@@ -8,7 +8,9 @@ import { LoreError, messageOf } from '../core/errors.ts';
 import { byteSize } from '../core/phrases.ts';
 import { type Embedder, isRemote, type Purpose } from '../models/embedder.ts';
 import { downloadModel, hasModel, LOCAL_MODEL, modelFolder } from '../models/local-files.ts';
+import { startWorker, type TaskWorker } from '../process/pool.ts';
 import { type Project, perOwner } from '../project/project.ts';
+import type { EmbedTask } from './embed-worker.ts';
 
 /** After a failed download, queries leave the network alone for this long. `index` always tries. */
 const RETRY_AFTER_MS = 3_600_000;
@@ -23,6 +25,7 @@ class Model {
   readonly #project: Project;
   readonly #failureMark = join(ownFolders().cache, 'models', 'download-failed');
   #embedder: Promise<Embedder> | undefined;
+  #worker: TaskWorker<EmbedTask, Float32Array[]> | undefined;
 
   constructor(project: Project) {
     const { provider, model, url, folder } = project.settings.embeddings;
@@ -31,7 +34,9 @@ class Model {
     this.id = createHash('sha256').update(`${this.name} ${url} ${folder}`).digest('hex').slice(0, 12);
     const local = folder ? resolve(ownFolders().config, folder) : modelFolder(join(ownFolders().cache, 'models'));
     this.folder = provider === 'local' ? local : undefined;
-    project.onClose(() => this.download?.finished);
+    project.onClose(async () => {
+      await Promise.all([this.download?.finished, this.#worker?.end(project.signal.reason)]);
+    });
   }
 
   /** Why the model cannot be used now, or nothing if it can. */
@@ -58,6 +63,7 @@ class Model {
 
   /** Only for when nothing is lacking. Fails with `model-failed`. */
   async embed(texts: readonly string[], purpose: Purpose, signal: AbortSignal): Promise<Float32Array[]> {
+    this.#project.signal.throwIfAborted();
     this.#embedder ??= this.#load();
     return (await this.#embedder).embed(texts, purpose, signal);
   }
@@ -72,6 +78,7 @@ class Model {
   /** Rethrows. A damaged download is fetched again; a folder of the user's is left alone. */
   failedToLoad(error: unknown): never {
     this.#embedder = undefined;
+    void this.#worker?.end(error);
     const isDamaged = error instanceof LoreError && error.code === 'model-failed';
     if (isDamaged && this.folder && !this.#project.settings.embeddings.folder) {
       rmSync(this.folder, { recursive: true, force: true });
@@ -88,11 +95,14 @@ class Model {
       };
       return (await import('../models/remote.ts')).remoteEmbedder(embeddings, { ...process.env, ...key });
     }
-    try {
-      return await (await import('../models/local.ts')).loadLocalEmbedder(this.folder ?? '');
-    } catch (error) {
-      return this.failedToLoad(error);
-    }
+    // In a thread of its own, a query is embedded while this one sweeps the tree and scores the words.
+    const worker = startWorker<EmbedTask, Float32Array[]>('embed-worker', true);
+    this.#worker = worker;
+    const folder = this.folder ?? '';
+    return {
+      embed: (texts, purpose) =>
+        worker.run({ folder, texts, purpose }).catch((error: unknown) => this.failedToLoad(error)),
+    };
   }
 
   #startDownload(): (Job & { failure?: string }) | undefined {

@@ -9,6 +9,7 @@ import { claimCacheFolder } from '../store/cache-folders.ts';
 import { shareWork } from '../store/lock.ts';
 import { type StoredVector, VectorStore } from '../store/vector-store.ts';
 import { cardHeading } from './cards.ts';
+import type { EmbedTask } from './embed-worker.ts';
 import { CHUNK } from './facts.ts';
 import { indexOf } from './index.ts';
 import { modelOf } from './model.ts';
@@ -114,8 +115,10 @@ class Vectors {
       const workers = Math.min(cores, Math.ceil(queue.length / CARDS_PER_WORKER));
       if (!folder) await drain((texts) => model.embed(texts, 'document', signal));
       else
-        await withWorkers<object, Float32Array[]>('embed-worker', workers, signal, (run) =>
-          drain((texts) => run({ folder, texts }).catch((error: unknown) => model.failedToLoad(error))),
+        await withWorkers<EmbedTask, Float32Array[]>('embed-worker', workers, signal, (run) =>
+          drain((texts) =>
+            run({ folder, texts, purpose: 'document' }).catch((error: unknown) => model.failedToLoad(error)),
+          ),
         );
       this.#store.prune(snapshot.files.flatMap(cardsOf).map(({ key }) => key));
     };

@@ -32,7 +32,7 @@ export function serveOverStdio(options: ServeOptions): void {
 
   setTimeout(async () => {
     try {
-      if (!stopping) await (await import('../indexer/warm-up.ts')).warmUp(await service.project());
+      if (!stopping) await (await import('../search/warm-up.ts')).warmUp(await service.project());
     } catch (error) {
       if (!stopping) report(error);
     }

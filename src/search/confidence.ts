@@ -11,7 +11,8 @@ const REPORT_WORDS = 25;
 
 function greatest(values: Float32Array): number {
   let most = 0;
-  for (const value of values) if (value > most) most = value;
+  for (let index = 0; index < values.length; index++)
+    if ((values[index] as number) > most) most = values[index] as number;
   return most;
 }
 

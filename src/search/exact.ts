@@ -1,5 +1,5 @@
 // Matches that need no ranking: the query is a symbol's name, a file's name, or stands word for word in a file.
-import { type Definition, isData, isTitle } from '../core/definitions.ts';
+import { type Definition, isData, isTitle, isType } from '../core/definitions.ts';
 import { wordsOf } from '../core/words.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { findSymbols } from '../indexer/symbols.ts';
@@ -37,7 +37,18 @@ export function exactSymbols(corpus: Corpus, entries: readonly Entry[], { text, 
     const entry = corpus.entryOf.get(file);
     const { kind, line } = definition;
     if (!entry || isTitle(kind)) return [];
-    const bonus = isData(kind) ? (isPlainWord ? 0.5 : kind === 'field' ? 5 : 6) : 7;
+    // A constructor has its type's name, and a prototype that of its definition.
+    const isSecondary =
+      file.facts.definitions[definition.parent]?.name === definition.name || /\.h(?:h|pp)?$/.test(file.path);
+    const bonus = isData(kind)
+      ? isPlainWord
+        ? 0.5
+        : kind === 'field'
+          ? 5
+          : 6
+      : isSecondary && !isType(kind)
+        ? 6.5
+        : 7;
     return [{ entry, line, definition, rule: 'defines the name', bonus }];
   });
 }

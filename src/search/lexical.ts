@@ -1,5 +1,5 @@
 // BM25 over chunks and whole files, and matches in names and paths.
-import { CHUNK } from '../indexer/facts.ts';
+import { CHUNK, CHUNK_FIELDS } from '../indexer/facts.ts';
 import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, postingsOf } from '../indexer/terms.ts';
 import type { Corpus, Entry } from './corpus.ts';
 import type { Query, Term } from './query.ts';
@@ -57,7 +57,11 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
     const chunks = holders.reduce((sum, [, postings]) => sum + postings.length, 0);
     return { term, holders, weight: term.weight * rarityOf(chunks, chunkCount) };
   });
-  const whole = found.reduce((sum, { term, weight }) => sum + (term.joined ? 0 : weight), 0);
+  // A word that stands only in paths names a place, and no chunk is expected to have it.
+  const plain = found.filter(
+    ({ term, holders }) => !term.joined && (holders.length > 0 || !corpus.paths.has(term.hash)),
+  );
+  const whole = plain.reduce((sum, { weight }) => sum + weight, 0);
 
   for (const { term, holders, weight } of found) {
     rarity.set(term.hash, weight);
@@ -65,10 +69,12 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
     const isInTitle = !term.joined && inTitle.has(term.hash);
     for (const [entry, postings] of holders) {
       let inFile = 0;
-      for (const posting of postings) {
+      const { chunks } = entry.file.facts;
+      for (let position = 0; position < postings.length; position++) {
+        const posting = postings[position] as number;
         const chunk = posting >> CHUNK_SHIFT;
         const times = posting & COUNT_MASK;
-        const length = entry.file.facts.field(chunk, CHUNK.length) / meanChunkLength;
+        const length = (chunks[chunk * CHUNK_FIELDS + CHUNK.length] as number) / meanChunkLength;
         inFile += times;
         add(text, entry.first + chunk, weight * saturate(times, length, 0.6));
         if (posting & IN_NAME) add(name, entry.first + chunk, weight);
@@ -83,7 +89,6 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
     const pathWeight = term.weight * rarityOf(inPaths.length, entries.length);
     for (const [entry, share] of inPaths) add(path, entry.index, pathWeight * share);
   }
-  const plain = found.filter(({ term }) => !term.joined);
   const lacking = plain.filter(({ holders }) => holders.every(([entry]) => entry.file.purpose === 'data'));
   return { text, name, coverage, file, title, path, words, unknown: lacking.length / (plain.length || 1), rarity };
 }

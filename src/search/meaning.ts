@@ -2,6 +2,7 @@
 import { type Call, waitFor } from '../core/call.ts';
 import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
+import { lazy } from '../core/lazy.ts';
 import { count } from '../core/phrases.ts';
 import { modelOf } from '../indexer/model.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
@@ -21,7 +22,7 @@ export interface Meaning {
 }
 
 export interface MeaningRequest {
-  query: string;
+  query: () => Promise<Float32Array | undefined>;
   /** Which cards to embed first if many have no vector yet. */
   promise: (card: Card) => number;
   /** Whether to wait for every vector, as far as the caller's patience goes. */
@@ -91,6 +92,15 @@ function compare(project: Project, snapshot: Snapshot, query: Float32Array): Mea
   return { chunk, file, ordinary: total / (known + 20), ofBest };
 }
 
+/** Gives the function that waits for the text's vector. A local model that is there starts on it at once. */
+export function embedQuery(project: Project, text: string, call: Call): MeaningRequest['query'] {
+  const model = modelOf(project);
+  const vector = lazy(async () => (await model.embed([text], 'query', call.signal))[0]);
+  // Whoever asks for the vector gets the failure.
+  if (model.folder && !model.lack()) vector().catch(() => {});
+  return vector;
+}
+
 export async function scoreMeaning(
   project: Project,
   snapshot: Snapshot,
@@ -101,11 +111,10 @@ export async function scoreMeaning(
     gaps: [{ code: 'no-model', message: `Ranked by words alone: ${why.replace(/\.$/, '')}.` }],
   });
   try {
-    const model = modelOf(project);
-    const lack = model.request();
+    const lack = modelOf(project).request();
     if (lack) return lacking(lack);
     const gaps = await catchUp(project, snapshot, request, call);
-    const [query] = await model.embed([request.query], 'query', call.signal);
+    const query = await request.query();
     return { meaning: query && compare(project, snapshot, query), gaps };
   } catch (error) {
     if (error instanceof LoreError && error.code === 'model-failed') return lacking(error.message);

@@ -13,12 +13,22 @@ import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from
 import { type Evidence, type Fusion, fuse } from './fusion.ts';
 import { type Hit, innermost, type SearchRequest, type SearchResult, withSource } from './hit.ts';
 import { scoreWords } from './lexical.ts';
-import { scoreMeaning } from './meaning.ts';
+import { embedQuery, type MeaningRequest, scoreMeaning } from './meaning.ts';
 import { ordered, type Ranked, spread } from './order.ts';
 import { priorFor } from './priors.ts';
-import { parseQuery } from './query.ts';
+import { parseQuery, type Query } from './query.ts';
 import { alsoNote, type Candidate, explain, hitOf } from './ranked-hit.ts';
 import type { Scope } from './scope.ts';
+
+interface Question {
+  query: Query;
+  vector: MeaningRequest['query'];
+}
+
+export interface RankedSearch {
+  terms: ReadonlySet<number>;
+  run(snapshot: Snapshot, scope: Scope): Promise<SearchResult>;
+}
 
 /** Below this cosine, a chunk that shares no word with the query is not a candidate. */
 const RELATED = 0.2;
@@ -55,14 +65,14 @@ function lifted(exact: Exact, fusion: Fusion): Candidate {
   return { entry, chunk, exact, score };
 }
 
-export async function searchRanked(
+async function searchRanked(
   project: Project,
   snapshot: Snapshot,
   scope: Scope,
+  { query, vector }: Question,
   request: SearchRequest,
   call: Call,
 ): Promise<SearchResult> {
-  const query = parseQuery(request.query, basename(project.repository?.top ?? project.root));
   const corpus = corpusOf(snapshot);
   const entries = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
@@ -74,7 +84,7 @@ export async function searchRanked(
   const { meaning, gaps } = await scoreMeaning(
     project,
     snapshot,
-    { query: query.gist, promise: cardPromise, thorough },
+    { query: vector, promise: cardPromise, thorough },
     call,
   );
   const evidence = { query, lexical, meaning, prior, byMeaning: thorough && meaning !== undefined };
@@ -114,4 +124,14 @@ export async function searchRanked(
     if (notes.length > 0) hit.notes = notes;
   }
   return { hits, ...page, gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps };
+}
+
+/** Called before the index is brought up to date, so that the query is embedded meanwhile. */
+export function beginRanked(project: Project, request: SearchRequest, call: Call): RankedSearch {
+  const query = parseQuery(request.query, basename(project.repository?.top ?? project.root));
+  const question = { query, vector: embedQuery(project, query.gist, call) };
+  return {
+    terms: query.title,
+    run: (snapshot, scope) => searchRanked(project, snapshot, scope, question, request, call),
+  };
 }

@@ -9,7 +9,7 @@ import type { Project } from '../project/project.ts';
 import { treeAt } from '../workspace/commit-tree.ts';
 import { searchFiles } from './files.ts';
 import { type SearchRequest, type SearchResult, withSource } from './hit.ts';
-import { searchRanked } from './ranked.ts';
+import { beginRanked, type RankedSearch } from './ranked.ts';
 import { type Scope, scopeOf } from './scope.ts';
 import { searchSymbols } from './symbols.ts';
 import { searchText } from './text.ts';
@@ -24,19 +24,20 @@ async function searchIn(
   snapshot: Snapshot,
   scope: Scope,
   request: SearchRequest,
+  begun: RankedSearch | undefined,
   call: Call,
 ): Promise<SearchResult> {
   const { mode, query } = request;
   if (mode === 'symbol') return searchSymbols(snapshot, scope, request);
-  if (mode === 'text' || mode === 'regex') return searchText(project.root, snapshot, scope, request, call);
-  if (mode === 'semantic' || query.length > MAX_PATTERN) return searchRanked(project, snapshot, scope, request, call);
+  if (!begun) return searchText(project.root, snapshot, scope, request, call);
+  if (mode === 'semantic' || query.length > MAX_PATTERN) return begun.run(snapshot, scope);
   // Words are all that the index holds, so punctuation and parts of words are left to a literal search.
   const literal = (): Promise<SearchResult> =>
     searchText(project.root, snapshot, scope, { ...request, query: query.trim() }, call);
   const mostlyMarks = !/\s/.test(query.trim()) && !/[\p{L}\p{N}]{2}/u.test(query);
   const first = mostlyMarks ? await literal() : undefined;
   if (first?.total) return first;
-  const ranked = await searchRanked(project, snapshot, scope, request, call);
+  const ranked = await begun.run(snapshot, scope);
   const isFound = ranked.total > 0 && !ranked.gaps.some(({ code }) => code === 'weak-match');
   if (isFound || first || query.trim().split(/\s+/).length > MOST_PARTIAL_WORDS) return ranked;
   // A name that is neither there in part nor in whole may be abbreviated or mistyped.
@@ -53,10 +54,11 @@ export async function searchCode(project: Project, request: SearchRequest, call:
   const scope = scopeOf(project.root, request);
   if (mode === 'file') return searchFiles(project.root, await treeAt(project, revision), scope, request);
 
+  const ranked = mode === 'auto' || mode === 'semantic' ? beginRanked(project, request, call) : undefined;
   const index = indexOf(project);
   const needsIndex = (mode !== 'text' && mode !== 'regex') || scope.hasKind !== undefined;
-  const snapshot = await (needsIndex ? index.snapshot(call, revision) : index.cached(revision));
-  const result = await searchIn(project, snapshot, scope, request, call);
+  const snapshot = await (needsIndex ? index.snapshot(call, revision, ranked?.terms) : index.cached(revision));
+  const result = await searchIn(project, snapshot, scope, request, ranked, call);
 
   if (needsIndex) await addUsage(project, snapshot, withSource(result.hits));
 

@@ -1,6 +1,6 @@
 // Watches every folder in which a file of the working tree could appear. This serves only with inotify on a local
 // disk, which queues an event before the write returns: once the queue is drained, no earlier change is unseen.
-import { type FSWatcher, lstatSync, readdirSync, statfsSync, statSync, watch } from 'node:fs';
+import { type FSWatcher, lstatSync, readdirSync, readFileSync, statfsSync, statSync, watch } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -12,7 +12,7 @@ import { SKIP, type Tree } from './tree.ts';
 /** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Network and shared folders change without a word. */
 const LOCAL_DISKS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
 /** Watches are a limited resource, which editors and build tools need too. */
-const MAX_FOLDERS = 8000;
+const WATCHES_SHARE = 0.25;
 /** After this many events between two looks, the queue may have overflowed. */
 const MAX_EVENTS = 5000;
 const RULE_FILES = ['.gitignore', '.mcpignore', 'codelore.json'];
@@ -97,9 +97,9 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
       close();
     }
   };
-  const add = (folder: string): void => {
+  const add = (folder: string, allowed: number): void => {
     const absolute = join(root, folder);
-    if (lapsed || watchers.size >= MAX_FOLDERS || !LOCAL_DISKS.has(statfsSync(absolute).type))
+    if (lapsed || watchers.size >= allowed || !LOCAL_DISKS.has(statfsSync(absolute).type))
       throw new Error('Not watchable.');
     watchers.set(
       folder,
@@ -123,7 +123,8 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     const tree = await sweep();
     // A write through a hard link elsewhere raises no event here.
     if (tree.files.some(({ path }) => lstatSync(join(root, path)).nlink > 1)) return undefined;
-    await watchFolders(root, tree, add);
+    const allowed = WATCHES_SHARE * Number(readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8'));
+    await watchFolders(root, tree, (folder) => add(folder, allowed));
     return {
       close,
       async changes() {
