@@ -26,8 +26,10 @@ const MECHANICAL: Record<Mechanical, string> = {
 const isMechanical = (action: Action): action is Mechanical => action in MECHANICAL;
 
 function deed({ action, depth, lines }: Step, asked: number): string {
-  if (isMechanical(action)) return MECHANICAL[action];
   const what = asked > 1 && lines > 0 ? `${lines} of ${count(asked, 'line')}` : 'it';
+  // The verdict is on these lines. The commit may have changed others, which have since been rewritten.
+  if (isMechanical(action))
+    return what === 'it' || lines >= asked ? MECHANICAL[action] : `in ${what}, ${MECHANICAL[action]}`;
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
   if (action === 'unexamined') return `last touched ${what}`;
   if (action === 'copied') return 'earlier, wrote a line like it';

@@ -5,6 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 /** Each flag, then its default. */
 const FLAGS = [
   ['--no-turbo-inlining', '--turbo-inlining'],
+  ['--no-parallel-scavenge', '--parallel-scavenge'],
   ['--min-semi-space-size=16', '--min-semi-space-size=0'],
   ['--initial-old-space-size=128', '--initial-old-space-size=0'],
   // Later versions have a cheap middle tier in place of this flag.

@@ -134,6 +134,13 @@ export function shuffle(items) {
     expect(codes).toEqual([]);
   });
 
+  test('a commit is called mechanical only for the lines that were judged so', async () => {
+    const { evidence } = await ask(await repo.open(), { target: 'src/retry.js#retry' });
+    const aboutOf = (hash) => evidence.find(({ commit }) => commit === hash).about;
+    expect(aboutOf(at.move)).toMatch(/, only moved it$/);
+    expect(aboutOf(at.rename)).toMatch(/, in 3 of \d+ lines, only changed a name$/);
+  });
+
   test('a line that a formatter split off belongs to the commit that wrote the statement', async () => {
     const { commits } = await ask(await repo.open(), { target: lineOf(repo, 'src/retry.js', 'task.name') });
     expect(commits[0]).toBe(at.start);
