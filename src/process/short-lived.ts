@@ -7,7 +7,7 @@ const FLAGS = [
   ['--no-turbo-inlining', '--turbo-inlining'],
   ['--no-parallel-scavenge', '--parallel-scavenge'],
   ['--min-semi-space-size=16', '--min-semi-space-size=0'],
-  ['--initial-old-space-size=128', '--initial-old-space-size=0'],
+  ['--initial-old-space-size=48', '--initial-old-space-size=0'],
   // Later versions have a cheap middle tier in place of this flag.
   ...(process.versions.node.startsWith('20.') ? [['--interrupt-budget=300000', '--interrupt-budget=67584']] : []),
 ];

@@ -17,6 +17,9 @@ export interface Entry {
 export interface Corpus {
   entries: Entry[];
   entryOf: ReadonlyMap<IndexedFile, Entry>;
+  /** Each file's inverted index, and each chunk's length, side by side so that a query follows few pointers. */
+  tables: Int32Array[];
+  chunkLengths: Int32Array;
   chunkCount: number;
   meanChunkLength: number;
   meanFileLength: number;
@@ -71,8 +74,14 @@ export const corpusOf = perOwner(({ files }: Snapshot): Corpus => {
     }
     return entry;
   });
+  const chunkLengths = new Int32Array(chunkCount);
+  for (const { file, first } of entries)
+    for (let chunk = 0; chunk < file.facts.chunkCount; chunk++)
+      chunkLengths[first + chunk] = file.facts.field(chunk, CHUNK.length);
   return {
     entries,
+    tables: files.map(({ facts }) => facts.terms),
+    chunkLengths,
     entryOf: new Map(entries.map((entry) => [entry.file, entry])),
     chunkCount,
     meanChunkLength: totalLength / countedChunks || 100,

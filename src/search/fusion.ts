@@ -157,7 +157,8 @@ export async function fuse(
   const match = (at: number): number => ofWords * words(at) + ofMeaning * close(at);
   // Being in a function chooses among a file's chunks. What the file would gain by it is taken off again.
   const gainOf = perOwner(({ file, first }: Entry): number => {
-    let [without, withBody] = [0, 0];
+    let without = 0;
+    let withBody = 0;
     for (let chunk = 0; chunk < file.facts.chunkCount; chunk++) {
       const score = match(first + chunk);
       without = Math.max(without, score);

@@ -1,6 +1,5 @@
 // BM25 over chunks and whole files, and matches in names and paths.
-import { CHUNK, CHUNK_FIELDS } from '../indexer/facts.ts';
-import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, postingsOf } from '../indexer/terms.ts';
+import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, positionOf } from '../indexer/terms.ts';
 import type { Corpus, Entry } from './corpus.ts';
 import type { Query, Term } from './query.ts';
 
@@ -29,66 +28,79 @@ const rarityOf = (holders: number, all: number): number => Math.log(1 + (all - h
 const saturate = (times: number, relativeLength: number, lengthEffect: number): number =>
   (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
 
-export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Lexical {
-  const { entries, chunkCount, meanChunkLength, meanFileLength } = corpus;
-  const [text, name, coverage] = [
-    new Float32Array(chunkCount),
-    new Float32Array(chunkCount),
-    new Float32Array(chunkCount),
-  ];
-  const [file, path] = [new Float32Array(entries.length), new Float32Array(entries.length)];
-  const [title, words] = [new Float32Array(entries.length), new Uint16Array(entries.length)];
-  const rarity = new Map<number, number>();
-  const add = (scores: Float32Array | Uint16Array, index: number, amount: number): void => {
-    scores[index] = (scores[index] as number) + amount;
-  };
+/** A term's holders: for each, the file's position, then where its postings start and end in the file's table. */
+interface Found {
+  term: Term;
+  holders: number[];
+  chunks: number;
+}
 
-  const held = terms.map((): [Entry, Int32Array][] => []);
+const HOLDER_FIELDS = 3;
+
+function find({ tables }: Corpus, terms: readonly Term[]): Found[] {
+  const found = terms.map((term): Found => ({ term, holders: [], chunks: 0 }));
   // File by file, so that each table is fetched into the processor's cache once.
-  for (const entry of entries) {
-    const table = entry.file.facts.terms;
-    for (let index = 0; index < terms.length; index++) {
-      const postings = postingsOf(table, (terms[index] as Term).hash);
-      if (postings) held[index]?.push([entry, postings]);
+  for (let index = 0; index < tables.length; index++) {
+    const table = tables[index] as Int32Array;
+    for (const one of found) {
+      const position = positionOf(table, one.term.hash);
+      if (position === 0) continue;
+      const start = table[(table[0] as number) + position] as number;
+      const end = table[(table[0] as number) + position + 1] as number;
+      one.holders.push(index, start, end);
+      one.chunks += end - start;
     }
   }
-  const found = terms.map((term, index) => {
-    const holders = held[index] ?? [];
-    const chunks = holders.reduce((sum, [, postings]) => sum + postings.length, 0);
-    return { term, holders, weight: term.weight * rarityOf(chunks, chunkCount) };
-  });
-  // A word that stands only in paths names a place, and no chunk is expected to have it.
-  const plain = found.filter(
-    ({ term, holders }) => !term.joined && (holders.length > 0 || !corpus.paths.has(term.hash)),
-  );
-  const whole = plain.reduce((sum, { weight }) => sum + weight, 0);
+  return found;
+}
 
-  for (const { term, holders, weight } of found) {
-    rarity.set(term.hash, weight);
-    const fileRarity = rarityOf(holders.length, entries.length);
+export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Lexical {
+  const { entries, tables, chunkCount, chunkLengths, meanChunkLength, meanFileLength } = corpus;
+  const byChunk = (): Float32Array => new Float32Array(chunkCount);
+  const byFile = (): Float32Array => new Float32Array(entries.length);
+  const [text, name, coverage] = [byChunk(), byChunk(), byChunk()];
+  const [file, title, path] = [byFile(), byFile(), byFile()];
+  const words = new Uint16Array(entries.length);
+  const rarity = new Map<number, number>();
+
+  const found = find(corpus, terms);
+  const weightOf = ({ term, chunks }: Found): number => term.weight * rarityOf(chunks, chunkCount);
+  // A word that stands only in paths names a place, and no chunk is expected to have it.
+  const plain = found.filter(({ term, chunks }) => !term.joined && (chunks > 0 || !corpus.paths.has(term.hash)));
+  const whole = plain.reduce((sum, one) => sum + weightOf(one), 0);
+
+  for (const one of found) {
+    const { term, holders } = one;
+    const weight = weightOf(one);
+    const share = term.joined ? 0 : weight / whole;
+    const fileRarity = rarityOf(holders.length / HOLDER_FIELDS, entries.length);
     const isInTitle = !term.joined && inTitle.has(term.hash);
-    for (const [entry, postings] of holders) {
+    rarity.set(term.hash, weight);
+    for (let holder = 0; holder < holders.length; holder += HOLDER_FIELDS) {
+      const index = holders[holder] as number;
+      const { first, length } = entries[index] as Entry;
+      const table = tables[index] as Int32Array;
       let inFile = 0;
-      const { chunks } = entry.file.facts;
-      for (let position = 0; position < postings.length; position++) {
-        const posting = postings[position] as number;
-        const chunk = posting >> CHUNK_SHIFT;
+      for (let at = holders[holder + 1] as number; at < (holders[holder + 2] as number); at++) {
+        const posting = table[at] as number;
+        const chunk = first + (posting >> CHUNK_SHIFT);
         const times = posting & COUNT_MASK;
-        const length = (chunks[chunk * CHUNK_FIELDS + CHUNK.length] as number) / meanChunkLength;
         inFile += times;
-        add(text, entry.first + chunk, weight * saturate(times, length, 0.6));
-        if (posting & IN_NAME) add(name, entry.first + chunk, weight);
-        if (!term.joined) add(coverage, entry.first + chunk, weight / whole);
+        (text[chunk] as number) += weight * saturate(times, (chunkLengths[chunk] as number) / meanChunkLength, 0.6);
+        (coverage[chunk] as number) += share;
+        if (posting & IN_NAME) (name[chunk] as number) += weight;
       }
-      const inWhole = fileRarity * saturate(inFile, entry.length / meanFileLength, 0.75);
-      add(file, entry.index, term.weight * inWhole);
-      if (isInTitle) add(title, entry.index, inWhole);
-      if (!term.joined) add(words, entry.index, 1);
+      const inWhole = fileRarity * saturate(inFile, length / meanFileLength, 0.75);
+      (file[index] as number) += term.weight * inWhole;
+      if (isInTitle) (title[index] as number) += inWhole;
+      if (!term.joined) (words[index] as number)++;
     }
     const inPaths = corpus.paths.get(term.hash) ?? [];
     const pathWeight = term.weight * rarityOf(inPaths.length, entries.length);
-    for (const [entry, share] of inPaths) add(path, entry.index, pathWeight * share);
+    for (const [entry, part] of inPaths) (path[entry.index] as number) += pathWeight * part;
   }
-  const lacking = plain.filter(({ holders }) => holders.every(([entry]) => entry.file.purpose === 'data'));
+  const lacking = plain.filter(({ holders }) =>
+    holders.every((index, at) => at % HOLDER_FIELDS > 0 || entries[index]?.file.purpose === 'data'),
+  );
   return { text, name, coverage, file, title, path, words, unknown: lacking.length / (plain.length || 1), rarity };
 }

@@ -37,6 +37,7 @@ const IN_PLACE_CARDS = 32;
 const SHORT_BACKLOG = 200;
 
 async function catchUp(project: Project, snapshot: Snapshot, request: MeaningRequest, call: Call): Promise<Gap[]> {
+  if (completeRows.has(snapshot)) return [];
   const vectors = vectorsOf(project);
   let backlog = vectors.backlog(snapshot);
   if (backlog.length > IN_PLACE_CARDS && snapshot.pending.length === 0) {
@@ -58,24 +59,45 @@ async function catchUp(project: Project, snapshot: Snapshot, request: MeaningReq
   return left > 0 ? [{ code: 'embedding', message: `${count(left, 'passage')} ranked by words alone; ${next}.` }] : [];
 }
 
+const completeRows = new WeakMap<Snapshot, Int32Array>();
+
+/** Each chunk's row in the table of vectors, or -1. */
+function rowsByChunk(project: Project, snapshot: Snapshot): Int32Array {
+  const known = completeRows.get(snapshot);
+  if (known) return known;
+  const { entries, chunkCount } = corpusOf(snapshot);
+  const rowOf = new Int32Array(chunkCount).fill(-1);
+  let isComplete = true;
+  for (const { file, first } of entries) {
+    const [cards, rows] = [cardsOf(file), vectorsOf(project).rowsOf(file)];
+    for (let position = 0; position < rows.length; position++)
+      rowOf[first + (cards[position] as Card).chunk] = rows[position] as number;
+    isComplete &&= !rows.includes(-1);
+  }
+  if (isComplete) completeRows.set(snapshot, rowOf);
+  return rowOf;
+}
+
 function compare(project: Project, snapshot: Snapshot, query: Float32Array): Meaning {
   const vectors = vectorsOf(project);
   const { entries, chunkCount } = corpusOf(snapshot);
   const similarities = vectors.table.similarities(query);
+  const rowOf = rowsByChunk(project, snapshot);
   const chunk = new Float32Array(chunkCount).fill(Number.NaN);
-  const file = new Float32Array(entries.length).fill(Number.NaN);
+  const file = new Float32Array(entries.length);
   let [total, known] = [0, 0];
-  for (const entry of entries) {
-    const [cards, rows] = [cardsOf(entry.file), vectors.rowsOf(entry.file)];
-    let [sum, present] = [0, 0];
-    for (let position = 0; position < rows.length; position++) {
-      const row = rows[position] as number;
+  for (const { index, first } of entries) {
+    const end = entries[index + 1]?.first ?? chunkCount;
+    let sum = 0;
+    let present = 0;
+    for (let at = first; at < end; at++) {
+      const row = rowOf[at] as number;
       if (row < 0) continue;
-      chunk[entry.first + (cards[position] as Card).chunk] = similarities[row] as number;
+      chunk[at] = similarities[row] as number;
       sum += similarities[row] as number;
       present++;
     }
-    file[entry.index] = sum / present;
+    file[index] = sum / present;
     total += sum;
     known += present;
   }

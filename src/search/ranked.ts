@@ -32,7 +32,7 @@ export interface RankedSearch {
 
 /** Below this cosine, a chunk that shares no word with the query is not a candidate. */
 const RELATED = 0.2;
-const MOST_FILES = 100;
+const MOST_FILES = 60;
 const WEAK_HITS = 5;
 const WEAK: Gap = {
   code: 'weak-match',
