@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { git, recordsOf, tryGit } from '../git/git.ts';
+import { listsExactly } from '../git/index-file.ts';
 import type { Location } from './access.ts';
 import { folderOf } from './paths.ts';
 import { SKIP, type Tree } from './tree.ts';
@@ -118,7 +119,8 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     const hasSameRules = async (): Promise<boolean> => {
       const last = indexStamp;
       indexStamp = changedAt(index);
-      return stamp() === before && (last === indexStamp || tracked.equals(await listTracked()));
+      if (stamp() !== before) return false;
+      return last === indexStamp || listsExactly(readFileSync(index), tracked) || tracked.equals(await listTracked());
     };
     const tree = await sweep();
     // A write through a hard link elsewhere raises no event here.

@@ -1,7 +1,8 @@
 // While a watch stands in for the sweep, every kind of change must still be seen by the very next question.
-import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { listsExactly } from '../../src/git/index-file.ts';
 import { openProject } from '../../src/project/project.ts';
 import { currentTree } from '../../src/workspace/current-tree.ts';
 import { sweep } from '../../src/workspace/working-tree.ts';
@@ -55,4 +56,20 @@ test.runIf(process.platform === 'linux')('a watched tree equals a swept one afte
     expect(after, String(change)).not.toEqual(before);
     expect(after, String(change)).toEqual(listing(await sweep(project)));
   }
+});
+
+test("git's index is taken to list the same paths only if it does", () => {
+  // Names of each length that the padding treats differently.
+  const paths = Array.from({ length: 9 }, (_, length) => `é${'a'.repeat(length)}`);
+  const repo = createRepo(Object.fromEntries(paths.map((path) => [path, ''])));
+  const lists = (some) =>
+    listsExactly(readFileSync(join(repo.root, '.git/index')), Buffer.from(some.map((path) => `${path}\0`).join('')));
+  expect(lists(paths)).toBe(true);
+  expect([paths.slice(0, -1), [...paths, 'z'], paths.with(8, `${paths[7]}b`)].map(lists)).toEqual([
+    false,
+    false,
+    false,
+  ]);
+  repo.git('update-index', '--index-version', '4');
+  expect(lists(paths)).toBe(false);
 });
