@@ -1,10 +1,10 @@
 // What speaks for a file apart from its own words. Each signal lies between 0 and 1.
 
 import { type Definition, isData } from '../core/definitions.ts';
-import { wordsOf } from '../core/words.ts';
+import { isStopWord, wordsOf } from '../core/words.ts';
 import { CHUNK } from '../indexer/facts.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
-import { definitionTerm, postingsOf, wordTerm } from '../indexer/terms.ts';
+import { commonWordTerm, definitionTerm, postingsOf, wordTerm } from '../indexer/terms.ts';
 import { perOwner } from '../project/project.ts';
 import { type Entry, knownBy } from './corpus.ts';
 import type { Query } from './query.ts';
@@ -22,6 +22,13 @@ export const codeIn = perOwner(({ facts }: IndexedFile): number => {
 export function codeAt({ facts }: IndexedFile, chunk: number): number {
   const definition = facts.definitions[facts.field(chunk, CHUNK.definition)];
   return definition ? 1 - Math.exp(-bodyLines(definition) / 10) : 0;
+}
+
+/** Whether the query's title has every word of the name of the chunk's definition, which has several. */
+export function isSpelled({ title }: Query, { facts }: IndexedFile, chunk: number): number {
+  const definition = facts.definitions[facts.field(chunk, CHUNK.definition)];
+  const words = wordsOf(definition?.name ?? '').filter((word) => !isStopWord(word));
+  return Number(words.length > 1 && words.every((word) => title.has(commonWordTerm(word))));
 }
 
 const VERSION_FOLDER = /(?<=^|\/)v(\d+)\//;

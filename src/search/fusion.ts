@@ -10,6 +10,7 @@ import {
   codeIn,
   isMentioned,
   isOlderVersion,
+  isSpelled,
   naming,
 } from './file-signals.ts';
 import type { Lexical } from './lexical.ts';
@@ -24,6 +25,7 @@ const WEIGHTS = {
   words: 0.12,
   meaning: 0.12,
   'in a function': 0.09,
+  name: 0.1,
   'file words': 0.26,
   'title words': 0.28,
   'file meaning': 0.21,
@@ -155,14 +157,17 @@ export async function fuse(
 
   const [ofWords, ofMeaning, ofBody] = [weightOf('words'), weightOf('meaning'), weightOf('in a function')];
   const match = (at: number): number => ofWords * words(at) + ofMeaning * close(at);
-  // Being in a function chooses among a file's chunks. What the file would gain by it is taken off again.
-  const gainOf = perOwner(({ file, first }: Entry): number => {
+  const spelled = ({ file, first }: Entry, chunk: number): number =>
+    lexical.name[first + chunk] ? weightOf('name') * isSpelled(query, file, chunk) : 0;
+  // A function's body and name choose among a file's chunks. What the file would gain by them is taken off again.
+  const gainOf = perOwner((entry: Entry): number => {
+    const { file, first } = entry;
     let without = 0;
     let withBody = 0;
     for (let chunk = 0; chunk < file.facts.chunkCount; chunk++) {
       const score = match(first + chunk);
       without = Math.max(without, score);
-      withBody = Math.max(withBody, score + ofBody * codeAt(file, chunk));
+      withBody = Math.max(withBody, score + ofBody * codeAt(file, chunk) + spelled(entry, chunk));
     }
     return withBody - without;
   });
@@ -173,13 +178,14 @@ export async function fuse(
       ['words', ofWords * words(entry.first + chunk)],
       ['meaning', ofMeaning * close(entry.first + chunk)],
       ['in a function', body(entry, chunk)],
+      ['name', spelled(entry, chunk)],
       ...ofFile.flatMap(([signal, measure, some]): [Signal, number][] =>
         some.includes(entry) ? [[signal, weightOf(signal) * measure(entry)]] : [],
       ),
     ],
     prior: ({ first }, chunk) => ofChunks[first + chunk] ?? 1,
     score: (entry, chunk) =>
-      ((fileScores[entry.index] as number) + match(entry.first + chunk) + body(entry, chunk)) *
+      ((fileScores[entry.index] as number) + match(entry.first + chunk) + body(entry, chunk) + spelled(entry, chunk)) *
       (ofChunks[entry.first + chunk] as number),
   };
 }

@@ -27,6 +27,14 @@ test('words in the order of the query count more than the same words apart', asy
   expect(await pathsOf(files, 'timer for renewal of a lease renewal')).toEqual(['b.ts', 'a.ts']);
 });
 
+test('within a file, the definition that the query spells comes before a longer one with more to its name', async () => {
+  const long = `export function encodeFrameHeaderAsText() {\n  // encode frame header\n${body(12)}\n}\n`;
+  const lore = await createRepo({
+    'a.ts': `${long}\nexport const encodeFrameHeader = (frame) => pack(frame);\n`,
+  }).open();
+  expect((await lore.search({ query: 'encode the header of a frame' })).hits[0].ref).toBe('a.ts#encodeFrameHeader');
+});
+
 test('the newest version comes first, unless the query names another', async () => {
   const code = `export function check() {\n  // validates an email address\n${body(3)}\n}\n`;
   const files = { 'v3/rules.ts': code, 'v4/rules.ts': code };
