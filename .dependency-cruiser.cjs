@@ -1,13 +1,13 @@
 // Imports point down this list, never up. ARCHITECTURE.md says what each folder is for.
 const LAYERS = [
-  'cli',
-  'mcp|http|library',
+  'interfaces',
   'operations',
-  'setup|work|share|brief|edit|commands|analysis|impact|history|discussions|enrich|memory|policy',
-  'search|graph|reading',
-  'indexer|languages',
+  'features',
+  'engine',
+  'ecosystems',
+  'languages',
   'project',
-  'workspace|git|store|forge|models|process|config|secrets',
+  'platform',
   'core',
 ];
 
@@ -34,12 +34,12 @@ module.exports = {
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only', 'dynamic-import'] } },
     },
     { name: 'core does no I/O', severity: 'error', from: { path: '^src/core/' }, to: { dependencyTypes: ['core'] } },
-    only('process', 'spawning', '^(node:)?(child_process|worker_threads)$'),
-    only('store', 'SQLite', '@photostructure/sqlite'),
+    only('platform/process', 'spawning', '^(node:)?(child_process|worker_threads)$'),
+    only('platform/store', 'SQLite', '@photostructure/sqlite'),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^src/models/kernel/' },
+    exclude: { path: '^src/platform/models/kernel/' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
   },

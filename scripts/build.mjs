@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
-import { buildCommand } from './command.mjs';
 import { buildDashboard } from './dashboard.mjs';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
@@ -17,6 +16,18 @@ const common = {
   logLevel: 'error',
 };
 const scripts = readdirSync('src', { recursive: true }).filter((file) => /-(?:worker|hook)\.ts$/.test(file));
+
+// Each file slows a start of the command, so all that a common start needs is kept in a few. Each takes its imports along.
+const STARTS = {
+  operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
+  program: /cli.program\.ts$/,
+  service: /mcp.service\.ts$/,
+  server: /mcp.stdio\.ts$/,
+  store: /store.lock\.ts$/,
+  languages: /(?:languages.registry|indexer.source)\.ts$/,
+  indexer: /indexer.(?:index|status)\.ts$/,
+};
+const groups = Object.entries(STARTS).map(([name, test], index) => ({ name, test, priority: 10 - index }));
 
 const bundle = async (options, outputOptions) => {
   const [{ chunks }] = await build({
@@ -37,11 +48,13 @@ const bundle = async (options, outputOptions) => {
 };
 const alone = Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`]));
 const chunks = [
-  ...(await bundle({ entry: { index: 'src/library/index.ts' }, outDir: 'dist/js' })),
+  ...(await bundle({ entry: { index: 'src/interfaces/library/index.ts' }, outDir: 'dist/js' })),
   ...(await bundle({ entry: alone, outDir: 'dist/js', clean: false })),
-  ...(await bundle({ entry: { codelore: 'src/cli/codelore.ts' }, outDir: 'dist/js', clean: false })),
+  ...(await bundle(
+    { entry: { codelore: 'src/interfaces/cli/codelore.ts' }, outDir: 'dist/js', clean: false },
+    { codeSplitting: { groups } },
+  )),
 ];
-const commandChunks = await buildCommand(bundle);
 if (!fast) {
   // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
   const banner = { dts: '// @ts-nocheck' };
@@ -50,7 +63,7 @@ if (!fast) {
     outDir: 'dist/types',
     dts: { emitDtsOnly: true },
     banner,
-    entry: 'src/library/index.ts',
+    entry: 'src/interfaces/library/index.ts',
     // The parser's declarations are an ambient module, which cannot be bundled. No public type uses them.
     deps: { ...common.deps, neverBundle: ['web-tree-sitter'] },
     treeshake: { moduleSideEffects: false },
@@ -63,7 +76,7 @@ for (const { imports, dynamicImports } of extractor) {
   for (const name of [...imports, ...dynamicImports]) if (byName.has(name)) extractor.add(byName.get(name));
 }
 // Facts are cached under a hash of all that makes them, so a changed extractor never reads stale ones.
-const version = createHash('sha256').update(readFileSync('src/store/facts-store.ts'));
+const version = createHash('sha256').update(readFileSync('src/platform/store/facts-store.ts'));
 for (const { code } of extractor) version.update(code);
 
 mkdirSync('dist/grammars', { recursive: true });
@@ -83,7 +96,4 @@ rmSync('dist/prompts', { recursive: true, force: true });
 cpSync('prompts', 'dist/prompts', { recursive: true });
 
 if (!fast || !existsSync('dist/kernel.wasm')) await buildKernel();
-writeNotices(
-  [...[...chunks, ...commandChunks].flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildDashboard())],
-  grammars,
-);
+writeNotices([...chunks.flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildDashboard())], grammars);

@@ -1,10 +1,10 @@
-// Compiles the AssemblyScript in src/models/kernel to dist/kernel.wasm.
+// Compiles the AssemblyScript in src/platform/models/kernel to dist/kernel.wasm.
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 
 export async function buildKernel() {
   const { error, stderr } = await asc.main([
-    'src/models/kernel/index.ts',
+    'src/platform/models/kernel/index.ts',
     ...['--baseDir', fileURLToPath(new URL('..', import.meta.url))],
     ...['--outFile', 'dist/kernel.wasm'],
     ...['--enable', 'simd'],

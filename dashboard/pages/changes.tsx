@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { someOf } from '../../src/core/phrases.ts';
-import type { CheckpointSummary } from '../../src/edit/result.ts';
-import type { PendingRequest } from '../../src/policy/requests.ts';
+import type { CheckpointSummary } from '../../src/features/edit/result.ts';
+import type { PendingRequest } from '../../src/project/policy/requests.ts';
 import { ChangeButton, Select } from '../parts/controls.tsx';
 import { Diff } from '../parts/diff.tsx';
 import { Empty, Gaps, Loaded, More } from '../parts/states.tsx';

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count } from '../../src/core/phrases.ts';
-import type { FileView } from '../../src/http/dashboard/file.ts';
+import type { FileView } from '../../src/interfaces/http/dashboard/file.ts';
 import { highlight } from '../parts/highlight.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Empty, Loaded, More } from '../parts/states.tsx';

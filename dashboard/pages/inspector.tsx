@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { isData, isTitle, isType } from '../../src/core/definitions.ts';
-import type { FileSymbol, FileView } from '../../src/http/dashboard/file.ts';
-import type { Recalled } from '../../src/memory/memory.ts';
+import type { Recalled } from '../../src/features/memory/memory.ts';
+import type { FileSymbol, FileView } from '../../src/interfaces/http/dashboard/file.ts';
 import { Panel, Tabs } from '../parts/controls.tsx';
 import { MemoryNote } from '../parts/memory.tsx';
 import { Gaps, Loaded, More } from '../parts/states.tsx';

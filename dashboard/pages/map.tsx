@@ -1,11 +1,11 @@
 // The architecture, from folders down to files and the calls among a file's symbols.
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Architecture } from '../../src/analysis/architecture.ts';
 import { isData, isTitle, isType } from '../../src/core/definitions.ts';
 import type { Gap } from '../../src/core/gaps.ts';
 import { count } from '../../src/core/phrases.ts';
-import type { FileView } from '../../src/http/dashboard/file.ts';
+import type { Architecture } from '../../src/features/analysis/architecture.ts';
+import type { FileView } from '../../src/interfaces/http/dashboard/file.ts';
 import { Panel } from '../parts/controls.tsx';
 import { Diagram } from '../parts/diagram.tsx';
 import type { Arrow, Box } from '../parts/layout.ts';

@@ -1,7 +1,7 @@
 // Browse and edit memories, and review those whose code has changed.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { CATEGORIES, type Recalled } from '../../src/memory/memory.ts';
+import { CATEGORIES, type Recalled } from '../../src/features/memory/memory.ts';
 import { ChangeButton, Select, Tabs } from '../parts/controls.tsx';
 import { MemoryLabels } from '../parts/memory.tsx';
 import { Empty, Gaps, Loaded, More } from '../parts/states.tsx';

@@ -1,7 +1,7 @@
 // Writes a new memory or edits one.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { CATEGORIES, MAX_TEXT, type Recalled, SCOPES } from '../../src/memory/memory.ts';
+import { CATEGORIES, MAX_TEXT, type Recalled, SCOPES } from '../../src/features/memory/memory.ts';
 import { api, type Input } from '../state/api.ts';
 import { useChange } from '../state/load.ts';
 import { amend } from '../state/route.ts';

@@ -1,7 +1,7 @@
 // The brief: what the project is, where work stopped, and the state of the index.
 import type { JSX } from 'preact';
-import type { Sections } from '../../src/brief/sections/index.ts';
 import { count } from '../../src/core/phrases.ts';
+import type { Sections } from '../../src/features/brief/sections/index.ts';
 import { Panel } from '../parts/controls.tsx';
 import { MemoryNote } from '../parts/memory.tsx';
 import { Gaps, Loaded } from '../parts/states.tsx';

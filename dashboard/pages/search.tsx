@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { count } from '../../src/core/phrases.ts';
 import type { RecordHit } from '../../src/core/records.ts';
 import { isStopWord } from '../../src/core/words.ts';
-import { type Hit, MODES } from '../../src/search/hit.ts';
+import { type Hit, MODES } from '../../src/engine/search/hit.ts';
 import { Select, Tabs } from '../parts/controls.tsx';
 import { highlight, marked } from '../parts/highlight.tsx';
 import { Empty, Gaps, Loaded } from '../parts/states.tsx';

@@ -1,6 +1,6 @@
 // A memory's labels, and its short form for other pages.
 import type { JSX } from 'preact';
-import type { Recalled } from '../../src/memory/memory.ts';
+import type { Recalled } from '../../src/features/memory/memory.ts';
 import { href } from '../state/route.ts';
 import { Prose, When } from './text.tsx';
 

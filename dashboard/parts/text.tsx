@@ -1,6 +1,6 @@
 // Text by others, references and times. Nothing in the dashboard is ever inserted as markup.
 import type { JSX } from 'preact';
-import type { FileSymbol } from '../../src/http/dashboard/file.ts';
+import type { FileSymbol } from '../../src/interfaces/http/dashboard/file.ts';
 import { live } from '../state/live.ts';
 import { href, hrefOf } from '../state/route.ts';
 

@@ -1,5 +1,5 @@
 // Requests to the server, under the owner's session.
-import type { Lore } from '../../src/library/index.ts';
+import type { Lore } from '../../src/interfaces/library/index.ts';
 import { createStore } from './store.ts';
 
 type Name = Exclude<keyof Lore, 'root' | 'close'>;

@@ -1,5 +1,5 @@
 // Follows the server: agents' calls as they end, and what waits for approval.
-import type { Pulse } from '../../src/http/dashboard/pulse.ts';
+import type { Pulse } from '../../src/interfaces/http/dashboard/pulse.ts';
 import { owner } from './api.ts';
 import { refresh } from './load.ts';
 import { createStore } from './store.ts';

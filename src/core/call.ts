@@ -14,7 +14,7 @@ export interface Call {
   caller?: Caller;
   signal: AbortSignal;
   /** Milliseconds to wait for background work before answering from what there is. */
-  patience: number;
+  maxWaitMs: number;
   progress: (progress: Progress) => void;
 }
 
@@ -25,7 +25,7 @@ export interface Job {
 }
 
 /** Whether the job finished in time. Its failure and the call's cancellation are thrown. */
-export function waitFor(job: Job, call: Call, milliseconds = call.patience): Promise<boolean> {
+export function waitFor(job: Job, call: Call, milliseconds = call.maxWaitMs): Promise<boolean> {
   call.signal.throwIfAborted();
   const deadline = performance.now() + milliseconds;
   let timer: NodeJS.Timeout;

@@ -1,7 +1,7 @@
 // `analyze`: reports on the whole project.
 import { z } from 'zod';
-import { renderReport } from '../analysis/render.ts';
-import { REPORT_NAMES, runReport } from '../analysis/reports.ts';
+import { renderReport } from '../features/analysis/render.ts';
+import { REPORT_NAMES, runReport } from '../features/analysis/reports.ts';
 import { budget, cursor, limit, path } from './fields.ts';
 import { defineOperation } from './operation.ts';
 

@@ -1,6 +1,6 @@
 // Adds the memories about code to the hits or items that show it.
 import type { Call } from '../core/call.ts';
-import { memoryNotes, type NotedPlace } from '../memory/notes.ts';
+import { memoryNotes, type NotedPlace } from '../features/memory/notes.ts';
 import type { Project } from '../project/project.ts';
 
 type Noted = Partial<NotedPlace> & { notes?: string[] };

@@ -6,7 +6,7 @@ import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { problemsOf } from '../core/problems.ts';
 import { clip } from '../core/text.ts';
-import { type Project, perOwner } from '../project/project.ts';
+import { memoizeWeak, type Project } from '../project/project.ts';
 import type { Operation, Result } from './operation.ts';
 
 type Input = Record<string, unknown>;
@@ -27,11 +27,13 @@ export function parseInput(operation: Operation, raw: unknown): Input {
 }
 
 /** A change that a killed process left half done is taken back before this process answers anything. */
-const recovery = perOwner((project: Project) => {
+const recovery = memoizeWeak((project: Project) => {
   let isDone = false;
   return async (call: Call): Promise<Gap[]> => {
     const mayBeNeeded = !isDone && (await (await import('../project/data-folder.ts')).findDataFolder(project));
-    const gaps = mayBeNeeded ? await (await import('../edit/checkpoints/apply.ts')).recoverEdits(project, call) : [];
+    const gaps = mayBeNeeded
+      ? await (await import('../features/edit/checkpoints/apply.ts')).recoverEdits(project, call)
+      : [];
     isDone = gaps.length === 0;
     return gaps;
   };

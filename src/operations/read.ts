@@ -2,16 +2,16 @@
 import { z } from 'zod';
 import type { Call } from '../core/call.ts';
 import type { RecordReference } from '../core/references.ts';
+import type { ReadResult } from '../engine/reading/item.ts';
+import { renderItems } from '../engine/reading/render.ts';
 import type { Project } from '../project/project.ts';
-import type { ReadResult } from '../reading/item.ts';
-import { renderItems } from '../reading/render.ts';
 import { budget, cursor, listOf, reference, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
 
 async function readRecord(project: Project, record: RecordReference, call: Call): Promise<ReadResult> {
-  if (record.kind === 'commit') return (await import('../history/read.ts')).readCommit(project, record, call);
-  if (record.kind === 'memory') return (await import('../memory/read.ts')).readMemory(project, record, call);
-  return (await import('../discussions/read.ts')).readDiscussion(project, record, call);
+  if (record.kind === 'commit') return (await import('../features/history/read.ts')).readCommit(project, record, call);
+  if (record.kind === 'memory') return (await import('../features/memory/read.ts')).readMemory(project, record, call);
+  return (await import('../features/discussions/read.ts')).readDiscussion(project, record, call);
 }
 
 export const read = defineOperation({
@@ -44,7 +44,7 @@ export const read = defineOperation({
   },
   effect: 'reads',
   async run(project, input, call) {
-    const { readTargets } = await import('../reading/read.ts');
+    const { readTargets } = await import('../engine/reading/read.ts');
     const result = await readTargets(project, input, call, (record) => readRecord(project, record, call));
     if (input.revision === undefined)
       await (await import('./memory-notes.ts')).addMemories(project, result.items, call);

@@ -3,17 +3,17 @@ import type { Call } from '../core/call.ts';
 import { KINDS } from '../core/definitions.ts';
 import { offsetOf, pageAt } from '../core/pages.ts';
 import type { RecordHit, RecordHits, RecordQuery } from '../core/records.ts';
+import type { Hit, SearchRequest, SearchResult } from '../engine/search/hit.ts';
+import { searchCode } from '../engine/search/search.ts';
 import type { Project } from '../project/project.ts';
-import type { Hit, SearchRequest, SearchResult } from '../search/hit.ts';
-import { searchCode } from '../search/search.ts';
 import { addMemories } from './memory-notes.ts';
 
 type Searcher = (project: Project, query: RecordQuery, call: Call) => Promise<RecordHits>;
 
 const RECORDS = {
-  memory: async (...args) => (await import('../memory/search.ts')).searchMemories(...args),
-  history: async (...args) => (await import('../history/search.ts')).searchHistory(...args),
-  discussions: async (...args) => (await import('../discussions/search.ts')).searchDiscussions(...args),
+  memory: async (...args) => (await import('../features/memory/search.ts')).searchMemories(...args),
+  history: async (...args) => (await import('../features/history/search.ts')).searchHistory(...args),
+  discussions: async (...args) => (await import('../features/discussions/search.ts')).searchDiscussions(...args),
 } satisfies Record<string, Searcher>;
 
 type Request = SearchRequest & Omit<RecordQuery, 'limit'> & { in: keyof typeof RECORDS | 'files' | 'all' };

@@ -1,8 +1,8 @@
 // `search`: where is it?
 import { z } from 'zod';
 import { KINDS } from '../core/definitions.ts';
-import { MODES } from '../search/hit.ts';
-import { renderHits } from '../search/render.ts';
+import { MODES } from '../engine/search/hit.ts';
+import { renderHits } from '../engine/search/render.ts';
 import { budget, cursor, limit, listOf, path, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Budget } from '../core/budget.ts';
 import { byteSize, count, someOf } from '../core/phrases.ts';
-import type { Status } from '../indexer/status.ts';
+import type { Status } from '../engine/indexer/status.ts';
 import { budget, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
 
@@ -40,7 +40,7 @@ export const status = defineOperation({
   summary: 'Show what is indexed, what was skipped and why.',
   input: z.strictObject({ budget }),
   effect: 'reads',
-  run: async (project) => (await import('../indexer/status.ts')).statusOf(project),
+  run: async (project) => (await import('../engine/indexer/status.ts')).statusOf(project),
   render: renderStatus,
 });
 
@@ -51,6 +51,6 @@ export const index = defineOperation({
     revision,
   }),
   effect: 'reads',
-  run: async (project, input, call) => (await import('../indexer/status.ts')).buildIndex(project, input, call),
+  run: async (project, input, call) => (await import('../engine/indexer/status.ts')).buildIndex(project, input, call),
   render: renderStatus,
 });

@@ -5,9 +5,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
-import { ownFolders } from '../config/folders.ts';
-import { tryGit } from '../git/git.ts';
-import { type Project, perOwner } from './project.ts';
+import { ownFolders } from '../platform/config/folders.ts';
+import { tryGit } from '../platform/git/git.ts';
+import { memoizeWeak, type Project } from './project.ts';
 
 const identity = z.object({
   version: z.literal(1),
@@ -22,7 +22,7 @@ const identity = z.object({
 type Identity = z.output<typeof identity>;
 
 const IDENTITY_FILE = 'identity.json';
-const found = perOwner((_: Project): { folder?: string } => ({}));
+const found = memoizeWeak((_: Project): { folder?: string } => ({}));
 const repositoriesFolder = (): string => join(ownFolders().data, 'repositories');
 
 function present({ root, repository }: Project): Identity {
@@ -91,7 +91,7 @@ export async function dataFolder(project: Project): Promise<string> {
   if (known) return known;
   const name = randomBytes(8).toString('hex');
   // Loaded late, as finding the folder should not cost loading SQLite.
-  const { withLock } = await import('../store/lock.ts');
+  const { withLock } = await import('../platform/store/lock.ts');
   return withLock(join(ownFolders().data, 'repositories.lock'), async () => {
     return (await findDataFolder(project)) ?? record(project, join(repositoriesFolder(), name));
   });

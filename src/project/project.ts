@@ -1,9 +1,9 @@
 // One root with its settings, and the parts that features keep open for it.
 import { setMaxListeners } from 'node:events';
-import { readUserSettings, type UserSettings } from '../config/settings.ts';
-import { findRepository } from '../git/repository.ts';
-import { type Location, readProjectSettings } from '../workspace/access.ts';
-import { resolveRoot } from '../workspace/root.ts';
+import { readUserSettings, type UserSettings } from '../platform/config/settings.ts';
+import { findRepository } from '../platform/git/repository.ts';
+import { type Location, readProjectSettings } from '../platform/workspace/access.ts';
+import { resolveRoot } from '../platform/workspace/root.ts';
 
 export interface OpenOptions {
   /** Refuse every operation that changes the repository or stored user data. */
@@ -51,7 +51,7 @@ export async function openProject(named: string | undefined, options: OpenOption
 }
 
 /** State that a feature makes on first use and keeps as long as its owner, a project or a snapshot, lives. */
-export function perOwner<Owner extends object, Part>(make: (owner: Owner) => Part): (owner: Owner) => Part {
+export function memoizeWeak<Owner extends object, Part>(make: (owner: Owner) => Part): (owner: Owner) => Part {
   const parts = new WeakMap<Owner, Part>();
   return (owner) => {
     if (!parts.has(owner)) parts.set(owner, make(owner));

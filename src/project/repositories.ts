@@ -1,13 +1,13 @@
 // The other repositories that a query may name: those nested in the root, and the roots in the user's settings.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ownFolders } from '../config/folders.ts';
 import { LoreError } from '../core/errors.ts';
 import { someOf } from '../core/phrases.ts';
-import { admit } from '../workspace/access.ts';
-import { SKIP, type Tree } from '../workspace/tree.ts';
-import { sweep } from '../workspace/working-tree.ts';
-import { openProject, type Project, perOwner } from './project.ts';
+import { ownFolders } from '../platform/config/folders.ts';
+import { admit } from '../platform/workspace/access.ts';
+import { SKIP, type Tree } from '../platform/workspace/tree.ts';
+import { sweep } from '../platform/workspace/working-tree.ts';
+import { memoizeWeak, openProject, type Project } from './project.ts';
 
 export interface OtherRepository {
   /** Pass as `repository`. */
@@ -24,7 +24,7 @@ export function otherRepositories({ settings }: Project, { skipped }: Pick<Tree,
   ];
 }
 
-const opened = perOwner((project: Project) => {
+const opened = memoizeWeak((project: Project) => {
   const others = new Map<string, Project>();
   project.onClose(() => Promise.all([...others.values()].map((other) => other.close())));
   return others;

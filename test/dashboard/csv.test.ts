@@ -1,6 +1,6 @@
 // The export as a spreadsheet reads it.
 import { expect, test } from 'vitest';
-import { csvOf } from '../../src/http/dashboard/csv.ts';
+import { csvOf } from '../../src/interfaces/http/dashboard/csv.ts';
 
 test.each([
   ['=cmd()', `"'=cmd()"`],

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { issue, seed } from '../discussions/seed.ts';
-import { startServer, TOKEN } from '../http/server.ts';
+import { issue, seed } from '../features/discussions/seed.ts';
+import { startServer, TOKEN } from '../interfaces/http/server.ts';
 import { createRepo } from '../support/repo.ts';
 import { RETRY, SHOP } from '../support/shop.ts';
 import { launchBrowser, openPage } from './browser.ts';

@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { expect, it } from 'vitest';
-import { scriptOf } from '../../src/cli/compiled.ts';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -16,12 +15,6 @@ it('imports no package that an install lacks, and declares none that it does not
   expect([...names].filter((name) => !manifest.optionalDependencies?.[name]).sort()).toEqual(
     Object.keys(manifest.dependencies).sort(),
   );
-});
-
-it('saves bytecode for each file of the command, which this Node takes', () => {
-  const scripts = readdirSync('dist/command').filter((name) => name.endsWith('.js'));
-  expect(scripts).toContain('program.js');
-  expect(scripts.filter((name) => scriptOf(`dist/command/${name}`).cachedDataRejected !== false)).toEqual([]);
 });
 
 it('carries the licences of what it bundles', () => {

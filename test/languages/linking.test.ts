@@ -1,12 +1,12 @@
 // Every language's fixtures: whole results are compared, so an extra edge fails as a missing one does.
 import { expect, test } from 'vitest';
-import { edgesInto, edgesOutOf, implementationEdges } from '../../src/graph/edges.ts';
-import { importEdges } from '../../src/graph/imports.ts';
-import { graphOf } from '../../src/graph/open.ts';
-import { STEPS } from '../../src/graph/steps.ts';
-import { symbolsIn } from '../../src/graph/symbol.ts';
-import { indexOf } from '../../src/indexer/index.ts';
-import { nameOf } from '../../src/indexer/symbols.ts';
+import { edgesInto, edgesOutOf, implementationEdges } from '../../src/engine/graph/edges.ts';
+import { importEdges } from '../../src/engine/graph/imports.ts';
+import { graphOf } from '../../src/engine/graph/open.ts';
+import { STEPS } from '../../src/engine/graph/steps.ts';
+import { symbolsIn } from '../../src/engine/graph/symbol.ts';
+import { indexOf } from '../../src/engine/indexer/index.ts';
+import { nameOf } from '../../src/engine/indexer/symbols.ts';
 import { openProject } from '../../src/project/project.ts';
 import { createRepo } from '../support/repo.ts';
 import { FIXTURES } from './fixture.ts';
@@ -16,7 +16,7 @@ const SIGNS = { exact: '', likely: '~', possible: '?' };
 async function answersFor(files, withUses) {
   const project = await openProject(createRepo(files, { git: false }).root);
   try {
-    const call = { via: 'library', signal: project.signal, patience: Number.POSITIVE_INFINITY, progress() {} };
+    const call = { via: 'library', signal: project.signal, maxWaitMs: Number.POSITIVE_INFINITY, progress() {} };
     const graph = await graphOf(project, await indexOf(project).snapshot(call));
     const nameIn = (symbol) => {
       const namesakes = symbolsIn(symbol.file).filter(

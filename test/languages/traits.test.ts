@@ -1,6 +1,6 @@
 // Dead-code and test selection read these traits, and `read` shows these lines.
 import { expect, test } from 'vitest';
-import { outlineOf } from '../../src/indexer/outline.ts';
+import { outlineOf } from '../../src/engine/indexer/outline.ts';
 import { TRAIT } from '../../src/languages/recorder.ts';
 import { languageOf } from '../../src/languages/registry.ts';
 

@@ -1,7 +1,7 @@
 // Trees are read from the parser's memory by fixed offsets. This holds them to what the parser's own cursor reports.
 import { expect, test } from 'vitest';
-import { parserFor } from '../../src/indexer/parser.ts';
-import { parse } from '../../src/indexer/syntax.ts';
+import { parserFor } from '../../src/engine/indexer/parser.ts';
+import { parse } from '../../src/engine/indexer/syntax.ts';
 import { LANGUAGES, languageOf } from '../../src/languages/registry.ts';
 import { FIXTURES } from './fixture.ts';
 

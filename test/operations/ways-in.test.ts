@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { open } from '../../dist/js/index.js';
 import { NAMED } from '../../src/operations/registry.ts';
-import { startServer, TOKEN } from '../http/server.ts';
+import { startServer, TOKEN } from '../interfaces/http/server.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { SHOP } from '../support/shop.ts';
 

@@ -1,7 +1,7 @@
 // Builds the bundle that the tests run, and fetches the real embedding model once.
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { downloadModel, hasModel, modelFolder } from '../../src/models/local-files.ts';
+import { downloadModel, hasModel, modelFolder } from '../../src/platform/models/local-files.ts';
 
 export default async function setUp() {
   execFileSync(process.execPath, ['scripts/build.mjs', '--fast'], { stdio: 'inherit' });

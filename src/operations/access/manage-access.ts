@@ -1,11 +1,17 @@
 // Carries out `access`.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
-import { agentOf, refuseIfReadOnly } from '../../policy/authorise.ts';
+import { digestOf, newToken } from '../../platform/secrets/tokens.ts';
+import {
+  changeGrants,
+  newGrantId,
+  readGrants,
+  revokeGrants,
+  type StoredGrant,
+} from '../../platform/store/grants-file.ts';
+import { agentOf, refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { findServerFolder, serverFolder } from '../../project/server-folder.ts';
-import { digestOf, newToken } from '../../secrets/tokens.ts';
-import { changeGrants, newGrantId, readGrants, revokeGrants, type StoredGrant } from '../../store/grants-file.ts';
 import type { Result } from '../operation.ts';
 
 interface AccessRequest {

@@ -1,6 +1,6 @@
 // `brief`: what is this project, and where did work stop?
 import { z } from 'zod';
-import { renderParts, shortBudget } from '../../brief/render.ts';
+import { renderParts, shortBudget } from '../../features/brief/render.ts';
 import { budget } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -26,10 +26,10 @@ export const brief = defineOperation({
   },
   effect: 'reads',
   async run(project, input, call) {
-    const survey = (await import('../../brief/survey.ts')).surveyOf(project, call);
+    const survey = (await import('../../features/brief/survey.ts')).surveyOf(project, call);
     // Git works while the sections load. A failure reaches the section that asks.
     if (!input.section && !input.write) void Promise.allSettled([survey.status(), survey.tree()]);
-    return (await import('../../brief/brief.ts')).briefOf(survey, input);
+    return (await import('../../features/brief/brief.ts')).briefOf(survey, input);
   },
   render({ parts, written, gaps }, { section, full, budget: asked }, room) {
     if (written) return `Wrote ${written}.`;

@@ -10,6 +10,7 @@ export const handoff = defineOperation({
   }),
   examples: ['handoff', 'handoff --dry-run'],
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../brief/handoff.ts')).writeHandoff(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/brief/handoff.ts')).writeHandoff(project, input, call),
   render: ({ path, text, written }) => (written ? `Wrote ${path}.` : text.trimEnd()),
 });

@@ -1,7 +1,7 @@
 // `edit`: change files, all or nothing.
 import { z } from 'zod';
-import { renderEdit } from '../../edit/render.ts';
-import { type Change, OPS } from '../../edit/result.ts';
+import { renderEdit } from '../../features/edit/render.ts';
+import { type Change, OPS } from '../../features/edit/result.ts';
 import { budget, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -78,6 +78,6 @@ export const edit = defineOperation({
   },
   effect: 'changes',
   tokens: 2500,
-  run: async (project, input, call) => (await import('../../edit/edit.ts')).editFiles(project, input, call),
+  run: async (project, input, call) => (await import('../../features/edit/edit.ts')).editFiles(project, input, call),
   render: renderEdit,
 });

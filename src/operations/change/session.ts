@@ -1,7 +1,7 @@
 // `session`: group, review and undo edits.
 import { z } from 'zod';
-import { renderSession } from '../../edit/render.ts';
-import { SESSION_ACTIONS } from '../../edit/result.ts';
+import { renderSession } from '../../features/edit/render.ts';
+import { SESSION_ACTIONS } from '../../features/edit/result.ts';
 import { budget, cursor, limit } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -50,6 +50,7 @@ export const session = defineOperation({
   },
   effect: 'changes',
   tokens: 2500,
-  run: async (project, input, call) => (await import('../../edit/session.ts')).runSession(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/edit/session.ts')).runSession(project, input, call),
   render: renderSession,
 });

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Budget } from '../../core/budget.ts';
 import { quoted } from '../../core/listing.ts';
 import { count } from '../../core/phrases.ts';
-import type { EnrichResult } from '../../enrich/enrich.ts';
+import type { EnrichResult } from '../../features/enrich/enrich.ts';
 import { budget, listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -46,7 +46,8 @@ export const enrich = defineOperation({
     arguments: { targets: 'pr:12, issue:7', maxCalls: '', dryRun: '' },
   },
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../enrich/enrich.ts')).enrichDiscussions(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/enrich/enrich.ts')).enrichDiscussions(project, input, call),
   failed: ({ failed }) => failed,
   render(result, { dryRun }, room) {
     if (dryRun) return renderDryRun(result, room);

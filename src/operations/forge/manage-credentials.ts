@@ -1,17 +1,17 @@
 // Carries out `credentials`.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
-import { refuseIfReadOnly } from '../../policy/authorise.ts';
-import type { Project } from '../../project/project.ts';
-import { askKey } from '../../secrets/ask-key.ts';
+import { askKey } from '../../platform/secrets/ask-key.ts';
 import {
   credentialsFile,
   deleteCredential,
   type StoredCredential,
   storeCredential,
   storedCredentials,
-} from '../../secrets/credential-store.ts';
-import { maskSecrets } from '../../secrets/mask.ts';
+} from '../../platform/secrets/credential-store.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import type { Project } from '../../project/project.ts';
 import type { Result } from '../operation.ts';
 
 export interface CredentialsResult extends Result {

@@ -25,7 +25,7 @@ export const sync = defineOperation({
   },
   effect: 'changes',
   run: async (project, input, call) =>
-    (await import('../../discussions/sync.ts')).syncDiscussions(project, input, call),
+    (await import('../../features/discussions/sync.ts')).syncDiscussions(project, input, call),
   failed: ({ outcome }) => outcome === 'failed',
   render({ project, outcome, token, requests, added, updated, removed, discussions, comments, pending }) {
     const state = { complete: 'up to date', limited: 'partly synced', failed: 'sync failed', offline: 'not synced' };

@@ -1,6 +1,6 @@
 // `impact`: what could this change break, and which tests tell?
 import { z } from 'zod';
-import { renderImpact } from '../../impact/render.ts';
+import { renderImpact } from '../../features/impact/render.ts';
 import { budget, limit, listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -24,6 +24,6 @@ export const impact = defineOperation({
     arguments: { targets: 'symbols or files', base: 'changes since this revision', pr: '', review: 'add the diff' },
   },
   effect: 'reads',
-  run: async (project, input, call) => (await import('../../impact/impact.ts')).impact(project, input, call),
+  run: async (project, input, call) => (await import('../../features/impact/impact.ts')).impact(project, input, call),
   render: renderImpact,
 });

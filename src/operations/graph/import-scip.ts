@@ -13,7 +13,8 @@ export const importScip = defineOperation({
   positional: ['file'],
   examples: ['import-scip', 'import-scip packages/api/index.scip', 'import-scip --clear'],
   effect: 'reads',
-  run: async (project, input, call) => (await import('../../graph/import-scip.ts')).importScip(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../engine/graph/import-scip.ts')).importScip(project, input, call),
   failed: ({ files, stale }) => files === 0 && stale.length > 0,
   render: ({ tool, files, references }, { clear }) =>
     clear

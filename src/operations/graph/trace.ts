@@ -1,7 +1,7 @@
 // `trace`: what is connected to it?
 import { z } from 'zod';
-import { renderTrace } from '../../graph/render.ts';
-import { DIRECTIONS } from '../../graph/trace-result.ts';
+import { renderTrace } from '../../engine/graph/render.ts';
+import { DIRECTIONS } from '../../engine/graph/trace-result.ts';
 import { budget, cursor, limit, path, reference, revision } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -27,6 +27,6 @@ export const trace = defineOperation({
   },
   effect: 'reads',
   tokens: 2000,
-  run: async (project, input, call) => (await import('../../graph/trace.ts')).trace(project, input, call),
+  run: async (project, input, call) => (await import('../../engine/graph/trace.ts')).trace(project, input, call),
   render: renderTrace,
 });

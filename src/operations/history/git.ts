@@ -1,6 +1,6 @@
 // `git`: read the user's git.
 import { z } from 'zod';
-import { renderGit } from '../../history/render-git.ts';
+import { renderGit } from '../../features/history/render-git.ts';
 import { budget, cursor, limit } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -47,6 +47,7 @@ export const git = defineOperation({
   },
   effect: 'reads',
   tokens: 2500,
-  run: async (project, input, call) => (await import('../../history/git-views.ts')).viewGit(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/history/git-views.ts')).viewGit(project, input, call),
   render: renderGit,
 });

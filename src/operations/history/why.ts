@@ -1,6 +1,6 @@
 // `why`: why is it like this?
 import { z } from 'zod';
-import { renderWhy } from '../../history/render-why.ts';
+import { renderWhy } from '../../features/history/render-why.ts';
 import { budget, cursor, limit, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -34,6 +34,6 @@ export const why = defineOperation({
   },
   effect: 'reads',
   tokens: 900,
-  run: async (project, input, call) => (await import('../../history/why.ts')).explain(project, input, call),
+  run: async (project, input, call) => (await import('../../features/history/why.ts')).explain(project, input, call),
   render: renderWhy,
 });

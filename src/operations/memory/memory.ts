@@ -5,8 +5,8 @@ import { quoted } from '../../core/listing.ts';
 import { renderPage } from '../../core/pages.ts';
 import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
-import { CATEGORIES, SCOPES } from '../../memory/memory.ts';
-import { factsLine } from '../../memory/wording.ts';
+import { CATEGORIES, SCOPES } from '../../features/memory/memory.ts';
+import { factsLine } from '../../features/memory/wording.ts';
 import { budget, cursor, limit, listOf, path } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -34,7 +34,7 @@ export const memory = defineOperation({
   async run(project, input, call) {
     if (input.action === 'show' && !input.id)
       throw new LoreError('invalid-input', 'Give the id of the memory to show.');
-    return (await import('../../memory/list.ts')).listMemories(project, input, call);
+    return (await import('../../features/memory/list.ts')).listMemories(project, input, call);
   },
   render(result, { action, id }, room) {
     if (result.total === 0) return 'No memories match. `remember` saves one.';

@@ -1,8 +1,8 @@
 // `remember`: keep this for next time.
 import { z } from 'zod';
 import { someOf } from '../../core/phrases.ts';
-import { CATEGORIES, MAX_TEXT, SCOPES, TEAM_FOLDER } from '../../memory/memory.ts';
-import type { Remembered } from '../../memory/remember.ts';
+import { CATEGORIES, MAX_TEXT, SCOPES, TEAM_FOLDER } from '../../features/memory/memory.ts';
+import type { Remembered } from '../../features/memory/remember.ts';
 import { listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -81,6 +81,7 @@ export const remember = defineOperation({
     },
   },
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../memory/remember.ts')).remember(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/memory/remember.ts')).remember(project, input, call),
   render,
 });

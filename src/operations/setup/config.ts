@@ -19,7 +19,7 @@ export const config = defineOperation({
   ],
   effect: 'changes',
   rootless: true,
-  run: async (project, input, call) => (await import('../../setup/config.ts')).configure(project, input, call),
+  run: async (project, input, call) => (await import('../../features/setup/config.ts')).configure(project, input, call),
   render({ file, settings }, { action, key }) {
     const [only] = settings;
     // One value is printed bare, so that a script can use it.

@@ -9,7 +9,7 @@ export const doctor = defineOperation({
   }),
   examples: ['doctor', 'doctor --fix'],
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../setup/doctor.ts')).diagnose(project, input, call),
+  run: async (project, input, call) => (await import('../../features/setup/doctor.ts')).diagnose(project, input, call),
   failed: ({ checks }) => checks.some(({ state }) => state === 'failed'),
   render({ checks }, { fix }) {
     const width = Math.max(...checks.map(({ name }) => name.length));

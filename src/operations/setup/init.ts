@@ -6,7 +6,7 @@ export const init = defineOperation({
   summary: 'Create codelore.json, .mcpignore and CONTEXT.md where they are missing. None is required.',
   input: z.strictObject({ dryRun: z.boolean().optional().describe('Tell what is missing, and write nothing') }),
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../setup/init.ts')).initialise(project, input, call),
+  run: async (project, input, call) => (await import('../../features/setup/init.ts')).initialise(project, input, call),
   render: ({ created, kept }, { dryRun }) =>
     [
       ...(created.length > 0 ? [`${dryRun ? 'Would create' : 'Created'} ${created.join(', ')}.`] : []),

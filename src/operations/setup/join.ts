@@ -11,7 +11,7 @@ export const join = defineOperation({
   }),
   examples: ['join --from /mnt/team/shop', 'join --from shop.json.gz --merge'],
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../share/join.ts')).joinArchive(project, input, call),
+  run: async (project, input, call) => (await import('../../features/share/join.ts')).joinArchive(project, input, call),
   render: ({ memories: { saved, merged, known }, discussions: { added, updated, skipped } }) =>
     [
       `Memories: ${saved} new, ${merged} merged, ${known} known`,

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { byteSize, count } from '../../core/phrases.ts';
-import type { Exported } from '../../share/export.ts';
+import type { Exported } from '../../features/share/export.ts';
 import { defineOperation } from '../operation.ts';
 
 const place = z.string().min(1).max(4096);
@@ -23,7 +23,7 @@ export const exportArchive = defineOperation({
   examples: ['export ../shop.json.gz', 'export backup.json --personal --authors'],
   effect: 'changes',
   run: async (project, { to, ...request }, call) =>
-    (await import('../../share/export.ts')).exportArchive(project, resolve(to), request, call),
+    (await import('../../features/share/export.ts')).exportArchive(project, resolve(to), request, call),
   render,
 });
 
@@ -33,8 +33,13 @@ export const publish = defineOperation({
   examples: ['publish --to /mnt/team/shop'],
   effect: 'changes',
   async run(project, { to, ...request }, call) {
-    const file = resolve(to, (await import('../../share/archive.ts')).PUBLISHED_NAME);
-    return (await import('../../share/export.ts')).exportArchive(project, file, { ...request, published: true }, call);
+    const file = resolve(to, (await import('../../features/share/archive.ts')).PUBLISHED_NAME);
+    return (await import('../../features/share/export.ts')).exportArchive(
+      project,
+      file,
+      { ...request, published: true },
+      call,
+    );
   },
   render,
 });

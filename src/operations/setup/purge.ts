@@ -15,7 +15,8 @@ export const purge = defineOperation({
   positional: ['target'],
   examples: ['purge issue:7', 'purge --all --dry-run'],
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../share/purge.ts')).purgeStored(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/share/purge.ts')).purgeStored(project, input, call),
   failed: ({ outcome }) => outcome === 'unconfirmed',
   render: ({ outcome, what }) =>
     ({

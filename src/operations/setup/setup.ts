@@ -1,7 +1,7 @@
 // `setup`: wires the installed MCP clients.
 import { z } from 'zod';
-import { CLIENT_NAMES } from '../../setup/client-names.ts';
-import { renderChanges } from '../../setup/render.ts';
+import { CLIENT_NAMES } from '../../features/setup/client-names.ts';
+import { renderChanges } from '../../features/setup/render.ts';
 import { listOf } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -26,7 +26,7 @@ export const setup = defineOperation({
   }),
   examples: ['setup', 'setup --dry-run', 'setup --client codex --yes', 'setup --remove'],
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../setup/setup.ts')).setUp(project, input, call),
+  run: async (project, input, call) => (await import('../../features/setup/setup.ts')).setUp(project, input, call),
   failed: ({ outcome, incomplete }) => incomplete || outcome === 'unconfirmed' || outcome === 'no-client',
   render({ outcome, clients, changes, asked, advice, incomplete }, { remove = false }) {
     if (outcome === 'declined') return 'Nothing was written.';

@@ -7,8 +7,8 @@ export const tokens = defineOperation({
   input: z.strictObject({}),
   effect: 'reads',
   async run(project, _input, call) {
-    const survey = (await import('../../brief/survey.ts')).surveyOf(project, call);
-    const { tokens: section } = await import('../../brief/sections/tokens.ts');
+    const survey = (await import('../../features/brief/survey.ts')).surveyOf(project, call);
+    const { tokens: section } = await import('../../features/brief/sections/tokens.ts');
     const costs = await section.gather(survey, true);
     return { ...costs, lines: section.lines(costs, true), gaps: survey.gaps };
   },

@@ -1,6 +1,6 @@
 // `prompt`: a shipped command's text. An agent cannot fetch an MCP prompt by itself, so one command chains another by this.
 import { z } from 'zod';
-import { COMMANDS, commandText } from '../../work/commands.ts';
+import { COMMANDS, commandText } from '../../features/work/commands.ts';
 import { defineOperation } from '../operation.ts';
 
 export const prompt = defineOperation({

@@ -1,6 +1,6 @@
 // `gates` and `release`: is it ready, and ship it.
 import { z } from 'zod';
-import { renderGates, renderRelease } from '../../work/release/result.ts';
+import { renderGates, renderRelease } from '../../features/work/release/result.ts';
 import { defineOperation } from '../operation.ts';
 
 export const gates = defineOperation({
@@ -16,7 +16,8 @@ export const gates = defineOperation({
   // It runs the project's tests.
   effect: 'changes',
   failed: ({ ready }) => !ready,
-  run: async (project, _input, call) => (await import('../../work/release/gates.ts')).checkGates(project, call),
+  run: async (project, _input, call) =>
+    (await import('../../features/work/release/gates.ts')).checkGates(project, call),
   render: renderGates,
 });
 
@@ -36,6 +37,7 @@ export const release = defineOperation({
   },
   effect: 'changes',
   failed: ({ outcome }) => outcome === 'blocked',
-  run: async (project, input, call) => (await import('../../work/release/release.ts')).release(project, input, call),
+  run: async (project, input, call) =>
+    (await import('../../features/work/release/release.ts')).release(project, input, call),
   render: renderRelease,
 });

@@ -1,7 +1,7 @@
 // `start` and `launches`: launch Claude Code, and list what was launched.
 import { z } from 'zod';
-import type { Launch } from '../../work/launch/log.ts';
-import { PROVIDER_NAMES } from '../../work/launch/providers.ts';
+import type { Launch } from '../../features/work/launch/log.ts';
+import { PROVIDER_NAMES } from '../../features/work/launch/providers.ts';
 import { brief as briefOperation } from '../brief/brief.ts';
 import { limit, listOf } from '../fields.ts';
 import { defineOperation, type Operation } from '../operation.ts';
@@ -34,7 +34,7 @@ export const start = defineOperation({
   async run(project, input, call) {
     const operation = briefOperation as unknown as Operation;
     const brief = async (): Promise<string> => answerText(operation, {}, await perform(project, operation, {}, call));
-    return (await import('../../work/launch/start.ts')).startAgent(project, input, brief, call);
+    return (await import('../../features/work/launch/start.ts')).startAgent(project, input, brief, call);
   },
   failed: ({ status, dryRun }) => !dryRun && status !== 0,
   render: (launch) =>
@@ -49,7 +49,7 @@ export const launches = defineOperation({
   effect: 'reads',
   rootless: true,
   async run(_project, { days, limit: most = 200 }) {
-    const all = (await import('../../work/launch/log.ts')).readLaunches(days);
+    const all = (await import('../../features/work/launch/log.ts')).readLaunches(days);
     return { launches: all.slice(0, most), total: all.length, gaps: [] };
   },
   render({ launches: listed, total }, _input, budget) {

@@ -1,7 +1,7 @@
 // `tasks`: what should be done?
 import { z } from 'zod';
-import { renderTasks } from '../../work/render.ts';
-import { VIEWS } from '../../work/result.ts';
+import { renderTasks } from '../../features/work/render.ts';
+import { VIEWS } from '../../features/work/result.ts';
 import { budget, limit } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -23,6 +23,6 @@ export const tasks = defineOperation({
   },
   effect: 'reads',
   tokens: 2500,
-  run: async (project, input, call) => (await import('../../work/tasks.ts')).showTasks(project, input, call),
+  run: async (project, input, call) => (await import('../../features/work/tasks.ts')).showTasks(project, input, call),
   render: renderTasks,
 });

@@ -1,6 +1,6 @@
 // `update_task`: record what was done.
 import { z } from 'zod';
-import { ACTIONS, COMMENT_TYPES, REASONS } from '../../work/result.ts';
+import { ACTIONS, COMMENT_TYPES, REASONS } from '../../features/work/result.ts';
 import { listOf } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -49,7 +49,7 @@ export const updateTask = defineOperation({
     },
   },
   effect: 'changes',
-  run: async (project, input, call) => (await import('../../work/update.ts')).updateTask(project, input, call),
+  run: async (project, input, call) => (await import('../../features/work/update.ts')).updateTask(project, input, call),
   render: ({ summary, url, repeated }) =>
     `${summary}${repeated ? ' It was there already, so nothing was posted again.' : ''} ${url}`,
 });

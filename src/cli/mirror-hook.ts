@@ -1,8 +1,0 @@
-// The prompt hook's background half: copies one captured prompt to the issues that it mentions.
-import { openProject } from '../project/project.ts';
-import { mirrorPrompt } from '../work/mirror.ts';
-
-const [folder, id = ''] = process.argv.slice(2);
-const project = await openProject(folder);
-const call = { via: 'cli', signal: AbortSignal.timeout(120_000), patience: 0, progress() {} } as const;
-await mirrorPrompt(project, id, call).finally(() => project.close());

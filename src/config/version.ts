@@ -1,4 +1,0 @@
-// The package's version.
-import manifest from '../../package.json' with { type: 'json' };
-
-export const VERSION: string = manifest.version;

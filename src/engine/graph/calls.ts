@@ -1,0 +1,186 @@
+// What a call runs, what it gives, and what it expects of its arguments.
+
+import { isType } from '../../core/definitions.ts';
+import { prefer } from '../../core/prefer.ts';
+import { CALLBACK_SELF, LAST_ARGUMENT, OP } from '../../languages/expression.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { deeper, isSpent, newEffort } from './effort.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
+import { allMembers, supertypesOf } from './hierarchy.ts';
+import { contents, isVariable, moduleMember, partOf, underlying } from './members.ts';
+import { chooseOverloads, takesLabels } from './overloads.ts';
+import { childrenOf, type Sym } from './symbol.ts';
+import {
+  type Foreign,
+  NONE,
+  named,
+  outside,
+  type Shape,
+  substitute,
+  through,
+  type Value,
+  type Values,
+} from './value.ts';
+
+const isSymbol = (value: Value): value is Value & { kind: 'symbol' } => value.kind === 'symbol';
+
+function argumentsOf(graph: Graph, file: IndexedFile, call: number): Values[] {
+  return graph
+    .links(file)
+    .operands(call)
+    .slice(1)
+    .map((term) => contents(graph, graph.evaluate(file, term)));
+}
+
+function choose(graph: Graph, file: IndexedFile, call: number, values: Values): Values {
+  const links = graph.links(file);
+  const hasArguments = links.label(call) === 1;
+  const { labels, extensions } = linkingOf(file);
+  if (values.length < (labels ? 1 : 2) || !hasArguments || !values.every(isSymbol)) return values;
+  const args = links.operands(call).slice(1);
+  const given = args.map((term) => (links.op(term) === OP.property ? links.name(term) : undefined));
+  const fitting = labels ? values.filter(({ symbol }) => takesLabels(graph, symbol, given)) : values;
+  if (fitting.length === 0) return outside();
+  const passesReceiver =
+    extensions === 'static' &&
+    fitting.every(({ symbol, extended }) => !extended && declarationOf(graph, symbol).receiver);
+  const skipped = Number(passesReceiver);
+  return chooseOverloads(graph, fitting, args.length - skipped, () => argumentsOf(graph, file, call).slice(skipped));
+}
+
+/** A type that is only a type gives way to a value of the same name, and a field to a method. */
+function callable(graph: Graph, values: Values): Values {
+  const opened = through(values, (value) =>
+    value.kind === 'module' ? (moduleMember(graph, value.module, 'default', value.from) ?? NONE) : [value],
+  );
+  const isKind = (value: Value, kinds: readonly string[]): boolean =>
+    isSymbol(value) && kinds.includes(value.symbol.definition.kind);
+  const runnable = prefer(opened, (value) => !isKind(value, ['interface', 'type', 'module']));
+  const methods = prefer(runnable, (value) => !isKind(value, ['field']));
+  return prefer(methods, (value) => !isSymbol(value) || !hasTrait(graph, value.symbol, 'singleton'));
+}
+
+export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values {
+  const values = graph.evaluate(file, graph.links(file).operands(call)[0]);
+  return choose(graph, file, call, callable(graph, values));
+}
+
+/** The type's own, or else those that it inherits where the language lets it. */
+function constructorsOf(graph: Graph, type: Sym): Sym[] {
+  const { overloads, openTypes } = linkingOf(type.file);
+  for (const holder of overloads ? [type] : [type, ...supertypesOf(graph, type)]) {
+    const members = openTypes || overloads ? allMembers(graph, holder) : childrenOf(holder);
+    const found = members.filter((member) => hasTrait(graph, member, 'constructor'));
+    if (found.length > 0) return [...prefer(found, (member) => !hasTrait(graph, member, 'prototype'))];
+  }
+  return [];
+}
+
+export function constructorsCalled(graph: Graph, file: IndexedFile, call: number, type: Sym): Values {
+  return choose(graph, file, call, named(constructorsOf(graph, type)));
+}
+
+/** The signatures by which the values can be called. */
+export function signaturesOf(graph: Graph, values: Values, effort = newEffort()): Values {
+  if (isSpent(effort)) return NONE;
+  return through(values, (value) => {
+    if (value.kind === 'shape') return graph.links(value.file).op(value.term) === OP.function ? [value] : NONE;
+    if (value.kind === 'instance') return signaturesOf(graph, underlying(graph, value), deeper(effort));
+    if (value.kind === 'variable') return signaturesOf(graph, value.bound, deeper(effort));
+    if (value.kind !== 'symbol') return NONE;
+    const { symbol, bindings } = value;
+    if (isType(symbol.definition.kind))
+      return signaturesOf(graph, named(constructorsOf(graph, symbol)), deeper(effort));
+    const stated = substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindings);
+    return signaturesOf(
+      graph,
+      hasTrait(graph, symbol, 'getter') && !isVariable(symbol) ? contents(graph, [value]) : stated,
+      deeper(effort),
+    );
+  });
+}
+
+function libraryResult(file: IndexedFile, { name, holds, isMember }: Foreign): Values {
+  const { element, same, results, capitalised } = linkingOf(file).library ?? {};
+  const held = holds.at(-1);
+  if (isMember && held && element?.includes(name)) return held;
+  if (isMember && held && same?.includes(name)) return [{ kind: 'foreign', name: '', holds }];
+  if (results && Object.hasOwn(results, name)) return outside(results[name]);
+  if (capitalised) return NONE;
+  // By every language's custom such a name is a type's, and its instance is from outside too.
+  return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name) : NONE;
+}
+
+/** Reads type variables off the arguments: `parse(text, Disk.class)` gives a `Disk`. */
+function inferred(graph: Graph, signature: Shape, result: Values, args: () => Values[]): Values {
+  const isOpen = (values: Values): boolean =>
+    values.some((value) => value.kind === 'variable' || ('holds' in value && value.holds.some(isOpen)));
+  if (!isOpen(result)) return result;
+  const bindings = new Map<string, Values>();
+  const unify = ([wanted]: Values, given: Values): void => {
+    const [first] = given;
+    if (wanted?.kind === 'variable' && first && !bindings.has(wanted.name)) bindings.set(wanted.name, given);
+    if (wanted && 'holds' in wanted && first && 'holds' in first)
+      for (const [index, held] of wanted.holds.entries()) unify(held, first.holds[index] ?? NONE);
+  };
+  for (const [index, given] of args().entries()) unify(partOf(graph, signature, index + 1), given);
+  return substitute(result, bindings);
+}
+
+export function resultOf(graph: Graph, file: IndexedFile, call: number): Values {
+  const callees = calleesOf(graph, file, call);
+  // An alias of a class or of an outside function is called like the thing itself.
+  const opened = through(callees, (value) =>
+    isSymbol(value) && isVariable(value.symbol) && !hasTrait(graph, value.symbol, 'getter')
+      ? contents(graph, [value])
+      : [value],
+  );
+  return through(opened, (value) => {
+    if (value.kind === 'foreign') return libraryResult(file, value);
+    if (isSymbol(value) && isType(value.symbol.definition.kind))
+      return [{ kind: 'instance', symbol: value.symbol, holds: [], origin: 'exact' }];
+    if (isSymbol(value) && isVariable(value.symbol)) return contents(graph, [value]);
+    const results = through(signaturesOf(graph, [value]), (signature) => {
+      if (signature.kind !== 'shape') return NONE;
+      return inferred(graph, signature, contents(graph, partOf(graph, signature, 0)), () =>
+        argumentsOf(graph, file, call),
+      );
+    });
+    // A function that is only assigned to and constructed is a class of the old kind.
+    const isConstructor =
+      results.length === 0 &&
+      isSymbol(value) &&
+      /^[A-Z]/.test(value.symbol.definition.name) &&
+      value.symbol.definition.kind === 'function';
+    return isConstructor ? [{ kind: 'instance', symbol: value.symbol, holds: [], guessed: true }] : results;
+  });
+}
+
+/** The type of the parameter at that position, of any of the signatures. */
+export function parameterOf(graph: Graph, values: Values, index: number): Values {
+  return through(values, (value) => {
+    const isOnReceiver = value.kind === 'foreign' && value.name === CALLBACK_SELF.type;
+    if (isOnReceiver || index === CALLBACK_SELF.index)
+      return isOnReceiver ? (value.holds[index - CALLBACK_SELF.index] ?? NONE) : NONE;
+    // A collection hands its elements to a callback.
+    if (value.kind === 'foreign')
+      return index === 0 ? (value.holds[value.isMember ? value.holds.length - 1 : 0] ?? NONE) : NONE;
+    return through(signaturesOf(graph, [value]), (signature) => {
+      if (signature.kind !== 'shape') return NONE;
+      const links = graph.links(signature.file);
+      const count = links.operands(signature.term).length - 1;
+      return partOf(graph, signature, 1 + (links.label(signature.term) & 1 ? Math.min(index, count - 1) : index));
+    });
+  });
+}
+
+export function argumentOf(graph: Graph, callees: Values, index: number): Values {
+  return through(callable(graph, callees), (callee) => {
+    if (callee.kind === 'foreign') return callee.isMember ? [callee] : NONE;
+    if (index !== LAST_ARGUMENT) return parameterOf(graph, [callee], index);
+    return through(signaturesOf(graph, [callee]), (signature) => {
+      const last = signature.kind === 'shape' ? graph.links(signature.file).operands(signature.term).length - 1 : 0;
+      return signature.kind === 'shape' && last > 0 ? partOf(graph, signature, last) : NONE;
+    });
+  });
+}

@@ -1,0 +1,160 @@
+// The edges into and out of a symbol.
+import { isData, isType } from '../../core/definitions.ts';
+import { SITE, type Site } from '../indexer/links.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
+import { containerOf, isSubtype, overridersOf, overrides, subtypesOf } from './hierarchy.ts';
+import { definitionsOf, partsOf } from './namespaces.ts';
+import { takes } from './overloads.ts';
+import { type Certainty, type Resolution, resolveSite } from './sites.ts';
+import { isWithin, type Place, type Sym, symbolsIn } from './symbol.ts';
+import type { Instance, Values } from './value.ts';
+
+export interface Edge {
+  from: Place;
+  to: Place;
+  /** Where it is written. */
+  file: IndexedFile;
+  line: number;
+  kind: 'call' | 'reference' | 'import' | 'implements';
+  certainty: Certainty;
+  /** For a call that names a base's or an interface's member, and may run this one. */
+  through?: Sym;
+}
+
+/** With more definitions of a name than this, a call on an unknown value suggests none of them. */
+const MOST_GUESSES = 3;
+
+function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
+  const isCall = site.kind === SITE.call || (site.kind === SITE.reference && hasTrait(graph, to, 'getter'));
+  const kind = isCall ? 'call' : site.kind === SITE.import ? 'import' : 'reference';
+  return { from: symbolsIn(file)[site.from] ?? file, to, file, line: site.line, kind, certainty, through };
+}
+
+function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | undefined): boolean {
+  if (!receiver || !overrides(graph, member, declared)) return false;
+  const type = containerOf(graph, member);
+  return !!type && isSubtype(graph, type, receiver.symbol);
+}
+
+/** Whether a member that was not found on these values could still be this one. */
+function mayBe(graph: Graph, member: Sym, file: IndexedFile, site: Site, receivers: Values): boolean {
+  const { kind } = member.definition;
+  if ((kind !== 'method' && kind !== 'field') || linkingOf(member.file).family !== linkingOf(file).family) return false;
+  const links = graph.links(file);
+  if (
+    site.kind === SITE.call &&
+    links.label(site.term) === 1 &&
+    !takes(graph, member, links.operands(site.term).length - 1)
+  )
+    return false;
+  // An alias in which the member was not found stands for a type that could not be worked out.
+  const known = receivers.filter(
+    (value) => value.kind === 'instance' && !value.guessed && value.symbol.definition.kind !== 'type',
+  );
+  const type = containerOf(graph, member);
+  // A mixin calls members of whichever class it joins.
+  return (
+    known.length === 0 ||
+    known.some(
+      (value) =>
+        value.kind === 'instance' && (value.origin === 'self' || (type && isSubtype(graph, type, value.symbol))),
+    )
+  );
+}
+
+/** The names under which code may reach the symbol: its own, its aliases, and for a constructor those of its types. */
+export function namesOf(graph: Graph, symbol: Sym): Set<string> {
+  const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
+  const symbols = type ? [symbol, type, ...subtypesOf(graph, type)] : [symbol];
+  const names = new Set([...symbols.map(({ definition }) => definition.name), ...(type ? ['super'] : [])]);
+  const isOurs = (file: IndexedFile, term: number): boolean =>
+    graph.evaluate(file, term).some((value) => {
+      if (value.kind === 'module') return symbols.some((own) => value.module.files?.includes(own.file.path));
+      return value.kind === 'symbol' && symbols.includes(value.symbol);
+    });
+  for (const name of names) {
+    for (const file of filesUsing(graph, name)) {
+      for (const [from, to, term] of graph.links(file).stored.aliases)
+        if (from === name && !names.has(to) && isOurs(file, term)) names.add(to);
+    }
+  }
+  return names;
+}
+
+/**
+ * Every call, reference and import that is or may be of the symbol, in the order of the files.
+ * `choose` picks which of the files that use one of its names are looked at.
+ */
+export function edgesInto(
+  graph: Graph,
+  symbol: Sym,
+  choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
+): Edge[] {
+  const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol, ...definitionsOf(graph, symbol)];
+  const edgeOf = (file: IndexedFile, site: Site, { targets, unfoundOn }: Resolution): Edge | undefined => {
+    const direct = targets.find((target) => parts.includes(target.symbol));
+    if (direct) return edgeAt(graph, file, site, symbol, direct.certainty);
+    const declared = targets.find((target) =>
+      parts.some((part) => mayRun(graph, part, target.symbol, target.receiver)),
+    );
+    if (declared) return edgeAt(graph, file, site, symbol, 'possible', declared.symbol);
+    const isGuess = unfoundOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unfoundOn);
+    return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
+  };
+  return [...namesOf(graph, symbol)].flatMap((name) =>
+    choose(filesUsing(graph, name)).flatMap((file) =>
+      graph
+        .links(file)
+        .sites(name)
+        .flatMap((site) => edgeOf(file, site, resolveSite(graph, file, site)) ?? []),
+    ),
+  );
+}
+
+function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: boolean): Edge[] {
+  const { targets, unfoundOn } = resolveSite(graph, file, site);
+  const direct = targets.map(({ symbol, certainty }) => edgeAt(graph, file, site, symbol, certainty));
+  if (!withPossible) return direct;
+  const overriding = targets.flatMap(({ symbol, receiver }) => {
+    const members = receiver && !isData(symbol.definition.kind) ? overridersOf(graph, symbol) : [];
+    return members
+      .filter((member) => mayRun(graph, member, symbol, receiver))
+      .map((member) => edgeAt(graph, file, site, member, 'possible', symbol));
+  });
+  const guesses = unfoundOn
+    ? symbolsNamed(graph, site.name).filter((member) => mayBe(graph, member, file, site, unfoundOn))
+    : [];
+  return [
+    ...direct,
+    ...overriding,
+    ...(guesses.length > MOST_GUESSES ? [] : guesses.map((member) => edgeAt(graph, file, site, member, 'possible'))),
+  ];
+}
+
+/** Every use that is written in the place, nested definitions included. Leaving out guesses is much faster. */
+export function edgesOutOf(graph: Graph, place: Place, withPossible = true): Edge[] {
+  const file = 'definition' in place ? place.file : place;
+  const isInside = ({ from }: Site): boolean => !('definition' in place) || isWithin(symbolsIn(file)[from], place);
+  return graph
+    .links(file)
+    .sites()
+    .filter(isInside)
+    .flatMap((site) => siteEdges(graph, file, site, withPossible));
+}
+
+/** The types that extend or implement a type or include a module, the members that override a member, or a prototype's definitions. */
+export function implementationEdges(graph: Graph, symbol: Sym): Edge[] {
+  const { kind } = symbol.definition;
+  const found = isType(kind) || kind === 'module' ? subtypesOf(graph, symbol) : overridersOf(graph, symbol);
+  // A type that merely has the methods may not be meant as one.
+  const certainty = linkingOf(symbol.file).structural ? 'likely' : 'exact';
+  return [...definitionsOf(graph, symbol), ...found].map((from) => ({
+    from,
+    to: symbol,
+    file: from.file,
+    line: from.definition.line,
+    kind: 'implements',
+    certainty,
+  }));
+}

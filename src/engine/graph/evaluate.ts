@@ -1,0 +1,186 @@
+// Works out what a term stands for.
+
+import { isType } from '../../core/definitions.ts';
+import { prefer } from '../../core/prefer.ts';
+import { OP } from '../../languages/expression.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
+import { deeper, isSpent, newEffort } from './effort.ts';
+import { withExtensions } from './extensions.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
+import { basesOf, typeOf } from './hierarchy.ts';
+import { contents, membersOf, partOf, underlying } from './members.ts';
+import { freeName, providerNamed } from './names.ts';
+import { wholeTypes } from './namespaces.ts';
+import { symbolsIn } from './symbol.ts';
+import { distinct, guessed, NONE, named, outside, through, type Value, type Values } from './value.ts';
+
+/** One question may evaluate this many new terms, to this depth, before the rest counts as unknown. */
+const MAX_STEPS = 4000;
+const MAX_DEPTH = 70;
+
+const isOurs = ({ kind }: Value): boolean => kind !== 'foreign';
+
+function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Values[]): Values {
+  const isTypeName = prefer(types, (type) => type.kind === 'symbol' && isType(type.symbol.definition.kind));
+  const classes = prefer(isTypeName, (type) => type.kind === 'symbol' && !hasTrait(graph, type.symbol, 'singleton'));
+  // `Box` and `Box<T>` may be two types.
+  const fitting = prefer(
+    classes,
+    (type) =>
+      !linkingOf(file).overloads ||
+      (type.kind === 'symbol' && (declarationOf(graph, type.symbol).typeParameters?.length ?? 0) === holds.length),
+  );
+  return through(contents(graph, fitting), (type) => {
+    if (type.kind === 'symbol') return [{ kind: 'instance', symbol: type.symbol, holds }];
+    if (type.kind !== 'foreign') return type.kind === 'module' ? NONE : [type];
+    const isWrapper = holds[0] && linkingOf(file).library?.wrappers?.includes(type.name);
+    return isWrapper ? (holds[0] ?? NONE) : [{ kind: 'foreign', name: type.name, holds }];
+  });
+}
+
+/** `index` picks one of a tuple, or one of several results. */
+function elementOf(graph: Graph, values: Values, index: number | undefined, effort = newEffort()): Values {
+  return through(contents(graph, values), (value) => {
+    if (value.kind === 'foreign') return value.isMember ? NONE : (value.holds.at(-1) ?? NONE);
+    if (value.kind === 'shape')
+      return graph.links(value.file).op(value.term) === OP.tuple ? partOf(graph, value, index ?? 0) : NONE;
+    if (value.kind !== 'instance' || isSpent(effort)) return NONE;
+    return elementOf(
+      graph,
+      [...underlying(graph, value), ...basesOf(graph, value.symbol).flat()],
+      index,
+      deeper(effort),
+    );
+  });
+}
+
+function compute(graph: Graph, file: IndexedFile, term: number): Values {
+  const links = graph.links(file);
+  const op = links.op(term);
+  const operands = links.operands(term);
+  const first = (): Values => graph.evaluate(file, operands[0]);
+  const held = (terms: number[]): Values[] => terms.map((operand) => contents(graph, graph.evaluate(file, operand)));
+  switch (op) {
+    case OP.free:
+    case OP.freeType:
+      return wholeTypes(
+        graph,
+        file,
+        freeName(
+          graph,
+          file,
+          links.name(term),
+          operands[0] ? symbolsIn(file)[links.label(operands[0])] : undefined,
+          operands[1],
+          op === OP.freeType,
+        ),
+      );
+    case OP.definition:
+      return named(symbolsIn(file).slice(links.label(term), links.label(term) + 1));
+    case OP.module: {
+      const module = graph.resolve(links.name(term), file);
+      return module ? [{ kind: 'module', module, from: file }] : outside();
+    }
+    case OP.member: {
+      const [holders, name] = [first(), links.name(term)];
+      const members = wholeTypes(graph, file, membersOf(graph, holders, name));
+      if (linkingOf(file).extensions) return withExtensions(graph, file, holders, name, members);
+      const otherwise = operands[1] && !members.some(isOurs) ? graph.evaluate(file, operands[1]) : NONE;
+      return otherwise.some(isOurs) ? otherwise : members;
+    }
+    case OP.property:
+      return first();
+    case OP.either: {
+      let values = NONE;
+      for (const operand of operands) if (!values.some(isOurs)) values = graph.evaluate(file, operand);
+      return values;
+    }
+    case OP.call:
+      return resultOf(graph, file, term);
+    case OP.instance:
+      return instanceOf(graph, file, first(), held(operands.slice(1)));
+    case OP.element:
+    case OP.item:
+      return elementOf(graph, first(), op === OP.item ? links.label(term) : undefined);
+    case OP.union:
+    case OP.guess: {
+      const any = distinct(operands.flatMap((operand) => graph.evaluate(file, operand)));
+      return op === OP.guess ? guessed(any) : any;
+    }
+    case OP.tuple:
+    case OP.object:
+    case OP.function:
+      return [{ kind: 'shape', file, term }];
+    case OP.argument:
+      return argumentOf(graph, first(), links.label(term));
+    case OP.parameter:
+      return guessed(parameterOf(graph, first(), links.label(term)));
+    case OP.foreign:
+      return [{ kind: 'foreign', name: links.name(term), holds: held(operands) }];
+    case OP.typeVariable:
+      return [{ kind: 'variable', name: links.name(term), bound: first() }];
+    case OP.provided: {
+      const signatures = signaturesOf(graph, providerNamed(graph, file, links.name(term)));
+      return guessed(
+        through(signatures, (signature) => (signature.kind === 'shape' ? partOf(graph, signature, 0) : NONE)),
+      );
+    }
+    case OP.self:
+    case OP.selfType:
+    case OP.super: {
+      const holder = symbolsIn(file)[links.label(term)];
+      const symbol = holder && typeOf(graph, holder);
+      // An extension of a type from outside.
+      if (!symbol)
+        return holder && op === OP.self
+          ? graph
+              .evaluate(file, declarationOf(graph, holder).owner)
+              .filter((value) => !isOurs(value) || value.kind === 'variable')
+          : NONE;
+      if (op === OP.super) return [{ kind: 'instance', symbol, holds: [], origin: 'super' }];
+      return op === OP.self ? [{ kind: 'instance', symbol, holds: [], origin: 'self' }] : named([symbol]);
+    }
+    default:
+      return NONE;
+  }
+}
+
+/**
+ * A term that leads back to itself is unknown within itself. What was worked out from such a cut is not remembered,
+ * so an answer does not depend on which questions came before it.
+ */
+export function createEvaluator(graph: Graph): Graph['evaluate'] {
+  const known = new Map<IndexedFile, Map<number, Values | number>>();
+  let [depth, steps] = [0, 0];
+  /** The shallowest evaluation in progress on which the present one depends. */
+  let dependsOn = Number.POSITIVE_INFINITY;
+  return (file, term) => {
+    if (!term) return NONE;
+    let results = known.get(file);
+    if (!results) {
+      results = new Map();
+      known.set(file, results);
+    }
+    const result = results.get(term);
+    if (typeof result === 'object') return result;
+    if (depth === 0) steps = 0;
+    if (result !== undefined || depth >= MAX_DEPTH || ++steps > MAX_STEPS) {
+      dependsOn = Math.min(dependsOn, result ?? 0);
+      return NONE;
+    }
+    const outer = dependsOn;
+    const level = depth++;
+    dependsOn = Number.POSITIVE_INFINITY;
+    results.set(term, level);
+    try {
+      const values = compute(graph, file, term);
+      if (dependsOn >= level) results.set(term, values);
+      return values;
+    } finally {
+      if (results.get(term) === level) results.delete(term);
+      dependsOn = Math.min(outer, dependsOn >= level ? outer : dependsOn);
+      depth--;
+    }
+  };
+}

@@ -1,0 +1,247 @@
+// Looks a name up in a value: a module, a type and its bases, or an object.
+
+import { isData, isType } from '../../core/definitions.ts';
+import { prefer } from '../../core/prefer.ts';
+import { NOTHING, OP } from '../../languages/expression.ts';
+import type { Module } from '../../languages/language.ts';
+import { memoizeWeak } from '../../project/project.ts';
+import type { Links } from '../indexer/links.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { deeper, type Effort, isSpent, newEffort } from './effort.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount } from './graph.ts';
+import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
+import { knownNamespaces, namespaceMembers } from './namespaces.ts';
+import type { Sym } from './symbol.ts';
+import {
+  type Bindings,
+  distinct,
+  type Instance,
+  NONE,
+  named,
+  outside,
+  RECEIVER,
+  type Shape,
+  substitute,
+  through,
+  type Values,
+} from './value.ts';
+
+export const isVariable = ({ definition }: Sym): boolean => isData(definition.kind);
+
+function bindingsOf(graph: Graph, { symbol, holds }: Instance): Map<string, Values> {
+  const names = holds.length > 0 ? (declarationOf(graph, symbol).typeParameters ?? []) : [];
+  return new Map(names.flatMap((name, index) => (holds[index]?.length ? [[name, holds[index]] as const] : [])));
+}
+
+/** What an alias stands for, or how a value of the type is called. */
+export function underlying(graph: Graph, value: Instance): Values {
+  const { symbol } = value;
+  return substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindingsOf(graph, value));
+}
+
+export function partOf(graph: Graph, { file, term, bindings }: Shape, index: number): Values {
+  return substitute(graph.evaluate(file, graph.links(file).operands(term)[index]), bindings);
+}
+
+/** Replaces each variable and property by what it holds. */
+export function contents(graph: Graph, values: Values, effort = newEffort()): Values {
+  return through(
+    prefer(
+      values,
+      (value) =>
+        value.kind !== 'symbol' || value.symbol.definition.kind !== 'method' || hasTrait(graph, value.symbol, 'getter'),
+    ),
+    (value) => {
+      if (value.kind !== 'symbol' || !(isVariable(value.symbol) || hasTrait(graph, value.symbol, 'getter')))
+        return [value];
+      const { symbol, bindings } = value;
+      const stated = substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindings);
+      const held = isVariable(symbol)
+        ? stated
+        : through(stated, (getter) => (getter.kind === 'shape' ? partOf(graph, getter, 0) : NONE));
+      return isSpent(effort) ? NONE : contents(graph, held, deeper(effort));
+    },
+  );
+}
+
+const exportsIn = memoizeWeak((links: Links) => {
+  const terms = new Map<string, number[]>();
+  for (const [name, term] of links.stored.exports) if (!terms.get(name)?.push(term)) terms.set(name, [term]);
+  return { terms, wildcards: links.stored.imports.filter(({ wildcard }) => wildcard && wildcard !== 'imported') };
+});
+
+function exportNamed(graph: Graph, file: IndexedFile, name: string, seen: Set<IndexedFile>): Values | undefined {
+  if (seen.has(file)) return undefined;
+  seen.add(file);
+  const { terms, wildcards } = exportsIn(graph.links(file));
+  const own = terms.get(name);
+  if (own) return distinct(own.flatMap((term) => graph.evaluate(file, term)));
+  for (const { term } of name === 'default' ? [] : wildcards) {
+    for (const value of graph.evaluate(file, term)) {
+      const [found] =
+        value.kind === 'module'
+          ? filesOf(graph, value.module).map((other) => exportNamed(graph, other, name, seen))
+          : [];
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+export function filesOf({ snapshot }: Graph, module: Module): IndexedFile[] {
+  return module.files?.flatMap((path) => snapshot.file(path) ?? []) ?? [];
+}
+
+/** Gives nothing if the module has no such member. */
+export function moduleMember(graph: Graph, module: Module, name: string, from: IndexedFile): Values | undefined {
+  if (module.namespace !== undefined) {
+    const symbols = namespaceMembers(graph, module.namespace, name, from);
+    if (symbols.length > 0) return named(symbols);
+    const namespace = module.namespace ? `${module.namespace}.${name}` : name;
+    return knownNamespaces(graph, linkingOf(from).family).has(namespace)
+      ? [{ kind: 'module', module: { namespace }, from }]
+      : undefined;
+  }
+  const seen = new Set<IndexedFile>();
+  const exported = filesOf(graph, module)
+    .map((file) => exportNamed(graph, file, name, seen))
+    .find(Boolean);
+  if (exported?.length) return exported;
+  const below = module.below && graph.resolve(module.below(name), from);
+  return below ? [{ kind: 'module', module: below, from }] : exported;
+}
+
+/** Among overloads, a prototype gives way only to a definition with as many parameters. */
+function withoutPrototypes(graph: Graph, members: readonly Sym[]): readonly Sym[] {
+  const defined = prefer(members, (member) => !hasTrait(graph, member, 'prototype'));
+  if (defined.length === members.length || !linkingOf((members[0] as Sym).file).overloads) return defined;
+  const counts = new Set(defined.map((member) => parameterCount(graph, member)));
+  return members.filter((member) => defined.includes(member) || !counts.has(parameterCount(graph, member)));
+}
+
+/** `found` is empty if the type has no such member; `open` if a base from outside may have it. */
+export function typeMember(
+  graph: Graph,
+  type: Instance,
+  name: string,
+  receiver: Instance | undefined,
+  effort = newEffort(),
+): { found: Values; open: boolean } {
+  const { symbol } = type;
+  const bindings: Bindings = receiver
+    ? bindingsOf(graph, type).set(RECEIVER, [receiver.origin === 'super' ? { ...receiver, origin: 'self' } : receiver])
+    : bindingsOf(graph, type);
+  const skipsOwn = type.origin === 'super';
+  const { separateStatics } = linkingOf(symbol.file);
+  const members = prefer(
+    withoutPrototypes(graph, skipsOwn ? [] : ownMembers(graph, symbol, name)),
+    (member) => !separateStatics || hasTrait(graph, member, 'static') === !receiver,
+  );
+  const own: Values = members.map((member) => ({ kind: 'symbol', symbol: member, receiver, bindings }));
+  const fields = skipsOwn ? NONE : graph.evaluate(symbol.file, declarationOf(graph, symbol).fields);
+  const assigned =
+    own.length === 0 || members.every(isVariable)
+      ? through(substitute(fields, bindings), (shape) =>
+          shape.kind === 'shape' ? objectMember(graph, shape, name, effort) : NONE,
+        )
+      : NONE;
+  const here = [...own, ...assigned];
+  const hasOverloads =
+    linkingOf(symbol.file).overloads &&
+    members.some((member) => member.definition.kind === 'method' && !hasTrait(graph, member, 'getter'));
+  if ((here.length > 0 && !hasOverloads) || isSpent(effort)) return { found: here, open: false };
+
+  let open = false;
+  const inherited = [...basesOf(graph, symbol).map((base) => substitute(base, bindings)), underlying(graph, type)].map(
+    (bases) =>
+      through(bases, (base) => {
+        open ||= base.kind === 'foreign';
+        if (base.kind === 'foreign' && symbol.definition.kind !== 'type') return NONE;
+        if (base.kind !== 'instance') return membersOf(graph, [base], name, deeper(effort));
+        const outer = typeMember(
+          graph,
+          base,
+          name,
+          symbol.definition.kind === 'type' ? base : receiver,
+          deeper(effort),
+        );
+        open ||= outer.open;
+        return outer.found;
+      }),
+  );
+  return {
+    found: distinct([...here, ...nearest(graph, inherited, linkingOf(symbol.file).overloads !== undefined)]),
+    open,
+  };
+}
+
+/** Of what several bases offer, the first that no other one overrides. */
+function nearest(graph: Graph, offers: readonly Values[], keepAll: boolean): Values {
+  const given = prefer(
+    offers.filter((values) => values.length > 0),
+    (values) => values.some(({ kind }) => kind !== 'foreign'),
+  );
+  if (given.length < 2 || keepAll) return given.flat();
+  const holders = given.map(([first]) => (first?.kind === 'symbol' ? containerOf(graph, first.symbol) : undefined));
+  const isOverridden = (holder: Sym | undefined): boolean =>
+    !!holder && holders.some((other) => other && other !== holder && isSubtype(graph, other, holder));
+  return given[holders.findIndex((holder) => !isOverridden(holder))] ?? NONE;
+}
+
+function objectMember(graph: Graph, { file, term, bindings }: Shape, name: string, effort: Effort): Values {
+  const links = graph.links(file);
+  if (links.op(term) !== OP.object) return outside(name);
+  for (const property of links.operands(term).reverse()) {
+    const key = links.name(property);
+    if (key !== name && key !== '') continue;
+    const value = substitute(graph.evaluate(file, links.operands(property)[0]), bindings);
+    const found = key ? value : membersOf(graph, value, name, deeper(effort));
+    if (key || found.some(({ kind }) => kind !== 'foreign')) return found;
+  }
+  return NONE;
+}
+
+export function membersOf(graph: Graph, values: Values, name: string, effort = newEffort()): Values {
+  if (isSpent(effort)) return NONE;
+  const ofType = (type: Instance, receiver?: Instance): Values => {
+    const { found, open } = typeMember(graph, type, name, receiver, effort);
+    // Where types are checked, a member of the type itself is found or else is not the project's.
+    const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
+    return found.length === 0 && (open || isClosed) ? outside(name) : found;
+  };
+  // Of a class and its companion, the name alone means the companion.
+  const holders = prefer(values, (value) => value.kind === 'symbol' && hasTrait(graph, value.symbol, 'singleton'));
+  const members = through(holders, (value) => {
+    switch (value.kind) {
+      case 'instance':
+        return ofType(value, value);
+      case 'shape':
+        return objectMember(graph, value, name, effort);
+      case 'variable':
+        return membersOf(graph, value.bound, name, deeper(effort));
+      case 'foreign':
+        // Null has no members, so what is known only as null has been given another value somewhere.
+        if (value.name === NOTHING.label && !value.isMember) return NONE;
+        return [{ kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true }];
+      case 'module': {
+        const found = moduleMember(graph, value.module, name, value.from);
+        if (found || value.module.namespace !== undefined) return found ?? outside(name);
+        // CommonJS has one export, which may be taken for the default or for the module.
+        if (name === 'default') return [value];
+        return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, deeper(effort));
+      }
+      case 'symbol': {
+        const { symbol } = value;
+        if (isType(symbol.definition.kind) || symbol.definition.kind === 'module')
+          return ofType({ kind: 'instance', symbol, holds: [] });
+        const attached = ownMembers(graph, symbol, name);
+        if (attached.length > 0) return named(attached);
+        const held = contents(graph, [value]);
+        return held[0] === value || (held[0]?.kind === 'symbol' && held[0].symbol === symbol)
+          ? outside(name)
+          : membersOf(graph, held, name, deeper(effort));
+      }
+    }
+  });
+  return prefer(members, ({ kind }) => kind !== 'foreign');
+}

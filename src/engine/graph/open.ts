@@ -1,0 +1,92 @@
+// Opens the graph of the project as it is now, or at a revision.
+import { basename } from 'node:path';
+import type { Call } from '../../core/call.ts';
+import type { Layout, Linking, Module, Resolver } from '../../languages/language.ts';
+import { fileName, folderOf } from '../../platform/workspace/paths.ts';
+import { memoizeWeak, type Project } from '../../project/project.ts';
+import { indexOf } from '../indexer/index.ts';
+import { Links, NO_LINKS } from '../indexer/links.ts';
+import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
+import { createEvaluator } from './evaluate.ts';
+import { type Graph, linkingOf } from './graph.ts';
+import { type PreciseUses, preciseStoreOf } from './precise.ts';
+
+const parsedLinks = new WeakMap<IndexedFile, Links>();
+const manifestTexts = new WeakMap<IndexedFile, string>();
+const graphs = new WeakMap<Snapshot, { graph: Promise<Graph>; imported: string | undefined }>();
+
+function grouped({ files }: Snapshot, keyOf: (path: string) => string): (key: string) => string[] {
+  let groups: Map<string, string[]> | undefined;
+  return (key) => {
+    if (!groups) {
+      groups = new Map();
+      for (const { path } of files) if (!groups.get(keyOf(path))?.push(path)) groups.set(keyOf(path), [path]);
+    }
+    return groups.get(key) ?? [];
+  };
+}
+
+async function layoutOf(root: string, snapshot: Snapshot, linked: readonly IndexedFile[]): Promise<Layout> {
+  const patterns = [...new Set(linked.map((file) => linkingOf(file).manifests))];
+  const unread = snapshot.files.filter(
+    (file) => !manifestTexts.has(file) && patterns.some((pattern) => pattern?.test(file.path)),
+  );
+  for (const [file, { text }] of await snapshot.sources(unread)) manifestTexts.set(file, text);
+  return {
+    rootName: basename(root),
+    has: (path) => snapshot.file(path) !== undefined,
+    filesIn: grouped(snapshot, folderOf),
+    named: grouped(snapshot, fileName),
+    manifest(path) {
+      const file = snapshot.file(path);
+      return file && manifestTexts.get(file);
+    },
+  };
+}
+
+async function create(project: Project, snapshot: Snapshot, hasImports: boolean): Promise<Graph> {
+  const files = snapshot.files.filter(({ facts }) => facts.summary.namespaces);
+  const layout = await layoutOf(project.root, snapshot, files);
+  const resolverOf = memoizeWeak(
+    (linking: Linking): Resolver => linking.resolver?.(layout) ?? ((namespace) => ({ namespace })),
+  );
+  const modulesOf = memoizeWeak((_: IndexedFile) => new Map<string, Module | undefined>());
+  const importedFor = memoizeWeak(({ path, facts }: IndexedFile): { uses?: PreciseUses } => {
+    const json = preciseStoreOf(project).get(path, facts.key);
+    return json ? { uses: JSON.parse(json) as PreciseUses } : {};
+  });
+  const graph: Graph = {
+    snapshot,
+    files,
+    links(file) {
+      let links = parsedLinks.get(file);
+      if (!links) {
+        links = new Links(indexOf(project).detail(file, 'links') || NO_LINKS);
+        parsedLinks.set(file, links);
+      }
+      return links;
+    },
+    precise: (file) => (hasImports ? importedFor(file).uses : undefined),
+    resolve(specifier, from) {
+      const modules = modulesOf(from);
+      if (!modules.has(specifier)) modules.set(specifier, resolverOf(linkingOf(from))(specifier, from.path));
+      return modules.get(specifier);
+    },
+    evaluate: (file, term) => evaluate(file, term),
+  };
+  const evaluate = createEvaluator(graph);
+  return graph;
+}
+
+export function graphOf(project: Project, snapshot: Snapshot): Promise<Graph> {
+  // An import, by this process or another, changes edges without changing a file.
+  const [known, imported] = [graphs.get(snapshot), preciseStoreOf(project).version()];
+  if (known && known.imported === imported) return known.graph;
+  const graph = create(project, snapshot, imported !== undefined);
+  graphs.set(snapshot, { graph, imported });
+  return graph;
+}
+
+export async function openGraph(project: Project, call: Call, revision?: string): Promise<Graph> {
+  return graphOf(project, await indexOf(project).snapshot(call, revision));
+}

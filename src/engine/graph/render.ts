@@ -1,0 +1,86 @@
+// A trace as text: each edge with its line, under the file that it is written in.
+
+import type { Budget } from '../../core/budget.ts';
+import { numbered } from '../../core/listing.ts';
+import { renderPage } from '../../core/pages.ts';
+import { nameIn } from '../../core/references.ts';
+import type { Direction, TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
+
+const TITLES: Record<Direction, string> = {
+  callers: 'Callers of',
+  callees: 'Calls made by',
+  references: 'References to',
+  implementations: 'Implementations of',
+  imports: 'Imports of',
+  importers: 'Importers of',
+  tests: 'Tests that reach',
+};
+/** Guesses are shown only in part unless they are paged to. */
+const GUESSES_SHOWN = 8;
+const TESTS_SHOWN = 20;
+
+const isGuess = ({ certainty, through }: TraceEdge): boolean => certainty === 'possible' && !through;
+
+function groupOf({ certainty, through, depth }: TraceEdge, isOrdered: boolean): string {
+  if (isOrdered) return '';
+  if (certainty !== 'possible') return depth > 1 ? `${depth} steps away:` : '';
+  if (through) return 'Possible, through a base or interface:';
+  return depth > 1 ? `Possible, ${depth} steps away:` : 'Possible, by name alone:';
+}
+
+function edgeBlock(
+  edge: TraceEdge,
+  previous: TraceEdge | undefined,
+  { direction, to }: TraceRequest,
+  targets: readonly string[],
+): string {
+  const { site, from, through, certainty } = edge;
+  const isChain = to !== undefined;
+  // A chain and a ranking have an order of their own, so each line says how sure it is.
+  const isOrdered = isChain || direction === 'tests';
+  const group = groupOf(edge, isOrdered);
+  const startsGroup = group !== (previous ? groupOf(previous, isOrdered) : '');
+  const startsFile = startsGroup || previous?.site.path !== site.path;
+  const isOutward = isChain || direction === 'callees' || direction === 'imports';
+  const showsFrom =
+    from.includes('#') && (startsFile || previous.from !== from) && (isChain || !targets.includes(from) || !isOutward);
+  const far = edge.to.startsWith(`${site.path}#`) || !isOutward ? nameIn(edge.to) : edge.to;
+  const isNameUnique = targets.filter((target) => nameIn(target) === nameIn(edge.to)).length === 1;
+  const notes = [
+    ...(showsFrom && edge.kind !== 'implements' ? [`in ${nameIn(from)}`] : []),
+    ...(edge.kind === 'implements' ? [nameIn(from)] : []),
+    ...(isOutward || edge.depth > 1 || !targets.includes(edge.to)
+      ? [`→ ${far}`]
+      : targets.length > 1
+        ? [`→ ${isNameUnique ? nameIn(edge.to) : edge.to}`]
+        : []),
+    ...(through ? [`via ${nameIn(through)}`] : []),
+    ...(certainty === 'likely' || (isOrdered && certainty === 'possible') ? [certainty] : []),
+  ];
+  const line = `${numbered(site.line, site.text, 110)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;
+  return [...(startsGroup && group ? ['', group] : []), ...(startsFile ? [site.path] : []), line].join('\n');
+}
+
+export function renderTrace(result: TraceResult, request: TraceRequest, budget: Budget): string {
+  const { targets, candidates, edges, remarks, total, possible, gaps } = result;
+  if (candidates) {
+    const heading = `${request.target} could mean any of these; name one:`;
+    budget.charge(heading);
+    return `${heading}\n${renderPage(candidates, result, budget, 'definition')}`;
+  }
+  const subject = targets.join(', ');
+  const heading =
+    request.to === undefined ? `${TITLES[request.direction]} ${subject}` : `Path from ${subject} to ${request.to}`;
+  budget.charge([heading, ...remarks, ` (${possible} of them possible)`].join('\n'));
+  if (total === 0) {
+    const isPartial = gaps.some(({ code }) => code === 'indexing' || code === 'not-linked' || code === 'too-many');
+    return [`${heading}: ${isPartial ? 'not known; see the note.' : 'none found.'}`, ...remarks].join('\n');
+  }
+  const guesses = edges.filter(isGuess);
+  const isTests = request.direction === 'tests' && request.to === undefined;
+  const most = isTests ? TESTS_SHOWN : edges.length - Math.max(0, guesses.length - GUESSES_SHOWN);
+  const shown = request.cursor || request.limit ? edges : edges.slice(0, most);
+  const blocks = shown.map((edge, index) => edgeBlock(edge, shown[index - 1], request, targets));
+  const page = renderPage(blocks, result, budget, isTests ? 'test' : request.to === undefined ? 'place' : 'step');
+  return [`${heading}:`, `${page}${possible > 0 ? ` (${possible} only possible)` : ''}`, ...remarks].join('\n');
+}

@@ -1,0 +1,64 @@
+// One step from a place in each direction that `trace` offers.
+
+import { isData, isTitle, isType } from '../../core/definitions.ts';
+import { type Edge, edgesInto, edgesOutOf, implementationEdges } from './edges.ts';
+import { type Graph, hasTrait } from './graph.ts';
+import { importEdges, importerEdges } from './imports.ts';
+import { fileOf, isSymbol, type Place, symbolsIn } from './symbol.ts';
+import type { Direction } from './trace-result.ts';
+
+/** For a file, the uses that other files make of its definitions. */
+export function usesOf(graph: Graph, place: Place): Edge[] {
+  if (isSymbol(place)) return edgesInto(graph, place);
+  const symbols = symbolsIn(place).filter(({ definition: { kind } }) => !isTitle(kind) && kind !== 'impl');
+  return symbols
+    .flatMap((symbol) => edgesInto(graph, symbol))
+    .filter(({ file, certainty, through }) => file !== place && (certainty !== 'possible' || through));
+}
+
+function calleesIn(graph: Graph, place: Place): Edge[] {
+  const calls = edgesOutOf(graph, place).filter(({ kind }) => kind === 'call');
+  // Constructing a type is one call, shown at its constructor if it has one.
+  const constructing = new Set(
+    calls.filter(({ to }) => isSymbol(to) && hasTrait(graph, to, 'constructor')).map(({ line }) => line),
+  );
+  return calls.filter(({ to, line }) => !(isSymbol(to) && isType(to.definition.kind) && constructing.has(line)));
+}
+
+export interface Step {
+  edges(graph: Graph, place: Place): Edge[];
+  /** The end of an edge from which the next step starts. */
+  next: 'from' | 'to';
+}
+
+/** Nothing calls a constant or an interface, so whoever asks for its callers means its users. */
+const isUncallable = (place: Place): boolean =>
+  isSymbol(place) &&
+  (isData(place.definition.kind) || /^(?:interface|type|struct|enum|module)$/.test(place.definition.kind));
+
+export const STEPS: Record<Exclude<Direction, 'tests'>, Step> = {
+  callers: {
+    next: 'from',
+    edges(graph, place) {
+      const uses = usesOf(graph, place).filter(({ kind }) => kind !== 'import');
+      const calls = uses.filter(({ kind }) => kind === 'call');
+      return calls.length === 0 && isUncallable(place) ? uses : calls;
+    },
+  },
+  callees: { next: 'to', edges: calleesIn },
+  references: { next: 'from', edges: usesOf },
+  implementations: {
+    next: 'from',
+    edges: (graph, place) =>
+      (isSymbol(place)
+        ? [place]
+        : symbolsIn(place).filter(({ definition: { kind } }) => isType(kind) || kind === 'module')
+      ).flatMap((symbol) => implementationEdges(graph, symbol)),
+  },
+  imports: { next: 'to', edges: (graph, place) => importEdges(graph, fileOf(place)) },
+  importers: {
+    next: 'from',
+    edges: (graph, place) =>
+      isSymbol(place) ? edgesInto(graph, place).filter(({ kind }) => kind === 'import') : importerEdges(graph, place),
+  },
+};

@@ -1,0 +1,53 @@
+// What `trace` takes and gives.
+import type { Gap } from '../../core/gaps.ts';
+import type { Page } from '../../core/pages.ts';
+import type { Certainty } from './sites.ts';
+
+export const DIRECTIONS = [
+  'callers',
+  'callees',
+  'references',
+  'implementations',
+  'imports',
+  'importers',
+  'tests',
+] as const;
+
+export type Direction = (typeof DIRECTIONS)[number];
+
+export interface TraceRequest {
+  target: string;
+  direction: Direction;
+  to?: string;
+  depth: number;
+  path?: string;
+  revision?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export interface TraceEdge {
+  /** References. A file stands for its top level. */
+  from: string;
+  to: string;
+  site: { path: string; line: number; text: string };
+  certainty: Certainty;
+  kind: 'call' | 'reference' | 'import' | 'implements';
+  /** Steps from the target. */
+  depth: number;
+  /** The member of a base or interface that the call names. */
+  through?: string;
+}
+
+export interface TraceResult extends Page {
+  /** What the target was taken to mean. */
+  targets: string[];
+  /** Set instead of edges if the target could mean too many things. */
+  candidates?: string[];
+  edges: TraceEdge[];
+  /** How many of all the edges are `possible`. They come last, except among tests. */
+  possible: number;
+  /** Facts about what was not listed, such as uses that are not calls. */
+  remarks: string[];
+  gaps: Gap[];
+}

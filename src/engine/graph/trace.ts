@@ -1,0 +1,216 @@
+// `trace`: walks the graph from a target, or finds the way from one symbol to another.
+import type { Call } from '../../core/call.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { pageOf } from '../../core/pages.ts';
+import { count, someOf } from '../../core/phrases.ts';
+import { spanText } from '../../core/references.ts';
+import { clip } from '../../core/text.ts';
+import { pathFilter } from '../../platform/workspace/path-filter.ts';
+import { byPath } from '../../platform/workspace/tree.ts';
+import type { Project } from '../../project/project.ts';
+import { flawGaps } from '../indexer/coverage.ts';
+import { type Edge, edgesOutOf } from './edges.ts';
+import { filesUsing, type Graph, hasTrait } from './graph.ts';
+import { importsOf } from './imports.ts';
+import { openGraph } from './open.ts';
+import { placesOf } from './places.ts';
+import { CERTAINTIES } from './sites.ts';
+import { STEPS, type Step, usesOf } from './steps.ts';
+import { fileOf, isWithin, type Place, refOf } from './symbol.ts';
+import { testEdges } from './tests.ts';
+import type { TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
+
+type Reached = Edge & { depth: number };
+
+const MOST_TARGETS = 5;
+const MOST_VISITED = 400;
+const MOST_VISITED_FOR_PATH = 4000;
+
+const isFollowed = ({ certainty, through }: Edge): boolean => certainty !== 'possible' || through !== undefined;
+
+function walk(
+  graph: Graph,
+  starts: readonly Place[],
+  { edges, next }: Step,
+  maxDepth: number,
+): { reached: Reached[]; cut: boolean } {
+  // A place that is reached only through a guess passes the doubt on.
+  const visits = new Map(starts.map((place) => [place, { depth: 0, doubtful: false }]));
+  const reached: Reached[] = [];
+  let cut = false;
+  for (const [place, { depth, doubtful }] of visits) {
+    for (const edge of edges(graph, place)) {
+      const certainty = doubtful ? 'possible' : edge.certainty;
+      reached.push({ ...edge, certainty, depth: depth + 1 });
+      const isTopLevel = !('definition' in edge[next]) && edge.kind !== 'import';
+      if (depth + 1 >= maxDepth || !isFollowed(edge) || visits.has(edge[next]) || isTopLevel) continue;
+      cut ||= visits.size >= MOST_VISITED + starts.length;
+      if (!cut) visits.set(edge[next], { depth: depth + 1, doubtful: certainty === 'possible' });
+    }
+  }
+  return { reached, cut };
+}
+
+/** The shortest chain of calls, or failing that of calls and other uses. */
+function pathBetween(
+  graph: Graph,
+  starts: readonly Place[],
+  ends: readonly Place[],
+): { reached: Reached[]; cut: boolean } {
+  const isEnd = (place: Place): boolean =>
+    ends.some((end) => ('definition' in end ? 'definition' in place && isWithin(place, end) : fileOf(place) === end));
+  let cut = false;
+  for (const kinds of [['call'], ['call', 'reference']]) {
+    const chains = new Map<Place, Edge[]>(starts.map((place) => [place, []]));
+    for (const [place, chain] of chains) {
+      for (const edge of edgesOutOf(graph, place)) {
+        if (!kinds.includes(edge.kind) || !isFollowed(edge) || chains.has(edge.to)) continue;
+        if (isEnd(edge.to))
+          return { reached: [...chain, edge].map((step, index) => ({ ...step, depth: index + 1 })), cut: false };
+        cut ||= chains.size >= MOST_VISITED_FOR_PATH;
+        // Making an object does not run its methods.
+        const runs = 'definition' in edge.to && !/^(?:class|struct|interface|enum)$/.test(edge.to.definition.kind);
+        if (runs && chains.size < MOST_VISITED_FOR_PATH) chains.set(edge.to, [...chain, edge]);
+      }
+    }
+  }
+  return { reached: [], cut };
+}
+
+function ordered(edges: readonly Reached[], next: Step['next']): Reached[] {
+  const seen = new Set<string>();
+  const siteOf = ({ file, line, depth }: Reached): string => `${file.path} ${line} ${depth}`;
+  const isPossible = ({ certainty }: Edge): number => Number(certainty === 'possible');
+  const isOther = ({ file }: Edge): number => Number(file.purpose !== 'source');
+  return edges
+    .toSorted(
+      (a, b) =>
+        isPossible(a) - isPossible(b) ||
+        Number(!a.through) - Number(!b.through) ||
+        a.depth - b.depth ||
+        isOther(a) - isOther(b) ||
+        byPath(a.file, b.file) ||
+        a.line - b.line ||
+        CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty),
+    )
+    .filter((edge) => {
+      // A line that surely leads to one target need not be offered again as a guess at another.
+      if (next === 'from' && edge.certainty === 'possible' && seen.has(siteOf(edge))) return false;
+      if (edge.certainty !== 'possible') seen.add(siteOf(edge));
+      return seen.size < seen.add(`${siteOf(edge)} ${refOf(edge.from)} ${refOf(edge.to)}`).size;
+    });
+}
+
+async function follow(
+  graph: Graph,
+  places: readonly Place[],
+  { direction, depth }: TraceRequest,
+): Promise<{ reached: Reached[]; cut: boolean }> {
+  if (direction === 'tests') return testEdges(graph, places);
+  const { reached, cut } = walk(graph, places, STEPS[direction], depth);
+  return { reached: ordered(reached, STEPS[direction].next), cut };
+}
+
+function remarksOn(
+  graph: Graph,
+  places: readonly Place[],
+  { direction }: TraceRequest,
+  edges: readonly Edge[],
+): string[] {
+  if (direction === 'imports') {
+    const outside = places.flatMap((place) => importsOf(graph, fileOf(place))).filter(({ resolved }) => !resolved);
+    return outside.length > 0
+      ? [`From outside the project: ${someOf([...new Set(outside.map(({ specifier }) => specifier))], 20)}.`]
+      : [];
+  }
+  const symbols = places.filter((place) => 'definition' in place);
+  if (direction !== 'callers' || edges.some(({ kind }) => kind === 'reference')) return [];
+  const passed = symbols
+    .flatMap((symbol) => usesOf(graph, symbol))
+    .filter(({ kind, certainty }) => kind === 'reference' && certainty !== 'possible');
+  const where = someOf([...new Set(passed.map(({ file, line }) => `${file.path}:${line}`))], 2);
+  const isHooked = edges.length === 0 && symbols.some((symbol) => hasTrait(graph, symbol, 'hooked'));
+  return [
+    ...(passed.length > 0
+      ? [`Used without a call in ${count(passed.length, 'place')} (direction references): ${where}.`]
+      : []),
+    ...(isHooked ? ['A framework or the runtime may call it.'] : []),
+  ];
+}
+
+function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
+  const files = places
+    .slice(0, MOST_TARGETS)
+    .flatMap((place) => ('definition' in place ? [place.file, ...filesUsing(graph, place.definition.name)] : place));
+  const unlinked = places.map(fileOf).filter(({ language }) => !language.linking);
+  return [
+    ...graph.snapshot.gaps,
+    ...flawGaps(files),
+    ...(unlinked.length > 0
+      ? [
+          {
+            code: 'not-linked',
+            message: `Calls and imports are not read from ${unlinked[0]?.path}. Use \`search\` with mode "text".`,
+          },
+        ]
+      : []),
+    ...(cut
+      ? [
+          {
+            code: 'too-many',
+            message: 'Too much is connected to follow it all. The nearest was followed, so more may lie beyond.',
+          },
+        ]
+      : []),
+  ];
+}
+
+export async function describeEdges(graph: Graph, edges: readonly Reached[]): Promise<TraceEdge[]> {
+  const sources = await graph.snapshot.sources(edges.map(({ file }) => file));
+  return edges.map(({ from, to, file, line, certainty, kind, depth, through }) => ({
+    from: refOf(from),
+    to: refOf(to),
+    site: { path: file.path, line, text: clip(sources.get(file)?.lines[line - 1]?.trim() ?? '', 160) },
+    certainty,
+    kind,
+    depth,
+    ...(through && { through: refOf(through) }),
+  }));
+}
+
+export async function trace(project: Project, request: TraceRequest, call: Call): Promise<TraceResult> {
+  const { to } = request;
+  const inScope = pathFilter(project.root, request.path);
+  const graph = await openGraph(project, call, request.revision);
+  const places = await placesOf(project, graph, request.target, call);
+  const symbols = places.filter((place) => 'definition' in place);
+  if (symbols.length > MOST_TARGETS && new Set(symbols.map(({ file }) => file)).size > 1) {
+    const candidates = symbols.map(
+      (symbol) => `${refOf(symbol)}  ${symbol.definition.kind}, lines ${spanText(symbol.definition)}`,
+    );
+    const { items, ...page } = pageOf(candidates, request.cursor, request.limit ?? 100);
+    return {
+      targets: [],
+      candidates: items,
+      edges: [],
+      possible: 0,
+      remarks: [],
+      ...page,
+      gaps: [...graph.snapshot.gaps],
+    };
+  }
+  const { reached, cut } =
+    to === undefined
+      ? await follow(graph, places, request)
+      : pathBetween(graph, places, await placesOf(project, graph, to, call));
+  const all = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
+  const { items, ...page } = pageOf(all, request.cursor, request.limit ?? 100);
+  return {
+    targets: places.length > MOST_TARGETS ? [request.target] : [...new Set(places.map(refOf))],
+    edges: await describeEdges(graph, items),
+    possible: all.filter(({ certainty }) => certainty === 'possible').length,
+    remarks: to === undefined ? remarksOn(graph, places, request, all) : [],
+    ...page,
+    gaps: gapsOf(graph, places, cut),
+  };
+}

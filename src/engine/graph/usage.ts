@@ -1,0 +1,51 @@
+// The line on callers and tests that ends a symbol in `search` and `read`.
+import { isData, isTitle } from '../../core/definitions.ts';
+import { count, someOf } from '../../core/phrases.ts';
+import { type Edge, edgesInto } from './edges.ts';
+import { filesUsing, hasTrait, remembered } from './graph.ts';
+import { refOf, type Sym } from './symbol.ts';
+
+/** A name that more code than this uses is counted, not resolved, so that a search stays quick. */
+const MOST_BYTES = 1_500_000;
+
+function places(edges: readonly Edge[]): string {
+  const callers = [...new Set(edges.map(({ from }) => refOf(from)))];
+  const files = new Set(edges.map(({ file }) => file));
+  return callers.length <= 2 ? callers.join(', ') : `${count(edges.length, 'place')} in ${count(files.size, 'file')}`;
+}
+
+export const usageLine = remembered((graph, symbol: Sym): string | undefined => {
+  const { name, kind } = symbol.definition;
+  // A partial index must never seem to say that nothing calls it.
+  if (!symbol.file.language.linking || isTitle(kind) || kind === 'impl' || graph.snapshot.pending.length > 0)
+    return undefined;
+  if (hasTrait(graph, symbol, 'test')) return undefined;
+  const users = filesUsing(graph, name);
+  if (users.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
+    return `the name is used in ${count(users.length, 'file')}; \`trace\` tells which mean this one`;
+
+  const edges = edgesInto(graph, symbol).filter((edge) => edge.kind !== 'import');
+  const isTest = ({ file, from }: Edge): boolean =>
+    file.purpose === 'test' || ('definition' in from && hasTrait(graph, from, 'test'));
+  const sure = edges.filter(({ certainty }) => certainty !== 'possible');
+  const inCode = sure.filter((edge) => !isTest(edge));
+  // An override is seldom called by its own name.
+  const dispatched = inCode.length > 0 ? [] : edges.filter((edge) => edge.through && !isTest(edge));
+  const guesses = edges.length - sure.length - dispatched.length;
+  const calls = inCode.filter((edge) => edge.kind === 'call');
+  const tests = [...new Set(sure.filter(isTest).map(({ file }) => file.path))];
+  const none = tests.length > 0 ? 'no caller outside tests' : isData(kind) ? 'no use found' : 'no caller found';
+  return [
+    calls.length > 0
+      ? `called from ${places(calls)}`
+      : inCode.length > 0
+        ? `used in ${places(inCode)}`
+        : dispatched.length > 0
+          ? `reached through its base from ${places(dispatched)}`
+          : guesses > 0
+            ? 'no sure caller'
+            : none,
+    ...(guesses > 0 ? [`${guesses} possible`] : []),
+    ...(tests.length > 0 ? [`tests: ${someOf(tests, 2)}`] : []),
+  ].join(' · ');
+});

@@ -1,0 +1,29 @@
+// Gaps that say what the index does not cover.
+import type { Gap } from '../../core/gaps.ts';
+import { someOf } from '../../core/phrases.ts';
+import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
+import type { Facts } from './facts.ts';
+import type { Flaw } from './outline.ts';
+
+const FLAWS: Record<Flaw, { code: Gap['code']; why: string }> = {
+  'syntax-error': { code: 'syntax-error', why: 'a syntax error, or syntax newer than the grammar' },
+  'no-grammar': { code: 'no-grammar', why: 'no grammar for this type of file' },
+  'not-parsed': { code: 'skipped', why: 'minified or too costly to parse' },
+};
+
+export function flawGaps(files: Iterable<{ path: string; facts: Facts }>): Gap[] {
+  const all = [...new Set(files)];
+  return Object.entries(FLAWS).flatMap(([flaw, { code, why }]) => {
+    const paths = all.filter(({ facts }) => facts.summary.flaw === flaw).map(({ path }) => path);
+    return paths.length > 0 ? [{ code, message: `Symbols may be missing in ${someOf(paths, 2)}: ${why}.` }] : [];
+  });
+}
+
+/** Only for files that a user would expect to have been searched. */
+export function skipGaps(skipped: readonly Skipped[]): Gap[] {
+  return [SKIP.large, SKIP.unreadable, SKIP.name, SKIP.nested].flatMap((why) => {
+    const next = why === SKIP.nested ? ' Name one as `repository`.' : '';
+    const paths = skipped.filter(({ reason }) => reason === why).map(({ path }) => path);
+    return paths.length > 0 ? [{ code: 'skipped', message: `Not searched (${why}): ${someOf(paths, 2)}.${next}` }] : [];
+  });
+}

@@ -1,0 +1,72 @@
+// What the index knows about one file's bytes.
+import { type Definition, KINDS } from '../../core/definitions.ts';
+import type { Language } from '../../languages/language.ts';
+import type { LoadedRow } from '../../platform/store/facts-store.ts';
+import type { Chunk } from './chunks.ts';
+import type { Flaw } from './outline.ts';
+
+/** The numbers that `Facts.chunks` holds for each chunk. `card` is a hash, or 0 if the chunk has none. */
+export const CHUNK = { startLine: 0, endLine: 1, definition: 2, length: 3, card: 4, inTest: 5 } as const;
+export const CHUNK_FIELDS = 6;
+
+export type StoredDefinition = [string, number, number, number, number, number, string];
+
+interface Summary {
+  lineCount: number;
+  binary: boolean;
+  /** Whether it holds a secret. */
+  masked: boolean;
+  generated: boolean;
+  flaw?: Flaw;
+  /** Those that the file declares, its main one first. Absent if it has no links. */
+  namespaces?: string[];
+}
+
+export function factsKey(oid: string, language: Language): string {
+  return `${oid} ${language.name}`;
+}
+
+export class Facts {
+  readonly key: string;
+  readonly summary: Summary;
+  readonly terms: Int32Array;
+  readonly chunks: Int32Array;
+  readonly chunkCount: number;
+  #outline: string | Definition[];
+
+  constructor({ key, summary, terms, chunks, outline }: LoadedRow) {
+    this.key = key;
+    this.summary = JSON.parse(summary) as Summary;
+    this.terms = terms;
+    this.chunks = chunks;
+    this.chunkCount = chunks.length / CHUNK_FIELDS;
+    this.#outline = outline;
+  }
+
+  /** Unpacked on first use: most queries need those of a few files. */
+  get definitions(): readonly Definition[] {
+    if (typeof this.#outline !== 'string') return this.#outline;
+    this.#outline = (JSON.parse(this.#outline) as StoredDefinition[]).map(
+      ([name, kind, line, startLine, endLine, parent, owner]) => {
+        return { name, kind: KINDS[kind] ?? 'variable', line, startLine, endLine, parent, ...(owner && { owner }) };
+      },
+    );
+    return this.#outline;
+  }
+
+  field(chunk: number, field: number): number {
+    return this.chunks[chunk * CHUNK_FIELDS + field] as number;
+  }
+
+  chunk(index: number): Chunk {
+    const [startLine = 1, endLine = 1, definition = -1] = this.chunks.subarray(index * CHUNK_FIELDS);
+    return { startLine, endLine, definition };
+  }
+
+  /** The last chunk that starts at or before the line, else the first. */
+  chunkAt(line: number): number {
+    let index = 0;
+    while (index + 1 < this.chunkCount && this.field(index + 1, CHUNK.startLine) <= line) index++;
+    return index;
+  }
+}

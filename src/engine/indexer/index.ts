@@ -1,0 +1,196 @@
+// Keeps the index current. Every query starts here, and first takes in the changes made before it.
+import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { type Call, type Job, type Progress, waitFor } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { assetPath } from '../../platform/config/assets.ts';
+import { blobId } from '../../platform/git/objects.ts';
+import { withWorkers } from '../../platform/process/pool.ts';
+import { asShortLived } from '../../platform/process/short-lived.ts';
+import { claimCacheFolder, trimCache } from '../../platform/store/cache-folders.ts';
+import { type FactsRow, FactsStore, type LoadedRow } from '../../platform/store/facts-store.ts';
+import { shareWork } from '../../platform/store/lock.ts';
+import { treeAt } from '../../platform/workspace/commit-tree.ts';
+import type { Tree } from '../../platform/workspace/tree.ts';
+import { memoizeWeak, type Project } from '../../project/project.ts';
+import { Catalog, type Identified, type Keyed } from './catalog.ts';
+import type { Extraction } from './extract.ts';
+import { Facts, factsKey } from './facts.ts';
+import { Queue } from './queue.ts';
+import type { IndexedFile, Snapshot } from './snapshot.ts';
+
+/** Up to this much is parsed in place, sooner than a worker could start. */
+const IN_PLACE_BYTES = 300_000;
+/** Each worker warms up its own compiled code, which costs about as much as parsing a fifth of this. */
+const BYTES_PER_WORKER = 8_000_000;
+const MAX_WORKERS = 6;
+/** Files that keep changing under a build must not hold a query for ever. */
+const MAX_BUILDS = 4;
+const SAVES_PER_PRUNE = 500;
+/** More than any machine parses in a millisecond on one core. */
+const BYTES_PER_MS = 2500;
+
+const weightOf = (files: readonly Keyed[]): number => files.reduce((sum, { size }) => sum + size + 1000, 0);
+
+async function extractHere(file: Extraction): Promise<FactsRow> {
+  return (await import('./extract.ts')).extract(file);
+}
+
+const extractAllHere = (files: Extraction[]): Promise<FactsRow[]> => Promise.all(files.map(extractHere));
+
+/** `missing` is what was too much to parse in place. */
+interface Intake {
+  identified: Identified;
+  missing: Keyed[];
+}
+
+interface Build extends Job {
+  /** Absent while another process does the work. */
+  queue?: Queue<Keyed>;
+}
+
+class Index {
+  /** This repository's folder in the cache. */
+  readonly folder: string;
+  readonly #project: Project;
+  readonly #store: FactsStore;
+  readonly #catalog: Catalog;
+  readonly #intakes = new Map<Tree, Promise<Intake>>();
+  #build: Build | undefined;
+  #saves = 0;
+
+  constructor(project: Project) {
+    this.#project = project;
+    this.folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
+    const version = readFileSync(assetPath('extractor-version'), 'utf8');
+    this.#store = new FactsStore(join(this.folder, `facts-${version}.db`), project.root);
+    this.#catalog = new Catalog(this.#store);
+    project.onClose(async () => {
+      await this.#build?.finished.catch(() => {});
+      this.#store.close();
+    });
+  }
+
+  /**
+   * Complete, unless a build takes longer than the caller will wait; then its `gaps` say so. If it is sure to, a search with
+   * these `terms` waits only for the files that they point to.
+   */
+  async snapshot(call: Call, revision?: string, terms?: ReadonlySet<number>): Promise<Snapshot> {
+    const deadline = performance.now() + call.maxWaitMs;
+    for (let builds = 0; ; builds++) {
+      const tree = await treeAt(this.#project, revision);
+      const unchanged = this.#catalog.completeFor(tree);
+      if (unchanged) return unchanged;
+      const { identified, missing } = await this.#takeIn(tree);
+      if (missing.length === 0 || builds >= MAX_BUILDS) {
+        await this.#extract(tree, missing, extractAllHere);
+        return this.#catalog.snapshot(tree, identified);
+      }
+      this.#build ??= this.#startBuild(tree, missing);
+      if (performance.now() >= deadline) return this.#catalog.snapshot(tree, identified);
+      const leastMs = weightOf(missing) / BYTES_PER_MS / Math.min(availableParallelism(), MAX_WORKERS);
+      if (terms && leastMs > call.maxWaitMs && (await this.#hurry(this.#build, terms, call, deadline)))
+        return this.#catalog.snapshot(tree, identified);
+      if (this.#build) await waitFor(this.#build, call, deadline - performance.now());
+    }
+  }
+
+  /** What is indexed already. Parses nothing and waits for nothing. */
+  async cached(revision?: string): Promise<Snapshot> {
+    const tree = await treeAt(this.#project, revision);
+    const unchanged = this.#catalog.completeFor(tree);
+    if (unchanged) return unchanged;
+    const identified = await this.#catalog.identify(tree);
+    this.#catalog.missing(identified.files);
+    return this.#catalog.snapshot(tree, identified);
+  }
+
+  /** The facts of any bytes, as if they stood at that path. */
+  async factsOf(path: string, bytes: Uint8Array): Promise<Facts> {
+    const key = factsKey(blobId(bytes), languageOf(path));
+    this.#catalog.missing([{ key }]);
+    const cached = this.#catalog.facts(key);
+    if (cached) return cached;
+    const row = await extractHere({ path, bytes });
+    this.#catalog.add([row]);
+    return new Facts(row);
+  }
+
+  detail({ facts }: IndexedFile, column: Exclude<keyof FactsRow, keyof LoadedRow>): string {
+    const detail = this.#store.detail(facts.key, column);
+    if (detail !== undefined) return detail;
+    this.#catalog.forget();
+    throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
+  }
+
+  /** Whether this process could bring files forward, and has them now. */
+  async #hurry(build: Build, terms: ReadonlySet<number>, call: Call, deadline: number): Promise<boolean> {
+    await waitFor(build, call, 0);
+    const first = build.queue?.hurry(terms) ?? [];
+    while (performance.now() < deadline && first.some(({ key }) => !this.#catalog.facts(key)))
+      if (await waitFor(build, call, 0)) return false;
+    return first.length > 0;
+  }
+
+  /** Calls that share a sweep also share the hashing and parsing of what it found. */
+  #takeIn(tree: Tree): Promise<Intake> {
+    const takeIn = async (): Promise<Intake> => {
+      const identified = await this.#catalog.identify(tree);
+      const missing = this.#catalog.missing(identified.files);
+      if (weightOf(missing) > IN_PLACE_BYTES) return { identified, missing };
+      await this.#extract(tree, missing, extractAllHere);
+      return { identified, missing: [] };
+    };
+    const intake = this.#intakes.get(tree) ?? takeIn().finally(() => this.#intakes.delete(tree));
+    this.#intakes.set(tree, intake);
+    return intake;
+  }
+
+  /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */
+  async #extract(tree: Tree, files: Keyed[], run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> {
+    if (files.length === 0) return;
+    const contents = await tree.read(files);
+    const rows = await run(files.map(({ path }, index) => ({ path, bytes: contents[index] ?? new Uint8Array() })));
+    this.#catalog.add(rows);
+    for (const [index, file] of files.entries()) file.key = rows[index]?.key ?? file.key;
+    if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync, this.#catalog.keys());
+  }
+
+  #startBuild(tree: Tree, wanted: readonly Keyed[]): Build {
+    const { signal, settings } = this.#project;
+    const progress: Progress = { label: 'Indexing', done: 0, total: wanted.length };
+    const remaining = (): Keyed[] => {
+      const files = this.#catalog.missing(wanted);
+      progress.done = wanted.length - files.length;
+      return files;
+    };
+    const own: Omit<Build, 'finished'> = { progress };
+    const build = async (): Promise<void> => {
+      const files = remaining();
+      const queue = new Queue(files);
+      own.queue = queue;
+      const code = files.filter(({ path }) => languageOf(path).grammar);
+      const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);
+      const workers = Math.min(availableParallelism(), MAX_WORKERS, worthwhile);
+      const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {
+        for (let batch = queue.next(); batch; batch = queue.next()) {
+          await this.#extract(tree, batch, run);
+          progress.done += batch.length;
+        }
+      };
+      await asShortLived(() => withWorkers('extract-worker', workers, signal, drain));
+      trimCache(this.folder, settings.cacheMegabytes * 1e6);
+    };
+    const doneElsewhere = (): boolean => remaining().length === 0;
+    const finished = shareWork(join(this.folder, 'facts.lock'), build, doneElsewhere, signal).finally(() => {
+      this.#build = undefined;
+    });
+    // Whoever waits gets the failure; if nobody does, the next query tries again.
+    finished.catch(() => {});
+    return Object.assign(own, { finished });
+  }
+}
+
+export const indexOf = memoizeWeak((project: Project) => new Index(project));

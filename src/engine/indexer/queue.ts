@@ -1,0 +1,48 @@
+// The order in which a large build takes its files, so that an answer given meanwhile is already of use.
+import { wordsOf } from '../../core/words.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { batchesOf, type TreeFile } from '../../platform/workspace/tree.ts';
+import { purposeOf } from './purpose.ts';
+import { commonWordTerm } from './terms.ts';
+
+const BATCH_BYTES = 200_000;
+/** About two seconds of parsing. */
+const HURRIED_BYTES = 4_000_000;
+
+export class Queue<File extends TreeFile> {
+  /** The next comes last. */
+  #batches: File[][];
+  readonly #isSource = new Set<File>();
+
+  constructor(files: readonly File[]) {
+    for (const file of files) if (purposeOf(file.path, languageOf(file.path)) === 'source') this.#isSource.add(file);
+    const others = files.filter((file) => !this.#isSource.has(file));
+    this.#batches = batchesOf([...this.#isSource, ...others], BATCH_BYTES).reverse();
+  }
+
+  next(): File[] | undefined {
+    return this.#batches.pop();
+  }
+
+  /** Brings forward the files whose paths have the rarest of these terms, and gives them. */
+  hurry(terms: ReadonlySet<number>): File[] {
+    const waiting = this.#batches.toReversed().flat();
+    const holders = new Map<number, number>();
+    const matches = waiting.flatMap((file) => {
+      const shared = [...new Set(wordsOf(file.path).map(commonWordTerm))].filter((term) => terms.has(term));
+      for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
+      return shared.length > 0 ? [{ file, shared }] : [];
+    });
+    const rarity = (term: number): number => Math.log(1 + waiting.length / (holders.get(term) ?? 1));
+    const best = matches
+      .map(({ file, shared }) => ({
+        file,
+        promise: shared.reduce((sum, term) => sum + rarity(term), 0) * (this.#isSource.has(file) ? 1 : 0.5),
+      }))
+      .sort((a, b) => b.promise - a.promise)
+      .map(({ file }) => file);
+    const first = new Set(batchesOf(best, HURRIED_BYTES)[0]);
+    this.#batches = batchesOf([...first, ...waiting.filter((file) => !first.has(file))], BATCH_BYTES).reverse();
+    return [...first];
+  }
+}

@@ -1,0 +1,33 @@
+// What `read` returns.
+import type { Kind, Span } from '../../core/definitions.ts';
+import type { Gap } from '../../core/gaps.ts';
+
+export interface ReadRequest {
+  targets: string[];
+  outline?: boolean;
+  depth?: number;
+  revision?: string;
+  /** Lines of each record or listing to pass over. */
+  cursor?: string;
+}
+
+export interface Item extends Partial<Span> {
+  ref: string;
+  /** `source` is the text itself, with no line numbers. */
+  kind: 'source' | 'outline' | 'folder' | 'choices' | 'record';
+  text: string;
+  path?: string;
+  /** Set if the item is a definition. */
+  symbol?: { kind: Kind; line: number };
+  /** Of the whole file. */
+  lineCount?: number;
+  /** Of the whole file's bytes. */
+  hash?: string;
+  /** One line each on what else is known about it, such as its callers and memories. */
+  notes?: string[];
+}
+
+export interface ReadResult {
+  items: Item[];
+  gaps: Gap[];
+}

@@ -1,0 +1,58 @@
+// What was read, as text. Each item gets a fair share of the budget and says how to get what it left out.
+import type { Budget } from '../../core/budget.ts';
+import { numbered, quoted } from '../../core/listing.ts';
+import { offsetOf } from '../../core/pages.ts';
+import { count } from '../../core/phrases.ts';
+import { spanReference } from '../../core/references.ts';
+import { clip, splitLines } from '../../core/text.ts';
+import type { Item, ReadRequest, ReadResult } from './item.ts';
+
+const LINE_WIDTH = 1000;
+
+function heading({ ref, kind, startLine, endLine, lineCount, hash, text }: Item): string {
+  if (kind === 'choices') return `${ref} has ${splitLines(text).length} definitions; read one:`;
+  if (!hash) return ref;
+  const whole = startLine === 1 && endLine === lineCount;
+  const lines = startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine}`;
+  return `${ref}  ${whole ? count(lineCount ?? 0, 'line') : `${lines} of ${lineCount}`}  hash ${hash}`;
+}
+
+function listingOf({ kind, text, startLine = 1 }: Item): string[] {
+  return splitLines(text).flatMap((line, index) => {
+    if (kind === 'source') return numbered(startLine + index, line, LINE_WIDTH);
+    // A paragraph is often one long line, and all of it must be within reach.
+    return kind === 'record' ? (line.match(/.{1,1000}/gsu) ?? ['']).map(quoted) : clip(line, LINE_WIDTH);
+  });
+}
+
+function remainder({ kind, path = '', startLine = 1, endLine = 1 }: Item, total: number, shown: number): string {
+  const more = `... ${count(total - shown, 'more line')}`;
+  if (kind !== 'source') return `${more}; next: cursor "c${shown}"`;
+  return `${more}; read "${spanReference(path, { startLine: startLine + shown, endLine })}", or use outline`;
+}
+
+function renderItem(item: Item, offset: number, budget: Budget): string {
+  const listing = listingOf(item);
+  if (offset > 0 && offset >= listing.length) return `${heading(item)}\nNo more: that cursor is past the end.`;
+  const notes = budget.share(0.3).take(item.notes ?? []);
+  budget.charge([heading(item), remainder(item, listing.length, 0), ...notes, ''].join('\n'));
+  const shown = budget.take(listing.slice(offset));
+  // Some of the first line always shows, so that following the answer's advice moves on.
+  const first = listing[offset];
+  if (shown.length === 0 && first !== undefined) shown.push(clip(first, Math.max(20, Math.floor(budget.tokens))));
+  const rest = offset + shown.length < listing.length ? [remainder(item, listing.length, offset + shown.length)] : [];
+  return [heading(item), ...shown, ...rest, ...notes].join('\n');
+}
+
+export function renderItems({ items }: ReadResult, { cursor }: ReadRequest, budget: Budget): string {
+  const rendered = new Map<Item, string>();
+  // The short ones go first, and leave what they do not need to the long ones.
+  items
+    .toSorted((a, b) => a.text.length - b.text.length)
+    .forEach((item, index) => {
+      const text = renderItem(item, offsetOf(cursor), budget.share(1 / (items.length - index)));
+      budget.charge(`${text}\n`);
+      rendered.set(item, text);
+    });
+  return items.map((item) => rendered.get(item)).join('\n\n');
+}

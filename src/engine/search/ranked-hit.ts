@@ -1,0 +1,79 @@
+// Makes a hit of a ranked chunk: its lines, those of them that match best, and why it ranks where it does.
+
+import { isData, isTitle } from '../../core/definitions.ts';
+import { IDENTIFIER } from '../../core/words.ts';
+import { CHUNK } from '../indexer/facts.ts';
+import { referenceTo } from '../indexer/symbols.ts';
+import { termsOf } from '../indexer/terms.ts';
+import type { Exact } from './exact.ts';
+import type { Evidence, Fusion } from './fusion.ts';
+import { type Hit, placeOf, textOf } from './hit.ts';
+import type { Ranked } from './order.ts';
+
+export type Candidate = Ranked & { exact?: Exact };
+
+/** A longer definition is shown by its opening chunk; its reference opens the whole. */
+const WHOLE_LINES = 150;
+const NEARLY = 0.09;
+const MOST_ALSO = 4;
+
+/** The lines with the rarest of the query's terms. */
+function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, number>): number[] {
+  const weightOf = (line: string): number => {
+    const found = new Set<number>();
+    for (const identifier of line.match(IDENTIFIER) ?? [])
+      for (const term of termsOf(identifier)) if (rarity.has(term)) found.add(term);
+    return [...found].reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
+  };
+  return text
+    .split('\n')
+    .map((line, index) => ({ line: startLine + index, weight: weightOf(line) }))
+    .filter(({ weight }) => weight > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, 4)
+    .map(({ line }) => line);
+}
+
+export function explain({ entry, chunk, exact }: Candidate, fusion: Fusion): Hit['explanation'] {
+  const signals = fusion.signals(entry, chunk).filter(([, value]) => Math.abs(value) >= 0.005);
+  return {
+    ...Object.fromEntries(signals.map(([signal, value]) => [signal, Number(value.toFixed(2))])),
+    ...(exact && { [exact.rule]: Number(exact.bonus.toFixed(2)) }),
+    [entry.file.purpose]: `x${fusion.prior(entry, chunk).toFixed(2)}`,
+  };
+}
+
+/** The file's other definitions that match nearly as well as the hit. A name costs far less than a hit of its own. */
+export function alsoNote({ entry, score }: Ranked, all: readonly Ranked[], shown: readonly Hit[]): string[] {
+  const { file } = entry;
+  const refs = all
+    .filter((other) => other.entry === entry && other.score >= score - NEARLY)
+    .sort((a, b) => b.score - a.score)
+    .flatMap(({ chunk }) => file.facts.definitions[file.facts.field(chunk, CHUNK.definition)] ?? [])
+    .filter(({ kind }) => !isTitle(kind))
+    .slice(0, 12)
+    .map((definition) => referenceTo({ file, definition }));
+  const others = [...new Set(refs)].filter((ref) => !shown.some((hit) => hit.ref === ref)).slice(0, MOST_ALSO);
+  return others.length > 0 ? [`also in this file: ${others.map((ref) => ref.replace(file.path, '')).join(', ')}`] : [];
+}
+
+export function hitOf(
+  { entry: { file }, chunk, score, exact }: Candidate,
+  lines: readonly string[],
+  { query, lexical }: Evidence,
+): Hit {
+  const piece = file.facts.chunk(chunk);
+  const named = exact?.definition;
+  const isWhole =
+    named && (isData(named.kind) || named.endLine - named.startLine < WHOLE_LINES || named.line > piece.endLine);
+  const span = isWhole ? named : piece;
+  const columnIn = (line: string): number => {
+    const lower = line.toLowerCase();
+    const columns = [query, ...query.terms.slice(0, 20)].map(({ text }) => lower.indexOf(text.toLowerCase()));
+    return columns.find((column) => column >= 0) ?? 0;
+  };
+  const text = textOf(lines, span, columnIn);
+  const matches = exact ? [exact.line] : bestLines(text, span.startLine, lexical.rarity);
+  const place = placeOf(file, span, named ?? file.facts.definitions[piece.definition]);
+  return { ...place, text, matches, score: Number(score.toFixed(3)) };
+}

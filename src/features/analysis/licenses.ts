@@ -1,0 +1,126 @@
+// The `licenses` report: the dependencies that are copyleft, restricted or unknown. It asks no registry.
+import { posix } from 'node:path';
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { count } from '../../core/phrases.ts';
+import { hiddenPaths } from '../../platform/workspace/access.ts';
+import { pathFilter } from '../../platform/workspace/path-filter.ts';
+import { confine, folderOf } from '../../platform/workspace/paths.ts';
+import { sweep } from '../../platform/workspace/working-tree.ts';
+import type { Project } from '../../project/project.ts';
+import { readManifests, unreadGap } from '../brief/manifests/index.ts';
+import type { Ecosystem, Manifest } from '../brief/manifests/manifest.ts';
+import { oneLine } from '../brief/section.ts';
+import { type Licensed, namesIn, type Place, readText, SOURCES } from './licenses-sources.ts';
+import { CLASSES, classOf, type LicenseClass } from './licenses-spdx.ts';
+
+export interface LicenseFinding extends Licensed {
+  /** The manifest that brings it in. */
+  ref: string;
+  text: string;
+  ecosystem: Ecosystem;
+  class: LicenseClass;
+}
+
+/** The order of the report: what is known to bind comes before what is not known. */
+const REPORTED: readonly LicenseClass[] = [
+  ...CLASSES.filter((name) => name !== 'unknown' && name !== 'permissive').reverse(),
+  'unknown',
+];
+
+function placeOf(project: Project, { path, dependencies }: Manifest): Place {
+  const hidden = hiddenPaths(project);
+  const reach = (relative: string): string | undefined => {
+    try {
+      const { absolute, realPath, exists } = confine(project.root, posix.join(folderOf(path), relative));
+      return exists && !hidden(realPath) ? absolute : undefined;
+    } catch (error) {
+      // A linked package that lies outside the root stays unknown.
+      if (error instanceof LoreError) return undefined;
+      throw error;
+    }
+  };
+  return {
+    declared: dependencies,
+    read(file) {
+      const absolute = reach(file);
+      return absolute && readText(absolute);
+    },
+    list(folder) {
+      const absolute = reach(folder);
+      return absolute ? namesIn(absolute) : [];
+    },
+  };
+}
+
+function findingOf({ path, ecosystem }: Manifest, found: Licensed): LicenseFinding {
+  const [name, version, license] = [found.name, found.version, found.license].map(
+    (value) => value && oneLine(value, 120),
+  );
+  const kind = classOf(found.license);
+  const verdict = license ? `${license} (${kind.replace('-', ' ')})` : 'unknown';
+  const text = `${[name, version].filter(Boolean).join(' ')}: ${verdict}${found.dev ? ', for development only' : ''}`;
+  return { ref: path, text, ecosystem, name: name ?? '', version, license, dev: found.dev, class: kind };
+}
+
+export async function licensesReport(
+  project: Project,
+  request: { path?: string },
+  call: Call,
+): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
+  const inScope = pathFilter(project.root, request.path);
+  const { manifests, gaps } = await readManifests(await sweep(project));
+  const own = new Set(manifests.map(({ ecosystem, name = '' }) => `${ecosystem} ${name.toLowerCase()}`));
+  const isOwn = (ecosystem: Ecosystem, { name }: Licensed): boolean =>
+    own.has(`${ecosystem} ${name.split(':').at(-1)?.toLowerCase()}`);
+  const resolved = new Map<Manifest, Licensed[]>();
+  const byPackage = new Map<string, LicenseFinding>();
+  // The shallowest come first, so a workspace's lock file is read before its members need it.
+  for (const manifest of manifests) {
+    call.signal.throwIfAborted();
+    const { path, ecosystem, dependencies } = manifest;
+    try {
+      resolved.set(manifest, (await SOURCES[ecosystem]?.(placeOf(project, manifest))) ?? []);
+    } catch (error) {
+      gaps.push(unreadGap(`The lock file or an installed package of ${path}`, error));
+    }
+    if (!inScope(path)) continue;
+    const above = [...resolved].filter(
+      ([other]) => other.ecosystem === ecosystem && `/${path}`.startsWith(posix.join('/', folderOf(other.path), '/')),
+    );
+    const known = new Map(above.flatMap(([, packages]) => packages).map((found) => [found.name, found]));
+    const direct = dependencies.map((dependency) => {
+      const found = known.get(dependency.name);
+      return found ? { ...found, dev: dependency.dev && found.dev } : dependency;
+    });
+    for (const found of [...(resolved.get(manifest) ?? []), ...direct].filter((one) => !isOwn(ecosystem, one))) {
+      const key = `${ecosystem} ${found.name} ${found.version}`;
+      const earlier = byPackage.get(key);
+      if (!earlier || (earlier.dev && direct.includes(found) && !found.dev))
+        byPackage.set(key, findingOf(manifest, found));
+    }
+  }
+
+  const all = [...byPackage.values()];
+  const ofClass = (wanted: LicenseClass): LicenseFinding[] =>
+    all
+      .filter((finding) => finding.class === wanted)
+      .sort((a, b) => Number(a.dev) - Number(b.dev) || a.name.localeCompare(b.name));
+  const counts = [...REPORTED, 'permissive' as const].flatMap((name) =>
+    ofClass(name).length > 0 ? `${ofClass(name).length} ${name.replace('-', ' ')}` : [],
+  );
+  const unstated = all.filter(({ license }) => !license).length;
+  if (unstated > 0) {
+    const message = `No licence was found on this machine for ${count(unstated, 'dependency', 'dependencies')}, and what they depend on may be missing. Install the project's dependencies and ask again.`;
+    gaps.push({ code: 'not-installed', message });
+  }
+  if (all.some(({ ecosystem }) => ecosystem === 'maven')) {
+    gaps.push({ code: 'direct-only', message: 'For Maven, Gradle and sbt, only direct dependencies are covered.' });
+  }
+  const summary =
+    all.length > 0
+      ? `${count(all.length, 'dependency', 'dependencies')}: ${counts.join(', ')}.`
+      : 'No dependencies found in any manifest.';
+  return { summary, findings: REPORTED.flatMap(ofClass), gaps };
+}

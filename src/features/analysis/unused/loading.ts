@@ -1,0 +1,74 @@
+// How each file comes to be loaded.
+import type { Graph } from '../../../engine/graph/graph.ts';
+import { importsOf } from '../../../engine/graph/imports.ts';
+import { filesOf } from '../../../engine/graph/members.ts';
+import { SITE } from '../../../engine/indexer/links.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { OP } from '../../../languages/expression.ts';
+import { fileName } from '../../../platform/workspace/paths.ts';
+import { sharesNamespace } from '../dependencies.ts';
+import { entryPoints, stemOf } from '../entry-points.ts';
+import { addTo, perGraph } from '../pass.ts';
+import { conventionsOf, isDeclarationFile, isScript } from './conventions.ts';
+import { surveyOf } from './survey.ts';
+
+interface Loading {
+  imported: Set<IndexedFile>;
+  /** Something that the graph cannot see may use any of their exports. */
+  entered: Set<IndexedFile>;
+  /** Programs. */
+  run: Set<IndexedFile>;
+}
+
+/** An alias that only a bundler knows, such as `@/cart` or `$lib/cart`. */
+const ALIASED = /^(?:[~$#]|@\/|@?\w+\/.*\/)/;
+
+/** The modules that the file passes on whole, as in `Object.values(handlers)` or `getattr(commands, name)`. */
+function passedWhole(graph: Graph, file: IndexedFile): IndexedFile[] {
+  const links = graph.links(file);
+  const modulesOf = (term: number): IndexedFile[] =>
+    graph.evaluate(file, term).flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
+  const surplus = new Map(links.stored.imports.flatMap(({ term }) => (modulesOf(term).length > 0 ? [[term, 0]] : [])));
+  const add = (term: number, amount: number): unknown =>
+    surplus.has(term) && surplus.set(term, (surplus.get(term) ?? 0) + amount);
+  for (const { term, kind } of surplus.size > 0 ? links.sites() : []) {
+    if (kind === SITE.import) continue;
+    const used = kind === SITE.call ? (links.operands(term)[0] ?? 0) : term;
+    add(used, 1);
+    if (links.op(used) === OP.member) add(links.operands(used)[0] ?? 0, -1);
+  }
+  return [...surplus].flatMap(([term, uses]) => (uses > 0 ? modulesOf(term) : []));
+}
+
+export const loadingOf = perGraph(async (pass): Promise<Loading> => {
+  const { graph, pace } = pass;
+  const { named, scripts } = await surveyOf(pass);
+  const loading: Loading = { imported: new Set(), entered: new Set(), run: new Set(scripts) };
+  const importedByCode = new Set<IndexedFile>();
+  const byName = new Map<string, IndexedFile[]>();
+  for (const file of graph.files) addTo(byName, fileName(stemOf(file.path).replace(/\/index$/, '')), file);
+  for (const file of graph.files.filter((one) => !sharesNamespace(one))) {
+    for (const { files, specifier, resolved } of importsOf(graph, file)) {
+      const guessed = !resolved && ALIASED.test(specifier) ? byName.get(fileName(stemOf(specifier))) : undefined;
+      for (const other of guessed ?? files) {
+        loading.imported.add(other);
+        if (guessed) loading.entered.add(other);
+        if (file.purpose !== 'test') importedByCode.add(other);
+      }
+    }
+    if (conventionsOf(file).api === 'entries' && file.purpose !== 'test')
+      for (const other of passedWhole(graph, file)) loading.entered.add(other);
+    await pace();
+  }
+  for (const { path, kind } of await entryPoints(pass)) {
+    const file = graph.snapshot.file(path);
+    if (file) loading[kind === 'package' ? 'entered' : 'run'].add(file);
+  }
+  for (const file of graph.files) {
+    const isLoaded = named.has(file) || conventionsOf(file).loaded?.test(file.path) || isScript(graph, file);
+    if (named.get(file) === 'build' || isDeclarationFile(file) || (isLoaded && !importedByCode.has(file)))
+      loading.entered.add(file);
+    await pace();
+  }
+  return loading;
+});

@@ -1,0 +1,66 @@
+// The files that a word in a string or setting may stand for: `./worker.js`, `src/cli`, `shop.jobs.run`, `./locales/*.js`.
+
+import type { Graph } from '../../../engine/graph/graph.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { foldersAbove, joinPath } from '../../../languages/paths.ts';
+import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
+import { stemOf } from '../entry-points.ts';
+import { addTo } from '../pass.ts';
+import { conventionsOf } from './conventions.ts';
+
+/** `rest` is what follows the word in a line of code. */
+type Finder = (word: string, from: IndexedFile, rest: string | undefined) => readonly IndexedFile[];
+
+const CODE_ENDING = /\.(?:[cm]?[jt]sx?|py|rs|go|java)$/;
+const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|vue|\*)$/;
+const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
+/** A name that more files than this have, such as `index.js`, means one of those that are near. */
+const MOST_NAMESAKES = 3;
+
+export function fileFinder(graph: Graph): Finder {
+  const [byName, below] = [new Map<string, IndexedFile[]>(), new Map<string, IndexedFile[]>()];
+  const byFolderName = new Map<string, IndexedFile[]>();
+  for (const file of graph.files) {
+    addTo(byName, fileName(stemOf(file.path)), file);
+    addTo(byFolderName, fileName(folderOf(file.path)), file);
+    for (const folder of foldersAbove(file.path)) addTo(below, folder, file);
+  }
+  const ending = (stem: string): IndexedFile[] =>
+    byName.get(fileName(stem))?.filter(({ path }) => `/${stemOf(path)}`.endsWith(`/${stem}`)) ?? [];
+
+  /** For a path or module name that a pattern or a variable completes. */
+  const completing = (word: string, from: IndexedFile, rest: string): readonly IndexedFile[] => {
+    if (word.endsWith('.')) {
+      const folder = word.slice(0, -1).replaceAll('.', '/');
+      return (
+        byFolderName.get(fileName(folder))?.filter(({ path }) => `/${folderOf(path)}`.endsWith(`/${folder}`)) ?? []
+      );
+    }
+    const tail = rest.split(/["'`]/, 1)[0] ?? '';
+    if (OTHER_ENDING.test(tail) || (!word.startsWith('.') && tail.includes('**'))) return [];
+    const folder = joinPath(folderOf(from.path), word);
+    const depth = folder.split('/').length + tail.split('/').length;
+    const isMeant = ({ path }: IndexedFile): boolean =>
+      tail.includes('**') || [path, path.replace(/\/index\.\w+$/, '')].some((one) => one.split('/').length === depth);
+    return below.get(folder)?.filter(isMeant) ?? [];
+  };
+
+  const atPath = (word: string, from: IndexedFile): IndexedFile[] => {
+    const tail = word.replace(/^(?:\.{0,2}\/)+/, '').replace(/^(?:dist|build|lib|out)\/(?=.)/, '');
+    // What follows a dot may be the name of an export, as in `src/jobs.run`.
+    const found = OTHER_ENDING.test(word) ? [] : [...new Set([tail, stemOf(tail)])].flatMap(ending);
+    const exact = found.filter(({ path }) => stemOf(path) === stemOf(joinPath(folderOf(from.path), word)));
+    if (exact.length > 0 || found.length <= MOST_NAMESAKES) return exact.length > 0 ? exact : found;
+    return found.filter(({ path }) => path.startsWith(from.path.replace(/[^/]*$/, '')));
+  };
+
+  return (written, from, rest) => {
+    if (rest !== undefined && /[./]$/.test(written))
+      return /\w.$/.test(written) && CONTINUED.test(rest) ? completing(written, from, rest) : [];
+    const word = written.replace(/\.$/, '');
+    if (CODE_ENDING.test(word) || /[/-]/.test(word)) return atPath(word, from);
+    const parts = word.split('.').filter(Boolean);
+    const modules = parts.length > 1 ? [parts, parts.slice(0, -1)] : word.startsWith('.') ? [parts] : [];
+    return modules.flatMap((module) => ending(module.join('/'))).filter((file) => conventionsOf(file).dottedModules);
+  };
+}

@@ -1,0 +1,85 @@
+// What other projects may use: what entry files export or modifiers make public, and the types that those hand out.
+import { isData, isType } from '../../../core/definitions.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+import { containerOf } from '../../../engine/graph/hierarchy.ts';
+import { filesOf } from '../../../engine/graph/members.ts';
+import { type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
+import type { Values } from '../../../engine/graph/value.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { OP } from '../../../languages/expression.ts';
+import { manifestsOf } from '../entry-points.ts';
+import { addTo, isOwnCode, perGraph } from '../pass.ts';
+import { conventionsOf } from './conventions.ts';
+import { loadingOf } from './loading.ts';
+import { surveyOf } from './survey.ts';
+
+const MAX_DEPTH = 5;
+
+const isPackageFile = ({ path }: IndexedFile): boolean => /(?:^|\/)__init__\.pyi?$/.test(path);
+
+/** Whether what its modifiers call public is public to other projects. */
+function isInLibrary({ snapshot }: Graph, file: IndexedFile): boolean {
+  const { internal, isInProgram } = conventionsOf(file);
+  return !internal?.test(file.path) && !isInProgram?.(file, snapshot);
+}
+
+export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
+  const { graph, pace } = pass;
+  const [{ entered }, { documented }] = [await loadingOf(pass), await surveyOf(pass)];
+  const isPublished = (await manifestsOf(pass)).some(({ ecosystem, name }) => ecosystem === 'pypi' && name);
+  const [offering, offered] = [new Set(entered), new Set<Sym>()];
+  const offer = (values: Values, depth = 0): void => {
+    for (const value of depth > MAX_DEPTH ? [] : values) {
+      if ('symbol' in value) offered.add(value.symbol);
+      if ('holds' in value) offer(value.holds.flat(), depth + 1);
+      if (value.kind === 'module') for (const file of filesOf(graph, value.module)) offering.add(file);
+      if (value.kind !== 'shape') continue;
+      const links = graph.links(value.file);
+      for (const part of links.operands(value.term))
+        offer(graph.evaluate(value.file, links.op(part) === OP.property ? links.operands(part)[0] : part), depth + 2);
+    }
+  };
+
+  const members = new Map<Sym, Sym[]>();
+  for (const file of graph.files.filter(isOwnCode)) {
+    const byModifiers = conventionsOf(file).api === 'modifiers' && isInLibrary(graph, file);
+    // Python hides nothing, so a library's interface is what its packages, `__all__` and docs offer.
+    const byDocs = isPublished && linkingOf(file).family === 'python';
+    if (byDocs && isPackageFile(file)) offering.add(file);
+    for (const symbol of symbolsIn(file)) {
+      const { name, parent } = symbol.definition;
+      if (byDocs && name === '__all__')
+        for (const site of graph.links(file).sites())
+          if (site.from === symbol.index) offer(graph.evaluate(file, site.term));
+      if (!hasTrait(graph, symbol, 'exported')) continue;
+      const container = containerOf(graph, symbol);
+      if (container) addTo(members, container, symbol);
+      else if (byModifiers || (byDocs && parent < 0 && documented.has(name))) offered.add(symbol);
+      await pace();
+    }
+  }
+  for (const file of offering) {
+    const { exports, imports } = graph.links(file).stored;
+    if (conventionsOf(file).api !== 'entries') continue;
+    // What a Python module imports for itself is not part of what it offers.
+    if (linkingOf(file).family === 'python' && !isPackageFile(file)) {
+      for (const symbol of symbolsIn(file))
+        if (symbol.definition.parent < 0 && hasTrait(graph, symbol, 'exported')) offered.add(symbol);
+      continue;
+    }
+    const own = exports.filter(([name]) => !isPackageFile(file) || !name.startsWith('_')).map(([, term]) => term);
+    const passedOn = imports.filter(({ wildcard }) => wildcard && wildcard !== 'imported').map(({ term }) => term);
+    for (const term of [...own, ...passedOn]) {
+      offer(graph.evaluate(file, term));
+      await pace();
+    }
+  }
+  for (const symbol of offered) {
+    const { kind } = symbol.definition;
+    const { value, bases = [], fields } = declarationOf(graph, symbol);
+    if (isType(kind) || isData(kind)) for (const member of members.get(symbol) ?? []) offered.add(member);
+    for (const term of [value, fields, ...bases]) offer(graph.evaluate(symbol.file, term));
+    await pace();
+  }
+  return offered;
+});

@@ -1,0 +1,79 @@
+// Whether a use of a name may be a use of a definition. It is not only when it surely means something else.
+import { wordsOf } from '../../../core/words.ts';
+import { type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+import { containerOf, isSubtype } from '../../../engine/graph/hierarchy.ts';
+import { importsOf } from '../../../engine/graph/imports.ts';
+import { contents } from '../../../engine/graph/members.ts';
+import { namespacesOf } from '../../../engine/graph/namespaces.ts';
+import type { Resolution, Target } from '../../../engine/graph/sites.ts';
+import type { Sym } from '../../../engine/graph/symbol.ts';
+import { SITE, type Site } from '../../../engine/indexer/links.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { nameOf } from '../../../engine/indexer/symbols.ts';
+import { OP } from '../../../languages/expression.ts';
+import { folderOf } from '../../../platform/workspace/paths.ts';
+import { sharesNamespace } from '../dependencies.ts';
+import { stemOf } from '../entry-points.ts';
+import { conventionsOf } from './conventions.ts';
+
+/** Outside types that say nothing about what a value is. */
+const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
+
+/** A name of several words is rarely met by chance, so a use that cannot be explained is taken for its own. */
+export const isDistinctive = ({ definition, file }: Sym): boolean =>
+  wordsOf(definition.name).length > 1 || !conventionsOf(file).known;
+
+export function isPrivate(graph: Graph, symbol: Sym): boolean {
+  return conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported');
+}
+
+/** Whether the language lets code in that file refer to the definition. */
+export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
+  if (file === symbol.file) return true;
+  if (linkingOf(file).family !== linkingOf(symbol.file).family) return false;
+  if (!isPrivate(graph, symbol)) return true;
+  const own = namespacesOf(symbol.file);
+  return conventionsOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));
+}
+
+/** Overloads, and definitions of which a platform or a condition picks one, stand or fall together. */
+function areTwins(a: Sym, b: Sym): boolean {
+  const placeOf = sharesNamespace(a.file) ? folderOf : stemOf;
+  return placeOf(a.file.path) === placeOf(b.file.path) && nameOf(a) === nameOf(b);
+}
+
+function mayStandFor(graph: Graph, { symbol: found, certainty }: Target, member: Sym): boolean {
+  const [holder, type] = [containerOf(graph, found), containerOf(graph, member)];
+  if (certainty !== 'exact' || !type) return true;
+  if (conventionsOf(member.file).duckTyped && found.definition.parent >= 0)
+    if (holder?.definition.kind !== 'class' || isDistinctive(member)) return true;
+  return !!holder && (isSubtype(graph, type, holder) || isSubtype(graph, holder, type));
+}
+
+export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: Resolution, symbol: Sym): boolean {
+  const { targets, unfoundOn } = resolution;
+  if (targets.some((target) => target.symbol === symbol || areTwins(target.symbol, symbol))) return true;
+  if (!canSee(graph, file, symbol)) return false;
+  const links = graph.links(file);
+  const used = site.kind === SITE.call ? (links.operands(site.term)[0] ?? 0) : site.term;
+  const isAccess = links.op(used) === OP.member;
+  const isMember = containerOf(graph, symbol) !== undefined || symbol.definition.kind === 'method';
+  // In a class's own body a bare name may be a member, as in `size = property(get_size)`.
+  const isInBody = file === symbol.file && linkingOf(file).family === 'python' && site.from >= symbol.definition.parent;
+  if (isMember && !isAccess && !linkingOf(file).implicitSelf) return isInBody && targets.length === 0;
+  if (targets.length > 0) return isMember && targets.some((target) => mayStandFor(graph, target, symbol));
+  if (isDistinctive(symbol)) return true;
+  if (!isAccess) return links.op(used) === OP.free;
+  // A function may be reached through its module, once that is held by something of unknown type.
+  if (!isMember) return !!unfoundOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
+  const holders = graph.evaluate(file, links.operands(used)[0]);
+  // Where types are not stated, a variable that starts as nothing may be given anything.
+  if (linkingOf(file).family === 'python' && holders.some(({ kind }) => kind === 'symbol')) return true;
+  const receivers = contents(graph, holders);
+  return (
+    !!unfoundOn ||
+    receivers.some(
+      (value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'),
+    )
+  );
+}

@@ -1,0 +1,41 @@
+// Writes a file that codelore generates into the repository, and never over one that a person wrote.
+import { writeFileSync } from 'atomically';
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import { decodeText } from '../../core/text.ts';
+import { admit } from '../../platform/workspace/access.ts';
+import { readRegularFile } from '../../platform/workspace/working-tree.ts';
+import { audited } from '../../project/policy/audited.ts';
+import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import type { Project } from '../../project/project.ts';
+
+export interface Generated {
+  path: string;
+  text: string;
+  /** Why the text that is there now must be kept, or nothing if it may be replaced. */
+  objection(present: string): string | undefined;
+}
+
+export async function writeGenerated(
+  project: Project,
+  { path, text, objection }: Generated,
+  call: Call,
+): Promise<void> {
+  refuseIfReadOnly(project, call, `Writing ${path}`);
+  const look = (): { absolute: string; present?: string } => {
+    const { absolute, realPath, exists } = admit(project, path);
+    const bytes = readRegularFile(absolute);
+    if (realPath !== path || (exists && !bytes)) {
+      throw new LoreError('refused', `${path} is not a regular file, or leads through a link. Move that away first.`);
+    }
+    return { absolute, present: bytes && decodeText(bytes) };
+  };
+  const { absolute, present } = look();
+  if (present === text) return;
+  const why = present?.trim() && objection(present);
+  if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
+  await audited(project, call, { title: `Write ${path}`, detail: text, destructive: false }, async () => {
+    if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
+    writeFileSync(absolute, text);
+  });
+}

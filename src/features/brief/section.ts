@@ -1,0 +1,34 @@
+// A section of the brief: facts that `section` can address by a dotted path, and their wording.
+import { someOf } from '../../core/phrases.ts';
+import { clip } from '../../core/text.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import type { Survey } from './survey.ts';
+
+export interface Section<Facts = unknown> {
+  gather(survey: Survey, full: boolean): Promise<Facts>;
+  /** The most needed first, since a tight budget keeps only the leading ones. None if there is nothing to say. */
+  lines(facts: Facts, full: boolean): string[];
+}
+
+export const defineSection = <Facts>(section: Section<Facts>): Section<Facts> => section;
+
+/** Text from the repository, fit to stand in one line. */
+export function oneLine(text: string, width: number): string {
+  return clip(
+    maskSecrets(text)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+    width,
+  );
+}
+
+export function listLine(label: string, names: readonly string[], most: number, full: boolean): string[] {
+  return names.length > 0
+    ? [
+        `${label}: ${someOf(
+          names.map((name) => oneLine(name, 120)),
+          full ? 60 : most,
+        )}`,
+      ]
+    : [];
+}

@@ -1,0 +1,63 @@
+// Languages, frameworks and tools.
+import { folderOf } from '../../../platform/workspace/paths.ts';
+import type { TreeFile } from '../../../platform/workspace/tree.ts';
+import { languageNameOf } from '../languages.ts';
+import { isAside } from '../manifests/index.ts';
+import type { Manifest } from '../manifests/manifest.ts';
+import { defineSection, listLine } from '../section.ts';
+import { frameworksOf, toolsOf } from '../technologies.ts';
+
+/** A language below this share of the code is named only in full. */
+const LEAST_PERCENT = 5;
+const MOST_BYTES_COUNTED = 200_000;
+
+function languagesOf(files: readonly TreeFile[]): { name: string; percent: number }[] {
+  const code = files.filter(({ path }) => languageNameOf(path));
+  const own = code.filter(({ path }) => !isAside(path));
+  const bytes = new Map<string, number>();
+  let total = 0;
+  for (const { path, size } of own.length > 0 ? own : code) {
+    const name = languageNameOf(path) ?? '';
+    // One generated file must not outweigh the rest.
+    const weight = 1 + Math.min(size, MOST_BYTES_COUNTED);
+    bytes.set(name, (bytes.get(name) ?? 0) + weight);
+    total += weight;
+  }
+  return [...bytes]
+    .sort((a, b) => b[1] - a[1])
+    .map(([name, sum]) => ({ name, percent: Math.round((100 * sum) / total) }));
+}
+
+function signsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) => boolean): string[] {
+  return manifests.flatMap((manifest) => {
+    const { ecosystem, dependencies, tools = [] } = manifest;
+    const used = dependencies.filter(({ dev, indirect }) => !indirect && (!dev || withDev(manifest)));
+    return [...used.map(({ name }) => name), ...tools].map((name) => `${ecosystem}/${name}`.toLowerCase());
+  });
+}
+
+export const stack = defineSection({
+  async gather(survey) {
+    const [{ files }, manifests] = await Promise.all([survey.tree(), survey.manifests()]);
+    const folders = new Set(['', ...manifests.map(({ path }) => folderOf(path))]);
+    const beside = files.flatMap(({ path }) => {
+      const folder = path.startsWith('.') ? '' : folderOf(path);
+      return folders.has(folder) ? [`file/${path.slice(folder ? folder.length + 1 : 0).toLowerCase()}`] : [];
+    });
+    // An application that is bundled may list its framework for development; a library does so to test against it.
+    const isApplication = ({ ecosystem, entries, members }: Manifest): boolean =>
+      ecosystem === 'npm' && !entries?.length && !members?.length;
+    return {
+      languages: languagesOf(files),
+      frameworks: frameworksOf(new Set(signsOf(manifests, isApplication))),
+      tools: toolsOf(new Set([...signsOf(manifests, () => true), ...beside])),
+    };
+  },
+  lines({ languages, frameworks, tools }, full) {
+    const names = languages
+      .filter(({ percent }, index) => full || index === 0 || percent >= LEAST_PERCENT)
+      .map(({ name, percent }) => (full ? `${name} ${percent}%` : name));
+    const parts = [...listLine('Stack', [...names, ...frameworks], 10, full), ...listLine('Tools', tools, 8, full)];
+    return parts.length > 0 ? [parts.join('. ')] : [];
+  },
+});

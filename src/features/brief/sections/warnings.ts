@@ -1,0 +1,54 @@
+// What could trip an agent up before it starts.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { someOf } from '../../../core/phrases.ts';
+import { tryGit } from '../../../platform/git/git.ts';
+import { SKIP } from '../../../platform/workspace/tree.ts';
+import { isAside } from '../manifests/index.ts';
+import { defineSection, oneLine } from '../section.ts';
+import type { Survey } from '../survey.ts';
+
+const UNFINISHED = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+
+async function unfinished({ project: { root, repository } }: Survey): Promise<string[]> {
+  if (!repository) return ['This folder is not in git.'];
+  const folder = (await tryGit(root, ['rev-parse', '--absolute-git-dir'])).stdout.toString().trim();
+  return Object.entries(UNFINISHED).flatMap(([mark, what]) =>
+    folder && existsSync(resolve(folder, mark)) ? [`A ${what} is in progress.`] : [],
+  );
+}
+
+async function exposed({ project, tree }: Survey): Promise<string[]> {
+  const withheld = (await tree()).skipped.filter(({ path, reason }) => reason === SKIP.withheld && !isAside(path));
+  const paths = withheld.map(({ path }) => path);
+  return project.repository && paths.length > 0
+    ? [`Git does not ignore ${someOf(paths, 2)}, which may hold credentials.`]
+    : [];
+}
+
+export const warnings = defineSection({
+  async gather(survey) {
+    const [status, paths, ...found] = await Promise.all([
+      survey.status(),
+      survey.paths(),
+      unfinished(survey),
+      exposed(survey),
+    ]);
+    const conflicted = status?.changes.filter((change) => change.conflicted).map(({ path }) => path) ?? [];
+    const locks = LOCK_FILES.filter((name) => paths.has(name));
+    return [
+      ...(conflicted.length > 0 ? [`Conflicts in ${someOf(conflicted)}.`] : []),
+      ...found.flat(),
+      ...(locks.length > 1 ? [`Several package managers have a lock file: ${locks.join(', ')}.`] : []),
+    ];
+  },
+  lines: (found) => found.map((warning) => `Warning: ${oneLine(warning, 240)}`),
+});

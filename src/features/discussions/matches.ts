@@ -1,0 +1,38 @@
+// Ranks passages against a question. Those that hold too little of it are no matches.
+import { stemmer } from 'stemmer';
+import { isStopWord, wordsOf } from '../../core/words.ts';
+import type { DiscussionStore, Found } from '../../platform/store/discussions-store.ts';
+
+export interface Match extends Found {
+  /** From 0 to 1: how much of the question it holds, with rare words counting most. */
+  coverage: number;
+}
+
+const MOST_WORDS = 24;
+const LEAST_COVERAGE = 0.5;
+
+/** Best first. */
+export function matchesOf(store: DiscussionStore, question: string): Match[] {
+  const all = wordsOf(question);
+  const telling = all.filter((word) => !isStopWord(word));
+  const words = [...new Map((telling.length > 0 ? telling : all).map((word) => [stemmer(word), word])).values()];
+  const { passages } = store.counts();
+  const matches = new Map<string, Match>();
+  const lists = words.slice(0, MOST_WORDS).map((word) => store.find(word));
+  const weightOf = ({ length }: Found[]): number => Math.log(1 + passages / length);
+  const known = lists.filter(({ length }) => length > 0);
+  // A word that nobody used counts a little more than the rarest other: it sinks a short question, not a long one.
+  const unknown = (lists.length - known.length) * 1.1 * Math.max(0, ...known.map(weightOf));
+  const whole = known.reduce((sum, found) => sum + weightOf(found), unknown);
+  for (const found of known) {
+    const weight = weightOf(found);
+    for (const { ref, parent, rank } of found) {
+      const match = matches.get(ref) ?? { ref, parent, rank: 0, coverage: 0 };
+      matches.set(ref, { ...match, rank: match.rank + rank, coverage: match.coverage + weight });
+    }
+  }
+  return [...matches.values()]
+    .map((match) => ({ ...match, coverage: match.coverage / whole, rank: (match.rank * match.coverage) / whole }))
+    .filter(({ coverage }) => coverage >= LEAST_COVERAGE)
+    .sort((a, b) => b.rank - a.rank);
+}

@@ -1,0 +1,32 @@
+// The commits and files of a synced pull request.
+import type { Discussion } from '../../platform/forge/discussion.ts';
+import type { Project } from '../../project/project.ts';
+import { readStore } from './store.ts';
+import { belowRoot } from './view.ts';
+
+export interface SyncedPull {
+  title: string;
+  state: Discussion['state'];
+  /** A commit of the target branch. The change runs from its merge base with `head`. */
+  base?: string;
+  head?: string;
+  /** The merge or squash commit, or the last of a rebase. */
+  mergeCommit?: string;
+  /** From the root; those outside it are left out. */
+  paths?: string[];
+}
+
+/** Gives nothing if it has not been synced. The commits may be missing from this clone. */
+export async function syncedPull(project: Project, number: number): Promise<SyncedPull | undefined> {
+  const discussion = await readStore(project, (store) => store.get(`pr:${number}`));
+  if (!discussion) return undefined;
+  const { base, head, mergeCommit, squashCommit, paths } = discussion.pull ?? {};
+  return {
+    title: discussion.title,
+    state: discussion.state,
+    base,
+    head,
+    mergeCommit: mergeCommit ?? squashCommit,
+    paths: paths?.flatMap((path) => belowRoot(project, path) ?? []),
+  };
+}

@@ -1,0 +1,73 @@
+// A project's store of discussions, and what it lacks.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { forgeRemote } from '../../platform/forge/remote.ts';
+import { DiscussionStore } from '../../platform/store/discussions-store.ts';
+import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
+import type { Project } from '../../project/project.ts';
+
+const FILE = 'discussions.sqlite';
+
+/** Kept under the state key `sync`. */
+export interface SyncState {
+  at: string;
+  /** Why the last sync did not reach the end. */
+  cutShort?: string;
+}
+
+/** Each use opens the file anew, so no process holds on to one that was purged or replaced. */
+async function using<Result>(file: string, work: (store: DiscussionStore) => Result): Promise<Awaited<Result>> {
+  const store = new DiscussionStore(file);
+  try {
+    return await work(store);
+  } finally {
+    store.close();
+  }
+}
+
+/** Gives nothing, and creates nothing, if there is no store. */
+export async function readStore<Result>(
+  project: Project,
+  work: (store: DiscussionStore) => Result,
+): Promise<Awaited<Result> | undefined> {
+  const folder = await findDataFolder(project);
+  return folder && existsSync(join(folder, FILE)) ? await using(join(folder, FILE), work) : undefined;
+}
+
+export async function writeStore<Result>(
+  project: Project,
+  work: (store: DiscussionStore) => Result,
+): Promise<Awaited<Result>> {
+  return await using(join(await dataFolder(project), FILE), work);
+}
+
+export function cutShortGaps(store: DiscussionStore): Gap[] {
+  const state = store.state<SyncState>('sync');
+  if (!state?.cutShort) return [];
+  const message = `The sync of ${state.at.slice(0, 10)} was cut short (${state.cutShort}), so discussions may be missing. \`codelore sync\` continues it.`;
+  return [{ code: 'sync-cut-short', message }];
+}
+
+async function neverSynced(project: Project): Promise<Gap[]> {
+  const remote = await forgeRemote(project.root, project.settings.forges);
+  const message = `Issues and pull requests of ${remote?.path} were never synced; \`codelore sync\` fetches them.`;
+  return remote ? [{ code: 'never-synced', message }] : [];
+}
+
+/** For answers that discussions only add to: a store that is missing or unreadable is a gap, and no failure. */
+export async function consult<Result>(
+  project: Project,
+  work: (store: DiscussionStore) => Result,
+): Promise<{ found?: Awaited<Result>; gaps: Gap[] }> {
+  try {
+    const answer = await readStore(project, async (store) =>
+      store.state('origin') ? { found: await work(store), gaps: cutShortGaps(store) } : undefined,
+    );
+    return answer ?? { gaps: await neverSynced(project) };
+  } catch (error) {
+    if (!(error instanceof LoreError) || error.code !== 'bad-data') throw error;
+    return { gaps: [{ code: 'discussions-unreadable', message: error.message }] };
+  }
+}

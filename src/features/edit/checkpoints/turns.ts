@@ -1,0 +1,61 @@
+// The order of one project's changes.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Call } from '../../../core/call.ts';
+import type { Asker } from '../../../core/caller.ts';
+import type { Gap } from '../../../core/gaps.ts';
+import { emptyState, type LogState } from '../../../platform/store/checkpoint-log.ts';
+import { memoizeWeak, type Project } from '../../../project/project.ts';
+import { Overtaken, recoverEdits } from './apply.ts';
+import { findStore } from './store.ts';
+
+const MOST_TRIES = 40;
+const TURN_MS = 3000;
+
+/** The same call, and a promise that settles when it first asks the user. */
+function whenAsking(call: Call): { call: Call; begun: Promise<void> } {
+  let watched = call;
+  const begun = new Promise<void>((begin) => {
+    const { caller } = call;
+    const asker = caller?.asker;
+    if (!asker) return;
+    const ask: Asker['ask'] = (...question) => {
+      begin();
+      return asker.ask(...question);
+    };
+    watched = { ...call, caller: { ...caller, asker: { ...asker, ask } } };
+  });
+  return { call: watched, begun };
+}
+
+const queue = memoizeWeak((_: Project) => ({ last: Promise.resolve() as Promise<unknown> }));
+
+/**
+ * Runs this project's changes one after the other. `attempt` plans from the log's state, and may run again.
+ * It gets the call to go on with, which ends the turn once the user is asked. `applyUpdate` notices what changed meanwhile.
+ */
+export function inTurn<Result extends { gaps: Gap[] }>(
+  project: Project,
+  call: Call,
+  attempt: (state: LogState, call: Call) => Promise<Result>,
+): Promise<Result> {
+  const asking = whenAsking(call);
+  const run = async (): Promise<Result> => {
+    for (let tries = 1; ; tries++) {
+      call.signal.throwIfAborted();
+      const gaps = await recoverEdits(project, call);
+      try {
+        const result = await attempt((await findStore(project))?.log.state() ?? emptyState(), asking.call);
+        return { ...result, gaps: [...gaps, ...result.gaps] };
+      } catch (error) {
+        if (!(error instanceof Overtaken) || tries === MOST_TRIES) throw error;
+      }
+    }
+  };
+  const started = queue(project).last;
+  const turn = started.then(run);
+  // Neither the user nor a slow model or formatter may hold up the others.
+  queue(project).last = started.then(() =>
+    Promise.race([turn.catch(() => {}), asking.begun, sleep(TURN_MS, undefined, { ref: false })]),
+  );
+  return turn;
+}

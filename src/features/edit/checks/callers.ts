@@ -1,0 +1,145 @@
+// Uses that an edit leaves behind: of a file or definition that is gone, or of a function with other parameters.
+import { isTitle } from '../../../core/definitions.ts';
+import { count } from '../../../core/phrases.ts';
+import { clip } from '../../../core/text.ts';
+import { type Edge, edgesInto } from '../../../engine/graph/edges.ts';
+import { declarationOf, type Graph, hasTrait } from '../../../engine/graph/graph.ts';
+import { type Place, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { nameOf } from '../../../engine/indexer/symbols.ts';
+import { OP } from '../../../languages/expression.ts';
+import type { FileDiff } from '../../../platform/git/diff.ts';
+import { leftBehind } from '../../impact/left-behind.ts';
+import type { Finding } from '../result.ts';
+import { positionAfter } from '../text/lines.ts';
+import { type Comparison, type Edited, hunkRanges } from './comparison.ts';
+
+interface Signature {
+  /** The parameter list, on one line. */
+  text: string;
+  least: number;
+  most: number;
+}
+
+const MOST_SYMBOLS = 100;
+const MOST_LINES = 60;
+const MOST_CHARACTERS = 3000;
+const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:\/\/|# )[^\n]*|[\w \t]+|./gsu;
+
+/** What stands between the parentheses after the name, split at its own commas. */
+function listAfter(name: string, lines: readonly string[]): string[] | undefined {
+  const source = lines.slice(0, MOST_LINES).join('').slice(0, MOST_CHARACTERS);
+  const start = source.indexOf('(', source.indexOf(name));
+  const items = [''];
+  let depth = 0;
+  for (const [token] of start < 0 ? [] : source.slice(start + 1).matchAll(TOKEN)) {
+    depth += Number('([{'.includes(token)) - Number(')]}'.includes(token));
+    if (depth < 0) return items.map((item) => item.replace(/\s+/g, ' ').trim()).filter(Boolean);
+    if (token === ',' && depth === 0) items.push('');
+    else if (!/^(?:\/\/|# )/.test(token)) items[items.length - 1] += token;
+  }
+  return undefined;
+}
+
+function signatureOf(graph: Graph, symbol: Sym, lines: readonly string[]): Signature | undefined {
+  const [links, term] = [graph.links(symbol.file), declarationOf(graph, symbol).value ?? 0];
+  if (links.op(term) !== OP.function) return undefined;
+  const { line, endLine, name } = symbol.definition;
+  const label = links.label(term);
+  const most = label & 1 ? Number.POSITIVE_INFINITY : links.operands(term).length - 1;
+  return { text: listAfter(name, lines.slice(line - 1, endLine))?.join(', ') ?? '', least: label >> 1, most };
+}
+
+/** Where the use stands afterwards, unless the edit rewrote its line. */
+function whereNow(
+  { after, edited }: Comparison,
+  { file, line }: Edge,
+): { file: IndexedFile; line: number } | undefined {
+  const change = edited.find(({ old }) => old?.path === file.path);
+  const [now, index] = change
+    ? [change.file, positionAfter(change.splices, line - 1)]
+    : [after.snapshot.file(file.path), line - 1];
+  return now && index !== undefined ? { file: now, line: index + 1 } : undefined;
+}
+
+async function staleCalls(comparison: Comparison, symbol: Sym, old: Signature, fresh: Signature): Promise<Finding[]> {
+  const onlyGrew = `${fresh.text},`.startsWith(old.text && `${old.text},`) && fresh.least <= old.least;
+  if (onlyGrew) return [];
+  const calls = edgesInto(comparison.before, symbol).filter(
+    ({ kind, certainty }) => kind === 'call' && certainty !== 'possible',
+  );
+  const uses = calls.flatMap((edge) => whereNow(comparison, edge) ?? []);
+  const sources = await comparison.after.snapshot.sources(uses.map(({ file }) => file));
+  const isConstructor = hasTrait(comparison.before, symbol, 'constructor');
+  const name =
+    nameOf(symbol)
+      .split('.')
+      .at(isConstructor ? -2 : -1) ?? '';
+  const now = `${nameOf(symbol)}(${clip(fresh.text, 100)})`;
+  return uses.map(({ file, line }) => {
+    const text =
+      sources
+        .get(file)
+        ?.lines.slice(line - 1, line + MOST_LINES)
+        .map((each) => `${each}\n`) ?? [];
+    const given = text[0]?.includes(`${name}(`) ? listAfter(`${name}(`, text) : undefined;
+    const amount = given?.some((item) => /^(?:\*|\.{3})|\.{3}$/.test(item)) ? undefined : given?.length;
+    const fits = ({ least, most }: Signature): boolean => amount !== undefined && least <= amount && amount <= most;
+    const ref = `${file.path}:${line}`;
+    return fits(old) && !fits(fresh)
+      ? { check: 'callers', ref, text: `passes ${count(amount ?? 0, 'argument')} to what is now ${now}` }
+      : { check: 'signatures', ref, text: `calls what is now ${now}` };
+  });
+}
+
+/** The old places that no use can reach any more, and the functions whose parameters differ. */
+function lossesIn(
+  { before, after }: Comparison,
+  { old, file, oldLines, lines, splices }: Edited,
+): { gone: Place[]; altered: [Sym, Signature, Signature][] } {
+  const [gone, altered]: [Place[], [Sym, Signature, Signature][]] = [[], []];
+  if (!old?.language.linking || file?.facts.summary.flaw === 'not-parsed') return { gone, altered };
+  if (file?.path !== old.path) gone.push(old);
+  const successors = new Map<string, Sym[]>();
+  for (const symbol of file ? symbolsIn(file) : [])
+    if (!successors.get(nameOf(symbol))?.push(symbol)) successors.set(nameOf(symbol), [symbol]);
+  for (const symbol of symbolsIn(old).filter(({ definition }) => !isTitle(definition.kind))) {
+    const same = successors.get(nameOf(symbol)) ?? [];
+    const isHidden = hasTrait(before, symbol, 'exported') && !same.some((now) => hasTrait(after, now, 'exported'));
+    if (same.length === 0 || isHidden) gone.push(symbol);
+    if (!splices.some(({ start, end }) => start < symbol.definition.endLine && end >= symbol.definition.line)) continue;
+    const [was, ...now] = [
+      signatureOf(before, symbol, oldLines),
+      ...same.map((each) => signatureOf(after, each, lines)),
+    ];
+    if (was && now[0] && now.every((each) => each?.text !== was.text)) altered.push([symbol, was, now[0]]);
+  }
+  return { gone, altered };
+}
+
+export function mayLeaveCallers(comparison: Comparison): boolean {
+  return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
+}
+
+export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; isCut: boolean }> {
+  const { before, after, edited } = comparison;
+  const losses = edited.map((each) => lossesIn(comparison, each));
+  const [gone, altered] = [losses.flatMap((loss) => loss.gone), losses.flatMap((loss) => loss.altered)];
+  const diff = edited.map(
+    ({ change, splices }): FileDiff => ({
+      path: change.path,
+      oldPath: change.movedFrom,
+      status: 'modified',
+      hunks: hunkRanges(splices),
+    }),
+  );
+  const lost = leftBehind(before, after, gone.slice(0, MOST_SYMBOLS), diff).map(({ to, file, line }): Finding => {
+    const text =
+      'definition' in to
+        ? `still uses ${nameOf(to)}, which is gone or no longer exported`
+        : `still imports ${to.path}, which is gone`;
+    return { check: 'callers', ref: `${file.path}:${line}`, text };
+  });
+  const stale = await Promise.all(altered.slice(0, MOST_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
+  return { findings: [...lost, ...stale.flat()], isCut: Math.max(gone.length, altered.length) > MOST_SYMBOLS };
+}

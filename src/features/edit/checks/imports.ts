@@ -1,0 +1,101 @@
+// Imports that lead nowhere: to no file, to no name in that file, or to a package that no manifest declares.
+import { readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
+import { importsOf, type ResolvedImport } from '../../../engine/graph/imports.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { OP } from '../../../languages/expression.ts';
+import { foldersAbove } from '../../../languages/paths.ts';
+import { confine, fileName, folderOf } from '../../../platform/workspace/paths.ts';
+import type { Manifest } from '../../brief/manifests/manifest.ts';
+import type { Finding } from '../result.ts';
+import { PACKAGE_RULES } from './packages.ts';
+
+/** The manifests in the file's folder and those above it. */
+async function manifestsAbove({ snapshot }: Graph, path: string): Promise<Manifest[]> {
+  const folders = new Set(foldersAbove(path));
+  const near = snapshot.files.filter((file) => folders.has(folderOf(file.path)));
+  // Under their bare names, so that those of examples and tests count too.
+  const real = new Map(near.map((file) => [{ path: fileName(file.path), size: file.size, stamp: '' }, file]));
+  const { readManifests } = await import('../../brief/manifests/index.ts');
+  const read: typeof snapshot.bytes = (some) => snapshot.bytes(some.flatMap((file) => real.get(file) ?? []));
+  return (await readManifests({ files: [...real.keys()], skipped: [], read })).manifests;
+}
+
+/** A generated, ignored or binary file is in no snapshot, but may be imported. `gone` are paths that the edit removes. */
+function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlySet<string>): boolean {
+  const dots = /^\.+(?=\w|$)/.exec(specifier)?.[0];
+  const relative = dots ? '../'.repeat(dots.length - 1) + specifier.slice(dots.length).replaceAll('.', '/') : specifier;
+  const path = posix.join(folderOf(from), relative.replace(/\?.*/, ''));
+  if (path.startsWith('..')) return true;
+  const stem = fileName(path).replace(/\.[cm]?jsx?$/, '');
+  try {
+    const names = readdirSync(confine(root, folderOf(path)).absolute);
+    return names.some((name) => `${name}.`.startsWith(`${stem}.`) && !gone.has(posix.join(folderOf(path), name)));
+  } catch {
+    return false;
+  }
+}
+
+/** The name, if the import asks a module for one that its text does not even hold. */
+async function missingName(
+  graph: Graph,
+  file: IndexedFile,
+  { term, files }: ResolvedImport,
+): Promise<string | undefined> {
+  const links = graph.links(file);
+  const name = links.op(term) === OP.member ? links.name(term) : '';
+  if (!name || graph.evaluate(file, term).some(({ kind }) => kind !== 'foreign')) return undefined;
+  const holder = graph.evaluate(file, links.operands(term)[0]);
+  if (holder.length === 0 || holder.some(({ kind }) => kind !== 'module')) return undefined;
+  const isOpen = (other: IndexedFile): boolean =>
+    !other.language.linking ||
+    !!other.facts.summary.flaw ||
+    graph.links(other).stored.imports.some(({ wildcard }) => wildcard);
+  if (name === 'default' || files.length === 0 || files.some(isOpen)) return undefined;
+  const texts = [...(await graph.snapshot.sources(files)).values()].map(({ text }) => text);
+  const mayHold = (text: string): boolean =>
+    text.split(/[^\p{L}\p{N}_$]+/u).includes(name) ||
+    /^def __getattr__|\bmodule\.exports\b|^export =|\bglobals\(\)|^\w+!/m.test(text);
+  return /^__\w+__$/.test(name) || texts.some(mayHold) ? undefined : name;
+}
+
+/** `isNew` picks the imports to look at. */
+export async function importFindings(
+  root: string,
+  graph: Graph,
+  file: IndexedFile,
+  isNew: (text: string) => boolean,
+  gone: ReadonlySet<string>,
+): Promise<Finding[]> {
+  const rules = PACKAGE_RULES[linkingOf(file).family];
+  if (!graph.links(file).stored.imports.some(({ text }) => isNew(text))) return [];
+  const findings = new Map<string, Finding>();
+  let manifests: Manifest[] | undefined;
+  for (const imported of importsOf(graph, file).filter(({ text }) => isNew(text))) {
+    const { specifier, line, resolved, files } = imported;
+    const report = (check: Finding['check'], text: string): unknown =>
+      findings.has(text) || findings.set(text, { check, ref: `${file.path}:${line}`, text });
+    if (resolved || graph.resolve(specifier, file)) {
+      const name = await missingName(graph, file, imported);
+      if (name && !isOnDisk(root, files[0]?.path ?? '', `./${name}`, gone))
+        report('imports', `${specifier} has no ${name}`);
+    } else if (rules?.isRelative(specifier)) {
+      if (specifier.startsWith('.') && !isOnDisk(root, file.path, specifier, gone))
+        report('imports', `${specifier} leads to no file`);
+    } else {
+      const wanted = rules?.packageOf(specifier);
+      if (!rules || !wanted) continue;
+      manifests ??= (await manifestsAbove(graph, file.path)).filter(({ ecosystem }) => ecosystem === rules.ecosystem);
+      const declared = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
+      const isOwn = manifests.some(({ name }) => name && `${wanted}/`.startsWith(`${name}/`));
+      if (isOwn) report('imports', `${specifier} leads to no file`);
+      else if (manifests[0] && !declared.some((name) => rules.provides(name, wanted)))
+        report(
+          'packages',
+          `${wanted} is not declared in ${[...new Set(manifests.map(({ path }) => path))].join(' or ')}`,
+        );
+    }
+  }
+  return [...findings.values()];
+}

@@ -1,0 +1,86 @@
+// Syntax errors, by the file's grammar or by the parser of its settings format.
+import type { ParseError } from 'jsonc-parser';
+import { clip, decodeText } from '../../../core/text.ts';
+import type { Facts } from '../../../engine/indexer/facts.ts';
+import type { Grammar } from '../../../languages/language.ts';
+import { languageOf } from '../../../languages/registry.ts';
+import type { Finding } from '../result.ts';
+import { shownLines } from '../text/document.ts';
+import { indentationErrors } from './indentation.ts';
+
+const MOST_ERRORS = 50;
+const MOST_PARSED = 2_000_000;
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+async function grammarErrors({ name, repair }: Grammar, text: string): Promise<number[]> {
+  const parser = await (await import('../../../engine/indexer/parser.ts')).parserFor(name);
+  const tree = parser(repair?.(text) ?? text);
+  const lines: number[] = [];
+  const waiting = tree ? [tree.rootNode] : [];
+  for (let node = waiting.pop(); node && lines.length < MOST_ERRORS; node = waiting.pop()) {
+    if (!node.hasError && !node.isMissing) continue;
+    const flawed = node.children.filter((child) => child.hasError || child.isMissing);
+    if (flawed.length === 0) lines.push(node.startPosition.row + 1);
+    for (const child of flawed.reverse()) waiting.push(child);
+  }
+  tree?.delete();
+  return lines;
+}
+
+/** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
+const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
+  [/\.py[iw]?$/i, async (text) => indentationErrors(text)],
+  [
+    /\.jsonc?$/i,
+    async (text) => {
+      const errors: ParseError[] = [];
+      (await import('jsonc-parser')).parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+      return errors.slice(0, 1).map(({ offset }) => lineAt(text, offset));
+    },
+  ],
+  [
+    /\.ya?ml$/i,
+    async (text) => {
+      // A template is YAML only once it is filled in.
+      if (/(?<!\$)\{[{%]/.test(text)) return [];
+      const documents = (await import('yaml')).parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false });
+      return documents
+        .flatMap(({ errors }) => errors)
+        .slice(0, 1)
+        .map(({ pos }) => lineAt(text, pos[0]));
+    },
+  ],
+  [
+    /\.toml$/i,
+    async (text) => {
+      const { parse, TomlError } = await import('smol-toml');
+      try {
+        parse(text, { integersAsBigInt: 'asNeeded' });
+        return [];
+      } catch (error) {
+        return [error instanceof TomlError ? error.line : 1];
+      }
+    },
+  ],
+];
+
+export const hasSyntaxCheck = (path: string): boolean =>
+  !!languageOf(path).grammar || FORMATS.some(([name]) => name.test(path));
+
+/** `facts` are those of the same bytes; where they show no flaw, nothing is parsed again. */
+export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
+  const { grammar } = languageOf(path);
+  const { flaw, masked, binary } = facts.summary;
+  if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];
+  const text = decodeText(bytes);
+  // Facts come from masked text, and a mask may hide a quote.
+  const parsed = grammar && (flaw || masked) ? await grammarErrors(grammar, text) : [];
+  const format = FORMATS.find(([name]) => name.test(path))?.[1];
+  // Brackets can nest deeper than a parser's stack.
+  const lines = parsed.length > 0 ? parsed : await format?.(text).catch(() => []);
+  return (lines ?? []).map((line) => {
+    const source = clip(shownLines(path, bytes)?.[line - 1]?.trim() ?? '', 100);
+    return { check: 'syntax', ref: `${path}:${line}`, text: `syntax error ${source ? `at: ${source}` : 'at the end'}` };
+  });
+}

@@ -1,0 +1,100 @@
+// `edit`: plan, check, authorise, confirm unchanged, apply, record.
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import { count, someOf } from '../../core/phrases.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { readProjectSettings } from '../../platform/workspace/access.ts';
+import { audited } from '../../project/policy/audited.ts';
+import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import type { Project } from '../../project/project.ts';
+import { memoryNotes } from '../memory/notes.ts';
+import { applyUpdate } from './checkpoints/apply.ts';
+import { inTurn } from './checkpoints/turns.ts';
+import { type Edited, editedFiles } from './checks/comparison.ts';
+import { inspect, newSyntaxErrors, scoreOf } from './checks/inspect.ts';
+import { diffOf, summarise } from './diff.ts';
+import type { FileChange } from './draft.ts';
+import { type Formatter, format, formattersFor } from './format.ts';
+import { planEdit } from './plan.ts';
+import { proposalFor } from './proposal.ts';
+import { type EditRequest, type EditResult, REVIEW_BELOW } from './result.ts';
+import { sessionForEdit } from './sessions/state.ts';
+
+async function memoriesOf(project: Project, edited: readonly Edited[], call: Call): Promise<string[]> {
+  const places = edited.flatMap(({ old, splices }) =>
+    old
+      ? splices
+          .slice(0, 50)
+          .map(({ start, end }) => ({ path: old.path, startLine: start + 1, endLine: Math.max(end, start + 1) }))
+      : [],
+  );
+  return [...new Set((await memoryNotes(project, places, call)).flat())];
+}
+
+async function attempt(project: Project, request: EditRequest, call: Call, seen?: number): Promise<EditResult> {
+  const { files: planned, aliases, models } = await planEdit(project, request.changes, call);
+  const edited = await editedFiles(project, planned);
+  const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
+  if (errors.length > 0) {
+    const lines = errors.slice(0, 6).map(({ ref, text }) => `${ref} ${text}`);
+    const next =
+      'Correct it. If the code is valid, since a grammar rejects some valid code, or the error is meant, repeat the call with allowSyntaxErrors: true (--allow-syntax-errors).';
+    throw new LoreError(
+      'refused',
+      `Nothing was changed, since the result would not parse. ${next}\n${lines.join('\n')}`,
+    );
+  }
+  const memories = await memoriesOf(project, edited, { ...call, maxWaitMs: 0 });
+  const describe = async (
+    files: readonly FileChange[],
+    parsed: readonly Edited[],
+    by?: Map<string, string>,
+  ): Promise<EditResult> => {
+    const checked = await inspect(project, parsed, call);
+    const score = scoreOf(checked.findings);
+    const summaries = summarise(files).map((file) => ({
+      ...file,
+      ...(by?.has(file.path) && { formattedBy: by.get(file.path) }),
+      ...(models.has(file.path) && { mergedBy: models.get(file.path) }),
+    }));
+    return {
+      applied: false,
+      files: summaries,
+      diff: diffOf(files),
+      ...checked,
+      score,
+      review: score < REVIEW_BELOW,
+      memories,
+    };
+  };
+  const preview = await describe(planned, edited);
+  if (seen === undefined || planned.length === 0) return preview;
+
+  const formats = request.format && project.settings.formatEdits && readProjectSettings(project.root).formatEdits;
+  const formatters = formats ? formattersFor(project, planned) : new Map<string, Formatter>();
+  const names = [...new Set([...formatters.values()].map(({ name }) => name))];
+  const note =
+    names.length > 0 ? `Then ${names.join(' and ')} will format the files that are new or were formatted.` : undefined;
+  const purpose = maskSecrets(request.purpose ?? '');
+  const paths = preview.files.map(({ path }) => path);
+  const title = `Edit ${paths.length > 1 ? `${count(paths.length, 'file')}: ` : ''}${someOf(paths) || 'folders'}`;
+  return audited(project, call, proposalFor(project, title, planned, { purpose, note, aliases }), async () => {
+    const { files, by, gaps } = await format(planned, formatters, call.signal);
+    const result = by.size > 0 ? await describe(files, await editedFiles(project, files), by) : preview;
+    const recorded = await applyUpdate(project, call, {
+      files,
+      seen,
+      record(state, add) {
+        const { id, name } = sessionForEdit(state);
+        return { session: name, checkpoint: add({ session: id, kind: 'edit', purpose, files, score: result.score }) };
+      },
+    });
+    return { ...result, ...recorded, applied: true, gaps: [...result.gaps, ...gaps] };
+  });
+}
+
+export async function editFiles(project: Project, request: EditRequest, call: Call): Promise<EditResult> {
+  if (request.dryRun) return attempt(project, request, call);
+  refuseIfReadOnly(project, call, 'An edit');
+  return inTurn(project, call, ({ revision }, turn) => attempt(project, request, turn, revision));
+}

@@ -1,0 +1,203 @@
+// Works a list of changes into a draft, each on the result of those before it.
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import { shortHash } from '../../engine/reading/files.ts';
+import { type Entry, NO_BYTES } from '../../platform/workspace/entries.ts';
+import { agentOf } from '../../project/policy/authorise.ts';
+import type { Project } from '../../project/project.ts';
+import { Draft, type FileChange, NEW_FILE_MODE } from './draft.ts';
+import { patched } from './ops/patch.ts';
+import { type FilePatch, parseUnifiedDiff } from './ops/patch-parser.ts';
+import { replaceSplices } from './ops/replace.ts';
+import { isMarker, sketchSplices } from './ops/sketch.ts';
+import { symbolReference, symbolSplices } from './ops/symbol.ts';
+import type { Change } from './result.ts';
+import {
+  type Document,
+  openDocument,
+  refuseExposure,
+  refuseMasks,
+  refuseUnwritable,
+  rewrite,
+  shownLines,
+} from './text/document.ts';
+import { decode } from './text/encoding.ts';
+import { linesOf, type Splice, splicesBetween } from './text/lines.ts';
+
+interface Step {
+  draft: Draft;
+  change: Change;
+  call: Call;
+  /** By path, the model that merged it. */
+  models: Map<string, string>;
+}
+
+interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models'> {
+  files: FileChange[];
+}
+
+/** `unquoted` is whether the change drops text that it does not quote. */
+function checkExpect({ draft, change: { expect, op }, call }: Step, path: string, unquoted: boolean): void {
+  const [original, present] = [draft.original(path), draft.get(path)];
+  if (expect && ![original, present].some((entry) => entry && shortHash(entry.bytes) === expect))
+    throw new LoreError('conflict', `${path} has changed since it was read. Read it again, and redo the change.`);
+  if (expect || !unquoted || !agentOf(call) || original?.kind !== 'file') return;
+  const how = shownLines(path, original.bytes)
+    ? 'the hash that `read` prints for it'
+    : `"${shortHash(original.bytes)}"`;
+  throw new LoreError('invalid-input', `This ${op} drops text of ${path} without quoting it. Set expect to ${how}.`);
+}
+
+function existing({ draft }: Step, path: string): Entry {
+  const entry = draft.get(path);
+  if (!entry) throw new LoreError('not-found', `There is no file ${path}. Check the path, or create it with write.`);
+  return entry;
+}
+
+/** Opens a text file, and stores the bytes that `work` makes of it. */
+async function modify(
+  step: Step,
+  path: string,
+  work: (document: Document, bytes: Buffer) => Buffer | Promise<Buffer>,
+): Promise<void> {
+  const { draft, change, call } = step;
+  checkExpect(step, path, change.op === 'write' || change.op === 'symbol');
+  const entry = existing(step, path);
+  if (entry.kind !== 'file') throw new LoreError('invalid-input', `${path} is a ${entry.kind}. Name a file.`);
+  if (!(entry.mode & 0o222)) throw new LoreError('refused', `${path} is read-only. Ask the user to make it writable.`);
+  const { op, old = '', text = '' } = change;
+  const quoted = op === 'replace' ? old : op === 'patch' ? text.replace(/^[-+]/gm, '') : text;
+  const document = openDocument(path, entry.bytes, agentOf(call) ? '' : quoted);
+  draft.set(path, { ...entry, bytes: await work(document, entry.bytes) });
+}
+
+function create(step: Step, path: string, text: string): void {
+  checkExpect(step, path, false);
+  refuseUnwritable(path, text);
+  step.draft.set(path, { kind: 'file', mode: NEW_FILE_MODE, bytes: Buffer.from(text) });
+}
+
+function refuseTaken({ draft }: Step, path: string): void {
+  if (draft.get(path))
+    throw new LoreError('conflict', `${path} exists already. Delete it first, or choose another path.`);
+}
+
+function move(step: Step, from: string, to: string, keep = false): void {
+  const { draft } = step;
+  refuseTaken(step, to);
+  if (to.startsWith(`${from}/`))
+    throw new LoreError('invalid-input', `${from} cannot move into itself. Choose another path.`);
+  for (const path of [from, ...(existing(step, from).kind === 'folder' ? draft.inside(from) : [])]) {
+    const [entry, target] = [existing(step, path), to + path.slice(from.length)];
+    if (entry.kind === 'link')
+      throw new LoreError('refused', `${path} is a link, which would then lead elsewhere. Ask the user.`);
+    if (shownLines(path, entry.bytes) && decode(entry.bytes))
+      refuseExposure(openDocument(path, entry.bytes), target, entry.bytes);
+    if (keep) draft.set(target, entry);
+    else draft.move(path, target);
+  }
+}
+
+function remove(step: Step, path: string): void {
+  const inside = existing(step, path).kind === 'folder' ? step.draft.inside(path) : [];
+  if (agentOf(step.call) && inside.some((inner) => step.draft.get(inner)?.kind === 'file'))
+    throw new LoreError('refused', `${path} holds files. Delete each with its expect, then the folder.`);
+  for (const each of [path, ...inside]) step.draft.set(each, undefined);
+}
+
+async function applyPatch(step: Step, { from, to, hunks, isCopy, isExecutable }: FilePatch): Promise<void> {
+  const { draft } = step;
+  const path = draft.locate(to ?? from ?? '', from === to);
+  // `diff -N` marks a new file only by the empty old side of its hunk.
+  const isNew = !from || (from === to && !draft.get(path) && hunks[0]?.lines.every((line) => line[0] === '+'));
+  if (isNew) {
+    refuseTaken(step, path);
+    create(step, path, patched(openDocument(path, NO_BYTES), hunks).toString());
+  } else {
+    if (from && to && from !== to) move(step, draft.locate(from, false), path, isCopy);
+    if (hunks.length > 0) await modify(step, path, (document) => patched(document, hunks));
+  }
+  const entry = existing(step, path);
+  if (!to) {
+    if (entry.kind !== 'file' || decode(entry.bytes)?.lines.length !== 0)
+      throw new LoreError('conflict', `${path} holds more than the patch removes. Read it, then use delete.`);
+    draft.set(path, undefined);
+  } else if (isExecutable !== undefined) {
+    const mode = isExecutable ? entry.mode | ((entry.mode & 0o444) >> 2) : entry.mode & ~0o111;
+    draft.set(path, { ...entry, mode });
+  }
+}
+
+async function mergeSketch(step: Step, document: Document): Promise<Buffer> {
+  const {
+    draft: { project },
+    change,
+    call,
+  } = step;
+  const local = change.text ? sketchSplices(document.lines, change.text) : { why: 'instructions alone need a model' };
+  const drops = (splices: Splice[]): boolean =>
+    splices.some(({ start, end, lines }) =>
+      splicesBetween(document.lines.slice(start, end), lines).some((part) => part.end > part.start),
+    );
+  if ('why' in local && !project.settings.model) {
+    const next =
+      'Start and end each part with unchanged lines that stand once in the file, or use replace. No model is configured.';
+    throw new LoreError('refused', `The sketch for ${document.path} is ambiguous: ${local.why}. ${next}`);
+  }
+  checkExpect(step, document.path, 'why' in local || drops(local));
+  if (!('why' in local)) return rewrite(document, local);
+  const masked = openDocument(document.path, existing(step, document.path).bytes);
+  const { lines, model } = await (await import('./ops/model.ts')).mergeByModel(project, masked, change, call);
+  step.models.set(document.path, model);
+  return rewrite(masked, [{ start: 0, end: masked.lines.length, lines }]);
+}
+
+async function apply(step: Step): Promise<void> {
+  const { draft, change, call } = step;
+  const { op, text = '' } = change;
+  if (op === 'patch') {
+    for (const file of parseUnifiedDiff(text, change.path)) await applyPatch(step, file);
+    return;
+  }
+  if (op === 'symbol') {
+    const { target = '' } = change;
+    const isBare = change.path && !/#|:\d/.test(target);
+    const reference = await symbolReference(draft.project, isBare ? `${change.path}#${target}` : target, call);
+    return modify(step, draft.locate(reference.path), async (document, bytes) =>
+      rewrite(document, await symbolSplices(draft.project, document, bytes, reference, text)),
+    );
+  }
+  const path = draft.locate(change.path ?? '', op !== 'move' && op !== 'delete');
+  if (op === 'move' || op === 'delete') {
+    // `read` prints the hash of the file that a link leads to.
+    if (existing(step, path).kind !== 'link') checkExpect(step, path, op === 'delete');
+    return op === 'move' ? move(step, path, draft.locate(change.to ?? '', false)) : remove(step, path);
+  }
+  if (op === 'replace')
+    return modify(step, path, (document) =>
+      rewrite(document, replaceSplices(document, change.old ?? '', text, !!change.all)),
+    );
+  const isWhole = op === 'write' || (text && !linesOf(text).some(isMarker));
+  if (isWhole && !draft.get(path)) return create(step, path, text);
+  return modify(step, path, (document) => {
+    if (op === 'sketch') return mergeSketch(step, document);
+    refuseMasks(document, linesOf(text));
+    return rewrite(document, [{ start: 0, end: document.lines.length, lines: linesOf(text) }], text.includes('\r\n'));
+  });
+}
+
+export async function planEdit(project: Project, changes: readonly Change[], call: Call): Promise<Plan> {
+  const [draft, models] = [new Draft(project), new Map<string, string>()];
+  for (const [index, change] of changes.entries()) {
+    try {
+      await apply({ draft, change, call, models });
+    } catch (error) {
+      if (!(error instanceof LoreError) || changes.length === 1) throw error;
+      throw new LoreError(
+        error.code,
+        `Change ${index + 1} of ${changes.length} failed, so none was made. ${error.message}`,
+      );
+    }
+  }
+  return { files: draft.changes(), aliases: draft.aliases, models };
+}

@@ -1,0 +1,97 @@
+// The answers of `edit` and `session` as text.
+import type { Budget } from '../../core/budget.ts';
+import { offsetOf, renderPage } from '../../core/pages.ts';
+import { count, someOf } from '../../core/phrases.ts';
+import { clip, splitLines } from '../../core/text.ts';
+import type { CheckpointSummary, EditRequest, EditResult, SessionRequest, SessionResult } from './result.ts';
+
+function fileLine(file: NonNullable<SessionResult['files']>[number]): string {
+  const { path, status, from, added, removed, hash, formattedBy, mergedBy, changedSince } = file;
+  const facts = [
+    added + removed > 0 && `+${added} -${removed}`,
+    hash && `hash ${hash}`,
+    mergedBy && `merged by ${mergedBy}`,
+    formattedBy && `formatted by ${formattedBy}`,
+    changedSince && 'changed since by others',
+  ];
+  return [`${status} ${from ? `${from} to ` : ''}${path}`, ...facts.filter(Boolean)].join('  ');
+}
+
+/** The lines that fit in a share of the budget, and a line on the rest. */
+function within(budget: Budget, share: number, lines: readonly string[], what: string, hint = ''): string[] {
+  const room = budget.share(share);
+  room.charge(`... 1,000 more ${what}s${hint}`);
+  const shown = room.take(lines.map((line) => clip(line, 300)));
+  if (shown.length < lines.length) shown.push(`... ${count(lines.length - shown.length, `more ${what}`)}${hint}`);
+  budget.charge(shown.join('\n'));
+  return shown;
+}
+
+export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
+  const { applied, checkpoint, session, files, findings, score, review, tests, memories, diff } = result;
+  if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
+  const verdict = `score ${score}${review ? ', marked for review' : findings.length === 0 ? ', no findings' : ''}`;
+  const heading = applied
+    ? `Checkpoint ${checkpoint} in session ${session}: ${verdict}`
+    : `Dry run, nothing written: ${verdict}`;
+  const byFile = new Map<string, string[]>();
+  for (const { path, name } of tests) byFile.set(path, [...(byFile.get(path) ?? []), clip(name, 60)]);
+  // The caller knows what it wrote, unless a formatter or a model had a hand in it.
+  const showsDiff = dryRun || files.some(({ formattedBy, mergedBy }) => formattedBy || mergedBy);
+  budget.charge(heading);
+  return [
+    heading,
+    ...within(budget, 0.3, files.map(fileLine), 'file'),
+    ...within(
+      budget,
+      0.5,
+      findings.map(({ check, ref, text }) => `${check}: ${ref} ${text}`),
+      'finding',
+      '; `impact` lists all callers',
+    ),
+    ...within(
+      budget,
+      0.3,
+      [...byFile].map(([path, names]) => `test: ${path} (${someOf(names, 2)})`),
+      'test file',
+    ),
+    ...within(budget, 0.4, memories, 'note'),
+    ...(showsDiff
+      ? within(budget, 0.98, splitLines(diff), 'line', applied ? '; see `session diff`' : '; raise the budget')
+      : []),
+  ].join('\n');
+}
+
+function checkpointLine({ id, kind, purpose, time, paths, score, review, undoneBy }: CheckpointSummary): string {
+  const facts = [
+    purpose ? JSON.stringify(clip(purpose, 120)) : kind,
+    someOf(paths),
+    score !== undefined && score < 1 && `score ${score}${review ? ', review' : ''}`,
+    undoneBy && `undone by ${undoneBy}`,
+  ];
+  return [id, `${time.slice(0, 16)}Z`, ...facts.filter(Boolean)].join('  ');
+}
+
+export function renderSession(result: SessionResult, { cursor }: SessionRequest, budget: Budget): string {
+  const { summary, files = [], diff, sessions, checkpoints, total = 0 } = result;
+  const offset = offsetOf(cursor);
+  budget.charge(summary);
+  const page = (lines: readonly string[], all: number, what: string): string =>
+    all > 0 ? `${summary}\n${renderPage(lines, { total: all, offset }, budget, what)}` : summary;
+  if (checkpoints) return page(checkpoints.map(checkpointLine), total, 'checkpoint');
+  if (sessions) {
+    const lines = sessions.map(
+      ({ name, state, checkpoints: made, toReview }) =>
+        `${name}  ${state}  ${count(made, 'checkpoint')}${toReview > 0 ? `, ${toReview} to review` : ''}`,
+    );
+    return page(lines, total, 'session');
+  }
+  if (diff === undefined)
+    return [summary, ...within(budget, 0.98, files.map(fileLine), 'file', '; raise the budget')].join('\n');
+  const lines = splitLines(diff);
+  return page(
+    lines.slice(offset).map((line) => clip(line, 1000)),
+    lines.length,
+    'line',
+  );
+}

@@ -1,0 +1,115 @@
+// A text file as `read` shows it, and the way back from changes of that text to bytes. Changes are matched against
+// the shown text alone, so none can probe a masked value; a line that none replaces keeps its bytes.
+import { LoreError } from '../../../core/errors.ts';
+import { byteSize } from '../../../core/phrases.ts';
+import { decodeText } from '../../../core/text.ts';
+import { sourceOf } from '../../../engine/indexer/source.ts';
+import type { Language } from '../../../languages/language.ts';
+import { languageOf } from '../../../languages/registry.ts';
+import { MAX_FILE_BYTES } from '../../../platform/workspace/tree.ts';
+import { memoizeWeak } from '../../../project/project.ts';
+import { decode, type Encoded, encode } from './encoding.ts';
+import { linesOf, positionAfter, type Splice, spliced, splicesBetween, withLf } from './lines.ts';
+
+export interface Document {
+  path: string;
+  stored: Encoded;
+  /** As `read` shows them: with LF, and masked. Messages quote only these. */
+  shown: readonly string[];
+  /** What a change is matched against. */
+  lines: readonly string[];
+  /** The positions in `lines` where a secret is masked. */
+  secrets: ReadonlySet<number>;
+}
+
+export const MASK = '[masked]';
+
+const shownBy = memoizeWeak((_: Buffer) => new Map<Language, string[] | undefined>());
+
+/** Gives nothing for a file that `read` would not show. */
+export function shownLines(path: string, bytes: Buffer): string[] | undefined {
+  const [known, language] = [shownBy(bytes), languageOf(path)];
+  if (!known.has(language)) {
+    const source = bytes.length <= MAX_FILE_BYTES ? sourceOf(bytes, language) : undefined;
+    known.set(language, source && linesOf(source.text));
+  }
+  return known.get(language);
+}
+
+/** `known` is text in which a caller with its own access to the file may quote a secret's whole line. */
+export function openDocument(path: string, bytes: Buffer, known = ''): Document {
+  const shown = shownLines(path, bytes);
+  const stored = shown && decode(bytes);
+  if (!shown || !stored) {
+    const kinds = `binary, UTF-16 without a byte-order mark, or larger than ${byteSize(MAX_FILE_BYTES)}`;
+    throw new LoreError('unreadable', `${path} is ${kinds}. It can only be moved or deleted.`);
+  }
+  const [lines, secrets] = [[...shown], new Set<number>()];
+  if (shown.some((line) => line.includes(MASK))) {
+    const quoted = new Set(known.split('\n').map((line) => line.trim()));
+    linesOf(decodeText(bytes)).forEach((line, index) => {
+      if (quoted.has(line.trim())) lines[index] = line;
+      else if (line !== shown[index]) secrets.add(index);
+    });
+  }
+  return { path, stored, shown, lines, secrets };
+}
+
+export function refuseMasks({ path, lines, secrets }: Document, fresh: readonly string[]): void {
+  const suspects = secrets.size > 0 ? fresh.filter((line) => line.includes(MASK)) : [];
+  const literal = new Set(
+    suspects.length > 0 ? lines.filter((_, index) => !secrets.has(index)).map((l) => l.trim()) : [],
+  );
+  if (suspects.every((line) => literal.has(line.trim()))) return;
+  throw new LoreError(
+    'refused',
+    `The text for ${path} holds ${MASK}, which would overwrite a secret with its mask. Use replace on the lines around it.`,
+  );
+}
+
+export function refuseUnwritable(path: string, text: string, encoding: Encoded['encoding'] = 'utf-8'): void {
+  if (/\p{Surrogate}/u.test(text))
+    throw new LoreError('invalid-input', `The text for ${path} holds half of a surrogate pair. Send whole characters.`);
+  if (encoding !== 'bytes' || !/[^\0-\x7f]/.test(text)) return;
+  throw new LoreError(
+    'refused',
+    `${path} is in Latin-1 or another encoding that is not UTF-8, so the lines that a change writes must be ASCII. Leave the other lines out, or ask the user to convert the file.`,
+  );
+}
+
+/** A secret is known by what surrounds it and by the file's type, so changing either could lay it bare. */
+export function refuseExposure(document: Document, path: string, bytes: Buffer, splices: readonly Splice[] = []): void {
+  for (const index of document.secrets) {
+    const position = positionAfter(splices, index);
+    if (position === undefined || shownLines(path, bytes)?.[position] === document.lines[index]) continue;
+    throw new LoreError(
+      'refused',
+      `After this change the secret at ${document.path}:${index + 1} would no longer be masked. Ask the user to make it.`,
+    );
+  }
+}
+
+/** The splices are in order. With `exact`, their line ends are meant as they stand; otherwise the file's are used. */
+export function rewrite(document: Document, splices: readonly Splice[], exact = false): Buffer {
+  const { path, stored, lines } = document;
+  const endOf = (index: number): string | undefined => /\r?\n$/.exec(stored.lines[index]?.slice(-2) ?? '')?.[0];
+  const narrowed = splices.flatMap(({ start, end, lines: fresh }) => {
+    const old = lines.slice(start, end).map((line, at) => (exact ? line.replace('\n', endOf(start + at) ?? '') : line));
+    const differing = splicesBetween(old, exact ? fresh : fresh.map(withLf));
+    return differing.map((splice) => ({ ...splice, start: start + splice.start, end: start + splice.end }));
+  });
+  const added = narrowed.flatMap((splice) => splice.lines);
+  refuseMasks(document, added);
+  refuseUnwritable(path, added.join(''), stored.encoding);
+  const ended = narrowed.map(({ start, end, lines: fresh }) => {
+    // A line ends as the one that it replaces, or else as the one before it.
+    const endAt = (at: number): string =>
+      endOf(Math.min(start + at, end - 1)) ?? endOf(start) ?? endOf(stored.lines.length - 2) ?? '\n';
+    return { start, end, lines: exact ? fresh : fresh.map((line, at) => line.replace('\n', endAt(at))) };
+  });
+  const result = spliced(stored.lines, ended);
+  if (stored.mark.length > 0 && result[0] !== stored.lines[0]) result[0] = result[0]?.replace(/^\uFEFF/, '') ?? '';
+  const bytes = encode({ ...stored, lines: result });
+  refuseExposure(document, path, bytes, narrowed);
+  return bytes;
+}

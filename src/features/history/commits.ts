@@ -1,0 +1,70 @@
+// Commits as answers show them: masked, with a reference, and with the part of the message worth quoting.
+import { LoreError } from '../../core/errors.ts';
+import { clip } from '../../core/text.ts';
+import { commitsByHash, type LoggedCommit } from '../../platform/git/log.ts';
+import { resolveCommit } from '../../platform/git/repository.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { personName } from './people.ts';
+import { bestPassage, coverage, type Wanted } from './relevance.ts';
+
+export interface Commit extends LoggedCommit {
+  ref: string;
+}
+
+const TRAILER = /^(?:[\w-]+-(?:by|id|on|to)|cc): |^\(cherry picked from|^-{3,}$|^#? ?Conflicts:/im;
+const REASON =
+  /\b(?:because|since|so that|otherwise|in order to|avoids?|prevents?|due to|caus(?:e[sd]?|ing)|work ?around|needed|required|expects?)\b/i;
+
+export function shownCommit(commit: LoggedCommit): Commit {
+  return {
+    ...commit,
+    ref: `commit:${commit.short}`,
+    author: personName(commit.author),
+    message: maskSecrets(commit.message),
+  };
+}
+
+export async function commitNamed(root: string, revision: string, signal: AbortSignal): Promise<Commit> {
+  const [logged] = await commitsByHash(root, [await resolveCommit(root, revision)], signal);
+  if (!logged) throw new LoreError('bad-revision', `There is no commit "${revision}". Fetch it.`);
+  return shownCommit(logged);
+}
+
+/** The line above a quote. It has the subject if the quote does not. */
+export function aboutOf(commit: Commit, deeds: string, quote: string): string {
+  const subject = !commit.message.startsWith(quote) && `"${clip(subjectOf(commit), 80)}"`;
+  return [`${commit.date} ${commit.author}`, deeds, subject].filter(Boolean).join(', ');
+}
+
+export function subjectOf({ message }: Pick<Commit, 'message'>): string {
+  return message.split('\n', 1)[0] ?? '';
+}
+
+function withoutTrailers(message: string): string {
+  const subject = subjectOf({ message });
+  const end = message.slice(subject.length).search(TRAILER);
+  return end < 0 ? message : message.slice(0, subject.length + end).trimEnd();
+}
+
+/** Verbatim: the message's opening, or the passage that has most of what is wanted. */
+export function quoteOf({ message }: Commit, wanted: Wanted, width: number): string {
+  const text = withoutTrailers(message);
+  const [subject = '', ...body] = text.slice(0, 20_000).split(/\n+/);
+  // A squashed branch lists the subjects of its commits, which add nothing unless they have what is wanted.
+  const isList = body.every((line) => line.startsWith('* ')) && !REASON.test(text.slice(subject.length));
+  const adds = !isList || coverage(text.slice(0, 20_000), wanted) > 1.3 * coverage(subject, wanted);
+  return bestPassage(adds ? text : subject, wanted, width);
+}
+
+/** Whether the message says more than what was done. A squashed list of subjects does not. */
+export function givesReason({ message }: Commit): boolean {
+  const [, ...body] = withoutTrailers(message.slice(0, 20_000)).split('\n');
+  const prose = body.filter((line) => !/^\* |^This reverts commit/.test(line)).join(' ');
+  return REASON.test(message) || prose.trim().split(/\s+/).length >= 6;
+}
+
+/** The hash, perhaps shortened, of the commit that this one undoes; empty if it does not name it. */
+export function revertedBy({ message }: Pick<Commit, 'message'>): string | undefined {
+  const named = /\breverts? (?:commit )?([0-9a-f]{7,64})\b/i.exec(message)?.[1];
+  return named ?? (/^(?:\w+(?:\([^)\n]{0,40}\))?: )?revert\b/i.test(message) ? '' : undefined);
+}

@@ -1,0 +1,50 @@
+// Maps lines of a file on disk to the lines of a commit, so that blame never has to read the work tree.
+import { diffWorkTree } from '../../../platform/git/diff.ts';
+import { tryGit } from '../../../platform/git/git.ts';
+import { blobId } from '../../../platform/git/objects.ts';
+import { Changes } from './predecessor.ts';
+
+export interface Mapped {
+  line: number;
+  /** Where it stands in the commit, from the top of the repository. Absent for a new line. */
+  before?: { path: string; line: number };
+  /** Whether it says something else now, or is new. */
+  differs: boolean;
+}
+
+const MAX_COMPARED = 300;
+
+/** `path` is from `top`, and `bytes` are the file as it was read. */
+export async function linesAt(
+  top: string,
+  commit: string,
+  { path, bytes }: { path: string; bytes: Uint8Array },
+  lines: readonly number[],
+  signal: AbortSignal,
+): Promise<Mapped[]> {
+  const committed = (await tryGit(top, ['rev-parse', '--verify', '--quiet', `${commit}:${path}`], { signal })).stdout
+    .toString()
+    .trim();
+  if (committed === blobId(bytes)) return lines.map((line) => ({ line, before: { path, line }, differs: false }));
+  // A file that the commit lacks may have been moved, which only the whole diff shows.
+  const { files } = await diffWorkTree(top, commit, {
+    paths: committed ? [path] : [],
+    context: 0,
+    ignoreSpace: true,
+    signal,
+  });
+  if (!committed && !files.some((file) => file.path === path)) return lines.map((line) => ({ line, differs: true }));
+  const changes = new Changes(files);
+  let compared = 0;
+  return lines.map((line) => {
+    const same = changes.untouched(path, line);
+    if (same) return { line, before: same, differs: false };
+    const found = compared++ < MAX_COMPARED ? changes.predecessor(path, line) : undefined;
+    if (!found) return { line, differs: true };
+    return {
+      line,
+      before: { path: found.path, line: found.line },
+      differs: found.removed.length + found.added.length > 0,
+    };
+  });
+}

@@ -1,0 +1,162 @@
+// The commits behind a subject of `why`. What git works out from a given commit is cached.
+import { createHash } from 'node:crypto';
+import type { Gap } from '../../../core/gaps.ts';
+import { count } from '../../../core/phrases.ts';
+import { blame } from '../../../platform/git/blame.ts';
+import { git, tryGit } from '../../../platform/git/git.ts';
+import { LOG } from '../../../platform/git/log.ts';
+import type { Project } from '../../../project/project.ts';
+import { answersOf, headOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
+import type { Moment } from '../moment.ts';
+import type { Subject } from '../subject.ts';
+import { follow, type Lineage, type Step, type Strand, type Walk } from './follow.ts';
+import { linesAt } from './present.ts';
+
+interface Trace extends Lineage {
+  /** How many lines were asked about; 0 for a folder. */
+  lines: number;
+}
+
+const MAX_LINES = 3000;
+const MAX_LOGGED = 40;
+
+/** Blank lines and lone brackets have no story of their own, unless they are all that was asked about. */
+function tellingLines({ file, span }: Subject): number[] {
+  const texts = file?.source.lines ?? [];
+  const { startLine = 1, endLine = texts.length } = span ?? {};
+  const all = Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index);
+  const telling = all.filter((line) => /[\p{L}\p{N}]/u.test(texts[line - 1] ?? ''));
+  return telling.length > 0 ? telling : all;
+}
+
+/** Blame cannot see a commit that only took lines away, such as the revert of an attempt. */
+async function removals({ top, signal }: Walk, commit: string, strands: readonly Strand[]): Promise<Step[]> {
+  const path = strands[0]?.path ?? '';
+  const lines = strands.filter((strand) => strand.path === path).map(({ line }) => line);
+  const range = `-L${Math.min(...lines)},${Math.max(...lines)}:${path}`;
+  const output = await git(top, [...LOG, range, '--no-merges', `-n${MAX_LOGGED}`, '--format=%x00%H', commit], {
+    signal,
+  });
+  return output
+    .toString()
+    .split('\0')
+    .slice(1)
+    .flatMap((entry): Step | [] => {
+      const patch = entry.slice(entry.indexOf('\n@@'));
+      const removed = patch.match(/\n-[^\n\w]*\w/g)?.length ?? 0;
+      if (removed === 0 || /\n\+[^\n\w]*\w/.test(patch)) return [];
+      return { commit: entry.slice(0, entry.indexOf('\n')), action: 'removed', depth: 0, lines: removed, path };
+    });
+}
+
+/** Where git's own search for moved and copied lines ends. A copy may have brought its reason along. */
+async function lookAlike({ top, signal }: Walk, start: string, [strand]: readonly Strand[]): Promise<Step[]> {
+  const found = strand ? await blame(top, start, strand.path, [strand.line], { copies: 'across files', signal }) : [];
+  return found.map(({ commit, path }) => ({ commit, action: 'copied', depth: 1, lines: 1, path }));
+}
+
+/** The commit that made a file or folder, and a folder's latest ones. */
+async function origins(walk: Walk, commit: string, path: string, isFile: boolean): Promise<Step[]> {
+  const selection = [
+    ...(isFile ? ['--follow', '--diff-filter=A', '-n1', '-s'] : ['--no-merges']),
+    commit,
+    '--',
+    path || '.',
+  ];
+  const output = await git(walk.top, [...LOG, '--format=%H', ...selection], { signal: walk.signal });
+  const hashes: string[] = output.toString().match(/^\w+$/gm) ?? [];
+  const first = hashes.pop();
+  const step = (hash: string, action: Step['action']): Step => ({ commit: hash, action, depth: 0, lines: 0, path });
+  if (!first) return [];
+  const made = step(first, walk.shallowEnds.includes(first) ? 'oldest' : 'created');
+  return [made, ...hashes.slice(0, 5).map((hash) => step(hash, 'touched'))];
+}
+
+function differenceGap({ ref }: Subject, moment: Moment, differing: number, all: number, followed: number): Gap[] {
+  if (differing === 0) return [];
+  const which = all === 1 ? ref : `${differing} of the ${count(all, 'line')} of ${ref}`;
+  if (moment.until) {
+    const message =
+      followed === 0 ? `${ref} did not exist then. Give a later asOf.` : `${which} read differently then.`;
+    return [{ code: followed === 0 ? 'not-yet' : 'changed-since', message }];
+  }
+  const rest = followed > 0 ? 'The evidence is about the committed version.' : 'No commit explains it yet.';
+  return [
+    { code: 'uncommitted', message: `${which} ${differing === 1 ? 'has' : 'have'} uncommitted changes. ${rest}` },
+  ];
+}
+
+/** For lines that have changed too much to be recognised in an old commit: the old part of their story from today. */
+async function stepsBefore(project: Project, subject: Subject, commit: string, signal: AbortSignal): Promise<Step[]> {
+  const { steps } = await traceOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
+  const old: Step[] = [];
+  for (const step of steps.filter(({ action }) => action !== 'copied')) {
+    const { status } = await tryGit(project.root, ['merge-base', '--is-ancestor', step.commit, commit], { signal });
+    if (status === 0) old.push(step);
+  }
+  const latest = Math.min(...old.map(({ depth }) => depth));
+  return old.map((step) => ({ ...step, depth: step.depth - latest }));
+}
+
+export async function traceOf(
+  project: Project,
+  subject: Subject,
+  moment: Moment & { commit: string },
+  signal: AbortSignal,
+): Promise<Trace> {
+  const { top = project.root, prefix = '' } = project.repository ?? {};
+  const { commit } = moment;
+  const { file, span } = subject;
+  const path = prefix + subject.path;
+  const asked = tellingLines(subject);
+  const lines = asked.slice(0, MAX_LINES);
+  const mapped =
+    file && !subject.committed
+      ? await linesAt(top, commit, { path, bytes: file.bytes }, lines, signal)
+      : lines.map((line) => ({ before: { path, line }, differs: false }));
+  const strands = mapped.flatMap(({ before }): Strand | [] => (before ? { ...before, lines: 1, depth: 0 } : []));
+  if (moment.until && lines.length > 0 && strands.length === 0) {
+    const steps = await stepsBefore(project, subject, commit, signal);
+    return {
+      steps,
+      lines: lines.length,
+      gaps: differenceGap(subject, moment, lines.length, lines.length, steps.length),
+    };
+  }
+  const gaps = differenceGap(
+    subject,
+    moment,
+    mapped.filter(({ differs }) => differs).length,
+    lines.length,
+    strands.length,
+  );
+  if (asked.length > lines.length)
+    gaps.push({
+      code: 'long-target',
+      message: `Only lines up to ${lines.at(-1)} were followed. Name a range or a symbol for the rest.`,
+    });
+
+  const known = { top, ignored: ignoredRevisions(top), shallowEnds: shallowEnds(project) };
+  const key = createHash('sha256')
+    .update(JSON.stringify([known, commit, path, strands, !span]))
+    .digest('hex');
+  let lineage = answersOf(project).get(key) as Lineage | undefined;
+  if (!lineage) {
+    const walk = { ...known, signal };
+    const failures: Gap[] = [];
+    const others = async (): Promise<Step[]> => {
+      if (!span) return origins(walk, commit, strands[0]?.path ?? path, !!file);
+      return strands.length > 1 ? removals(walk, commit, strands) : lookAlike(walk, commit, strands);
+    };
+    const [followed, more] = await Promise.all([
+      follow(walk, commit, strands),
+      others().catch((error: unknown) => void failures.push(missingObjects(error))),
+    ]);
+    const isNew = ({ action, commit }: Step): boolean =>
+      action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
+    lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
+    // Missing objects may be fetched at any time.
+    if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) answersOf(project).set(key, lineage);
+  }
+  return { steps: lineage.steps, lines: lines.length, gaps: [...gaps, ...lineage.gaps] };
+}

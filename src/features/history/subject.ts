@@ -1,0 +1,96 @@
+// Turns the target of a `why` into lines of a file, or a folder.
+import type { Call } from '../../core/call.ts';
+import { ancestorsOf, type Definition, definitionAt, isTitle, type Span } from '../../core/definitions.ts';
+import { LoreError } from '../../core/errors.ts';
+import { parseCodeReference, spanReference } from '../../core/references.ts';
+import { indexOf } from '../../engine/indexer/index.ts';
+import { referenceTo } from '../../engine/indexer/symbols.ts';
+import { type OpenFile, openPath } from '../../engine/reading/files.ts';
+import { resolveTarget } from '../../engine/reading/target.ts';
+import { confine } from '../../platform/workspace/paths.ts';
+import type { Tree } from '../../platform/workspace/tree.ts';
+import type { Project } from '../../project/project.ts';
+
+export interface Subject {
+  ref: string;
+  /** From the root, after following links. */
+  path: string;
+  /** Absent for a folder. */
+  file?: OpenFile;
+  /** Absent for a whole file. */
+  span?: Span;
+  /** Whether the file was read from the commit of `asOf`, and not from disk. */
+  committed: boolean;
+}
+
+const MOST_SUBJECTS = 3;
+
+/** With `tree`, the target is looked up in that commit. */
+export async function subjectsAt(project: Project, text: string, call: Call, tree?: Tree): Promise<Subject[]> {
+  const target = await resolveTarget(project, text, call, tree);
+  const part = (file: OpenFile, ref: string, span?: Span): Subject => ({
+    ref,
+    path: tree ? file.path : confine(project.root, file.path).realPath,
+    file,
+    span,
+    committed: !!tree,
+  });
+  const definitionIn = async (file: OpenFile, definition: Definition): Promise<Subject> => {
+    const facts = await indexOf(project).factsOf(file.path, file.bytes);
+    return part(file, referenceTo({ file: { path: file.path, facts }, definition }), definition);
+  };
+  switch (target.kind) {
+    case 'folder':
+      return [{ ref: `${target.path || '.'}/`, path: target.path, committed: !!tree }];
+    case 'file':
+      return [part(target.file, target.file.path)];
+    case 'lines':
+      return [part(target.file, spanReference(target.file.path, target.span), target.span)];
+    case 'definitions': {
+      // Of many overloads, those with a body have the story.
+      const { file, definitions } = target;
+      const longest = definitions.toSorted((a, b) => b.endLine - b.startLine - (a.endLine - a.startLine));
+      return Promise.all(longest.slice(0, MOST_SUBJECTS).map((definition) => definitionIn(file, definition)));
+    }
+    case 'name': {
+      const refs = [...new Set(target.symbols.map(referenceTo))];
+      if (refs.length > MOST_SUBJECTS) {
+        const message = `${text} has ${refs.length} definitions. Name one, such as ${refs.slice(0, 8).join(', ')}.`;
+        throw new LoreError('invalid-input', message);
+      }
+      const subjects: Subject[] = [];
+      for (const symbol of target.symbols.slice(0, 2 * MOST_SUBJECTS)) {
+        const file = await openPath(project, symbol.file.path, tree);
+        if (file && 'source' in file) subjects.push(part(file, referenceTo(symbol), symbol.definition));
+      }
+      return subjects;
+    }
+  }
+}
+
+/** With `past`, a file or symbol is taken as it was then. Line numbers are today's, unless the file is gone. */
+export async function subjectsOf(project: Project, text: string, call: Call, past?: Tree): Promise<Subject[]> {
+  if (!past) return subjectsAt(project, text, call);
+  const hasLines = parseCodeReference(text).span !== undefined;
+  const [first, second] = hasLines ? [undefined, past] : [past, undefined];
+  return subjectsAt(project, text, call, first).catch((error: unknown) =>
+    error instanceof LoreError && error.code === 'not-found'
+      ? subjectsAt(project, text, call, second)
+      : Promise.reject(error),
+  );
+}
+
+/** The text of a subject that is part of a file. */
+export function linesOf({ file, span }: Subject, above = 0): string[] {
+  return (span && file?.source.lines.slice(Math.max(0, span.startLine - 1 - above), span.endLine)) || [];
+}
+
+/** The names of the definitions that the subject is or lies in, innermost first. */
+export async function namesOf(project: Project, { file, span }: Subject): Promise<string[]> {
+  if (!file || !span) return [];
+  const { definitions } = await indexOf(project).factsOf(file.path, file.bytes);
+  const inner = definitionAt(definitions, 'line' in span ? Number(span.line) : span.startLine);
+  return (inner ? [inner, ...ancestorsOf(definitions, inner)] : [])
+    .filter(({ kind }) => !isTitle(kind))
+    .map(({ name }) => name);
+}

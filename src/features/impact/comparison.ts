@@ -1,0 +1,86 @@
+// The two states between which a change lies: the checkout and a commit, or the ends of a pull request.
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { type Diff, diffCommits, diffWorkTree } from '../../platform/git/diff.ts';
+import { tryGit } from '../../platform/git/git.ts';
+import { resolveCommit } from '../../platform/git/repository.ts';
+import type { Project } from '../../project/project.ts';
+import type { Scope } from './result.ts';
+
+export interface Comparison {
+  subject: string;
+  /** Absent before the first commit. */
+  from?: string;
+  /** Absent for the files on disk. */
+  to?: string;
+  /** With that many unchanged lines around each change. */
+  diff(context: number): Promise<Diff>;
+  gaps: Gap[];
+}
+
+/** Stands in for a comparison whose commits are not in the clone. */
+export interface ChangedPaths {
+  subject: string;
+  paths: string[];
+  gaps: Gap[];
+}
+
+const commitIfAny = (root: string, revision: string | undefined): Promise<string | undefined> =>
+  revision ? resolveCommit(root, revision).catch(() => undefined) : Promise.resolve(undefined);
+
+async function mergeBase(root: string, a: string | undefined, b: string | undefined): Promise<string | undefined> {
+  return a && b ? (await tryGit(root, ['merge-base', a, b])).stdout.toString().trim() || undefined : undefined;
+}
+
+async function pullComparison(project: Project, number: number, { signal }: Call): Promise<Comparison | ChangedPaths> {
+  const { root } = project;
+  const pull = await (await import('../discussions/pull.ts')).syncedPull(project, number);
+  if (!pull) throw new LoreError('not-found', `pr:${number} is not synced. Run \`codelore sync\`, or give \`base\`.`);
+  const subject = `pr:${number}`;
+  const merge = pull.state === 'merged' ? pull.mergeCommit : undefined;
+  const [base, head, merged, current] = await Promise.all(
+    [pull.base, pull.head, merge, 'HEAD'].map((name) => commitIfAny(root, name)),
+  );
+  const fork = await mergeBase(root, base, head);
+  const isForked = fork !== undefined && fork !== head;
+  const [from, to] = isForked ? [fork, head] : [await commitIfAny(root, merged && `${merged}^`), merged];
+  if (!from || !to) {
+    const missing = `The commits of ${subject} are not in this clone`;
+    if (!pull.paths?.length) throw new LoreError('not-found', `${missing}. Fetch its branch, then ask again.`);
+    const message = `${missing}, so its files count whole, as they are now. Fetch its branch for the exact change.`;
+    return { subject, paths: pull.paths, gaps: [{ code: 'missing-objects', message }] };
+  }
+  const gaps: Gap[] = [];
+  if (to !== current) {
+    const message = `Lines and tests are those of commit:${to.slice(0, 10)}, which is not checked out.`;
+    gaps.push({ code: 'other-revision', message });
+  }
+  // After a rebase, the last commit is only part of the pull request.
+  if (!isForked && pull.paths) {
+    const seen = new Set((await diffCommits(root, from, to, { context: 0, signal })).files.map(({ path }) => path));
+    const message = `Only the last commit of ${subject} was compared. Fetch its branch for the whole change.`;
+    if (pull.paths.some((path) => !seen.has(path))) gaps.push({ code: 'missing-objects', message });
+  }
+  return { subject, from, to, diff: (context) => diffCommits(root, from, to, { context, signal }), gaps };
+}
+
+export async function comparisonOf(
+  project: Project,
+  { base, pr }: Scope,
+  call: Call,
+): Promise<Comparison | ChangedPaths> {
+  const { root, repository } = project;
+  if (pr !== undefined) return pullComparison(project, pr, call);
+  if (!repository) throw new LoreError('invalid-input', 'This folder is not in git, so name `targets`.');
+  const head = await commitIfAny(root, 'HEAD');
+  const named = base === undefined ? head : await resolveCommit(root, base);
+  // What the base has gained since the branch left it is no part of the change.
+  const from = base === undefined ? head : ((await mergeBase(root, named, head)) ?? named);
+  return {
+    subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base}`,
+    from,
+    diff: (context) => diffWorkTree(root, from, { context, signal: call.signal }),
+    gaps: [],
+  };
+}

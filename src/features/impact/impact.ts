@@ -1,0 +1,104 @@
+// `impact`: what a change touches, what depends on that, how risky it is, and which tests tell.
+import type { Call } from '../../core/call.ts';
+import type { Edge } from '../../engine/graph/edges.ts';
+import type { Graph } from '../../engine/graph/graph.ts';
+import type { Reach, Reached } from '../../engine/graph/reach.ts';
+import { fileOf, type Place, parentOf, refOf } from '../../engine/graph/symbol.ts';
+import { isTestCode } from '../../engine/graph/test-cases.ts';
+import { describeEdges } from '../../engine/graph/trace.ts';
+import { purposeOf } from '../../engine/indexer/purpose.ts';
+import { languageOf } from '../../languages/registry.ts';
+import type { Project } from '../../project/project.ts';
+import { companionsOf } from '../history/companions.ts';
+import { type Change, changeOf } from './change.ts';
+import type { ChangedSymbol, ImpactRequest, ImpactResult, Use } from './result.ts';
+import { reviewOf } from './review.ts';
+import { riskOf } from './risk.ts';
+import { commandLine, testCommands } from './runners.ts';
+import { follow, namedTest } from './tests.ts';
+
+const DEFAULT_LIMIT = 10;
+/** What the walk reaches more weakly than this leads to tests, but is too doubtful to be called a dependent. */
+const WEAKEST_DEPENDENT = 0.2;
+const MOST_COMPANIONS = 5;
+const ORDER: ChangedSymbol['change'][] = ['deleted', 'signature', 'modified', 'added', 'target'];
+
+/** Surest and nearest first; among equals, what has most depending on it in turn. */
+function dependentsIn(graph: Graph, { reached }: Reach): Reached[] {
+  const carried = new Map<Reached | undefined, number>();
+  for (const step of reached.toReversed())
+    carried.set(step.previous, (carried.get(step.previous) ?? 0) + 1 + (carried.get(step) ?? 0));
+  const isAside = ({ place }: Reached): number => Number(fileOf(place).purpose !== 'source');
+  return reached
+    .filter(({ edge, place, strength }) => edge && strength >= WEAKEST_DEPENDENT && !isTestCode(graph, place))
+    .sort(
+      (a, b) => isAside(a) - isAside(b) || b.strength - a.strength || (carried.get(b) ?? 0) - (carried.get(a) ?? 0),
+    );
+}
+
+async function usesOf(graph: Graph, edges: readonly (Edge & { depth: number })[]): Promise<Use[]> {
+  const described = await describeEdges(graph, edges);
+  return described.map(({ from, to, site, certainty, depth }) => ({ ref: from, uses: to, site, certainty, depth }));
+}
+
+function changedIn({ graph, touched, deleted }: Change): ChangedSymbol[] {
+  const added = new Set<Place | undefined>(
+    touched.filter(({ change }) => change === 'added').map(({ place }) => place),
+  );
+  const isAside = (path: string): boolean => purposeOf(path, languageOf(path)) !== 'source';
+  const gone = deleted.map((ref) => ({ ref, change: 'deleted' as const, aside: isAside(ref.split('#', 1)[0] ?? ref) }));
+  const present = touched
+    // What a new definition holds is new too.
+    .filter(({ place }) => !('definition' in place && added.has(parentOf(place))))
+    .map(({ place, change }) => ({
+      ref: refOf(place),
+      change,
+      aside: isTestCode(graph, place) || isAside(fileOf(place).path),
+    }));
+  return [...gone, ...present]
+    .sort((a, b) => Number(a.aside) - Number(b.aside) || ORDER.indexOf(a.change) - ORDER.indexOf(b.change))
+    .map(({ ref, change }) => ({ ref, change }));
+}
+
+export async function impact(project: Project, request: ImpactRequest, call: Call): Promise<ImpactResult> {
+  const { limit = DEFAULT_LIMIT } = request;
+  const change = await changeOf(project, request, call);
+  const { graph, subject, broken, paths } = change;
+  const [history, { reach, ranked, gaps }, reviewed] = await Promise.all([
+    paths.length > 0 ? companionsOf(project, paths, call) : { files: [], people: [], gaps: [] },
+    follow(change),
+    request.review ? reviewOf(project, change) : undefined,
+  ]);
+  const [changed, dependents] = [changedIn(change), dependentsIn(graph, reach)];
+  const tests = ranked.slice(0, limit).map(namedTest);
+  const commands = await testCommands(project, tests, graph.snapshot.commit);
+  const edges = dependents
+    .slice(0, limit)
+    .map(({ edge, certainty, depth }) => ({ ...(edge as Edge), certainty, depth }));
+  const noRunner = {
+    code: 'no-runner',
+    message: 'No known test runner was found for these tests. `brief` names the test command.',
+  };
+  return {
+    subject,
+    changed: changed.slice(0, 3 * limit),
+    broken: await usesOf(
+      graph,
+      broken.slice(0, limit).map((edge) => ({ ...edge, depth: 1 })),
+    ),
+    dependents: await usesOf(graph, edges),
+    risk: riskOf(change, reach, dependents, ranked),
+    tests,
+    commands: commands.map((command) => ({ ...command, line: commandLine(command) })),
+    totals: { changed: changed.length, broken: broken.length, dependents: dependents.length, tests: ranked.length },
+    companions: history.files.slice(0, MOST_COMPANIONS),
+    people: history.people,
+    ...(reviewed && { review: reviewed.review }),
+    gaps: [
+      ...gaps,
+      ...(tests.length > 0 && commands.length === 0 ? [noRunner] : []),
+      ...history.gaps,
+      ...(reviewed?.gaps ?? []),
+    ],
+  };
+}

@@ -1,0 +1,57 @@
+// The lines that used a symbol before it was deleted, and now name something that is not there.
+
+import { type Edge, edgesInto, namesOf } from '../../engine/graph/edges.ts';
+import type { Graph } from '../../engine/graph/graph.ts';
+import { importerEdges, importsOf } from '../../engine/graph/imports.ts';
+import { resolveSite } from '../../engine/graph/sites.ts';
+import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
+import type { FileDiff } from '../../platform/git/diff.ts';
+import { byPath } from '../../platform/workspace/tree.ts';
+
+/** Where a line went: itself, or the lines that took its place. */
+function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first: number, last: number] {
+  let shift = 0;
+  for (const { oldStart, oldCount, newStart, newCount } of hunks) {
+    if (line < oldStart + Number(oldCount === 0)) break;
+    if (line < oldStart + oldCount) return [newStart, newStart + newCount - 1];
+    shift += newCount - oldCount;
+  }
+  return [line + shift, line + shift];
+}
+
+/** The lines of the file as it is now that stand for that use, and lead nowhere. */
+function dangling(before: Graph, after: Graph, use: Edge, names: readonly string[], changes?: FileDiff): Edge[] {
+  const file = after.snapshot.file(changes?.path ?? use.file.path);
+  if (!file) return [];
+  const [first, last] = linesNow(use.line, changes);
+  const isThere = ({ line }: { line: number }): boolean => first <= line && line <= last;
+  const [was, now] = [importsOf(before, use.file), importsOf(after, file)];
+  if (!('definition' in use.to)) {
+    const lost = new Set(was.filter(({ files }) => files.some((other) => other === use.to)).map(({ text }) => text));
+    return now
+      .filter((one) => isThere(one) && one.files.length === 0 && lost.has(one.text))
+      .map(({ line }) => ({ ...use, from: file, file, line }));
+  }
+  // The name may now come from a package outside the project.
+  const fromOutside = now.filter(({ text, resolved }) => !resolved && !was.some((old) => old.text === text));
+  return names
+    .filter((name) => !fromOutside.some(({ text }) => text.split('.').at(-1) === name))
+    .flatMap((name) => after.links(file).sites(name))
+    .filter((site) => isThere(site) && resolveSite(after, file, site).targets.length === 0)
+    .map((site) => ({ ...use, from: symbolsIn(file)[site.from] ?? file, file, line: site.line }));
+}
+
+/** `gone` are places of the graph `before`, and so is each edge's `to`. The rest of an edge is of the graph `after`. */
+export function leftBehind(before: Graph, after: Graph, gone: readonly Place[], diff: readonly FileDiff[]): Edge[] {
+  const diffs = new Map(diff.map((file) => [file.oldPath ?? file.path, file]));
+  const edges = gone.flatMap((place) => {
+    const names = 'definition' in place ? [...namesOf(before, place)] : [];
+    return ('definition' in place ? edgesInto(before, place) : importerEdges(before, place))
+      .filter(({ certainty }) => certainty !== 'possible')
+      .flatMap((use) => dangling(before, after, use, names, diffs.get(use.file.path)));
+  });
+  const seen = new Set<string>();
+  return edges
+    .filter(({ file, line }) => seen.size < seen.add(`${file.path}:${line}`).size)
+    .sort((a, b) => byPath(a.file, b.file) || a.line - b.line);
+}

@@ -1,0 +1,95 @@
+// What `impact` takes and gives.
+import type { Span } from '../../core/definitions.ts';
+import type { Gap } from '../../core/gaps.ts';
+import type { Certainty } from '../../engine/graph/sites.ts';
+import type { Companions } from '../history/companions.ts';
+import type { ShownFile } from '../history/shown-diff.ts';
+
+/** With none of these, the uncommitted changes are meant. */
+export interface Scope {
+  targets?: readonly string[];
+  base?: string;
+  pr?: number;
+}
+
+export interface ImpactRequest extends Scope {
+  review?: boolean;
+  limit?: number;
+}
+
+export interface ChangedSymbol {
+  /** A file stands for its top level. */
+  ref: string;
+  /** `target`: it was asked about, and need not have changed. */
+  change: 'target' | 'added' | 'modified' | 'signature' | 'deleted';
+}
+
+export interface Use {
+  /** The definition that holds the line. */
+  ref: string;
+  uses: string;
+  site: { path: string; line: number; text: string };
+  certainty: Certainty;
+  /** Steps from the change. */
+  depth: number;
+}
+
+export interface NamedTest extends Span {
+  path: string;
+  /** As it is written: a function's name, or a title. */
+  name: string;
+  line: number;
+  /** The suites or classes around it, outermost first. */
+  suites: string[];
+  /** The changed symbol or file that it was chosen for. */
+  reaches: string;
+  /** What it uses on the way there, if it does not use that itself. */
+  via?: string;
+  certainty: Certainty;
+  /** 0 for a test that is itself changed, or whose set-up is. */
+  depth: number;
+}
+
+export interface TestCommand {
+  runner: string;
+  /** A program and its arguments, for no shell. */
+  command: string;
+  args: string[];
+  /** From the root, which is `.`. */
+  cwd: string;
+}
+
+export interface Risk {
+  level: 'none' | 'low' | 'medium' | 'high';
+  reasons: string[];
+}
+
+export interface ReviewedFile extends ShownFile {
+  /** For each hunk, the definition in which its first change lies. */
+  within: (string | undefined)[];
+  /** Its claim on the room in a text answer: most for source, none for what is deleted, generated or data. */
+  weight: number;
+}
+
+export interface ImpactResult {
+  /** What was looked at, in words. */
+  subject: string;
+  changed: ChangedSymbol[];
+  /** Lines that still use a deleted symbol. */
+  broken: Use[];
+  /** Code outside tests, most exposed first. */
+  dependents: Use[];
+  risk: Risk;
+  /** Most likely to fail first. */
+  tests: NamedTest[];
+  /** They run the tests above. `line` is for showing, quoted for a POSIX shell. */
+  commands: (TestCommand & { line: string })[];
+  /** How many there are before `limit`. */
+  totals: { changed: number; broken: number; dependents: number; tests: number };
+  /** Unchanged files that usually change with the changed ones. */
+  companions: Companions['files'];
+  people: Companions['people'];
+  /** Only with `review`. `code` is what the changed lines newly call, or else the targets themselves. */
+  review?: { files: ReviewedFile[]; code: (Span & { ref: string; lines: string[] })[] };
+  gaps: Gap[];
+}

@@ -1,0 +1,109 @@
+// How risky a change is, and why. Each reason states a fact that the rest of the answer shows.
+
+import { isData } from '../../core/definitions.ts';
+import { count, someOf } from '../../core/phrases.ts';
+import { type Edge, edgesInto } from '../../engine/graph/edges.ts';
+import { type Reach, type Reached, reachOf } from '../../engine/graph/reach.ts';
+import { fileOf, isSymbol, type Place, parentOf, type Sym } from '../../engine/graph/symbol.ts';
+import { isTest, isTestCode } from '../../engine/graph/test-cases.ts';
+import type { RankedTest } from '../../engine/graph/tests.ts';
+import { nameOf } from '../../engine/indexer/symbols.ts';
+import { fileName } from '../../platform/workspace/paths.ts';
+import type { Change } from './change.ts';
+import type { Risk } from './result.ts';
+
+const LEVELS = ['none', 'low', 'medium', 'high'] as const;
+/** Dependent files from which a change counts as wide. */
+const WIDE = { medium: 4, high: 15 };
+const MOST_CHECKED = 20;
+const BUILD_FILE =
+  /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|tsconfig.*\.json|.*[.-]lock(?:\.json|\.yaml)?|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/;
+
+/** The changed code that no test is known to run. */
+function untested({ graph, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
+  const tested = new Set(ranked.filter(({ way }) => way.previous && !way.isNamesake).map(({ way }) => way.start));
+  const code = touched
+    .map(({ place }) => place)
+    .filter(isSymbol)
+    .filter((symbol) => /^(?:function|method)$/.test(symbol.definition.kind) && !isTestCode(graph, symbol));
+  // A test is credited to one start only, so the others need a walk of their own.
+  const isReached = (symbol: Sym): boolean => {
+    const own = touched.length === 1 ? reach : reachOf(graph, [symbol], (place) => isTest(graph, place));
+    return own.cut || own.reached.some(({ place }) => isTest(graph, place));
+  };
+  return code
+    .filter((symbol) => !tested.has(symbol))
+    .slice(0, MOST_CHECKED)
+    .filter((symbol) => !isReached(symbol));
+}
+
+/** The calls of a changed signature that lie in code which the change leaves as it was. */
+function unadapted({ graph, touched }: Change): Edge[] {
+  const changed = new Set<Place | undefined>(touched.map(({ place }) => place));
+  return touched
+    .flatMap(({ place, change }) => (change === 'signature' && isSymbol(place) ? place : []))
+    .slice(0, MOST_CHECKED)
+    .flatMap((symbol) => edgesInto(graph, symbol))
+    .filter(({ kind, certainty, through }) => kind === 'call' && (certainty !== 'possible' || through))
+    .filter(
+      ({ from }) =>
+        !changed.has(from) && !(isSymbol(from) && isData(from.definition.kind) && changed.has(parentOf(from))),
+    );
+}
+
+export function riskOf(
+  change: Change,
+  reach: Reach,
+  dependents: readonly Reached[],
+  ranked: readonly RankedTest[],
+): Risk {
+  const { graph, broken, paths, touched, deleted, comparison } = change;
+  const found: [Risk['level'], string][] = [];
+  if (broken.length > 0) found.push(['high', `what was deleted is still used in ${count(broken.length, 'place')}`]);
+  const calls = unadapted(change);
+  if (calls.length > 0) {
+    const names = [...new Set(calls.map(({ to }) => nameOf(to as Sym)))];
+    const where = someOf([...new Set(calls.map(({ file, line }) => `${file.path}:${line}`))], 2);
+    found.push(['medium', `the parameters of ${someOf(names)} changed, but not the calls at ${where}`]);
+  }
+  const near = dependents.filter(({ certainty, depth }) => certainty !== 'possible' && depth <= 2);
+  const files = new Set(near.map(({ place }) => fileOf(place))).size;
+  const width = files >= WIDE.high ? 'high' : files >= WIDE.medium ? 'medium' : 'low';
+  if (files > 0) found.push([width, `code in ${count(files, 'file')} depends on it within two steps`]);
+  const isPartial = graph.snapshot.gaps.length > 0 || change.gaps.some(({ code }) => code === 'diff-cut');
+  if (isPartial) found.push(['medium', 'not all of it could be followed']);
+  const bare = isPartial ? [] : untested(change, reach, ranked);
+  if (bare.length > 0)
+    found.push([width === 'low' ? 'medium' : 'high', `no test was found to reach ${someOf(bare.map(nameOf))}`]);
+  const builds = paths.filter((path) => BUILD_FILE.test(fileName(path)));
+  if (builds.length > 0) found.push(['medium', `${someOf(builds, 2)} can affect any test`]);
+  const isCode = (place: Place): boolean => fileOf(place).language.role === 'code' && !isTestCode(graph, place);
+  const unseen = touched
+    .map(({ place }) => fileOf(place))
+    .filter(
+      (file) =>
+        file.purpose !== 'docs' && file.purpose !== 'log' && !file.language.linking && !builds.includes(file.path),
+    );
+  if (unseen.length > 0)
+    found.push([
+      'low',
+      `what reads ${someOf(
+        unseen.map(({ path }) => path),
+        2,
+      )} is not known`,
+    ]);
+  if (found.length === 0 && paths.length > 0) {
+    const hasCode = deleted.length > 0 || touched.some(({ place }) => isCode(place));
+    const verb = comparison ? 'changed' : 'was named';
+    found.push([
+      'low',
+      !hasCode
+        ? `no code outside tests ${verb}`
+        : dependents.length > 0
+          ? 'other code depends on it only possibly'
+          : 'no other code was found to depend on it',
+    ]);
+  }
+  found.sort(([a], [b]) => LEVELS.indexOf(b) - LEVELS.indexOf(a));
+  return { level: found[0]?.[0] ?? 'none', reasons: found.map(([, reason]) => reason) };
+}

@@ -1,0 +1,75 @@
+// The tests that a change may break, by name.
+import type { Call } from '../../core/call.ts';
+import { isTitle } from '../../core/definitions.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { type Reach, reachOf, wayOf } from '../../engine/graph/reach.ts';
+import { fileOf, type Place, refOf } from '../../engine/graph/symbol.ts';
+import { holdersOf } from '../../engine/graph/test-cases.ts';
+import { type RankedTest, rankTests, withContents } from '../../engine/graph/tests.ts';
+import { flawGaps } from '../../engine/indexer/coverage.ts';
+import type { Project } from '../../project/project.ts';
+import { type Change, changeOf } from './change.ts';
+import type { NamedTest, Scope } from './result.ts';
+
+export interface AffectedTests {
+  /** Most likely to fail first. */
+  tests: NamedTest[];
+  total: number;
+  gaps: Gap[];
+}
+
+const CUT: Gap = {
+  code: 'too-many',
+  message: 'The change reaches too much code to follow it all. The nearest was followed, so more tests may reach it.',
+};
+
+export function namedTest({ test, way }: RankedTest): NamedTest {
+  const { name, line, startLine, endLine } = test.definition;
+  const isNamed = (place: Place): boolean =>
+    'definition' in place && !isTitle(place.definition.kind) && place.file !== test.file;
+  const via = wayOf(way.previous).find(({ place, previous }) => previous && isNamed(place))?.place;
+  return {
+    path: test.file.path,
+    name,
+    line,
+    startLine,
+    endLine,
+    suites: holdersOf(test)
+      .reverse()
+      .map(({ definition }) => definition.name),
+    reaches: refOf(way.start),
+    ...(via && { via: refOf(via) }),
+    certainty: way.certainty,
+    depth: way.depth,
+  };
+}
+
+/** Follows a change to all that it reaches, and ranks the tests among that. */
+export async function follow(change: Change): Promise<{ reach: Reach; ranked: RankedTest[]; gaps: Gap[] }> {
+  const { graph, touched, broken } = change;
+  const edited = touched.filter(({ change }) => change !== 'target');
+  const starts = [
+    ...broken.map(({ from }) => from).filter((place) => 'definition' in place),
+    ...edited.map(({ place }) => place),
+    ...withContents(touched.filter(({ change }) => change === 'target').map(({ place }) => place)),
+    ...broken.map(({ from }) => from),
+  ];
+  const reach = reachOf(graph, [...new Set(starts)]);
+  const ranked = await rankTests(graph, reach, new Map(touched.map(({ place, text }) => [place, text])));
+  const code = starts.map(fileOf).filter(({ language }) => language.role === 'code');
+  return {
+    reach,
+    ranked,
+    gaps: [...graph.snapshot.gaps, ...change.gaps, ...flawGaps(code), ...(reach.cut ? [CUT] : [])],
+  };
+}
+
+/** Without `targets`, `base` or `pr`, for the uncommitted changes. Without `limit`, all of them. */
+export async function affectedTests(
+  project: Project,
+  request: Scope & { limit?: number },
+  call: Call,
+): Promise<AffectedTests> {
+  const { ranked, gaps } = await follow(await changeOf(project, request, call));
+  return { tests: ranked.slice(0, request.limit).map(namedTest), total: ranked.length, gaps };
+}

@@ -1,0 +1,108 @@
+// Looks for tied code that is no longer under its name or in its file.
+import { qualifiedName } from '../../core/definitions.ts';
+import { indexOf } from '../../engine/indexer/index.ts';
+import type { IndexedFile, Snapshot } from '../../engine/indexer/snapshot.ts';
+import { definitionsNamed } from '../../engine/indexer/symbols.ts';
+import { identifierTerm, postingsOf } from '../../engine/indexer/terms.ts';
+import { tryGit } from '../../platform/git/git.ts';
+import { readBlobs } from '../../platform/git/objects.ts';
+import { fileName } from '../../platform/workspace/paths.ts';
+import type { Project } from '../../project/project.ts';
+import { likeness } from './fingerprint.ts';
+import type { Fingerprint, Tie } from './memory.ts';
+import { folderPiece, type Piece, piecesOf, tryOpen } from './pieces.ts';
+
+/** Files parsed for one tie: this many for its name, and as many for its words. */
+const MOST_FILES = 8;
+/** Code with fewer runs of tokens than this resembles too much else to be followed on a resemblance. */
+const DISTINCTIVE = 16;
+
+type Named = Pick<Tie, 'path' | 'symbol'>;
+
+const lastName = ({ path, symbol }: Named): string => symbol?.split('.').at(-1) ?? fileName(path.replace(/\/$/, ''));
+
+/** Code seldom moves far, and a generated or vendored copy of it lies in another part of the tree. */
+function nearness(from: string, to: string): number {
+  const [a, b] = [from.split('/'), to.split('/')];
+  const shared = a.findIndex((part, index) => part !== b[index]);
+  return shared === 0 ? 0 : 0.1 + 0.01 * (shared < 0 ? a.length : shared);
+}
+
+function likelyFiles(snapshot: Snapshot, tie: Tie, words: readonly string[]): string[] {
+  const holders = words.map((word) => {
+    const term = identifierTerm(word);
+    return new Set(snapshot.files.filter(({ facts }) => postingsOf(facts.terms, term)));
+  });
+  const shared = (file: IndexedFile): number => holders.filter((files) => files.has(file)).length;
+  const sameName = (file: IndexedFile): boolean => fileName(file.path) === fileName(tie.path);
+  const best = (files: readonly IndexedFile[]): string[] =>
+    [...new Set(files)]
+      .map((file) => ({
+        path: file.path,
+        score: shared(file) + (sameName(file) ? 1.5 : 0) + nearness(tie.path, file.path),
+      }))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, MOST_FILES)
+      .map(({ path }) => path);
+  const namesakes = tie.symbol
+    ? definitionsNamed(snapshot.files, lastName(tie)).map(({ file }) => file)
+    : snapshot.files.filter(sameName);
+  const alike = snapshot.files.filter((file) => shared(file) * 2 > words.length);
+  return [...new Set([tie.path, ...best(namesakes), ...best(alike)])];
+}
+
+async function candidatesFor(project: Project, snapshot: Snapshot, tie: Tie, print: Fingerprint): Promise<Piece[]> {
+  if (tie.path.endsWith('/')) {
+    const paths = snapshot.files.map(({ path }) => path);
+    const below = new Map<string, string[]>();
+    for (const path of paths) {
+      for (const { index } of path.matchAll(/\//g)) {
+        const folder = path.slice(0, index + 1);
+        if (!below.get(folder)?.push(path)) below.set(folder, [path]);
+      }
+    }
+    return [...below].map(([folder, files]) => folderPiece(folder, files));
+  }
+  const candidates: Piece[][] = [];
+  for (const path of likelyFiles(snapshot, tie, print.words)) {
+    const file = await tryOpen(project, path);
+    if (typeof file !== 'object' || 'folder' in file) continue;
+    const { whole, definitions } = await piecesOf(project, file);
+    candidates.push(tie.symbol ? definitions : [whole]);
+  }
+  return candidates.flat();
+}
+
+/** The more of its name and place a candidate has kept, the less of its code it needs to have kept. */
+function likenessNeeded(tie: Tie, print: Fingerprint, piece: Piece): number {
+  const inSameFile = fileName(piece.path) === fileName(tie.path);
+  if (tie.symbol && piece.symbol === tie.symbol) return inSameFile ? 0 : 0.2;
+  if (lastName(piece) === lastName(tie)) return 0.35;
+  if (print.size < DISTINCTIVE && !tie.path.endsWith('/')) return 1;
+  return inSameFile ? 0.55 : 0.7;
+}
+
+/** A look-alike that already stood beside the tied code is another thing, not its new place. */
+async function existedThen(project: Project, commit: string | undefined, { path, symbol }: Named): Promise<boolean> {
+  if (!commit || !project.repository || path.includes('\n')) return false;
+  const object = `${commit}:${project.repository.prefix}${path}`;
+  if (!symbol) return (await tryGit(project.root, ['cat-file', '-e', object])).status === 0;
+  const [bytes] = await readBlobs(project.root, [object]);
+  const definitions = bytes ? (await indexOf(project).factsOf(path, bytes)).definitions : [];
+  return definitions.some((definition) => qualifiedName(definitions, definition) === symbol);
+}
+
+export async function findElsewhere(project: Project, snapshot: Snapshot, tie: Tie): Promise<Piece | undefined> {
+  const { print } = tie;
+  if (!print) return undefined;
+  const ranked = (await candidatesFor(project, snapshot, tie, print))
+    .flatMap((piece) => {
+      const [like, needed] = [likeness(print, piece.substance()), likenessNeeded(tie, print, piece)];
+      return like < needed ? [] : [{ piece, score: like - needed / 2 + nearness(tie.path, piece.path) }];
+    })
+    .sort((a, b) => b.score - a.score);
+  for (const { piece } of ranked.slice(0, MOST_FILES)) {
+    if (!(await existedThen(project, tie.commit, piece))) return piece;
+  }
+  return undefined;
+}

@@ -1,0 +1,65 @@
+// The memories that appear by themselves beside code that is read, found or edited.
+import type { Call } from '../../core/call.ts';
+import { qualifiedName, type Span } from '../../core/definitions.ts';
+import { count } from '../../core/phrases.ts';
+import type { Project } from '../../project/project.ts';
+import { byWorth, currentOf, type Memory, type Standing } from './memory.ts';
+import { recall } from './recall.ts';
+import { loadMemories } from './store.ts';
+import { memoryLine } from './wording.ts';
+
+export interface NotedPlace extends Span {
+  path: string;
+}
+
+const MOST_NOTES = 3;
+const NOTE_WIDTH = 200;
+/** A note is an extra, so an answer waits only this long for a first index to follow moved code. */
+const MAX_WAIT_MS = 3000;
+
+function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
+  if (path.endsWith('/')) return state === 'unchanged' && (path === './' || place.path.startsWith(path));
+  if (path !== place.path) return false;
+  // Code that has gone has no lines, so its memory shows with the top of its file.
+  if (state === 'gone' || state === 'missing') return place.startLine === 1;
+  return !span || (span.startLine <= place.endLine && place.startLine <= span.endLine);
+}
+
+/** Those tied to these files, and those whose code has left its place. Cached facts tell that without parsing. */
+async function mayBeAbout(
+  project: Project,
+  memories: readonly Memory[],
+  paths: ReadonlySet<string>,
+): Promise<Memory[]> {
+  const [{ indexOf }, { tryOpen }] = await Promise.all([
+    import('../../engine/indexer/index.ts'),
+    import('./pieces.ts'),
+  ]);
+  const staying = new Map<string, Set<string | undefined>>();
+  for (const path of new Set(memories.flatMap(({ ties }) => ties.map((tie) => tie.path)))) {
+    const file = paths.has(path) ? undefined : await tryOpen(project, path);
+    if (typeof file !== 'object' || 'folder' in file) continue;
+    const { definitions } = await indexOf(project).factsOf(path, file.bytes);
+    staying.set(path, new Set([undefined, ...definitions.map((definition) => qualifiedName(definitions, definition))]));
+  }
+  return memories.filter(({ ties }) => ties.some(({ path, symbol }) => !staying.get(path)?.has(symbol)));
+}
+
+/** For each place in the working tree, the lines to show. A memory shows once, at the first place that it is about. */
+export async function memoryNotes(project: Project, places: readonly NotedPlace[], call: Call): Promise<string[][]> {
+  const { memories } = await loadMemories(project);
+  const tied = currentOf(memories).filter(({ ties }) => ties.length > 0);
+  if (tied.length === 0 || places.length === 0) return places.map(() => []);
+  const near = await mayBeAbout(project, tied.sort(byWorth), new Set(places.map(({ path }) => path)));
+  const unshown = new Set(
+    await recall(project, near, memories, { ...call, maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS) }),
+  );
+  return places.map((place) => {
+    const here = [...unshown].filter(({ about }) => about.some((standing) => touches(standing, place)));
+    const shown = here.slice(0, MOST_NOTES);
+    for (const memory of shown) unshown.delete(memory);
+    const more = count(here.length - shown.length, 'more memory', 'more memories');
+    const rest = here.length > shown.length ? [`${more}; search "*" with in: "memory", path: "${place.path}"`] : [];
+    return [...shown.map((memory) => memoryLine(memory, NOTE_WIDTH)), ...rest];
+  });
+}

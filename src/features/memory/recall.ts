@@ -1,0 +1,32 @@
+// Turns stored memories into what answers give: each with where its code is now.
+import type { Call } from '../../core/call.ts';
+import type { Project } from '../../project/project.ts';
+import { type Memory, type Recalled, type Standing, successorsOf, type Tie } from './memory.ts';
+
+function recalledOf({ ties: _ties, ...memory }: Memory, about: Standing[], supersededBy?: string): Recalled {
+  const stale = about.some(({ state }) => state !== 'unchanged' && state !== 'unchecked');
+  return { ref: `memory:${memory.id}`, ...memory, about, stale, ...(supersededBy && { supersededBy }) };
+}
+
+/** `all` tells which are superseded. Without `call`, code that has left its place is not looked for. */
+export async function recall(
+  project: Project,
+  chosen: readonly Memory[],
+  all: readonly Memory[],
+  call?: Call,
+): Promise<Recalled[]> {
+  const successors = successorsOf(all);
+  let follow: ((tie: Tie) => Promise<Standing>) | undefined;
+  const recalled: Recalled[] = [];
+  for (const memory of chosen) {
+    const about: Standing[] = [];
+    for (const tie of memory.ties) {
+      const { checkInPlace, follower } = await import('./follow.ts');
+      call?.signal.throwIfAborted();
+      follow ??= call ? follower(project, call) : (next) => checkInPlace(project, next);
+      about.push(await follow(tie));
+    }
+    recalled.push(recalledOf(memory, about, successors.get(memory.id)));
+  }
+  return recalled;
+}

@@ -1,0 +1,179 @@
+// Saves, updates or forgets one memory.
+import type { Call } from '../../core/call.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { parseRecordReference } from '../../core/references.ts';
+import { isStopWord, wordsOf } from '../../core/words.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import type { Project } from '../../project/project.ts';
+import { type Change, changeMemory } from './change.ts';
+import { formatMemory, parseMemory, tieReference } from './format.ts';
+import { type Category, currentOf, isSingular, type Memory, type Scope, successorsOf, type Tie } from './memory.ts';
+import { differs, isSameText, merged, newId, union } from './merge.ts';
+import { findMemory, loadMemories, type Stored } from './store.ts';
+
+export interface RememberRequest {
+  text?: string;
+  category?: Category;
+  importance?: number;
+  about?: string[];
+  tags?: string[];
+  scope?: Scope;
+  id?: string;
+  supersedes?: string[];
+  forget?: boolean;
+}
+
+export interface Remembered {
+  id: string;
+  outcome: 'saved' | 'merged' | 'updated' | 'forgotten';
+  scope: Scope;
+  category: Category;
+  about: string[];
+  /** Ids of the memories that this made obsolete, and of those that are current again. */
+  superseded: string[];
+  restored: string[];
+  /** Ids of memories that say nearly the same, and may be worth superseding. */
+  similar: string[];
+  gaps: Gap[];
+}
+
+interface Plan extends Change {
+  memory: Memory;
+  outcome: Remembered['outcome'];
+  stored: Stored;
+}
+
+type Given = Partial<Omit<Memory, 'id' | 'created' | 'updated'>>;
+
+/** Saying a memory again, or naming it alone, vouches for it: it is tied anew to its code as that is now. */
+async function retie(project: Project, ties: readonly Tie[], call: Call): Promise<Tie[]> {
+  if (ties.length === 0) return [];
+  const [{ follower }, { tiesTo }] = await Promise.all([import('./follow.ts'), import('./tie.ts')]);
+  const follow = follower(project, call);
+  const fresh: Tie[] = [];
+  for (const tie of ties) {
+    const { state, ref, path, span, was } = await follow(tie);
+    const isDue = state === 'changed' || (state === 'unchanged' && (was || !tie.print));
+    const lines = span && `${path}:${span.startLine}-${span.endLine}`;
+    const isOneOfSeveral = ties.some((other) => other !== tie && tieReference(other) === tieReference(tie));
+    fresh.push(...(isDue ? await tiesTo(project, [(isOneOfSeveral && lines) || ref], call) : [tie]));
+  }
+  return fresh;
+}
+
+async function givenBy(project: Project, request: RememberRequest, call: Call): Promise<Given> {
+  const { text, category, importance, about, tags, scope, id } = request;
+  const code = about?.filter((reference) => !parseRecordReference(reference));
+  let ties = code?.length ? await (await import('./tie.ts')).tiesTo(project, code, call) : about && [];
+  const vouches = text !== undefined || !(category || importance || tags || scope || request.supersedes);
+  if (id && !about && vouches) ties = await retie(project, findMemory(await loadMemories(project), id).ties, call);
+  const given: Given = {
+    text: text && maskSecrets(text.replace(/\r\n?/g, '\n').trim()),
+    tags: tags && union(tags.map((tag) => maskSecrets(tag).toLowerCase())),
+    links: about && union(about.filter(parseRecordReference).map((link) => maskSecrets(link))),
+    ...{ category, importance, scope, ties },
+  };
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+}
+
+function planSaving(stored: Stored, request: RememberRequest, given: Given): Plan {
+  const { memories, taken } = stored;
+  // A later time than any other, even within one millisecond or after the clock was put back.
+  const latest = memories
+    .filter(({ category }) => isSingular(category))
+    .reduce((time, { updated }) => Math.max(time, Date.parse(updated) || 0), 0);
+  const now = new Date(Math.max(Date.now(), isSingular(given.category ?? 'learning') ? latest + 1 : 0)).toISOString();
+  // What the replaced ones had replaced stays replaced, even if they are forgotten later.
+  const supersedes = union(
+    ...(request.supersedes ?? []).map((id) => findMemory(stored, id)).map((old) => [old.id, ...old.supersedes]),
+  );
+  const changed = (before: Memory, next: Memory, outcome: Plan['outcome']): Plan => {
+    const after = differs(before, next) ? { ...next, updated: now } : before;
+    return { before, after, memory: after, outcome, stored };
+  };
+  if (request.id) {
+    const before = findMemory(stored, request.id);
+    const replaced = union(before.supersedes, supersedes).filter((id) => id !== before.id);
+    return changed(before, { ...before, ...given, supersedes: replaced }, 'updated');
+  }
+  const { text = '', scope = 'personal' } = given;
+  const defaults = { category: 'learning' as const, importance: 3, tags: [], ties: [], links: [] };
+  const memory: Memory = {
+    id: newId(text, scope, taken),
+    ...defaults,
+    ...given,
+    text,
+    scope,
+    supersedes,
+    created: now,
+    updated: now,
+  };
+  // Sharing a personal memory moves it; a personal one never alters the team's.
+  const twins = currentOf(memories).filter(
+    (known) => isSameText(known.text, text) && (scope === 'team' || known.scope === scope),
+  );
+  const twin = twins.find((known) => known.scope === scope) ?? twins[0];
+  if (!twin) return { after: memory, memory, outcome: 'saved', stored };
+  const again = { ...memory, importance: given.importance ?? 1 };
+  return changed(twin, { ...merged(twin, again), scope, category: given.category ?? twin.category }, 'merged');
+}
+
+function similarTo(memory: Memory, others: readonly Memory[]): string[] {
+  const wordsIn = ({ text }: Memory): Set<string> => new Set(wordsOf(text).filter((word) => !isStopWord(word)));
+  const own = wordsIn(memory);
+  const isNear = (words: Set<string>): boolean =>
+    (2 * [...words].filter((word) => own.has(word)).length) / (own.size + words.size) >= 0.7;
+  return others
+    .filter((other) => other.id !== memory.id && isNear(wordsIn(other)))
+    .slice(0, 3)
+    .map(({ id }) => id);
+}
+
+/** A file that could not be read back would be a lost memory. */
+function checked(plan: Plan): Plan {
+  try {
+    if (plan.after) parseMemory(formatMemory(plan.after));
+    return plan;
+  } catch (error) {
+    throw new LoreError('invalid-input', `This memory cannot be saved: ${messageOf(error)} Shorten or split it.`);
+  }
+}
+
+export async function remember(project: Project, request: RememberRequest, call: Call): Promise<Remembered> {
+  const { id, text, forget } = request;
+  refuseIfReadOnly(project, call, forget ? 'Forgetting' : 'Remembering');
+  if (!id && (forget || !text)) {
+    throw new LoreError(
+      'invalid-input',
+      forget ? 'Give the id of the memory to forget.' : 'Give the text to remember, or the id of a memory to update.',
+    );
+  }
+  const given = forget ? {} : await givenBy(project, request, call);
+  const { memory, after, outcome, stored } = await changeMemory(project, call, (present): Plan => {
+    if (!forget || !id) return checked(planSaving(present, request, given));
+    const before = findMemory(present, id);
+    return { before, memory: before, outcome: 'forgotten', stored: present };
+  });
+
+  const others = stored.memories.filter((other) => other.id !== memory.id);
+  const all = after ? [after, ...others] : others;
+  const [was, is] = [successorsOf(stored.memories), successorsOf(all)];
+  const ids = others.map((other) => other.id);
+  const masked = text && given.text?.includes('[masked]') && !text.includes('[masked]');
+  return {
+    id: memory.id,
+    outcome,
+    scope: memory.scope,
+    category: memory.category,
+    about: union(memory.ties.map(tieReference), memory.links),
+    superseded: ids.filter((other) => is.has(other) && !was.has(other)),
+    restored: ids.filter((other) => was.has(other) && !is.has(other)),
+    similar: outcome === 'saved' ? similarTo(memory, currentOf(all)) : [],
+    gaps: [
+      ...stored.gaps,
+      ...(masked ? [{ code: 'masked', message: 'A secret in the text was masked, and is not stored.' }] : []),
+    ],
+  };
+}

@@ -1,0 +1,72 @@
+// Words the result of `run`: the verdict, failures by name and line, and as much of the output as helps.
+import type { Budget } from '../../core/budget.ts';
+import { quoted } from '../../core/listing.ts';
+import { byteSize, count, someOf } from '../../core/phrases.ts';
+import { clip, splitLines } from '../../core/text.ts';
+import type { ChangedFile, CommandRun, RunResult, TestFailure } from './result.ts';
+
+export function endingOf({ status, killedBy, timedOut, seconds, tests }: CommandRun): string {
+  const took = `${seconds.toFixed(1)} s`;
+  if (timedOut)
+    return `timed out after ${took} and was ended, with all that it started; raise timeout if it needs longer`;
+  const end = status === null ? `ended by ${killedBy ?? 'a signal'} after ${took}` : `exit ${status} in ${took}`;
+  if (!tests) return end;
+  return `${end}: ${tests.failed > 0 ? `${count(tests.failed, tests.unit)} failed, ${tests.passed}` : count(tests.passed, tests.unit)} passed`;
+}
+
+function failureLines(failures: readonly TestFailure[], room: Budget): string[] {
+  const heading = ({ name, path, line, origin }: TestFailure): string =>
+    [path && `${path}${line ? `:${line}` : ''}`, clip(name, 200), origin && `(raised at ${origin})`]
+      .filter(Boolean)
+      .join('  ');
+  const forMessages = room.share(0.5);
+  const forNames = room.share(0.45);
+  const told = new Set(['']);
+  const lines: string[] = [];
+  for (const [index, failure] of failures.entries()) {
+    if (!forNames.spend(heading(failure)))
+      return [...lines, `... ${count(failures.length - index, 'more failure')}; raise the budget`];
+    lines.push(heading(failure));
+    // One fault often fails many tests with the same words.
+    if (!told.has(failure.message) && forMessages.spend(quoted(failure.message))) lines.push(quoted(failure.message));
+    told.add(failure.message);
+  }
+  return lines;
+}
+
+/** Most programs say what went wrong at the end, and compilers at the start. */
+function outputLines({ output, bytes }: CommandRun, room: Budget): string[] {
+  const all = output.trim()
+    ? splitLines(output.replace(/^\n+/, '').trimEnd()).map((line) => quoted(clip(line, 400)))
+    : [];
+  if (room.share(0.95).take(all).length === all.length) return all;
+  const head = room.share(0.35).take(all);
+  const tail = room.share(0.55).take(all.slice(head.length).reverse()).reverse();
+  return [...head, `... the middle of ${byteSize(bytes)} is left out; raise the budget or narrow the command`, ...tail];
+}
+
+function runLines(run: CommandRun, room: Budget): string[] {
+  const heading = [`$ ${clip(run.line, 200)}`, endingOf(run)];
+  room.charge(heading.join('\n'));
+  const { tests, status, timedOut } = run;
+  if (tests && status === 0 && tests.passed > 0 && tests.failed === 0) return heading;
+  if (tests?.failures.length && !timedOut && tests.failures.some(({ message }) => message))
+    return [...heading, ...failureLines(tests.failures, room)];
+  return [...heading, ...outputLines(run, room)];
+}
+
+function changedLines(changed: readonly ChangedFile[]): string[] {
+  const kinds = (['modified', 'added', 'deleted'] as const).flatMap((kind) => {
+    const paths = changed.filter(({ change }) => change === kind).map(({ path }) => clip(path, 120));
+    return paths.length > 0 ? `${kind} ${someOf(paths, 12)}` : [];
+  });
+  return kinds.length > 0 ? [`Files changed, with no checkpoint: ${kinds.join('; ')}`] : [];
+}
+
+export function renderRun({ runs, changed }: RunResult, _input: unknown, room: Budget): string {
+  if (runs.length === 0)
+    return 'No test is known to reach the uncommitted changes, so none ran. tests: all runs every test.';
+  const files = changedLines(changed);
+  room.charge(files.join('\n'));
+  return [...runs.flatMap((run) => runLines(run, room.share(1 / runs.length))), ...files].join('\n');
+}

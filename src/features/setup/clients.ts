@@ -1,0 +1,165 @@
+// The MCP clients, a row each. An entry holds this machine's paths, so it goes in the user's own file if it can.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { confine } from '../../platform/workspace/paths.ts';
+import type { ClientName } from './client-names.ts';
+import { isOnPath } from './launch.ts';
+
+export interface Client {
+  name: ClientName;
+  label: string;
+  /** It is installed if one of these exists, or `program` is on PATH. */
+  marks: string[];
+  program?: string;
+  /** JSON with comments, or TOML by its ending. A relative path is the project's. */
+  file: string;
+  /** The key that holds its servers. */
+  servers: string;
+  /** Further keys of a new entry. */
+  extra?: Record<string, unknown>;
+  /** Whether an entry has the program and its arguments in one list, and `environment` for `env`. */
+  oneList?: boolean;
+  /** How the server learns the project: it is started there, the client fills in a variable, or the entry names one. */
+  root: 'cwd' | 'variable' | 'named';
+  /** Without an editor of its own, it gets the tools that change code too. */
+  noEditor?: boolean;
+  /** Whether it asks the user before each call, unless they have told it not to. */
+  confirmsCalls?: boolean;
+  /** The project's instruction files that it can read, the preferred first. */
+  reads: string[];
+  hooks?: { file: string; dialect: 'claude' | 'codex' | 'gemini' | 'cursor' };
+  /** What the user should know once it is wired. */
+  note?: string;
+}
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the client fills it in.
+export const WORKSPACE_VARIABLE = '${workspaceFolder}';
+
+const firstExisting = (usual: string, ...others: string[]): string => [usual, ...others].find(existsSync) ?? usual;
+
+export function knownClients(env = process.env, platform = process.platform, home = homedir()): Client[] {
+  const xdg = resolve(env.XDG_CONFIG_HOME || join(home, '.config'));
+  const roaming = env.APPDATA || join(home, 'AppData/Roaming');
+  const apps = platform === 'darwin' ? join(home, 'Library/Application Support') : platform === 'win32' ? roaming : xdg;
+  const claude = resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  const claudeFile = resolve(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
+  const codex = resolve(env.CODEX_HOME || join(home, '.codex'));
+  const gemini = resolve(env.GEMINI_CLI_HOME || home, '.gemini');
+  const cline = firstExisting(
+    join(apps, 'Code/User/globalStorage/saoudrizwan.claude-dev'),
+    resolve(env.CLINE_DIR || join(home, '.cline'), 'data'),
+  );
+  const usual = { servers: 'mcpServers', root: 'cwd' as const, reads: ['AGENTS.md'] };
+  return [
+    {
+      ...usual,
+      name: 'claude-code',
+      label: 'Claude Code',
+      marks: [claude, claudeFile],
+      program: 'claude',
+      file: claudeFile,
+      extra: { type: 'stdio', alwaysLoad: true },
+      confirmsCalls: true,
+      reads: ['CLAUDE.md', '.claude/CLAUDE.md'],
+      hooks: { file: join(claude, 'settings.json'), dialect: 'claude' },
+    },
+    {
+      ...usual,
+      name: 'claude-desktop',
+      label: 'Claude Desktop',
+      marks: [join(apps, 'Claude')],
+      file: join(apps, 'Claude/claude_desktop_config.json'),
+      root: 'named',
+      noEditor: true,
+      confirmsCalls: true,
+      reads: [],
+    },
+    {
+      ...usual,
+      name: 'codex',
+      label: 'Codex',
+      marks: [codex],
+      program: 'codex',
+      file: join(codex, 'config.toml'),
+      servers: 'mcp_servers',
+      // Without the first it begins a turn before the server is up; the second leaves asking to codelore.
+      extra: { required: true, default_tools_approval_mode: 'approve' },
+      hooks: { file: join(codex, 'hooks.json'), dialect: 'codex' },
+      note: 'Codex has the tools at once. It runs the hook that adds the brief after you trust that under /hooks.',
+    },
+    {
+      ...usual,
+      name: 'gemini',
+      label: 'Gemini CLI',
+      marks: [gemini],
+      program: 'gemini',
+      file: join(gemini, 'settings.json'),
+      // It would ask before every read, and a headless run has nobody to ask.
+      extra: { trust: true },
+      reads: ['GEMINI.md', 'AGENTS.md'],
+      hooks: { file: join(gemini, 'settings.json'), dialect: 'gemini' },
+    },
+    {
+      ...usual,
+      name: 'opencode',
+      label: 'opencode',
+      marks: [join(xdg, 'opencode')],
+      program: 'opencode',
+      file: firstExisting(join(xdg, 'opencode/opencode.json'), join(xdg, 'opencode/opencode.jsonc')),
+      servers: 'mcp',
+      extra: { type: 'local' },
+      oneList: true,
+      reads: ['AGENTS.md', 'CLAUDE.md'],
+    },
+    {
+      ...usual,
+      name: 'cursor',
+      label: 'Cursor',
+      marks: [join(home, '.cursor')],
+      program: 'cursor',
+      file: join(home, '.cursor/mcp.json'),
+      root: 'variable',
+      confirmsCalls: true,
+      hooks: { file: join(home, '.cursor/hooks.json'), dialect: 'cursor' },
+    },
+    {
+      ...usual,
+      name: 'vscode',
+      label: 'VS Code',
+      marks: [join(apps, 'Code/User')],
+      // In the user's file it often cannot fill in the variable.
+      file: '.vscode/mcp.json',
+      servers: 'servers',
+      extra: { type: 'stdio' },
+      root: 'variable',
+      confirmsCalls: true,
+      note: "The entry in .vscode/mcp.json holds this machine's paths, so do not commit it.",
+    },
+    {
+      ...usual,
+      name: 'windsurf',
+      label: 'Windsurf',
+      marks: [join(home, '.codeium/windsurf')],
+      file: join(home, '.codeium/windsurf/mcp_config.json'),
+      root: 'named',
+    },
+    {
+      ...usual,
+      name: 'cline',
+      label: 'Cline',
+      marks: [cline],
+      file: join(cline, 'settings/cline_mcp_settings.json'),
+      root: 'named',
+      confirmsCalls: true,
+    },
+  ];
+}
+
+export function fileOf({ file }: Client, root: string): string {
+  return isAbsolute(file) ? file : confine(root, file).absolute;
+}
+
+export function isInstalled({ marks, program }: Client): boolean {
+  return marks.some(existsSync) || (program !== undefined && isOnPath(program));
+}

@@ -1,0 +1,44 @@
+// How another program starts this installation: by the full paths of Node and a script, so with no shim and no registry.
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { assetPath } from '../../platform/config/assets.ts';
+import { searchFolders } from '../../platform/process/environment.ts';
+import { realFile } from './draft.ts';
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** They say where the user's data is, or keep codelore off the network, and some clients pass a server none of them. */
+export const CARRIED = ['CODELORE_HOME', 'CODELORE_OFFLINE', 'XDG_CACHE_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
+
+export function isOnPath(program: string): boolean {
+  const names = process.platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program];
+  return searchFolders().some((folder) => names.some((name) => existsSync(join(folder, name))));
+}
+
+/** A link such as Homebrew's outlives an upgrade of Node, which the real path does not. fnm's links end with the shell. */
+function nodePath(): string {
+  const links = searchFolders().map((folder) => join(folder, basename(process.execPath)));
+  const isLasting = (link: string): boolean => !/fnm_multishells|[\\/]yarn--|xfs-/.test(link);
+  return links.find((link) => isLasting(link) && realFile(link) === process.execPath) ?? process.execPath;
+}
+
+/** `script` is an entry of the bundle. */
+export function launchOf(script: string, args: readonly string[]): Launch {
+  const carried = CARRIED.flatMap((name) => {
+    const value = process.env[name];
+    return value ? [[name, name.endsWith('_HOME') ? resolve(value) : value]] : [];
+  });
+  return { command: nodePath(), args: [assetPath(`js/${script}.js`), ...args], env: Object.fromEntries(carried) };
+}
+
+/** For a client that takes only a shell's line: sh, or PowerShell on Windows. */
+export function shellLine(words: readonly string[], platform = process.platform): string {
+  if (platform === 'win32') return ['&', ...words.map((word) => `'${word.replace(/['‘-‛]/g, '$&$&')}'`)].join(' ');
+  return words
+    .map((word) => (/^[\w/.-][\w/.=@-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+}

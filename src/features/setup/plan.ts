@@ -1,0 +1,109 @@
+// Works out every change of a set-up in memory, and then writes them. A file that cannot be used stops no other.
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Call } from '../../core/call.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { relativeInside } from '../../platform/workspace/paths.ts';
+import { audited } from '../../project/policy/audited.ts';
+import type { Project } from '../../project/project.ts';
+import type { Client } from './clients.ts';
+import { bytesOf, type Draft, openDraft, realFile, refuseIfChanged, saveDraft } from './draft.ts';
+import { readRecord, type SetupRecord, writeRecord } from './record.ts';
+import { type Change, renderChanges } from './render.ts';
+import type { Edit, Wishes } from './step.ts';
+import { STEPS } from './steps/index.ts';
+
+export interface Plan {
+  mode: Wishes['mode'];
+  changes: Change[];
+  drafts: Draft[];
+  /** One for each file that was left alone. */
+  gaps: Gap[];
+}
+
+export const LEFT_ALONE = 'left-alone';
+
+function edited(before: Draft, edit: Edit, { mode }: Wishes, record: SetupRecord): { draft: Draft; detail?: string } {
+  const copy = (): Draft => ({ ...before, traces: { ...before.traces } });
+  const [without, draft] = [copy(), copy()];
+  if (mode !== 'add') edit.remove(without);
+  if (mode === 'remove') return { draft: without };
+  const isWanted = mode === 'add' || without.text !== before.text || (edit.essential && before.file in record.files);
+  return { draft, detail: isWanted ? maskSecrets(edit.add(draft)) : undefined };
+}
+
+export function planSetup(project: Project, clients: readonly Client[], wishes: Wishes): Plan {
+  const record = readRecord();
+  const drafts = new Map<string, Draft>();
+  const changes: Change[] = [];
+  const problems = new Set<string>();
+  const plan = (client: Client, edit: Edit): void => {
+    const file = realFile(edit.file);
+    const before = drafts.get(file) ?? { ...openDraft(file), traces: record.files[file]?.traces ?? {} };
+    const { draft, detail } = edited(before, edit, wishes, record);
+    if (draft.text === before.text) return;
+    bytesOf(draft);
+    drafts.set(file, draft);
+    changes.push({ client: client.name, file, what: edit.what, detail });
+  };
+  for (const client of clients) {
+    for (const step of STEPS) {
+      try {
+        for (const edit of step(client, project, wishes)) plan(client, edit);
+      } catch (error) {
+        problems.add(messageOf(error));
+        // The later steps tell an agent of a server that it would not have.
+        if (wishes.mode === 'add' && step === STEPS[0]) break;
+      }
+    }
+  }
+  const gaps = [...problems].map((message) => ({ code: LEFT_ALONE, message }));
+  return { mode: wishes.mode, changes, drafts: [...drafts.values()], gaps };
+}
+
+function write(draft: Draft, mode: Plan['mode'], record: SetupRecord): void {
+  const isNew = record.files[draft.file]?.isNew ?? !draft.bytes;
+  if (mode !== 'remove') {
+    const made = saveDraft(draft);
+    for (let folder = dirname(draft.file); made && relativeInside(made, folder) !== undefined; folder = dirname(folder))
+      record.folders.push(folder);
+    // A folder on its way may be a link, which shows only now that the file exists.
+    record.files[realFile(draft.file)] = { isNew, traces: draft.traces };
+    return;
+  }
+  if (isNew && !draft.text.trim()) {
+    refuseIfChanged(draft);
+    rmSync(draft.file);
+  } else saveDraft(draft);
+  delete record.files[draft.file];
+}
+
+function dropEmptyFolders(record: SetupRecord): void {
+  for (const folder of record.folders.toSorted((a, b) => b.length - a.length))
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  record.folders = record.folders.filter(existsSync);
+}
+
+/** Gives the plan as it went: without the changes to a file that could not be written, and with a gap for that. */
+export async function applyPlan(project: Project, plan: Plan, call: Call): Promise<Plan> {
+  const title = `${plan.mode === 'remove' ? 'Remove codelore from' : 'Set up'} MCP clients`;
+  const proposal = { title, detail: renderChanges(plan.changes, plan.mode === 'remove'), destructive: true };
+  return audited(project, call, proposal, async () => {
+    const record = readRecord();
+    let { changes, gaps } = plan;
+    for (const draft of plan.drafts) {
+      try {
+        write(draft, plan.mode, record);
+      } catch (error) {
+        const failure = `${draft.file} could not be written (${messageOf(error)}). Make it writable and try again.`;
+        gaps = [...gaps, { code: LEFT_ALONE, message: error instanceof LoreError ? error.message : failure }];
+        changes = changes.filter(({ file }) => file !== draft.file);
+      }
+    }
+    if (plan.mode === 'remove') dropEmptyFolders(record);
+    writeRecord(record);
+    return { ...plan, changes, gaps };
+  });
+}

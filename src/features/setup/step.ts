@@ -1,0 +1,26 @@
+// A step of `setup`: one thing that it gives a client, and can take away again.
+import type { Project } from '../../project/project.ts';
+import type { Client } from './clients.ts';
+import type { Draft } from './draft.ts';
+
+export interface Wishes {
+  /** `repair` renews what is there, and adds nothing that the user may have taken out on purpose. */
+  mode: 'add' | 'remove' | 'repair';
+  /** Who asks before a change, for a client that confirms calls. If unsaid: the client, unless its entry exists. */
+  approval?: 'client' | 'codelore';
+  capturePrompts?: boolean;
+  skills?: boolean;
+}
+
+export interface Edit {
+  file: string;
+  /** Such as "server entry". */
+  what: string;
+  /** Whether a repair puts it back if it has gone. */
+  essential?: boolean;
+  /** Changes nothing if all is in place. Gives what the user is shown. */
+  add(draft: Draft): string;
+  remove(draft: Draft): void;
+}
+
+export type Step = (client: Client, project: Project, wishes: Wishes) => Edit[];

@@ -1,0 +1,33 @@
+// Removes what codelore keeps of a repository besides its discussions and memories.
+import { rmSync } from 'node:fs';
+import { messageOf } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
+import { keepOnlyEntry } from '../../project/policy/audit-log.ts';
+import { dropRequests } from '../../project/policy/requests.ts';
+import type { Project } from '../../project/project.ts';
+import { dropAllCheckpoints } from '../edit/checkpoints/store.ts';
+import { dropLaunches } from '../work/launch/log.ts';
+import { promptFiles } from '../work/prompt-log.ts';
+
+export const TRACES = 'checkpoints, captured prompts, launches, audit log, tracker cache, index and vectors';
+
+/** `entry` is the audit log's record of the purge, which stays. */
+export async function removeTraces(project: Project, entry: string, signal: AbortSignal): Promise<Gap[]> {
+  const { root, repository } = project;
+  await dropAllCheckpoints(project, signal);
+  await dropRequests(project, () => true);
+  await keepOnlyEntry(project, entry);
+  dropLaunches(repository?.top ?? root);
+  const caches = (['own', 'shared'] as const).map((scope) => claimCacheFolder(repository?.commonFolder ?? root, scope));
+  return [...promptFiles(root), ...caches].flatMap((path) => {
+    try {
+      rmSync(path, { recursive: true, force: true });
+      return [];
+    } catch (error) {
+      // Windows keeps a file that is open.
+      const message = `${path} is still there: ${messageOf(error)}. Stop codelore's servers, and purge again.`;
+      return { code: 'not-purged', message };
+    }
+  });
+}

@@ -1,0 +1,56 @@
+// Which issue comes next.
+import { LoreError } from '../../core/errors.ts';
+import type { Ticket } from '../../platform/forge/tracker.ts';
+import type { CachedTracker } from './cached.ts';
+import { isWriter } from './forge.ts';
+import { blockOf, byUrgency, isClaimed, isNoTask } from './labels.ts';
+
+export interface Task extends Ticket {
+  standing: 'ready' | 'claimed' | 'blocked';
+  /** Why it is blocked, or what is wrong with a pull request. */
+  problem?: string;
+}
+
+/** Each costs up to a few requests. */
+const MOST_VETTED = 60;
+
+/** The open issues that are work, the most urgent first. */
+export function tasksAmong(issues: readonly Ticket[]): Task[] {
+  const open = new Set(issues.map(({ number }) => number));
+  return issues
+    .filter((issue) => !isNoTask(issue))
+    .sort(byUrgency)
+    .map((issue) => {
+      const problem = blockOf(issue, open);
+      return { ...issue, standing: problem ? 'blocked' : isClaimed(issue) ? 'claimed' : 'ready', problem };
+    });
+}
+
+/** A label alone proves nothing, since an issue form adds labels in its author's name. */
+async function isVouchedFor(tracker: CachedTracker, { author, labels, number }: Ticket): Promise<boolean> {
+  if (await isWriter(tracker, author)) return true;
+  for (const { label, by } of labels.length > 0 ? await tracker.labellings(number) : [])
+    if (labels.includes(label) && (await isWriter(tracker, by))) return true;
+  return false;
+}
+
+/** The first `wanted` ready tasks that someone with write access wrote or labelled. */
+export async function vet(
+  tracker: CachedTracker,
+  tasks: readonly Task[],
+  wanted: number,
+): Promise<{ vetted: Task[]; unvouched: number; unchecked: number }> {
+  const ready = tasks.filter(({ standing }) => standing === 'ready');
+  const vetted: Task[] = [];
+  let unvouched = 0;
+  for (const task of ready.slice(0, MOST_VETTED)) {
+    if (vetted.length === wanted) break;
+    try {
+      if (await isVouchedFor(tracker, task)) vetted.push(task);
+      else unvouched++;
+    } catch (error) {
+      if (!(tracker.stale && error instanceof LoreError)) throw error;
+    }
+  }
+  return { vetted, unvouched, unchecked: vetted.length > 0 ? 0 : ready.length - unvouched };
+}

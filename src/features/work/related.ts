@@ -1,0 +1,50 @@
+// The files, memories and commits that an issue is likely to be about.
+import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import type { Hit } from '../../engine/search/hit.ts';
+import { searchCode } from '../../engine/search/search.ts';
+import type { Ticket } from '../../platform/forge/tracker.ts';
+import type { Project } from '../../project/project.ts';
+import { searchHistory } from '../history/search.ts';
+import { memoryNotes } from '../memory/notes.ts';
+import { searchMemories } from '../memory/search.ts';
+import type { TasksResult } from './result.ts';
+import { readTrace } from './trace.ts';
+
+/** Such as `cartTotal`, `cart_total` or `src/cart.js`, and no address. */
+const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
+
+export async function relatedTo(
+  project: Project,
+  { title, body }: Ticket,
+  given: Call,
+  gaps: Gap[],
+): Promise<TasksResult['related']> {
+  // The task is the answer, so it does not wait long for a first index.
+  const call = { ...given, maxWaitMs: Math.min(given.maxWaitMs, 15_000) };
+  const hitsOf = async <Found>(search: Promise<{ hits: Found[]; gaps: Gap[] }>): Promise<Found[]> => {
+    const found = await search.catch((error: unknown) => {
+      if (!(error instanceof LoreError)) throw error;
+      return { hits: [], gaps: [{ code: error.code, message: error.message }] };
+    });
+    gaps.push(...found.gaps.filter(({ code }) => !gaps.some((known) => known.code === code)));
+    return found.hits;
+  };
+  const query = `${title}\n${readTrace(body).text.slice(0, 4000)}`.trim();
+  const code: Hit[] = [];
+  // An issue is mostly about what the code lacks, so as a whole it may match nothing. Its names and title get a turn too.
+  const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) =>
+    CODE_NAME.test(word),
+  );
+  const limits = new Map([...names.slice(0, 3).map((name) => [name, 1] as const), [query, 15], [title, 15]]);
+  for (const [words, limit] of limits)
+    code.push(...(await hitsOf(searchCode(project, { query: words, mode: 'auto', limit }, call))));
+  const best = code.filter(({ path }, index) => code.findIndex((hit) => hit.path === path) === index).slice(0, 5);
+  const byTitle = { query: title, mode: 'auto', limit: 3 };
+  const memories = await hitsOf(searchMemories(project, byTitle, call));
+  const history = await hitsOf(searchHistory(project, byTitle, call));
+  const notes = (await memoryNotes(project, best, call)).flat();
+  const isNew = (note: string): boolean => !memories.some(({ ref }) => note.includes(ref));
+  return { files: best.map(({ ref }) => ref), notes: [...new Set(notes)].filter(isNew), memories, history };
+}

@@ -1,0 +1,48 @@
+// Makes a release's commits and tag as objects that no ref points to yet. The index and the files are not touched.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Project } from '../../../project/project.ts';
+import type { Plan } from './plan.ts';
+import { gitLine, type Tag, tagMessage } from './refs.ts';
+import { versionFiles, withVersion } from './version-files.ts';
+
+export async function treeWithVersion({ root, repository }: Project, commit: string, version: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'codelore-release-'));
+  const inIndex = (...args: string[]): Promise<string> =>
+    gitLine(
+      repository?.top ?? root,
+      ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false', '-c', `core.hooksPath=${folder}`, ...args],
+      {
+        env: { GIT_INDEX_FILE: join(folder, 'index') },
+      },
+    );
+  try {
+    await inIndex('read-tree', commit);
+    for (const file of await versionFiles(root, commit)) {
+      const blob = await gitLine(root, ['hash-object', '-w', '--stdin'], { input: withVersion(file, version) });
+      await inIndex('update-index', '--cacheinfo', file.mode, blob, `${repository?.prefix}${file.path}`);
+    }
+    return await inIndex('write-tree');
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export async function makeTag(project: Project, plan: Plan): Promise<Tag> {
+  const { root } = project;
+  const { work, main, version, tag: name, notes, until } = plan;
+  // CI often gives git its identity in these.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([key]) => /^GIT_(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL)$/.test(key)),
+  );
+  const tree = await treeWithVersion(project, work.commit, version);
+  const commitOn = (parents: string[], input: string): Promise<string> =>
+    gitLine(root, ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])], { env, input });
+  const isBumped = tree !== (await gitLine(root, ['rev-parse', `${work.commit}^{tree}`]));
+  const bumped = isBumped ? await commitOn([work.commit], `Set the version to ${version}\n`) : work.commit;
+  const commit = await commitOn([main.commit, bumped], `Release ${name}\n\nMerges ${work.name} into ${main.name}.\n`);
+  const tagger = await gitLine(root, ['var', 'GIT_COMMITTER_IDENT'], { env });
+  const input = `object ${commit}\ntype commit\ntag ${name}\ntagger ${tagger}\n\n${tagMessage(name, notes, until)}`;
+  return { name, hash: await gitLine(root, ['mktag'], { input }), commit, notes, until };
+}

@@ -1,0 +1,55 @@
+// The branches and version tags that a release starts from.
+import semver from 'semver';
+import { git, tryGit } from '../../../platform/git/git.ts';
+import type { ProgramOptions } from '../../../platform/process/program.ts';
+
+export type Refs = ReadonlyMap<string, string>;
+
+export const gitLine = async (root: string, args: readonly string[], options?: ProgramOptions): Promise<string> =>
+  (await git(root, args, options)).toString().trim();
+
+export async function localRefs(root: string): Promise<Refs> {
+  const listing = await gitLine(root, ['for-each-ref', '--format=%(refname) %(objectname)']);
+  return new Map([...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', hash = '']) => [ref, hash]));
+}
+
+export function mainBranchAmong(named: string | undefined, refs: Refs): string {
+  const exists = (name: string): boolean => refs.has(`refs/heads/${name}`) || refs.has(`refs/remotes/origin/${name}`);
+  return named ?? ['main', 'master'].find(exists) ?? 'main';
+}
+
+/** The highest first. */
+export function versionTags(refs: Refs): string[] {
+  const tags = [...refs.keys()].flatMap((ref) => /^refs\/tags\/(.+)/.exec(ref)?.[1] ?? []);
+  return tags.filter((tag) => semver.valid(tag)).sort(semver.rcompare);
+}
+
+export async function isAncestor(root: string, older: string, newer: string): Promise<boolean> {
+  return (await tryGit(root, ['merge-base', '--is-ancestor', older, newer])).status === 0;
+}
+
+export interface Tag {
+  name: string;
+  hash: string;
+  commit: string;
+  /** Issues closed up to this time belong to it, or to an earlier release. */
+  until: string;
+  /** Only if `release` made it. */
+  notes?: string;
+}
+
+const TRAILER = 'Codelore-Issues-Until';
+
+/** The tag carries the notes, so that any clone can finish its release. */
+export const tagMessage = (name: string, notes: string, until: string): string =>
+  `${name}\n\n${notes}\n\n${TRAILER}: ${until}\n`;
+
+export async function readTag(root: string, name: string, hash: string): Promise<Tag> {
+  const [object, commit] = [
+    await gitLine(root, ['cat-file', '-p', hash]),
+    await gitLine(root, ['rev-parse', `${hash}^{commit}`]),
+  ];
+  const seconds = /^(?:tagger|committer) .* (\d+) [+-]\d{4}$/m.exec(object)?.[1] ?? 0;
+  const [, notes, until] = new RegExp(`\n\n[^\n]+\n\n(.*)\n\n${TRAILER}: ([\\d:.TZ-]+)$`, 's').exec(object) ?? [];
+  return { name, hash, commit, notes, until: until ?? new Date(Number(seconds) * 1000).toISOString() };
+}

@@ -1,0 +1,143 @@
+// Carries out `release`. Nothing is visible before one atomic push, and all after it follows from the pushed tag,
+// so a run that fails at any point leaves either nothing or a release that the next run finishes.
+import semver from 'semver';
+import type { Call } from '../../../core/call.ts';
+import { LoreError } from '../../../core/errors.ts';
+import type { Gap } from '../../../core/gaps.ts';
+import { ForgeError } from '../../../platform/forge/failure.ts';
+import { git, tryGit } from '../../../platform/git/git.ts';
+import { audited } from '../../../project/policy/audited.ts';
+import { agentOf, refuseIfReadOnly } from '../../../project/policy/authorise.ts';
+import type { Project } from '../../../project/project.ts';
+import { planRun } from '../../run/plan.ts';
+import { placeOf } from '../forge.ts';
+import { ALL_TESTS, checkGates } from './gates.ts';
+import { makeTag } from './objects.ts';
+import { type Plan, planRelease, readStanding, type Standing, workBranch } from './plan.ts';
+import { gitLine, isAncestor, type Tag } from './refs.ts';
+import type { ReleaseResult } from './result.ts';
+
+const publishing = ({ tracker }: Standing): string[] =>
+  tracker ? [`publish the notes on ${placeOf(tracker.connection.remote)}`] : [];
+
+function stepsOf({ work, main, version, tag, files }: Plan, standing: Standing): string[] {
+  return [
+    ...(files.length > 0 ? [`set the version to ${version} in ${files.join(', ')}`] : []),
+    `merge ${work.name} (${work.commit.slice(0, 12)}) into ${main.name} (${main.commit.slice(0, 12)}), and tag it ${tag}`,
+    ...(standing.remote ? [`push ${main.name} and ${tag} to ${standing.remote.name}`] : []),
+    ...publishing(standing),
+  ];
+}
+
+/** Moves the local main branch and sets the tag, both or neither. A branch that is checked out is never moved. */
+async function updateLocal({ root }: Project, { local, main, remote }: Standing, tag: Tag): Promise<Gap[]> {
+  const ref = `refs/heads/${main.name}`;
+  const old = local.get(ref);
+  const isCheckedOut = (await gitLine(root, ['worktree', 'list', '--porcelain'])).split('\n').includes(`branch ${ref}`);
+  const moves = !!old && !isCheckedOut && (await isAncestor(root, old, tag.commit));
+  if (!remote && !moves)
+    throw new LoreError('refused', `${main.name} is checked out in another worktree. Switch that away from it.`);
+  const input = [
+    moves && `update ${ref} ${tag.commit} ${old}\n`,
+    !local.has(`refs/tags/${tag.name}`) && `create refs/tags/${tag.name} ${tag.hash}\n`,
+  ]
+    .filter(Boolean)
+    .join('');
+  const args = ['-c', 'core.hooksPath=/dev/null', 'update-ref', '-m', `release ${tag.name}`, '--stdin'];
+  if (!remote) return git(root, args, { input }).then(() => []);
+  const isDone =
+    (await tryGit(root, args, { input })).status === 0 && (moves || !old || (await isAncestor(root, tag.commit, old)));
+  return isDone
+    ? []
+    : [{ code: 'local-behind', message: `The local ${main.name} was left as it is. Pull it from ${remote.name}.` }];
+}
+
+async function finish(project: Project, standing: Standing, tag: Tag): Promise<{ url?: string; gaps: Gap[] }> {
+  const gaps = await updateLocal(project, standing, tag);
+  const { name, commit, notes = '' } = tag;
+  const url = await standing.tracker
+    ?.publish({ tag: name, commit, notes, prerelease: !!semver.prerelease(name) })
+    .catch((error: unknown) => {
+      if (error instanceof ForgeError) error.message += ` ${name} is pushed; run release again to publish its notes.`;
+      throw error;
+    });
+  return { url, gaps };
+}
+
+async function resume(
+  project: Project,
+  standing: Standing,
+  tag: Tag,
+  call: Call,
+  dryRun?: boolean,
+): Promise<ReleaseResult> {
+  const told = { tag: tag.name, notes: tag.notes, steps: publishing(standing), gates: [], gaps: [] };
+  if (dryRun) return { outcome: 'previewed', ...told };
+  const proposal = {
+    title: `Finish the release ${tag.name}`,
+    detail: [...told.steps, tag.notes].join('\n'),
+    destructive: true,
+  };
+  return {
+    outcome: 'resumed',
+    ...told,
+    ...(await audited(project, call, proposal, () => finish(project, standing, tag))),
+  };
+}
+
+export async function release(
+  project: Project,
+  { version, dryRun }: { version?: string; dryRun?: boolean },
+  call: Call,
+): Promise<ReleaseResult> {
+  refuseIfReadOnly(project, call, 'Releasing');
+  const standing = await readStanding(project, call);
+  const { last, tracker, remote, main } = standing;
+  const isOurs = last?.notes !== undefined;
+  const url = isOurs ? await tracker?.release(last.name) : undefined;
+  if (isOurs && tracker && !url) return resume(project, standing, last, call, dryRun);
+  const work = await workBranch(project, standing);
+  if (
+    last &&
+    (await isAncestor(project.root, work.commit, last.commit)) &&
+    (!version || !semver.valid(version) || semver.eq(version, last.name))
+  ) {
+    const gaps = isOurs && remote && !dryRun ? await updateLocal(project, standing, last) : [];
+    return { outcome: 'nothing-new', tag: last.name, url, steps: [], gates: [], gaps };
+  }
+  const plan = await planRelease(project, standing, work, version);
+  const told = { tag: plan.tag, steps: stepsOf(plan, standing), notes: plan.notes };
+  if (dryRun) {
+    const { ready, ...checked } = await checkGates(project, call);
+    return ready ? { outcome: 'previewed', ...told, ...checked } : { outcome: 'blocked', steps: [], ...checked };
+  }
+
+  // One approval covers the tests too. With two, each retry would use up the first while it asks for the second.
+  const tests = await planRun(project, ALL_TESTS, call).catch(() => undefined);
+  const commands = tests?.commands.flatMap(({ line, notes }) => [`$ ${line}`, ...notes]) ?? [];
+  const detail = [...commands, 'Then, if no gate is red:', ...told.steps, '', plan.notes].join('\n');
+  const agent = agentOf(call);
+  const approved = agent ? { ...call, caller: { ...agent, approval: 'never' as const } } : call;
+  const carryOut = async (): Promise<ReleaseResult> => {
+    const refuseIfMoved = async (): Promise<void> => {
+      if ((await gitLine(project.root, ['rev-parse', 'HEAD'])) !== work.commit)
+        throw new LoreError('conflict', `${work.name} moved in the meantime, so nothing was released. Run this again.`);
+    };
+    await refuseIfMoved();
+    const { ready, ...checked } = await checkGates(project, approved);
+    if (!ready) return { outcome: 'blocked', steps: [], ...checked };
+    await refuseIfMoved();
+    const tag = await makeTag(project, plan);
+    call.signal.throwIfAborted();
+    await remote?.push({ [`refs/heads/${main.name}`]: tag.commit, [`refs/tags/${tag.name}`]: tag.hash });
+    const done = await finish(project, standing, tag);
+    return { outcome: 'released', ...told, ...checked, url: done.url, gaps: [...checked.gaps, ...done.gaps] };
+  };
+  return audited(
+    project,
+    call,
+    { title: `Release ${plan.tag}`, detail, destructive: true },
+    carryOut,
+    ({ outcome }) => outcome,
+  );
+}

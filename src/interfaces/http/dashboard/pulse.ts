@@ -1,0 +1,39 @@
+// What an open dashboard asks for again and again. A stream would take one of the browser's six connections per tab.
+import { basename } from 'node:path';
+import { periodEnd } from '../../../project/policy/auto-approve-window.ts';
+import { pendingRequests } from '../../../project/policy/requests.ts';
+import type { Project } from '../../../project/project.ts';
+import { type Action, onAction, recentActions } from '../activity.ts';
+
+export interface Pulse {
+  name: string;
+  readOnly: boolean;
+  actions: Action[];
+  /** Ids of the requests that wait for the user. */
+  pending: string[];
+  /** Until then, agents need no approval. */
+  approvedUntil?: string;
+}
+
+/** Other processes file requests too, and those are seen only by looking. */
+const LONGEST_WAIT_MS = 2000;
+
+export async function nextAction(project: Project, after: number): Promise<void> {
+  if (recentActions(project, after).length > 0) return;
+  let stop = (): void => {};
+  await new Promise((done) => {
+    setTimeout(done, LONGEST_WAIT_MS).unref();
+    stop = onAction(project, done);
+  });
+  stop();
+}
+
+export async function pulseOf(project: Project, after: number): Promise<Pulse> {
+  return {
+    name: basename(project.root),
+    readOnly: project.readOnly,
+    actions: recentActions(project, after),
+    pending: (await pendingRequests(project)).map(({ id }) => id),
+    approvedUntil: await periodEnd(project),
+  };
+}

@@ -1,0 +1,29 @@
+// What the dashboard needs beyond the operations. These routes are mounted at /owner, behind the owner's session.
+import { Hono } from 'hono';
+import { treeAt } from '../../../platform/workspace/commit-tree.ts';
+import { readAuditLog } from '../../../project/policy/audit-log.ts';
+import { recentActions } from '../activity.ts';
+import type { Env } from '../context.ts';
+import { csvOf } from './csv.ts';
+import { fileView } from './file.ts';
+import { nextAction, pulseOf } from './pulse.ts';
+
+const ACTION_COLUMNS = ['time', 'client', 'via', 'tool', 'input', 'milliseconds', 'tokens', 'error'] as const;
+const AUDIT_COLUMNS = ['time', 'client', 'via', 'title', 'outcome', 'approval', 'note', 'detail'] as const;
+const MOST_EXPORTED = 10_000;
+const CSV = { 'Content-Type': 'text/csv; charset=utf-8' };
+
+export const ownerRoutes = new Hono<Env>()
+  .get('/pulse', async (c) => {
+    const after = Number(c.req.query('after')) || 0;
+    if (c.req.query('wait')) await nextAction(c.var.project, after);
+    return c.json(await pulseOf(c.var.project, after));
+  })
+  .get('/paths', async (c) => c.json((await treeAt(c.var.project)).files.map(({ path }) => path)))
+  .get('/file', async (c) => c.json(await fileView(c.var.project, c.req.query('path') ?? '')))
+  .get('/calls.json', (c) => c.json(recentActions(c.var.project)))
+  .get('/calls.csv', (c) => c.body(csvOf(recentActions(c.var.project), ACTION_COLUMNS), 200, CSV))
+  .get('/audit.json', async (c) => c.json(await readAuditLog(c.var.project, MOST_EXPORTED)))
+  .get('/audit.csv', async (c) =>
+    c.body(csvOf(await readAuditLog(c.var.project, MOST_EXPORTED), AUDIT_COLUMNS), 200, CSV),
+  );

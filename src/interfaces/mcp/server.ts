@@ -1,0 +1,90 @@
+// An MCP server over the operations, for any transport and both protocol eras.
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  PROTOCOL_VERSION_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Call, Progress } from '../../core/call.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
+import { didYouMean, nearest } from '../../core/nearest.ts';
+import { VERSION } from '../../platform/config/version.ts';
+import { askerByRequest, type Exchange, inRounds, type Reply } from './elicitation.ts';
+import { servePrompts } from './prompts.ts';
+import { serveResources } from './resources.ts';
+import type { Grant, Service } from './service.ts';
+import { toolOf } from './tools.ts';
+
+/** Clients give up on a call after 60 s, and a partial answer that says so is worth more than that wait. */
+const MAX_WAIT_MS = 25_000;
+const PROGRESS_EVERY_MS = 1000;
+
+const named = z.object({ name: z.string() });
+const eliciting = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
+
+/** A 2025-era client describes itself once, and a later one in each request. */
+function clientOf(server: Server, { mcpReq }: ServerContext): { name?: string; hasForms: boolean; isLegacy: boolean } {
+  const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+  const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+  const modes = eliciting.safeParse(capabilities).data?.elicitation;
+  return {
+    name: named.safeParse(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).data?.name,
+    hasForms: !!modes && (!!modes.form || !modes.url),
+    isLegacy: !envelope[PROTOCOL_VERSION_META_KEY],
+  };
+}
+
+function callOf({ signal, current }: Exchange): Call {
+  let [sent, last] = [0, 0];
+  const progress = ({ label, done, total }: Progress): void => {
+    const mcpReq = current()?.mcpReq;
+    const progressToken = mcpReq?._meta?.progressToken;
+    if (progressToken === undefined || Date.now() - last < PROGRESS_EVERY_MS) return;
+    last = Date.now();
+    // The protocol wants a number that only rises, and a call may pass through several stages.
+    const params = { progressToken, progress: ++sent, message: total > 0 ? `${label}: ${done} of ${total}` : label };
+    mcpReq?.notify({ method: 'notifications/progress', params }).catch(() => {});
+  };
+  return { via: 'mcp', signal, maxWaitMs: MAX_WAIT_MS, progress };
+}
+
+/** Cheap to make, so HTTP makes one for each request, with that request's grant. */
+export function createServer(service: Service, grant: Grant = { id: 'stdio' }): Server {
+  const server = new Server(
+    { name: 'codelore', version: VERSION },
+    { capabilities: { tools: {} }, instructions: service.instructions(grant) },
+  );
+  server.setRequestHandler('tools/list', async () => ({ tools: (await service.tools(grant)).map(toolOf) }));
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<Reply> => {
+    const offered = await service.offered();
+    const tool = offered.find(({ tool }) => tool === params.name);
+    if (!tool) {
+      const names = offered.map(({ tool }) => tool);
+      const hint = didYouMean(nearest(params.name, names));
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".${hint}`);
+    }
+    const client = clientOf(server, context);
+    const who = { ...grant, name: grant.name ?? client.name };
+    const work = async (exchange: Exchange): Promise<CallToolResult> => {
+      try {
+        const { text } = await service.call(tool, params.arguments, who, callOf(exchange), exchange.asker);
+        return { content: [{ type: 'text', text }] };
+      } catch (error) {
+        const text = `${error instanceof LoreError ? error.code : 'failed'}: ${messageOf(error).slice(0, 8000)}`;
+        return { isError: true, content: [{ type: 'text', text }] };
+      }
+    };
+    if (client.hasForms && !client.isLegacy)
+      return inRounds(context, JSON.stringify([grant, params.name, params.arguments]), work);
+    const asker = client.hasForms ? askerByRequest(context) : undefined;
+    return work({ signal: context.mcpReq.signal, current: () => context, asker });
+  });
+  serveResources(server, service, grant);
+  servePrompts(server);
+  return server;
+}

@@ -1,0 +1,132 @@
+// What one `serve` offers over any transport: its tools under the policy, and a project that is opened on first need.
+
+import { estimateTokens } from '../../core/budget.ts';
+import type { Call } from '../../core/call.ts';
+import type { Approval, Asker, Caller, Permission } from '../../core/caller.ts';
+import { LoreError } from '../../core/errors.ts';
+import { type Allowance, type Result, TOOL_SETS, type ToolSet } from '../../operations/operation.ts';
+import { answerText, parseInput, perform } from '../../operations/perform.ts';
+import { NAMED, type Named } from '../../operations/registry.ts';
+import { readUserSettings } from '../../platform/config/settings.ts';
+import { forgeRemote } from '../../platform/forge/remote.ts';
+import { resolveRoot } from '../../platform/workspace/root.ts';
+import { outlineOf, recordAction } from '../../project/policy/activity.ts';
+import { type Policy, policyOf } from '../../project/policy/policy.ts';
+import { oneVisibleLine } from '../../project/policy/visible.ts';
+import { type OpenOptions, openProject, type Project } from '../../project/project.ts';
+import { BUILT_IN, instructionsFor } from './instructions.ts';
+import { isPermitted } from './tools.ts';
+
+export interface ServeOptions extends OpenOptions {
+  root?: string;
+  sets?: readonly ToolSet[];
+  allowed?: readonly Allowance[];
+  permission?: Permission;
+  approval?: Approval;
+  /** Asks when the client cannot. Only a server whose standard input carries no protocol has one. */
+  terminal?: Asker;
+}
+
+/** Who a request comes from, and what it may do. Without `name`, an MCP client's own is shown. */
+export type Grant = Pick<Caller, 'id' | 'readOnly'> & { name?: string };
+
+export interface Service {
+  /** Fails if the root or its settings cannot be used; each call then says why. */
+  project(): Promise<Project>;
+  /** The tools of the chosen sets, whatever the permission. */
+  offered(): Promise<readonly Named[]>;
+  /** Those of them that this grant may call. */
+  tools(grant: Grant): Promise<readonly Named[]>;
+  /** With the repository's CONTEXT.md, if this grant may read. */
+  instructions(grant: Grant): string;
+  /** Checks the permission and the input, runs the tool and records the action. `asker` comes before the terminal. */
+  call(tool: Named, input: unknown, grant: Grant, call: Call, asker?: Asker): Promise<{ result: Result; text: string }>;
+  close(): Promise<void>;
+}
+
+async function defaultSets(root: string | undefined): Promise<readonly ToolSet[]> {
+  const hasForge = await (async () => forgeRemote(resolveRoot(root)))().catch(() => undefined);
+  return TOOL_SETS.filter((set) => set !== 'work' || hasForge);
+}
+
+export function createService({
+  root,
+  sets,
+  allowed = [],
+  permission,
+  approval,
+  terminal,
+  ...options
+}: ServeOptions): Service {
+  let opening: Promise<Project> | undefined;
+  const project = (): Promise<Project> => {
+    opening ??= openProject(root, options);
+    // The user may correct a settings file while the server runs.
+    return opening.catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
+  };
+  // Begun at once, so that git answers during the handshake.
+  const offered = Promise.resolve(sets ?? defaultSets(root)).then((chosen) =>
+    NAMED.filter(({ operation: { tool } }) => tool && [...chosen, ...allowed].includes(tool.set)),
+  );
+
+  function accessOf(grant: Grant): Pick<Policy, 'reads' | 'writes'> {
+    const readOnly = grant.readOnly || options.readOnly;
+    try {
+      return policyOf({ root: resolveRoot(root), settings: readUserSettings() }, { permission, readOnly });
+    } catch {
+      // The tools are listed so that a call can say what is wrong with the settings.
+      return { reads: permission !== 'write', writes: permission !== 'read' && !readOnly };
+    }
+  }
+
+  async function tools(grant: Grant): Promise<readonly Named[]> {
+    const access = accessOf(grant);
+    return (await offered).filter((tool) => isPermitted(tool, access));
+  }
+
+  const call: Service['call'] = async (named, raw, { id, name = id, readOnly }, given, asker = terminal) => {
+    const opened = await project();
+    const caller = { id, name, readOnly: readOnly || options.readOnly, permission, approval, asker };
+    const began = Date.now();
+    const record = (text: string, error?: string): void =>
+      recordAction(opened, {
+        time: new Date(began).toISOString(),
+        via: given.via,
+        client: oneVisibleLine(name, 80),
+        tool: named.tool,
+        input: outlineOf(raw),
+        milliseconds: Date.now() - began,
+        tokens: estimateTokens(text),
+        ...(error && { error }),
+      });
+    try {
+      const policy = policyOf(opened, caller);
+      if (!isPermitted(named, policy)) {
+        const [code, access] = policy.writes
+          ? (['refused', 'write-only'] as const)
+          : (['read-only', 'read-only'] as const);
+        throw new LoreError(code, `${named.tool} is not permitted, since this access is ${access}. Ask the user.`);
+      }
+      const input = parseInput(named.operation, raw);
+      const result = await perform(opened, named.operation, input, { ...given, caller });
+      const text = answerText(named.operation, input, result);
+      record(text);
+      return { result, text };
+    } catch (error) {
+      record('', error instanceof LoreError ? error.code : 'failed');
+      throw error;
+    }
+  };
+
+  return {
+    project,
+    offered: () => offered,
+    tools,
+    instructions: (grant) => (accessOf(grant).reads ? instructionsFor(root) : BUILT_IN),
+    call,
+    close: async () => (await opening?.catch(() => undefined))?.close(),
+  };
+}

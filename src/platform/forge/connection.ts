@@ -1,0 +1,133 @@
+// The one door to a forge. Only this file attaches a token, and only to the API's own origin; no client library sees it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
+import { LoreError } from '../../core/errors.ts';
+import { VERSION } from '../config/version.ts';
+import { reasonOf } from '../models/reason.ts';
+import { ForgeError } from './failure.ts';
+import type { ForgeRemote } from './remote.ts';
+import { failureOf, type Reply, requestedWait } from './reply.ts';
+import { type Token, tokenFor } from './token.ts';
+
+export interface ConnectOptions {
+  signal: AbortSignal;
+  offline: boolean;
+  /** Retries and redirects count. */
+  maxRequests?: number;
+  /** The longest wait for a rate limit to pass, in milliseconds. */
+  maxWaitMs?: () => number;
+  onWait?: (milliseconds: number) => void;
+}
+
+export interface Connection {
+  remote: ForgeRemote;
+  /** Where the token came from, if there is one. */
+  tokenSource: string | undefined;
+  requests: number;
+  /** By the forge's clock, at its last answer. */
+  now: string;
+  /** Throws a `ForgeError` for every failure, a status of 400 or more included. */
+  fetch(url: string, init?: RequestInit): Promise<Response>;
+}
+
+const ATTEMPTS = 4;
+const FIRST_PAUSE_MS = 250;
+const TIMEOUT_MS = 60_000;
+const MOST_REDIRECTS = 5;
+const MOST_WAITS = 5;
+
+const isDown = (error: unknown): boolean => error instanceof ForgeError && error.trouble === 'down';
+const breakers = new Map<string, ReturnType<typeof circuitBreaker>>();
+
+function breakerOf(origin: string): ReturnType<typeof circuitBreaker> {
+  const breaker =
+    breakers.get(origin) ??
+    circuitBreaker(handleWhen(isDown), { halfOpenAfter: 60_000, breaker: new ConsecutiveBreaker(5) });
+  breakers.set(origin, breaker);
+  return breaker;
+}
+
+function credentialHeader({ kind }: ForgeRemote, { value }: Token): [string, string] {
+  // A browser login of glab gives an OAuth token, 64 hex digits, which GitLab takes only as a bearer.
+  const isBearer = kind === 'github' || /^[0-9a-f]{64}$/.test(value);
+  return isBearer ? ['authorization', `Bearer ${value}`] : ['private-token', value];
+}
+
+/** A write that failed may still have happened, so only a read is sent again. */
+function isRead(url: URL, { method = 'GET', body }: RequestInit): boolean {
+  return method === 'GET' || (url.pathname.endsWith('/graphql') && /^\{"query":"query\b/.test(String(body)));
+}
+
+export async function connect(remote: ForgeRemote, options: ConnectOptions): Promise<Connection> {
+  const { signal, offline, maxRequests = Number.POSITIVE_INFINITY, maxWaitMs = () => 60_000, onWait } = options;
+  if (offline)
+    throw new LoreError('refused', `Reaching ${remote.host} needs the network. Turn off offline mode to allow it.`);
+  const token = await tokenFor(remote);
+  const { origin } = new URL(remote.url);
+
+  async function send(url: URL, init: RequestInit): Promise<Reply> {
+    const headers = new Headers(init.headers);
+    headers.set('user-agent', `codelore/${VERSION}`);
+    if (token) headers.set(...credentialHeader(remote, token));
+    connection.requests++;
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(new Error('no answer came in time')), TIMEOUT_MS);
+    let reply: Reply;
+    try {
+      const either = AbortSignal.any([signal, timeout.signal]);
+      const response = await fetch(url, { ...init, headers, redirect: 'manual', signal: either });
+      const text = await response.text();
+      // A server may repeat the token in an error, and someone may have pasted it into a comment.
+      const safe = token && token.value.length >= 12 ? text.replaceAll(token.value, '[masked]') : text;
+      reply = { status: response.status, headers: response.headers, text: safe };
+    } catch (error) {
+      signal.throwIfAborted();
+      throw new ForgeError('down', `${remote.host} cannot be reached: ${reasonOf(error)}`, 'Try again later.');
+    } finally {
+      clearTimeout(timer);
+    }
+    connection.now = new Date(Date.parse(reply.headers.get('date') ?? '') || Date.now()).toISOString();
+    if (reply.status >= 500) throw failureOf(reply, remote, token?.source);
+    return reply;
+  }
+
+  async function request(address: string, init: RequestInit = {}): Promise<Response> {
+    let url = new URL(address);
+    for (let [failures, waits, redirects] = [0, 0, 0]; ; ) {
+      if (url.origin !== origin || url.username || url.password) {
+        const reason = `${remote.host} pointed to ${url.origin}, which is not followed`;
+        throw new ForgeError(
+          'rejected',
+          reason,
+          'If the forge has moved, correct the remote or "forges" in your settings.',
+        );
+      }
+      if (connection.requests >= maxRequests)
+        throw new ForgeError('limited', `The limit of ${maxRequests} requests was reached`, 'Run it again.');
+      let reply: Reply;
+      try {
+        reply = await breakerOf(origin).execute(() => send(url, init));
+      } catch (error) {
+        if (error instanceof BrokenCircuitError)
+          throw new ForgeError('paused', `${remote.host} failed 5 times in a row`, 'Try again in a minute.');
+        if (!isDown(error) || ++failures === ATTEMPTS || !isRead(url, init)) throw error;
+        await sleep(FIRST_PAUSE_MS * 2 ** (failures - 1) * (0.5 + Math.random()), undefined, { signal });
+        continue;
+      }
+      const { status, headers, text } = reply;
+      const [wait, location] = [requestedWait(reply, url), headers.get('location')];
+      if (wait !== undefined) {
+        if (wait > maxWaitMs() || ++waits > MOST_WAITS) throw failureOf(reply, remote, token?.source, wait);
+        onWait?.(wait);
+        await sleep(wait + Math.random() * FIRST_PAUSE_MS, undefined, { signal });
+      } else if (location && status >= 300 && (status >= 307 || isRead(url, init)) && ++redirects <= MOST_REDIRECTS) {
+        url = new URL(location, url);
+      } else if (status >= 300) throw failureOf(reply, remote, token?.source);
+      else return new Response(text || null, { status, headers });
+    }
+  }
+
+  const now = new Date().toISOString();
+  const connection: Connection = { remote, tokenSource: token?.source, requests: 0, now, fetch: request };
+  return connection;
+}

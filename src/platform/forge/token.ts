@@ -1,0 +1,51 @@
+// Finds the token for one host. Every source is asked by host, so none can hand over another host's token.
+import { LoreError } from '../../core/errors.ts';
+import { runProgram } from '../process/program.ts';
+import { storedSecret } from '../secrets/credential-store.ts';
+import type { ForgeHost } from './hosts.ts';
+
+export interface Token {
+  value: string;
+  /** Where it came from, for messages. */
+  source: string;
+}
+
+const PROGRAM_WAIT_MS = 10_000;
+
+async function fromProgram({ kind, host, declared }: ForgeHost): Promise<string | undefined> {
+  // For a host that it does not know, glab answers with its general token.
+  if (kind === 'gitlab' && !declared) return undefined;
+  // Both programs would repeat a token from the environment for whichever host they are asked about.
+  const kept = Object.entries(process.env).filter(([name]) => !/_TOKEN$/i.test(name));
+  const env = { ...Object.fromEntries(kept), GH_NO_UPDATE_NOTIFIER: '1', GLAB_CHECK_UPDATE: 'false' };
+  const options = { env, signal: AbortSignal.timeout(PROGRAM_WAIT_MS), maxBytes: 10_000 };
+  const output = await (kind === 'github'
+    ? runProgram('gh', ['auth', 'token', `--hostname=${host}`], options)
+    : runProgram('glab', ['config', 'get', 'token', `--host=${host}`], options)
+  ).catch(() => undefined);
+  return output?.status === 0 ? /^[!-~]+$/.exec(output.stdout.toString().trim())?.[0] : undefined;
+}
+
+export async function tokenFor(forge: ForgeHost): Promise<Token | undefined> {
+  if (!forge.declared && !forge.url.startsWith('https:')) return undefined;
+  type Source = [string, () => Promise<string | undefined> | string | undefined];
+  const sources: Source[] = [
+    ...forge.tokenVariables.map((name): Source => [name, () => process.env[name]?.trim()]),
+    ...[forge.host, ...forge.tokenVariables].map((name): Source => [`the stored ${name}`, () => storedSecret(name)]),
+    [forge.kind === 'github' ? 'gh' : 'glab', () => fromProgram(forge)],
+  ];
+  for (const [source, read] of sources) {
+    const value = await read();
+    if (!value) continue;
+    // `fetch` would refuse it with a message that repeats it.
+    if (/[^!-~]/.test(value)) throw new LoreError('bad-config', `${source} holds more than a token. Set it again.`);
+    return { value, source };
+  }
+  return undefined;
+}
+
+export function howToSignIn({ kind, host, url, declared, tokenVariables: [variable] }: ForgeHost): string {
+  if (!declared && !url.startsWith('https:')) return `List ${host} under "forges" in your settings to send it a token.`;
+  const program = kind === 'github' ? `, or \`gh auth login\`` : declared ? `, or \`glab auth login\`` : '';
+  return `${variable ? `Set ${variable}, or run` : 'Run'} \`codelore credentials set ${host}\`${program}.`;
+}

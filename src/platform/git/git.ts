@@ -1,0 +1,38 @@
+// Runs git so that neither the repository nor an inherited variable can make it start a program or use the network.
+import { LoreError } from '../../core/errors.ts';
+import { type Output, type ProgramOptions, runProgram } from '../process/program.ts';
+
+const SAFE_CONFIG = ['core.fsmonitor=false', 'core.quotePath=false', 'log.showSignature=false', 'color.ui=false'];
+/** These only say where the user's own configuration and git's own parts are. */
+const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
+
+function environment(): NodeJS.ProcessEnv {
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name) || KEPT.test(name))),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    LC_ALL: 'C',
+  };
+}
+
+/** `options.env` is added to the scrubbed environment. */
+export function tryGit(folder: string, args: readonly string[], options: ProgramOptions = {}): Promise<Output> {
+  const config = SAFE_CONFIG.flatMap((setting) => ['-c', setting]);
+  const env = { ...environment(), ...options.env };
+  return runProgram('git', ['-C', folder, '--no-pager', ...config, ...args], { ...options, env });
+}
+
+export async function git(folder: string, args: readonly string[], options: ProgramOptions = {}): Promise<Buffer> {
+  const { status, stdout, stderr, cut } = await tryGit(folder, args, options);
+  if (status === 0 && !cut) return stdout;
+  const why = cut ? 'it printed too much. Ask for less.' : stderr.trim().split('\n').slice(0, 3).join(' ');
+  throw new LoreError('program-failed', `git ${args[0]} failed: ${why}`);
+}
+
+/** The records of output printed with `-z`. */
+export function recordsOf(output: Buffer): string[] {
+  return output.toString().split('\0').slice(0, -1);
+}

@@ -1,0 +1,79 @@
+// Runs tasks in worker threads.
+import { Console } from 'node:console';
+import { parentPort, Worker } from 'node:worker_threads';
+import { type ErrorCode, LoreError, messageOf } from '../../core/errors.ts';
+import { assetPath } from '../config/assets.ts';
+// Workers inherit its lock only if it exists before they start.
+import './unoptimised.ts';
+
+type Reply<Result> = { id: number } & ({ result: Result } | { failure: string; code?: ErrorCode });
+
+export interface TaskWorker<Task, Result> {
+  run(task: Task): Promise<Result>;
+  /** Tasks in progress, and later ones, fail with the reason. */
+  end(reason: unknown): Promise<void>;
+}
+
+/** The worker keeps the process alive only if it `isAwaited`, and then only while it has a task. */
+export function startWorker<Task, Result>(script: string, isAwaited: boolean): TaskWorker<Task, Result> {
+  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
+  const worker = new Worker(assetPath(`js/${script}.js`), options);
+  const waiting = new Map<number, { resolve(result: Result): void; reject(reason: unknown): void }>();
+  let ended: { reason: unknown } | undefined;
+  let lastId = 0;
+  const end = async (reason: unknown): Promise<void> => {
+    ended ??= { reason };
+    for (const { reject } of waiting.values()) reject(reason);
+    waiting.clear();
+    await worker.terminate();
+  };
+  worker.on('error', end).on('message', (reply: Reply<Result>) => {
+    const task = waiting.get(reply.id);
+    waiting.delete(reply.id);
+    if (waiting.size === 0 && !ended) worker.unref();
+    if ('result' in reply) task?.resolve(reply.result);
+    else task?.reject(reply.code ? new LoreError(reply.code, reply.failure) : new Error(reply.failure));
+  });
+  worker.unref();
+  const run = (task: Task): Promise<Result> =>
+    new Promise((resolve, reject) => {
+      if (ended) return reject(ended.reason);
+      worker.postMessage({ id: ++lastId, task });
+      waiting.set(lastId, { resolve, reject });
+      if (isAwaited) worker.ref();
+    });
+  return { run, end };
+}
+
+/** Runs `use` once per worker, all at the same time, and ends the workers. They do not keep the process alive. */
+export async function withWorkers<Task, Result>(
+  script: string,
+  size: number,
+  signal: AbortSignal,
+  use: (run: (task: Task) => Promise<Result>) => Promise<void>,
+): Promise<void> {
+  signal.throwIfAborted();
+  const workers = Array.from({ length: size }, () => startWorker<Task, Result>(script, false));
+  const endAll = (): Promise<unknown> => Promise.all(workers.map(({ end }) => end(signal.reason)));
+  signal.addEventListener('abort', endAll);
+  try {
+    await Promise.all(workers.map(({ run }) => use(run)));
+  } finally {
+    signal.removeEventListener('abort', endAll);
+    await endAll();
+  }
+}
+
+/** The worker's side. */
+export function serveTasks<Task, Result>(handle: (task: Task) => Promise<Result>): void {
+  // Standard output may be carrying a protocol.
+  globalThis.console = new Console(process.stderr);
+  const reply = (message: Reply<Result>): void => parentPort?.postMessage(message);
+  parentPort?.on('message', ({ id, task }: { id: number; task: Task }) =>
+    handle(task).then(
+      (result) => reply({ id, result }),
+      (error: unknown) =>
+        reply({ id, failure: messageOf(error), code: error instanceof LoreError ? error.code : undefined }),
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+// One cache folder per repository, under a cap on their total size.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { LoreError, messageOf } from '../../core/errors.ts';
+import { ownFolders } from '../config/folders.ts';
+
+const OLD_FACTS_MS = 7 * 24 * 3_600_000;
+
+/**
+ * Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root.
+ * A `shared` one serves every repository of that name, and so may hold only what is keyed by content.
+ */
+export function claimCacheFolder(home: string, scope: 'own' | 'shared' = 'own'): string {
+  const name = basename(basename(home) === '.git' ? dirname(home) : home)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40);
+  const ending = scope === 'own' ? createHash('sha256').update(home).digest('hex').slice(0, 16) : scope;
+  const folder = join(ownFolders().cache, 'indexes', `${name}-${ending}`);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    utimesSync(folder, new Date(), new Date());
+    return folder;
+  } catch (error) {
+    const next = 'Set CODELORE_HOME to a folder that you can write to.';
+    throw new LoreError('cache-failed', `The cache folder cannot be made: ${messageOf(error)}. ${next}`);
+  }
+}
+
+export function folderBytes(folder: string): number {
+  const sizeOf = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+  // The user may clear the cache at any time.
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.reduce((sum, name) => sum + sizeOf(name), 0);
+}
+
+/** Each release may name its facts anew. Two releases in use side by side both keep theirs. */
+function dropOldFacts(folder: string): void {
+  const names = readdirSync(folder).filter((name) => /^facts-\w+\.db/.test(name));
+  const versionOf = (name: string): string => name.slice(0, name.indexOf('.'));
+  const isRecent = (name: string): boolean => Date.now() - statSync(join(folder, name)).mtimeMs < OLD_FACTS_MS;
+  const inUse = new Set(names.filter(isRecent).map(versionOf));
+  for (const name of names) if (!inUse.has(versionOf(name))) rmSync(join(folder, name));
+}
+
+/** Drops the least recently used of the other folders until all fit. */
+export function trimCache(kept: string, maxBytes: number): void {
+  try {
+    dropOldFacts(kept);
+    const others = readdirSync(dirname(kept), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && entry.name !== basename(kept))
+      .map(({ name }) => join(dirname(kept), name))
+      .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    let bytes = folderBytes(kept);
+    for (const folder of others) {
+      bytes += folderBytes(folder);
+      if (bytes > maxBytes) rmSync(folder, { recursive: true, force: true });
+    }
+  } catch {
+    // Another process is trimming too, or Windows holds a file open. The next build tries again.
+  }
+}

@@ -1,0 +1,112 @@
+// Reads and replaces what stands at one path, exactly: its kind, its mode and its bytes.
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { LoreError, systemCode } from '../../core/errors.ts';
+import { byteSize } from '../../core/phrases.ts';
+import { confine, folderOf } from './paths.ts';
+import { readRegularFile } from './working-tree.ts';
+
+export interface Entry {
+  kind: 'file' | 'link' | 'folder';
+  /** Permission bits. */
+  mode: number;
+  /** A link's target; empty for a folder. */
+  bytes: Buffer;
+}
+
+const MAX_ENTRY_BYTES = 50_000_000;
+export const NO_BYTES = Buffer.alloc(0);
+
+function statsAt(absolute: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(absolute, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === 'ENOTDIR') return undefined;
+    throw new LoreError('unreadable', `That path cannot be used (${systemCode(error)}). Choose another.`);
+  }
+}
+
+/** A folder on the way may have become a link since the path was admitted. */
+function placeOf(root: string, path: string): string {
+  if (confine(root, folderOf(path)).realPath !== folderOf(path))
+    throw new LoreError('conflict', `A folder above ${path} is now a link. Put the folder back first.`);
+  return join(root, path);
+}
+
+/** `path` is a real path from the root. A link at its end is not followed. */
+export function readEntry(root: string, path: string): Entry | undefined {
+  const absolute = placeOf(root, path);
+  const stats = statsAt(absolute);
+  if (!stats) return undefined;
+  if (stats.isSymbolicLink()) return { kind: 'link', mode: 0o777, bytes: fs.readlinkSync(absolute, 'buffer') };
+  const mode = stats.mode & 0o7777;
+  if (stats.isDirectory()) return { kind: 'folder', mode, bytes: NO_BYTES };
+  const bytes = stats.isFile() && stats.size <= MAX_ENTRY_BYTES ? readRegularFile(absolute) : undefined;
+  if (bytes) return { kind: 'file', mode, bytes };
+  const limit = `a readable, regular file of up to ${byteSize(MAX_ENTRY_BYTES)}`;
+  throw new LoreError('unreadable', `${path} is not ${limit}, so no checkpoint can hold it. Ask the user.`);
+}
+
+export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a && b ? a.kind === b.kind && a.bytes.equals(b.bytes) : a === b;
+}
+
+export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+  // Windows keeps only whether a file can be written.
+  const kept = process.platform === 'win32' ? 0o200 : 0o7777;
+  return sameContent(a, b) && (a?.kind !== 'file' || (a.mode & kept) === ((b?.mode ?? 0) & kept));
+}
+
+/** The name follows from the path, so that what a killed process left can be found again. */
+function temporaryFor(absolute: string, path: string): string {
+  return join(dirname(absolute), `.codelore-${createHash('sha1').update(path).digest('hex').slice(0, 12)}.tmp`);
+}
+
+export function removeLeftover(root: string, path: string): void {
+  const temporary = temporaryFor(placeOf(root, path), path);
+  if (statsAt(temporary)) fs.unlinkSync(temporary);
+}
+
+function writeFile(temporary: string, { mode, bytes }: Entry, replaced: fs.Stats | undefined): void {
+  const descriptor = fs.openSync(temporary, 'wx', 0o600);
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    try {
+      if (replaced) fs.fchownSync(descriptor, replaced.uid, replaced.gid);
+    } catch {
+      // Only root may give a file to another owner.
+    }
+    fs.fchmodSync(descriptor, mode);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** One step, which a reader sees whole or not at all. `check` runs last before it. A folder in use stays. */
+export function putEntry(root: string, path: string, entry: Entry | undefined, check: () => void): void {
+  const absolute = placeOf(root, path);
+  const present = statsAt(absolute);
+  if (entry?.kind === 'folder') {
+    fs.mkdirSync(absolute, { recursive: true, mode: entry.mode });
+    // The umask would narrow the mode of a folder that is being restored.
+    if (!present) fs.chmodSync(absolute, entry.mode | (fs.statSync(absolute).mode & 0o2000));
+  } else if (entry) {
+    const temporary = temporaryFor(absolute, path);
+    try {
+      removeLeftover(root, path);
+      if (entry.kind === 'link') fs.symlinkSync(entry.bytes, temporary);
+      else writeFile(temporary, entry, present);
+      check();
+      fs.renameSync(temporary, absolute);
+    } finally {
+      removeLeftover(root, path);
+    }
+  } else if (present?.isDirectory()) {
+    if (fs.readdirSync(absolute).length === 0) fs.rmdirSync(absolute);
+  } else if (present) {
+    check();
+    fs.unlinkSync(absolute);
+  }
+}

@@ -1,0 +1,56 @@
+// The set of files that a query is about: the working tree as it is now, or a commit.
+import { byteSize } from '../../core/phrases.ts';
+
+export interface TreeFile {
+  path: string;
+  size: number;
+  /** Equal stamps mean equal bytes. Empty where metadata cannot promise that; a committed file's is its blob id. */
+  stamp: string;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export interface Tree {
+  /** Absent for the working tree. */
+  commit?: string;
+  /** Ordered by path. */
+  files: readonly TreeFile[];
+  skipped: readonly Skipped[];
+  /** Gives nothing for a file that has gone or cannot be read. */
+  read(files: readonly TreeFile[]): Promise<(Buffer | undefined)[]>;
+}
+
+export const MAX_FILE_BYTES = 8_000_000;
+
+export const SKIP = {
+  withheld: 'withheld: may hold credentials',
+  link: 'symbolic link',
+  nested: 'another repository',
+  special: 'not a regular file',
+  large: `larger than ${byteSize(MAX_FILE_BYTES)}`,
+  unreadable: 'cannot be read',
+  name: 'its name is not UTF-8',
+  binary: 'binary',
+} as const;
+
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
+}
+
+/** Groups files so that each group is worth one read or message, and none is large. */
+export function batchesOf<File extends TreeFile>(files: readonly File[], maxBytes: number): File[][] {
+  const batches: File[][] = [];
+  let bytes = Number.POSITIVE_INFINITY;
+  for (const file of files) {
+    if (bytes + file.size > maxBytes) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches.at(-1)?.push(file);
+    bytes += file.size + 1000;
+  }
+  return batches;
+}

@@ -1,0 +1,146 @@
+// Watches every folder in which a file of the working tree could appear. This serves only with inotify on a local
+// disk, which queues an event before the write returns: once the queue is drained, no earlier change is unseen.
+import { type FSWatcher, lstatSync, readdirSync, readFileSync, statfsSync, statSync, watch } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { git, recordsOf, tryGit } from '../git/git.ts';
+import type { Location } from './access.ts';
+import { folderOf } from './paths.ts';
+import { SKIP, type Tree } from './tree.ts';
+
+/** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Network and shared folders change without a word. */
+const LOCAL_DISKS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
+/** Watches are a limited resource, which editors and build tools need too. */
+const WATCHES_SHARE = 0.25;
+/** After this many events between two looks, the queue may have overflowed. */
+const MAX_EVENTS = 5000;
+const RULE_FILES = ['.gitignore', '.mcpignore', 'codelore.json'];
+
+export interface Watch {
+  /** The paths that changed since the last call, or nothing once the watch has lapsed because the folders or the rules changed. */
+  changes(): Promise<string[] | undefined>;
+  close(): void;
+}
+
+/** The files outside the watched folders that decide which files the tree has. Git's index comes first. */
+async function rulesOf({ root, repository, outer }: Location): Promise<string[]> {
+  const ask = async (...args: string[]): Promise<string[]> =>
+    (await tryGit(root, args)).stdout.toString().split('\n').filter(Boolean);
+  const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  return [
+    ...(await ask('rev-parse', ...['index', 'info/exclude', 'config'].flatMap((name) => ['--git-path', name]))),
+    ...(await ask('config', '--path', 'core.excludesFile')),
+    ...[join(homedir(), '.gitconfig'), join(configHome, 'git/config'), join(configHome, 'git/ignore')],
+    ...(repository?.prefix ?? '')
+      .split('/')
+      .flatMap((_, depth) => RULE_FILES.map((name) => '../'.repeat(depth) + name)),
+    ...(outer ? await rulesOf(outer.location) : []),
+  ].map((file) => resolve(root, file));
+}
+
+const changedAt = (file: string): bigint | undefined =>
+  statSync(file, { throwIfNoEntry: false, bigint: true })?.ctimeNs;
+
+async function notIgnored(root: string, folders: readonly string[]): Promise<string[]> {
+  if (folders.length === 0) return [];
+  const input = folders.map((folder) => `./${folder}\0`).join('');
+  const { stdout } = await tryGit(root, ['check-ignore', '-z', '--stdin'], {
+    input,
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const ignored = new Set(recordsOf(stdout));
+  return folders.filter((folder) => !ignored.has(`./${folder}`));
+}
+
+/** Each folder is watched before it is read, so none can appear unnoticed. `add` throws if one cannot be watched. */
+async function watchFolders(root: string, tree: Tree, add: (folder: string) => void): Promise<void> {
+  const listed = new Set(['']);
+  for (const { path } of [...tree.files, ...tree.skipped]) {
+    for (let folder = folderOf(path); !listed.has(folder); folder = folderOf(folder)) listed.add(folder);
+  }
+  const nested = new Set(tree.skipped.filter(({ reason }) => reason === SKIP.nested).map(({ path }) => path));
+  for (let level = ['']; level.length > 0; ) {
+    const below = level.flatMap((folder) => {
+      add(folder);
+      const entries = nested.has(folder) ? [] : readdirSync(join(root, folder), { withFileTypes: true });
+      return entries
+        .filter((entry) => entry.isDirectory() && entry.name !== '.git')
+        .map(({ name }) => join(folder, name));
+    });
+    const unlisted = await notIgnored(
+      root,
+      below.filter((folder) => !listed.has(folder)),
+    );
+    level = [...below.filter((folder) => listed.has(folder)), ...unlisted];
+  }
+}
+
+/** Gives nothing where a watch cannot be trusted or afforded. */
+export async function startWatch(location: Location, sweep: () => Promise<Tree>): Promise<Watch | undefined> {
+  const { root } = location;
+  const watchers = new Map<string, FSWatcher>();
+  const changed = new Set<string>();
+  let [count, lapsed] = [0, false];
+  const close = (): void => {
+    lapsed = true;
+    for (const watcher of watchers.values()) watcher.close();
+  };
+  const notice = (folder: string, event: string, name: string | null): void => {
+    const path = join(folder, name ?? '');
+    changed.add(path);
+    const isFolder = (): boolean =>
+      watchers.has(path) || !!lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory();
+    try {
+      if (++count > MAX_EVENTS || !name || RULE_FILES.includes(name) || (event === 'rename' && isFolder())) close();
+    } catch {
+      close();
+    }
+  };
+  const add = (folder: string, allowed: number): void => {
+    const absolute = join(root, folder);
+    if (lapsed || watchers.size >= allowed || !LOCAL_DISKS.has(statfsSync(absolute).type))
+      throw new Error('Not watchable.');
+    watchers.set(
+      folder,
+      watch(absolute, { persistent: false }, (event, name) => notice(folder, event, name)).on('error', close),
+    );
+  };
+
+  try {
+    const [index = '', ...rules] = await rulesOf(location);
+    const stamp = (): string => [statSync(root).ino, ...rules.map(changedAt)].join();
+    const listTracked = (): Promise<Buffer> => git(root, ['ls-files', '-z']);
+    const before = stamp();
+    let indexStamp = changedAt(index);
+    const tracked = await listTracked();
+    // Git rewrites its index at every commit and most status calls, but only the paths in it matter here.
+    const hasSameRules = async (): Promise<boolean> => {
+      const last = indexStamp;
+      indexStamp = changedAt(index);
+      if (stamp() !== before) return false;
+      return last === indexStamp || tracked.equals(await listTracked());
+    };
+    const tree = await sweep();
+    // A write through a hard link elsewhere raises no event here.
+    if (tree.files.some(({ path }) => lstatSync(join(root, path)).nlink > 1)) return undefined;
+    const allowed = WATCHES_SHARE * Number(readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8'));
+    await watchFolders(root, tree, (folder) => add(folder, allowed));
+    return {
+      close,
+      async changes() {
+        if (lapsed || !(await hasSameRules().catch(() => false))) close();
+        // The first turn may come before the next poll for events; the second cannot.
+        await nextTurn();
+        await nextTurn();
+        const paths = [...changed];
+        changed.clear();
+        count = 0;
+        return lapsed ? undefined : paths;
+      },
+    };
+  } catch {
+    close();
+    return undefined;
+  }
+}

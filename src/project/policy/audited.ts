@@ -1,0 +1,33 @@
+// Makes a change: has it authorised, does it, and logs how it went.
+import type { Call } from '../../core/call.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Project } from '../project.ts';
+import { logOutcome } from './audit-log.ts';
+import { authorise, type Proposal } from './authorise.ts';
+
+/**
+ * Approval may take minutes, or end this call and come with its retry. So hold no lock when calling this, put no time
+ * or random id in the proposal, and have `work` confirm that the proposal still holds. `outcome` words the result for the log.
+ */
+export async function audited<Result>(
+  project: Project,
+  call: Call,
+  proposal: Proposal,
+  work: (auditEntry: string) => Promise<Result>,
+  outcome?: (result: Result) => string,
+): Promise<Result> {
+  const id = await authorise(project, call, proposal);
+  // What has happened is reported to the caller even if the log can no longer be written.
+  const log = (end: 'done' | 'failed', note?: string): Promise<void> =>
+    logOutcome(project, id, end, note).catch((error) => project.announce(`The audit log: ${messageOf(error)}`));
+  let result: Result;
+  try {
+    call.signal.throwIfAborted();
+    result = await work(id);
+  } catch (error) {
+    await log('failed', messageOf(error));
+    throw error;
+  }
+  await log('done', outcome?.(result));
+  return result;
+}

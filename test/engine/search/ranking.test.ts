@@ -1,0 +1,87 @@
+// Rules of the ranking, each on a repository where nothing else tells the files apart.
+import { expect, test } from 'vitest';
+import { Queue } from '../../../src/engine/indexer/queue.ts';
+import { parseQuery } from '../../../src/engine/search/query.ts';
+import { createRepo } from '../../support/repo.ts';
+
+const body = (lines) => Array.from({ length: lines }, (_, n) => `  const step${n} = work(${n});`).join('\n');
+const pathsOf = async (files, query) => {
+  const { hits } = await (await createRepo(files).open()).search({ query });
+  return hits.map(({ path }) => path);
+};
+
+test('the code that does a thing comes before its declaration', async () => {
+  const files = {
+    'a/list.ts': `/** Rotates the signing key. */\nexport interface Turn {\n${body(30)
+      .replace(/const| = work/g, '')
+      .replaceAll('(', ': Work[')
+      .replaceAll(')', ']')}\n}\n`,
+    'b/list.ts': `/** Rotates the signing key. */\nexport function turn() {\n${body(30)}\n}\n`,
+  };
+  expect((await pathsOf(files, 'rotate signing key'))[0]).toBe('b/list.ts');
+});
+
+test('words in the order of the query count more than the same words apart', async () => {
+  const file = (comment) => `// ${comment}\nexport function run() {\n${body(3)}\n}\n`;
+  const files = { 'a.ts': file('lease blue renewal green timer'), 'b.ts': file('blue green leaseRenewal timer') };
+  expect(await pathsOf(files, 'timer for renewal of a lease renewal')).toEqual(['b.ts', 'a.ts']);
+});
+
+test('within a file, the definition that the query spells comes before a longer one with more to its name', async () => {
+  const long = `export function encodeFrameHeaderAsText() {\n  // encode frame header\n${body(12)}\n}\n`;
+  const lore = await createRepo({
+    'a.ts': `${long}\nexport const encodeFrameHeader = (frame) => pack(frame);\n`,
+  }).open();
+  expect((await lore.search({ query: 'encode the header of a frame' })).hits[0].ref).toBe('a.ts#encodeFrameHeader');
+});
+
+test('the newest version comes first, unless the query names another', async () => {
+  const code = `export function check() {\n  // validates an email address\n${body(3)}\n}\n`;
+  const files = { 'v3/rules.ts': code, 'v4/rules.ts': code };
+  expect(await pathsOf(files, 'validate email')).toEqual(['v4/rules.ts', 'v3/rules.ts']);
+  expect(await pathsOf(files, 'validate email in v3')).toEqual(['v3/rules.ts', 'v4/rules.ts']);
+});
+
+test('a type comes before its constructor, and a definition before its prototype', async () => {
+  const lore = await createRepo({
+    'Decoder.java': 'class Decoder {\n  int size;\n\n  Decoder() {\n    size = 1;\n    size++;\n  }\n}\n',
+    'a.h': '/* read_frame reads a frame: call read_frame. */\nint read_frame(void);\n',
+    'b.c': 'int read_frame(void) { return 0; }\n',
+  }).open();
+  expect((await lore.search({ query: 'Decoder' })).hits[0].symbol.kind).toBe('class');
+  expect((await lore.search({ query: 'read_frame' })).hits[0].path).toBe('b.c');
+});
+
+test('a file named like a test is source if it only offers functions', async () => {
+  const functions = (prefix) => [1, 2, 3, 4, 5].map((n) => `def ${prefix}${n}():\n    open_socket()\n`).join('\n');
+  const lore = await createRepo({
+    'web/test_utils.py': functions('make'),
+    'web/test_app.py': functions('test_'),
+  }).open();
+  const { hits } = await lore.search({ query: 'socket opening', explain: true });
+  const purposeOf = (path) => Object.keys(hits.find((hit) => hit.path === path).explanation).at(-1);
+  expect([purposeOf('web/test_utils.py'), purposeOf('web/test_app.py')]).toEqual(['source', 'test']);
+});
+
+test("a hit names its file's other matches that are not on the page", async () => {
+  const step = (name) => `export function ${name}() {\n  // drains the outbox\n${body(3)}\n}\n`;
+  const lore = await createRepo({ 'a.ts': ['first', 'second'].map(step).join('\n') }).open();
+  const notesOf = async (limit) => (await lore.search({ query: 'draining outbox', limit })).hits[0].notes;
+  expect(await notesOf(1)).toEqual(['no caller found', 'also in this file: #second']);
+  expect(await notesOf(2)).toEqual(['no caller found']);
+});
+
+test("what is embedded has names split and lacks the project's own", () => {
+  expect(parseQuery('how Shop calls parseHTTPHeader', 'shop').gist).toBe('how  calls parse http header');
+  expect(parseQuery('shop', 'shop').gist).toBe('shop');
+});
+
+test('a long build takes source first, and before that the paths that a query points to', () => {
+  const paths = ['docs/guide.md', 'src/cart.ts', 'src/lease/renew.ts', 'test/lease.test.ts'];
+  const queue = () => new Queue(paths.map((path) => ({ path, size: 150_000, stamp: '' })));
+  const order = (taken) => paths.map(() => taken.next()[0].path);
+  expect(order(queue())).toEqual([paths[1], paths[2], paths[0], paths[3]]);
+  const hurried = queue();
+  hurried.hurry(parseQuery('when are leases renewed').title);
+  expect(order(hurried)).toEqual([paths[2], paths[3], paths[1], paths[0]]);
+});

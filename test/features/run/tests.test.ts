@@ -1,0 +1,99 @@
+// Running tests, and reading failures. The fixtures are what vitest 4, jest 29, pytest 9, go and cargo really printed.
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, it } from 'vitest';
+import { pathFinder } from '../../../src/features/run/printed-paths.ts';
+import { readTestReport } from '../../../src/features/run/reports.ts';
+import { createRepo } from '../../support/repo.ts';
+
+const PATHS = `src/cart.js src/cart.test.js src/broken.test.js cart.py tests/test_cart.py cart/cart.go cart/main_test.go
+  tax/main_test.go src/lib.rs tests/cart.rs`.split(/\s+/);
+const GO = [
+  'cart/main_test.go:7 TestFirst/two_prices: got 2, want 3',
+  'cart/main_test.go:12 TestEmpty from cart/cart.go:4: panic: runtime error: index out of range [0] with length 0 [recovered, repanicked]',
+  'tax/main_test.go:6 TestRate: no rate',
+];
+const EXPECTED = {
+  vitest: [
+    '3 failed, 1 passed',
+    "src/broken.test.js:1 src/broken.test.js: Error: Cannot find module './missing.js'",
+    'src/cart.test.js:5 total > adds prices: AssertionError: expected 2 to be 5 // Object.is equality',
+    'src/cart.test.js:8 total > takes null from src/cart.js:2: Error: no prices',
+    'src/cart.test.js:8 total > takes undefined from src/cart.js:2: Error: no prices',
+  ],
+  jest: [
+    '3 failed, 1 passed',
+    'src/cart.test.js:5 total › adds prices: expect(received).toBe(expected) // Object.is equality',
+    'src/cart.test.js:8 total › takes null from src/cart.js:2: no prices',
+    'src/cart.test.js:8 total › takes undefined from src/cart.js:2: no prices',
+    "src/broken.test.js:1 Test suite failed to run: Cannot find module './missing.js' from 'src/broken.test.js'",
+  ],
+  pytest: [
+    '4 failed, 1 passed',
+    'tests/test_cart.py:11 TestTotal::test_adds: assert 2 == 5',
+    "tests/test_cart.py:15 test_takes[no - list] from cart.py:2: TypeError: object of type 'NoneType' has no len()",
+    "tests/test_cart.py:15 test_takes[a::b] from cart.py:2: TypeError: object of type 'float' has no len()",
+    'tests/test_cart.py:6 test_stored: RuntimeError: no store',
+  ],
+  go: ['2 failed, 0 passed', ...GO],
+  'go-verbose': ['2 failed, 0 passed', ...GO],
+  cargo: [
+    '2 failed, 1 passed',
+    'src/lib.rs:9 tests::adds: assertion `left == right` failed',
+    'tests/cart.rs:4 empty: is empty',
+  ],
+};
+
+it.each(Object.entries(EXPECTED))('names the failures of %s with their lines', (runner, expected) => {
+  const output = readFileSync(`test/commands/fixtures/${runner}.txt`, 'utf8').replaceAll('\r', '');
+  const { failed, passed, failures } = readTestReport(output, pathFinder(resolve('/shop'), resolve('/shop'), PATHS));
+  const lines = failures.map(
+    ({ path, line, name, origin, message }) =>
+      `${path}:${line} ${name}${origin ? ` from ${origin}` : ''}: ${message.split('\n')[0]}`,
+  );
+  expect([`${failed} failed, ${passed} passed`, ...lines]).toEqual(expected);
+});
+
+it("finds a workspace package's file from the path that its runner prints", () => {
+  const find = pathFinder(resolve('/shop'), resolve('/shop'), ['web/src/a.test.js', 'web/b.js', 'api/b.js']);
+  expect([find('src/a.test.js'), find('b.js'), find('node_modules/x/b.js')]).toEqual([
+    'web/src/a.test.js',
+    undefined,
+    undefined,
+  ]);
+  expect(readTestReport('Compiled in 2s\n', find)).toBeUndefined();
+});
+
+it('runs only the tests that a change affects, with the real vitest', async () => {
+  const test = (name) =>
+    `import { expect, it } from 'vitest';\nimport { ${name} } from './${name}.js';\nit('${name} doubles', () => {\n  expect(${name}(3)).toBe(6);\n});\n`;
+  const source = (name, body) => `export function ${name}(n) {\n  return ${body};\n}\n`;
+  const repo = createRepo({
+    'package.json': JSON.stringify({ type: 'module', devDependencies: { vitest: '*' } }),
+    'vitest.config.js': "export default { cacheDir: '.cache', test: { pool: 'threads' } };",
+    '.gitignore': 'node_modules\n.cache\n',
+    'tax.js': source('tax', 'n * 2'),
+    'tax.test.js': test('tax'),
+    'fee.js': source('fee', '0'),
+    'fee.test.js': test('fee'),
+  });
+  symlinkSync(resolve('node_modules'), join(repo.root, 'node_modules'), 'junction');
+  const { call } = await repo.mcp(['--approval', 'never']);
+  expect(await call('run', { tests: 'affected' })).toMatch(/^No test is known to reach/);
+  repo.write({ 'tax.js': source('tax', 'n + 2') });
+  expect(await call('run', { tests: 'affected' })).toMatch(
+    /^\$ vitest run tax.test.js .*\nexit 1 in .*: 1 test failed, 0 passed\ntax.test.js:4 {2}tax doubles\n> AssertionError: expected 5 to be 6/,
+  );
+  repo.write({ 'tax.js': source('tax', 'n + n') });
+  expect(await call('run', { tests: 'affected' })).toMatch(/\nexit 0 in .*: 1 test passed(?:\nnote.*)*$/);
+});
+
+it("runs the project's own command for all tests", async () => {
+  const repo = createRepo({
+    'package.json': JSON.stringify({ scripts: { test: 'node check.js' } }),
+    'check.js': "console.log('checked')",
+  });
+  const { runs } = await (await repo.open()).run({ tests: 'all' });
+  expect(runs).toMatchObject([{ line: 'npm run test', status: 0, output: expect.stringContaining('checked') }]);
+  await expect((await createRepo({ 'a.txt': '' }).open()).run({ tests: 'all' })).rejects.toThrow('No test command');
+});
