@@ -7,7 +7,7 @@ import { parseFixture } from '../../languages/fixture.ts';
 import { createRepo } from '../../support/repo.ts';
 
 function indexed(language, { folder = '', save = (text) => text } = {}) {
-  const read = (ending) => readFileSync(`test/graph/fixtures/scip/${language}.${ending}`);
+  const read = (ending) => readFileSync(`test/engine/graph/fixtures/scip/${language}.${ending}`);
   const files = Object.entries(parseFixture(read('txt').toString()).files);
   return createRepo({
     ...Object.fromEntries(files.map(([path, text]) => [folder + path, save(text)])),
@@ -99,7 +99,7 @@ test.each([
 });
 
 test('what is no index of this project is refused', async () => {
-  const whole = readFileSync('test/graph/fixtures/scip/python.scip');
+  const whole = readFileSync('test/engine/graph/fixtures/scip/python.scip');
   const files = { 'a.ts': 'export {};\n', 'other.scip': whole, 'cut.scip': whole.subarray(0, 999), 'empty.scip': '' };
   const lore = await createRepo(files).open();
   const codeOf = (file) => lore.importScip({ file }).catch(({ code }) => code);

@@ -11,7 +11,7 @@ const lines = (count, line) => `${Array.from({ length: count }, (_, n) => line(n
 const digest = (n, encoding) => createHash('sha512').update(String(n)).digest(encoding);
 
 const TEXTS = {
-  'code.ts': readFileSync('src/workspace/working-tree.ts', 'utf8'),
+  'code.ts': readFileSync('src/platform/workspace/working-tree.ts', 'utf8'),
   'prose.md': readFileSync('docs/embeddings.md', 'utf8'),
   'base64.txt': lines(200, (n) => digest(n, 'base64')),
   'hex.txt': lines(200, (n) => digest(n, 'hex')),

@@ -37,7 +37,7 @@ function claim(project, ref, quote) {
 test('opens a store of format 1', async () => {
   const repo = createRepo();
   const project = await openProject(repo.root);
-  copyFileSync('test/discussions/fixtures/format-1.sqlite', await fileOf(project));
+  copyFileSync('test/features/discussions/fixtures/format-1.sqlite', await fileOf(project));
   const lore = await repo.open();
   expect((await lore.search({ query: 'gateway bans', in: 'discussions' })).hits).toMatchObject([{ ref: 'pr:2' }]);
   expect((await lore.read({ targets: ['comment:r9002'] })).items[0].text).toContain('| const MAX_ATTEMPTS = 3;');

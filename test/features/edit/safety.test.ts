@@ -8,7 +8,7 @@ import { failure, numberedLines, project, replace, stateOf, write } from './supp
 
 /** Gives whether the process died before it was done. */
 function killed(root, method, input, step, everywhere = false) {
-  const args = ['test/edit/fixtures/killed.mjs', JSON.stringify({ root, method, input, step, everywhere })];
+  const args = ['test/features/edit/fixtures/killed.mjs', JSON.stringify({ root, method, input, step, everywhere })];
   const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
   expect(stderr).toBe('');
   return status !== 0;

@@ -185,7 +185,7 @@ it('opens checkpoints of format 1, and refuses a newer format', async () => {
   await repo.session('start');
   await repo.lore.close();
   repoAt(storeFolder()).remove('.');
-  cpSync('test/edit/checkpoints-1', storeFolder(), { recursive: true });
+  cpSync('test/features/edit/checkpoints-1', storeFolder(), { recursive: true });
   const lore = await repo.open();
   expect((await lore.session({ action: 'list' })).sessions).toMatchObject([
     { name: 'idea', state: 'parked' },

@@ -45,7 +45,7 @@ const EXPECTED = {
 };
 
 it.each(Object.entries(EXPECTED))('names the failures of %s with their lines', (runner, expected) => {
-  const output = readFileSync(`test/commands/fixtures/${runner}.txt`, 'utf8').replaceAll('\r', '');
+  const output = readFileSync(`test/features/run/fixtures/${runner}.txt`, 'utf8').replaceAll('\r', '');
   const { failed, passed, failures } = readTestReport(output, pathFinder(resolve('/shop'), resolve('/shop'), PATHS));
   const lines = failures.map(
     ({ path, line, name, origin, message }) =>

@@ -15,7 +15,7 @@ import { createRepo, repoAt, tempFolder } from '../../support/repo.ts';
 import { comment, issue, pull, seed } from '../discussions/seed.ts';
 import { contents } from '../setup/home.ts';
 
-const FIXTURE = resolve('test/share/fixtures/version-1.json');
+const FIXTURE = resolve('test/features/share/fixtures/version-1.json');
 
 function cloneOf(repo, ...args) {
   const root = join(tempFolder(), 'clone');

@@ -39,7 +39,7 @@ describe.skipIf(process.platform === 'win32')('in a terminal', () => {
     const outDir = join(tempFolder(), 'js');
     const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
     const quiet = { config: false, dts: false, deps: { onlyBundle: false }, logLevel: 'error' };
-    await build({ ...quiet, entry: 'test/policy/fixtures/terminal-server.ts', outDir, alias });
+    await build({ ...quiet, entry: 'test/project/policy/fixtures/terminal-server.ts', outDir, alias });
     symlinkSync(resolve('node_modules'), join(outDir, 'node_modules'));
     const repo = createRepo(FILES);
     const steps = [
