@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { edgesInto, edgesOutOf, implementationEdges } from '../../src/engine/graph/edges.ts';
 import { importEdges } from '../../src/engine/graph/imports.ts';
 import { graphOf } from '../../src/engine/graph/open.ts';
-import { STEPS } from '../../src/engine/graph/steps.ts';
 import { symbolsIn } from '../../src/engine/graph/symbol.ts';
+import { TRAVERSALS } from '../../src/engine/graph/traversals.ts';
 import { indexOf } from '../../src/engine/indexer/index.ts';
 import { nameOf } from '../../src/engine/indexer/symbols.ts';
 import { openProject } from '../../src/project/project.ts';
@@ -26,7 +26,7 @@ async function answersFor(files, withUses) {
     };
     const mark = ({ file, line }, text) => `${file.path}:${line} ${text}`;
     const callMark = (edge) => mark(edge, SIGNS[edge.certainty] + nameIn(edge.to));
-    const calls = graph.files.flatMap((file) => STEPS.callees.edges(graph, file));
+    const calls = graph.files.flatMap((file) => TRAVERSALS.callees.edges(graph, file));
     const marks = [
       ...calls.map(callMark),
       ...(withUses ? graph.files : [])

@@ -4,9 +4,9 @@ import { isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
 import { CALLBACK_SELF, LAST_ARGUMENT, OP } from '../../languages/expression.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { deeper, isSpent, newEffort } from './effort.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { allMembers, supertypesOf } from './hierarchy.ts';
+import { deeper, isSpent, newBudget } from './lookup-budget.ts';
 import { contents, isVariable, moduleMember, partOf, underlying } from './members.ts';
 import { chooseOverloads, takesLabels } from './overloads.ts';
 import { childrenOf, type Sym } from './symbol.ts';
@@ -29,7 +29,7 @@ function argumentsOf(graph: Graph, file: IndexedFile, call: number): Values[] {
     .links(file)
     .operands(call)
     .slice(1)
-    .map((term) => contents(graph, graph.evaluate(file, term)));
+    .map((expressionId) => contents(graph, graph.evaluate(file, expressionId)));
 }
 
 function choose(graph: Graph, file: IndexedFile, call: number, values: Values): Values {
@@ -38,7 +38,9 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
   const { labels, extensions } = linkingOf(file);
   if (values.length < (labels ? 1 : 2) || !hasArguments || !values.every(isSymbol)) return values;
   const args = links.operands(call).slice(1);
-  const given = args.map((term) => (links.op(term) === OP.property ? links.name(term) : undefined));
+  const given = args.map((expressionId) =>
+    links.op(expressionId) === OP.property ? links.name(expressionId) : undefined,
+  );
   const fitting = labels ? values.filter(({ symbol }) => takesLabels(graph, symbol, given)) : values;
   if (fitting.length === 0) return outside();
   const passesReceiver =
@@ -81,21 +83,21 @@ export function constructorsCalled(graph: Graph, file: IndexedFile, call: number
 }
 
 /** The signatures by which the values can be called. */
-export function signaturesOf(graph: Graph, values: Values, effort = newEffort()): Values {
-  if (isSpent(effort)) return NONE;
+export function signaturesOf(graph: Graph, values: Values, budget = newBudget()): Values {
+  if (isSpent(budget)) return NONE;
   return through(values, (value) => {
-    if (value.kind === 'shape') return graph.links(value.file).op(value.term) === OP.function ? [value] : NONE;
-    if (value.kind === 'instance') return signaturesOf(graph, underlying(graph, value), deeper(effort));
-    if (value.kind === 'variable') return signaturesOf(graph, value.bound, deeper(effort));
+    if (value.kind === 'shape') return graph.links(value.file).op(value.expressionId) === OP.function ? [value] : NONE;
+    if (value.kind === 'instance') return signaturesOf(graph, underlying(graph, value), deeper(budget));
+    if (value.kind === 'variable') return signaturesOf(graph, value.bound, deeper(budget));
     if (value.kind !== 'symbol') return NONE;
     const { symbol, bindings } = value;
     if (isType(symbol.definition.kind))
-      return signaturesOf(graph, named(constructorsOf(graph, symbol)), deeper(effort));
+      return signaturesOf(graph, named(constructorsOf(graph, symbol)), deeper(budget));
     const stated = substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindings);
     return signaturesOf(
       graph,
       hasTrait(graph, symbol, 'getter') && !isVariable(symbol) ? contents(graph, [value]) : stated,
-      deeper(effort),
+      deeper(budget),
     );
   });
 }
@@ -168,8 +170,12 @@ export function parameterOf(graph: Graph, values: Values, index: number): Values
     return through(signaturesOf(graph, [value]), (signature) => {
       if (signature.kind !== 'shape') return NONE;
       const links = graph.links(signature.file);
-      const count = links.operands(signature.term).length - 1;
-      return partOf(graph, signature, 1 + (links.label(signature.term) & 1 ? Math.min(index, count - 1) : index));
+      const count = links.operands(signature.expressionId).length - 1;
+      return partOf(
+        graph,
+        signature,
+        1 + (links.label(signature.expressionId) & 1 ? Math.min(index, count - 1) : index),
+      );
     });
   });
 }
@@ -179,7 +185,8 @@ export function argumentOf(graph: Graph, callees: Values, index: number): Values
     if (callee.kind === 'foreign') return callee.isMember ? [callee] : NONE;
     if (index !== LAST_ARGUMENT) return parameterOf(graph, [callee], index);
     return through(signaturesOf(graph, [callee]), (signature) => {
-      const last = signature.kind === 'shape' ? graph.links(signature.file).operands(signature.term).length - 1 : 0;
+      const last =
+        signature.kind === 'shape' ? graph.links(signature.file).operands(signature.expressionId).length - 1 : 0;
       return signature.kind === 'shape' && last > 0 ? partOf(graph, signature, last) : NONE;
     });
   });

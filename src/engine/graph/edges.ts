@@ -44,8 +44,8 @@ function mayBe(graph: Graph, member: Sym, file: IndexedFile, site: Site, receive
   const links = graph.links(file);
   if (
     site.kind === SITE.call &&
-    links.label(site.term) === 1 &&
-    !takes(graph, member, links.operands(site.term).length - 1)
+    links.label(site.expressionId) === 1 &&
+    !takes(graph, member, links.operands(site.expressionId).length - 1)
   )
     return false;
   // An alias in which the member was not found stands for a type that could not be worked out.
@@ -68,15 +68,15 @@ export function namesOf(graph: Graph, symbol: Sym): Set<string> {
   const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
   const symbols = type ? [symbol, type, ...subtypesOf(graph, type)] : [symbol];
   const names = new Set([...symbols.map(({ definition }) => definition.name), ...(type ? ['super'] : [])]);
-  const isOurs = (file: IndexedFile, term: number): boolean =>
-    graph.evaluate(file, term).some((value) => {
+  const isOurs = (file: IndexedFile, expressionId: number): boolean =>
+    graph.evaluate(file, expressionId).some((value) => {
       if (value.kind === 'module') return symbols.some((own) => value.module.files?.includes(own.file.path));
       return value.kind === 'symbol' && symbols.includes(value.symbol);
     });
   for (const name of names) {
     for (const file of filesUsing(graph, name)) {
-      for (const [from, to, term] of graph.links(file).stored.aliases)
-        if (from === name && !names.has(to) && isOurs(file, term)) names.add(to);
+      for (const [from, to, expressionId] of graph.links(file).stored.aliases)
+        if (from === name && !names.has(to) && isOurs(file, expressionId)) names.add(to);
     }
   }
   return names;
@@ -92,14 +92,15 @@ export function edgesInto(
   choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
 ): Edge[] {
   const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol, ...definitionsOf(graph, symbol)];
-  const edgeOf = (file: IndexedFile, site: Site, { targets, unfoundOn }: Resolution): Edge | undefined => {
+  const edgeOf = (file: IndexedFile, site: Site, { targets, unresolvedOn }: Resolution): Edge | undefined => {
     const direct = targets.find((target) => parts.includes(target.symbol));
     if (direct) return edgeAt(graph, file, site, symbol, direct.certainty);
     const declared = targets.find((target) =>
       parts.some((part) => mayRun(graph, part, target.symbol, target.receiver)),
     );
     if (declared) return edgeAt(graph, file, site, symbol, 'possible', declared.symbol);
-    const isGuess = unfoundOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unfoundOn);
+    const isGuess =
+      unresolvedOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unresolvedOn);
     return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
   };
   return [...namesOf(graph, symbol)].flatMap((name) =>
@@ -113,7 +114,7 @@ export function edgesInto(
 }
 
 function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: boolean): Edge[] {
-  const { targets, unfoundOn } = resolveSite(graph, file, site);
+  const { targets, unresolvedOn } = resolveSite(graph, file, site);
   const direct = targets.map(({ symbol, certainty }) => edgeAt(graph, file, site, symbol, certainty));
   if (!withPossible) return direct;
   const overriding = targets.flatMap(({ symbol, receiver }) => {
@@ -122,8 +123,8 @@ function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: bo
       .filter((member) => mayRun(graph, member, symbol, receiver))
       .map((member) => edgeAt(graph, file, site, member, 'possible', symbol));
   });
-  const guesses = unfoundOn
-    ? symbolsNamed(graph, site.name).filter((member) => mayBe(graph, member, file, site, unfoundOn))
+  const guesses = unresolvedOn
+    ? symbolsNamed(graph, site.name).filter((member) => mayBe(graph, member, file, site, unresolvedOn))
     : [];
   return [
     ...direct,

@@ -1,21 +1,21 @@
-// Works out what a term stands for.
+// Works out what an expression stands for.
 
 import { isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
 import { OP } from '../../languages/expression.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
-import { deeper, isSpent, newEffort } from './effort.ts';
 import { withExtensions } from './extensions.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, typeOf } from './hierarchy.ts';
+import { deeper, isSpent, newBudget } from './lookup-budget.ts';
 import { contents, membersOf, partOf, underlying } from './members.ts';
 import { freeName, providerNamed } from './names.ts';
 import { wholeTypes } from './namespaces.ts';
 import { symbolsIn } from './symbol.ts';
 import { distinct, guessed, NONE, named, outside, through, type Value, type Values } from './value.ts';
 
-/** One question may evaluate this many new terms, to this depth, before the rest counts as unknown. */
+/** One question may evaluate this many new expressions, to this depth, before the rest counts as unknown. */
 const MAX_STEPS = 4000;
 const MAX_DEPTH = 70;
 
@@ -40,27 +40,28 @@ function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Value
 }
 
 /** `index` picks one of a tuple, or one of several results. */
-function elementOf(graph: Graph, values: Values, index: number | undefined, effort = newEffort()): Values {
+function elementOf(graph: Graph, values: Values, index: number | undefined, budget = newBudget()): Values {
   return through(contents(graph, values), (value) => {
     if (value.kind === 'foreign') return value.isMember ? NONE : (value.holds.at(-1) ?? NONE);
     if (value.kind === 'shape')
-      return graph.links(value.file).op(value.term) === OP.tuple ? partOf(graph, value, index ?? 0) : NONE;
-    if (value.kind !== 'instance' || isSpent(effort)) return NONE;
+      return graph.links(value.file).op(value.expressionId) === OP.tuple ? partOf(graph, value, index ?? 0) : NONE;
+    if (value.kind !== 'instance' || isSpent(budget)) return NONE;
     return elementOf(
       graph,
       [...underlying(graph, value), ...basesOf(graph, value.symbol).flat()],
       index,
-      deeper(effort),
+      deeper(budget),
     );
   });
 }
 
-function compute(graph: Graph, file: IndexedFile, term: number): Values {
+function compute(graph: Graph, file: IndexedFile, expressionId: number): Values {
   const links = graph.links(file);
-  const op = links.op(term);
-  const operands = links.operands(term);
+  const op = links.op(expressionId);
+  const operands = links.operands(expressionId);
   const first = (): Values => graph.evaluate(file, operands[0]);
-  const held = (terms: number[]): Values[] => terms.map((operand) => contents(graph, graph.evaluate(file, operand)));
+  const held = (expressionIds: number[]): Values[] =>
+    expressionIds.map((operand) => contents(graph, graph.evaluate(file, operand)));
   switch (op) {
     case OP.free:
     case OP.freeType:
@@ -70,20 +71,20 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
         freeName(
           graph,
           file,
-          links.name(term),
+          links.name(expressionId),
           operands[0] ? symbolsIn(file)[links.label(operands[0])] : undefined,
           operands[1],
           op === OP.freeType,
         ),
       );
     case OP.definition:
-      return named(symbolsIn(file).slice(links.label(term), links.label(term) + 1));
+      return named(symbolsIn(file).slice(links.label(expressionId), links.label(expressionId) + 1));
     case OP.module: {
-      const module = graph.resolve(links.name(term), file);
+      const module = graph.resolve(links.name(expressionId), file);
       return module ? [{ kind: 'module', module, from: file }] : outside();
     }
     case OP.member: {
-      const [holders, name] = [first(), links.name(term)];
+      const [holders, name] = [first(), links.name(expressionId)];
       const members = wholeTypes(graph, file, membersOf(graph, holders, name));
       if (linkingOf(file).extensions) return withExtensions(graph, file, holders, name, members);
       const otherwise = operands[1] && !members.some(isOurs) ? graph.evaluate(file, operands[1]) : NONE;
@@ -97,12 +98,12 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
       return values;
     }
     case OP.call:
-      return resultOf(graph, file, term);
+      return resultOf(graph, file, expressionId);
     case OP.instance:
       return instanceOf(graph, file, first(), held(operands.slice(1)));
     case OP.element:
     case OP.item:
-      return elementOf(graph, first(), op === OP.item ? links.label(term) : undefined);
+      return elementOf(graph, first(), op === OP.item ? links.label(expressionId) : undefined);
     case OP.union:
     case OP.guess: {
       const any = distinct(operands.flatMap((operand) => graph.evaluate(file, operand)));
@@ -111,17 +112,17 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
     case OP.tuple:
     case OP.object:
     case OP.function:
-      return [{ kind: 'shape', file, term }];
+      return [{ kind: 'shape', file, expressionId }];
     case OP.argument:
-      return argumentOf(graph, first(), links.label(term));
+      return argumentOf(graph, first(), links.label(expressionId));
     case OP.parameter:
-      return guessed(parameterOf(graph, first(), links.label(term)));
+      return guessed(parameterOf(graph, first(), links.label(expressionId)));
     case OP.foreign:
-      return [{ kind: 'foreign', name: links.name(term), holds: held(operands) }];
+      return [{ kind: 'foreign', name: links.name(expressionId), holds: held(operands) }];
     case OP.typeVariable:
-      return [{ kind: 'variable', name: links.name(term), bound: first() }];
+      return [{ kind: 'variable', name: links.name(expressionId), bound: first() }];
     case OP.provided: {
-      const signatures = signaturesOf(graph, providerNamed(graph, file, links.name(term)));
+      const signatures = signaturesOf(graph, providerNamed(graph, file, links.name(expressionId)));
       return guessed(
         through(signatures, (signature) => (signature.kind === 'shape' ? partOf(graph, signature, 0) : NONE)),
       );
@@ -129,7 +130,7 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
     case OP.self:
     case OP.selfType:
     case OP.super: {
-      const holder = symbolsIn(file)[links.label(term)];
+      const holder = symbolsIn(file)[links.label(expressionId)];
       const symbol = holder && typeOf(graph, holder);
       // An extension of a type from outside.
       if (!symbol)
@@ -147,7 +148,7 @@ function compute(graph: Graph, file: IndexedFile, term: number): Values {
 }
 
 /**
- * A term that leads back to itself is unknown within itself. What was worked out from such a cut is not remembered,
+ * An expression that leads back to itself is unknown within itself. What was worked out from such a cut is not remembered,
  * so an answer does not depend on which questions came before it.
  */
 export function createEvaluator(graph: Graph): Graph['evaluate'] {
@@ -155,14 +156,14 @@ export function createEvaluator(graph: Graph): Graph['evaluate'] {
   let [depth, steps] = [0, 0];
   /** The shallowest evaluation in progress on which the present one depends. */
   let dependsOn = Number.POSITIVE_INFINITY;
-  return (file, term) => {
-    if (!term) return NONE;
+  return (file, expressionId) => {
+    if (!expressionId) return NONE;
     let results = known.get(file);
     if (!results) {
       results = new Map();
       known.set(file, results);
     }
-    const result = results.get(term);
+    const result = results.get(expressionId);
     if (typeof result === 'object') return result;
     if (depth === 0) steps = 0;
     if (result !== undefined || depth >= MAX_DEPTH || ++steps > MAX_STEPS) {
@@ -172,13 +173,13 @@ export function createEvaluator(graph: Graph): Graph['evaluate'] {
     const outer = dependsOn;
     const level = depth++;
     dependsOn = Number.POSITIVE_INFINITY;
-    results.set(term, level);
+    results.set(expressionId, level);
     try {
-      const values = compute(graph, file, term);
-      if (dependsOn >= level) results.set(term, values);
+      const values = compute(graph, file, expressionId);
+      if (dependsOn >= level) results.set(expressionId, values);
       return values;
     } finally {
-      if (results.get(term) === level) results.delete(term);
+      if (results.get(expressionId) === level) results.delete(expressionId);
       dependsOn = Math.min(outer, dependsOn >= level ? outer : dependsOn);
       depth--;
     }

@@ -19,7 +19,7 @@ export interface Graph {
   /** What was imported from a compiler's index for the file as it is. */
   precise(file: IndexedFile): PreciseUses | undefined;
   resolve(specifier: string, from: IndexedFile): Module | undefined;
-  evaluate(file: IndexedFile, term: number | undefined): Values;
+  evaluate(file: IndexedFile, expressionId: number | undefined): Values;
 }
 
 const UNLINKED: Linking = { family: '', visibility: 'exports' };
@@ -41,7 +41,9 @@ export function parameterCount(graph: Graph, symbol: Sym): number {
 }
 
 /** A function of the graph and a key, worked out once. It must not depend on an evaluation in progress. */
-export function remembered<Key, Result>(work: (graph: Graph, key: Key) => Result): (graph: Graph, key: Key) => Result {
+export function memoizePerGraph<Key, Result>(
+  work: (graph: Graph, key: Key) => Result,
+): (graph: Graph, key: Key) => Result {
   const results = memoizeWeak((_: Graph) => new Map<Key, Result>());
   return (graph, key) => {
     const known = results(graph);
@@ -52,11 +54,11 @@ export function remembered<Key, Result>(work: (graph: Graph, key: Key) => Result
 
 const tablesOf = memoizeWeak(({ files }: Graph) => files.map(({ facts }) => facts.terms));
 
-function holdersOf(graph: Graph, term: number): IndexedFile[] {
+function holdersOf(graph: Graph, termHash: number): IndexedFile[] {
   const tables = tablesOf(graph);
   const holders: IndexedFile[] = [];
   for (let index = 0; index < tables.length; index++)
-    if (positionOf(tables[index] as Int32Array, term) > 0) holders.push(graph.files[index] as IndexedFile);
+    if (positionOf(tables[index] as Int32Array, termHash) > 0) holders.push(graph.files[index] as IndexedFile);
   return holders;
 }
 
@@ -70,11 +72,11 @@ const nameTable = memoizeWeak(({ files }: Graph): Map<string, Sym[]> => {
   return table;
 });
 
-export const symbolsNamed = remembered((graph, name: string): readonly Sym[] => {
+export const symbolsNamed = memoizePerGraph((graph, name: string): readonly Sym[] => {
   if (lookups(graph).count++ > LOOKUPS_BEFORE_TABLE) return nameTable(graph).get(name) ?? [];
-  const term = definitionTerm(name);
-  return holdersOf(graph, term).flatMap((file) =>
-    [...(postingsOf(file.facts.terms, term) ?? [])]
+  const termHash = definitionTerm(name);
+  return holdersOf(graph, termHash).flatMap((file) =>
+    [...(postingsOf(file.facts.terms, termHash) ?? [])]
       .flatMap((index) => symbolsIn(file)[index] ?? [])
       .filter(({ definition }) => definition.name === name),
   );
@@ -87,11 +89,11 @@ export function findUsers(graph: Graph, names: readonly string[]): void {
   const known = users(graph);
   const wanted = [...new Set(names)]
     .filter((name) => !known.has(name))
-    .map((name) => ({ name, term: useTerm(name), files: [] as IndexedFile[] }));
+    .map((name) => ({ name, termHash: useTerm(name), files: [] as IndexedFile[] }));
   if (wanted.length === 0) return;
   for (const file of graph.files) {
     const { terms } = file.facts;
-    for (const { term, files } of wanted) if (positionOf(terms, term) > 0) files.push(file);
+    for (const { termHash, files } of wanted) if (positionOf(terms, termHash) > 0) files.push(file);
   }
   for (const { name, files } of wanted) known.set(name, files);
 }

@@ -8,8 +8,8 @@ import {
   type Graph,
   hasTrait,
   linkingOf,
+  memoizePerGraph,
   parameterCount,
-  remembered,
   symbolsNamed,
 } from './graph.ts';
 import { partsOf } from './namespaces.ts';
@@ -101,7 +101,7 @@ function methodsRequiredBy(graph: Graph, type: Sym): Sym[] {
 function labelsOf(graph: Graph, symbol: Sym): string {
   const links = graph.links(symbol.file);
   const parameters = links.operands(declarationOf(graph, symbol).value ?? 0).slice(1);
-  return parameters.map((term) => links.name(term).replace('?', '')).join();
+  return parameters.map((expressionId) => links.name(expressionId).replace('?', '')).join();
 }
 
 /** Whether a value of `type` can stand where `other` is expected. */
@@ -119,7 +119,7 @@ export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
 }
 
 /** The file's blocks, by each type that they name as a base. */
-const extensionsIn = remembered((graph, file: IndexedFile): ReadonlyMap<Sym, Sym[]> => {
+const extensionsIn = memoizePerGraph((graph, file: IndexedFile): ReadonlyMap<Sym, Sym[]> => {
   const blocks = new Map<Sym, Sym[]>();
   for (const block of symbolsIn(file)) {
     if (!isType(block.definition.kind) && block.definition.kind !== 'module') continue;

@@ -4,7 +4,7 @@ import { OP } from '../../languages/expression.ts';
 import type { StoredImport } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Edge } from './edges.ts';
-import { type Graph, remembered } from './graph.ts';
+import { type Graph, memoizePerGraph } from './graph.ts';
 import { filesOf } from './members.ts';
 
 export interface ResolvedImport extends StoredImport {
@@ -16,24 +16,25 @@ export interface ResolvedImport extends StoredImport {
 }
 
 /** The files of the innermost module on the import's path; where modules have no files, the file of what it names. */
-function filesBehind(graph: Graph, file: IndexedFile, term: number): IndexedFile[] {
+function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): IndexedFile[] {
   const links = graph.links(file);
-  const values = graph.evaluate(file, term);
+  const values = graph.evaluate(file, expressionId);
   const own = values.flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
-  if (own.length > 0 || links.op(term) !== OP.member) return own;
-  const holder = filesBehind(graph, file, links.operands(term)[0] ?? 0);
+  if (own.length > 0 || links.op(expressionId) !== OP.member) return own;
+  const holder = filesBehind(graph, file, links.operands(expressionId)[0] ?? 0);
   return holder.length > 0 ? holder : values.flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
 }
 
-export const importsOf = remembered((graph, file: IndexedFile): ResolvedImport[] => {
+export const importsOf = memoizePerGraph((graph, file: IndexedFile): ResolvedImport[] => {
   const links = graph.links(file);
   return links.stored.imports.flatMap((stored) => {
-    let root = stored.term;
+    let root = stored.expressionId;
     while (links.op(root) === OP.member) root = links.operands(root)[0] ?? 0;
     // `export { a }` names something of the file's own.
     if (links.op(root) !== OP.module && links.op(root) !== OP.free) return [];
-    const files = [...new Set(filesBehind(graph, file, stored.term))].filter((other) => other !== file);
-    const resolved = files.length > 0 || graph.evaluate(file, stored.term).some(({ kind }) => kind !== 'foreign');
+    const files = [...new Set(filesBehind(graph, file, stored.expressionId))].filter((other) => other !== file);
+    const resolved =
+      files.length > 0 || graph.evaluate(file, stored.expressionId).some(({ kind }) => kind !== 'foreign');
     return { ...stored, files, specifier: links.name(root) || stored.text, resolved };
   });
 });
@@ -46,7 +47,7 @@ export function importEdges(graph: Graph, file: IndexedFile): Edge[] {
   return [...lines].map(([to, line]) => ({ from: file, to, file, line, kind: 'import', certainty: 'exact' }));
 }
 
-const importersByFile = remembered((graph, _: undefined): Map<IndexedFile, Edge[]> => {
+const importersByFile = memoizePerGraph((graph, _: undefined): Map<IndexedFile, Edge[]> => {
   const importers = new Map<IndexedFile, Edge[]>();
   for (const edge of graph.files.flatMap((file) => importEdges(graph, file))) {
     const imported = edge.to as IndexedFile;

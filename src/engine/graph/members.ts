@@ -7,9 +7,9 @@ import type { Module } from '../../languages/language.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { Links } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { deeper, type Effort, isSpent, newEffort } from './effort.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount } from './graph.ts';
 import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
+import { deeper, isSpent, type LookupBudget, newBudget } from './lookup-budget.ts';
 import { knownNamespaces, namespaceMembers } from './namespaces.ts';
 import type { Sym } from './symbol.ts';
 import {
@@ -39,12 +39,12 @@ export function underlying(graph: Graph, value: Instance): Values {
   return substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindingsOf(graph, value));
 }
 
-export function partOf(graph: Graph, { file, term, bindings }: Shape, index: number): Values {
-  return substitute(graph.evaluate(file, graph.links(file).operands(term)[index]), bindings);
+export function partOf(graph: Graph, { file, expressionId, bindings }: Shape, index: number): Values {
+  return substitute(graph.evaluate(file, graph.links(file).operands(expressionId)[index]), bindings);
 }
 
 /** Replaces each variable and property by what it holds. */
-export function contents(graph: Graph, values: Values, effort = newEffort()): Values {
+export function contents(graph: Graph, values: Values, budget = newBudget()): Values {
   return through(
     prefer(
       values,
@@ -59,25 +59,29 @@ export function contents(graph: Graph, values: Values, effort = newEffort()): Va
       const held = isVariable(symbol)
         ? stated
         : through(stated, (getter) => (getter.kind === 'shape' ? partOf(graph, getter, 0) : NONE));
-      return isSpent(effort) ? NONE : contents(graph, held, deeper(effort));
+      return isSpent(budget) ? NONE : contents(graph, held, deeper(budget));
     },
   );
 }
 
 const exportsIn = memoizeWeak((links: Links) => {
-  const terms = new Map<string, number[]>();
-  for (const [name, term] of links.stored.exports) if (!terms.get(name)?.push(term)) terms.set(name, [term]);
-  return { terms, wildcards: links.stored.imports.filter(({ wildcard }) => wildcard && wildcard !== 'imported') };
+  const expressionIds = new Map<string, number[]>();
+  for (const [name, expressionId] of links.stored.exports)
+    if (!expressionIds.get(name)?.push(expressionId)) expressionIds.set(name, [expressionId]);
+  return {
+    expressionIds,
+    wildcards: links.stored.imports.filter(({ wildcard }) => wildcard && wildcard !== 'imported'),
+  };
 });
 
 function exportNamed(graph: Graph, file: IndexedFile, name: string, seen: Set<IndexedFile>): Values | undefined {
   if (seen.has(file)) return undefined;
   seen.add(file);
-  const { terms, wildcards } = exportsIn(graph.links(file));
-  const own = terms.get(name);
-  if (own) return distinct(own.flatMap((term) => graph.evaluate(file, term)));
-  for (const { term } of name === 'default' ? [] : wildcards) {
-    for (const value of graph.evaluate(file, term)) {
+  const { expressionIds, wildcards } = exportsIn(graph.links(file));
+  const own = expressionIds.get(name);
+  if (own) return distinct(own.flatMap((expressionId) => graph.evaluate(file, expressionId)));
+  for (const { expressionId } of name === 'default' ? [] : wildcards) {
+    for (const value of graph.evaluate(file, expressionId)) {
       const [found] =
         value.kind === 'module'
           ? filesOf(graph, value.module).map((other) => exportNamed(graph, other, name, seen))
@@ -125,7 +129,7 @@ export function typeMember(
   type: Instance,
   name: string,
   receiver: Instance | undefined,
-  effort = newEffort(),
+  budget = newBudget(),
 ): { found: Values; open: boolean } {
   const { symbol } = type;
   const bindings: Bindings = receiver
@@ -142,14 +146,14 @@ export function typeMember(
   const assigned =
     own.length === 0 || members.every(isVariable)
       ? through(substitute(fields, bindings), (shape) =>
-          shape.kind === 'shape' ? objectMember(graph, shape, name, effort) : NONE,
+          shape.kind === 'shape' ? objectMember(graph, shape, name, budget) : NONE,
         )
       : NONE;
   const here = [...own, ...assigned];
   const hasOverloads =
     linkingOf(symbol.file).overloads &&
     members.some((member) => member.definition.kind === 'method' && !hasTrait(graph, member, 'getter'));
-  if ((here.length > 0 && !hasOverloads) || isSpent(effort)) return { found: here, open: false };
+  if ((here.length > 0 && !hasOverloads) || isSpent(budget)) return { found: here, open: false };
 
   let open = false;
   const inherited = [...basesOf(graph, symbol).map((base) => substitute(base, bindings)), underlying(graph, type)].map(
@@ -157,13 +161,13 @@ export function typeMember(
       through(bases, (base) => {
         open ||= base.kind === 'foreign';
         if (base.kind === 'foreign' && symbol.definition.kind !== 'type') return NONE;
-        if (base.kind !== 'instance') return membersOf(graph, [base], name, deeper(effort));
+        if (base.kind !== 'instance') return membersOf(graph, [base], name, deeper(budget));
         const outer = typeMember(
           graph,
           base,
           name,
           symbol.definition.kind === 'type' ? base : receiver,
-          deeper(effort),
+          deeper(budget),
         );
         open ||= outer.open;
         return outer.found;
@@ -188,23 +192,28 @@ function nearest(graph: Graph, offers: readonly Values[], keepAll: boolean): Val
   return given[holders.findIndex((holder) => !isOverridden(holder))] ?? NONE;
 }
 
-function objectMember(graph: Graph, { file, term, bindings }: Shape, name: string, effort: Effort): Values {
+function objectMember(
+  graph: Graph,
+  { file, expressionId, bindings }: Shape,
+  name: string,
+  budget: LookupBudget,
+): Values {
   const links = graph.links(file);
-  if (links.op(term) !== OP.object) return outside(name);
-  for (const property of links.operands(term).reverse()) {
+  if (links.op(expressionId) !== OP.object) return outside(name);
+  for (const property of links.operands(expressionId).reverse()) {
     const key = links.name(property);
     if (key !== name && key !== '') continue;
     const value = substitute(graph.evaluate(file, links.operands(property)[0]), bindings);
-    const found = key ? value : membersOf(graph, value, name, deeper(effort));
+    const found = key ? value : membersOf(graph, value, name, deeper(budget));
     if (key || found.some(({ kind }) => kind !== 'foreign')) return found;
   }
   return NONE;
 }
 
-export function membersOf(graph: Graph, values: Values, name: string, effort = newEffort()): Values {
-  if (isSpent(effort)) return NONE;
+export function membersOf(graph: Graph, values: Values, name: string, budget = newBudget()): Values {
+  if (isSpent(budget)) return NONE;
   const ofType = (type: Instance, receiver?: Instance): Values => {
-    const { found, open } = typeMember(graph, type, name, receiver, effort);
+    const { found, open } = typeMember(graph, type, name, receiver, budget);
     // Where types are checked, a member of the type itself is found or else is not the project's.
     const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
     return found.length === 0 && (open || isClosed) ? outside(name) : found;
@@ -216,9 +225,9 @@ export function membersOf(graph: Graph, values: Values, name: string, effort = n
       case 'instance':
         return ofType(value, value);
       case 'shape':
-        return objectMember(graph, value, name, effort);
+        return objectMember(graph, value, name, budget);
       case 'variable':
-        return membersOf(graph, value.bound, name, deeper(effort));
+        return membersOf(graph, value.bound, name, deeper(budget));
       case 'foreign':
         // Null has no members, so what is known only as null has been given another value somewhere.
         if (value.name === NOTHING.label && !value.isMember) return NONE;
@@ -228,7 +237,7 @@ export function membersOf(graph: Graph, values: Values, name: string, effort = n
         if (found || value.module.namespace !== undefined) return found ?? outside(name);
         // CommonJS has one export, which may be taken for the default or for the module.
         if (name === 'default') return [value];
-        return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, deeper(effort));
+        return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, deeper(budget));
       }
       case 'symbol': {
         const { symbol } = value;
@@ -239,7 +248,7 @@ export function membersOf(graph: Graph, values: Values, name: string, effort = n
         const held = contents(graph, [value]);
         return held[0] === value || (held[0]?.kind === 'symbol' && held[0].symbol === symbol)
           ? outside(name)
-          : membersOf(graph, held, name, deeper(effort));
+          : membersOf(graph, held, name, deeper(budget));
       }
     }
   });

@@ -41,10 +41,10 @@ function inWildcards(graph: Graph, file: IndexedFile, name: string): Values | un
       .stored.imports.filter(
         ({ wildcard, everywhere }) => wildcard && wildcard !== 'exported' && (holder === file || everywhere),
       )
-      .map(({ term }) => ({ holder, term })),
+      .map(({ expressionId }) => ({ holder, expressionId })),
   );
-  for (const { holder, term } of imports) {
-    for (const value of graph.evaluate(holder, term)) {
+  for (const { holder, expressionId } of imports) {
+    for (const value of graph.evaluate(holder, expressionId)) {
       const found =
         value.kind === 'module'
           ? moduleMember(graph, { ...value.module, below: undefined }, name, file)
@@ -70,7 +70,7 @@ function inNamespaces(
   return undefined;
 }
 
-/** `enclosing` is the type around the name, and `imported` the term that the file's own scope has for it. */
+/** `enclosing` is the type around the name, and `imported` the expression that the file's own scope has for it. */
 export function freeName(
   graph: Graph,
   file: IndexedFile,

@@ -5,7 +5,15 @@ import { prefer } from '../../core/prefer.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
-import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount, remembered, symbolsNamed } from './graph.ts';
+import {
+  declarationOf,
+  type Graph,
+  hasTrait,
+  linkingOf,
+  memoizePerGraph,
+  parameterCount,
+  symbolsNamed,
+} from './graph.ts';
 import type { Sym } from './symbol.ts';
 import { through, type Values } from './value.ts';
 
@@ -27,12 +35,12 @@ export function namespacesAbove(namespace: string): string[] {
   return namespace ? [outer, ...namespacesAbove(outer)] : [];
 }
 
-export const knownNamespaces = remembered((graph, family: string): ReadonlySet<string> => {
+export const knownNamespaces = memoizePerGraph((graph, family: string): ReadonlySet<string> => {
   const declared = new Set(graph.files.filter((file) => linkingOf(file).family === family).flatMap(namespacesOf));
   return new Set([...declared].flatMap((namespace) => [namespace, ...namespacesAbove(namespace)]));
 });
 
-const topLevel = remembered((graph, name: string): ReadonlyMap<string, Sym[]> => {
+const topLevel = memoizePerGraph((graph, name: string): ReadonlyMap<string, Sym[]> => {
   const byNamespace = new Map<string, Sym[]>();
   for (const symbol of symbolsNamed(graph, name)) {
     const { parent, owner, kind } = symbol.definition;
@@ -92,7 +100,7 @@ export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
   return overloads ? found.filter(isAlike) : found;
 }
 
-const partsNamed = remembered((graph, name: string): ReadonlyMap<Sym, readonly Sym[]> => {
+const partsNamed = memoizePerGraph((graph, name: string): ReadonlyMap<Sym, readonly Sym[]> => {
   const groups = new Map<string, Sym[]>();
   for (const symbol of symbolsNamed(graph, name)) {
     const { openTypes, family } = linkingOf(symbol.file);

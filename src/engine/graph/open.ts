@@ -72,7 +72,7 @@ async function create(project: Project, snapshot: Snapshot, hasImports: boolean)
       if (!modules.has(specifier)) modules.set(specifier, resolverOf(linkingOf(from))(specifier, from.path));
       return modules.get(specifier);
     },
-    evaluate: (file, term) => evaluate(file, term),
+    evaluate: (file, expressionId) => evaluate(file, expressionId),
   };
   const evaluate = createEvaluator(graph);
   return graph;

@@ -58,12 +58,12 @@ export function fitOf(graph: Graph, given: Value | undefined, wanted: Value | un
 
 function signatureOf(graph: Graph, symbol: Sym): { parameters: number[]; required: number; rest: boolean } | undefined {
   const links = graph.links(symbol.file);
-  const term = declarationOf(graph, symbol).value ?? 0;
-  if (links.op(term) !== OP.function) return undefined;
+  const expressionId = declarationOf(graph, symbol).value ?? 0;
+  if (links.op(expressionId) !== OP.function) return undefined;
   return {
-    parameters: links.operands(term).slice(1),
-    required: links.label(term) >> 1,
-    rest: (links.label(term) & 1) === 1,
+    parameters: links.operands(expressionId).slice(1),
+    required: links.label(expressionId) >> 1,
+    rest: (links.label(expressionId) & 1) === 1,
   };
 }
 
@@ -84,7 +84,7 @@ export function takes(graph: Graph, symbol: Sym, count: number): boolean {
 export function takesLabels(graph: Graph, symbol: Sym, given: readonly (string | undefined)[]): boolean {
   const signature = linkingOf(symbol.file).labels && signatureOf(graph, symbol);
   if (!signature) return true;
-  const wanted = signature.parameters.map((term) => graph.links(symbol.file).name(term));
+  const wanted = signature.parameters.map((expressionId) => graph.links(symbol.file).name(expressionId));
   const mayLack = (label: string): boolean => /[?*]$/.test(label);
   let next = 0;
   for (const [index, label] of given.entries()) {

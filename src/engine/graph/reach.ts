@@ -33,7 +33,7 @@ export interface Reach {
   cut: boolean;
 }
 
-type Step = { place: Place; weight: number; edge?: Edge; certainty?: Certainty };
+type WeightedHop = { place: Place; weight: number; edge?: Edge; certainty?: Certainty };
 
 const WEIGHT = {
   exact: 0.8,
@@ -63,7 +63,7 @@ function weightOf(graph: Graph, { to, kind, certainty, through }: Edge): number 
 }
 
 /** The step to whatever holds a symbol, which stands in for callers that cannot be seen. */
-function outwards(graph: Graph, symbol: Sym, isUsed: boolean): Step[] {
+function outwards(graph: Graph, symbol: Sym, isUsed: boolean): WeightedHop[] {
   const type = containerOf(graph, symbol);
   if (type) {
     const isHook = hasTrait(graph, symbol, 'hooked') || !isUsed;
@@ -106,7 +106,7 @@ function fileBudget(): { choose(symbol: Sym, files: readonly IndexedFile[]): Ind
 /** Ends early once it meets a place that is `wanted`. */
 export function reachOf(graph: Graph, starts: readonly Place[], wanted?: (place: Place) => boolean): Reach {
   const budget = fileBudget();
-  const stepsFrom = (place: Place): Step[] => {
+  const stepsFrom = (place: Place): WeightedHop[] => {
     const around = isTestCode(graph, place) || !('definition' in place) ? testsAround(graph, place) : [];
     if (!('definition' in place)) {
       return [

@@ -26,7 +26,7 @@ export interface Target {
 export interface Resolution {
   targets: Target[];
   /** Set for a member that was not found: what is known of the value that it was asked of, which may be nothing. */
-  unfoundOn?: Values;
+  unresolvedOn?: Values;
 }
 
 /** A name that may mean more definitions than this is a guess. */
@@ -64,16 +64,16 @@ function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Val
   });
 }
 
-function infer(graph: Graph, file: IndexedFile, { term, kind }: Site): Resolution {
+function infer(graph: Graph, file: IndexedFile, { expressionId, kind }: Site): Resolution {
   const links = graph.links(file);
-  if (links.op(term) === OP.provided)
-    return { targets: targetsIn(graph, providerNamed(graph, file, links.name(term))) };
+  if (links.op(expressionId) === OP.provided)
+    return { targets: targetsIn(graph, providerNamed(graph, file, links.name(expressionId))) };
   const isCall = kind === SITE.call;
-  const values = isCall ? calleesOf(graph, file, term) : graph.evaluate(file, term);
-  const targets = isCall ? callTargets(graph, file, term, values) : targetsIn(graph, values);
-  const used = isCall ? (links.operands(term)[0] ?? 0) : term;
+  const values = isCall ? calleesOf(graph, file, expressionId) : graph.evaluate(file, expressionId);
+  const targets = isCall ? callTargets(graph, file, expressionId, values) : targetsIn(graph, values);
+  const used = isCall ? (links.operands(expressionId)[0] ?? 0) : expressionId;
   if (values.length > 0 || links.op(used) !== OP.member) return { targets };
-  return { targets, unfoundOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };
+  return { targets, unresolvedOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };
 }
 
 export function resolveSite(graph: Graph, file: IndexedFile, site: Site): Resolution {
@@ -90,7 +90,7 @@ export function resolveSite(graph: Graph, file: IndexedFile, site: Site): Resolu
   if (isFollowed && precise.every(standsIn)) return inferred;
   const targets = precise.flatMap((symbol): Target[] => {
     if (site.kind === SITE.call && isType(symbol.definition.kind))
-      return callTargets(graph, file, site.term, named([symbol]));
+      return callTargets(graph, file, site.expressionId, named([symbol]));
     const known = inferred.targets.find((target) => target.symbol === symbol);
     const type = hasTrait(graph, symbol, 'static') ? undefined : containerOf(graph, symbol);
     const receiver: Instance | undefined = known

@@ -3,7 +3,7 @@ import { isType } from '../../core/definitions.ts';
 import { squash } from '../../core/words.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { type Graph, hasTrait, linkingOf, remembered } from './graph.ts';
+import { type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
 import { subtypesOf } from './hierarchy.ts';
 import { fileOf, isWithin, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
 
@@ -34,7 +34,7 @@ export function isTestCode(graph: Graph, place: Place): boolean {
   );
 }
 
-export const testsIn = remembered((graph, file: IndexedFile): readonly Sym[] =>
+export const testsIn = memoizePerGraph((graph, file: IndexedFile): readonly Sym[] =>
   file.language.linking ? symbolsIn(file).filter((symbol) => isTest(graph, symbol)) : [],
 );
 

@@ -2,7 +2,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import { IDENTIFIER, isStopWord } from '../../core/words.ts';
 import { CHUNK_SHIFT, postingsOf, termsOf } from '../indexer/terms.ts';
-import { type Graph, remembered } from './graph.ts';
+import { type Graph, memoizePerGraph } from './graph.ts';
 import { type Reached, wayOf } from './reach.ts';
 import { fileOf, type Place, type Sym } from './symbol.ts';
 import { holdersOf } from './test-cases.ts';
@@ -17,7 +17,7 @@ function termsIn(text: string): number[] {
   return [...new Set(identifiers.flatMap(termsOf))];
 }
 
-const rarityOf = remembered(({ files }, term: number): number => {
+const rarityOf = memoizePerGraph(({ files }, term: number): number => {
   const holding = files.filter(({ facts }) => postingsOf(facts.terms, term)).length;
   return Math.log((files.length + 2) / (holding + 1)) / Math.log(files.length + 2);
 });

@@ -15,10 +15,10 @@ import { importsOf } from './imports.ts';
 import { openGraph } from './open.ts';
 import { placesOf } from './places.ts';
 import { CERTAINTIES } from './sites.ts';
-import { STEPS, type Step, usesOf } from './steps.ts';
 import { fileOf, isWithin, type Place, refOf } from './symbol.ts';
 import { testEdges } from './tests.ts';
 import type { TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
+import { TRAVERSALS, type Traversal, usesOf } from './traversals.ts';
 
 type Reached = Edge & { depth: number };
 
@@ -31,7 +31,7 @@ const isFollowed = ({ certainty, through }: Edge): boolean => certainty !== 'pos
 function walk(
   graph: Graph,
   starts: readonly Place[],
-  { edges, next }: Step,
+  { edges, next }: Traversal,
   maxDepth: number,
 ): { reached: Reached[]; cut: boolean } {
   // A place that is reached only through a guess passes the doubt on.
@@ -77,7 +77,7 @@ function pathBetween(
   return { reached: [], cut };
 }
 
-function ordered(edges: readonly Reached[], next: Step['next']): Reached[] {
+function ordered(edges: readonly Reached[], next: Traversal['next']): Reached[] {
   const seen = new Set<string>();
   const siteOf = ({ file, line, depth }: Reached): string => `${file.path} ${line} ${depth}`;
   const isPossible = ({ certainty }: Edge): number => Number(certainty === 'possible');
@@ -107,8 +107,8 @@ async function follow(
   { direction, depth }: TraceRequest,
 ): Promise<{ reached: Reached[]; cut: boolean }> {
   if (direction === 'tests') return testEdges(graph, places);
-  const { reached, cut } = walk(graph, places, STEPS[direction], depth);
-  return { reached: ordered(reached, STEPS[direction].next), cut };
+  const { reached, cut } = walk(graph, places, TRAVERSALS[direction], depth);
+  return { reached: ordered(reached, TRAVERSALS[direction].next), cut };
 }
 
 function remarksOn(

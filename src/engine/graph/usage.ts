@@ -2,7 +2,7 @@
 import { isData, isTitle } from '../../core/definitions.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { type Edge, edgesInto } from './edges.ts';
-import { filesUsing, hasTrait, remembered } from './graph.ts';
+import { filesUsing, hasTrait, memoizePerGraph } from './graph.ts';
 import { refOf, type Sym } from './symbol.ts';
 
 /** A name that more code than this uses is counted, not resolved, so that a search stays quick. */
@@ -14,7 +14,7 @@ function places(edges: readonly Edge[]): string {
   return callers.length <= 2 ? callers.join(', ') : `${count(edges.length, 'place')} in ${count(files.size, 'file')}`;
 }
 
-export const usageLine = remembered((graph, symbol: Sym): string | undefined => {
+export const usageLine = memoizePerGraph((graph, symbol: Sym): string | undefined => {
   const { name, kind } = symbol.definition;
   // A partial index must never seem to say that nothing calls it.
   if (!symbol.file.language.linking || isTitle(kind) || kind === 'impl' || graph.snapshot.pending.length > 0)

@@ -1,4 +1,4 @@
-// What a term evaluates to. A list of values means any of them, and an empty one means unknown.
+// What an expression evaluates to. A list of values means any of them, and an empty one means unknown.
 
 import type { Module } from '../../languages/language.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -20,7 +20,7 @@ export interface Instance {
 export interface Shape {
   kind: 'shape';
   file: IndexedFile;
-  term: number;
+  expressionId: number;
   bindings?: Bindings;
 }
 

@@ -1,12 +1,12 @@
 // The facts that linking reads: a file's uses of names, imports, exports, and what its definitions stand for.
-// A term is an expression of `languages/expression.ts` with its names looked up in the file's scopes.
+// An expression is an expression of `languages/expression.ts` with its names looked up in the file's scopes.
 import { OP, type Op } from '../../languages/expression.ts';
 
 export const SITE = { call: 0, reference: 1, import: 2 } as const;
 
 export type SiteKind = (typeof SITE)[keyof typeof SITE];
 
-/** The numbers that `StoredLinks.sites` holds for each: name, term, line, enclosing definition and kind. */
+/** The numbers that `StoredLinks.sites` holds for each: name, expression, line, enclosing definition and kind. */
 const SITE_FIELDS = 4;
 
 /** These have a position in `names` for their label. */
@@ -36,7 +36,7 @@ export interface Declaration {
 }
 
 export interface StoredImport {
-  term: number;
+  expressionId: number;
   line: number;
   /** As written, with dots before members. */
   text: string;
@@ -50,15 +50,15 @@ export interface StoredImport {
 
 export interface StoredLinks {
   names: string[];
-  /** Each term is its operation and operand count in one number, its label, then its operands. Term 0 is unknown. */
-  terms: number[];
+  /** Each expression is its operation and operand count in one number, its label, then its operands. Expression 0 is unknown. */
+  expressions: number[];
   sites: number[];
   /** By definition. */
   declarations: Declaration[];
   imports: StoredImport[];
-  exports: [name: string, term: number][];
-  /** The file gives the term that has one name a second one. */
-  aliases: [from: string, to: string, term: number][];
+  exports: [name: string, expressionId: number][];
+  /** The file gives the expression that has one name a second one. */
+  aliases: [from: string, to: string, expressionId: number][];
   /** Those that the file declares, its main one first. */
   namespaces: string[];
   isEntryPoint: boolean;
@@ -67,7 +67,7 @@ export interface StoredLinks {
 export interface Site {
   name: string;
   /** For a call, the call itself. */
-  term: number;
+  expressionId: number;
   line: number;
   /** The enclosing definition's position, or -1. */
   from: number;
@@ -90,7 +90,7 @@ export function usedNames({ names, sites, aliases, imports }: StoredLinks): Set<
 
 const EMPTY: StoredLinks = {
   names: [],
-  terms: [OP.unknown, 0],
+  expressions: [OP.unknown, 0],
   sites: [],
   declarations: [],
   imports: [],
@@ -104,32 +104,33 @@ const EMPTY: StoredLinks = {
 export const NO_LINKS = JSON.stringify(EMPTY);
 
 export class Links {
-  readonly stored: Omit<StoredLinks, 'terms' | 'sites'>;
-  readonly #terms: Int32Array;
+  readonly stored: Omit<StoredLinks, 'expressions' | 'sites'>;
+  readonly #expressions: Int32Array;
   readonly #sites: Int32Array;
 
   constructor(json: string) {
-    const { terms, sites, ...stored } = JSON.parse(json) as StoredLinks;
+    const { expressions, sites, ...stored } = JSON.parse(json) as StoredLinks;
     this.stored = stored;
-    this.#terms = new Int32Array(terms);
+    this.#expressions = new Int32Array(expressions);
     this.#sites = new Int32Array(sites);
   }
 
-  op(term: number): Op {
-    return ((this.#terms[term] as number) & ((1 << OP_BITS) - 1)) as Op;
+  op(expressionId: number): Op {
+    return ((this.#expressions[expressionId] as number) & ((1 << OP_BITS) - 1)) as Op;
   }
 
-  label(term: number): number {
-    return this.#terms[term + 1] as number;
+  label(expressionId: number): number {
+    return this.#expressions[expressionId + 1] as number;
   }
 
-  name(term: number): string {
-    return this.stored.names[this.label(term)] ?? '';
+  name(expressionId: number): string {
+    return this.stored.names[this.label(expressionId)] ?? '';
   }
 
-  operands(term: number): number[] {
-    const operands = new Array<number>((this.#terms[term] as number) >> OP_BITS);
-    for (let index = 0; index < operands.length; index++) operands[index] = this.#terms[term + 2 + index] as number;
+  operands(expressionId: number): number[] {
+    const operands = new Array<number>((this.#expressions[expressionId] as number) >> OP_BITS);
+    for (let index = 0; index < operands.length; index++)
+      operands[index] = this.#expressions[expressionId + 2 + index] as number;
     return operands;
   }
 
@@ -144,7 +145,7 @@ export class Links {
       const kind = (at(index + 3) & ((1 << KIND_BITS) - 1)) as SiteKind;
       sites.push({
         name: names[at(index)] ?? '',
-        term: at(index + 1),
+        expressionId: at(index + 1),
         line: at(index + 2),
         from: (at(index + 3) >> KIND_BITS) - 1,
         kind,

@@ -8,7 +8,7 @@ type Runs = (graph: Graph, file: IndexedFile, lines: readonly string[], imported
 
 const NEVER_ON_IMPORT = /^\s*(?:el)?if\s+(?:(?:\w+\.)?TYPE_CHECKING|False|MYPY|__name__\s*==\s*["']__main__["'])\s*:/;
 
-const script: Runs = (graph, file, lines, { line, term, text }) => {
+const script: Runs = (graph, file, lines, { line, expressionId, text }) => {
   const own = lines[line - 1] ?? '';
   if (/\bimport\s*\(/.test(own)) return false;
   if (/\brequire\s*\(/.test(own)) return true;
@@ -18,20 +18,20 @@ const script: Runs = (graph, file, lines, { line, term, text }) => {
   const name = text.slice(text.lastIndexOf('.') + 1);
   if ([...own.matchAll(/\btype\s+([\w$]+)/g)].some((match) => match[1] === name)) return false;
   // The compiler drops an import of something that is only a type.
-  const values = graph.evaluate(file, term);
+  const values = graph.evaluate(file, expressionId);
   const isOnlyType = values.every(
     (value) => value.kind === 'symbol' && /^(?:interface|type)$/.test(value.symbol.definition.kind),
   );
   return values.length === 0 || !isOnlyType;
 };
 
-const python: Runs = (graph, file, lines, { line, term, files }) => {
+const python: Runs = (graph, file, lines, { line, expressionId, files }) => {
   // `import shop.cart` inside `shop` names a package that is loading already, and takes nothing from it.
   const isOwnPackage = files.every(
     ({ path }) => path.endsWith('__init__.py') && file.path.startsWith(path.slice(0, -'__init__.py'.length)),
   );
   const isWildcard = /\bimport\s+\*/.test(lines[line - 1] ?? '');
-  if (isOwnPackage && !isWildcard && graph.links(file).op(term) === OP.module) return false;
+  if (isOwnPackage && !isWildcard && graph.links(file).op(expressionId) === OP.module) return false;
   let indent = Number.POSITIVE_INFINITY;
   for (let index = line - 1; index >= 0 && indent > 0; index--) {
     const text = lines[index] ?? '';

@@ -5,8 +5,8 @@ import type { Node } from '../../../languages/node.ts';
 import { TRAIT } from '../../../languages/recorder.ts';
 import { type Declaration, KIND_BITS, SITE, type StoredImport, type StoredLinks } from '../links.ts';
 import type { Draft } from './drafts.ts';
+import { ExpressionTable } from './expression-table.ts';
 import type { Placed, Recording } from './recording.ts';
-import { TermTable } from './term-table.ts';
 
 function spelling({ op, label, operands: [of] }: Expression): string {
   return op === OP.member && of ? [spelling(of), label].filter(Boolean).join('.') : String(label || '');
@@ -36,7 +36,7 @@ function fieldsOf({ fields }: Draft): Expression {
   return object([...values].map(([name, all]) => [name, all.length > 1 ? guess(all) : union(all)]));
 }
 
-function writeSites(recording: Recording, table: TermTable): number[] {
+function writeSites(recording: Recording, table: ExpressionTable): number[] {
   const { uses, scopes, drafts, imports } = recording;
   const importNodes = new Set(imports.map(({ node }) => node));
   const lastImport = imports.reduce((last, { node }) => Math.max(last, node.end), 0);
@@ -53,25 +53,29 @@ function writeSites(recording: Recording, table: TermTable): number[] {
     // A variable is no symbol, unless it took a member's value and name, as in `const { flush } = cache`.
     else if (value && !(value.op === OP.member && value.label === name && use.call)) continue;
 
-    const term = use.call ? table.term(use.call) : use.op === OP.name ? table.nameTerm(use, found) : table.term(use);
-    if (!use.call && lastLine.get(term) === use.node.startLine) continue;
-    lastLine.set(term, use.node.startLine);
+    const expressionId = use.call
+      ? table.idOf(use.call)
+      : use.op === OP.name
+        ? table.idOfName(use, found)
+        : table.idOf(use);
+    if (!use.call && lastLine.get(expressionId) === use.node.startLine) continue;
+    lastLine.set(expressionId, use.node.startLine);
     const kind = use.call
       ? SITE.call
       : use.node.start < lastImport && inImport(use.node)
         ? SITE.import
         : SITE.reference;
     const from = drafts.at(use.node)?.index ?? -1;
-    sites.push(table.nameId(name), term, use.node.startLine, ((from + 1) << KIND_BITS) | kind);
+    sites.push(table.nameId(name), expressionId, use.node.startLine, ((from + 1) << KIND_BITS) | kind);
   }
   return sites;
 }
 
 export function writeLinks(recording: Recording, kept: readonly Draft[], linking: Linking): StoredLinks {
   const { scopes } = recording;
-  const table = new TermTable(recording, linking);
-  const term = (expression: Expression | undefined): number | undefined =>
-    (expression && table.term(expression)) || undefined;
+  const table = new ExpressionTable(recording, linking);
+  const optionalId = (expression: Expression | undefined): number | undefined =>
+    (expression && table.idOf(expression)) || undefined;
   const sites = writeSites(recording, table);
 
   const topNamespaces = kept.filter(({ parent }) => !parent).map(({ node }) => namespaceAt(node, recording.namespaces));
@@ -83,11 +87,11 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     const namespace = draft.parent ? namespaces[0] : namespaceAt(draft.node, recording.namespaces);
     return {
       traits: draft.traits || undefined,
-      value: term(draft.value),
-      bases: bases?.length ? bases.map((base) => table.term(base)) : undefined,
-      owner: term(owner),
-      receiver: term(receiver),
-      fields: draft.fields.length > 0 ? term(fieldsOf(draft)) : undefined,
+      value: optionalId(draft.value),
+      bases: bases?.length ? bases.map((base) => table.idOf(base)) : undefined,
+      owner: optionalId(owner),
+      receiver: optionalId(receiver),
+      fields: draft.fields.length > 0 ? optionalId(fieldsOf(draft)) : undefined,
       typeParameters: typeParameters?.length ? typeParameters.map(({ name }) => name?.text ?? '') : undefined,
       namespace: namespace === namespaces[0] ? undefined : namespace,
     };
@@ -104,7 +108,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     const reach = exported === 'only' ? 'exported' : exported || linking.visibility === 'file' ? 'both' : 'imported';
     const lazy = scopes.functionAt(node) !== scopes.file || undefined;
     return {
-      term: table.term(value),
+      expressionId: table.idOf(value),
       line: node.startLine,
       text: spelling(value),
       wildcard: as === '*' ? reach : undefined,
@@ -116,14 +120,14 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     sites,
     declarations,
     imports,
-    exports: [...offered, ...recording.exports].map(([name, value]) => [name, table.term(value)]),
+    exports: [...offered, ...recording.exports].map(([name, value]) => [name, table.idOf(value)]),
     aliases: renamed.flatMap(([to, value]) => {
       const from = knownAs(value);
-      return from && to !== '*' && to !== from ? [[from, to, table.term(value)] as [string, string, number]] : [];
+      return from && to !== '*' && to !== from ? [[from, to, table.idOf(value)] as [string, string, number]] : [];
     }),
     namespaces,
     isEntryPoint: recording.isEntryPoint,
     names: table.names,
-    terms: table.terms,
+    expressions: table.expressions,
   };
 }

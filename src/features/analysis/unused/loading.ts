@@ -26,18 +26,22 @@ const ALIASED = /^(?:[~$#]|@\/|@?\w+\/.*\/)/;
 /** The modules that the file passes on whole, as in `Object.values(handlers)` or `getattr(commands, name)`. */
 function passedWhole(graph: Graph, file: IndexedFile): IndexedFile[] {
   const links = graph.links(file);
-  const modulesOf = (term: number): IndexedFile[] =>
-    graph.evaluate(file, term).flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
-  const surplus = new Map(links.stored.imports.flatMap(({ term }) => (modulesOf(term).length > 0 ? [[term, 0]] : [])));
-  const add = (term: number, amount: number): unknown =>
-    surplus.has(term) && surplus.set(term, (surplus.get(term) ?? 0) + amount);
-  for (const { term, kind } of surplus.size > 0 ? links.sites() : []) {
+  const modulesOf = (expressionId: number): IndexedFile[] =>
+    graph
+      .evaluate(file, expressionId)
+      .flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
+  const surplus = new Map(
+    links.stored.imports.flatMap(({ expressionId }) => (modulesOf(expressionId).length > 0 ? [[expressionId, 0]] : [])),
+  );
+  const add = (expressionId: number, amount: number): unknown =>
+    surplus.has(expressionId) && surplus.set(expressionId, (surplus.get(expressionId) ?? 0) + amount);
+  for (const { expressionId, kind } of surplus.size > 0 ? links.sites() : []) {
     if (kind === SITE.import) continue;
-    const used = kind === SITE.call ? (links.operands(term)[0] ?? 0) : term;
+    const used = kind === SITE.call ? (links.operands(expressionId)[0] ?? 0) : expressionId;
     add(used, 1);
     if (links.op(used) === OP.member) add(links.operands(used)[0] ?? 0, -1);
   }
-  return [...surplus].flatMap(([term, uses]) => (uses > 0 ? modulesOf(term) : []));
+  return [...surplus].flatMap(([expressionId, uses]) => (uses > 0 ? modulesOf(expressionId) : []));
 }
 
 export const loadingOf = perGraph(async (pass): Promise<Loading> => {

@@ -35,7 +35,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
       if (value.kind === 'module') for (const file of filesOf(graph, value.module)) offering.add(file);
       if (value.kind !== 'shape') continue;
       const links = graph.links(value.file);
-      for (const part of links.operands(value.term))
+      for (const part of links.operands(value.expressionId))
         offer(graph.evaluate(value.file, links.op(part) === OP.property ? links.operands(part)[0] : part), depth + 2);
     }
   };
@@ -50,7 +50,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
       const { name, parent } = symbol.definition;
       if (byDocs && name === '__all__')
         for (const site of graph.links(file).sites())
-          if (site.from === symbol.index) offer(graph.evaluate(file, site.term));
+          if (site.from === symbol.index) offer(graph.evaluate(file, site.expressionId));
       if (!hasTrait(graph, symbol, 'exported')) continue;
       const container = containerOf(graph, symbol);
       if (container) addTo(members, container, symbol);
@@ -67,10 +67,14 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
         if (symbol.definition.parent < 0 && hasTrait(graph, symbol, 'exported')) offered.add(symbol);
       continue;
     }
-    const own = exports.filter(([name]) => !isPackageFile(file) || !name.startsWith('_')).map(([, term]) => term);
-    const passedOn = imports.filter(({ wildcard }) => wildcard && wildcard !== 'imported').map(({ term }) => term);
-    for (const term of [...own, ...passedOn]) {
-      offer(graph.evaluate(file, term));
+    const own = exports
+      .filter(([name]) => !isPackageFile(file) || !name.startsWith('_'))
+      .map(([, expressionId]) => expressionId);
+    const passedOn = imports
+      .filter(({ wildcard }) => wildcard && wildcard !== 'imported')
+      .map(({ expressionId }) => expressionId);
+    for (const expressionId of [...own, ...passedOn]) {
+      offer(graph.evaluate(file, expressionId));
       await pace();
     }
   }
@@ -78,7 +82,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
     const { kind } = symbol.definition;
     const { value, bases = [], fields } = declarationOf(graph, symbol);
     if (isType(kind) || isData(kind)) for (const member of members.get(symbol) ?? []) offered.add(member);
-    for (const term of [value, fields, ...bases]) offer(graph.evaluate(symbol.file, term));
+    for (const expressionId of [value, fields, ...bases]) offer(graph.evaluate(symbol.file, expressionId));
     await pace();
   }
   return offered;

@@ -51,11 +51,11 @@ function mayStandFor(graph: Graph, { symbol: found, certainty }: Target, member:
 }
 
 export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: Resolution, symbol: Sym): boolean {
-  const { targets, unfoundOn } = resolution;
+  const { targets, unresolvedOn } = resolution;
   if (targets.some((target) => target.symbol === symbol || areTwins(target.symbol, symbol))) return true;
   if (!canSee(graph, file, symbol)) return false;
   const links = graph.links(file);
-  const used = site.kind === SITE.call ? (links.operands(site.term)[0] ?? 0) : site.term;
+  const used = site.kind === SITE.call ? (links.operands(site.expressionId)[0] ?? 0) : site.expressionId;
   const isAccess = links.op(used) === OP.member;
   const isMember = containerOf(graph, symbol) !== undefined || symbol.definition.kind === 'method';
   // In a class's own body a bare name may be a member, as in `size = property(get_size)`.
@@ -65,13 +65,13 @@ export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: 
   if (isDistinctive(symbol)) return true;
   if (!isAccess) return links.op(used) === OP.free;
   // A function may be reached through its module, once that is held by something of unknown type.
-  if (!isMember) return !!unfoundOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
+  if (!isMember) return !!unresolvedOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
   const holders = graph.evaluate(file, links.operands(used)[0]);
   // Where types are not stated, a variable that starts as nothing may be given anything.
   if (linkingOf(file).family === 'python' && holders.some(({ kind }) => kind === 'symbol')) return true;
   const receivers = contents(graph, holders);
   return (
-    !!unfoundOn ||
+    !!unresolvedOn ||
     receivers.some(
       (value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'),
     )

@@ -42,11 +42,11 @@ function listAfter(name: string, lines: readonly string[]): string[] | undefined
 }
 
 function signatureOf(graph: Graph, symbol: Sym, lines: readonly string[]): Signature | undefined {
-  const [links, term] = [graph.links(symbol.file), declarationOf(graph, symbol).value ?? 0];
-  if (links.op(term) !== OP.function) return undefined;
+  const [links, expressionId] = [graph.links(symbol.file), declarationOf(graph, symbol).value ?? 0];
+  if (links.op(expressionId) !== OP.function) return undefined;
   const { line, endLine, name } = symbol.definition;
-  const label = links.label(term);
-  const most = label & 1 ? Number.POSITIVE_INFINITY : links.operands(term).length - 1;
+  const label = links.label(expressionId);
+  const most = label & 1 ? Number.POSITIVE_INFINITY : links.operands(expressionId).length - 1;
   return { text: listAfter(name, lines.slice(line - 1, endLine))?.join(', ') ?? '', least: label >> 1, most };
 }
 

@@ -41,12 +41,12 @@ function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlyS
 async function missingName(
   graph: Graph,
   file: IndexedFile,
-  { term, files }: ResolvedImport,
+  { expressionId, files }: ResolvedImport,
 ): Promise<string | undefined> {
   const links = graph.links(file);
-  const name = links.op(term) === OP.member ? links.name(term) : '';
-  if (!name || graph.evaluate(file, term).some(({ kind }) => kind !== 'foreign')) return undefined;
-  const holder = graph.evaluate(file, links.operands(term)[0]);
+  const name = links.op(expressionId) === OP.member ? links.name(expressionId) : '';
+  if (!name || graph.evaluate(file, expressionId).some(({ kind }) => kind !== 'foreign')) return undefined;
+  const holder = graph.evaluate(file, links.operands(expressionId)[0]);
   if (holder.length === 0 || holder.some(({ kind }) => kind !== 'module')) return undefined;
   const isOpen = (other: IndexedFile): boolean =>
     !other.language.linking ||

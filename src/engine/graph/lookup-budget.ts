@@ -4,17 +4,17 @@
 const MAX_DEPTH = 16;
 const MAX_STEPS = 300;
 
-export interface Effort {
+export interface LookupBudget {
   depth: number;
   /** Shared by all branches of the lookup. */
   total: { steps: number };
 }
 
-export const newEffort = (): Effort => ({ depth: 0, total: { steps: 0 } });
+export const newBudget = (): LookupBudget => ({ depth: 0, total: { steps: 0 } });
 
-export function deeper({ depth, total }: Effort): Effort {
+export function deeper({ depth, total }: LookupBudget): LookupBudget {
   total.steps++;
   return { depth: depth + 1, total };
 }
 
-export const isSpent = ({ depth, total }: Effort): boolean => depth > MAX_DEPTH || total.steps > MAX_STEPS;
+export const isSpent = ({ depth, total }: LookupBudget): boolean => depth > MAX_DEPTH || total.steps > MAX_STEPS;

@@ -25,7 +25,7 @@ function calleesIn(graph: Graph, place: Place): Edge[] {
   return calls.filter(({ to, line }) => !(isSymbol(to) && isType(to.definition.kind) && constructing.has(line)));
 }
 
-export interface Step {
+export interface Traversal {
   edges(graph: Graph, place: Place): Edge[];
   /** The end of an edge from which the next step starts. */
   next: 'from' | 'to';
@@ -36,7 +36,7 @@ const isUncallable = (place: Place): boolean =>
   isSymbol(place) &&
   (isData(place.definition.kind) || /^(?:interface|type|struct|enum|module)$/.test(place.definition.kind));
 
-export const STEPS: Record<Exclude<Direction, 'tests'>, Step> = {
+export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
   callers: {
     next: 'from',
     edges(graph, place) {

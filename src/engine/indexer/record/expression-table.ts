@@ -1,4 +1,4 @@
-// Turns a recording's expressions into stored terms, now that every scope of the file is known.
+// Turns a recording's expressions into stored expressions, now that every scope of the file is known.
 import { type Expression, guess, OP, type Op, UNKNOWN } from '../../../languages/expression.ts';
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
@@ -9,12 +9,12 @@ import type { Found } from './scopes.ts';
 /** A chain of variables this long is not followed to its start. */
 const MAX_DEPTH = 300;
 
-export class TermTable {
-  readonly terms: number[] = [OP.unknown, 0];
+export class ExpressionTable {
+  readonly expressions: number[] = [OP.unknown, 0];
   readonly names: string[] = [];
   readonly #nameIds = new Map<string, number>();
   readonly #written = new Map<Expression, number>();
-  /** Terms with at most one operand repeat a great deal, and are stored once. */
+  /** Expressions with at most one operand repeat a great deal, and are stored once. */
   readonly #small = new Map<number, Map<number, number>>();
   readonly #recording: Recording;
   readonly #linking: Linking;
@@ -34,27 +34,27 @@ export class TermTable {
     return id;
   }
 
-  term(expression: Expression): number {
+  idOf(expression: Expression): number {
     if (expression.op === OP.unknown) return 0;
     const known = this.#written.get(expression);
     if (known !== undefined || this.#depth > MAX_DEPTH) return known ?? 0;
     // An expression that depends on itself, as in `node = node.next`, is unknown within itself.
     this.#written.set(expression, 0);
     this.#depth++;
-    const term = this.#convert(expression as Placed);
+    const expressionId = this.#convert(expression as Placed);
     this.#depth--;
-    this.#written.set(expression, term);
-    return term;
+    this.#written.set(expression, expressionId);
+    return expressionId;
   }
 
   /** `found` is what the file's scopes have for the name, if anything. */
-  nameTerm(use: Placed, found: Found | undefined): number {
+  idOfName(use: Placed, found: Found | undefined): number {
     const { scopes, hasImplicit } = this.#recording;
     const plain = this.#plainName(use, found);
     if (!hasImplicit || use.isType) return plain;
     const members: number[] = [];
     for (const holder of scopes.implicitAt(use.node, found?.scope))
-      members.push(this.#write(OP.member, this.nameId(String(use.label)), [this.term(holder)]));
+      members.push(this.#write(OP.member, this.nameId(String(use.label)), [this.idOf(holder)]));
     return members.length > 0 ? this.#write(OP.either, 0, [...members, plain]) : plain;
   }
 
@@ -64,9 +64,9 @@ export class TermTable {
       this.#linking.implicitSelf && (!found || found.scope === scopes.file)
         ? drafts.typeAt(use.outside ?? use.node)
         : undefined;
-    if (found && !type) return this.term(found.value);
+    if (found && !type) return this.idOf(found.value);
     const operands = type
-      ? [this.#write(OP.definition, type.index, []), ...(found ? [this.term(found.value)] : [])]
+      ? [this.#write(OP.definition, type.index, []), ...(found ? [this.idOf(found.value)] : [])]
       : [];
     return this.#write(use.isType ? OP.freeType : OP.free, this.nameId(String(use.label)), operands);
   }
@@ -82,7 +82,7 @@ export class TermTable {
     const { scopes, drafts } = this.#recording;
     switch (op) {
       case OP.name:
-        return this.nameTerm(expression, scopes.find(node, String(label), expression.skipVariables ?? false));
+        return this.idOfName(expression, scopes.find(node, String(label), expression.skipVariables ?? false));
       case OP.definition:
         return this.#write(op, expression.draft?.index ?? -1, []);
       case OP.self:
@@ -93,35 +93,35 @@ export class TermTable {
       }
       case OP.parameter: {
         const expected = this.#expectedOf(node);
-        return expected ? this.#write(op, Number(label), [this.term(expected)]) : 0;
+        return expected ? this.#write(op, Number(label), [this.idOf(expected)]) : 0;
       }
       case OP.expected:
-        return this.term(this.#expectedOf(node) ?? UNKNOWN);
+        return this.idOf(this.#expectedOf(node) ?? UNKNOWN);
       case OP.function: {
         const { result, returned = [] } = expression.scope?.function ?? {};
-        return this.#write(op, Number(label), [this.term(result ?? guess(returned)), ...operands.map(this.term, this)]);
+        return this.#write(op, Number(label), [this.idOf(result ?? guess(returned)), ...operands.map(this.idOf, this)]);
       }
       default:
         return this.#write(
           op,
           NAMED_OPS.has(op) ? this.nameId(String(label)) : Number(label) || 0,
-          operands.map(this.term, this),
+          operands.map(this.idOf, this),
         );
     }
   }
 
   #write(op: Op, label: number, operands: readonly number[]): number {
     const head = op | (operands.length << OP_BITS);
-    const term = this.terms.length;
+    const expressionId = this.expressions.length;
     if (operands.length < 2) {
       const key = (label << (OP_BITS + 1)) | head;
       const byOperand = this.#small.get(key) ?? new Map<number, number>();
       const known = byOperand.get(operands[0] ?? 0);
       if (known !== undefined) return known;
-      this.#small.set(key, byOperand.set(operands[0] ?? 0, term));
+      this.#small.set(key, byOperand.set(operands[0] ?? 0, expressionId));
     }
-    this.terms.push(head, label);
-    for (const operand of operands) this.terms.push(operand);
-    return term;
+    this.expressions.push(head, label);
+    for (const operand of operands) this.expressions.push(operand);
+    return expressionId;
   }
 }
