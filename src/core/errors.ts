@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'indexing'
   | 'model-failed'
   | 'program-failed'
+  | 'write-failed'
   | 'cache-failed'
   | 'index-lost'
   | 'read-only'

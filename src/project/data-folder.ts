@@ -3,9 +3,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { ownFolders } from '../platform/config/folders.ts';
+import { writeFileDurably } from '../platform/files/write.ts';
 import { tryGit } from '../platform/git/git.ts';
 import { memoizeWeak, type Project } from './project.ts';
 
@@ -53,7 +53,9 @@ async function record(project: Project, folder: string, origin?: string): Promis
     project.repository && !origin ? await tryGit(project.root, ['rev-list', '--max-parents=0', 'HEAD']) : undefined;
   const first = origin ?? (roots?.stdout.toString().trim().split('\n').at(-1) || undefined);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, IDENTITY_FILE), JSON.stringify({ ...present(project), origin: first }), { mode: 0o600 });
+  writeFileDurably(join(folder, IDENTITY_FILE), JSON.stringify({ ...present(project), origin: first }), {
+    mode: 0o600,
+  });
   return folder;
 }
 

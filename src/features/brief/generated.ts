@@ -1,8 +1,9 @@
 // Writes a file that codelore generates into the repository, and never over one that a person wrote.
-import { writeFileSync } from 'atomically';
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { decodeText } from '../../core/text.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { admit } from '../../platform/workspace/access.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { audited } from '../../project/policy/audited.ts';
@@ -36,6 +37,6 @@ export async function writeGenerated(
   if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
   await audited(project, call, { title: `Write ${path}`, detail: text, destructive: false }, async () => {
     if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
-    writeFileSync(absolute, text);
+    writeFileDurably(absolute, text);
   });
 }

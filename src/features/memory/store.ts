@@ -1,12 +1,12 @@
 // Memories on disk, one file each: the team's in the repository, and personal ones in the user's data folder.
 import { lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
 import { decodeText } from '../../core/text.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { withLock } from '../../platform/store/lock.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
@@ -122,7 +122,7 @@ export async function writeMemory(project: Project, memory: Memory): Promise<voi
   const isPersonal = memory.scope === 'personal';
   mkdirSync(join(file, '..'), { recursive: true, mode: isPersonal ? 0o700 : 0o777 });
   const text = formatMemory(rebased(memory, project.repository?.prefix ?? '', ''));
-  writeFileSync(file, text, isPersonal ? { mode: 0o600 } : {});
+  writeFileDurably(file, text, isPersonal ? { mode: 0o600 } : {});
 }
 
 export async function deleteMemory(project: Project, memory: Memory): Promise<void> {

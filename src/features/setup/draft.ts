@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { LoreError } from '../../core/errors.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 
 /** For each place that an edit filled: the blank text that stood there, or null if the place itself is new. */
@@ -78,6 +78,6 @@ export function saveDraft(draft: Draft): string | undefined {
   // Writing by rename would get around a file's own write protection.
   if (draft.bytes) accessSync(draft.file, constants.W_OK);
   const made = mkdirSync(dirname(draft.file), { recursive: true });
-  writeFileSync(draft.file, bytesOf(draft));
+  writeFileDurably(draft.file, bytesOf(draft));
   return made;
 }

@@ -1,10 +1,10 @@
 // What `setup` made only to hold its entries, so that `--remove` can take that away too. It holds no file's content.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { ownFolders } from '../../platform/config/folders.ts';
 import { readJsonFile } from '../../platform/config/json-file.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 
 const VERSION = 1;
 const record = z.object({
@@ -26,5 +26,5 @@ export function readRecord(): SetupRecord {
 
 export function writeRecord(value: SetupRecord): void {
   mkdirSync(ownFolders().data, { recursive: true, mode: 0o700 });
-  writeFileSync(recordFile(), `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  writeFileDurably(recordFile(), `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
 }

@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
 import { problemsOf } from '../../core/problems.ts';
 import { decodeText } from '../../core/text.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { type PortableDiscussions, parseDiscussions } from '../discussions/portable.ts';
 import { SCOPES } from '../memory/memory.ts';
 import type { PortableMemory } from '../memory/transfer.ts';
@@ -51,7 +51,7 @@ export function writeArchive(file: string, archive: Archive, { ownerOnly }: { ow
   const bytes = file.endsWith('.gz') ? gzipSync(text) : text;
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, bytes, ownerOnly ? { mode: 0o600 } : {});
+    writeFileDurably(file, bytes, ownerOnly ? { mode: 0o600 } : {});
   } catch (cause) {
     throw new LoreError('refused', `${file} could not be written (${messageOf(cause)}). Name another place.`, {
       cause,

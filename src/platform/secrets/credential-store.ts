@@ -3,11 +3,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AsyncEntry } from '@napi-rs/keyring';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { ownFolders } from '../config/folders.ts';
 import { readJsonFile } from '../config/json-file.ts';
+import { writeFileDurably } from '../files/write.ts';
 import { withLock } from '../store/lock.ts';
 
 export interface StoredCredential {
@@ -36,7 +36,7 @@ function changeKeys<Result>(change: (keys: Keys) => Promise<Result>): Promise<Re
   return withLock(`${file}.lock`, async () => {
     const keys = readKeys();
     const result = await change(keys);
-    writeFileSync(file, JSON.stringify({ version: 1, keys: Object.fromEntries(keys) }), { mode: 0o600 });
+    writeFileDurably(file, JSON.stringify({ version: 1, keys: Object.fromEntries(keys) }), { mode: 0o600 });
     return result;
   });
 }

@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
+import { writeFileDurably } from '../files/write.ts';
 import { withLock } from './lock.ts';
 
 const VERSION = 1;
@@ -51,7 +51,7 @@ export function changeGrants<Result>(folder: string, change: (grants: StoredGran
   return withLock(join(folder, 'grants.lock'), async () => {
     const grants = structuredClone([...readGrants(folder)]);
     const result = change(grants);
-    writeFileSync(join(folder, 'grants.json'), JSON.stringify({ version: VERSION, grants }), { mode: 0o600 });
+    writeFileDurably(join(folder, 'grants.json'), JSON.stringify({ version: VERSION, grants }), { mode: 0o600 });
     return result;
   });
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
 
@@ -22,6 +22,6 @@ export async function periodEnd(project: Project): Promise<string | undefined> {
 /** Replaces any earlier period; 0 ends it. */
 export async function setPeriod(project: Project, milliseconds: number): Promise<void> {
   const file = fileIn(await dataFolder(project), project);
-  if (milliseconds > 0) writeFileSync(file, new Date(Date.now() + milliseconds).toISOString(), { mode: 0o600 });
+  if (milliseconds > 0) writeFileDurably(file, new Date(Date.now() + milliseconds).toISOString(), { mode: 0o600 });
   else rmSync(file, { force: true });
 }

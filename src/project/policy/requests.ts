@@ -13,11 +13,11 @@ import {
   utimesSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import type { Question } from '../../core/caller.ts';
 import { LoreError, systemCode } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
 
@@ -87,7 +87,7 @@ export async function fileRequest(project: Project, digest: string, question: Om
   const folder = join(await dataFolder(project), 'requests');
   const id = randomBytes(4).toString('hex');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, `${id}.${digest}.pending`), JSON.stringify(question), { mode: 0o600, fsync: false });
+  writeFileDurably(join(folder, `${id}.${digest}.pending`), JSON.stringify(question), { mode: 0o600 });
   return id;
 }
 
