@@ -6,7 +6,6 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { writeFileSync as writeWhole } from 'atomically';
 import { checkout, git, scratchFolder } from './checkout.mjs';
 import { SUITES } from './impact/suites.mjs';
 
@@ -39,7 +38,7 @@ async function measure(name) {
   const once = (key, run) => {
     if (key in known) return known[key];
     known[key] = run();
-    writeWhole(saved, JSON.stringify(known));
+    writeFileSync(saved, JSON.stringify(known));
     return known[key];
   };
   once('installed', () => suite.install(root) ?? true);

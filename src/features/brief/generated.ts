@@ -1,4 +1,6 @@
 // Writes a file that codelore generates into the repository, and never over one that a person wrote.
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -37,6 +39,7 @@ export async function writeGenerated(
   if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
   await audited(project, call, { title: `Write ${path}`, detail: text, destructive: false }, async () => {
     if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
+    mkdirSync(dirname(absolute), { recursive: true });
     writeFileDurably(absolute, text);
   });
 }

@@ -1,9 +1,11 @@
 // Carries out `init`: starts the project's optional files, and replaces none.
-import { lstatSync, writeFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { PROJECT_SETTINGS_FILE } from '../../platform/config/settings.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { readProjectSettings } from '../../platform/workspace/access.ts';
 import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
@@ -35,12 +37,16 @@ export async function initialise(project: Project, { dryRun }: { dryRun?: boolea
   const { root } = project;
   const { contextFile = CONTEXT_FILE } = readProjectSettings(root);
   const wanted = Object.entries(TEMPLATES).filter(([path]) => path !== CONTEXT_FILE || contextFile === path);
-  const missing = wanted.filter(([path]) => !lstatSync(join(root, path), { throwIfNoEntry: false }));
+  const exists = (path: string): boolean => !!lstatSync(join(root, path), { throwIfNoEntry: false });
+  const missing = wanted.filter(([path]) => !exists(path));
   const created = missing.map(([path]) => path);
   if (!dryRun && missing.length > 0) {
     const proposal = { title: `Create ${created.join(', ')}`, detail: missing.flat().join('\n'), destructive: false };
     await audited(project, call, proposal, async () => {
-      for (const [path, text] of missing) writeFileSync(join(root, path), `${text}\n`, { flag: 'wx' });
+      for (const [path, text] of missing) {
+        if (exists(path)) throw new LoreError('conflict', `${path} was created in the meantime. Try again.`);
+        writeFileDurably(join(root, path), `${text}\n`);
+      }
     });
   }
   return { created, kept: wanted.map(([path]) => path).filter((path) => !created.includes(path)), gaps: [] };

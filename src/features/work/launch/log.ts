@@ -1,9 +1,10 @@
 // The log of launches: a line of JSON when one starts, and again when it ends.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '../../../core/parse-json.ts';
 import { ownFolders } from '../../../platform/config/folders.ts';
+import { writeFileDurably } from '../../../platform/files/write.ts';
 import { relativeInside } from '../../../platform/workspace/paths.ts';
 import { PROVIDER_NAMES } from './providers.ts';
 
@@ -43,5 +44,5 @@ export function dropLaunches(folder: string): void {
     const launch = entry.safeParse(parseJson(line)).data;
     return !launch || relativeInside(folder, launch.project) === undefined;
   });
-  if (kept.length < lines.length) writeFileSync(logFile(), kept.join('\n'));
+  if (kept.length < lines.length) writeFileDurably(logFile(), kept.join('\n'));
 }
