@@ -46,6 +46,13 @@ export const read = defineOperation({
   async run(project, input, call) {
     const { readTargets } = await import('../engine/reading/read.ts');
     const result = await readTargets(project, input, call, (record) => readRecord(project, record, call));
+    const symbols = result.items.filter(({ symbol }) => symbol);
+    if (symbols.length > 0) {
+      const { indexOf } = await import('../engine/indexer/index.ts');
+      // The line on callers is an extra, and no reason to wait for a first index.
+      const snapshot = await indexOf(project).snapshot({ ...call, maxWaitMs: 0 }, input.revision);
+      await (await import('../engine/graph/notes.ts')).addUsage(project, snapshot, symbols);
+    }
     if (input.revision === undefined)
       await (await import('./memory-notes.ts')).addMemories(project, result.items, call);
     return result;

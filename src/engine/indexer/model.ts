@@ -1,4 +1,5 @@
 // The embedding model that the user's settings name, and its one download.
+
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -6,7 +7,8 @@ import { type Call, type Job, type Progress, waitFor } from '../../core/call.ts'
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { byteSize } from '../../core/phrases.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
-import { type Embedder, isRemote, type Purpose } from '../../platform/models/embedder.ts';
+import { isRemote } from '../../platform/config/sections/embeddings.ts';
+import type { Embedder, Purpose } from '../../platform/models/embedder.ts';
 import { downloadModel, hasModel, LOCAL_MODEL, modelFolder } from '../../platform/models/local-files.ts';
 import { startWorker, type TaskWorker } from '../../platform/process/pool.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';

@@ -121,11 +121,5 @@ export async function readTargets(
   }
   if (results.length === 0 && failures[0])
     throw new LoreError(failures[0].code, failures.map(({ message }) => message).join('\n'));
-  const symbols = results.flatMap(({ items }) => items).filter(({ symbol }) => symbol);
-  if (symbols.length > 0) {
-    // The line on callers is an extra, and no reason to wait for a first index.
-    const snapshot = await indexOf(project).snapshot({ ...call, maxWaitMs: 0 }, commit?.commit);
-    await (await import('../graph/notes.ts')).addUsage(project, snapshot, symbols);
-  }
   return merge([...results, { items: [], gaps: failures.map(({ message }) => ({ code: 'unread', message })) }]);
 }

@@ -1,14 +1,7 @@
 // What the synced discussions say about some commits, some lines or a question. It never calls the forge.
 import type { Call } from '../../core/call.ts';
+import { type Comment, type Discussion, type Origin, type Passage, passagesOf, refOf } from '../../core/discussion.ts';
 import type { Gap } from '../../core/gaps.ts';
-import {
-  type Comment,
-  type Discussion,
-  type Origin,
-  type Passage,
-  passagesOf,
-  refOf,
-} from '../../platform/forge/discussion.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
 import { issuesClosedBy, type LinkedCommit, pullBehind } from './links.ts';

@@ -1,5 +1,5 @@
 // Finds the pull request behind a commit, however it was merged, and the issues that a text closes.
-import { type Discussion, type Origin, subjectOf } from '../../platform/forge/discussion.ts';
+import { type Discussion, type Origin, subjectOf } from '../../core/discussion.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { termsOf } from './quote.ts';

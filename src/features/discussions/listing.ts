@@ -1,6 +1,6 @@
 // Reads a forge's lists of changes, the newest first. Each page is stored together with the place reached,
 // so a sync that is killed loses nothing and repeats nothing but that page.
-import { refOf } from '../../platform/forge/discussion.ts';
+import { refOf } from '../../core/discussion.ts';
 import { hasStatus } from '../../platform/forge/failure.ts';
 import type { Change, Feed } from '../../platform/forge/source.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';

@@ -1,7 +1,5 @@
 // The store as plain records that hold nothing of this machine, for exporting and joining.
 import { z } from 'zod';
-import { LoreError } from '../../core/errors.ts';
-import { problemsOf } from '../../core/problems.ts';
 import {
   type Discussion,
   digest,
@@ -11,7 +9,9 @@ import {
   type Origin,
   origin,
   refOf,
-} from '../../platform/forge/discussion.ts';
+} from '../../core/discussion.ts';
+import { LoreError } from '../../core/errors.ts';
+import { problemsOf } from '../../core/problems.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
 import { cleanText, saveDiscussion, sourceOf } from './save.ts';

@@ -1,5 +1,5 @@
 // The commits and files of a synced pull request.
-import type { Discussion } from '../../platform/forge/discussion.ts';
+import type { Discussion } from '../../core/discussion.ts';
 import type { Project } from '../../project/project.ts';
 import { readStore } from './store.ts';
 import { belowRoot } from './view.ts';

@@ -1,6 +1,7 @@
 // Removes discussions so that they leave the disk. The caller asks the user first.
+
+import { refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
-import { refOf } from '../../platform/forge/discussion.ts';
 import type { Project } from '../../project/project.ts';
 import { readStore } from './store.ts';
 

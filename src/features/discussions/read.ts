@@ -1,10 +1,10 @@
 // Opens `pr:`, `issue:` and `comment:` references from the local store.
 import type { Call } from '../../core/call.ts';
+import { type Comment, type Discussion, type Origin, refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
 import { someOf } from '../../core/phrases.ts';
 import type { RecordReference } from '../../core/references.ts';
 import type { Item, ReadResult } from '../../engine/reading/item.ts';
-import { type Comment, type Discussion, type Origin, refOf } from '../../platform/forge/discussion.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
 import { sourceOf } from './save.ts';

@@ -1,7 +1,7 @@
 // The one way into the store for a discussion, from a forge or from an export.
 import { createHash } from 'node:crypto';
+import { type Discussion, passagesOf, refOf } from '../../core/discussion.ts';
 import { languageOf } from '../../languages/registry.ts';
-import { type Discussion, passagesOf, refOf } from '../../platform/forge/discussion.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { isWithheld } from '../../platform/secrets/withheld.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';

@@ -1,9 +1,9 @@
 // Search in the synced discussions. Each discussion is one hit, shown by its best passage.
 import type { Call } from '../../core/call.ts';
+import { type Discussion, type Passage, passagesOf } from '../../core/discussion.ts';
 import type { RecordHit, RecordHits, RecordQuery } from '../../core/records.ts';
 import { clip } from '../../core/text.ts';
 import { grepTexts } from '../../engine/search/grep.ts';
-import { type Discussion, type Passage, passagesOf } from '../../platform/forge/discussion.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';

@@ -1,11 +1,11 @@
 // Brings the store up to date with the forge: first the lists of what changed, then each discussion that they left short.
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
+import { isSameOrigin, type Key, type Origin } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { type Connection, connect } from '../../platform/forge/connection.ts';
-import { isSameOrigin, type Key, type Origin } from '../../platform/forge/discussion.ts';
 import { ForgeError, hasStatus } from '../../platform/forge/failure.ts';
 import { type ForgeRemote, forgeRemote, namedRemote } from '../../platform/forge/remote.ts';
 import type { Source } from '../../platform/forge/source.ts';

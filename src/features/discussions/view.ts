@@ -1,6 +1,7 @@
 // Stored discussions as a project may show them, and the facts that go above a quote.
+
+import { type Claim, type Discussion, type Passage, passagesOf, refOf } from '../../core/discussion.ts';
 import { clip } from '../../core/text.ts';
-import { type Claim, type Discussion, type Passage, passagesOf, refOf } from '../../platform/forge/discussion.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';

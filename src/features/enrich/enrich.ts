@@ -2,10 +2,10 @@
 // Each result is stored as it arrives, so the next run goes on where this one stopped.
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
+import { type Discussion, refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
-import { type Discussion, refOf } from '../../platform/forge/discussion.ts';
 import { type ChatModel, chatModel, promptTokens } from '../../platform/models/chat.ts';
 import type { Prompt } from '../../platform/models/chat-providers.ts';
 import { PromptRefused } from '../../platform/models/chat-service.ts';

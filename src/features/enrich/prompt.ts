@@ -1,7 +1,7 @@
 // What a model is asked about a discussion, and which parts of its answer are believed.
 import { z } from 'zod';
+import { type Claim, type Discussion, digest, type Passage, passagesOf } from '../../core/discussion.ts';
 import { parseJson } from '../../core/parse-json.ts';
-import { type Claim, type Discussion, digest, type Passage, passagesOf } from '../../platform/forge/discussion.ts';
 import type { Prompt } from '../../platform/models/chat-providers.ts';
 import { cleanText } from '../discussions/save.ts';
 import { isByBot, verbatim } from '../discussions/view.ts';

@@ -1,11 +1,12 @@
 // The actions of the `git` operation. Revisions become hashes and paths are confined before git sees them.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { offsetOf, pageAt, pageOf } from '../../core/pages.ts';
 import { parseCodeReference } from '../../core/references.ts';
 import { blame } from '../../platform/git/blame.ts';
 import { listBranches } from '../../platform/git/branches.ts';
-import { diffCommits, diffStaged, diffWorkTree } from '../../platform/git/diff.ts';
+import { diffCommits, diffStaged } from '../../platform/git/diff.ts';
 import { git, tryGit } from '../../platform/git/git.ts';
 import { commitsByHash, LOG } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
@@ -13,6 +14,7 @@ import { workingStatus } from '../../platform/git/status.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
+import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
 import { headOf, ignoredRevisions, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
 import { shownCommit } from './commits.ts';

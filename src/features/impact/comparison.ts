@@ -1,10 +1,12 @@
 // The two states between which a change lies: the checkout and a commit, or the ends of a pull request.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
-import { type Diff, diffCommits, diffWorkTree } from '../../platform/git/diff.ts';
+import { type Diff, diffCommits } from '../../platform/git/diff.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
+import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
 import type { Scope } from './result.ts';
 

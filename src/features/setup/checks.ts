@@ -5,7 +5,7 @@ import { count } from '../../core/phrases.ts';
 import { modelOf } from '../../engine/indexer/model.ts';
 import { buildIndex, statusOf } from '../../engine/indexer/status.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
-import { howToSignIn, tokenFor } from '../../platform/forge/token.ts';
+import { howToSignIn, tokenSourceFor } from '../../platform/forge/sign-in.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Project } from '../../project/project.ts';
 import { readContext } from '../brief/context.ts';
@@ -77,8 +77,8 @@ const context: Check = async ({ root }) => {
 const forge: Check = async ({ root, settings }) => {
   const remote = await forgeRemote(root, settings.forges);
   if (!remote) return ok('No GitHub or GitLab remote, so no token is needed.');
-  const token = await tokenFor(remote);
-  if (token) return ok(`A token for ${remote.host} from ${token.source}; it was not tried.`);
+  const source = await tokenSourceFor(remote);
+  if (source) return ok(`A token for ${remote.host} from ${source}; it was not tried.`);
   return warning(
     `No token for ${remote.host}, so \`sync\` is slow and sees only what is public. ${howToSignIn(remote)}`,
   );

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
+import { isOnPath } from '../../platform/process/launch.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import type { ClientName } from './client-names.ts';
-import { isOnPath } from './launch.ts';
 
 export interface Client {
   name: ClientName;

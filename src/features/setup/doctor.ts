@@ -4,14 +4,14 @@ import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import { launchOf } from '../../platform/process/launch.ts';
+import { bareEnvironment, probe } from '../../platform/process/probe.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { CHECKS, type Check, type Finding, ok, warning } from './checks.ts';
 import { type Client, fileOf, isInstalled, knownClients, WORKSPACE_VARIABLE } from './clients.ts';
 import { openDraft } from './draft.ts';
-import { launchOf } from './launch.ts';
 import { applyPlan, planSetup } from './plan.ts';
-import { bareEnvironment, probe } from './probe.ts';
 import { readEntry } from './steps/server.ts';
 
 export interface Diagnosis {

@@ -1,9 +1,9 @@
 // Registers one of the bundle's hook scripts with a client, beside the hooks that it has.
 import type { JSONPath } from 'jsonc-parser';
+import { launchOf, shellLine } from '../../platform/process/launch.ts';
 import type { Client } from './clients.ts';
 import type { Draft } from './draft.ts';
 import { APPEND, getJson, removeJson, setJson } from './json-edit.ts';
-import { launchOf, shellLine } from './launch.ts';
 import type { Edit } from './step.ts';
 
 export type Dialect = NonNullable<Client['hooks']>['dialect'];

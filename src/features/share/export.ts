@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Call } from '../../core/call.ts';
+import { refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
-import { refOf } from '../../platform/forge/discussion.ts';
 import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
 import { exportDiscussions } from '../discussions/portable.ts';

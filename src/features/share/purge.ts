@@ -8,11 +8,11 @@ import { count, someOf } from '../../core/phrases.ts';
 import { findDataFolder } from '../../project/data-folder.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import { canAsk, confirm } from '../../project/policy/confirm.ts';
 import type { Project } from '../../project/project.ts';
 import { purgeAllDiscussions, purgeDiscussion } from '../discussions/purge.ts';
 import { readStore } from '../discussions/store.ts';
 import { loadMemories, withMemoryLock } from '../memory/store.ts';
-import { canAsk, confirm } from '../setup/confirm.ts';
 import { removeTraces, TRACES } from './traces.ts';
 
 export interface PurgeRequest {

@@ -1,6 +1,6 @@
 // Which project an archive comes from, told without a path or an account, and whether that is this one.
 import { z } from 'zod';
-import { commitHash, isSameOrigin, type Origin } from '../../platform/forge/discussion.ts';
+import { commitHash, isSameOrigin, type Origin } from '../../core/discussion.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Project } from '../../project/project.ts';

@@ -3,10 +3,10 @@ import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
-import { CARRIED } from '../../features/setup/launch.ts';
 import { brief as defined } from '../../operations/brief/brief.ts';
 import type { Operation } from '../../operations/operation.ts';
 import { answerText, perform } from '../../operations/perform.ts';
+import { CARRIED } from '../../platform/process/launch.ts';
 import { openProject } from '../../project/project.ts';
 
 const brief = defined as unknown as Operation;

@@ -1,12 +1,12 @@
 // The user's settings, and the repository's. Whatever widens access or names a server belongs to the user's alone.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { embeddingSettings } from '../models/embedder.ts';
 import { ownFolders } from './folders.ts';
 import { readJsonFile } from './json-file.ts';
 import * as brief from './sections/brief.ts';
 import * as change from './sections/change.ts';
 import * as edit from './sections/edit.ts';
+import { embeddingSettings } from './sections/embeddings.ts';
 import * as forge from './sections/forge.ts';
 import * as history from './sections/history.ts';
 import * as work from './sections/work.ts';

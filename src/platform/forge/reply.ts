@@ -5,7 +5,7 @@ import { clip } from '../../core/text.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { ForgeError } from './failure.ts';
 import type { ForgeRemote } from './remote.ts';
-import { howToSignIn } from './token.ts';
+import { howToSignIn } from './sign-in.ts';
 
 export interface Reply {
   status: number;

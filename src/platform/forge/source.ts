@@ -1,5 +1,5 @@
 // What a sync needs from a forge.
-import type { Discussion, Key, Origin } from './discussion.ts';
+import type { Discussion, Key, Origin } from '../../core/discussion.ts';
 
 export interface Change extends Key {
   changedAt: string;

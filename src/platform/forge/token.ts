@@ -43,9 +43,3 @@ export async function tokenFor(forge: ForgeHost): Promise<Token | undefined> {
   }
   return undefined;
 }
-
-export function howToSignIn({ kind, host, url, declared, tokenVariables: [variable] }: ForgeHost): string {
-  if (!declared && !url.startsWith('https:')) return `List ${host} under "forges" in your settings to send it a token.`;
-  const program = kind === 'github' ? `, or \`gh auth login\`` : declared ? `, or \`glab auth login\`` : '';
-  return `${variable ? `Set ${variable}, or run` : 'Run'} \`codelore credentials set ${host}\`${program}.`;
-}

@@ -1,14 +1,7 @@
-// Compares commits, the staged files and the work tree through git's plumbing, which runs no diff driver and
-// never refreshes the index. Nothing here is masked or hidden: `history/shown-diff.ts` does that for showing.
-import { lstatSync } from 'node:fs';
 import { LoreError } from '../../core/errors.ts';
-import { decodeText, splitLines } from '../../core/text.ts';
 import type { ProgramOptions } from '../process/program.ts';
-import { byPath, MAX_FILE_BYTES } from '../workspace/tree.ts';
-import { readRegularFile } from '../workspace/working-tree.ts';
 import { withoutFilters } from './filters.ts';
-import { git, recordsOf, tryGit } from './git.ts';
-import { blobId } from './objects.ts';
+import { git, tryGit } from './git.ts';
 import { type FileDiff, parsePatch } from './patch.ts';
 import { resolveCommit } from './repository.ts';
 
@@ -31,7 +24,9 @@ export interface Diff {
   cut: boolean;
 }
 
-const MAX_DIFF_BYTES = 64_000_000;
+export const MAX_DIFF_BYTES = 64_000_000;
+/** Git treats a larger file as binary, and so prints none of its lines. */
+const MAX_TEXT_BYTES = 8_000_000;
 
 async function emptyTree(root: string): Promise<string> {
   return (await git(root, ['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
@@ -45,14 +40,17 @@ async function compare(
 ): Promise<Diff> {
   const flags = ['-p', `-U${context}`, '-M', '--full-index', '--relative', '--no-ext-diff', '--no-textconv'];
   if (ignoreSpace) flags.push('-w');
-  const args = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, ...command, ...flags, '--ignore-submodules=dirty'];
+  const args = ['-c', `core.bigFileThreshold=${MAX_TEXT_BYTES}`, ...command, ...flags, '--ignore-submodules=dirty'];
   const output = await tryGit(root, [...args, '--', ...paths], { ...options, maxBytes: MAX_DIFF_BYTES });
   if (output.status !== 0 && !output.cut) {
     const why = output.stderr.trim().split('\n').at(-1);
     throw new LoreError('program-failed', `git diff failed: ${why}. In a partial clone, fetch the missing objects.`);
   }
   const files = parsePatch(output.stdout.toString());
-  return { files: (output.cut ? files.slice(0, -1) : files).sort(byPath), cut: output.cut };
+  return {
+    files: (output.cut ? files.slice(0, -1) : files).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    cut: output.cut,
+  };
 }
 
 /** Without `from`, every file of `to` counts as added. */
@@ -80,33 +78,8 @@ export async function diffStaged(root: string, base = 'HEAD', options: DiffOptio
   return compare(root, ['diff-index', '--cached', tree], options, unfiltered);
 }
 
-function untrackedFile(path: string, bytes: Buffer | undefined): FileDiff {
-  const file: FileDiff = { path, status: 'added', untracked: true, hunks: [] };
-  const text = bytes && decodeText(bytes);
-  if (!bytes || text === undefined || text.slice(0, 8000).includes('\0')) return { ...file, binary: true };
-  const lines = splitLines(text).map((line) => `+${line}`);
-  const hunks = lines.length > 0 ? [{ oldStart: 0, oldCount: 0, newStart: 1, newCount: lines.length, lines }] : [];
-  return { ...file, newBlob: blobId(bytes), hunks };
-}
-
-/** From `base` to the files on disk, staged or not. Untracked files count as added. */
-export async function diffWorkTree(root: string, base = 'HEAD', options: DiffOptions = {}): Promise<Diff> {
-  const { paths = [], signal } = options;
-  const [tree, unfiltered, others] = await Promise.all([
-    baseOf(root, base),
-    withoutFilters(root, signal),
-    git(root, ['ls-files', '-z', '-o', '--exclude-standard', '--', ...paths], { signal }),
-  ]);
-  const diff = await compare(root, ['diff-index', tree], options, unfiltered);
-  let room = MAX_DIFF_BYTES;
-  for (const path of recordsOf(others)) {
-    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
-    const bytes = stats.size <= MAX_FILE_BYTES && room > 0 ? readRegularFile(`${root}/${path}`) : undefined;
-    if (room > 0) diff.files.push(untrackedFile(path, bytes));
-    else diff.cut = true;
-    room -= bytes?.length ?? 0;
-  }
-  diff.files.sort(byPath);
-  return diff;
+/** From `base` to the tracked files on disk, staged or not. */
+export async function diffTracked(root: string, base: string, options: DiffOptions): Promise<Diff> {
+  const [tree, unfiltered] = await Promise.all([baseOf(root, base), withoutFilters(root, options.signal)]);
+  return compare(root, ['diff-index', tree], options, unfiltered);
 }

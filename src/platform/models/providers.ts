@@ -1,6 +1,8 @@
 // The wire format, address and limits of each remote embedding service.
+
 import { z } from 'zod';
-import type { Purpose, RemoteProvider } from './embedder.ts';
+import type { RemoteProvider } from '../config/sections/embeddings.ts';
+import type { Purpose } from './embedder.ts';
 
 export interface Provider {
   urlVariable: string;

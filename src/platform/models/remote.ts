@@ -1,8 +1,10 @@
 // Embeds through a service that the user chose.
+
 import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
-import { type Embedder, type EmbeddingSettings, isRemote, type Purpose } from './embedder.ts';
+import { type EmbeddingSettings, isRemote } from '../config/sections/embeddings.ts';
+import type { Embedder, Purpose } from './embedder.ts';
 import { postJson, type Reply } from './post.ts';
 import { MAX_TEXT_BYTES, PROVIDERS, type Provider } from './providers.ts';
 import { reasonOf } from './reason.ts';

@@ -1,7 +1,7 @@
 // Reads and writes discussions. Each is replaced whole, with its words and links, so none is ever half there.
 import { isDeepStrictEqual } from 'node:util';
+import { type Digest, type Discussion, lastChange, passagesOf, refOf } from '../../core/discussion.ts';
 import { wordsOf } from '../../core/words.ts';
-import { type Digest, type Discussion, lastChange, passagesOf, refOf } from '../forge/discussion.ts';
 import { type Database, transaction } from './database.ts';
 import { openDiscussionsFile, scrub } from './discussions-file.ts';
 

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changeCounts, companionsOf } from '../../../src/features/history/companions.ts';
 import { designRecords } from '../../../src/features/history/design-records.ts';
-import { diffCommits, diffWorkTree } from '../../../src/platform/git/diff.ts';
+import { diffCommits } from '../../../src/platform/git/diff.ts';
 import { workingStatus } from '../../../src/platform/git/status.ts';
+import { diffWorkTree } from '../../../src/platform/workspace/diff.ts';
 import { projectAt } from '../../support/project.ts';
 import { createRepo } from '../../support/repo.ts';
 

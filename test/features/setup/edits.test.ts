@@ -5,8 +5,8 @@ import { expect, it } from 'vitest';
 import { cutBlock, putBlock } from '../../../src/features/setup/blocks.ts';
 import { knownClients } from '../../../src/features/setup/clients.ts';
 import { APPEND, removeJson, setJson } from '../../../src/features/setup/json-edit.ts';
-import { shellLine } from '../../../src/features/setup/launch.ts';
 import { getToml, setToml } from '../../../src/features/setup/toml-edit.ts';
+import { shellLine } from '../../../src/platform/process/launch.ts';
 
 const draftOf = (text) => ({ file: 'x', bytes: undefined, text, traces: {} });
 const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', '\n\n  ', ' // a, }\n', ' /* , */ ', '// b  \r\n');

@@ -1,6 +1,6 @@
 // The `embeddings` setting.
 import { expect, test } from 'vitest';
-import { embeddingSettings } from '../../../src/platform/models/embedder.ts';
+import { embeddingSettings } from '../../../src/platform/config/sections/embeddings.ts';
 
 test('the local model is the default', () => {
   expect(embeddingSettings.parse({})).toEqual({ provider: 'local' });

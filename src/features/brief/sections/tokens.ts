@@ -45,8 +45,8 @@ function costOf(kind: keyof typeof KINDS, texts: readonly { path: string; text: 
 /** From a real server, since settings and CONTEXT.md decide what it offers. */
 async function toolCost({ project: { root }, call }: Survey): Promise<Cost> {
   const [{ launchOf }, { bareEnvironment, probe }] = await Promise.all([
-    import('../../setup/launch.ts'),
-    import('../../setup/probe.ts'),
+    import('../../../platform/process/launch.ts'),
+    import('../../../platform/process/probe.ts'),
   ]);
   const launch = launchOf('codelore', ['serve', root]);
   const env = { ...bareEnvironment(), ...launch.env };

@@ -1,7 +1,8 @@
 // Maps lines of a file on disk to the lines of a commit, so that blame never has to read the work tree.
-import { diffWorkTree } from '../../../platform/git/diff.ts';
+
 import { tryGit } from '../../../platform/git/git.ts';
 import { blobId } from '../../../platform/git/objects.ts';
+import { diffWorkTree } from '../../../platform/workspace/diff.ts';
 import { Changes } from './predecessor.ts';
 
 export interface Mapped {

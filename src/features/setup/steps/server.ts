@@ -1,10 +1,10 @@
 // The server's entry in a client's settings. What the user added to an entry stays.
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { type Launch, launchOf } from '../../../platform/process/launch.ts';
 import { type Client, fileOf, WORKSPACE_VARIABLE } from '../clients.ts';
 import { type Draft, unusable } from '../draft.ts';
 import { getJson, removeJson, setJson } from '../json-edit.ts';
-import { type Launch, launchOf } from '../launch.ts';
 import type { Step, Wishes } from '../step.ts';
 import { getToml, setToml, type TablePath } from '../toml-edit.ts';
 

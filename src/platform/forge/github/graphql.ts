@@ -1,6 +1,6 @@
 // The bulk route: one GraphQL request brings a page of discussions with their comments, reviews, commits and files.
 import { z } from 'zod';
-import { type Comment, commitHash, type Discussion, subjectOf, time } from '../discussion.ts';
+import { type Comment, commitHash, type Discussion, subjectOf, time } from '../../../core/discussion.ts';
 import { ForgeError, parseReply } from '../failure.ts';
 import type { Change, Feed } from '../source.ts';
 import type { GitHubClient } from './client.ts';

@@ -1,7 +1,7 @@
 // The parts of GitHub's REST replies that are used, and the discussions that they make.
 import { z } from 'zod';
+import { type Comment, commitHash, type Discussion, time } from '../../../core/discussion.ts';
 import { codeInHunk } from '../commented-code.ts';
-import { type Comment, commitHash, type Discussion, time } from '../discussion.ts';
 
 const text = z
   .string()

@@ -1,7 +1,7 @@
 // Discussions from GitHub. REST needs no token, and fetches what is too long for a page of GraphQL.
 import { z } from 'zod';
+import { type Discussion, type Key, subjectOf, time } from '../../../core/discussion.ts';
 import type { Connection } from '../connection.ts';
-import { type Discussion, type Key, subjectOf, time } from '../discussion.ts';
 import { onStatus, parseReply } from '../failure.ts';
 import type { Change, Feed, Source } from '../source.ts';
 import { type GitHubClient, githubClient } from './client.ts';

@@ -1,9 +1,9 @@
 // Discussions from GitLab. Its lists give the opening texts; comments are fetched for each issue and merge request.
 import { z } from 'zod';
+import { type Comment, commitHash, type Discussion, type Key, subjectOf, time } from '../../../core/discussion.ts';
 import { isWithheld } from '../../secrets/withheld.ts';
 import { commentedCode } from '../commented-code.ts';
 import type { Connection } from '../connection.ts';
-import { type Comment, commitHash, type Discussion, type Key, subjectOf, time } from '../discussion.ts';
 import { onStatus, parseReply } from '../failure.ts';
 import type { Feed, Source } from '../source.ts';
 import { type GitLabClient, gitlabClient } from './client.ts';

@@ -1,9 +1,8 @@
 // How another program starts this installation: by the full paths of Node and a script, so with no shim and no registry.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { assetPath } from '../../platform/config/assets.ts';
-import { searchFolders } from '../../platform/process/environment.ts';
-import { realFile } from './draft.ts';
+import { assetPath } from '../config/assets.ts';
+import { searchFolders } from './environment.ts';
 
 export interface Launch {
   command: string;
@@ -23,7 +22,10 @@ export function isOnPath(program: string): boolean {
 function nodePath(): string {
   const links = searchFolders().map((folder) => join(folder, basename(process.execPath)));
   const isLasting = (link: string): boolean => !/fnm_multishells|[\\/]yarn--|xfs-/.test(link);
-  return links.find((link) => isLasting(link) && realFile(link) === process.execPath) ?? process.execPath;
+  return (
+    links.filter(isLasting).find((link) => existsSync(link) && realpathSync.native(link) === process.execPath) ??
+    process.execPath
+  );
 }
 
 /** `script` is an entry of the bundle. */

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
 import { clip } from '../../core/text.ts';
-import { VERSION } from '../../platform/config/version.ts';
-import { type Conversation, converse } from '../../platform/process/converse.ts';
-import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { VERSION } from '../config/version.ts';
+import { maskSecrets } from '../secrets/mask.ts';
+import { type Conversation, converse } from './converse.ts';
 import type { Launch } from './launch.ts';
 
 export interface Probed {
