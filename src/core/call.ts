@@ -12,6 +12,11 @@ export interface Call {
   via: 'library' | 'cli' | 'mcp' | 'rest' | 'dashboard';
   /** Absent for the user's own command or library call. */
   caller?: Caller;
+  /**
+   * Tells apart callers with the same `caller.id`: one stdio server, one HTTP MCP session or one library handle.
+   * Each connection has its own active edit session and its own last edit.
+   */
+  connection?: string;
   signal: AbortSignal;
   /** Milliseconds to wait for background work before answering from what there is. */
   maxWaitMs: number;

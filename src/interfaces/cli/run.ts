@@ -28,6 +28,7 @@ export async function runOperation(operation: Operation, raw: object, { root, js
     process.once(signal, () => interrupted.abort(new Error('Interrupted.')));
   const call: Call = {
     via: 'cli',
+    connection: process.env.CODELORE_CONNECTION || undefined,
     signal: interrupted.signal,
     maxWaitMs: Number.POSITIVE_INFINITY,
     progress: showProgress,

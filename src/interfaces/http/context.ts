@@ -37,6 +37,7 @@ const MAX_WAIT_MS = 25_000;
 export function callOf(c: Context<Env>): Call {
   return {
     via: c.var.agent ? 'rest' : 'dashboard',
+    connection: c.req.header('codelore-connection'),
     signal: c.req.raw.signal,
     maxWaitMs: MAX_WAIT_MS,
     progress: () => {},

@@ -49,7 +49,7 @@ export function mcpEndpoint(service: Service): McpEndpoint {
     }
 
     // A 2025-era client cancels in a request of its own. Clients that share a token number their calls alike, so each
-    // is handed a session id that serves only to tell them apart.
+    // is handed a session id that tells them apart, here and in edit sessions.
     const { method, id, params } = message.safeParse(parsedBody).data ?? {};
     const session = c.req.header('mcp-session-id');
     const key = JSON.stringify([agent.id, session, id ?? params?.requestId]);
@@ -64,7 +64,7 @@ export function mcpEndpoint(service: Service): McpEndpoint {
     if (method === 'initialize') outgoing.setHeader('Mcp-Session-Id', randomUUID());
 
     const request = new Request(c.req.url, { method: c.req.method, headers: c.req.header(), signal: ended.signal });
-    const authInfo = { token: '', clientId: agent.id, scopes: [], extra: { agent } };
+    const authInfo = { token: '', clientId: agent.id, scopes: [], extra: { agent: { ...agent, connection: session } } };
     return handler.fetch(request, { parsedBody, authInfo });
   }
   return { answer, close: handler.close };

@@ -1,4 +1,5 @@
 // The library: `open` a root, and call each operation as a method.
+import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Progress } from '../../core/call.ts';
 import type { Operation } from '../../operations/operation.ts';
@@ -37,11 +38,13 @@ export type Lore = { [Name in keyof typeof OPERATIONS]: Method<(typeof OPERATION
 
 export async function open(root?: string, options: OpenOptions = {}): Promise<Lore> {
   const project = await openProject(root, options);
+  const connection = randomUUID();
   const methods = NAMED.map(({ method, operation }) => [
     method,
     async (input: unknown, { signal, onProgress, patience }: CallOptions = {}) =>
       perform(project, operation, parseInput(operation, input), {
         via: 'library',
+        connection,
         signal: signal ?? new AbortController().signal,
         maxWaitMs: patience ?? Number.POSITIVE_INFINITY,
         progress: onProgress ?? (() => {}),

@@ -39,7 +39,7 @@ function clientOf(server: Server, { mcpReq }: ServerContext): { name?: string; h
   };
 }
 
-function callOf({ signal, current }: Exchange): Call {
+function callOf({ signal, current }: Exchange, connection: string | undefined): Call {
   let [sent, last] = [0, 0];
   const progress = ({ label, done, total }: Progress): void => {
     const mcpReq = current()?.mcpReq;
@@ -50,11 +50,11 @@ function callOf({ signal, current }: Exchange): Call {
     const params = { progressToken, progress: ++sent, message: total > 0 ? `${label}: ${done} of ${total}` : label };
     mcpReq?.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
-  return { via: 'mcp', signal, maxWaitMs: MAX_WAIT_MS, progress };
+  return { via: 'mcp', connection, signal, maxWaitMs: MAX_WAIT_MS, progress };
 }
 
 /** Cheap to make, so HTTP makes one for each request, with that request's grant. */
-export function createServer(service: Service, grant: Grant = { id: 'stdio' }): Server {
+export function createServer(service: Service, grant: Grant): Server {
   const server = new Server(
     { name: 'codelore', version: VERSION },
     { capabilities: { tools: {} }, instructions: service.instructions(grant) },
@@ -72,7 +72,9 @@ export function createServer(service: Service, grant: Grant = { id: 'stdio' }): 
     const who = { ...grant, name: grant.name ?? client.name };
     const work = async (exchange: Exchange): Promise<CallToolResult> => {
       try {
-        const { text } = await service.call(tool, params.arguments, who, callOf(exchange), exchange.asker);
+        // HTTP without sessions has only the client's name to tell apart those that share a token.
+        const call = callOf(exchange, grant.connection ?? client.name);
+        const { text } = await service.call(tool, params.arguments, who, call, exchange.asker);
         return { content: [{ type: 'text', text }] };
       } catch (error) {
         const text = `${error instanceof LoreError ? error.code : 'failed'}: ${messageOf(error).slice(0, 8000)}`;

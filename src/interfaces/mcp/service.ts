@@ -28,7 +28,7 @@ export interface ServeOptions extends OpenOptions {
 }
 
 /** Who a request comes from, and what it may do. Without `name`, an MCP client's own is shown. */
-export type Grant = Pick<Caller, 'id' | 'readOnly'> & { name?: string };
+export type Grant = Pick<Caller, 'id' | 'readOnly'> & Pick<Call, 'connection'> & { name?: string };
 
 export interface Service {
   /** Fails if the root or its settings cannot be used; each call then says why. */

@@ -1,5 +1,6 @@
 // Serves MCP over standard input and output, for as long as the client is there.
 import { Console } from 'node:console';
+import { randomUUID } from 'node:crypto';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../../core/errors.ts';
 import { createServer } from './server.ts';
@@ -15,7 +16,8 @@ export function serveOverStdio(options: ServeOptions): void {
   globalThis.console = new Console(process.stderr);
   const service = createService(options);
   const report = (error: unknown): void => console.error(`codelore: ${messageOf(error)}`);
-  serveStdio(() => createServer(service), { onerror: report });
+  const grant = { id: 'stdio', connection: randomUUID() };
+  serveStdio(() => createServer(service, grant), { onerror: report });
 
   let stopping = false;
   const stop = (): void => {
