@@ -102,6 +102,8 @@ export interface Language {
   name: string;
   /** Matched against the lower-cased file name: a whole name, or an ending that starts with a dot. */
   files: readonly string[];
+  /** The programs that the shebang line of a script may name, without a version. */
+  interpreters?: readonly string[];
   /** `unknown` is any file that no language claims; it may be code whose symbols are missed. */
   role: 'code' | 'prose' | 'settings' | 'data' | 'unknown';
   grammar?: Grammar;

@@ -69,7 +69,16 @@ export const LANGUAGES: readonly Language[] = [
 
 const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));
 
-export function languageOf(path: string): Language {
+function languageOfScript(text: string): Language | undefined {
+  const words = /^#!.*/.exec(text)?.[0].split(/[\s/!]+/) ?? [];
+  const programs = words.map((word) => word.replace(/[\d.]+$/, ''));
+  return programs.flatMap((name) => LANGUAGES.find(({ interpreters }) => interpreters?.includes(name)) ?? [])[0];
+}
+
+/** Given the start of its text, a file whose name tells nothing is known by its shebang line. */
+export function languageOf(path: string, text = ''): Language {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-  return BY_FILE.get(name) ?? BY_FILE.get(name.slice(Math.max(0, name.lastIndexOf('.')))) ?? OTHER;
+  return (
+    BY_FILE.get(name) ?? BY_FILE.get(name.slice(Math.max(0, name.lastIndexOf('.')))) ?? languageOfScript(text) ?? OTHER
+  );
 }

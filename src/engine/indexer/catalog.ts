@@ -47,7 +47,7 @@ export class Catalog {
       const contents = await tree.read(batch);
       batch.forEach(({ path, stamp, index }, position) => {
         const bytes = contents[position];
-        const key = bytes && factsKey(blobId(bytes), languageOf(path));
+        const key = bytes && factsKey(blobId(bytes), path);
         keys[index] = key;
         if (key && (stamp || stamps.get(path)?.key !== key)) changes.set(path, { stamp, key });
       });
@@ -81,7 +81,7 @@ export class Catalog {
     }
     return tree.files.map((file) => ({
       ...file,
-      key: factsKey(this.#blobIds.get(file.stamp) ?? file.stamp, languageOf(file.path)),
+      key: factsKey(this.#blobIds.get(file.stamp) ?? file.stamp, file.path),
     }));
   }
 
@@ -139,7 +139,7 @@ export class Catalog {
       const known = before.get(path);
       if (known?.facts.key === key) indexed.push(known);
       else if (facts) {
-        const language = languageOf(path);
+        const language = languageOf(path, facts.summary.shebang);
         indexed.push({ path, size, stamp, language, purpose: purposeOf(path, language, facts), facts });
       } else pending.push({ path, size, stamp });
     }

@@ -28,10 +28,10 @@ function stored({ name, kind, line, startLine, endLine, parent, owner }: Definit
 }
 
 export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
-  const language = languageOf(path);
-  const source = sourceOf(bytes, language);
-  const { text = '', lines = [], masked = false } = source ?? {};
-  const { definitions, comments, links, flaw } = await outlineOf(language, text, lines);
+  const source = sourceOf(bytes, path);
+  const { text = '', lines = [], masked = false, language = languageOf(path) } = source ?? {};
+  // Grammars take a NUL for the end of the file.
+  const { definitions, comments, links, flaw } = await outlineOf(language, text.replaceAll('\0', ' '), lines);
   const generated = isMinified(text, lines) || GENERATED.test(text.slice(0, 300));
   const isComment = new Uint8Array(lines.length + 2);
   for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
@@ -66,12 +66,13 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   idle = terms;
 
   return {
-    key: factsKey(blobId(bytes), language),
+    key: factsKey(blobId(bytes), path),
     summary: JSON.stringify({
       lineCount: lines.length,
       binary: !source,
       masked,
       generated,
+      shebang: language === languageOf(path) ? undefined : lines[0],
       flaw,
       namespaces: links?.namespaces,
     }),

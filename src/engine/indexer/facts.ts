@@ -1,6 +1,7 @@
 // What the index knows about one file's bytes.
 import { type Definition, KINDS } from '../../core/definitions.ts';
-import type { Language } from '../../languages/language.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { dialectOf } from '../../platform/secrets/dialect.ts';
 import type { LoadedRow } from '../../platform/store/facts-store.ts';
 import type { Chunk } from './chunks.ts';
 import type { Flaw } from './outline.ts';
@@ -17,13 +18,17 @@ interface Summary {
   /** Whether it holds a secret. */
   masked: boolean;
   generated: boolean;
+  /** The shebang line, if that and not the file's name tells its language. */
+  shebang?: string;
   flaw?: Flaw;
   /** Those that the file declares, its main one first. Absent if it has no links. */
   namespaces?: string[];
 }
 
-export function factsKey(oid: string, language: Language): string {
-  return `${oid} ${language.name}`;
+/** Names all that facts depend on: the bytes, and what the path says about how to parse and mask them. */
+export function factsKey(oid: string, path: string): string {
+  const { name, role } = languageOf(path);
+  return `${oid} ${name} ${dialectOf(path, role)}`;
 }
 
 export class Facts {

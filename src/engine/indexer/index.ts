@@ -109,7 +109,7 @@ class Index {
 
   /** The facts of any bytes, as if they stood at that path. */
   async factsOf(path: string, bytes: Uint8Array): Promise<Facts> {
-    const key = factsKey(blobId(bytes), languageOf(path));
+    const key = factsKey(blobId(bytes), path);
     this.#catalog.missing([{ key }]);
     const cached = this.#catalog.facts(key);
     if (cached) return cached;

@@ -61,7 +61,7 @@ export class Snapshot {
     const contents = unread.length > 0 ? await this.#tree.read(unread) : [];
     for (const [index, file] of unread.entries()) {
       const bytes = contents[index];
-      const source = bytes && sourceOf(bytes, file.language, file.facts);
+      const source = bytes && sourceOf(bytes, file.path, file.facts);
       found.set(file, source);
       if (source?.isIndexed) this.#keep(file, source);
     }

@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import { LoreError } from '../../core/errors.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
 import { byteSize } from '../../core/phrases.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import { admit } from '../../platform/workspace/access.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
@@ -33,7 +32,7 @@ function unreadable(path: string, reason: string): LoreError {
 }
 
 function decode(path: string, realPath: string, bytes: Buffer | undefined): OpenFile {
-  const source = bytes && sourceOf(bytes, languageOf(realPath));
+  const source = bytes && sourceOf(bytes, realPath);
   if (!source) throw unreadable(path, bytes ? `${SKIP.binary}, or UTF-16 without a byte-order mark` : SKIP.unreadable);
   return { path, bytes, source, hash: shortHash(bytes) };
 }

@@ -25,9 +25,8 @@ async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<
   for (const [index, bytes] of (await snapshot.bytes(unread)).entries()) {
     const file = unread[index];
     if (!file || !bytes) continue;
-    const language = languageOf(file.path);
     const facts = snapshot.file(file.path)?.facts;
-    const read = sourceOf(bytes, language, facts)?.lines ?? [];
+    const read = sourceOf(bytes, file.path, facts)?.lines ?? [];
     const isKept = facts?.summary.masked && file.size <= KEPT_BYTES && facts.key.startsWith(blobId(bytes));
     if (isKept) maskedLines.set(file, read);
     lines.set(file.path, read);

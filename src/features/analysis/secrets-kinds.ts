@@ -1,6 +1,7 @@
 // Names the kind and line of each secret that masking would hide.
-import { type Dialect, findAssignedSecrets } from '../../platform/secrets/assignments.ts';
+import { findAssignedSecrets } from '../../platform/secrets/assignments.ts';
 import { findCredentials, type Range, SHAPES } from '../../platform/secrets/credentials.ts';
+import type { Dialect } from '../../platform/secrets/dialect.ts';
 
 export interface Spotted {
   line: number;

@@ -1,7 +1,6 @@
 // Finds the repository's design records, and which of them still hold. Needs no index.
 import { posix } from 'node:path';
 import { sourceOf } from '../../engine/indexer/source.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { readProjectSettings } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
@@ -58,7 +57,7 @@ export async function designTexts(project: Project, commit?: Tree): Promise<Desi
   );
   const contents = await tree.read(files);
   const records = files.flatMap(({ path }, index) => {
-    const source = contents[index] && sourceOf(contents[index], languageOf(path));
+    const source = contents[index] && sourceOf(contents[index], path);
     return decisionsIn(source?.lines ?? []).map((decision) => ({
       ...decision,
       path,

@@ -3,7 +3,6 @@
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { sourceOf } from '../../engine/indexer/source.ts';
-import { languageOf } from '../../languages/registry.ts';
 import type { Diff, FileDiff, Hunk } from '../../platform/git/diff.ts';
 import { readBlobs } from '../../platform/git/objects.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
@@ -61,8 +60,8 @@ export async function shownDiff(
       if (omitted || hunks.length === 0) continue;
       const newBytes = onDisk && newBlob ? readRegularFile(`${project.root}/${path}`) : blob(newBlob);
       const oldBytes = blob(oldBlob);
-      const before = oldBytes && sourceOf(oldBytes, languageOf(oldPath ?? path));
-      const after = newBytes && sourceOf(newBytes, languageOf(path));
+      const before = oldBytes && sourceOf(oldBytes, oldPath ?? path);
+      const after = newBytes && sourceOf(newBytes, path);
       // An attribute can make git print a binary file as text.
       if ((oldBytes && !before) || (newBytes && !after)) file.omitted = 'binary or too large';
       else file.hunks = hunks.map((hunk) => masked(hunk, before?.lines, after?.lines));

@@ -52,7 +52,7 @@ function sideOf(path: string, { definitions }: Facts, lines: readonly string[] =
 }
 
 async function oldSide(project: Project, path: string, bytes: Buffer | undefined): Promise<Side> {
-  const lines = bytes && sourceOf(bytes, languageOf(path))?.lines;
+  const lines = bytes && sourceOf(bytes, path)?.lines;
   return bytes && lines ? sideOf(path, await indexOf(project).factsOf(path, bytes), lines) : NOTHING;
 }
 

@@ -128,6 +128,7 @@ function repair(text: string): string {
 export const groovy: Language = {
   name: 'Groovy',
   files: ['.gradle', '.groovy'],
+  interpreters: ['groovy'],
   role: 'code',
   grammar: { name: 'groovy', rules, expressions, prepare: repair, repair, unoptimised: true },
   linking: { ...JVM, resolver: includeResolver },

@@ -33,6 +33,7 @@ export const linking: Linking = {
 export const javascript: Language = {
   name: 'JavaScript',
   files: ['.js', '.jsx', '.mjs', '.cjs'],
+  interpreters: ['node', 'nodejs', 'zx'],
   role: 'code',
   grammar: { name: 'javascript', rules, expressions },
   linking,

@@ -132,6 +132,7 @@ const rules: Rules = {
 export const php: Language = {
   name: 'PHP',
   files: ['.php', '.phtml'],
+  interpreters: ['php'],
   role: 'code',
   grammar: { name: 'php', rules, expressions, unoptimised: true },
   linking: { family: 'php', visibility: 'namespace', resolver: includeResolver },

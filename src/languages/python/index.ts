@@ -37,6 +37,7 @@ function resolver(layout: Layout): Resolver {
 export const python: Language = {
   name: 'Python',
   files: ['.py', '.pyi', '.pyw'],
+  interpreters: ['python', 'pypy', 'uv'],
   role: 'code',
   grammar: { name: 'python', rules, expressions },
   docstringLines,

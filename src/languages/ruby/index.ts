@@ -179,6 +179,7 @@ function resolver(layout: Layout): Resolver {
 export const ruby: Language = {
   name: 'Ruby',
   files: words('.rb .rake .gemspec .ru rakefile gemfile'),
+  interpreters: ['ruby', 'jruby'],
   role: 'code',
   grammar: { name: 'ruby', rules, expressions, after, unoptimised: true },
   linking: {

@@ -223,6 +223,7 @@ const after: Rules = { function_definition: (node, out) => out.returns(node.fiel
 export const scala: Language = {
   name: 'Scala',
   files: ['.scala', '.sc', '.sbt'],
+  interpreters: ['scala', 'scala-cli'],
   role: 'code',
   grammar: { name: 'scala', rules, expressions, after, unoptimised: true },
   linking: {

@@ -74,6 +74,7 @@ const expressions: ExpressionRules = {
 export const shell: Language = {
   name: 'Shell',
   files: words('.sh .bash .bats .ksh .bashrc .bash_profile'),
+  interpreters: ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash'],
   role: 'code',
   grammar: { name: 'bash', rules, expressions, unoptimised: true },
   linking: { family: 'shell', visibility: 'file', resolver: includeResolver },

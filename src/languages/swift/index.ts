@@ -182,6 +182,7 @@ function repair(text: string): string {
 export const swift: Language = {
   name: 'Swift',
   files: ['.swift'],
+  interpreters: ['swift'],
   role: 'code',
   grammar: {
     name: 'swift',

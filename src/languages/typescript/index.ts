@@ -49,6 +49,7 @@ const expressions = { ...javascriptExpressions, ...types };
 export const typescript: Language = {
   name: 'TypeScript',
   files: ['.ts', '.mts', '.cts'],
+  interpreters: ['deno', 'bun', 'tsx', 'ts-node'],
   role: 'code',
   grammar: { name: 'typescript', rules, expressions, repair },
   linking,

@@ -1,8 +1,6 @@
 // Secrets that the name beside them gives away: `password: hunter2`, `API_KEY = "..."`.
 import type { Range } from './credentials.ts';
-
-/** Where an unquoted value may stand: nowhere in code, anywhere in settings, and in examples within other text. */
-export type Dialect = 'code' | 'settings' | 'text';
+import type { Dialect } from './dialect.ts';
 
 /** A name that ends so holds a secret. Group 1 is set for names that also have everyday uses, such as `token`. */
 const NAME =

@@ -1,6 +1,7 @@
 // Replaces secret values in a text. Lines keep their numbers.
-import { type Dialect, findAssignedSecrets } from './assignments.ts';
+import { findAssignedSecrets } from './assignments.ts';
 import { findCredentials } from './credentials.ts';
+import type { Dialect } from './dialect.ts';
 
 const MASK = '[masked]';
 

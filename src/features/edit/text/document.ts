@@ -4,8 +4,6 @@ import { LoreError } from '../../../core/errors.ts';
 import { byteSize } from '../../../core/phrases.ts';
 import { decodeText } from '../../../core/text.ts';
 import { sourceOf } from '../../../engine/indexer/source.ts';
-import type { Language } from '../../../languages/language.ts';
-import { languageOf } from '../../../languages/registry.ts';
 import { MAX_FILE_BYTES } from '../../../platform/workspace/tree.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import { decode, type Encoded, encode } from './encoding.ts';
@@ -24,16 +22,16 @@ export interface Document {
 
 export const MASK = '[masked]';
 
-const shownBy = memoizeWeak((_: Buffer) => new Map<Language, string[] | undefined>());
+const shownBy = memoizeWeak((_: Buffer) => new Map<string, string[] | undefined>());
 
 /** Gives nothing for a file that `read` would not show. */
 export function shownLines(path: string, bytes: Buffer): string[] | undefined {
-  const [known, language] = [shownBy(bytes), languageOf(path)];
-  if (!known.has(language)) {
-    const source = bytes.length <= MAX_FILE_BYTES ? sourceOf(bytes, language) : undefined;
-    known.set(language, source && linesOf(source.text));
+  const known = shownBy(bytes);
+  if (!known.has(path)) {
+    const source = bytes.length <= MAX_FILE_BYTES ? sourceOf(bytes, path) : undefined;
+    known.set(path, source && linesOf(source.text));
   }
-  return known.get(language);
+  return known.get(path);
 }
 
 /** `known` is text in which a caller with its own access to the file may quote a secret's whole line. */
