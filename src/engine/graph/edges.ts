@@ -16,6 +16,8 @@ export interface Edge {
   /** Where it is written. */
   file: IndexedFile;
   line: number;
+  /** Where the use starts in its line. Absent for the import of a file, and for an implementation. */
+  column?: number;
   kind: 'call' | 'reference' | 'import' | 'implements';
   certainty: Certainty;
   /** For a call that names a base's or an interface's member, and may run this one. */
@@ -28,7 +30,16 @@ const MOST_GUESSES = 3;
 function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
   const isCall = site.kind === SITE.call || (site.kind === SITE.reference && hasTrait(graph, to, 'getter'));
   const kind = isCall ? 'call' : site.kind === SITE.import ? 'import' : 'reference';
-  return { from: symbolsIn(file)[site.from] ?? file, to, file, line: site.line, kind, certainty, through };
+  return {
+    from: symbolsIn(file)[site.from] ?? file,
+    to,
+    file,
+    line: site.line,
+    column: site.column,
+    kind,
+    certainty,
+    through,
+  };
 }
 
 function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | undefined): boolean {

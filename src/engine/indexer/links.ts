@@ -6,8 +6,8 @@ export const SITE = { call: 0, reference: 1, import: 2 } as const;
 
 export type SiteKind = (typeof SITE)[keyof typeof SITE];
 
-/** The numbers that `StoredLinks.sites` holds for each: name, expression, line, enclosing definition and kind. */
-const SITE_FIELDS = 4;
+/** The numbers that `StoredLinks.sites` holds for each: name, expression, line, enclosing definition with kind, and column. */
+const SITE_FIELDS = 5;
 
 /** These have a position in `names` for their label. */
 export const NAMED_OPS: ReadonlySet<Op> = new Set([
@@ -61,6 +61,8 @@ export interface StoredLinks {
   aliases: [from: string, to: string, expressionId: number][];
   /** Those that the file declares, its main one first. */
   namespaces: string[];
+  /** See `word-roles.ts`. */
+  wordRoles: string;
   isEntryPoint: boolean;
 }
 
@@ -69,6 +71,8 @@ export interface Site {
   /** For a call, the call itself. */
   expressionId: number;
   line: number;
+  /** In UTF-16 units, from 0. */
+  column: number;
   /** The enclosing definition's position, or -1. */
   from: number;
   kind: SiteKind;
@@ -97,6 +101,7 @@ const EMPTY: StoredLinks = {
   exports: [],
   aliases: [],
   namespaces: [],
+  wordRoles: '',
   isEntryPoint: false,
 };
 
@@ -147,6 +152,7 @@ export class Links {
         name: names[at(index)] ?? '',
         expressionId: at(index + 1),
         line: at(index + 2),
+        column: at(index + 4),
         from: (at(index + 3) >> KIND_BITS) - 1,
         kind,
       });

@@ -7,6 +7,7 @@ import { type Details, TRAIT } from '../../../languages/recorder.ts';
 export interface Draft {
   node: Node;
   span: Node;
+  nameNode: Node;
   name: string;
   kind: Kind;
   line: number;
@@ -43,6 +44,7 @@ export class Drafts {
     const draft: Draft = {
       node,
       span,
+      nameNode,
       name,
       kind,
       line: nameNode.startLine,

@@ -83,6 +83,8 @@ export class Recording implements Recorder {
   readonly expectations = new Map<Node, Expression>();
   readonly comments: Node[];
   readonly attributes: Node[] = [];
+  /** The names that declare or assign local variables and parameters. */
+  readonly variables: Node[] = [];
   isEntryPoint = false;
   hasImplicit = false;
   readonly #handlers: ReadonlyMap<string, Handlers>;
@@ -291,6 +293,7 @@ export class Recording implements Recorder {
     const scope = how.assigned ? this.scopes.holding(name, text) : own;
     if (!how.assigned && !how.text && !(how.in && how.in.start > name.start)) this.skip(name);
     if (!scope) return;
+    if (!how.text) this.variables.push(name);
     const block = how.in ? undefined : this.#blockOf(name, scope);
     const kind = how.declared ? 'declared' : 'assigned';
     this.scopes.add(scope, text, {

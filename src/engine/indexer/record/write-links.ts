@@ -7,6 +7,7 @@ import { type Declaration, KIND_BITS, SITE, type StoredImport, type StoredLinks 
 import type { Draft } from './drafts.ts';
 import { ExpressionTable } from './expression-table.ts';
 import type { Placed, Recording } from './recording.ts';
+import { writeWordRoles } from './write-word-roles.ts';
 
 function spelling({ op, label, operands: [of] }: Expression): string {
   return op === OP.member && of ? [spelling(of), label].filter(Boolean).join('.') : String(label || '');
@@ -36,12 +37,14 @@ function fieldsOf({ fields }: Draft): Expression {
   return object([...values].map(([name, all]) => [name, all.length > 1 ? guess(all) : union(all)]));
 }
 
-function writeSites(recording: Recording, table: ExpressionTable): number[] {
+function writeSites(recording: Recording, table: ExpressionTable): { sites: number[]; siteNodes: Node[] } {
   const { uses, scopes, drafts, imports } = recording;
   const importNodes = new Set(imports.map(({ node }) => node));
   const lastImport = imports.reduce((last, { node }) => Math.max(last, node.end), 0);
   const inImport = (node: Node | undefined): boolean => !!node && (importNodes.has(node) || inImport(node.parent));
-  const lastLine = new Map<number, number>();
+  const lineStarts = [0, ...Array.from(scopes.file.node.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const lastOffset = new Map<number, number>();
+  const siteNodes: Node[] = [];
   const sites: number[] = [];
   for (const use of uses) {
     let name = String(use.label);
@@ -58,17 +61,19 @@ function writeSites(recording: Recording, table: ExpressionTable): number[] {
       : use.op === OP.name
         ? table.idOfName(use, found)
         : table.idOf(use);
-    if (!use.call && lastLine.get(expressionId) === use.node.startLine) continue;
-    lastLine.set(expressionId, use.node.startLine);
+    if (!use.call && lastOffset.get(expressionId) === use.node.start) continue;
+    lastOffset.set(expressionId, use.node.start);
     const kind = use.call
       ? SITE.call
       : use.node.start < lastImport && inImport(use.node)
         ? SITE.import
         : SITE.reference;
     const from = drafts.at(use.node)?.index ?? -1;
-    sites.push(table.nameId(name), expressionId, use.node.startLine, ((from + 1) << KIND_BITS) | kind);
+    const column = use.node.start - (lineStarts[use.node.startLine - 1] ?? 0);
+    siteNodes.push(use.node);
+    sites.push(table.nameId(name), expressionId, use.node.startLine, ((from + 1) << KIND_BITS) | kind, column);
   }
-  return sites;
+  return { sites, siteNodes };
 }
 
 export function writeLinks(recording: Recording, kept: readonly Draft[], linking: Linking): StoredLinks {
@@ -76,7 +81,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
   const table = new ExpressionTable(recording, linking);
   const optionalId = (expression: Expression | undefined): number | undefined =>
     (expression && table.idOf(expression)) || undefined;
-  const sites = writeSites(recording, table);
+  const { sites, siteNodes } = writeSites(recording, table);
 
   const topNamespaces = kept.filter(({ parent }) => !parent).map(({ node }) => namespaceAt(node, recording.namespaces));
   const namespaces = [
@@ -126,6 +131,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
       return from && to !== '*' && to !== from ? [[from, to, table.idOf(value)] as [string, string, number]] : [];
     }),
     namespaces,
+    wordRoles: writeWordRoles(recording, siteNodes),
     isEntryPoint: recording.isEntryPoint,
     names: table.names,
     expressions: table.expressions,

@@ -1,0 +1,54 @@
+// What each word of a parsed file is to its parser. With this, a query can explain a word without parsing again.
+
+/** One letter for each role, as it is stored. */
+export const WORD_ROLE = {
+  /** A use of a name, for which the file's links have a site. */
+  site: 'u',
+  definition: 'd',
+  /** A local variable or a parameter, where it is declared or used. */
+  local: 'l',
+  /** Any other identifier, such as a key, a label or the name of a keyword argument. */
+  label: 'n',
+  keyword: 'k',
+  string: 's',
+  comment: 'c',
+  /** The parser made nothing of it, as in a syntax error or the body of a macro. */
+  unparsed: '?',
+} as const;
+
+export type WordRole = (typeof WORD_ROLE)[keyof typeof WORD_ROLE];
+
+/** The characters that ripgrep's `-w` takes for parts of a word. */
+export const WORD_CHARACTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
+
+const UNICODE_WORD = new RegExp(`${WORD_CHARACTER}+`, 'gu');
+
+/** The offsets at which the words of a line start. */
+export function wordStarts(line: string): number[] {
+  const pattern = /[^\0-\x7f]/.test(line) ? UNICODE_WORD : /\w+/g;
+  const starts: number[] = [];
+  for (let match = pattern.exec(line); match; match = pattern.exec(line)) starts.push(match.index);
+  return starts;
+}
+
+/**
+ * The stored form has a line for each line of the file, with a letter for each word. The last letter also stands for
+ * all further words of its line. `roles` holds the character code of the role at each offset of the text.
+ */
+export function encodeWordRoles(text: string, roles: Uint8Array): string {
+  let offset = 0;
+  const encodeLine = (line: string): string => {
+    let letters = '';
+    for (const start of wordStarts(line)) letters += String.fromCharCode(roles[offset + start] as number);
+    offset += line.length + 1;
+    let length = letters.length;
+    while (length > 1 && letters[length - 1] === letters[length - 2]) length--;
+    return letters.slice(0, length);
+  };
+  return text.split('\n').map(encodeLine).join('\n');
+}
+
+/** `letters` is one line of the stored form, and `index` the position of the word in its line. */
+export function roleOfWord(letters: string | undefined, index: number): WordRole {
+  return (letters?.[index] ?? letters?.at(-1) ?? WORD_ROLE.unparsed) as WordRole;
+}
