@@ -32,7 +32,7 @@ test('the import check reports a breach of each rule, and nothing else', () => {
   expect(
     stdout
       .toString()
-      .replace(/ imports src\S+| imports (?:node:|@)\S+/g, '')
+      .replace(/(?<=\.ts) imports \S+/g, '')
       .trim()
       .split('\n'),
   ).toEqual([

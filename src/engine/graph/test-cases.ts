@@ -1,15 +1,9 @@
 // Which definitions are tests, and which tests a piece of test code is run for.
 import { isType } from '../../core/definitions.ts';
-import { squash } from '../../core/words.ts';
-import { fileName } from '../../platform/workspace/paths.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
 import { subtypesOf } from './hierarchy.ts';
 import { fileOf, isWithin, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
-
-const TEST_AFFIX = /^tests?[-_]|^Test(?=[A-Z])|[-_](?:tests?|spec|unittest)$|(?<=[a-z\d])(?:Tests?|TestCase|Spec|IT)$/g;
-/** A file of such a name is known by its folder. */
-const FOLDER_FILE = /^(?:index|__init__|mod|lib|main|tests?)$/;
 
 /** From the parent outwards. */
 export function holdersOf(symbol: Sym): Sym[] {
@@ -54,13 +48,6 @@ export function testsAround(graph: Graph, place: Place): readonly Sym[] {
   return graph.files
     .filter((other) => other.purpose === 'test' && linkingOf(other).providers?.(other.path).includes(file.path))
     .flatMap((other) => testsIn(graph, other));
-}
-
-/** What a file's name says that it is about: `cache` for `cache.ts`, `test_cache.py` and `cache/index.test.ts`. */
-export function subjectOf(path: string): string {
-  const [stem = ''] = fileName(path).split('.');
-  const subject = stem.replace(TEST_AFFIX, '');
-  return squash(FOLDER_FILE.test(subject) ? (path.split('/').at(-2) ?? subject) : subject);
 }
 
 /** From 0 to 1: how much two paths' folders have in common, wherever tests are kept apart. */

@@ -1,11 +1,13 @@
 // The tests that reach a change, ordered by how likely they are to fail.
+
 import { isTitle } from '../../core/definitions.ts';
+import { subjectOf } from '../../project/test-names.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Edge } from './edges.ts';
 import type { Graph } from './graph.ts';
 import { type Reach, type Reached, reachOf, wayOf } from './reach.ts';
 import { fileOf, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
-import { isTest, nearness, subjectOf, testsIn } from './test-cases.ts';
+import { isTest, nearness, testsIn } from './test-cases.ts';
 import { wordScorer } from './test-words.ts';
 
 export interface RankedTest {

@@ -4,6 +4,7 @@ import { languageOf } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import type { FactsRow, FactsStore, Stamped } from '../../platform/store/facts-store.ts';
 import { batchesOf, SKIP, type Skipped, type Tree, type TreeFile } from '../../platform/workspace/tree.ts';
+import type { Classifier } from '../../project/classifier.ts';
 import { Facts, factsKey } from './facts.ts';
 import { purposeOf } from './purpose.ts';
 import { type IndexedFile, Snapshot } from './snapshot.ts';
@@ -17,6 +18,14 @@ export interface Identified {
   unreadable: Skipped[];
 }
 
+interface Built {
+  tree: Tree;
+  classifier: Classifier;
+  snapshot: Snapshot;
+  indexed: IndexedFile[];
+  skipped: Skipped[];
+}
+
 const sameSkips = (a: readonly Skipped[], b: readonly Skipped[]): boolean =>
   a.length === b.length && a.every(({ path, reason }, index) => b[index]?.path === path && b[index].reason === reason);
 
@@ -26,9 +35,12 @@ export class Catalog {
   readonly #blobIds = new Map<string, string>();
   #stamps: Map<string, Stamped> | undefined;
   /** The last snapshot of the working tree, and of a commit. */
-  readonly #last = new Map<boolean, { tree: Tree; snapshot: Snapshot; indexed: IndexedFile[]; skipped: Skipped[] }>();
+  readonly #last = new Map<boolean, Built>();
 
-  constructor(store: FactsStore) {
+  readonly #classifier: () => Classifier;
+
+  constructor(store: FactsStore, classifier: () => Classifier) {
+    this.#classifier = classifier;
     this.#store = store;
   }
 
@@ -114,13 +126,14 @@ export class Catalog {
 
   /** A tree that is given again as the same object is known not to have changed. */
   completeFor(tree: Tree): Snapshot | undefined {
-    const last = this.#last.get(!tree.commit);
+    const last = this.#lastLike(tree, this.#classifier());
     return last?.tree === tree && last.snapshot.pending.length === 0 ? last.snapshot : undefined;
   }
 
   /** The previous snapshot itself if nothing has changed. */
   snapshot(tree: Tree, { files, unreadable }: Identified): Snapshot {
-    const last = this.#last.get(!tree.commit);
+    const classifier = this.#classifier();
+    const last = this.#lastLike(tree, classifier);
     const skipped = [...tree.skipped, ...unreadable];
     const isSame = ({ path, key }: Keyed, index: number): boolean =>
       last?.indexed[index]?.path === path && last.indexed[index].facts.key === key;
@@ -140,13 +153,19 @@ export class Catalog {
       if (known?.facts.key === key) indexed.push(known);
       else if (facts) {
         const language = languageOf(path, facts.summary.shebang);
-        indexed.push({ path, size, stamp, language, purpose: purposeOf(path, language, facts), facts });
+        indexed.push({ path, size, stamp, language, purpose: purposeOf(classifier, path, facts), facts });
       } else pending.push({ path, size, stamp });
     }
     const snapshot = new Snapshot(tree, indexed, pending, unreadable);
-    this.#last.set(!tree.commit, { tree, snapshot, indexed, skipped });
+    this.#last.set(!tree.commit, { tree, classifier, snapshot, indexed, skipped });
     this.#release();
     return snapshot;
+  }
+
+  /** A snapshot is of no use once the settings classify its files differently. */
+  #lastLike(tree: Tree, classifier: Classifier): Built | undefined {
+    const last = this.#last.get(!tree.commit);
+    return last?.classifier === classifier ? last : undefined;
   }
 
   /** Lets go of the facts of old versions, so that a long run of edits does not grow the process. */

@@ -1,4 +1,5 @@
 // Keeps the index current. Every query starts here, and first takes in the changes made before it.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -14,6 +15,7 @@ import { type FactsRow, FactsStore, type LoadedRow } from '../../platform/store/
 import { shareWork } from '../../platform/store/lock.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { Catalog, type Identified, type Keyed } from './catalog.ts';
 import type { Extraction } from './extract.ts';
@@ -66,7 +68,7 @@ class Index {
     this.folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
     const version = readFileSync(assetPath('extractor-version'), 'utf8');
     this.#store = new FactsStore(join(this.folder, `facts-${version}.db`), project.root);
-    this.#catalog = new Catalog(this.#store);
+    this.#catalog = new Catalog(this.#store, () => classifierOf(project));
     project.onClose(async () => {
       await this.#build?.finished.catch(() => {});
       this.#store.close();
@@ -169,7 +171,7 @@ class Index {
     const own: Omit<Build, 'finished'> = { progress };
     const build = async (): Promise<void> => {
       const files = remaining();
-      const queue = new Queue(files);
+      const queue = new Queue(files, classifierOf(this.#project));
       own.queue = queue;
       const code = files.filter(({ path }) => languageOf(path).grammar);
       const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);

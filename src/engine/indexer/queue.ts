@@ -1,7 +1,8 @@
 // The order in which a large build takes its files, so that an answer given meanwhile is already of use.
+
 import { wordsOf } from '../../core/words.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { batchesOf, type TreeFile } from '../../platform/workspace/tree.ts';
+import type { Classifier } from '../../project/classifier.ts';
 import { purposeOf } from './purpose.ts';
 import { commonWordTerm } from './terms.ts';
 
@@ -14,8 +15,8 @@ export class Queue<File extends TreeFile> {
   #batches: File[][];
   readonly #isSource = new Set<File>();
 
-  constructor(files: readonly File[]) {
-    for (const file of files) if (purposeOf(file.path, languageOf(file.path)) === 'source') this.#isSource.add(file);
+  constructor(files: readonly File[], classifier: Classifier) {
+    for (const file of files) if (purposeOf(classifier, file.path) === 'source') this.#isSource.add(file);
     const others = files.filter((file) => !this.#isSource.has(file));
     this.#batches = batchesOf([...this.#isSource, ...others], BATCH_BYTES).reverse();
   }

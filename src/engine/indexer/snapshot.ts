@@ -1,9 +1,10 @@
 // The indexed files at one moment. It never changes, so whatever is derived from it can be kept with it.
+
 import type { Gap } from '../../core/gaps.ts';
 import type { Language } from '../../languages/language.ts';
 import { SKIP, type Skipped, type Tree, type TreeFile } from '../../platform/workspace/tree.ts';
+import type { Purpose } from '../../project/classifier.ts';
 import type { Facts } from './facts.ts';
-import type { Purpose } from './purpose.ts';
 import { type Source, sourceOf } from './source.ts';
 
 /** The same object for as long as the path holds the same bytes. */

@@ -25,7 +25,7 @@ export interface Card {
 type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
 /** Tests, examples and logs rank low whatever they mean, and would double the work. */
-const EMBEDDED: readonly IndexedFile['purpose'][] = ['source', 'docs', 'settings'];
+const EMBEDDED: readonly IndexedFile['purpose'][] = ['source', 'docs', 'settings', 'template', 'migration'];
 const BATCH_CARDS = 32;
 const CARDS_PER_WORKER = 200;
 const MAX_WORKERS = 6;

@@ -64,7 +64,7 @@ export const corpusOf = memoizeWeak(({ files }: Snapshot): Corpus => {
     const entry = { file, index, first: chunkCount, length: lengthOf(file) };
     chunkCount += file.facts.chunkCount;
     // One large table or bundle would make every other file look short.
-    if (file.purpose !== 'data' && !file.facts.summary.generated) {
+    if (file.purpose !== 'data' && file.purpose !== 'translation' && !file.facts.summary.generated) {
       totalLength += entry.length;
       countedChunks += file.facts.chunkCount;
       counted++;

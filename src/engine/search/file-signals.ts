@@ -3,6 +3,7 @@
 import { type Definition, isData } from '../../core/definitions.ts';
 import { isStopWord, wordsOf } from '../../core/words.ts';
 import { memoizeWeak } from '../../project/project.ts';
+import { subjectOf } from '../../project/test-names.ts';
 import { CHUNK } from '../indexer/facts.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
 import { commonWordTerm, definitionTerm, postingsOf, wordTerm } from '../indexer/terms.ts';
@@ -50,13 +51,7 @@ export function isOlderVersion(snapshot: Snapshot, { text }: Query, { file: { pa
   return Number(!!mark && !text.toLowerCase().includes(mark.toLowerCase()));
 }
 
-const subjectOf = memoizeWeak(
-  ({ path }: IndexedFile): string =>
-    knownBy(path.replace(/[._-]?(?:test|spec)s?(?=\.\w+$)|Tests?(?=\.\w+$)|(?<=^|\/)test_(?=[^/]*$)/g, ''))
-      .at(-1)
-      ?.toLowerCase()
-      .replace(/[-_]/g, '') ?? '',
-);
+const subjectOfFile = memoizeWeak(({ path }: IndexedFile): string => subjectOf(path));
 
 /** Tests and docs say in plain words what the source file of the same name does. Gives that file their match. */
 export function byNamesake(
@@ -70,8 +65,8 @@ export function byNamesake(
     .filter((found) => found.match > 0)
     .sort((a, b) => b.match - a.match)
     .slice(0, 5);
-  const matches = new Map(best.reverse().map((found) => [subjectOf(found.entry.file), found.match]));
-  return ({ file }) => (file.purpose === 'source' ? (matches.get(subjectOf(file)) ?? 0) : 0);
+  const matches = new Map(best.reverse().map((found) => [subjectOfFile(found.entry.file), found.match]));
+  return ({ file }) => (file.purpose === 'source' ? (matches.get(subjectOfFile(file)) ?? 0) : 0);
 }
 
 const nameTerms = memoizeWeak(({ path }: IndexedFile): number[] => wordsOf(knownBy(path).at(-1) ?? '').map(wordTerm));

@@ -1,11 +1,12 @@
 // The `file` mode: paths by glob, by part, or by loose name. It needs no index.
+
 import { isAbsolute } from 'node:path';
 import { pageOf } from '../../core/pages.ts';
 import { byteSize } from '../../core/phrases.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { fileName, relativeInside } from '../../platform/workspace/paths.ts';
 import { SKIP, type Tree } from '../../platform/workspace/tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import { fuzzyMatcher } from './fuzzy.ts';
 import type { SearchRequest, SearchResult } from './hit.ts';
@@ -38,7 +39,7 @@ export function searchFiles(root: string, tree: Tree, scope: Scope, request: Sea
   // Stack traces and editors give absolute paths.
   const fromRoot = (isAbsolute(query) && relativeInside(root, query)) || query;
   const fitOf = pathMatcher(root, fromRoot, request.caseSensitive ?? false);
-  const prior = priorFor('');
+  const [prior, classifier] = [priorFor(''), classifierOf({ root })];
   const listed = [
     ...tree.files.map(({ path, size }) => ({ path, text: byteSize(size) })),
     ...tree.skipped
@@ -48,9 +49,7 @@ export function searchFiles(root: string, tree: Tree, scope: Scope, request: Sea
   const found = listed
     .flatMap(({ path, text }) => {
       const fit = scope.hasPath(path) ? fitOf(path) : 0;
-      return fit > 0
-        ? [{ path, text, score: fit + 0.2 * prior({ path, purpose: purposeOf(path, languageOf(path)) }) }]
-        : [];
+      return fit > 0 ? [{ path, text, score: fit + 0.2 * prior({ path, purpose: purposeOf(classifier, path) }) }] : [];
     })
     .sort((a, b) => b.score - a.score || a.path.split('/').length - b.path.split('/').length);
   const { items, ...page } = pageOf(found, request.cursor, request.limit ?? 30);

@@ -1,8 +1,8 @@
 // How likely a file is to be the answer, before its content is looked at.
 
+import type { Purpose } from '../../project/classifier.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import { CHUNK } from '../indexer/facts.ts';
-import type { Purpose } from '../indexer/purpose.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Corpus } from './corpus.ts';
 
@@ -10,11 +10,15 @@ export type Prior = (file: Pick<IndexedFile, 'path' | 'purpose'> & Partial<Index
 
 const PRIORS: Record<Purpose, number> = {
   source: 1,
+  generated: 0.8,
+  template: 0.7,
+  migration: 0.65,
   docs: 0.65,
   settings: 0.65,
   example: 0.6,
   test: 0.55,
   vendored: 0.5,
+  translation: 0.4,
   log: 0.4,
   data: 0.4,
 };
@@ -31,6 +35,9 @@ const ASKS_FOR: [Purpose, RegExp][] = [
     'settings',
     /\b(?:ci|workflows?|github actions?|dockerfile|makefile|manifest|pre-commit|dependabot|lint(?:er|ing)? (?:config\w*|settings|rules))\b/i,
   ],
+  ['template', /\b(?:html|email|page|view) templates?\b/i],
+  ['migration', /\bmigrations?\b/i],
+  ['translation', /\b(?:translations?|translated)\b/i],
   ['log', /\b(?:changelog|release notes|licen[sc]e)\b/i],
 ];
 const SHORT_QUERY = 200;
@@ -39,7 +46,8 @@ const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
 function priorAsking(asked: readonly Purpose[]): Prior {
   return ({ path, purpose, language, facts }) => {
     const base = asked.includes(purpose) ? 1.05 : PRIORS[purpose];
-    const secondary = facts?.summary.generated || DECLARATIONS.test(path) || language?.role === 'unknown';
+    const secondary =
+      (facts?.summary.generated && purpose !== 'generated') || DECLARATIONS.test(path) || language?.role === 'unknown';
     return secondary ? base * 0.8 : base;
   };
 }

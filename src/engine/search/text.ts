@@ -1,10 +1,11 @@
 // The `text` and `regex` modes. They do not wait for the index.
+
 import type { Call } from '../../core/call.ts';
 import { pageOf } from '../../core/pages.ts';
 import { spanReference } from '../../core/references.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import { batchesOf, byPath, type TreeFile } from '../../platform/workspace/tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { sourceOf } from '../indexer/source.ts';
@@ -74,11 +75,11 @@ export async function searchText(
   };
   const matches = (await findMatches(root, snapshot, scope, pattern, call.signal)).filter(inKind);
   // By path alone, so that pages stay the same while the index is built.
-  const prior = priorFor('');
+  const [prior, classifier] = [priorFor(''), classifierOf({ root })];
   const priors = new Map(
     [...new Set(matches.map(({ path }) => path))].map((path) => [
       path,
-      prior({ path, purpose: purposeOf(path, languageOf(path)) }),
+      prior({ path, purpose: purposeOf(classifier, path) }),
     ]),
   );
   matches.sort((a, b) =>

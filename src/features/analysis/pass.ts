@@ -63,10 +63,8 @@ export async function* linesOf(
 }
 
 /** The project's own code: no tests, examples, vendored or generated files. */
-export function isOwnCode({ path, purpose, language, facts }: IndexedFile): boolean {
-  return (
-    !/(?:^|\/)__\w+__\//.test(path) && purpose === 'source' && language.role === 'code' && !facts.summary.generated
-  );
+export function isOwnCode({ purpose, language }: IndexedFile): boolean {
+  return purpose === 'source' && language.role === 'code';
 }
 
 export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {

@@ -1,4 +1,5 @@
 // The `secrets` report: where credentials lie and whether git tracks them. It never holds a value.
+
 import { lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
@@ -15,6 +16,7 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { folderOf, isInGitFolder } from '../../platform/workspace/paths.ts';
 import { byPath, MAX_FILE_BYTES, SKIP } from '../../platform/workspace/tree.ts';
 import { readRegularFile, sweep } from '../../platform/workspace/working-tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { type Spotted, spotSecrets } from './secrets-kinds.ts';
 
@@ -64,7 +66,7 @@ export async function secretsReport(
   call: Call,
 ): Promise<{ summary: string; findings: SecretFinding[]; gaps: Gap[] }> {
   const { root, repository } = project;
-  const [inScope, hidden] = [pathFilter(root, request.path), hiddenPaths(project)];
+  const [inScope, hidden, classifier] = [pathFilter(root, request.path), hiddenPaths(project), classifierOf(project)];
   const listed = async (...flags: string[]): Promise<Set<string>> =>
     new Set(repository ? recordsOf(await git(root, ['ls-files', '-z', ...flags], { signal: call.signal })) : []);
   // `--directory` keeps out of ignored folders such as node_modules.
@@ -100,7 +102,7 @@ export async function secretsReport(
     if (!bytes) unread.push(path);
     const standing = repository && (tracked.has(path) ? 'tracked' : unignored.has(path) ? 'untracked' : 'ignored');
     const sample =
-      /^(?:test|example|docs)$/.test(purposeOf(path, languageOf(path))) || /\.(?:example|sample|template)$/.test(path);
+      /^(?:test|example|docs)$/.test(purposeOf(classifier, path)) || /\.(?:example|sample|template)$/.test(path);
     for (const spotted of bytes ? spotInFile(path, bytes) : []) {
       const text = [spotted.kind, standing && STANDINGS[standing], sample && 'may be a sample']
         .filter(Boolean)

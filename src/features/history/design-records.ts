@@ -1,10 +1,12 @@
 // Finds the repository's design records, and which of them still hold. Needs no index.
+
 import { posix } from 'node:path';
 import { sourceOf } from '../../engine/indexer/source.ts';
 import { readProjectSettings } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { type Decision, decisionsIn } from './decisions.ts';
 
@@ -25,7 +27,7 @@ export type DesignText = DesignRecord & Pick<Decision, 'startLine' | 'lines'> & 
 
 const RECORD =
   /(?:^|\/)(?:(?:architecture|design|decisions)\.md|(?:adrs?|decisions|docs?\/architecture)\/.+\.(?:md|mdx|markdown))$/i;
-const NOT_RECORD = /(?:^|\/)(?:node_modules|vendor|third_party|fixtures|testdata)\/|(?:^|[/_-])template\.\w+$/i;
+const BLANK_FORM = /(?:^|[/_-])template\.\w+$/i;
 const NOT_IN_FORCE = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|pending|draft)$/;
 const MAX_RECORD_BYTES = 1_000_000;
 
@@ -52,8 +54,11 @@ function meantBy(phrase: string | undefined, from: DesignText, all: readonly Des
 export async function designTexts(project: Project, commit?: Tree): Promise<DesignText[]> {
   if (!project.settings.designRecords || !readProjectSettings(project.root).designRecords) return [];
   const tree = commit ?? (await treeAt(project));
+  const classifier = classifierOf(project);
+  const isOwn = (path: string): boolean =>
+    !['vendored', 'test'].includes(classifier.purposeOf(path, { role: 'prose' }));
   const files = tree.files.filter(
-    ({ path, size }) => RECORD.test(path) && !NOT_RECORD.test(path) && size <= MAX_RECORD_BYTES,
+    ({ path, size }) => RECORD.test(path) && !BLANK_FORM.test(path) && isOwn(path) && size <= MAX_RECORD_BYTES,
   );
   const contents = await tree.read(files);
   const records = files.flatMap(({ path }, index) => {

@@ -1,4 +1,5 @@
 // `impact`: what a change touches, what depends on that, how risky it is, and which tests tell.
+
 import type { Call } from '../../core/call.ts';
 import type { Edge } from '../../engine/graph/edges.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
@@ -7,7 +8,7 @@ import { fileOf, type Place, parentOf, refOf } from '../../engine/graph/symbol.t
 import { isTestCode } from '../../engine/graph/test-cases.ts';
 import { describeEdges } from '../../engine/graph/trace.ts';
 import { purposeOf } from '../../engine/indexer/purpose.ts';
-import { languageOf } from '../../languages/registry.ts';
+import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { companionsOf } from '../history/companions.ts';
 import { type Change, changeOf } from './change.ts';
@@ -41,11 +42,11 @@ async function usesOf(graph: Graph, edges: readonly (Edge & { depth: number })[]
   return described.map(({ from, to, site, certainty, depth }) => ({ ref: from, uses: to, site, certainty, depth }));
 }
 
-function changedIn({ graph, touched, deleted }: Change): ChangedSymbol[] {
+function changedIn({ graph, touched, deleted }: Change, classifier: Classifier): ChangedSymbol[] {
   const added = new Set<Place | undefined>(
     touched.filter(({ change }) => change === 'added').map(({ place }) => place),
   );
-  const isAside = (path: string): boolean => purposeOf(path, languageOf(path)) !== 'source';
+  const isAside = (path: string): boolean => purposeOf(classifier, path) !== 'source';
   const gone = deleted.map((ref) => ({ ref, change: 'deleted' as const, aside: isAside(ref.split('#', 1)[0] ?? ref) }));
   const present = touched
     // What a new definition holds is new too.
@@ -69,7 +70,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     follow(change),
     request.review ? reviewOf(project, change) : undefined,
   ]);
-  const [changed, dependents] = [changedIn(change), dependentsIn(graph, reach)];
+  const [changed, dependents] = [changedIn(change, classifierOf(project)), dependentsIn(graph, reach)];
   const tests = ranked.slice(0, limit).map(namedTest);
   const commands = await testCommands(project, tests, graph.snapshot.commit);
   const edges = dependents

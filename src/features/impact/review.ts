@@ -1,11 +1,12 @@
 // What a reviewer needs beside the impact: the diff, and the definitions that its new lines call.
+
 import { definitionAt, qualifiedName } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { edgesOutOf } from '../../engine/graph/edges.ts';
 import { type Place, refOf, type Sym } from '../../engine/graph/symbol.ts';
 import { isTestCode } from '../../engine/graph/test-cases.ts';
-import type { Purpose } from '../../engine/indexer/purpose.ts';
 import type { Hunk } from '../../platform/git/diff.ts';
+import type { Purpose } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { shownDiff } from '../history/shown-diff.ts';
 import type { Change } from './change.ts';
@@ -17,11 +18,15 @@ const CALLEE_LINES = 12;
 const TARGET_LINES = 400;
 const WEIGHTS: Record<Purpose, number> = {
   source: 8,
+  migration: 8,
+  template: 4,
   test: 3,
   settings: 2,
   example: 1,
   docs: 1,
   log: 1,
+  translation: 0,
+  generated: 0,
   vendored: 0,
   data: 0,
 };

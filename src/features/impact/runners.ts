@@ -1,10 +1,11 @@
 // The commands that run given tests: which runner each belongs to, and in which folder.
+
 import { decodeText } from '../../core/text.ts';
 import { purposeOf } from '../../engine/indexer/purpose.ts';
-import { languageOf } from '../../languages/registry.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
 import type { Tree, TreeFile } from '../../platform/workspace/tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import type { TestCommand } from './result.ts';
 import { RUNNERS, type Runner, type TestToRun } from './runner-table.ts';
@@ -13,7 +14,6 @@ export type { TestCommand, TestToRun };
 
 /** Windows takes 8,191 characters. Past this, whole files are run, and then everything. */
 const MOST_CHARACTERS = 6000;
-const SAMPLE = /(?:^|\/)(?:fixtures?|testdata|_?examples?|samples?|templates?|playgrounds?|benchmarks?|vendor)\//i;
 
 interface Home {
   runner: Runner;
@@ -90,10 +90,10 @@ export async function testCommands(
 ): Promise<TestCommand[]> {
   if (tests.length === 0) return [];
   const tree = await treeAt(project, revision);
-  const homeOf = homeFinder(tree);
+  const [homeOf, classifier] = [homeFinder(tree), classifierOf(project)];
   // Rust keeps its tests beside the code.
   const mayHoldTests = ({ path }: TreeFile): boolean =>
-    !SAMPLE.test(path) && (purposeOf(path, languageOf(path)) === 'test' || path.endsWith('.rs'));
+    !classifier.isSample(path) && (purposeOf(classifier, path) === 'test' || path.endsWith('.rs'));
   const groups = new Map<string, { home: Home; tests: TestToRun[] }>();
   for (const test of tests === 'all' ? tree.files.filter(mayHoldTests) : tests) {
     const found = await homeOf(test.path);

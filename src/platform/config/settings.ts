@@ -7,6 +7,7 @@ import * as brief from './sections/brief.ts';
 import * as change from './sections/change.ts';
 import * as edit from './sections/edit.ts';
 import { embeddingSettings } from './sections/embeddings.ts';
+import * as files from './sections/files.ts';
 import * as forge from './sections/forge.ts';
 import * as history from './sections/history.ts';
 import * as work from './sections/work.ts';
@@ -32,6 +33,7 @@ export const projectSettings = z.looseObject({
   $schema: z.string().optional(),
   /** Patterns as in `.mcpignore`. */
   ignore: z.array(z.string()).default([]),
+  ...files.project,
   ...forge.project,
   ...history.project,
   ...brief.project,

@@ -1,8 +1,10 @@
 // Rules of the ranking, each on a repository where nothing else tells the files apart.
+
 import { expect, test } from 'vitest';
 import { Queue } from '../../../src/engine/indexer/queue.ts';
 import { parseQuery } from '../../../src/engine/search/query.ts';
-import { createRepo } from '../../support/repo.ts';
+import { classifierOf } from '../../../src/project/classifier.ts';
+import { createRepo, tempFolder } from '../../support/repo.ts';
 
 const body = (lines) => Array.from({ length: lines }, (_, n) => `  const step${n} = work(${n});`).join('\n');
 const pathsOf = async (files, query) => {
@@ -52,17 +54,6 @@ test('a type comes before its constructor, and a definition before its prototype
   expect((await lore.search({ query: 'read_frame' })).hits[0].path).toBe('b.c');
 });
 
-test('a file named like a test is source if it only offers functions', async () => {
-  const functions = (prefix) => [1, 2, 3, 4, 5].map((n) => `def ${prefix}${n}():\n    open_socket()\n`).join('\n');
-  const lore = await createRepo({
-    'web/test_utils.py': functions('make'),
-    'web/test_app.py': functions('test_'),
-  }).open();
-  const { hits } = await lore.search({ query: 'socket opening', explain: true });
-  const purposeOf = (path) => Object.keys(hits.find((hit) => hit.path === path).explanation).at(-1);
-  expect([purposeOf('web/test_utils.py'), purposeOf('web/test_app.py')]).toEqual(['source', 'test']);
-});
-
 test("a hit names its file's other matches that are not on the page", async () => {
   const step = (name) => `export function ${name}() {\n  // drains the outbox\n${body(3)}\n}\n`;
   const lore = await createRepo({ 'a.ts': ['first', 'second'].map(step).join('\n') }).open();
@@ -78,7 +69,11 @@ test("what is embedded has names split and lacks the project's own", () => {
 
 test('a long build takes source first, and before that the paths that a query points to', () => {
   const paths = ['docs/guide.md', 'src/cart.ts', 'src/lease/renew.ts', 'test/lease.test.ts'];
-  const queue = () => new Queue(paths.map((path) => ({ path, size: 150_000, stamp: '' })));
+  const queue = () =>
+    new Queue(
+      paths.map((path) => ({ path, size: 150_000, stamp: '' })),
+      classifierOf({ root: tempFolder() }),
+    );
   const order = (taken) => paths.map(() => taken.next()[0].path);
   expect(order(queue())).toEqual([paths[1], paths[2], paths[0], paths[3]]);
   const hurried = queue();

@@ -28,7 +28,9 @@ const WHOLE_MODULE = /automodule::|^:::/;
 
 /** Text that may refer to code: no lock files, tables or change logs. */
 export function mayNameCode({ path, purpose, language }: IndexedFile): boolean {
-  return /\.(?:html?|ipynb)$/.test(path) || (language.role !== 'data' && purpose !== 'data' && purpose !== 'log');
+  return (
+    /\.(?:html?|ipynb)$/.test(path) || (language.role !== 'data' && !['data', 'log', 'translation'].includes(purpose))
+  );
 }
 
 export const surveyOf = perGraph(async (pass): Promise<Survey> => {

@@ -8,6 +8,7 @@ import { type IndexedFile, Snapshot } from '../../../engine/indexer/snapshot.ts'
 import { languageOf } from '../../../languages/registry.ts';
 import type { Hunk } from '../../../platform/git/diff.ts';
 import { byPath, type Tree } from '../../../platform/workspace/tree.ts';
+import { classifierOf } from '../../../project/classifier.ts';
 import type { Project } from '../../../project/project.ts';
 import { lineChanges, visibleChanges } from '../diff.ts';
 import type { FileChange } from '../draft.ts';
@@ -42,7 +43,14 @@ export function hunkRanges(splices: readonly Splice[]): Hunk[] {
 
 export async function indexed(project: Project, path: string, bytes: Buffer): Promise<IndexedFile> {
   const [language, facts] = [languageOf(path), await indexOf(project).factsOf(path, bytes)];
-  return { path, size: bytes.length, stamp: '', language, purpose: purposeOf(path, language, facts), facts };
+  return {
+    path,
+    size: bytes.length,
+    stamp: '',
+    language,
+    purpose: purposeOf(classifierOf(project), path, facts),
+    facts,
+  };
 }
 
 /** Parses both sides of each text file. That needs no index of the rest. */

@@ -1,47 +1,36 @@
 // The tests to run after an edit.
+
 import { lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { type Reach, reachOf } from '../../../engine/graph/reach.ts';
-import { subjectOf } from '../../../engine/graph/test-cases.ts';
 import { rankTests } from '../../../engine/graph/tests.ts';
 import { purposeOf } from '../../../engine/indexer/purpose.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
-import { foldersAbove } from '../../../languages/paths.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import { hiddenPaths } from '../../../platform/workspace/access.ts';
-import { confine, folderOf } from '../../../platform/workspace/paths.ts';
+import { confine } from '../../../platform/workspace/paths.ts';
 import { readRegularFile } from '../../../platform/workspace/working-tree.ts';
+import { classifierOf } from '../../../project/classifier.ts';
 import type { Project } from '../../../project/project.ts';
+import { subjectOf, testFoldersFor } from '../../../project/test-names.ts';
 import { touchedIn } from '../../impact/symbols.ts';
 import type { EditResult } from '../result.ts';
 import { type Comparison, type Edited, hunkRanges, indexed } from './comparison.ts';
 
 const MOST_TESTS = 8;
 const MOST_FILES = 20;
-const TEST_FOLDERS = ['tests', 'test', '__tests__', 'spec'];
-
-/** Where a file's tests are kept by custom: beside it, in a folder of tests near it, or in a tree that mirrors its own. */
-function testFolders(path: string): Set<string> {
-  const own = folderOf(path);
-  const near = foldersAbove(path).flatMap((above) => {
-    const rest = own.slice(above.length).split('/').filter(Boolean);
-    const mirrors = ['', rest.join('/'), rest.slice(1).join('/')];
-    return TEST_FOLDERS.flatMap((name) => mirrors.map((mirror) => posix.join(above, name, mirror)));
-  });
-  return new Set([own, ...near]);
-}
 
 /** The files of tests that are named after the edited ones. They are looked for on the disk, so no index is needed. */
 export async function namesakeTests(project: Project, edited: readonly Edited[]): Promise<IndexedFile[]> {
   const { root } = project;
-  const hidden = hiddenPaths(project);
+  const [hidden, classifier] = [hiddenPaths(project), classifierOf(project)];
   const sources = edited.flatMap(({ file }) => (file?.language.linking && file.purpose !== 'test' ? file.path : []));
   const paths = sources.slice(0, MOST_FILES).flatMap((source) => {
     const subject = subjectOf(source);
-    return [...testFolders(source)]
+    return [...testFoldersFor(source)]
       .filter((folder) => isFolder(root, folder))
       .flatMap((folder) => readdirSync(`${root}/${folder}`).map((name) => posix.join(folder, name)))
-      .filter((path) => subjectOf(path) === subject && purposeOf(path, languageOf(path)) === 'test' && !hidden(path));
+      .filter((path) => subjectOf(path) === subject && purposeOf(classifier, path) === 'test' && !hidden(path));
   });
   const files: IndexedFile[] = [];
   for (const path of new Set(paths)) {
