@@ -85,39 +85,42 @@ function Calls({ filter }: { filter: string }): JSX.Element {
 }
 
 function Audit({ filter }: { filter: string }): JSX.Element {
-  const load = useLoad((signal) => api('approve', { log: true, limit: MOST_AUDITED }, signal), []);
+  const load = useLoad(
+    (signal) => api('approve', { log: true, match: filter.slice(0, 200), limit: MOST_AUDITED }, signal),
+    [filter],
+  );
   const [opened, setOpened] = useState('');
   return (
     <Loaded load={load}>
       {({ log = [] }) => (
         <>
-          {log.length === 0 && (
+          {log.length === 0 && filter && <Empty title="No entry matches">The whole log was searched.</Empty>}
+          {log.length === 0 && !filter && (
             <Empty title="The audit log is empty">Each change, command and refusal is kept here.</Empty>
           )}
-          {log
-            .filter(({ title, client, outcome }) => holds(filter, title, client, outcome))
-            .map(({ id, title, client, time, outcome, approval, note, detail }) => (
-              <article key={id} class="card">
-                <header class="bar pad">
-                  <button
-                    type="button"
-                    class="grow opener"
-                    aria-expanded={id === opened}
-                    onClick={() => setOpened(id === opened ? '' : id)}
-                  >
-                    <b>{title}</b>
-                    <span class="muted">
-                      <When time={time} /> ·{' '}
-                      {[client, approval && `approval: ${approval}`, note].filter(Boolean).join(' · ')}
-                    </span>
-                  </button>
-                  <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>
-                    {outcome}
+          {log.map(({ id, title, client, time, outcome, approval, note, detail, paths }) => (
+            <article key={id} class="card">
+              <header class="bar pad">
+                <button
+                  type="button"
+                  class="grow opener"
+                  aria-expanded={id === opened}
+                  onClick={() => setOpened(id === opened ? '' : id)}
+                >
+                  <b>{title}</b>
+                  <span class="muted">
+                    <When time={time} /> ·{' '}
+                    {[client, approval && `approval: ${approval}`, note].filter(Boolean).join(' · ')}
                   </span>
-                </header>
-                {id === opened && <Diff text={detail} />}
-              </article>
-            ))}
+                </button>
+                <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>
+                  {outcome}
+                </span>
+              </header>
+              {id === opened && paths.length > 0 && <p class="pad ref">{paths.join(', ')}</p>}
+              {id === opened && <Diff text={detail} />}
+            </article>
+          ))}
           {log.length === MOST_AUDITED && <p class="muted">These are the newest {MOST_AUDITED}. An export has more.</p>}
         </>
       )}

@@ -44,4 +44,6 @@ export interface Caller {
   approval?: Approval;
   /** Without one, a call that needs approval fails at once with a pending id. */
   asker?: Asker;
+  /** Whether its token has been revoked since the call began. */
+  isRevoked?: () => boolean;
 }

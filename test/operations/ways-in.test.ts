@@ -44,6 +44,7 @@ const CALLS = {
   export: { input: { to: archive } },
   publish: { input: { to: join(tempFolder(), 'team') } },
   join: { input: { from: archive, merge: true }, settles: true },
+  attach: { input: {} },
   purge: { input: { all: true, dryRun: true } },
   access: {},
   tasks: { fails: 'not-found' },

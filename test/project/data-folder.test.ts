@@ -29,17 +29,27 @@ it('is shared by worktrees and subfolders, and not by a namesake or a second clo
     expect(await folderOf(root)).not.toBe(own);
 });
 
-it('follows a rename and a move to another disk, and is not inherited by what takes the old place', async () => {
+it('follows a rename, and is not inherited by what takes the old place', async () => {
   const repo = createRepo({ 'a.ts': 'a' });
   const own = await folderOf(repo.root);
-  const [renamed, copied] = [elsewhere(), elsewhere()];
+  const renamed = elsewhere();
   renameSync(repo.root, renamed);
   renameSync(createRepo({ 'b.ts': 'b' }).root, repo.root);
   expect(await folderOf(repo.root)).not.toBe(own);
   expect(await folderOf(renamed)).toBe(own);
-  cpSync(renamed, copied, { recursive: true });
-  rmSync(renamed, { recursive: true });
-  expect(await folderOf(copied)).toBe(own);
+});
+
+it('is found after a restore in the same place, and not by a copy of a checkout that was only renamed', async () => {
+  const { root } = createRepo({ 'a.ts': 'a' });
+  const [own, backup] = [await folderOf(root), elsewhere()];
+  cpSync(root, backup, { recursive: true });
+  rmSync(root, { recursive: true });
+  cpSync(backup, root, { recursive: true });
+  expect(await folderOf(root)).toBe(own);
+  renameSync(root, `${root}-old`);
+  cpSync(backup, root, { recursive: true });
+  expect(await folderOf(root)).not.toBe(own);
+  expect(await folderOf(`${root}-old`)).toBe(own);
 });
 
 it('stays through git init, the first commit and a rewritten history', async () => {

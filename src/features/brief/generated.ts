@@ -37,9 +37,14 @@ export async function writeGenerated(
   if (present === text) return;
   const why = present?.trim() && objection(present);
   if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
-  await audited(project, call, { title: `Write ${path}`, detail: text, destructive: false }, async () => {
-    if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
-    mkdirSync(dirname(absolute), { recursive: true });
-    writeFileDurably(absolute, text);
-  });
+  await audited(
+    project,
+    call,
+    { title: `Write ${path}`, detail: text, destructive: false, paths: [path] },
+    async () => {
+      if (look().present !== present) throw new LoreError('conflict', `${path} changed in the meantime. Try again.`);
+      mkdirSync(dirname(absolute), { recursive: true });
+      writeFileDurably(absolute, text);
+    },
+  );
 }

@@ -28,5 +28,6 @@ export function proposalFor(
   const detail = [stated, note, diffOf(files, true) || files.map(({ path }) => `folder ${path}`).join('\n')]
     .filter(Boolean)
     .join('\n');
-  return { title, detail: detail || title, destructive: destructive || deletes || runs };
+  const paths = files.flatMap(({ path, movedFrom }) => (movedFrom ? [movedFrom, path] : path));
+  return { title, detail: detail || title, destructive: destructive || deletes || runs, paths };
 }

@@ -8,6 +8,7 @@ import { forgeRemote } from '../../platform/forge/remote.ts';
 import { howToSignIn, tokenSourceFor } from '../../platform/forge/sign-in.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Project } from '../../project/project.ts';
+import { unattachedData } from '../../project/unattached.ts';
 import { readContext } from '../brief/context.ts';
 import { tokens } from '../brief/sections/tokens.ts';
 import { surveyOf } from '../brief/survey.ts';
@@ -65,8 +66,18 @@ const index: Check = async (project, call) => {
 
 const memory: Check = async (project) => {
   const { memories, gaps } = await loadMemories(project);
-  const [gap] = gaps;
+  const gap = gaps.find(({ code }) => code === 'bad-memory');
   return gap ? warning(gap.message) : ok(`${count(memories.length, 'memory', 'memories')}.`);
+};
+
+const data: Check = async () => {
+  const lines = (await unattachedData()).map(
+    ({ id, checkout, holds }) => `  ${checkout} (${holds.join(', ')}): codelore attach ${id}`,
+  );
+  if (lines.length === 0) return ok('All stored data has its checkout.');
+  return warning(
+    ['Data whose checkout has gone. Run its command in the checkout that should have it.', ...lines].join('\n'),
+  );
 };
 
 const context: Check = async ({ root }) => {
@@ -91,4 +102,4 @@ const cost: Check = async (project, call) => {
 };
 
 /** The model comes before the index, whose repair needs it. */
-export const CHECKS: Record<string, Check> = { git, model, index, memory, context, forge, tokens: cost };
+export const CHECKS: Record<string, Check> = { git, model, index, memory, data, context, forge, tokens: cost };

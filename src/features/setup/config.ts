@@ -90,7 +90,7 @@ export async function configure(project: Project, request: ConfigRequest, call: 
   const before = openDraft(file);
   const draft = action === 'set' || action === 'unset' ? changed(before, schema, key, value) : before;
   if (draft.text !== before.text) {
-    const proposal = { title: `Change ${key} in ${file}`, detail: value ?? 'Unset', destructive: true };
+    const proposal = { title: `Change ${key} in ${file}`, detail: value ?? 'Unset', destructive: true, paths: [file] };
     await audited(project, call, proposal, async () => saveDraft(draft));
   }
   const written = getJson(draft) ?? {};

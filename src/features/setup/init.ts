@@ -41,7 +41,12 @@ export async function initialise(project: Project, { dryRun }: { dryRun?: boolea
   const missing = wanted.filter(([path]) => !exists(path));
   const created = missing.map(([path]) => path);
   if (!dryRun && missing.length > 0) {
-    const proposal = { title: `Create ${created.join(', ')}`, detail: missing.flat().join('\n'), destructive: false };
+    const proposal = {
+      title: `Create ${created.join(', ')}`,
+      detail: missing.flat().join('\n'),
+      destructive: false,
+      paths: created,
+    };
     await audited(project, call, proposal, async () => {
       for (const [path, text] of missing) {
         if (exists(path)) throw new LoreError('conflict', `${path} was created in the meantime. Try again.`);

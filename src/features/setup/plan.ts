@@ -89,7 +89,12 @@ function dropEmptyFolders(record: SetupRecord): void {
 /** Gives the plan as it went: without the changes to a file that could not be written, and with a gap for that. */
 export async function applyPlan(project: Project, plan: Plan, call: Call): Promise<Plan> {
   const title = `${plan.mode === 'remove' ? 'Remove codelore from' : 'Set up'} MCP clients`;
-  const proposal = { title, detail: renderChanges(plan.changes, plan.mode === 'remove'), destructive: true };
+  const proposal = {
+    title,
+    detail: renderChanges(plan.changes, plan.mode === 'remove'),
+    destructive: true,
+    paths: plan.drafts.map(({ file }) => file),
+  };
   return audited(project, call, proposal, async () => {
     const record = readRecord();
     let { changes, gaps } = plan;

@@ -83,8 +83,11 @@ export async function exportArchive(
   if (!force && existsSync(file)) await refuseToReplace(project, file, archive);
   const discussions = archive.discussions?.records.length ?? 0;
   const detail = `${count(memories.length, 'memory', 'memories')}${personal ? ', personal ones too' : ''}, ${count(discussions, 'discussion')}`;
-  const bytes = await audited(project, call, { title: `Export to ${file}`, detail, destructive: true }, async () =>
-    writeArchive(file, archive, { ownerOnly: personal && !request.published }),
+  const bytes = await audited(
+    project,
+    call,
+    { title: `Export to ${file}`, detail, destructive: true, paths: [file] },
+    async () => writeArchive(file, archive, { ownerOnly: personal && !request.published }),
   );
   const left = all.length - memories.length;
   const note = `Left out: ${count(left, 'personal memory', 'personal memories')}. --personal takes them in.`;

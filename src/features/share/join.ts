@@ -58,7 +58,8 @@ export async function joinArchive(
     throw new LoreError('conflict', 'This repository already has personal memories. Add --merge to combine them.');
 
   const detail = `${count(memories.length, 'memory', 'memories')}, ${count(archive.discussions?.records.length ?? 0, 'discussion')}`;
-  return audited(project, call, { title: `Join ${file}`, detail, destructive: true }, async () => {
+  const paths = memories.filter((memory) => !isPersonal(memory)).map(({ id }) => `${TEAM_FOLDER}/${id}.md`);
+  return audited(project, call, { title: `Join ${file}`, detail, destructive: true, paths }, async () => {
     // These come first, since they may still be refused, and then as a whole.
     const discussions = archive.discussions
       ? await importDiscussions(project, archive.discussions, { merge })

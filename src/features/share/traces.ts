@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
 import { keepOnlyEntry } from '../../project/policy/audit-log.ts';
-import { dropRequests } from '../../project/policy/requests.ts';
+import { cancelRequests } from '../../project/policy/requests.ts';
 import type { Project } from '../../project/project.ts';
 import { dropAllCheckpoints } from '../edit/checkpoints/store.ts';
 import { dropLaunches } from '../work/launch/log.ts';
@@ -16,7 +16,7 @@ export const TRACES = 'checkpoints, captured prompts, launches, audit log, track
 export async function removeTraces(project: Project, entry: string, signal: AbortSignal): Promise<Gap[]> {
   const { root, repository } = project;
   await dropAllCheckpoints(project, signal);
-  await dropRequests(project, () => true);
+  await cancelRequests(project, () => true, 'purged');
   await keepOnlyEntry(project, entry);
   dropLaunches(repository?.top ?? root);
   const caches = (['own', 'shared'] as const).map((scope) => claimCacheFolder(repository?.commonFolder ?? root, scope));

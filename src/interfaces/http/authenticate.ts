@@ -25,7 +25,8 @@ function agentWith(token: string, origin: string, { folder, fixedToken }: Access
   const digest = digestOf(token);
   const found = readGrants(folder).find(({ tokens }) => tokens.some((one) => one.digest === digest && isCurrent(one)));
   if (!found || (found.oauth && found.oauth.audience !== origin)) return undefined;
-  return { id: found.id, name: found.name, readOnly: found.readOnly };
+  const isRevoked = (): boolean => !readGrants(folder).some(({ id }) => id === found.id);
+  return { id: found.id, name: found.name, readOnly: found.readOnly, isRevoked };
 }
 
 function unauthorised(token: string, origin: string): Refusal {

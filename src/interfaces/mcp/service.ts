@@ -28,7 +28,7 @@ export interface ServeOptions extends OpenOptions {
 }
 
 /** Who a request comes from, and what it may do. Without `name`, an MCP client's own is shown. */
-export type Grant = Pick<Caller, 'id' | 'readOnly'> & Pick<Call, 'connection'> & { name?: string };
+export type Grant = Pick<Caller, 'id' | 'readOnly' | 'isRevoked'> & Pick<Call, 'connection'> & { name?: string };
 
 export interface Service {
   /** Fails if the root or its settings cannot be used; each call then says why. */
@@ -87,9 +87,9 @@ export function createService({
     return (await offered).filter((tool) => isPermitted(tool, access));
   }
 
-  const call: Service['call'] = async (named, raw, { id, name = id, readOnly }, given, asker = terminal) => {
+  const call: Service['call'] = async (named, raw, { id, name = id, readOnly, isRevoked }, given, asker = terminal) => {
     const opened = await project();
-    const caller = { id, name, readOnly: readOnly || options.readOnly, permission, approval, asker };
+    const caller = { id, name, readOnly: readOnly || options.readOnly, permission, approval, asker, isRevoked };
     const began = Date.now();
     const record = (text: string, error?: string): void =>
       recordAction(opened, {

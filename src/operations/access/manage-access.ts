@@ -10,6 +10,7 @@ import {
   type StoredGrant,
 } from '../../platform/store/grants-file.ts';
 import { agentOf, refuseIfReadOnly } from '../../project/policy/authorise.ts';
+import { cancelRequests } from '../../project/policy/requests.ts';
 import type { Project } from '../../project/project.ts';
 import { findServerFolder, serverFolder } from '../../project/server-folder.ts';
 import type { Result } from '../operation.ts';
@@ -56,6 +57,8 @@ export async function manageAccess(project: Project, request: AccessRequest, cal
   const folder = await serverFolder(project);
   if (action === 'revoke') {
     const gone = await revokeGrants(folder, (grant) => grant.id === name || grant.name === name);
+    const isTheirs = ({ caller }: { caller?: string }): boolean => gone.some(({ id }) => id === caller);
+    await cancelRequests(project, isTheirs, "the client's access was revoked");
     if (gone.length > 0) return { grants: gone.map(shown), gaps: [] };
     throw new LoreError('not-found', 'Nothing has that name or id. `codelore access list` shows what there is.');
   }

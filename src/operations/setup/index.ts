@@ -1,4 +1,5 @@
 // The operations for setting up and sharing.
+import { attach } from './attach.ts';
 import { config } from './config.ts';
 import { doctor } from './doctor.ts';
 import { init } from './init.ts';
@@ -8,4 +9,15 @@ import { purge } from './purge.ts';
 import { setup } from './setup.ts';
 import { tokens } from './tokens.ts';
 
-export const setupOperations = { setup, doctor, init, config, tokens, export: exportArchive, publish, join, purge };
+export const setupOperations = {
+  setup,
+  doctor,
+  init,
+  config,
+  tokens,
+  export: exportArchive,
+  publish,
+  join,
+  attach,
+  purge,
+};

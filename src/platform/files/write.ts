@@ -27,7 +27,7 @@ const CAUSES: Record<string, string> = {
 
 const cleanedFolders = new Set<string>();
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -3,21 +3,21 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import type { Project } from '../project.ts';
-import { type AuditEntry, logEntry, readAuditLog } from './audit-log.ts';
+import { type AuditEntry, type AuditFilter, logEntry, readAuditLog } from './audit-log.ts';
 import { agentOf, refuseIfReadOnly } from './authorise.ts';
 import { checkoutOf, periodEnd, setPeriod } from './auto-approve-window.ts';
 import { policyOf } from './policy.ts';
 import {
   type Answer,
   answerRequest,
-  dropRequests,
+  cancelRequests,
   type PendingRequest,
   pendingRequests,
   requestNamed,
 } from './requests.ts';
 import { terminalAsker } from './terminal.ts';
 
-export interface ApproveRequest {
+export interface ApproveRequest extends AuditFilter {
   id?: string;
   for?: string;
   deny?: boolean;
@@ -46,7 +46,8 @@ function periodOf(text: string): number {
   throw new LoreError('invalid-input', '--for takes a time of at most 24 hours, such as 30m or 1h.');
 }
 
-function refuseMixed({ id, for: period, deny, show, revoke, log }: ApproveRequest): void {
+function refuseMixed({ id, for: period, deny, show, revoke, log, path, match }: ApproveRequest): void {
+  if ((path || match) && !log) throw new LoreError('invalid-input', '--path and --match filter the log, so add --log.');
   if ([period, deny, show, revoke, log].filter(Boolean).length > 1)
     throw new LoreError('invalid-input', 'Give only one of --for, --deny, --show, --revoke and --log.');
   if (id ? revoke || log : deny || show)
@@ -89,12 +90,13 @@ export async function approve(project: Project, request: ApproveRequest, call: C
   if (revoke || (milliseconds && (!id || answered[0]?.answer === 'approved'))) {
     const title = revoke ? 'Revoke all approvals' : `Approve everything for ${request.for}`;
     await setPeriod(project, milliseconds ?? 0);
-    if (revoke) await dropRequests(project, ({ state }) => state === 'approved');
+    if (revoke) await cancelRequests(project, ({ state }) => state === 'approved', 'the approval was revoked');
     await logEntry(project, {
       via: call.via,
       client: 'user',
       title,
       detail: folder,
+      paths: [],
       outcome: 'done',
       approval: 'own-call',
     });
@@ -104,7 +106,7 @@ export async function approve(project: Project, request: ApproveRequest, call: C
     answered,
     pending: show && id ? [await requestNamed(project, id.toLowerCase())] : await pendingRequests(project),
     ...(until && { period: { folder, until } }),
-    ...(log && { log: await readAuditLog(project, limit) }),
+    ...(log && { log: await readAuditLog(project, limit, request) }),
     gaps: notice ? [{ code: 'ignored-setting', message: notice }] : [],
   };
 }

@@ -1,42 +1,68 @@
-// The record of every change and command, and of every refusal by the user: one owner-only file of JSON lines a month.
+// The record of every change, command and request for approval: one owner-only file of JSON lines a month. An entry
+// starts with a full line, and each later line with the same id updates its outcome.
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { isAbsolute, join, posix } from 'node:path';
 import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
+import { appendLines } from '../../platform/files/append.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
+import { relativeInside } from '../../platform/workspace/paths.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
 import { oneVisibleLine, opening } from './visible.ts';
 
 const VERSION = 1;
 const KEPT_DAYS = 365;
-const MOST_DETAIL = 20_000;
+/** Enough for the whole text of a memory that was forgotten or overwritten. */
+const MAX_DETAIL = 50_000;
 const MONTH_FILE = /^\d{4}-\d\d\.jsonl$/;
 
-const ending = z.object({
+const update = z.object({
   id: z.string(),
-  /** `authorised` is what remains of work that still runs, or whose process was killed. */
-  outcome: z.enum(['authorised', 'done', 'failed', 'pending', 'denied', 'cancelled']),
+  /** `approved` waits for the agent's retry. `authorised` still runs, or its process was killed. */
+  outcome: z.enum(['pending', 'approved', 'denied', 'cancelled', 'expired', 'authorised', 'done', 'failed']),
   note: z.string().optional(),
+  /** What let it go ahead. */
+  approval: z.enum(['own-call', 'not-needed', 'elicitation', 'terminal', 'client', 'request', 'period']).optional(),
+  /** When a request that is pending or approved lapses. */
+  expires: z.string().optional(),
 });
 
-const entry = ending.extend({
+const entry = update.extend({
   time: z.string(),
   root: z.string(),
   via: z.string(),
   client: z.string(),
   title: z.string(),
   detail: z.string(),
-  /** What let it go ahead. */
-  approval: z.enum(['own-call', 'not-needed', 'elicitation', 'terminal', 'client', 'request', 'period']).optional(),
+  /** Every file that it changes: from the top of the repository, or absolute if outside it. */
+  paths: z.array(z.string()).optional(),
 });
 
-export type AuditEntry = z.output<typeof entry>;
+type Update = z.output<typeof update>;
+export type AuditEntry = Omit<z.output<typeof entry>, 'paths'> & { paths: string[] };
+export type AuditFacts = Pick<AuditEntry, 'via' | 'client' | 'title' | 'detail' | 'paths'>;
+
+export interface AuditFilter {
+  /** A file or a folder, from the root. */
+  path?: string;
+  /** Text in the title, the client, the outcome, the note or a path, in any letter case. */
+  match?: string;
+}
 
 const fileOf = (time: number): string => `${new Date(time).toISOString().slice(0, 7)}.jsonl`;
 const monthsIn = (folder: string): string[] =>
   (existsSync(folder) ? readdirSync(folder) : []).filter((name) => MONTH_FILE.test(name)).sort();
+const linesIn = (file: string): string[] =>
+  existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+
+/** Worktrees and subfolder roots share the log, so it names files in a way that holds for all of them. */
+function fromTop({ root, repository }: Project, path: string): string {
+  if (isAbsolute(path)) return relativeInside(repository?.top ?? root, path) ?? path;
+  return posix.join(repository?.prefix ?? '', path).replace(/^\.\/?$|\/$/, '');
+}
 
 async function append(project: Project, line: object): Promise<void> {
   const folder = join(await dataFolder(project), 'audit');
@@ -46,50 +72,84 @@ async function append(project: Project, line: object): Promise<void> {
     const oldest = fileOf(Date.now() - KEPT_DAYS * 86_400_000);
     for (const name of monthsIn(folder)) if (name < oldest) rmSync(join(folder, name), { force: true });
   }
-  // One write in append mode, so the lines of several processes do not mix.
-  appendFileSync(file, `${JSON.stringify({ version: VERSION, ...line })}\n`, { mode: 0o600 });
+  appendLines(file, JSON.stringify({ version: VERSION, ...line }));
 }
 
 /** The text must have passed `visible`. Gives the entry's id. */
-export async function logEntry(project: Project, facts: Omit<AuditEntry, 'id' | 'time' | 'root'>): Promise<string> {
+export async function logEntry(project: Project, facts: AuditFacts & Omit<Update, 'id'>): Promise<string> {
   const id = randomBytes(6).toString('hex');
-  const detail = opening(facts.detail, MOST_DETAIL, MOST_DETAIL, 'the log keeps the start');
-  await append(project, { id, time: new Date().toISOString(), root: project.root, ...facts, detail });
+  const detail = opening(facts.detail, MAX_DETAIL, MAX_DETAIL, 'the log keeps the start');
+  const paths = [...new Set(facts.paths.map((path) => fromTop(project, path)))];
+  await append(project, { id, time: new Date().toISOString(), root: project.root, ...facts, detail, paths });
   return id;
 }
 
-export function logOutcome(project: Project, id: string, outcome: 'done' | 'failed', note?: string): Promise<void> {
-  return append(project, { id, outcome, note: note && oneVisibleLine(note, 500) });
+export function updateEntry(project: Project, id: string, { note, ...rest }: Omit<Update, 'id'>): Promise<void> {
+  return append(project, { id, ...rest, note: note && oneVisibleLine(note, 500) });
 }
 
 /** Removes every other entry from the disk. */
 export async function keepOnlyEntry(project: Project, id: string): Promise<void> {
   const folder = join(await dataFolder(project), 'audit');
   for (const file of monthsIn(folder).map((name) => join(folder, name))) {
-    const kept = readFileSync(file, 'utf8')
-      .split('\n')
-      .find((line) => ending.safeParse(parseJson(line)).data?.id === id);
-    if (kept) writeFileSync(file, `${kept}\n`);
+    const kept = linesIn(file).filter((line) => update.safeParse(parseJson(line)).data?.id === id);
+    if (kept.length > 0) writeFileDurably(file, `${kept.join('\n')}\n`);
     else rmSync(file);
   }
 }
 
-/** This repository's entries, the newest first, each with its outcome. */
-export async function readAuditLog(project: Project, limit = 100): Promise<AuditEntry[]> {
+/** Moves the log of an earlier data folder in front of another's. */
+export function mergeAuditLog(from: string, to: string): void {
+  for (const name of monthsIn(join(from, 'audit'))) {
+    const [source, target] = [join(from, 'audit', name), join(to, 'audit', name)];
+    writeFileDurably(target, `${[...linesIn(source), ...linesIn(target)].join('\n')}\n`, { mode: 0o600 });
+    rmSync(source);
+  }
+  rmSync(join(from, 'audit'), { recursive: true, force: true });
+}
+
+/** An entry that was written without `paths` names its files in its diff, or in the heading of a memory. */
+function pathsInDetail(project: Project, { root, title, detail }: z.output<typeof entry>): string[] {
+  const folder = relativeInside(project.repository?.top ?? project.root, root) ?? '';
+  const names = /^(?:--- a\/|\+\+\+ b\/)(.+)$|^(?:Before: |After: )?(\.codelore\/\S+\.md) |^Write (\S+\.md)$/gm;
+  const found = [...`${title}\n${detail}`.matchAll(names)].map(([, ...groups]) => posix.join(folder, groups.join('')));
+  return [...new Set(found)];
+}
+
+function matcher(project: Project, { path, match = '' }: AuditFilter): (entry: AuditEntry) => boolean {
+  const wanted = path && fromTop(project, path.replaceAll('\\', '/'));
+  const text = match.trim().toLowerCase();
+  return ({ paths, title, client, outcome, note = '' }) =>
+    (!wanted || paths.some((changed) => `${changed}/`.startsWith(`${wanted}/`))) &&
+    (!text || [title, client, outcome, note, ...paths].some((field) => field.toLowerCase().includes(text)));
+}
+
+/** This repository's entries, the newest first. The filter applies to the whole log, and the limit to what it finds. */
+export async function readAuditLog(project: Project, limit = 100, filter: AuditFilter = {}): Promise<AuditEntry[]> {
   const data = await findDataFolder(project);
   if (!data) return [];
+  const matches = matcher(project, filter);
   const entries: AuditEntry[] = [];
-  const endings = new Map<string, z.output<typeof ending>>();
+  const updates = new Map<string, Update>();
   for (const name of monthsIn(join(data, 'audit')).reverse()) {
-    const lines = readFileSync(join(data, 'audit', name), 'utf8').split('\n');
-    for (const line of lines.reverse().map(parseJson)) {
-      if (z.object({ version: z.number().gt(VERSION) }).safeParse(line).success) {
+    for (const text of linesIn(join(data, 'audit', name)).reverse()) {
+      const line = parseJson(text) as { version?: number; time?: string } | null | undefined;
+      if ((line?.version ?? VERSION) > VERSION)
         throw new LoreError('bad-data', 'A newer codelore wrote to the audit log. Update codelore to read it.');
+      const first = line?.time ? entry.safeParse(line).data : undefined;
+      if (!first) {
+        const later = update.safeParse(line).data;
+        if (later) updates.set(later.id, { ...later, ...updates.get(later.id) });
+        continue;
       }
-      const [whole, end] = [entry.safeParse(line).data, ending.safeParse(line).data];
-      if (whole) entries.push({ ...whole, ...endings.get(whole.id) });
-      else if (end) endings.set(end.id, end);
-      if (entries.length >= limit) return entries;
+      const { expires, ...found } = {
+        ...first,
+        ...updates.get(first.id),
+        paths: first.paths ?? pathsInDetail(project, first),
+      };
+      const isOpen = found.outcome === 'pending' || found.outcome === 'approved';
+      if (isOpen && expires && Date.parse(expires) <= Date.now()) found.outcome = 'expired';
+      if (matches(found) && entries.push(found) >= limit) return entries;
     }
   }
   return entries;

@@ -1,11 +1,11 @@
-// The one door for changes: each is described here, and goes ahead only if the policy lets it.
+// Every change is described here first, and goes ahead only if the policy allows it.
 import { createHash } from 'node:crypto';
 import type { Call } from '../../core/call.ts';
 import type { Caller } from '../../core/caller.ts';
 import { LoreError } from '../../core/errors.ts';
 import { STARTED_BY_CODELORE } from '../../platform/process/environment.ts';
 import type { Project } from '../project.ts';
-import { logEntry } from './audit-log.ts';
+import { logEntry, updateEntry } from './audit-log.ts';
 import { type Consent, seekConsent } from './consent.ts';
 import { policyOf } from './policy.ts';
 import { REQUEST_MINUTES } from './requests.ts';
@@ -18,6 +18,8 @@ export interface Proposal {
   detail: string;
   /** Deletes, discards, commands, and files that something runs by itself. */
   destructive: boolean;
+  /** Every file that it changes, from the root or absolute. The log is filtered by them. */
+  paths?: readonly string[];
 }
 
 /** Nothing for the user's own command or library call. A script that `run` started does not speak for the user. */
@@ -32,8 +34,10 @@ export function refuseIfReadOnly(project: Project, call: Call, what: string): vo
     throw new LoreError('read-only', `${what} needs write access, and this access is read-only. Ask the user.`);
 }
 
-function refusal({ outcome, id }: Consent & { id?: string }, title: string, root: string, notice?: string): LoreError {
+function refusal({ outcome, id }: Consent, title: string, root: string, notice?: string): LoreError {
   const how = `\`codelore approve ${id}\` in a terminal in ${root}`;
+  if (outcome === 'cancelled')
+    return new LoreError('refused', `This client's access was revoked. Nothing was done. Ask the user.`);
   if (outcome === 'denied') {
     const unseen = id ? ` If the client never showed them the question, they can run ${how}.` : '';
     return new LoreError(
@@ -55,7 +59,7 @@ export async function authorise(project: Project, call: Call, proposal: Proposal
   refuseIfReadOnly(project, call, title);
   const agent = agentOf(call);
   const shown = { client: oneVisibleLine(agent?.name ?? 'user', 80), title, detail: visible(proposal.detail) };
-  const facts = { via: call.via, ...shown };
+  const facts = { via: call.via, ...shown, paths: [...(proposal.paths ?? [])] };
   if (!agent) return logEntry(project, { ...facts, outcome: 'authorised', approval: 'own-call' });
 
   const { root } = project;
@@ -65,15 +69,13 @@ export async function authorise(project: Project, call: Call, proposal: Proposal
     return logEntry(project, { ...facts, outcome: 'authorised', approval: 'not-needed' });
 
   const digest = createHash('sha256')
-    .update(JSON.stringify([root, proposal.title, proposal.detail]))
+    .update(JSON.stringify([root, agent.id, agent.name, proposal.title, proposal.detail, facts.paths]))
     .digest('hex');
-  const consent = await seekConsent(project, call, agent, digest, { root, ...shown, destructive }).catch(
-    async (error) => {
-      if (call.signal.aborted) await logEntry(project, { ...facts, outcome: 'cancelled' });
-      throw error;
-    },
-  );
-  if (consent.outcome === 'authorised') return logEntry(project, { ...facts, ...consent });
-  await logEntry(project, { ...facts, outcome: consent.outcome, note: consent.id && `request ${consent.id}` });
+  const consent = await seekConsent(project, call, agent, { digest, caller: agent.id, facts, destructive });
+  const { entry, id: _request, ...state } = consent;
+  if (entry && state.outcome !== 'pending') await updateEntry(project, entry, state);
+  const logged = entry ?? (await logEntry(project, { ...facts, ...state }));
+  if (state.outcome === 'authorised') return logged;
+  call.signal.throwIfAborted();
   throw refusal(consent, title, root, notice);
 }

@@ -5,21 +5,26 @@ import type { Asker, Caller, Question, Verdict } from '../../core/caller.ts';
 import { memoizeWeak, type Project } from '../project.ts';
 import type { AuditEntry } from './audit-log.ts';
 import { periodEnd } from './auto-approve-window.ts';
-import { dropRequests, fileRequest, REQUEST_MINUTES, takeAnswer } from './requests.ts';
+import { fileRequest, REQUEST_MINUTES, type RequestedChange, type Ticket, takeRequest } from './requests.ts';
 
-export type Consent =
+/** `entry` is the audit log's entry, if the change has one already. With `id`, its request is still open. */
+export type Consent = { entry?: string; id?: string } & (
   | { outcome: 'authorised'; approval: AuditEntry['approval'] }
-  /** With an id, the request is still open. */
-  | { outcome: 'denied' | 'pending'; id?: string };
+  | { outcome: 'denied' | 'pending' }
+  | { outcome: 'cancelled'; note?: string }
+);
 
 const POLL_MS = 300;
 
 /** Callers for which the user answered "always". */
 const trusted = memoizeWeak((_: Project) => new Set<string>());
 
-async function granted(project: Project, caller: Caller, digest: string): Promise<Consent | undefined> {
-  const answer = await takeAnswer(project, digest);
-  if (answer) return answer === 'denied' ? { outcome: 'denied' } : { outcome: 'authorised', approval: 'request' };
+/** What has been decided without asking in this call. */
+async function decided(project: Project, caller: Caller, digest: string): Promise<Consent | undefined> {
+  if (caller.isRevoked?.()) return { outcome: 'cancelled', note: "the client's access was revoked" };
+  const answer = await takeRequest(project, digest, ['approved', 'denied']);
+  if (answer?.state === 'denied') return { outcome: 'denied', entry: answer.entry };
+  if (answer) return { outcome: 'authorised', approval: 'request', entry: answer.entry };
   if (trusted(project).has(caller.id)) return { outcome: 'authorised', approval: 'client' };
   return (await periodEnd(project)) ? { outcome: 'authorised', approval: 'period' } : undefined;
 }
@@ -49,31 +54,32 @@ async function askAndWatch(
   return { verdict, elsewhere };
 }
 
-/** `digest` stands for exactly this change. */
 export async function seekConsent(
   project: Project,
   call: Call,
   caller: Caller,
-  digest: string,
-  question: Omit<Question, 'id'>,
+  change: RequestedChange,
 ): Promise<Consent> {
-  const look = (): Promise<Consent | undefined> => granted(project, caller, digest);
-  const close = async (consent: Consent): Promise<Consent> => {
-    await dropRequests(project, (request) => request.digest === digest);
-    call.signal.throwIfAborted();
-    return consent;
+  const { digest, facts, destructive } = change;
+  const look = (): Promise<Consent | undefined> => decided(project, caller, digest);
+  const close = async (consent: Consent, ticket?: Ticket): Promise<Consent> => {
+    const open = await takeRequest(project, digest, ['pending', 'approved', 'denied']);
+    const entry = consent.entry ?? open?.entry ?? ticket?.entry;
+    return call.signal.aborted ? { outcome: 'cancelled', entry } : { ...consent, entry };
   };
   const before = await look();
   if (before) return close(before);
-  const id = await fileRequest(project, digest, question);
-  if (!caller.asker) return { outcome: 'pending', id };
+  const ticket = await fileRequest(project, change);
+  if (!caller.asker) return { outcome: 'pending', ...ticket };
 
-  const { verdict, elsewhere } = await askAndWatch(caller.asker, { id, ...question }, call, look);
-  if (call.signal.aborted || verdict === 'no') return close({ outcome: 'denied' });
+  const question = { id: ticket.id, root: project.root, ...facts, destructive };
+  const { verdict, elsewhere } = await askAndWatch(caller.asker, question, call, look);
+  if (call.signal.aborted || verdict === 'no') return close({ outcome: 'denied' }, ticket);
   const meanwhile = elsewhere ?? (await look());
-  if (meanwhile) return close(meanwhile);
+  if (meanwhile) return close(meanwhile, ticket);
   if (verdict === 'always') trusted(project).add(caller.id);
-  if (verdict === 'yes' || verdict === 'always') return close({ outcome: 'authorised', approval: caller.asker.way });
+  if (verdict === 'yes' || verdict === 'always')
+    return close({ outcome: 'authorised', approval: caller.asker.way }, ticket);
   // The request may have expired while the question was open.
-  return { outcome: verdict === 'declined' ? 'denied' : 'pending', id: await fileRequest(project, digest, question) };
+  return { outcome: verdict === 'declined' ? 'denied' : 'pending', ...(await fileRequest(project, change)) };
 }

@@ -1,30 +1,38 @@
 // Requests that wait for the user, shared by all of a repository's processes. A request is a file named
 // `<id>.<digest>.<state>`, so answering is one rename, and an approval is used up by the one process that deletes it.
 import { randomBytes } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  unlinkSync,
-  utimesSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Question } from '../../core/caller.ts';
 import { LoreError, systemCode } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
-import { writeFileDurably } from '../../platform/files/write.ts';
+import { isRunning, renameWithRetry, writeFileDurably } from '../../platform/files/write.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
+import { type AuditFacts, logEntry, updateEntry } from './audit-log.ts';
 
 export type Answer = 'approved' | 'denied';
 
 export interface PendingRequest extends Question {
+  /** Every file that it would change, from the root. */
+  paths: string[];
   expires: string;
+}
+
+export interface RequestedChange {
+  /** Stands for exactly this change by this client. */
+  digest: string;
+  /** The caller's id. */
+  caller: string;
+  facts: AuditFacts;
+  destructive: boolean;
+}
+
+/** A request's id, and that of its entry in the audit log. */
+export interface Ticket {
+  id: string;
+  entry: string;
 }
 
 interface Filed {
@@ -45,7 +53,13 @@ const stored = z.object({
   title: z.string(),
   detail: z.string(),
   destructive: z.boolean(),
+  paths: z.array(z.string()).default([]),
+  entry: z.string().optional(),
+  caller: z.string().optional(),
+  pid: z.int().optional(),
 });
+
+const expiry = (): string => new Date(Date.now() + REQUEST_MINUTES * 60_000).toISOString();
 
 /** Another process may take a request away at any moment. */
 function unlessGone<Result>(act: () => Result): Result | undefined {
@@ -73,40 +87,79 @@ async function filed(project: Project): Promise<Filed[]> {
   return found.filter(({ expires }) => expires > now).sort((a, b) => a.expires - b.expires);
 }
 
-function read({ id, file, expires }: Filed): PendingRequest | undefined {
-  const question = stored.safeParse(parseJson(unlessGone(() => readFileSync(file, 'utf8')) ?? '')).data;
-  return question && { id, ...question, expires: new Date(expires).toISOString() };
+function contentOf({ file }: Filed): z.output<typeof stored> | undefined {
+  return stored.safeParse(parseJson(unlessGone(() => readFileSync(file, 'utf8')) ?? '')).data;
 }
 
-/** Gives the id, which stays the same while the same change waits. */
-export async function fileRequest(project: Project, digest: string, question: Omit<Question, 'id'>): Promise<string> {
-  const waiting = (await filed(project)).filter(({ state }) => state === 'pending');
-  const known = waiting.find((request) => request.digest === digest);
-  if (known) return known.id;
-  for (const { file } of waiting.slice(0, 1 - MOST_PENDING)) rmSync(file, { force: true });
-  const folder = join(await dataFolder(project), 'requests');
-  const id = randomBytes(4).toString('hex');
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileDurably(join(folder, `${id}.${digest}.pending`), JSON.stringify(question), { mode: 0o600 });
-  return id;
+function read(request: Filed): PendingRequest | undefined {
+  const content = contentOf(request);
+  if (!content) return undefined;
+  const { entry: _entry, caller: _caller, pid: _pid, ...question } = content;
+  return { id: request.id, ...question, expires: new Date(request.expires).toISOString() };
 }
 
-/** Uses up the user's answer to this change, if there is one. */
-export async function takeAnswer(project: Project, digest: string): Promise<Answer | undefined> {
-  const answered = (await filed(project)).filter((request) => request.digest === digest && request.state !== 'pending');
-  const take = (file: string): boolean => {
+/**
+ * Two windows of one client have the same name, so a request belongs to the process that filed it. Once that has ended,
+ * it passes to the next one, as after a restart of the client.
+ */
+async function ownRequests(project: Project, digest: string): Promise<Filed[]> {
+  return (await filed(project)).filter((request) => {
+    const pid = request.digest === digest && contentOf(request)?.pid;
+    return pid && (pid === process.pid || !isRunning(pid));
+  });
+}
+
+/** Whether this process was the one to delete it. */
+function remove({ file }: Filed): boolean {
+  return !!unlessGone(() => {
     unlinkSync(file);
     return true;
-  };
-  return answered.find(({ file }) => unlessGone(() => take(file)))?.state as Answer | undefined;
+  });
 }
 
-/** Deletes requests, and answers that nobody has used. */
-export async function dropRequests(
+/** Files a request and starts its entry in the log. While the same change waits, it gives that request again. */
+export async function fileRequest(project: Project, change: RequestedChange): Promise<Ticket> {
+  const { digest, caller, facts, destructive } = change;
+  const [known] = await ownRequests(project, digest);
+  const knownEntry = known && contentOf(known)?.entry;
+  if (known && knownEntry) return { id: known.id, entry: knownEntry };
+  const tooMany = (await filed(project)).filter(({ state }) => state === 'pending').slice(0, 1 - MOST_PENDING);
+  await cancelRequests(project, ({ id }) => tooMany.some((old) => old.id === id), 'too many requests waited');
+
+  const id = randomBytes(4).toString('hex');
+  const entry = await logEntry(project, { ...facts, outcome: 'pending', note: `request ${id}`, expires: expiry() });
+  const content = { ...facts, root: project.root, destructive, entry, caller, pid: process.pid };
+  const folder = join(await dataFolder(project), 'requests');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileDurably(join(folder, `${id}.${digest}.pending`), JSON.stringify(content), { mode: 0o600 });
+  return { id, entry };
+}
+
+/** Uses up this caller's request for a change, if it is in one of these states. */
+export async function takeRequest(
   project: Project,
-  matches: (request: { digest: string; state: string }) => boolean,
+  digest: string,
+  states: readonly string[],
+): Promise<{ state: string; entry?: string } | undefined> {
+  for (const request of await ownRequests(project, digest)) {
+    const entry = contentOf(request)?.entry;
+    if (states.includes(request.state) && remove(request)) return { state: request.state, entry };
+  }
+  return undefined;
+}
+
+/** Deletes requests, and answers that nobody has used. The log gets the reason. */
+export async function cancelRequests(
+  project: Project,
+  matches: (request: { id: string; state: string; caller?: string }) => boolean,
+  reason: string,
 ): Promise<void> {
-  for (const { file } of (await filed(project)).filter(matches)) rmSync(file, { force: true });
+  for (const request of await filed(project)) {
+    if (!matches({ ...request, caller: contentOf(request)?.caller })) continue;
+    const entry = contentOf(request)?.entry;
+    if (remove(request) && entry && request.state !== 'denied')
+      await updateEntry(project, entry, { outcome: 'cancelled', note: reason });
+  }
 }
 
 /** What waits in this repository, with its diffs, the oldest first. */
@@ -128,13 +181,18 @@ export async function requestNamed(project: Project, id: string): Promise<Pendin
   return request;
 }
 
-/** A call that still waits goes on; else its retry does. An answer can be changed until it is used. */
+/** A call that still waits goes on; else its retry does. An approval can be taken back until it is used; a denial is final. */
 export async function answerRequest(project: Project, id: string, answer: Answer): Promise<void> {
-  const { file } = (await filed(project)).find((request) => request.id === id) ?? {};
-  const move = (from: string): boolean => {
-    utimesSync(from, new Date(), new Date());
-    renameSync(from, from.replace(/\w+$/, answer));
+  const request = (await filed(project)).find((one) => one.id === id);
+  if (!request) throw unknownRequest(id);
+  if (request.state === 'denied' && answer === 'approved')
+    throw new LoreError('conflict', `Request ${id} was already denied. To allow it, let the agent ask again.`);
+  const entry = contentOf(request)?.entry;
+  const isAnswered = unlessGone(() => {
+    utimesSync(request.file, new Date(), new Date());
+    renameWithRetry(request.file, request.file.replace(/\w+$/, answer));
     return true;
-  };
-  if (!file || !unlessGone(() => move(file))) throw unknownRequest(id);
+  });
+  if (!isAnswered) throw unknownRequest(id);
+  if (entry) await updateEntry(project, entry, { outcome: answer, expires: expiry() });
 }

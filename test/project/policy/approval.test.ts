@@ -41,7 +41,8 @@ describe('a client that cannot ask', () => {
     expect([timesRun(repo, 'a'), timesRun(repo, 'b')]).toEqual([1, 0]);
 
     const { log } = await lore.approve({ log: true });
-    expect(log.filter(({ outcome }) => outcome !== 'pending')).toMatchObject([
+    expect(log).toMatchObject([
+      { title: 'Run node mark.js a', outcome: 'pending' },
       { title: 'Run node mark.js b', outcome: 'denied' },
       { client: 'test', via: 'mcp', outcome: 'done', approval: 'request', note: expect.stringMatching(/^exit 0/) },
     ]);

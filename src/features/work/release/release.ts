@@ -136,7 +136,7 @@ export async function release(
   return audited(
     project,
     call,
-    { title: `Release ${plan.tag}`, detail, destructive: true },
+    { title: `Release ${plan.tag}`, detail, destructive: true, paths: plan.files },
     carryOut,
     ({ outcome }) => outcome,
   );

@@ -1,0 +1,137 @@
+// Decides which stored data is a checkout's own. It goes by proof that this is the checkout that saved the data. A shared
+// history is none, since projects made from one template share it. Nor is an empty old place, since the checkout that
+// left it may live on elsewhere. What cannot be proved is left to `codelore attach`.
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import { parseJson } from '../core/parse-json.ts';
+import { ownFolders } from '../platform/config/folders.ts';
+import { writeFileDurably } from '../platform/files/write.ts';
+import { tryGit } from '../platform/git/git.ts';
+import { readRegularFile } from '../platform/workspace/working-tree.ts';
+import { readId, saveId } from './id-file.ts';
+import type { Project } from './project.ts';
+
+const identity = z.object({
+  version: z.literal(1),
+  /** The shared `.git` folder, or the root if it is not in git. */
+  path: z.string(),
+  /** That folder's device, inode and birth time. A rename keeps the last two, and a copy does not. */
+  inode: z.string().optional(),
+  /** Its value before the checkout was last replaced by a copy of itself. The original keeps its claim. */
+  earlierInode: z.string().optional(),
+  /** The id in the git folder, which a copy keeps and a clone does not. */
+  id: z.string().optional(),
+  /** A hash of the remotes' addresses. */
+  remotes: z.string().optional(),
+  /** A first commit. Only records from before there were ids have it. */
+  origin: z.string().optional(),
+});
+
+export type DataRecord = z.output<typeof identity> & { folder: string };
+export type Checkout = Pick<Project, 'root' | 'repository'>;
+
+export const IDENTITY_FILE = 'identity.json';
+export const repositoriesFolder = (): string => join(ownFolders().data, 'repositories');
+export const identityPath = ({ root, repository }: Checkout): string => repository?.commonFolder ?? root;
+
+/** The folder that a person knows the checkout by. */
+export const checkoutPath = ({ path }: DataRecord): string => (basename(path) === '.git' ? dirname(path) : path);
+
+export function inodeOf(path: string): string | undefined {
+  try {
+    const { dev, ino, birthtimeNs } = statSync(path, { bigint: true });
+    // Without a birth time, a reused inode would pass for the old one.
+    return birthtimeNs > 0 ? `${dev} ${ino} ${birthtimeNs}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The device is left out, because its number can change with each restart. */
+export function isSameInode(a: string | undefined, b: string | undefined): boolean {
+  return !!a && !!b && a.slice(a.indexOf(' ')) === b.slice(b.indexOf(' '));
+}
+
+export function readRecords(): DataRecord[] {
+  const names = existsSync(repositoriesFolder()) ? readdirSync(repositoriesFolder()) : [];
+  return names.flatMap((name) => {
+    const folder = join(repositoriesFolder(), name);
+    const { data } = identity.safeParse(parseJson(readRegularFile(join(folder, IDENTITY_FILE))?.toString() ?? ''));
+    return data ? { ...data, folder } : [];
+  });
+}
+
+export function writeRecord({ folder, ...fields }: DataRecord): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileDurably(join(folder, IDENTITY_FILE), JSON.stringify(fields), { mode: 0o600 });
+}
+
+async function remotesOf(root: string): Promise<string> {
+  const { stdout } = await tryGit(root, ['config', '--local', '--get-regexp', '^remote\\..*\\.url$']);
+  return createHash('sha256').update(stdout).digest('hex').slice(0, 16);
+}
+
+/** Describes the checkout as it is now, and gives its git folder an id if it has none. */
+export async function newRecord(checkout: Checkout, folder: string): Promise<DataRecord> {
+  const path = identityPath(checkout);
+  const record: DataRecord = { version: 1, path, inode: inodeOf(path), folder };
+  if (!checkout.repository) return record;
+  saveId(path, randomBytes(8).toString('hex'));
+  return { ...record, id: readId(path), remotes: await remotesOf(checkout.root) };
+}
+
+/** Whether the checkout was renamed within its parent folder, as by `mv app app-old`. */
+export function wasRenamedNearby(record: DataRecord): boolean {
+  const checkout = checkoutPath(record);
+  const [parent, inner] = [dirname(checkout), record.path.slice(checkout.length)];
+  try {
+    const others = readdirSync(parent).filter((name) => name !== basename(checkout));
+    return others.some((name) => isSameInode(record.inode, inodeOf(join(parent, name, inner))));
+  } catch {
+    return false;
+  }
+}
+
+/** A copy is younger than the record and has a reflog that is older. A new clone's reflog is younger too. */
+function isCopyOfRecorded({ path, folder }: DataRecord): boolean {
+  const reflog = join(path, 'logs', 'HEAD');
+  const firstEntry = Number(existsSync(reflog) && /> (\d+) /.exec(readFileSync(reflog, 'utf8'))?.[1]) || Infinity;
+  const recorded = statSync(join(folder, IDENTITY_FILE)).mtimeMs;
+  return (firstEntry + 1) * 1000 <= recorded && recorded < statSync(path).birthtimeMs;
+}
+
+/** For a record with this checkout's path and another inode, as after a restore from a backup or a new mount. */
+async function isSameCheckout(record: DataRecord, { root, repository }: Checkout): Promise<boolean> {
+  const hasInodes = record.inode && inodeOf(record.path);
+  if (!repository) return !hasInodes;
+  if (wasRenamedNearby(record)) return false;
+  if (record.id) return record.id === readId(record.path) && record.remotes === (await remotesOf(root));
+  if (hasInodes && !isCopyOfRecorded(record)) return false;
+  return record.origin ? (await tryGit(root, ['cat-file', '-e', record.origin])).status === 0 : !hasInodes;
+}
+
+export async function recordOf(checkout: Checkout, records: readonly DataRecord[]): Promise<DataRecord | undefined> {
+  const withInodeOf = (path: string): DataRecord | undefined => {
+    const inode = inodeOf(path);
+    return records.find((record) => isSameInode(record.inode, inode) || isSameInode(record.earlierInode, inode));
+  };
+  const path = identityPath(checkout);
+  const same = withInodeOf(path);
+  if (same) return same;
+  for (const record of records) if (record.path === path && (await isSameCheckout(record, checkout))) return record;
+  // The data may have been saved before `git init`.
+  const top = checkout.repository?.top;
+  return top ? (withInodeOf(top) ?? records.find((record) => record.path === top && !record.inode)) : undefined;
+}
+
+/** The record with the checkout's present place, or the same record if that has not changed. */
+export function relocated(record: DataRecord, checkout: Checkout): DataRecord {
+  const path = identityPath(checkout);
+  const inode = inodeOf(path);
+  const isSameFolder = record.inode === inode || isSameInode(record.inode, inode);
+  if (isSameFolder) return path === record.path ? record : { ...record, path };
+  const wasInGit = record.id ?? record.origin;
+  return { ...record, path, inode, earlierInode: wasInGit && record.inode };
+}

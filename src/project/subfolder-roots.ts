@@ -1,0 +1,61 @@
+// Remembers the roots that lie below the top of a repository, so that what is stored for one follows its rename.
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readJsonFile } from '../platform/config/json-file.ts';
+import { writeFileDurably } from '../platform/files/write.ts';
+import { inodeOf, isSameInode } from './identity.ts';
+import type { Project } from './project.ts';
+import { linkedWorktree } from './worktree.ts';
+
+const subfolderRoot = z.object({
+  /** The id of a linked worktree, or empty for the main one. */
+  worktree: z.string(),
+  /** Its path from the top when it was last seen, ending in `/`. */
+  prefix: z.string(),
+  key: z.string(),
+  inode: z.string().optional(),
+});
+const stored = z.object({ version: z.literal(1).default(1), roots: z.array(subfolderRoot).default([]) });
+
+export type SubfolderRoot = z.output<typeof subfolderRoot>;
+
+const fileIn = (data: string): string => join(data, 'roots.json');
+const worktreeOf = (project: Project): string => linkedWorktree(project)?.id ?? '';
+
+/** Those of this worktree. `data` is the repository's data folder. */
+export function subfolderRoots(project: Project, data: string): SubfolderRoot[] {
+  const worktree = worktreeOf(project);
+  return readJsonFile(fileIn(data), stored).roots.filter((root) => root.worktree === worktree);
+}
+
+/** From now on, this root has what is stored under that key. */
+export function saveRootKey(project: Project, data: string, key: string): void {
+  const own = {
+    worktree: worktreeOf(project),
+    prefix: project.repository?.prefix ?? '',
+    key,
+    inode: inodeOf(project.root),
+  };
+  const others = readJsonFile(fileIn(data), stored).roots.filter(
+    (root) => root.worktree !== own.worktree || (root.key !== key && root.prefix !== own.prefix),
+  );
+  writeFileDurably(fileIn(data), JSON.stringify({ version: 1, roots: [...others, own] }), { mode: 0o600 });
+}
+
+/**
+ * Names a root within its worktree: empty at the top, else the prefix that it had when it was first seen. Pass `save`
+ * when storing data under the key.
+ */
+export function rootKey(project: Project, data: string, { save = false } = {}): string {
+  const prefix = project.repository?.prefix;
+  if (!prefix) return '';
+  const roots = subfolderRoots(project, data);
+  const inode = inodeOf(project.root);
+  // Git makes a folder anew when a branch switch brings it back, so the same path is enough too.
+  const known = roots.find((root) => isSameInode(root.inode, inode)) ?? roots.find((root) => root.prefix === prefix);
+  const isTaken = roots.some(({ key }) => key === prefix);
+  const key = known?.key ?? (isTaken ? `${prefix}${randomBytes(4).toString('hex')}` : prefix);
+  if (save && (known?.prefix !== prefix || known.inode !== inode)) saveRootKey(project, data, key);
+  return key;
+}
