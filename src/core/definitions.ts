@@ -16,6 +16,7 @@ export const KINDS = [
   'field',
   'test',
   'section',
+  'component',
 ] as const;
 
 export type Kind = (typeof KINDS)[number];

@@ -120,6 +120,14 @@ export const memberOf = (of: Expression, name: string): Expression => make(OP.me
 export const applied = (type: Expression, holds: readonly Expression[]): Expression =>
   type.op === OP.instance ? instance(type.operands[0] ?? UNKNOWN, ...holds) : type;
 
+/**
+ * A name that code cannot spell, such as a tag's. Once a file exports it, it holds for every file of that language's
+ * family without an import.
+ */
+export const globalName = (name: string): string => `<${name}>`;
+
+export const isGlobalName = (name: string): boolean => /^<[^=].*>$/.test(name);
+
 /** Whether it is a module or a member of one, as `require('a').b` is. */
 export function isImported({ op, operands: [of] }: Expression): boolean {
   return op === OP.module || (op === OP.member && of !== undefined && isImported(of));

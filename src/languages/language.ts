@@ -1,5 +1,6 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
 import type { Definition } from '../core/definitions.ts';
+import type { Host } from './host.ts';
 import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
 
@@ -17,6 +18,8 @@ export interface Tree {
   root: Node;
   nodeCount: number;
   comments: Node[];
+  /** In a tree that joins several languages: the rules for each node, by its id. */
+  meanings?: readonly Meaning[];
 }
 
 export interface Grammar extends Meaning {
@@ -109,6 +112,13 @@ export interface Language {
   grammar?: Grammar;
   /** In place of a grammar, for a language with more dialects than any grammar knows. */
   reader?: Meaning & { read: (text: string) => Tree };
+  /** For a format that embeds other languages. It reads the file even where there is a grammar. */
+  host?: Host;
+  /**
+   * Makes it a variant of the language that otherwise has its files, for those whose text passes this test. It runs on
+   * every such file, so it must be quick.
+   */
+  recognises?: (text: string) => boolean;
   linking?: Linking;
   /** The lines that look like code and are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;

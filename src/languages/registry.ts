@@ -21,6 +21,8 @@ import { shell } from './shell/index.ts';
 import { sql } from './sql/index.ts';
 import { swift } from './swift/index.ts';
 import { tsx, typescript } from './typescript/index.ts';
+import { vue } from './vue/index.ts';
+import { vueJavaScript, vueTypeScript } from './vue/script.ts';
 
 const plain = (name: string, role: Language['role'], files: string): Language => ({
   name,
@@ -52,6 +54,7 @@ export const LANGUAGES: readonly Language[] = [
   sql,
   protobuf,
   graphql,
+  vue,
   markdown,
   restructuredText,
   plain('Text', 'prose', '.txt .text .adoc .org .tex readme license licence copying notice authors changelog changes'),
@@ -67,6 +70,9 @@ export const LANGUAGES: readonly Language[] = [
   plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff .ipynb'),
 ];
 
+/** Languages that a file's text tells apart from the one that its name gives. The first that fits is used. */
+export const VARIANTS: readonly Language[] = [vueTypeScript, vueJavaScript];
+
 const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));
 
 function languageOfScript(text: string): Language | undefined {
@@ -81,4 +87,9 @@ export function languageOf(path: string, text = ''): Language {
   return (
     BY_FILE.get(name) ?? BY_FILE.get(name.slice(Math.max(0, name.lastIndexOf('.')))) ?? languageOfScript(text) ?? OTHER
   );
+}
+
+export function variantOf(path: string, text: string): Language | undefined {
+  const name = path.toLowerCase();
+  return VARIANTS.find(({ files, recognises }) => files.some((ending) => name.endsWith(ending)) && recognises?.(text));
 }

@@ -51,7 +51,7 @@ async function answersFor(files, withUses) {
           .join(', ')}`.trim(),
       ),
       flawed: graph.snapshot.files
-        .filter(({ facts, language }) => language.grammar && facts.summary.flaw)
+        .filter(({ facts, language }) => (language.grammar || language.host) && facts.summary.flaw)
         .map(({ path }) => path),
     };
   } finally {

@@ -1,7 +1,9 @@
 // Looks up a name that no scope of its file declares.
 import { isType } from '../../core/definitions.ts';
+import { isGlobalName } from '../../languages/expression.ts';
 import { IMPORTS_EVERYWHERE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { globalNamed } from './global-names.ts';
 import { declarationOf, filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { typeOf } from './hierarchy.ts';
 import { membersOf, moduleMember, typeMember } from './members.ts';
@@ -79,6 +81,7 @@ export function freeName(
   imported: number | undefined,
   typesOnly = false,
 ): Values {
+  if (isGlobalName(name)) return globalNamed(graph, file, name) ?? outside(name);
   const wanted = typesOnly ? isTypeLike : () => true;
   const member = inEnclosing(graph, enclosing, name, wanted);
   if (member || imported !== undefined) return member ?? graph.evaluate(file, imported);

@@ -57,7 +57,7 @@ const topLevel = memoizePerGraph((graph, name: string): ReadonlyMap<string, Sym[
   return byNamespace;
 });
 
-function sharedFolders(a: string, b: string): number {
+export function sharedFolders(a: string, b: string): number {
   const folders = b.split('/').slice(0, -1);
   const differs = a
     .split('/')

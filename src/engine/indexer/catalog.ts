@@ -1,6 +1,6 @@
 // Matches a tree's files to cached facts, by their content.
 
-import { languageOf } from '../../languages/registry.ts';
+import { languageOf, VARIANTS } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import type { FactsRow, FactsStore, Stamped } from '../../platform/store/facts-store.ts';
 import { batchesOf, SKIP, type Skipped, type Tree, type TreeFile } from '../../platform/workspace/tree.ts';
@@ -152,7 +152,8 @@ export class Catalog {
       const known = before.get(path);
       if (known?.facts.key === key) indexed.push(known);
       else if (facts) {
-        const language = languageOf(path, facts.summary.shebang);
+        const { variant = -1, shebang } = facts.summary;
+        const language = VARIANTS[variant] ?? languageOf(path, shebang);
         indexed.push({ path, size, stamp, language, purpose: purposeOf(classifier, path, facts), facts });
       } else pending.push({ path, size, stamp });
     }

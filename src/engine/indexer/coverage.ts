@@ -14,8 +14,20 @@ const FLAWS: Record<Flaw, { code: Gap['code']; why: string }> = {
 export function flawGaps(files: Iterable<{ path: string; facts: Facts }>): Gap[] {
   const all = [...new Set(files)];
   return Object.entries(FLAWS).flatMap(([flaw, { code, why }]) => {
-    const paths = all.filter(({ facts }) => facts.summary.flaw === flaw).map(({ path }) => path);
-    return paths.length > 0 ? [{ code, message: `Symbols may be missing in ${someOf(paths, 2)}: ${why}.` }] : [];
+    const flawed = all.filter(({ facts }) => facts.summary.flaw === flaw);
+    const paths = flawed.flatMap(({ path, facts }) => (facts.summary.problem ? [] : path));
+    const places = flawed.flatMap(
+      ({
+        path,
+        facts: {
+          summary: { problem },
+        },
+      }) => (problem ? `${path} (line ${problem.line}: ${problem.cause})` : []),
+    );
+    return [
+      ...(paths.length > 0 ? [`Symbols may be missing in ${someOf(paths, 2)}: ${why}.`] : []),
+      ...(places.length > 0 ? [`Symbols and uses may be missing in ${someOf(places, 2)}.`] : []),
+    ].map((message) => ({ code, message }));
   });
 }
 

@@ -1,6 +1,6 @@
 // Computes a file's facts from its bytes and language, and from nothing else.
 import { ancestorsOf, type Definition, KINDS, qualifiedName } from '../../core/definitions.ts';
-import { languageOf } from '../../languages/registry.ts';
+import { languageOf, VARIANTS, variantOf } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import type { FactsRow } from '../../platform/store/facts-store.ts';
 import { cardOf } from './cards.ts';
@@ -29,9 +29,16 @@ function stored({ name, kind, line, startLine, endLine, parent, owner }: Definit
 
 export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const source = sourceOf(bytes, path);
-  const { text = '', lines = [], masked = false, language = languageOf(path) } = source ?? {};
+  const { text = '', lines = [], masked = false, language: named = languageOf(path) } = source ?? {};
+  const variant = variantOf(path, text);
+  const language = variant ?? named;
   // Grammars take a NUL for the end of the file.
-  const { definitions, comments, links, flaw } = await outlineOf(language, text.replaceAll('\0', ' '), lines);
+  const { definitions, comments, links, flaw, problems } = await outlineOf(
+    language,
+    text.replaceAll('\0', ' '),
+    lines,
+    path,
+  );
   const generated = isMinified(text, lines) || GENERATED.test(text.slice(0, 300));
   const isComment = new Uint8Array(lines.length + 2);
   for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
@@ -72,8 +79,10 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
       binary: !source,
       masked,
       generated,
-      shebang: language === languageOf(path) ? undefined : lines[0],
+      shebang: named === languageOf(path) ? undefined : lines[0],
+      variant: variant && VARIANTS.indexOf(variant),
       flaw,
+      problem: problems?.[0],
       namespaces: links?.namespaces,
     }),
     terms: table,

@@ -4,6 +4,7 @@ import { languageOf } from '../../languages/registry.ts';
 import { dialectOf } from '../../platform/secrets/dialect.ts';
 import type { LoadedRow } from '../../platform/store/facts-store.ts';
 import type { Chunk } from './chunks.ts';
+import type { Problem } from './embedded.ts';
 import type { Flaw } from './outline.ts';
 
 /** The numbers that `Facts.chunks` holds for each chunk. `card` is a hash, or 0 if the chunk has none. */
@@ -20,15 +21,19 @@ interface Summary {
   generated: boolean;
   /** The shebang line, if that and not the file's name tells its language. */
   shebang?: string;
+  /** The position in `VARIANTS` of the language that its text showed it to be in. */
+  variant?: number;
   flaw?: Flaw;
+  /** The first place behind the flaw, where that is known. */
+  problem?: Problem;
   /** Those that the file declares, its main one first. Absent if it has no links. */
   namespaces?: string[];
 }
 
 /** Names all that facts depend on: the bytes, and what the path says about how to parse and mask them. */
 export function factsKey(oid: string, path: string): string {
-  const { name, role } = languageOf(path);
-  return `${oid} ${name} ${dialectOf(path, role)}`;
+  const { name, role, host } = languageOf(path);
+  return `${oid} ${name} ${dialectOf(path, role)}${host?.nameOf ? ` ${host.nameOf(path)}` : ''}`;
 }
 
 export class Facts {

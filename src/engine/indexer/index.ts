@@ -173,7 +173,7 @@ class Index {
       const files = remaining();
       const queue = new Queue(files, classifierOf(this.#project));
       own.queue = queue;
-      const code = files.filter(({ path }) => languageOf(path).grammar);
+      const code = files.filter(({ path }) => languageOf(path).grammar ?? languageOf(path).host);
       const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);
       const workers = Math.min(availableParallelism(), MAX_WORKERS, worthwhile);
       const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {

@@ -1,6 +1,6 @@
 // The facts that linking reads: a file's uses of names, imports, exports, and what its definitions stand for.
 // An expression is an expression of `languages/expression.ts` with its names looked up in the file's scopes.
-import { OP, type Op } from '../../languages/expression.ts';
+import { isGlobalName, OP, type Op } from '../../languages/expression.ts';
 
 export const SITE = { call: 0, reference: 1, import: 2 } as const;
 
@@ -84,10 +84,14 @@ export const KIND_BITS = 2;
 /** Counts as a name that a file uses if it has an import that holds everywhere, so that such files can be found. */
 export const IMPORTS_EVERYWHERE = 'import everywhere';
 
+/** Counts as a name that a file uses if it exports that global name, for the same reason. */
+export const exportsGlobal = (name: string): string => `export ${name}`;
+
 /** The names by which this file may reach a definition. */
-export function usedNames({ names, sites, aliases, imports }: StoredLinks): Set<string> {
+export function usedNames({ names, sites, aliases, imports, exports }: StoredLinks): Set<string> {
   const used = new Set(aliases.map(([from]) => from));
   if (imports.some(({ everywhere }) => everywhere)) used.add(IMPORTS_EVERYWHERE);
+  for (const [name] of exports) if (isGlobalName(name)) used.add(exportsGlobal(name));
   for (let index = 0; index < sites.length; index += SITE_FIELDS) used.add(names[sites[index] as number] as string);
   return used;
 }

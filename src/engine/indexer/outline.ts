@@ -1,6 +1,8 @@
-// A file's definitions, comments and links, by its language's grammar or scanner.
+// A file's definitions, comments and links, by its language's grammar, reader or scanner.
 import { type Definition, qualifiedName } from '../../core/definitions.ts';
-import type { Language, Tree } from '../../languages/language.ts';
+import type { Host } from '../../languages/host.ts';
+import type { Language, Meaning } from '../../languages/language.ts';
+import { type ParsedTree, type Problem, readHost } from './embedded.ts';
 import type { StoredLinks } from './links.ts';
 import { Recording } from './record/recording.ts';
 import { writeLinks } from './record/write-links.ts';
@@ -15,38 +17,50 @@ export interface Outline {
   comments: Place[];
   links?: StoredLinks;
   flaw?: Flaw;
+  /** The places behind the flaw, in a file that embeds other languages. */
+  problems?: readonly Problem[];
 }
 
 const MAX_PARSED_CHARACTERS = 2_000_000;
-const MAX_MENDED_CHARACTERS = 200_000;
+const MAX_RETRIED_CHARACTERS = 200_000;
 
 /** Minified and generated text: its names are noise, and its trees are huge. */
 export function isMinified(text: string, lines: readonly string[]): boolean {
   return text.length > 5000 && text.length / lines.length > 400;
 }
 
-async function treeOf(
-  { grammar, reader }: Language,
-  text: string,
-): Promise<(Tree & { hasError?: boolean; cut?: boolean }) | undefined> {
+async function treeOf({ grammar, reader }: Language, text: string): Promise<ParsedTree | undefined> {
   return grammar ? (await import('./syntax.ts')).parse(grammar, text) : reader?.read(text);
 }
 
-async function outlineAsIs(language: Language, text: string, lines: readonly string[]): Promise<Outline> {
-  const { grammar, reader, linking } = language;
-  const meaning = grammar ?? reader;
-  if (!meaning) {
-    const definitions = language.scan?.(lines) ?? [];
-    return { definitions, comments: [], ...(language.role === 'unknown' && { flaw: 'no-grammar' }) };
-  }
-  const parsable = text.length <= MAX_PARSED_CHARACTERS && !isMinified(text, lines);
-  const tree = parsable ? await treeOf(language, text) : undefined;
-  if (!tree) return { definitions: [], comments: [], flaw: 'not-parsed' };
+function record(tree: ParsedTree, meaning: Meaning, { linking }: Language, text: string): Outline {
   const recording = new Recording(tree, meaning, linking);
   const { comments, attributes, drafts } = recording;
   const { kept, definitions } = drafts.settle(text, [...comments, ...attributes], linking?.overloads !== undefined);
   const flaw = tree.hasError ? 'syntax-error' : tree.cut ? 'not-parsed' : undefined;
   return { definitions, comments, links: linking && writeLinks(recording, kept, linking), flaw };
+}
+
+async function outlineOfHost(language: Language, host: Host, text: string, path: string): Promise<Outline> {
+  const tree = await readHost(host, text, path, treeOf);
+  const outline = record(tree, tree.meaning, language, text);
+  if (tree.hasError) return { ...outline, problems: tree.errors };
+  return tree.unreadParts.length > 0 ? { ...outline, flaw: 'no-grammar', problems: tree.unreadParts } : outline;
+}
+
+async function outlineAsIs(language: Language, text: string, lines: readonly string[], path: string): Promise<Outline> {
+  const { grammar, reader, host } = language;
+  const meaning = grammar ?? reader;
+  if (!meaning && !host) {
+    const definitions = language.scan?.(lines) ?? [];
+    return { definitions, comments: [], ...(language.role === 'unknown' && { flaw: 'no-grammar' }) };
+  }
+  const notParsed: Outline = { definitions: [], comments: [], flaw: 'not-parsed' };
+  if (text.length > MAX_PARSED_CHARACTERS) return notParsed;
+  // Markup has long lines for other reasons, such as the paths of an icon.
+  if (host) return outlineOfHost(language, host, text, path);
+  const tree = isMinified(text, lines) ? undefined : await treeOf(language, text);
+  return tree && meaning ? record(tree, meaning, language, text) : notParsed;
 }
 
 /** The text with blanks for each top-level block, an unindented line after an empty one, that does not parse alone. */
@@ -59,14 +73,22 @@ async function withoutBrokenBlocks(language: Language, text: string): Promise<st
   return kept;
 }
 
-/** An unclosed bracket can swallow the rest of a file, which is common in mid-edit. Then that block is left out instead. */
-export async function outlineOf(language: Language, text: string, lines: readonly string[]): Promise<Outline> {
-  const whole = await outlineAsIs(language, text, lines);
-  if (whole.flaw !== 'syntax-error' || text.length > MAX_MENDED_CHARACTERS) return whole;
-  const rest = await outlineAsIs(language, await withoutBrokenBlocks(language, text), lines);
+/**
+ * An unclosed bracket can swallow the rest of a file, which is common in mid-edit. Then that block is left out instead.
+ * The path matters only to a host that names what it defines after the file.
+ */
+export async function outlineOf(
+  language: Language,
+  text: string,
+  lines: readonly string[],
+  path = '',
+): Promise<Outline> {
+  const whole = await outlineAsIs(language, text, lines, path);
+  if (whole.flaw !== 'syntax-error' || !language.grammar || text.length > MAX_RETRIED_CHARACTERS) return whole;
+  const rest = await outlineAsIs(language, await withoutBrokenBlocks(language, text), lines, path);
   const known = new Set(whole.definitions.map((definition) => qualifiedName(whole.definitions, definition)));
-  const regains = rest.definitions.some((definition) => !known.has(qualifiedName(rest.definitions, definition)));
-  // The broken block's own definition is a fair price for those that follow it.
-  const isBetter = !rest.flaw && regains && rest.definitions.length >= whole.definitions.length - 1;
-  return isBetter ? { ...rest, flaw: 'syntax-error' } : whole;
+  const findsMore = rest.definitions.some((definition) => !known.has(qualifiedName(rest.definitions, definition)));
+  // Losing the broken block's own definition is acceptable if those after it are found.
+  const isBetter = !rest.flaw && findsMore && rest.definitions.length >= whole.definitions.length - 1;
+  return isBetter ? { ...rest, flaw: 'syntax-error', problems: whole.problems } : whole;
 }

@@ -1,4 +1,5 @@
 // Parses a text with its language's grammar, and again with that language's repairs if it has errors.
+import type { Node as ParserNode } from 'web-tree-sitter';
 import type { Span } from '../../core/definitions.ts';
 import type { Grammar as Rules } from '../../languages/language.ts';
 import { memory, parserFor } from './parser.ts';
@@ -10,16 +11,37 @@ export interface Place extends Span {
   end: number;
 }
 
+export interface SyntaxTree extends ReadTree {
+  hasError: boolean;
+  errorOffsets: number[];
+}
+
+const MAX_ERRORS = 50;
+
+/** Where the innermost nodes with an error start. */
+function errorOffsetsIn(root: ParserNode): number[] {
+  const offsets: number[] = [];
+  const waiting = root.hasError ? [root] : [];
+  for (let node = waiting.pop(); node && offsets.length < MAX_ERRORS; node = waiting.pop()) {
+    const flawed = node.children.filter((child) => child.hasError || child.isMissing);
+    if (flawed.length === 0) offsets.push(node.startIndex);
+    for (const child of flawed.reverse()) waiting.push(child);
+  }
+  return offsets;
+}
+
 /** Gives nothing if the text costs far more to parse than real code of its size. */
 export async function parse(
   { name, prepare, repair, lastResort }: Rules,
   text: string,
-): Promise<(ReadTree & { hasError: boolean }) | undefined> {
+): Promise<SyntaxTree | undefined> {
   const parser = await parserFor(name);
-  const attempt = (variant: string): (ReadTree & { hasError: boolean }) | undefined => {
+  const attempt = (variant: string): SyntaxTree | undefined => {
     const tree = parser(variant);
     try {
-      return tree ? { ...readTree(memory, tree, text), hasError: tree.rootNode.hasError } : undefined;
+      if (!tree) return undefined;
+      const errorOffsets = errorOffsetsIn(tree.rootNode);
+      return { ...readTree(memory, tree, text), hasError: errorOffsets.length > 0, errorOffsets };
     } finally {
       tree?.delete();
     }

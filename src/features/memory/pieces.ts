@@ -48,7 +48,7 @@ function withoutComments(text: string, comments: readonly Place[]): string {
 
 async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const language = languageOf(path);
-  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines);
+  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines, path);
   const isProse = language.role === 'prose';
   const code =
     language.grammar || language.reader || isProse

@@ -88,21 +88,28 @@ export class Recording implements Recorder {
   isEntryPoint = false;
   hasImplicit = false;
   readonly #handlers: ReadonlyMap<string, Handlers>;
+  readonly #meanings: Tree['meanings'];
   readonly #linking: Linking | undefined;
   readonly #converted: (Expression | undefined)[];
 
-  constructor({ root, nodeCount, comments }: Tree, grammar: Meaning, linking: Linking | undefined) {
+  constructor({ root, nodeCount, comments, meanings }: Tree, grammar: Meaning, linking: Linking | undefined) {
     this.scopes = new Scopes(root, nodeCount);
     this.drafts = new Drafts(nodeCount);
     this.comments = comments;
     this.#handlers = handlersOf(grammar);
+    this.#meanings = meanings;
     this.#linking = linking;
     this.#converted = new Array(nodeCount);
     this.#visit(root);
   }
 
+  #handlersFor({ id, type }: Node): Handlers | undefined {
+    const meaning = this.#meanings?.[id];
+    return (meaning ? handlersOf(meaning) : this.#handlers).get(type);
+  }
+
   #visit(node: Node): void {
-    const handlers = this.#handlers.get(node.type);
+    const handlers = this.#handlersFor(node);
     handlers?.rule?.(node, this);
     if (handlers?.expression) this.#converted[node.id] ??= handlers.expression(node, this);
     const { children } = node;
@@ -114,7 +121,7 @@ export class Recording implements Recorder {
     if (!node) return UNKNOWN;
     let expression = this.#converted[node.id];
     if (!expression) {
-      expression = this.#handlers.get(node.type)?.expression?.(node, this) ?? UNKNOWN;
+      expression = this.#handlersFor(node)?.expression?.(node, this) ?? UNKNOWN;
       this.#converted[node.id] = expression;
     }
     return expression;

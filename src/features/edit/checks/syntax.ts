@@ -1,9 +1,9 @@
 // Syntax errors, by the file's grammar or by the parser of its settings format.
 import type { ParseError } from 'jsonc-parser';
-import { clip, decodeText } from '../../../core/text.ts';
+import { clip, decodeText, splitLines } from '../../../core/text.ts';
 import type { Facts } from '../../../engine/indexer/facts.ts';
-import type { Grammar } from '../../../languages/language.ts';
-import { languageOf } from '../../../languages/registry.ts';
+import type { Language } from '../../../languages/language.ts';
+import { languageOf, variantOf } from '../../../languages/registry.ts';
 import type { Finding } from '../result.ts';
 import { shownLines } from '../text/document.ts';
 import { indentationErrors } from './indentation.ts';
@@ -13,19 +13,16 @@ const MOST_PARSED = 2_000_000;
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
-async function grammarErrors({ name, repair }: Grammar, text: string): Promise<number[]> {
-  const parser = await (await import('../../../engine/indexer/parser.ts')).parserFor(name);
-  const tree = parser(repair?.(text) ?? text);
-  const lines: number[] = [];
-  const waiting = tree ? [tree.rootNode] : [];
-  for (let node = waiting.pop(); node && lines.length < MOST_ERRORS; node = waiting.pop()) {
-    if (!node.hasError && !node.isMissing) continue;
-    const flawed = node.children.filter((child) => child.hasError || child.isMissing);
-    if (flawed.length === 0) lines.push(node.startPosition.row + 1);
-    for (const child of flawed.reverse()) waiting.push(child);
+async function parserErrors(language: Language, path: string, text: string): Promise<number[]> {
+  const { grammar, host } = language;
+  if (host) {
+    const { outlineOf } = await import('../../../engine/indexer/outline.ts');
+    const { flaw, problems = [] } = await outlineOf(language, text, splitLines(text), path);
+    return flaw === 'syntax-error' ? [...new Set(problems.map(({ line }) => line))].slice(0, MOST_ERRORS) : [];
   }
-  tree?.delete();
-  return lines;
+  const { parse } = await import('../../../engine/indexer/syntax.ts');
+  const tree = grammar && (await parse({ ...grammar, prepare: undefined, lastResort: undefined }, text));
+  return tree?.errorOffsets.map((offset) => lineAt(text, offset)) ?? [];
 }
 
 /** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
@@ -66,16 +63,15 @@ const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
 ];
 
 export const hasSyntaxCheck = (path: string): boolean =>
-  !!languageOf(path).grammar || FORMATS.some(([name]) => name.test(path));
+  !!(languageOf(path).grammar ?? languageOf(path).host) || FORMATS.some(([name]) => name.test(path));
 
 /** `facts` are those of the same bytes; where they show no flaw, nothing is parsed again. */
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
-  const { grammar } = languageOf(path);
   const { flaw, masked, binary } = facts.summary;
   if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];
   const text = decodeText(bytes);
   // Facts come from masked text, and a mask may hide a quote.
-  const parsed = grammar && (flaw || masked) ? await grammarErrors(grammar, text) : [];
+  const parsed = flaw || masked ? await parserErrors(variantOf(path, text) ?? languageOf(path), path, text) : [];
   const format = FORMATS.find(([name]) => name.test(path))?.[1];
   // Brackets can nest deeper than a parser's stack.
   const lines = parsed.length > 0 ? parsed : await format?.(text).catch(() => []);

@@ -1,0 +1,22 @@
+// Names that hold for a whole project without an import, such as the tag of a registered component.
+import { prefer } from '../../core/prefer.ts';
+import { exportsGlobal } from '../indexer/links.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { filesUsing, type Graph, linkingOf } from './graph.ts';
+import { moduleMember } from './members.ts';
+import { sharedFolders } from './namespaces.ts';
+import { distinct, type Values } from './value.ts';
+
+/** A repository may hold several applications that reuse a name, so the files nearest to `from` win. */
+export function globalNamed(graph: Graph, from: IndexedFile, name: string): Values | undefined {
+  const offers = filesUsing(graph, exportsGlobal(name))
+    .filter((file) => linkingOf(file).family === linkingOf(from).family)
+    .map((file) => ({ file, values: moduleMember(graph, { files: [file.path] }, name, from) ?? [] }));
+  // A test may register a stand-in, which the application never sees.
+  const visible = offers.filter(({ file }) => file.purpose !== 'test' || file === from);
+  const stated = prefer(visible, ({ values }) => values.some(({ guessed }) => !guessed));
+  const closeness = stated.map(({ file }) => sharedFolders(file.path, from.path));
+  const closest = closeness.reduce((most, count) => Math.max(most, count), 0);
+  const found = distinct(stated.flatMap(({ values }, index) => (closeness[index] === closest ? values : [])));
+  return found.length > 0 ? found : undefined;
+}

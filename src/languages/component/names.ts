@@ -1,0 +1,23 @@
+// How components are named after their files and tags.
+
+/** `my-button`, `my_button` and `myButton` all give `MyButton`. */
+export function pascalCase(name: string): string {
+  return name
+    .split(/[^\p{L}\p{N}$]+/u)
+    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .join('');
+}
+
+export function camelCase(name: string): string {
+  return pascalCase(name).replace(/^./, (first) => first.toLowerCase());
+}
+
+/** The file's name without its endings, as in `Chart.client.vue`. */
+export const stemOf = (fileName: string): string => fileName.replace(/(?:\.(?:client|server|global))*\.\w+$/, '');
+
+/** An index file is named after its folder. */
+export function componentName(path: string): string {
+  const [file = '', folder] = path.split('/').reverse();
+  const stem = stemOf(file);
+  return pascalCase(/^index$/i.test(stem) && folder ? folder : stem) || 'Component';
+}

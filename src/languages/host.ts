@@ -1,0 +1,47 @@
+// A host is a format that embeds other languages, such as a component, a template or a notebook.
+//
+// A host finds the code in its file and says which language each piece is written in. The indexer parses the pieces
+// and joins them into one syntax tree whose nodes have their true offsets and lines. Each piece is then read by its
+// own language's rules, so scopes reach from one piece into another and every feature sees an ordinary file.
+import type { Language } from './language.ts';
+import type { Node } from './node.ts';
+import type { Recorder } from './recorder.ts';
+
+/** Offsets in UTF-16 units, as in a JavaScript string. The end is exclusive. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface EmbedOptions {
+  /** Parsed in place of the range's text. It must have the same length and line breaks. */
+  code?: string;
+  /** Text to put around the code so that it parses, such as brackets around an expression. */
+  wrap?: readonly [before: string, after: string];
+}
+
+/** The file that a host is reading, and the tree that it builds. Nodes are visited in the order of their addition. */
+export interface HostFile {
+  readonly text: string;
+  /** What `Host.nameOf` gave for the file's path. */
+  readonly name: string;
+  readonly root: Node;
+  /** Adds a node of the host's own. Its rule runs once every piece is parsed, before the rules of the nodes below it. */
+  add(parent: Node, range: Range, rule?: (node: Node, out: Recorder) => void): Node;
+  /**
+   * Parses a range and adds its tree below the parent. Gives that tree's root, or nothing if it was not parsed.
+   * A language may be given by a file ending such as `.scss`; the range stays plain text if that has no parser.
+   */
+  embed(parent: Node, language: Language | string, range: Range, options?: EmbedOptions): Promise<Node | undefined>;
+  comment(range: Range): void;
+  /** Reports a syntax error in the host's own format. The cause completes "line 3: …". */
+  error(offset: number, cause: string): void;
+  /** Reports valid code that is not read, such as a template in a language without a parser. */
+  unread(offset: number, cause: string): void;
+}
+
+export interface Host {
+  read(file: HostFile): Promise<void>;
+  /** For a format whose meaning depends on the file's name. Nothing else of the path reaches `read`. */
+  nameOf?(path: string): string;
+}

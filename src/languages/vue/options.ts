@@ -1,0 +1,69 @@
+// Vue's Options API: the object that describes a component, and the instance that `this` and the template see.
+import { type Expression, memberOf, object, resultOf } from '../expression.ts';
+import { keyOf } from '../javascript/expressions.ts';
+import type { Node } from '../node.ts';
+import type { Recorder } from '../recorder.ts';
+
+/** Functions that take a component's options. */
+const DEFINERS = /^(?:define(?:Nuxt)?Component|Vue\.(?:extend|mixin))$/;
+
+export function definedOptions(call: Node | undefined): Node | undefined {
+  const callee = call?.type === 'call_expression' ? call.field('function') : undefined;
+  const isDefiner = callee && callee.end - callee.start < 30 && DEFINERS.test(callee.text);
+  return isDefiner ? call?.field('arguments')?.child('object') : undefined;
+}
+
+/** The options that a script exports as its default. */
+export function exportedOptions(script: Node): Node | undefined {
+  let value = script
+    .all('export_statement')
+    .find((statement) => statement.token('default'))
+    ?.field('value');
+  while (value && /^(?:as|satisfies|parenthesized)_expression$/.test(value.type)) value = value.first;
+  if (value?.type === 'identifier') {
+    const { text } = value;
+    value = declaratorsOf(script)
+      .find((declarator) => declarator.field('name')?.text === text)
+      ?.field('value');
+  }
+  // A wrapper of the project's own, such as `mixins(Base).extend({})`, takes options too.
+  return value?.type === 'object' ? value : value?.field('arguments')?.child('object');
+}
+
+export function declaratorsOf(script: Node): Node[] {
+  return script.children.flatMap((statement) =>
+    (statement.field('declaration') ?? statement).all('variable_declarator'),
+  );
+}
+
+export function optionNamed(options: Node | undefined, name: string): Node | undefined {
+  return options?.children.find((part) => part.type === 'pair' && keyOf(part.field('key')) === name)?.field('value');
+}
+
+/** What a component with these options has as members. The last that has a name wins. */
+export function membersOfOptions(options: Expression): Expression[] {
+  return [
+    ...['computed', 'methods'].map((group) => memberOf(options, group)),
+    ...['data', 'setup'].map((factory) => resultOf(memberOf(options, factory))),
+  ];
+}
+
+export const merged = (all: readonly Expression[]): Expression => object(all.map((members) => ['', members]));
+
+/** The component's instance, with what its base and mixins add. */
+export function instanceOf(options: Node, out: Recorder): Expression {
+  const sources = [optionNamed(options, 'extends'), ...(optionNamed(options, 'mixins')?.children ?? []), options];
+  return merged(sources.flatMap((source) => (source ? membersOfOptions(out.expression(source)) : [])));
+}
+
+/** The options of the component whose instance `this` means at the node. */
+export function optionsAround(node: Node): Node | undefined {
+  const holder = node.within('function_expression', 'function_declaration', 'method_definition', 'class_body');
+  // A method lies in the options or in a group, and a getter or a watcher's handler one level deeper.
+  for (let outer = holder?.parent; outer?.type === 'pair' || outer?.type === 'object'; outer = outer.parent) {
+    if (outer.type !== 'object') continue;
+    const hasGroup = optionNamed(outer, 'methods') ?? optionNamed(outer, 'computed') ?? optionNamed(outer, 'mixins');
+    if (hasGroup || definedOptions(outer.parent?.parent) === outer) return outer;
+  }
+  return undefined;
+}

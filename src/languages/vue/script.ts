@@ -1,0 +1,52 @@
+// JavaScript and TypeScript as Vue runs them, in a component's scripts and in the modules around it.
+import { pascalCase } from '../component/names.ts';
+import { globalName } from '../expression.ts';
+import { stringOf } from '../javascript/expressions.ts';
+import { javascript } from '../javascript/index.ts';
+import type { Grammar, Language } from '../language.ts';
+import type { Node } from '../node.ts';
+import type { ExpressionRules, Recorder } from '../recorder.ts';
+import { tsx, typescript } from '../typescript/index.ts';
+import { definedOptions, instanceOf, optionsAround } from './options.ts';
+
+/** `app.component('name', value)` makes a tag that every template can use. */
+function registerComponent(call: Node, out: Recorder): void {
+  if (call.field('function')?.field('property')?.text !== 'component') return;
+  const [name, value] = call.field('arguments')?.children ?? [];
+  const tag = stringOf(name);
+  if (tag && value) out.export(globalName(pascalCase(tag)), out.expression(value));
+}
+
+function withVue(language: Language): Language {
+  const grammar = language.grammar as Grammar;
+  const plain = grammar.expressions as Record<'this' | 'call_expression', ExpressionRules[string]>;
+  const expressions: ExpressionRules = {
+    ...grammar.expressions,
+    this(node, out) {
+      const options = optionsAround(node);
+      return options ? instanceOf(options, out) : plain.this(node, out);
+    },
+    call_expression(node, out) {
+      const result = plain.call_expression(node, out);
+      registerComponent(node, out);
+      const options = definedOptions(node);
+      return options ? out.expression(options) : result;
+    },
+  };
+  return {
+    ...language,
+    grammar: { ...grammar, expressions },
+    recognises: (text) => /\.component\(\s*['"]|\bmethods: ?\{|\bmixins: ?\[/.test(text),
+  };
+}
+
+export const vueJavaScript = withVue(javascript);
+export const vueTypeScript = withVue(typescript);
+
+/** By a script's `lang`. */
+export const SCRIPT_LANGUAGES = new Map([
+  ['js', vueJavaScript],
+  ['jsx', vueJavaScript],
+  ['ts', vueTypeScript],
+  ['tsx', withVue(tsx)],
+]);

@@ -1,0 +1,69 @@
+// Which component a tag in a Vue template stands for.
+import type { Component } from '../component/blocks.ts';
+import { camelCase, pascalCase } from '../component/names.ts';
+import { either, globalName, moduleNamed } from '../expression.ts';
+import { keyOf, stringOf } from '../javascript/expressions.ts';
+import type { Node } from '../node.ts';
+import type { Recorder } from '../recorder.ts';
+import { declaratorsOf, optionNamed } from './options.ts';
+
+/** The module in `() => import('./A.vue')`, also where `defineAsyncComponent` or its `loader` holds that. */
+function lazyModule(node: Node | undefined): string | undefined {
+  if (node?.type === 'arrow_function') return lazyModule(node.field('body'));
+  if (node?.type === 'object') return lazyModule(optionNamed(node, 'loader') ?? optionNamed(node, 'component'));
+  if (node?.type !== 'call_expression') return undefined;
+  const argument = node.field('arguments')?.first;
+  return node.field('function')?.type === 'import' ? stringOf(argument) : lazyModule(argument);
+}
+
+function importedValues(script: Node): Node[] {
+  return script
+    .all('import_statement')
+    .filter((statement) => !statement.token('type'))
+    .flatMap((statement) => statement.child('import_clause')?.children ?? [])
+    .flatMap((part) => (part.type === 'named_imports' ? part.children : part))
+    .flatMap((part) => (part.token('type') ? [] : (part.last ?? part)));
+}
+
+export class Tags {
+  /** The names that the scripts declare, each with its value where that is written. */
+  readonly #declared = new Map<string, Node | undefined>();
+  /** The `components` option, by each key in Pascal case. */
+  readonly #registered = new Map<string, Node | undefined>();
+  readonly #name: string;
+  readonly #component: Component;
+
+  constructor(name: string, component: Component, scripts: readonly Node[], options: Node | undefined) {
+    this.#name = name;
+    this.#component = component;
+    for (const script of scripts) {
+      for (const { text } of importedValues(script)) this.#declared.set(text, undefined);
+      for (const declaration of [...declaratorsOf(script), ...script.all('function_declaration')])
+        this.#declared.set(declaration.field('name')?.text ?? '', declaration.field('value'));
+    }
+    for (const entry of optionNamed(options, 'components')?.children ?? [])
+      this.#registered.set(pascalCase(keyOf(entry.field('key') ?? entry)), entry.field('value') ?? entry);
+  }
+
+  isDeclared(name: string): boolean {
+    return this.#declared.has(name);
+  }
+
+  /** Records the tag as a call of its component. */
+  record(tag: Node, out: Recorder): void {
+    const [head = '', member] = tag.text.split('.');
+    const name = pascalCase(head);
+    const registered = this.#registered.get(name);
+    // A tag of one lower-case word is HTML's, unless the options register it.
+    if (!registered && !member && !/[A-Z-]/.test(head)) return;
+    // `<user-card :user="userCard">` is far more common than a component in a variable of that spelling.
+    const isImported = this.#declared.has(camelCase(head)) && !this.#declared.get(camelCase(head));
+    const local = registered?.text ?? (this.#declared.has(name) ? name : isImported ? camelCase(head) : undefined);
+    const module = lazyModule(registered) ?? lazyModule(this.#declared.get(local ?? ''));
+    if (member) out.call(out.member(out.name(tag, local ?? head), tag, member));
+    else if (module) out.call(out.member(moduleNamed(module), tag, 'default'));
+    else if (local) out.call(out.name(tag, local));
+    else if (name === this.#name) out.call(out.use(tag, either(this.#component.value), name));
+    else out.call(out.name(tag, globalName(name)));
+  }
+}
