@@ -1,5 +1,7 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
+
 import type { Definition } from '../core/definitions.ts';
+import type { DeadCodeRules } from './dead-code-rules.ts';
 import type { Host } from './host.ts';
 import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
@@ -70,6 +72,8 @@ export interface Linking {
   /** Called once for each state of the project. The default takes a specifier for a namespace. */
   resolver?: (layout: Layout) => Resolver;
   manifests?: RegExp;
+  /** Without these, dead code is judged cautiously. */
+  deadCode?: DeadCodeRules;
   /** The namespace of a file, given the one that it declares. */
   namespaceOf?: (path: string, declared: string) => string;
   /** A bare name may be a member of the enclosing type. */

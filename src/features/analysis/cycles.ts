@@ -1,12 +1,14 @@
 // The `cycles` report: files that import each other while they load.
+
 import type { Call } from '../../core/call.ts';
 import { count } from '../../core/phrases.ts';
 import { importsOf } from '../../engine/graph/imports.ts';
+import { deadCodeRulesOf } from '../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
 import { graphGaps, nothingToReport, whileIndexing } from './coverage.ts';
-import { loadTimeRule } from './load-time.ts';
+import { isLoadedAtRunTime, runsOnLoad } from './load-time.ts';
 import { addTo, linesOf, openPass, type Pass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
 
@@ -86,7 +88,7 @@ async function loadTimeImports(pass: Pass, files: readonly IndexedFile[]): Promi
     const found = new Map<IndexedFile, number>();
     for (const imported of importsOf(graph, file)) {
       const fresh = imported.lazy ? [] : imported.files.filter((other) => !found.has(other));
-      if (fresh.length > 0 && loadTimeRule(file)?.(graph, file, lines, imported))
+      if (fresh.length > 0 && runsOnLoad(graph, file, lines, imported))
         for (const other of fresh) found.set(other, imported.line);
       await pace();
     }
@@ -105,7 +107,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
   const own = graph.files.filter(({ purpose }) => purpose === 'source');
   const scoped = own.filter((file) => inScope(file.path));
   if (scoped.length === 0) return nothingToReport(path, gaps);
-  const imports = await loadTimeImports(pass, own.filter(loadTimeRule));
+  const imports = await loadTimeImports(pass, own.filter(isLoadedAtRunTime));
   const findings: Cycle[] = [];
   let caught = 0;
   for (const tangle of await tanglesOf(pass, imports)) {
@@ -124,7 +126,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
       findings.push({ ref, text: `→ ${rest.join(' → ')} → back${among}`, steps, tangle: tangle.size });
     }
   }
-  const skipped = scoped.filter((file) => !loadTimeRule(file) && !loadTimeRule({ ...file, path: '' }));
+  const skipped = scoped.filter((file) => !deadCodeRulesOf(file).runsOnLoad);
   const others = [...new Set(skipped.map(({ language }) => language.name))].join(', ');
   const clean = skipped.length === scoped.length ? 'Nothing to check.' : 'No import cycles at load time.';
   return {

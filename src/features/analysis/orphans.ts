@@ -2,6 +2,7 @@
 import type { Call } from '../../core/call.ts';
 import { count } from '../../core/phrases.ts';
 import { type Sym, symbolsIn } from '../../engine/graph/symbol.ts';
+import { deadCodeRulesOf } from '../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
@@ -9,7 +10,6 @@ import { graphGaps, nothingToReport, whileIndexing } from './coverage.ts';
 import { sharesNamespace } from './dependencies.ts';
 import { isOwnCode, openPass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
-import { conventionsOf } from './unused/conventions.ts';
 import { judge } from './unused/judge.ts';
 import { loadingOf } from './unused/loading.ts';
 
@@ -28,7 +28,7 @@ export async function orphansReport(project: Project, { path }: ReportRequest, c
   const scoped = pass.graph.files.filter((file) => isOwnCode(file) && inScope(file.path));
   if (scoped.length === 0) return nothingToReport(path, gaps);
 
-  const files = scoped.filter((file) => conventionsOf(file).known);
+  const files = scoped.filter((file) => deadCodeRulesOf(file).complete);
   const { imported, entered, run } = await loadingOf(pass);
   const suspects = files.filter((file) => !entered.has(file) && !run.has(file));
   const { unused } = await judge(pass, suspects.filter(sharesNamespace).flatMap(topLevel), 'file');
@@ -44,7 +44,7 @@ export async function orphansReport(project: Project, { path }: ReportRequest, c
       lines: summary.lineCount,
     }))
     .sort((a, b) => b.lines - a.lines);
-  const others = new Set(scoped.filter((file) => !conventionsOf(file).known).map(({ language }) => language.name));
+  const others = new Set(scoped.filter((file) => !deadCodeRulesOf(file).complete).map(({ language }) => language.name));
   const among = `among ${count(files.length, 'source file')}`;
   return {
     summary:

@@ -1,6 +1,8 @@
 // C, and what C++ shares with it. Functions are found by name, as a linker finds them, whatever a file includes.
+
 import { firstBranches, includedFile } from '../forms.ts';
 import type { Language, Layout, Linking, Resolver } from '../language.ts';
+import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
 import { repair } from './repair.ts';
 import { rulesFor } from './rules.ts';
@@ -16,7 +18,13 @@ function resolver(layout: Layout): Resolver {
   };
 }
 
-export const C_LINKING: Linking = { family: 'c', visibility: 'namespace', resolver, library: { capitalised: true } };
+export const C_LINKING: Linking = {
+  family: 'c',
+  deadCode,
+  visibility: 'namespace',
+  resolver,
+  library: { capitalised: true },
+};
 
 export const c: Language = {
   name: 'C',

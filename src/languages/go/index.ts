@@ -1,9 +1,11 @@
 // Go: a folder is a package, and `go.mod` gives its import path.
+
 import { type Expression, element, item, moduleNamed, UNKNOWN } from '../expression.ts';
 import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { joinPath, parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
+import { deadCode } from './dead-code.ts';
 import { expressions, functionOf, typeParametersOf } from './expressions.ts';
 
 const isPublic = (name: Node | undefined): 'exported' | false => /^\p{Lu}/u.test(name?.text ?? '') && 'exported';
@@ -152,6 +154,7 @@ export const go: Language = {
   grammar: { name: 'go', rules, expressions },
   linking: {
     family: 'go',
+    deadCode,
     visibility: 'namespace',
     resolver,
     manifests: /(?:^|\/)go\.mod$/,

@@ -1,9 +1,11 @@
 // Java. Annotations are part of a declaration's node, so its lines take them in.
+
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, foreign, instance, moduleNamed, union } from '../expression.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
+import { deadCode } from './dead-code.ts';
 import { expressions, parametersOf, typeParametersOf } from './expressions.ts';
 import { JVM, PLAIN_ANNOTATION } from './library.ts';
 
@@ -140,5 +142,5 @@ export const java: Language = {
   files: ['.java'],
   role: 'code',
   grammar: { name: 'java', rules, expressions },
-  linking: JVM,
+  linking: { ...JVM, deadCode },
 };

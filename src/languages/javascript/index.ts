@@ -1,6 +1,8 @@
 // JavaScript with JSX. TypeScript builds on the rules that the two grammars share.
+
 import type { Language, Linking } from '../language.ts';
 import type { ExpressionRules } from '../recorder.ts';
+import { deadCode } from './dead-code.ts';
 import { expressions as plain } from './expressions.ts';
 import { resolver } from './resolver.ts';
 import { classOf, rules } from './rules.ts';
@@ -9,6 +11,7 @@ export const expressions: ExpressionRules = { ...plain, class: classOf };
 
 export const linking: Linking = {
   family: 'javascript',
+  deadCode,
   visibility: 'exports',
   resolver,
   manifests: /(?:^|\/)(?:package|[jt]sconfig[\w.-]*)\.json$/,

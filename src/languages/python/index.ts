@@ -1,6 +1,8 @@
 // Python: packages by their `__init__.py`, and pytest's fixtures by their names.
+
 import type { Language, Layout, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { deadCode } from './dead-code.ts';
 import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
 import { rules } from './rules.ts';
@@ -43,6 +45,7 @@ export const python: Language = {
   docstringLines,
   linking: {
     family: 'python',
+    deadCode,
     visibility: 'file',
     resolver,
     providers: (path) => [path, ...foldersAbove(path).map((folder) => joinPath(folder, 'conftest.py'))],

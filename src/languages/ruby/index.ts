@@ -1,10 +1,12 @@
 // Ruby. Constants are found by name, whatever a file requires, as they are once everything is loaded.
+
 import { type Expression, instance, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
 import { skipAll, words } from '../forms.ts';
 import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
+import { deadCode } from './dead-code.ts';
 import { argumentsOf, expressions, isStatic, parametersOf } from './expressions.ts';
 
 const HOOK =
@@ -184,6 +186,7 @@ export const ruby: Language = {
   grammar: { name: 'ruby', rules, expressions, after, unoptimised: true },
   linking: {
     family: 'ruby',
+    deadCode,
     visibility: 'namespace',
     resolver,
     implicitSelf: true,

@@ -1,6 +1,8 @@
 // Rust: modules by their files, and crates by their `Cargo.toml`.
+
 import type { Language, Layout, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
 import { openItemMacros } from './macros.ts';
 import { rules } from './rules.ts';
@@ -46,6 +48,7 @@ export const rust: Language = {
   grammar: { name: 'rust', rules, expressions, prepare: openItemMacros, repair: (text) => text },
   linking: {
     family: 'rust',
+    deadCode,
     visibility: 'file',
     resolver,
     manifests: /(?:^|\/)Cargo\.toml$/,

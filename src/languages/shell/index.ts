@@ -1,9 +1,11 @@
 // Bash and POSIX shell, with Bats tests. A command is a function of the script or of one that it sources.
+
 import { type Expression, either, guess, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
 import { includeResolver, words } from '../forms.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
+import { deadCode } from './dead-code.ts';
 
 /** These run the command that follows them. */
 const RUNNER = /^(?:run|time|trap)$/;
@@ -77,5 +79,5 @@ export const shell: Language = {
   interpreters: ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash'],
   role: 'code',
   grammar: { name: 'bash', rules, expressions, unoptimised: true },
-  linking: { family: 'shell', visibility: 'file', resolver: includeResolver },
+  linking: { family: 'shell', deadCode, visibility: 'file', resolver: includeResolver },
 };

@@ -3,6 +3,7 @@ import { resolveSite } from '../../../engine/graph/sites.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { addTo, type Pass } from '../pass.ts';
+import { defaultExportsInUse } from './default-exports.ts';
 import { deeperReason, plainReason, REASON, type Reason } from './exempt.ts';
 import { mentioned } from './mentions.ts';
 import { publicApi } from './public-api.ts';
@@ -27,14 +28,16 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
     (outside === 'file' ||
       (definition.startLine <= line && line <= (file.facts.summary.flaw ? definition.line : definition.endLine)));
   const api = await publicApi(pass);
+  const importedByDefault = await defaultExportsInUse(pass);
   const open = new Map<string, Sym[]>();
   for (const symbol of symbols) {
+    if (importedByDefault.has(symbol)) continue;
     if (!spares(api.has(symbol) ? REASON.api : plainReason(graph, symbol))) addTo(open, symbol.definition.name, symbol);
     await pace();
   }
 
-  // A use under another name starts at an import or export that spells this one. So only uses of the names still in
-  // question are resolved, which is a small part of the graph.
+  // A use under another name starts at an import or export that spells this one, except for a default export, which
+  // `defaultExportsInUse` covers. So only uses of the names still in question are resolved: a small part of the graph.
   for (const file of graph.files) {
     for (const site of graph.links(file).sites()) {
       const named = open.get(site.name);

@@ -1,7 +1,9 @@
 // How each file comes to be loaded.
+
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { filesOf } from '../../../engine/graph/members.ts';
+import { deadCodeRulesOf, isGlobalScript } from '../../../engine/graph/visibility.ts';
 import { SITE } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
@@ -9,7 +11,7 @@ import { fileName } from '../../../platform/workspace/paths.ts';
 import { sharesNamespace } from '../dependencies.ts';
 import { entryPoints, stemOf } from '../entry-points.ts';
 import { addTo, perGraph } from '../pass.ts';
-import { conventionsOf, isDeclarationFile, isScript } from './conventions.ts';
+import { isDeclarationFile } from './file-kinds.ts';
 import { surveyOf } from './survey.ts';
 
 interface Loading {
@@ -60,7 +62,7 @@ export const loadingOf = perGraph(async (pass): Promise<Loading> => {
         if (file.purpose !== 'test') importedByCode.add(other);
       }
     }
-    if (conventionsOf(file).api === 'entries' && file.purpose !== 'test')
+    if (deadCodeRulesOf(file).api === 'entries' && file.purpose !== 'test')
       for (const other of passedWhole(graph, file)) loading.entered.add(other);
     await pace();
   }
@@ -69,7 +71,8 @@ export const loadingOf = perGraph(async (pass): Promise<Loading> => {
     if (file) loading[kind === 'package' ? 'entered' : 'run'].add(file);
   }
   for (const file of graph.files) {
-    const isLoaded = named.has(file) || conventionsOf(file).loaded?.test(file.path) || isScript(graph, file);
+    const isLoaded =
+      named.has(file) || deadCodeRulesOf(file).loadedByPath?.test(file.path) || isGlobalScript(graph, file);
     if (named.get(file) === 'build' || isDeclarationFile(file) || (isLoaded && !importedByCode.has(file)))
       loading.entered.add(file);
     await pace();

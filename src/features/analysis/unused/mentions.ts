@@ -1,14 +1,16 @@
 // Finds definitions named where the graph records no use: in strings, templates, settings and unparsed code.
+
 import { isData } from '../../../core/definitions.ts';
 import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
+import { canSee, deadCodeRulesOf, isPrivate } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { identifierTerm, postingsOf } from '../../../engine/indexer/terms.ts';
 import { addTo, linesOf, type Pass } from '../pass.ts';
-import { conventionsOf, isCommentLine } from './conventions.ts';
 import { REASON, type Reason } from './exempt.ts';
+import { isCommentLine } from './file-kinds.ts';
 import { mayNameCode } from './survey.ts';
-import { canSee, isDistinctive, isPrivate } from './uses.ts';
+import { isSparedByName } from './uses.ts';
 
 interface Mention {
   file: IndexedFile;
@@ -39,22 +41,22 @@ function markOf({ definition: { startLine, line } }: Sym, lines: readonly string
 
 function mayMean(graph: Graph, mention: Mention, symbol: Sym): boolean {
   const { file } = mention;
-  const { reflects } = conventionsOf(symbol.file);
+  const { reflects } = deadCodeRulesOf(symbol.file);
   const isReflected = reflects === 'all' || (reflects === 'members' && symbol.definition.kind === 'method');
-  if (!file.facts.summary.namespaces || conventionsOf(file).readAsText) {
+  if (!file.facts.summary.namespaces || deadCodeRulesOf(file).readAsText) {
     if (!isReflected && isPrivate(graph, symbol)) return file.path.endsWith('.s');
     const isUnparsedCode = file.language.role !== 'settings' && file.language.role !== 'data';
-    return isDistinctive(symbol) || looksLikeCode(mention) || (isUnparsedCode && /\.\w+$/.test(file.path));
+    return isSparedByName(symbol) || looksLikeCode(mention) || (isUnparsedCode && /\.\w+$/.test(file.path));
   }
   const isRelated = linkingOf(file).family === linkingOf(symbol.file).family;
   const sees = canSee(graph, file, symbol);
-  if (isQuoted(mention)) return isReflected && (sees || isDistinctive(symbol));
+  if (isQuoted(mention)) return isReflected && (sees || isSparedByName(symbol));
   // Code in another language may call it through a binding, and a type may be asked for in a string.
-  if (!isRelated) return isDistinctive(symbol) && !isPrivate(graph, symbol) && !mention.isExplained;
+  if (!isRelated) return isSparedByName(symbol) && !isPrivate(graph, symbol) && !mention.isExplained;
   if (!sees || mention.isExplained) return false;
   // A variable of its own file may be meant where a local one seems to hide it.
   if (file === symbol.file && isData(symbol.definition.kind)) return true;
-  return isDistinctive(symbol) || file.facts.summary.flaw !== undefined || looksLikeCode(mention);
+  return isSparedByName(symbol) || file.facts.summary.flaw !== undefined || looksLikeCode(mention);
 }
 
 /** Those that the text spares, each with the reason. `isOwn` tells the places where a mention does not count. */

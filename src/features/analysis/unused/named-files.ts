@@ -1,12 +1,12 @@
 // The files that a word in a string or setting may stand for: `./worker.js`, `src/cli`, `shop.jobs.run`, `./locales/*.js`.
 
 import type { Graph } from '../../../engine/graph/graph.ts';
+import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { foldersAbove, joinPath } from '../../../languages/paths.ts';
 import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
 import { stemOf } from '../entry-points.ts';
 import { addTo } from '../pass.ts';
-import { conventionsOf } from './conventions.ts';
 
 /** `rest` is what follows the word in a line of code. */
 type Finder = (word: string, from: IndexedFile, rest: string | undefined) => readonly IndexedFile[];
@@ -16,6 +16,18 @@ const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|vue|\*)$/;
 const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
 /** A name that more files than this have, such as `index.js`, means one of those that are near. */
 const MOST_NAMESAKES = 3;
+
+/** The files below the folder that a loader names, beside or above its own file, as in `require.context('./widgets')`. */
+export function filesBelow(graph: Graph, from: IndexedFile, written: string): IndexedFile[] {
+  const folders = foldersAbove(from.path).map((above) => joinPath(above, written));
+  for (const folder of written.startsWith('.') ? folders.slice(0, 1) : folders) {
+    // A path to one of the loader's own ancestors is a root from which other paths start.
+    if (written !== '.' && written !== './' && (!folder || from.path.startsWith(`${folder}/`))) continue;
+    const files = graph.files.filter(({ path }) => path.startsWith(`${folder}/`));
+    if (files.length > 0) return files;
+  }
+  return [];
+}
 
 export function fileFinder(graph: Graph): Finder {
   const [byName, below] = [new Map<string, IndexedFile[]>(), new Map<string, IndexedFile[]>()];
@@ -61,6 +73,6 @@ export function fileFinder(graph: Graph): Finder {
     if (CODE_ENDING.test(word) || /[/-]/.test(word)) return atPath(word, from);
     const parts = word.split('.').filter(Boolean);
     const modules = parts.length > 1 ? [parts, parts.slice(0, -1)] : word.startsWith('.') ? [parts] : [];
-    return modules.flatMap((module) => ending(module.join('/'))).filter((file) => conventionsOf(file).dottedModules);
+    return modules.flatMap((module) => ending(module.join('/'))).filter((file) => deadCodeRulesOf(file).dottedModules);
   };
 }

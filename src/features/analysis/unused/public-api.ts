@@ -1,26 +1,28 @@
 // What other projects may use: what entry files export or modifiers make public, and the types that those hand out.
+
 import { isData, isType } from '../../../core/definitions.ts';
-import { declarationOf, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+import { declarationOf, type Graph, hasTrait } from '../../../engine/graph/graph.ts';
 import { containerOf } from '../../../engine/graph/hierarchy.ts';
 import { filesOf } from '../../../engine/graph/members.ts';
 import { type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import type { Values } from '../../../engine/graph/value.ts';
+import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
 import { manifestsOf } from '../entry-points.ts';
 import { addTo, isOwnCode, perGraph } from '../pass.ts';
-import { conventionsOf } from './conventions.ts';
+import { isPackageFile } from './file-kinds.ts';
 import { loadingOf } from './loading.ts';
 import { surveyOf } from './survey.ts';
 
 const MAX_DEPTH = 5;
 
-const isPackageFile = ({ path }: IndexedFile): boolean => /(?:^|\/)__init__\.pyi?$/.test(path);
-
 /** Whether what its modifiers call public is public to other projects. */
 function isInLibrary({ snapshot }: Graph, file: IndexedFile): boolean {
-  const { internal, isInProgram } = conventionsOf(file);
-  return !internal?.test(file.path) && !isInProgram?.(file, snapshot);
+  const { internalFolders, isInProgram } = deadCodeRulesOf(file);
+  const { path, facts } = file;
+  const hasFile = (other: string): boolean => snapshot.file(other) !== undefined;
+  return !internalFolders?.test(path) && !isInProgram?.({ path, namespace: facts.summary.namespaces?.[0] }, hasFile);
 }
 
 export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
@@ -42,13 +44,13 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
 
   const members = new Map<Sym, Sym[]>();
   for (const file of graph.files.filter(isOwnCode)) {
-    const byModifiers = conventionsOf(file).api === 'modifiers' && isInLibrary(graph, file);
-    // Python hides nothing, so a library's interface is what its packages, `__all__` and docs offer.
-    const byDocs = isPublished && linkingOf(file).family === 'python';
+    const byModifiers = deadCodeRulesOf(file).api === 'modifiers' && isInLibrary(graph, file);
+    const { packages } = deadCodeRulesOf(file);
+    const byDocs = isPublished && packages !== undefined;
     if (byDocs && isPackageFile(file)) offering.add(file);
     for (const symbol of symbolsIn(file)) {
       const { name, parent } = symbol.definition;
-      if (byDocs && name === '__all__')
+      if (byDocs && name === packages.exportList)
         for (const site of graph.links(file).sites())
           if (site.from === symbol.index) offer(graph.evaluate(file, site.expressionId));
       if (!hasTrait(graph, symbol, 'exported')) continue;
@@ -60,9 +62,9 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   }
   for (const file of offering) {
     const { exports, imports } = graph.links(file).stored;
-    if (conventionsOf(file).api !== 'entries') continue;
-    // What a Python module imports for itself is not part of what it offers.
-    if (linkingOf(file).family === 'python' && !isPackageFile(file)) {
+    if (deadCodeRulesOf(file).api !== 'entries') continue;
+    // What a module imports for itself is not part of what it offers.
+    if (deadCodeRulesOf(file).packages && !isPackageFile(file)) {
       for (const symbol of symbolsIn(file))
         if (symbol.definition.parent < 0 && hasTrait(graph, symbol, 'exported')) offered.add(symbol);
       continue;

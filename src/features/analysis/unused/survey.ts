@@ -1,10 +1,12 @@
 // One reading of all the text, for what the graph does not hold: files named in strings and settings, names that the
 // docs offer, and the beginnings of names that code puts together.
+
 import { importsOf } from '../../../engine/graph/imports.ts';
+import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { linesOf, perGraph } from '../pass.ts';
-import { conventionsOf, isCommentLine } from './conventions.ts';
-import { fileFinder } from './named-files.ts';
+import { isCommentLine } from './file-kinds.ts';
+import { fileFinder, filesBelow } from './named-files.ts';
 
 export interface Survey {
   /** `build`: by a setting or by code other than a test. `aside`: only by docs or tests. */
@@ -15,14 +17,13 @@ export interface Survey {
   documented: Set<string>;
   /** As `visit_` in `getattr(self, 'visit_' + kind)`. */
   prefixes: Set<string>;
-  /** The beginnings and endings that C's macros paste, as `fs_` in `fs_##name`. */
+  /** The beginnings and endings that macros paste, as `fs_` in `fs_##name`. */
   pasted: { starts: Set<string>; ends: Set<string> };
 }
 
 const PATH = /[\w@$./[\]-]+/g;
 const QUOTED_PATH = /["'`]([\w@./[\]-]+)(?=["'`:?*{$%])/g;
 const PREFIX = /["'`](\w{2,40})(?:(?<=_)["'`]|["'`] ?\+|%s|\$?\{)/g;
-const PASTED = /\b(\w{2,60})(?= ?##)|(?<=## ?)(\w{2,60})\b(?! ?##)/g;
 const DOCUMENTED = /(?<=[`.]|:: )[A-Za-z]\w*|\b[A-Za-z][a-z\d]*[A-Z_]\w*/g;
 const WHOLE_MODULE = /automodule::|^:::/;
 
@@ -44,14 +45,18 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
   };
   const find = fileFinder(graph);
   for await (const [file, lines] of linesOf(pass, graph.snapshot.files.filter(mayNameCode))) {
-    const isCode = file.facts.summary.namespaces !== undefined && !conventionsOf(file).readAsText;
+    const { readAsText, pastedParts, loadsFolder } = deadCodeRulesOf(file);
+    const isCode = file.facts.summary.namespaces !== undefined && !readAsText;
     const isProse = file.language.role === 'prose';
     const specifiers = new Set(isCode ? importsOf(graph, file).map(({ specifier }) => specifier) : []);
+    const name = (other: IndexedFile, by: 'build' | 'aside'): void => {
+      if (other !== file && survey.named.get(other) !== 'build') survey.named.set(other, by);
+    };
     if (lines[0]?.startsWith('#!/')) survey.scripts.add(file);
     for (const [index, text] of lines.entries()) {
       if (index % 64 === 0) await pace();
-      if (file.language.linking?.family === 'c' && text.includes('##'))
-        for (const [part, start] of text.matchAll(PASTED)) survey.pasted[start ? 'starts' : 'ends'].add(part);
+      for (const [part, start] of pastedParts ? text.matchAll(pastedParts) : [])
+        survey.pasted[start ? 'starts' : 'ends'].add(part);
       if (isCode && (!/["'`]/.test(text) || isCommentLine(text))) continue;
       if (isProse) for (const [name] of text.matchAll(DOCUMENTED)) survey.documented.add(name);
       if (isCode && file.purpose === 'source')
@@ -59,10 +64,11 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
       const by = file.purpose === 'test' || (isProse && !WHOLE_MODULE.test(text)) ? 'aside' : 'build';
       for (const match of text.matchAll(isCode ? QUOTED_PATH : PATH)) {
         const word = match[1] ?? match[0];
-        if (word.length > 300 || !/[./-]/.test(word) || specifiers.has(word)) continue;
+        if (word.length > 300 || specifiers.has(word)) continue;
+        if (loadsFolder?.test(text)) for (const other of filesBelow(graph, file, word)) name(other, by);
+        if (!/[./-]/.test(word)) continue;
         const end = match.index + match[0].length;
-        for (const other of find(word, file, isCode ? text.slice(end, end + 80) : undefined))
-          if (other !== file && survey.named.get(other) !== 'build') survey.named.set(other, by);
+        for (const other of find(word, file, isCode ? text.slice(end, end + 80) : undefined)) name(other, by);
         await pace();
       }
     }

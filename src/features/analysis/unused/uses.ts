@@ -1,12 +1,12 @@
 // Whether a use of a name may be a use of a definition. It is not only when it surely means something else.
-import { wordsOf } from '../../../core/words.ts';
-import { type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+
+import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import { containerOf, isSubtype } from '../../../engine/graph/hierarchy.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { contents } from '../../../engine/graph/members.ts';
-import { namespacesOf } from '../../../engine/graph/namespaces.ts';
 import type { Resolution, Target } from '../../../engine/graph/sites.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isVague } from '../../../engine/graph/visibility.ts';
 import { SITE, type Site } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
@@ -14,27 +14,10 @@ import { OP } from '../../../languages/expression.ts';
 import { folderOf } from '../../../platform/workspace/paths.ts';
 import { sharesNamespace } from '../dependencies.ts';
 import { stemOf } from '../entry-points.ts';
-import { conventionsOf } from './conventions.ts';
 
-/** Outside types that say nothing about what a value is. */
-const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
-
-/** A name of several words is rarely met by chance, so a use that cannot be explained is taken for its own. */
-export const isDistinctive = ({ definition, file }: Sym): boolean =>
-  wordsOf(definition.name).length > 1 || !conventionsOf(file).known;
-
-export function isPrivate(graph: Graph, symbol: Sym): boolean {
-  return conventionsOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported');
-}
-
-/** Whether the language lets code in that file refer to the definition. */
-export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
-  if (file === symbol.file) return true;
-  if (linkingOf(file).family !== linkingOf(symbol.file).family) return false;
-  if (!isPrivate(graph, symbol)) return true;
-  const own = namespacesOf(symbol.file);
-  return conventionsOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));
-}
+/** Whether a use of the name that cannot be explained is taken for a use of this definition. */
+export const isSparedByName = ({ definition, file }: Sym): boolean =>
+  isDistinctive(definition.name) || !deadCodeRulesOf(file).complete;
 
 /** Overloads, and definitions of which a platform or a condition picks one, stand or fall together. */
 function areTwins(a: Sym, b: Sym): boolean {
@@ -45,8 +28,8 @@ function areTwins(a: Sym, b: Sym): boolean {
 function mayStandFor(graph: Graph, { symbol: found, certainty }: Target, member: Sym): boolean {
   const [holder, type] = [containerOf(graph, found), containerOf(graph, member)];
   if (certainty !== 'exact' || !type) return true;
-  if (conventionsOf(member.file).duckTyped && found.definition.parent >= 0)
-    if (holder?.definition.kind !== 'class' || isDistinctive(member)) return true;
+  if (deadCodeRulesOf(member.file).duckTyped && found.definition.parent >= 0)
+    if (holder?.definition.kind !== 'class' || isSparedByName(member)) return true;
   return !!holder && (isSubtype(graph, type, holder) || isSubtype(graph, holder, type));
 }
 
@@ -59,21 +42,20 @@ export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: 
   const isAccess = links.op(used) === OP.member;
   const isMember = containerOf(graph, symbol) !== undefined || symbol.definition.kind === 'method';
   // In a class's own body a bare name may be a member, as in `size = property(get_size)`.
-  const isInBody = file === symbol.file && linkingOf(file).family === 'python' && site.from >= symbol.definition.parent;
+  const isInBody =
+    file === symbol.file && !!deadCodeRulesOf(file).classBodyScope && site.from >= symbol.definition.parent;
   if (isMember && !isAccess && !linkingOf(file).implicitSelf) return isInBody && targets.length === 0;
   if (targets.length > 0) return isMember && targets.some((target) => mayStandFor(graph, target, symbol));
-  if (isDistinctive(symbol)) return true;
+  if (isSparedByName(symbol)) return true;
   if (!isAccess) return links.op(used) === OP.free;
   // A function may be reached through its module, once that is held by something of unknown type.
   if (!isMember) return !!unresolvedOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
   const holders = graph.evaluate(file, links.operands(used)[0]);
   // Where types are not stated, a variable that starts as nothing may be given anything.
-  if (linkingOf(file).family === 'python' && holders.some(({ kind }) => kind === 'symbol')) return true;
+  if (deadCodeRulesOf(file).untypedVariables && holders.some(({ kind }) => kind === 'symbol')) return true;
   const receivers = contents(graph, holders);
   return (
     !!unresolvedOn ||
-    receivers.some(
-      (value) => value.guessed || (value.kind === 'foreign' ? VAGUE_TYPE.test(value.name) : value.kind !== 'module'),
-    )
+    receivers.some((value) => value.guessed || (value.kind === 'foreign' ? isVague(value) : value.kind !== 'module'))
   );
 }

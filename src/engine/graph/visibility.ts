@@ -1,0 +1,38 @@
+// Which code could mean a definition at all, whether or not the linker finds that it does.
+import { wordsOf } from '../../core/words.ts';
+import { CAUTIOUS_RULES, type DeadCodeRules } from '../../languages/dead-code-rules.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { type Graph, hasTrait, linkingOf } from './graph.ts';
+import { namespacesOf } from './namespaces.ts';
+import type { Sym } from './symbol.ts';
+import type { Value } from './value.ts';
+
+const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
+
+export const deadCodeRulesOf = (file: IndexedFile): DeadCodeRules => linkingOf(file).deadCode ?? CAUTIOUS_RULES;
+
+/** A name of several words is rarely met by chance. */
+export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;
+
+/** An outside type that says nothing about what a value is. */
+export const isVague = (value: Value): boolean => value.kind === 'foreign' && VAGUE_TYPE.test(value.name);
+
+/** A script without imports or exports. A page loads it, and its top-level names are global. */
+export function isGlobalScript(graph: Graph, file: IndexedFile): boolean {
+  if (!deadCodeRulesOf(file).globalScripts) return false;
+  const { imports, exports } = graph.links(file).stored;
+  return imports.length + exports.length === 0;
+}
+
+export function isPrivate(graph: Graph, symbol: Sym): boolean {
+  return deadCodeRulesOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported');
+}
+
+/** Whether the language lets code in that file refer to the definition. */
+export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
+  if (file === symbol.file) return true;
+  if (linkingOf(file).family !== linkingOf(symbol.file).family) return false;
+  if (!isPrivate(graph, symbol)) return true;
+  const own = namespacesOf(symbol.file);
+  return deadCodeRulesOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));
+}

@@ -1,0 +1,16 @@
+// How Java code is used without a visible use.
+import { isType } from '../../core/definitions.ts';
+import type { DeadCodeRules } from '../dead-code-rules.ts';
+
+const BEAN_ACCESSOR = /^(?:get|set|is)\p{Lu}/u;
+
+export const deadCode: DeadCodeRules = {
+  complete: true,
+  privacy: 'namespace',
+  api: 'modifiers',
+  reflects: 'all',
+  internalFolders: /\/internal\//,
+  protocolMembers: /^(?:serialVersionUID|serialPersistentFields|readObjectNoData|finalize|clone|valueOf|fromString)$/,
+  isUsedImplicitly: ({ definition: { name, kind }, isExported, isStatic, hasHookedMember }) =>
+    (isExported && !isStatic && BEAN_ACCESSOR.test(name)) || (isType(kind) && hasHookedMember()),
+};
