@@ -113,6 +113,9 @@ export const object = (properties: readonly (readonly [string, Expression])[]): 
 /** Gives the result, without recording a call: for what a language calls behind the scenes. */
 export const resultOf = (callee: Expression): Expression => make(OP.call, [callee]);
 
+/** A function without parameters that gives the result. */
+export const returning = (result: Expression): Expression => make(OP.function, [result]);
+
 /** Gives the member, without recording a use of it. */
 export const memberOf = (of: Expression, name: string): Expression => make(OP.member, [of], name);
 
@@ -125,6 +128,9 @@ export const applied = (type: Expression, holds: readonly Expression[]): Express
  * family without an import.
  */
 export const globalName = (name: string): string => `<${name}>`;
+
+/** What a global name stands for, without recording a use of it. */
+export const globalValue = (name: string): Expression => make(OP.free, [], name);
 
 export const isGlobalName = (name: string): boolean => /^<[^=].*>$/.test(name);
 

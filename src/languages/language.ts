@@ -105,9 +105,18 @@ export interface Linking {
   };
 }
 
+/** The names that a build tool lets the files below a folder use without an import. */
+export interface AutoImports {
+  folder: string;
+  /** Files all of whose named exports are imported. */
+  modules: string[];
+  /** By name, the file whose default export it is. */
+  defaults: Map<string, string>;
+}
+
 export interface Language {
   name: string;
-  /** Matched against the lower-cased file name: a whole name, or an ending that starts with a dot. */
+  /** Matched against the lower-cased file name: a whole name, or an ending of one or two parts, each after a dot. */
   files: readonly string[];
   /** The programs that the shebang line of a script may name, without a version. */
   interpreters?: readonly string[];
@@ -124,6 +133,11 @@ export interface Language {
    */
   recognises?: (text: string) => boolean;
   linking?: Linking;
+  /** Holds for the whole family of a project that has a file in this language. `find` gets the texts that `configs` matches. */
+  autoImports?: {
+    configs: RegExp;
+    find(paths: readonly string[], configs: ReadonlyMap<string, string>): AutoImports[];
+  };
   /** The lines that look like code and are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */

@@ -1,4 +1,6 @@
 // Every known language, and which one a file is written in.
+import { angularHtml, angularTemplate, angularTypeScript } from './angular/index.ts';
+import { astro } from './astro/index.ts';
 import { c } from './c/index.ts';
 import { cpp, header } from './cpp/index.ts';
 import { csharp } from './csharp/index.ts';
@@ -19,6 +21,7 @@ import { rust } from './rust/index.ts';
 import { scala } from './scala/index.ts';
 import { shell } from './shell/index.ts';
 import { sql } from './sql/index.ts';
+import { svelte } from './svelte/index.ts';
 import { swift } from './swift/index.ts';
 import { tsx, typescript } from './typescript/index.ts';
 import { vue } from './vue/index.ts';
@@ -55,6 +58,9 @@ export const LANGUAGES: readonly Language[] = [
   protobuf,
   graphql,
   vue,
+  svelte,
+  astro,
+  angularTemplate,
   markdown,
   restructuredText,
   plain('Text', 'prose', '.txt .text .adoc .org .tex readme license licence copying notice authors changelog changes'),
@@ -71,7 +77,7 @@ export const LANGUAGES: readonly Language[] = [
 ];
 
 /** Languages that a file's text tells apart from the one that its name gives. The first that fits is used. */
-export const VARIANTS: readonly Language[] = [vueTypeScript, vueJavaScript];
+export const VARIANTS: readonly Language[] = [angularHtml, angularTypeScript, vueTypeScript, vueJavaScript];
 
 const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));
 
@@ -84,12 +90,27 @@ function languageOfScript(text: string): Language | undefined {
 /** Given the start of its text, a file whose name tells nothing is known by its shebang line. */
 export function languageOf(path: string, text = ''): Language {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const lastDot = name.lastIndexOf('.');
+  const endingFrom = (dot: number): Language | undefined => (dot > 0 ? BY_FILE.get(name.slice(dot)) : undefined);
   return (
-    BY_FILE.get(name) ?? BY_FILE.get(name.slice(Math.max(0, name.lastIndexOf('.')))) ?? languageOfScript(text) ?? OTHER
+    BY_FILE.get(name) ??
+    endingFrom(name.lastIndexOf('.', lastDot - 1)) ??
+    endingFrom(lastDot) ??
+    languageOfScript(text) ??
+    OTHER
   );
 }
 
-export function variantOf(path: string, text: string): Language | undefined {
+function variantsFor(path: string): Language[] {
   const name = path.toLowerCase();
-  return VARIANTS.find(({ files, recognises }) => files.some((ending) => name.endsWith(ending)) && recognises?.(text));
+  return VARIANTS.filter(({ files }) => files.some((ending) => name.endsWith(ending)));
+}
+
+export function variantOf(path: string, text: string): Language | undefined {
+  return variantsFor(path).find(({ recognises }) => recognises?.(text));
+}
+
+/** What the hosts that may read the file take from its path. */
+export function hostNamesOf(path: string): string[] {
+  return [languageOf(path), ...variantsFor(path)].flatMap(({ host }) => host?.nameOf?.(path) ?? []);
 }

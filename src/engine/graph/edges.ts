@@ -2,6 +2,7 @@
 import { isData, isType } from '../../core/definitions.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { autoImportNames } from './auto-imports.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { containerOf, isSubtype, overridersOf, overrides, subtypesOf } from './hierarchy.ts';
 import { definitionsOf, partsOf } from './namespaces.ts';
@@ -85,6 +86,7 @@ export function namesOf(graph: Graph, symbol: Sym): Set<string> {
       return value.kind === 'symbol' && symbols.includes(value.symbol);
     });
   for (const name of names) {
+    if (name === 'default') for (const other of autoImportNames(graph, symbol.file)) names.add(other);
     for (const file of filesUsing(graph, name)) {
       for (const [from, to, expressionId] of graph.links(file).stored.aliases)
         if (from === name && !names.has(to) && isOurs(file, expressionId)) names.add(to);

@@ -1,7 +1,7 @@
 // The graph of one snapshot. No edge is stored: each is worked out from the files' facts when it is asked for, and
 // remembered only as long as the snapshot. So an edit costs no relinking, and cannot leave a stale edge behind.
 
-import type { Linking, Module } from '../../languages/language.ts';
+import type { AutoImports, Linking, Module } from '../../languages/language.ts';
 import { TRAIT } from '../../languages/recorder.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { Declaration, Links } from '../indexer/links.ts';
@@ -19,6 +19,7 @@ export interface Graph {
   /** What was imported from a compiler's index for the file as it is. */
   precise(file: IndexedFile): PreciseUses | undefined;
   resolve(specifier: string, from: IndexedFile): Module | undefined;
+  autoImports(): readonly (AutoImports & { family: string | undefined })[];
   evaluate(file: IndexedFile, expressionId: number | undefined): Values;
 }
 

@@ -3,6 +3,7 @@ import { isType } from '../../core/definitions.ts';
 import { isGlobalName } from '../../languages/expression.ts';
 import { IMPORTS_EVERYWHERE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { autoImported } from './auto-imports.ts';
 import { globalNamed } from './global-names.ts';
 import { declarationOf, filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { typeOf } from './hierarchy.ts';
@@ -81,7 +82,7 @@ export function freeName(
   imported: number | undefined,
   typesOnly = false,
 ): Values {
-  if (isGlobalName(name)) return globalNamed(graph, file, name) ?? outside(name);
+  if (isGlobalName(name)) return autoImported(graph, file, name) ?? globalNamed(graph, file, name) ?? outside(name);
   const wanted = typesOnly ? isTypeLike : () => true;
   const member = inEnclosing(graph, enclosing, name, wanted);
   if (member || imported !== undefined) return member ?? graph.evaluate(file, imported);
@@ -92,6 +93,7 @@ export function freeName(
     inNamespaces(graph, file, own, name) ??
     (module ? [{ kind: 'module', module, from: file }] : undefined) ??
     inWildcards(graph, file, name) ??
+    autoImported(graph, file, name) ??
     inNamespaces(graph, file, own.flatMap(namespacesAbove), name)
   )?.filter(wanted);
   return found?.length || (found && !typesOnly) ? found : outside(name);

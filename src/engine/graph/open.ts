@@ -7,6 +7,7 @@ import { memoizeWeak, type Project } from '../../project/project.ts';
 import { indexOf } from '../indexer/index.ts';
 import { Links, NO_LINKS } from '../indexer/links.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
+import { loadAutoImports } from './auto-imports.ts';
 import { createEvaluator } from './evaluate.ts';
 import { type Graph, linkingOf } from './graph.ts';
 import { type PreciseUses, preciseStoreOf } from './precise.ts';
@@ -72,6 +73,7 @@ async function create(project: Project, snapshot: Snapshot, hasImports: boolean)
       if (!modules.has(specifier)) modules.set(specifier, resolverOf(linkingOf(from))(specifier, from.path));
       return modules.get(specifier);
     },
+    autoImports: await loadAutoImports(snapshot, files),
     evaluate: (file, expressionId) => evaluate(file, expressionId),
   };
   const evaluate = createEvaluator(graph);

@@ -1,6 +1,6 @@
 // What the index knows about one file's bytes.
 import { type Definition, KINDS } from '../../core/definitions.ts';
-import { languageOf } from '../../languages/registry.ts';
+import { hostNamesOf, languageOf } from '../../languages/registry.ts';
 import { dialectOf } from '../../platform/secrets/dialect.ts';
 import type { LoadedRow } from '../../platform/store/facts-store.ts';
 import type { Chunk } from './chunks.ts';
@@ -32,8 +32,8 @@ interface Summary {
 
 /** Names all that facts depend on: the bytes, and what the path says about how to parse and mask them. */
 export function factsKey(oid: string, path: string): string {
-  const { name, role, host } = languageOf(path);
-  return `${oid} ${name} ${dialectOf(path, role)}${host?.nameOf ? ` ${host.nameOf(path)}` : ''}`;
+  const { name, role } = languageOf(path);
+  return [oid, name, dialectOf(path, role), ...hostNamesOf(path)].join(' ');
 }
 
 export class Facts {

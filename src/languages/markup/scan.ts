@@ -194,6 +194,15 @@ export const isElement = (part: Part): part is Element => part.kind === 'element
 
 export const textOf = ({ text }: HostFile, { start, end }: Range): string => text.slice(start, end);
 
+/** The range without its first and last character, such as brackets or quotes. */
+export const inside = ({ start, end }: Range): Range => ({ start: start + 1, end: end - 1 });
+
+/** Where a group lies, of a pattern with the flag `d` that was matched against the text from `offset` on. */
+export function rangeOfGroup(match: RegExpExecArray | null, group: number, offset: number): Range | undefined {
+  const indices = match?.indices?.[group];
+  return indices && { start: offset + indices[0], end: offset + indices[1] };
+}
+
 /** The range of the name in the element's start tag. */
 export const nameRange = ({ start, name }: Element): Range => ({ start: start + 1, end: start + 1 + name.length });
 

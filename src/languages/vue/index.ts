@@ -1,13 +1,16 @@
 // Vue's single-file components, for Vue 2 and 3.
 import { addSection, defineComponent, readStyle } from '../component/blocks.ts';
 import { componentName } from '../component/names.ts';
+import { propertyNamed } from '../component/script.ts';
 import { globalName, guess, memberOf, moduleNamed } from '../expression.ts';
 import type { HostFile } from '../host.ts';
 import { linking } from '../javascript/index.ts';
 import type { Language } from '../language.ts';
 import { attributeText, type Element, endAfter, isElement, type Syntax, scanMarkup } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
-import { exportedOptions, instanceOf, membersOfOptions, merged, optionNamed } from './options.ts';
+import { autoImports } from './auto-imports.ts';
+import { exportedOptions, instanceOf, membersOfOptions, merged } from './options.ts';
+import { declareProps } from './props.ts';
 import { SCRIPT_LANGUAGES, vueJavaScript, vueTypeScript } from './script.ts';
 import { Tags } from './tags.ts';
 import { Template } from './template.ts';
@@ -58,9 +61,10 @@ async function read(file: HostFile): Promise<void> {
     if (block.name !== 'template') continue;
     if (!isHtml(file, block)) file.unread(block.start, `a template in ${languageName(file, block)} is not read`);
     const scope = file.add(component.node, block, (node, out) => {
+      declareProps(node, scripts, options, (name) => tags.isDeclared(name), out);
       if (external) out.implicit(node, merged(membersOfOptions(memberOf(moduleNamed(external), 'default'))));
       if (options)
-        out.implicit(node, merged([out.expression(optionNamed(options, 'filters')), instanceOf(options, out)]));
+        out.implicit(node, merged([out.expression(propertyNamed(options, 'filters')), instanceOf(options, out)]));
     });
     await new Template(file, isTyped ? vueTypeScript : vueJavaScript, tags).read(scope, block.children);
   }
@@ -72,4 +76,5 @@ export const vue: Language = {
   role: 'code',
   host: { read, nameOf: componentName },
   linking,
+  autoImports,
 };

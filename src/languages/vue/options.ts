@@ -1,6 +1,7 @@
 // Vue's Options API: the object that describes a component, and the instance that `this` and the template see.
+
+import { propertyNamed } from '../component/script.ts';
 import { type Expression, memberOf, object, resultOf } from '../expression.ts';
-import { keyOf } from '../javascript/expressions.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 
@@ -36,10 +37,6 @@ export function declaratorsOf(script: Node): Node[] {
   );
 }
 
-export function optionNamed(options: Node | undefined, name: string): Node | undefined {
-  return options?.children.find((part) => part.type === 'pair' && keyOf(part.field('key')) === name)?.field('value');
-}
-
 /** What a component with these options has as members. The last that has a name wins. */
 export function membersOfOptions(options: Expression): Expression[] {
   return [
@@ -52,18 +49,32 @@ export const merged = (all: readonly Expression[]): Expression => object(all.map
 
 /** The component's instance, with what its base and mixins add. */
 export function instanceOf(options: Node, out: Recorder): Expression {
-  const sources = [optionNamed(options, 'extends'), ...(optionNamed(options, 'mixins')?.children ?? []), options];
+  const sources = [propertyNamed(options, 'extends'), ...(propertyNamed(options, 'mixins')?.children ?? []), options];
   return merged(sources.flatMap((source) => (source ? membersOfOptions(out.expression(source)) : [])));
 }
 
-/** The options of the component whose instance `this` means at the node. */
+/** The options of the component or store whose instance `this` means at the node. */
 export function optionsAround(node: Node): Node | undefined {
   const holder = node.within('function_expression', 'function_declaration', 'method_definition', 'class_body');
   // A method lies in the options or in a group, and a getter or a watcher's handler one level deeper.
   for (let outer = holder?.parent; outer?.type === 'pair' || outer?.type === 'object'; outer = outer.parent) {
     if (outer.type !== 'object') continue;
-    const hasGroup = optionNamed(outer, 'methods') ?? optionNamed(outer, 'computed') ?? optionNamed(outer, 'mixins');
-    if (hasGroup || definedOptions(outer.parent?.parent) === outer) return outer;
+    const hasGroup =
+      propertyNamed(outer, 'methods') ?? propertyNamed(outer, 'computed') ?? propertyNamed(outer, 'mixins');
+    const call = outer.parent?.parent;
+    if (hasGroup || definedOptions(call) === outer || storeDefinition(call) === outer) return outer;
   }
   return undefined;
+}
+
+/** The object or function that describes a Pinia store, if the node is a call of `defineStore`. */
+export function storeDefinition(call: Node | undefined): Node | undefined {
+  const callee = call?.type === 'call_expression' ? call.field('function') : undefined;
+  return callee?.startsWith('defineStore') ? call?.field('arguments')?.child('object', 'arrow_function') : undefined;
+}
+
+export function storeOf(definition: Node, out: Recorder): Expression {
+  const value = out.expression(definition);
+  if (definition.type !== 'object') return resultOf(value);
+  return merged([resultOf(memberOf(value, 'state')), memberOf(value, 'getters'), memberOf(value, 'actions')]);
 }

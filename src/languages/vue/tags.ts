@@ -1,16 +1,17 @@
 // Which component a tag in a Vue template stands for.
 import type { Component } from '../component/blocks.ts';
 import { camelCase, pascalCase } from '../component/names.ts';
+import { propertyNamed } from '../component/script.ts';
 import { either, globalName, moduleNamed } from '../expression.ts';
 import { keyOf, stringOf } from '../javascript/expressions.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
-import { declaratorsOf, optionNamed } from './options.ts';
+import { declaratorsOf } from './options.ts';
 
 /** The module in `() => import('./A.vue')`, also where `defineAsyncComponent` or its `loader` holds that. */
 function lazyModule(node: Node | undefined): string | undefined {
   if (node?.type === 'arrow_function') return lazyModule(node.field('body'));
-  if (node?.type === 'object') return lazyModule(optionNamed(node, 'loader') ?? optionNamed(node, 'component'));
+  if (node?.type === 'object') return lazyModule(propertyNamed(node, 'loader') ?? propertyNamed(node, 'component'));
   if (node?.type !== 'call_expression') return undefined;
   const argument = node.field('arguments')?.first;
   return node.field('function')?.type === 'import' ? stringOf(argument) : lazyModule(argument);
@@ -38,10 +39,16 @@ export class Tags {
     this.#component = component;
     for (const script of scripts) {
       for (const { text } of importedValues(script)) this.#declared.set(text, undefined);
-      for (const declaration of [...declaratorsOf(script), ...script.all('function_declaration')])
-        this.#declared.set(declaration.field('name')?.text ?? '', declaration.field('value'));
+      for (const declaration of [...declaratorsOf(script), ...script.all('function_declaration')]) {
+        const name = declaration.field('name');
+        for (const part of name?.type === 'object_pattern' ? name.children : [name])
+          this.#declared.set(
+            (part?.field('value') ?? part?.field('left') ?? part)?.text ?? '',
+            declaration.field('value') ?? declaration,
+          );
+      }
     }
-    for (const entry of optionNamed(options, 'components')?.children ?? [])
+    for (const entry of propertyNamed(options, 'components')?.children ?? [])
       this.#registered.set(pascalCase(keyOf(entry.field('key') ?? entry)), entry.field('value') ?? entry);
   }
 

@@ -4,7 +4,7 @@ import { TemplateCode } from '../component/template-code.ts';
 import { element as elementOf } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Language } from '../language.ts';
-import { type Attribute, type Element, nameRange, type Part, textOf } from '../markup/scan.ts';
+import { type Attribute, type Element, inside, nameRange, type Part, rangeOfGroup, textOf } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
 import type { Tags } from './tags.ts';
 
@@ -30,7 +30,7 @@ export class Template {
 
   async read(parent: Node, parts: readonly Part[]): Promise<void> {
     for (const part of parts) {
-      if (part.kind === 'code') await this.#withFilters(parent, { start: part.start + 2, end: part.end - 2 });
+      if (part.kind === 'code') await this.#withFilters(parent, inside(inside(part)));
       else if (!part.attributes.some(({ name }) => name === 'v-pre')) await this.#element(parent, part);
     }
   }
@@ -52,8 +52,8 @@ export class Template {
       return this.#code.declare(directive ? content : element, value);
     if (!directive) return;
 
-    const argument = /\[(.+)\]/.exec(name);
-    if (argument) await this.#code.expression(element, inner(start + argument.index, argument[0]));
+    const argument = rangeOfGroup(/\[(.+)\]/d.exec(name), 1, start);
+    if (argument) await this.#code.expression(element, argument);
     const custom = `v${pascalCase(directive)}`;
     if (this.#tags.isDeclared(custom)) this.#useName(element, attribute, custom);
     if (!value) {
@@ -84,8 +84,10 @@ export class Template {
     const list = await this.#code.expression(element.parent ?? element, source);
     const alias = text.slice(0, keyword.index).trim();
     const start = value.start + text.indexOf(alias);
-    const pattern = alias.startsWith('(') ? inner(start, alias) : { start, end: start + alias.length };
-    await this.#code.declare(element, pattern, (out) => elementOf(out.expression(list)));
+    const pattern = { start, end: start + alias.length };
+    await this.#code.declare(element, alias.startsWith('(') ? inside(pattern) : pattern, (out) =>
+      elementOf(out.expression(list)),
+    );
   }
 
   /** Vue 2's `value | format` parses as a bitwise operation, and calls the filter. */
@@ -97,6 +99,3 @@ export class Template {
     }
   }
 }
-
-/** The range inside the brackets of a text that starts at the offset. */
-const inner = (start: number, text: string): Range => ({ start: start + 1, end: start + text.length - 1 });

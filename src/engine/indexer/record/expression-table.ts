@@ -98,7 +98,8 @@ export class ExpressionTable {
       case OP.expected:
         return this.idOf(this.#expectedOf(node) ?? UNKNOWN);
       case OP.function: {
-        const { result, returned = [] } = expression.scope?.function ?? {};
+        if (!expression.scope) return this.#write(op, 0, operands.map(this.idOf, this));
+        const { result, returned = [] } = expression.scope.function ?? {};
         return this.#write(op, Number(label), [this.idOf(result ?? guess(returned)), ...operands.map(this.idOf, this)]);
       }
       default:

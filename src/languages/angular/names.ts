@@ -1,0 +1,15 @@
+// The global names under which decorated classes offer themselves, and by which templates find them.
+import { globalName } from '../expression.ts';
+
+/** `app-card`, `[appTooltip]` or `button[appSubmit]`. */
+export const selectorName = (selector: string): string => globalName(`selector ${selector}`);
+
+export const pipeName = (name: string): string => globalName(`pipe ${name}`);
+
+/** The `transform` method of that pipe. */
+export const transformName = (name: string): string => globalName(`transform ${name}`);
+
+/** The instance of the component whose `templateUrl` ends in that file name. */
+export const ownerName = (fileName: string): string => globalName(`owner ${fileName}`);
+
+export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
