@@ -4,12 +4,12 @@ import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { autoImportNames } from './auto-imports.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
+import { mayBe } from './guesses.ts';
 import { containerOf, isSubtype, overridersOf, overrides, subtypesOf } from './hierarchy.ts';
 import { definitionsOf, partsOf } from './namespaces.ts';
-import { takes } from './overloads.ts';
 import { type Certainty, type Resolution, resolveSite } from './sites.ts';
 import { isWithin, type Place, type Sym, symbolsIn } from './symbol.ts';
-import type { Instance, Values } from './value.ts';
+import type { Instance } from './value.ts';
 
 export interface Edge {
   from: Place;
@@ -47,32 +47,6 @@ function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | u
   if (!receiver || !overrides(graph, member, declared)) return false;
   const type = containerOf(graph, member);
   return !!type && isSubtype(graph, type, receiver.symbol);
-}
-
-/** Whether a member that was not found on these values could still be this one. */
-function mayBe(graph: Graph, member: Sym, file: IndexedFile, site: Site, receivers: Values): boolean {
-  const { kind } = member.definition;
-  if ((kind !== 'method' && kind !== 'field') || linkingOf(member.file).family !== linkingOf(file).family) return false;
-  const links = graph.links(file);
-  if (
-    site.kind === SITE.call &&
-    links.label(site.expressionId) === 1 &&
-    !takes(graph, member, links.operands(site.expressionId).length - 1)
-  )
-    return false;
-  // An alias in which the member was not found stands for a type that could not be worked out.
-  const known = receivers.filter(
-    (value) => value.kind === 'instance' && !value.guessed && value.symbol.definition.kind !== 'type',
-  );
-  const type = containerOf(graph, member);
-  // A mixin calls members of whichever class it joins.
-  return (
-    known.length === 0 ||
-    known.some(
-      (value) =>
-        value.kind === 'instance' && (value.origin === 'self' || (type && isSubtype(graph, type, value.symbol))),
-    )
-  );
 }
 
 /** The names under which code may reach the symbol: its own, its aliases, and for a constructor those of its types. */

@@ -1,14 +1,18 @@
 // The symbols or files that a reference means to the graph.
+
 import type { Call } from '../../core/call.ts';
 import { definitionAt } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { someOf } from '../../core/phrases.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { resolveTarget } from '../reading/target.ts';
 import type { Graph } from './graph.ts';
 import { definitionsOf } from './namespaces.ts';
-import { type Place, type Sym, symbolsIn } from './symbol.ts';
+import { findOccurrences } from './occurrences.ts';
+import { type Place, refOf, type Sym, symbolsIn } from './symbol.ts';
 
 /** The definition whose name is on the line, else the innermost that holds it. */
 function symbolAt(file: IndexedFile, line: number): Sym | undefined {
@@ -26,7 +30,34 @@ function withoutRepeats(graph: Graph, symbols: readonly Sym[]): Sym[] {
   return [...all].filter((symbol) => !definitionsOf(graph, symbol).some((defined) => all.has(defined)));
 }
 
-export async function placesOf(project: Project, graph: Graph, reference: string, call: Call): Promise<Place[]> {
+/** A name is found whatever its case and separators, unless the project spells something else in exactly that way. */
+async function spellingGaps(graph: Graph, reference: string, symbols: readonly Sym[]): Promise<Gap[]> {
+  if (symbols.length === 0 || symbols.some(({ definition }) => reference.includes(definition.name))) return [];
+  const written = reference.match(/[\p{L}\p{N}_]+/gu)?.at(-1) ?? reference;
+  const [first] = await findOccurrences(graph, [written]);
+  const nearest = someOf([...new Set(symbols.map(refOf))]);
+  if (!first) return [{ code: 'other-spelling', message: `Nothing is spelled ${written}, so this is for ${nearest}.` }];
+  throw new LoreError(
+    'not-found',
+    `No definition is named ${written}, though ${first.file.path}:${first.line} holds that word. \`search\` with mode "text" lists such lines. Spelled otherwise: ${nearest}.`,
+  );
+}
+
+function wholeFileGap({ path, facts }: IndexedFile, line: number): Gap {
+  const cause = facts.summary.flaw ? 'The parser lost part of' : 'No definition holds that line of';
+  return {
+    code: 'whole-file',
+    message: `${cause} ${path}, so this answers for the whole file and not for line ${line}.`,
+  };
+}
+
+/** `gaps` say where the places are not quite what was asked for. */
+export async function placesOf(
+  project: Project,
+  graph: Graph,
+  reference: string,
+  call: Call,
+): Promise<{ places: Place[]; gaps: Gap[] }> {
   const { snapshot } = graph;
   const target = await resolveTarget(
     project,
@@ -47,27 +78,27 @@ export async function placesOf(project: Project, graph: Graph, reference: string
   };
   const same = (file: IndexedFile, { name, line }: Sym['definition']): Sym[] =>
     symbolsIn(file).filter(({ definition }) => definition.name === name && definition.line === line);
+  const named = async (found: readonly Sym[]): Promise<{ places: Place[]; gaps: Gap[] }> => ({
+    places: withoutRepeats(graph, found),
+    gaps: await spellingGaps(graph, reference, found),
+  });
   switch (target.kind) {
     case 'folder':
-      return graph.files.filter(({ path }) => path.startsWith(target.path && `${target.path}/`));
+      return { places: graph.files.filter(({ path }) => path.startsWith(target.path && `${target.path}/`)), gaps: [] };
     case 'name':
-      return withoutRepeats(
-        graph,
-        target.symbols.flatMap(({ file, definition }) => same(indexed(file.path), definition)),
-      );
+      return named(target.symbols.flatMap(({ file, definition }) => same(indexed(file.path), definition)));
     case 'file':
-      return [indexed(target.file.path)];
+      return { places: [indexed(target.file.path)], gaps: [] };
     case 'definitions':
-      return withoutRepeats(
-        graph,
-        target.definitions.flatMap((definition) => same(indexed(target.file.path), definition)),
-      );
+      return named(target.definitions.flatMap((definition) => same(indexed(target.file.path), definition)));
     case 'lines': {
       const file = indexed(target.file.path);
       const { startLine, endLine } = target.span;
       const inside = symbolsIn(file).filter(({ definition: { line } }) => startLine < line && line <= endLine);
       const symbols = [symbolAt(file, startLine) ?? [], inside].flat();
-      return symbols.length > 0 ? symbols : [file];
+      return symbols.length > 0
+        ? { places: symbols, gaps: [] }
+        : { places: [file], gaps: [wholeFileGap(file, startLine)] };
     }
   }
 }

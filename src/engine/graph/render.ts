@@ -4,6 +4,7 @@ import type { Budget } from '../../core/budget.ts';
 import { numbered } from '../../core/listing.ts';
 import { renderPage } from '../../core/pages.ts';
 import { nameIn } from '../../core/references.ts';
+import { renderAccount } from './render-account.ts';
 import type { Direction, TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
 
 const TITLES: Record<Direction, string> = {
@@ -16,7 +17,7 @@ const TITLES: Record<Direction, string> = {
   tests: 'Tests that reach',
 };
 /** Guesses are shown only in part unless they are paged to. */
-const GUESSES_SHOWN = 8;
+const GUESSES_SHOWN = 5;
 const TESTS_SHOWN = 20;
 
 const isGuess = ({ certainty, through }: TraceEdge): boolean => certainty === 'possible' && !through;
@@ -72,9 +73,20 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
   const heading =
     request.to === undefined ? `${TITLES[request.direction]} ${subject}` : `Path from ${subject} to ${request.to}`;
   budget.charge([heading, ...remarks, ` (${possible} of them possible)`].join('\n'));
+  const account = request.cursor ? [] : renderAccount(result, request, budget);
   if (total === 0) {
     const isPartial = gaps.some(({ code }) => code === 'indexing' || code === 'not-linked' || code === 'too-many');
-    return [`${heading}: ${isPartial ? 'not known; see the note.' : 'none found.'}`, ...remarks].join('\n');
+    const hasLeads = result.otherUses.length > 0 || result.sums.some(({ counts }) => counts.mention);
+    const verdict = isPartial
+      ? 'not known; see the note.'
+      : hasLeads
+        ? 'no call is linked, but see below.'
+        : 'none found.';
+    return [
+      `${heading}: ${verdict.replace('call', request.direction === 'callers' ? 'call' : 'use')}`,
+      ...remarks,
+      ...account,
+    ].join('\n');
   }
   const guesses = edges.filter(isGuess);
   const isTests = request.direction === 'tests' && request.to === undefined;
@@ -82,5 +94,7 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
   const shown = request.cursor || request.limit ? edges : edges.slice(0, most);
   const blocks = shown.map((edge, index) => edgeBlock(edge, shown[index - 1], request, targets));
   const page = renderPage(blocks, result, budget, isTests ? 'test' : request.to === undefined ? 'place' : 'step');
-  return [`${heading}:`, `${page}${possible > 0 ? ` (${possible} only possible)` : ''}`, ...remarks].join('\n');
+  return [`${heading}:`, `${page}${possible > 0 ? ` (${possible} only possible)` : ''}`, ...remarks, ...account].join(
+    '\n',
+  );
 }

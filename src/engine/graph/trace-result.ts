@@ -1,6 +1,7 @@
 // What `trace` takes and gives.
 import type { Gap } from '../../core/gaps.ts';
 import type { Page } from '../../core/pages.ts';
+import type { OccurrenceKind } from './explanation.ts';
 import type { Certainty } from './sites.ts';
 
 export const DIRECTIONS = [
@@ -39,6 +40,23 @@ export interface TraceEdge {
   through?: string;
 }
 
+/** A line that holds the name, and that no edge or other definition explains. */
+export interface Mention {
+  path: string;
+  line: number;
+  text: string;
+  reason: string;
+}
+
+/** How the lines that hold a name as a whole word divide up. The counts add up to `total`. */
+export interface LineSums {
+  name: string;
+  total: number;
+  counts: Partial<Record<OccurrenceKind, number>>;
+  /** The definitions behind the count of `other-definition`, the most used first. */
+  others: string[];
+}
+
 export interface TraceResult extends Page {
   /** What the target was taken to mean. */
   targets: string[];
@@ -47,7 +65,13 @@ export interface TraceResult extends Page {
   edges: TraceEdge[];
   /** How many of all the edges are `possible`. They come last, except among tests. */
   possible: number;
-  /** Facts about what was not listed, such as uses that are not calls. */
+  /** For `callers`: the first of the sure uses that are not calls. */
+  otherUses: TraceEdge[];
+  /** The likeliest first, at most `limit`. Only `references` adds plain text and comments, at the end. */
+  mentions: Mention[];
+  /** For the callers or references of a definition: its name, then each alias. */
+  sums: LineSums[];
+  /** Facts about what was not listed. */
   remarks: string[];
   gaps: Gap[];
 }

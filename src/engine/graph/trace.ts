@@ -2,7 +2,7 @@
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { pageOf } from '../../core/pages.ts';
-import { count, someOf } from '../../core/phrases.ts';
+import { someOf } from '../../core/phrases.ts';
 import { spanText } from '../../core/references.ts';
 import { clip } from '../../core/text.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
@@ -15,14 +15,16 @@ import { importsOf } from './imports.ts';
 import { openGraph } from './open.ts';
 import { placesOf } from './places.ts';
 import { CERTAINTIES } from './sites.ts';
-import { fileOf, isWithin, type Place, refOf } from './symbol.ts';
+import { fileOf, isSymbol, isWithin, type Place, refOf } from './symbol.ts';
 import { testEdges } from './tests.ts';
+import { describeMention, unsearchedGaps, withAccount } from './trace-account.ts';
 import type { TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
-import { TRAVERSALS, type Traversal, usesOf } from './traversals.ts';
+import { TRAVERSALS, type Traversal } from './traversals.ts';
 
 type Reached = Edge & { depth: number };
 
 const MOST_TARGETS = 5;
+const MOST_OTHER_USES = 3;
 const MOST_VISITED = 400;
 const MOST_VISITED_FOR_PATH = 4000;
 
@@ -123,19 +125,8 @@ function remarksOn(
       ? [`From outside the project: ${someOf([...new Set(outside.map(({ specifier }) => specifier))], 20)}.`]
       : [];
   }
-  const symbols = places.filter((place) => 'definition' in place);
-  if (direction !== 'callers' || edges.some(({ kind }) => kind === 'reference')) return [];
-  const passed = symbols
-    .flatMap((symbol) => usesOf(graph, symbol))
-    .filter(({ kind, certainty }) => kind === 'reference' && certainty !== 'possible');
-  const where = someOf([...new Set(passed.map(({ file, line }) => `${file.path}:${line}`))], 2);
-  const isHooked = edges.length === 0 && symbols.some((symbol) => hasTrait(graph, symbol, 'hooked'));
-  return [
-    ...(passed.length > 0
-      ? [`Used without a call in ${count(passed.length, 'place')} (direction references): ${where}.`]
-      : []),
-    ...(isHooked ? ['A framework or the runtime may call it.'] : []),
-  ];
+  const isHooked = places.some((place) => isSymbol(place) && hasTrait(graph, place, 'hooked'));
+  return direction === 'callers' && edges.length === 0 && isHooked ? ['A framework or the runtime may call it.'] : [];
 }
 
 function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
@@ -182,7 +173,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   const { to } = request;
   const inScope = pathFilter(project.root, request.path);
   const graph = await openGraph(project, call, request.revision);
-  const places = await placesOf(project, graph, request.target, call);
+  const { places, gaps: targetGaps } = await placesOf(project, graph, request.target, call);
   const symbols = places.filter((place) => 'definition' in place);
   if (symbols.length > MOST_TARGETS && new Set(symbols.map(({ file }) => file)).size > 1) {
     const candidates = symbols.map(
@@ -194,6 +185,9 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       candidates: items,
       edges: [],
       possible: 0,
+      otherUses: [],
+      mentions: [],
+      sums: [],
       remarks: [],
       ...page,
       gaps: [...graph.snapshot.gaps],
@@ -202,15 +196,35 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   const { reached, cut } =
     to === undefined
       ? await follow(graph, places, request)
-      : pathBetween(graph, places, await placesOf(project, graph, to, call));
-  const all = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
-  const { items, ...page } = pageOf(all, request.cursor, request.limit ?? 100);
+      : pathBetween(graph, places, (await placesOf(project, graph, to, call)).places);
+  const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
+  const limit = request.limit ?? 100;
+  const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && symbols.length > 0;
+  const {
+    edges: all,
+    otherUses,
+    mentions,
+    sums,
+  } = isAccounted
+    ? await withAccount(graph, symbols, found, request.direction === 'references', inScope)
+    : { edges: found, otherUses: [], mentions: [], sums: [] };
+  const { items, ...page } = pageOf(all, request.cursor, limit);
   return {
     targets: places.length > MOST_TARGETS ? [request.target] : [...new Set(places.map(refOf))],
     edges: await describeEdges(graph, items),
     possible: all.filter(({ certainty }) => certainty === 'possible').length,
+    otherUses: await describeEdges(
+      graph,
+      otherUses.slice(0, MOST_OTHER_USES).map((edge) => ({ ...edge, depth: 1 })),
+    ),
+    mentions: mentions.slice(0, limit).map(describeMention),
+    sums,
     remarks: to === undefined ? remarksOn(graph, places, request, all) : [],
     ...page,
-    gaps: gapsOf(graph, places, cut),
+    gaps: [
+      ...targetGaps,
+      ...gapsOf(graph, places, cut),
+      ...(isAccounted ? unsearchedGaps(project, graph, inScope) : []),
+    ],
   };
 }

@@ -1,10 +1,11 @@
 // Which code could mean a definition at all, whether or not the linker finds that it does.
 import { wordsOf } from '../../core/words.ts';
 import { CAUTIOUS_RULES, type DeadCodeRules } from '../../languages/dead-code-rules.ts';
+import { SITE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { type Graph, hasTrait, linkingOf } from './graph.ts';
+import { type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
 import { namespacesOf } from './namespaces.ts';
-import type { Sym } from './symbol.ts';
+import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
 
 const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
@@ -24,9 +25,21 @@ export function isGlobalScript(graph: Graph, file: IndexedFile): boolean {
   return imports.length + exports.length === 0;
 }
 
-export function isPrivate(graph: Graph, symbol: Sym): boolean {
-  return deadCodeRulesOf(symbol.file).privacy !== 'none' && !hasTrait(graph, symbol, 'exported');
-}
+export const isPrivate = memoizePerGraph((graph, symbol: Sym): boolean => {
+  const { file, definition } = symbol;
+  const { privacy } = deadCodeRulesOf(file);
+  if (privacy === 'none' || hasTrait(graph, symbol, 'exported')) return false;
+  if (privacy === 'namespace') return true;
+  const holder = parentOf(symbol)?.definition.kind;
+  if (holder === 'class') return true;
+  // A member of an object goes wherever the object goes, and a file may hand out anything that it uses as a value.
+  if (definition.owner || definition.kind === 'method' || definition.kind === 'field') return false;
+  if (!holder && isGlobalScript(graph, file)) return false;
+  return graph
+    .links(file)
+    .sites(definition.name)
+    .every(({ kind }) => kind === SITE.call);
+});
 
 /** Whether the language lets code in that file refer to the definition. */
 export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {

@@ -125,10 +125,15 @@ export async function changeOf(project: Project, scope: Scope, call: Call): Prom
   if (targets.length > 0 && !pull) {
     const graph = await openGraph(project, call);
     const places: Place[] = [];
-    for (const target of targets) places.push(...(await placesOf(project, graph, target, call)));
+    const gaps: Gap[] = [];
+    for (const target of targets) {
+      const found = await placesOf(project, graph, target, call);
+      places.push(...found.places);
+      gaps.push(...found.gaps);
+    }
     if (places.length === 0 && graph.snapshot.gaps.length === 0)
       throw new LoreError('not-found', `There is no code in ${someOf(targets)}. Name a file or a symbol.`);
-    return targetChange(graph, 'the targets', places, []);
+    return targetChange(graph, 'the targets', places, gaps);
   }
   const comparison = await comparisonOf(project, pull ? { pr: Number(pull) } : scope, call);
   if ('diff' in comparison) return diffChange(project, comparison, call);

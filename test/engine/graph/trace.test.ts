@@ -63,7 +63,9 @@ test('callers are found through every way of importing, and none is made up', as
   expect((await lore.trace({ target: 'shout', direction: 'references' })).edges).toMatchObject([
     { from: 'src/words.ts#loud', kind: 'reference', certainty: 'exact' },
   ]);
-  expect((await lore.trace({ target: 'shout' })).remarks.join()).toContain('src/words.ts:3');
+  expect((await lore.trace({ target: 'shout' })).otherUses).toMatchObject([
+    { site: { path: 'src/words.ts', line: 3 } },
+  ]);
 });
 
 test('each direction, several steps, a path, and pages', async () => {

@@ -1,0 +1,91 @@
+// Explains a use of a name that the linker did not bind to the target: what is it instead, and is that certain?
+import { isType } from '../../core/definitions.ts';
+import { OP } from '../../languages/expression.ts';
+import { type Links, SITE, type Site } from '../indexer/links.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { nameOf } from '../indexer/symbols.ts';
+import { type Explanation, mention } from './explanation.ts';
+import { type Graph, linkingOf } from './graph.ts';
+import { containerOf } from './hierarchy.ts';
+import { importsOf } from './imports.ts';
+import { contents } from './members.ts';
+import { resolveSite } from './sites.ts';
+import type { Sym } from './symbol.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague } from './visibility.ts';
+
+const LIBRARY: Explanation = { kind: 'library' };
+const OTHER_CODE: Explanation = { kind: 'other-code' };
+
+/** The start of a chain of members such as `a.b.c`. */
+function rootOf(links: Links, expressionId: number): number {
+  let root = expressionId;
+  while (links.op(root) === OP.member) root = links.operands(root)[0] ?? 0;
+  return root;
+}
+
+/** Whether an import that was not resolved may be the project's own, behind an alias or a source root that is not known. */
+function mayLeadTo(specifier: string, { path }: IndexedFile): boolean {
+  const parts = specifier.split(/[/.:\\]+/).filter(Boolean);
+  const own = path.replace(/\.\w+$/, '').split('/');
+  return /^(?:[.~$#]|@\/)/.test(specifier) || own.includes(parts.at(-1) ?? '');
+}
+
+function isMember(graph: Graph, symbol: Sym): boolean {
+  const { kind } = symbol.definition;
+  return kind === 'method' || kind === 'field' || (!isType(kind) && containerOf(graph, symbol) !== undefined);
+}
+
+function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, symbol: Sym): Explanation {
+  const links = graph.links(file);
+  const { name } = symbol.definition;
+  const holder = links.operands(access)[0] ?? 0;
+  const receivers = contents(graph, graph.evaluate(file, holder));
+  const isOutside = receivers.length > 0 && receivers.every(({ kind }) => kind === 'foreign');
+  const isOpen = receivers.length === 0 || receivers.some(isVague);
+  if (!isMember(graph, symbol)) {
+    // A function may be reached through its module, once something of unknown type holds that.
+    const isImported = file === symbol.file || importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
+    const isInModule = receivers.some(({ kind }) => kind === 'module');
+    if (isInModule || (isOpen && (isImported || isDistinctive(name))))
+      return mention('a member of a value that was not followed');
+    return isOutside ? LIBRARY : OTHER_CODE;
+  }
+  if (receivers.some(isVague)) return mention('the type of the value is not known');
+  if (!isOutside)
+    return receivers.some(({ guessed }) => guessed) ? mention('the type of the value is not certain') : OTHER_CODE;
+  // A library may hand back one of the project's objects, as with `request.user.profile`.
+  const isHandedBack = receivers.some((value) => value.kind === 'foreign' && (value.isMember || value.guessed));
+  const isFromModule = links.op(rootOf(links, holder)) === OP.module;
+  return isDistinctive(name) || (isHandedBack && !isFromModule) ? mention('the value comes from a library') : LIBRARY;
+}
+
+export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol: Sym): Explanation {
+  const { targets } = resolveSite(graph, file, site);
+  const sees = canSee(graph, file, symbol);
+  const [target] = targets;
+  if (target) {
+    const isOverload = nameOf(target.symbol) === nameOf(symbol);
+    const isUnsure = sees && isOverload && targets.every(({ certainty }) => certainty !== 'exact');
+    return isUnsure
+      ? mention('linked to another definition of this name, but not surely')
+      : { kind: 'other-definition', other: target.symbol };
+  }
+  const links = graph.links(file);
+  if (!sees) {
+    const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
+    return isForeign && isDistinctive(site.name) ? mention('in another language') : OTHER_CODE;
+  }
+  const used = site.kind === SITE.call ? (links.operands(site.expressionId)[0] ?? 0) : site.expressionId;
+  const root = rootOf(links, used);
+  if (links.op(root) === OP.module && !graph.resolve(links.name(root), file)) {
+    const specifier = links.name(root);
+    if (mayLeadTo(specifier, symbol.file)) return mention(`the import of ${specifier} was not resolved`);
+    if (!isMember(graph, symbol)) return LIBRARY;
+  }
+  if (links.op(used) === OP.member) return explainMemberAccess(graph, file, used, symbol);
+  if (links.op(used) === OP.module) return OTHER_CODE;
+  const isInClassBody =
+    file === symbol.file && deadCodeRulesOf(file).classBodyScope && site.from === symbol.definition.parent;
+  if (isMember(graph, symbol) && !linkingOf(file).implicitSelf && !isInClassBody) return LIBRARY;
+  return mention('the name was not resolved here');
+}

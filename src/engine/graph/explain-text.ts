@@ -1,0 +1,110 @@
+// Explains an occurrence for which the linker has no site: in a comment, a string, a key, or a file with no grammar.
+import { isData, isType } from '../../core/definitions.ts';
+import { WORD_ROLE } from '../indexer/word-roles.ts';
+import { type Explanation, mention } from './explanation.ts';
+import { type Graph, linkingOf } from './graph.ts';
+import type { Occurrence } from './occurrences.ts';
+import type { Sym } from './symbol.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate } from './visibility.ts';
+
+/** The text on either side of the name. */
+interface Context {
+  before: string;
+  after: string;
+}
+
+const CONTEXT_LENGTH = 120;
+const TEXT: Explanation = { kind: 'text' };
+/** Data that may hold code all the same. */
+const PAGE = /\.(?:html?|ipynb|mdx)$/;
+/** Comments that a compiler or type checker reads. */
+const DIRECTIVE = /^\s*\/\/(?:export|go:linkname) |@(?!link)\w+ *\{[^}]*$|# type:/;
+
+export function contextOf({ name, text, column }: Occurrence): Context {
+  const end = column + name.length;
+  return {
+    before: text.slice(Math.max(0, column - CONTEXT_LENGTH), column),
+    after: text.slice(end, end + CONTEXT_LENGTH),
+  };
+}
+
+/** As in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol `:flush`. */
+const isWholeString = ({ before, after }: Context): boolean =>
+  (/["'`](?:[\w./:#@\\-]*[.:#@\\])?$/.test(before) && /^["'`]/.test(after)) ||
+  (/(?:^|[^:\w]):$/.test(before) && !/^[:/]/.test(after));
+
+const isAccessed = ({ before }: Context): boolean => /(?:[\w)\]?]\.|->|::)$/.test(before);
+
+const isCalled = ({ after }: Context): boolean => after.startsWith('(');
+
+/** Inside the delimiters of a template's expression or tag, or in an attribute that holds code. */
+const isInTemplateCode = ({ before }: Context): boolean =>
+  /(?:\{[{%]|<%|[$#]\{|<\?)(?:(?![}%?][}>])[^}])*$|(?:[@:#([]|\bv-|\bx-|\bon|\bng-)[\w.:)\]-]+="[^"]*$|=\{[^}]*$/.test(
+    before,
+  );
+
+/** Between other words, or a part of a path or of a name with dashes. */
+const isInPhrase = ({ before, after }: Context): boolean =>
+  /(?:\p{L}[ -]|\/)$/u.test(before) || /^(?:[ -]\p{L}|\/)/u.test(after);
+
+function isReflected(symbol: Sym): boolean {
+  const { reflects } = deadCodeRulesOf(symbol.file);
+  return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
+}
+
+function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
+  const { file, name, line } = occurrence;
+  const context = contextOf(occurrence);
+  if (file.facts.definitions.some((definition) => definition.kind === 'test' && definition.line === line)) return TEXT;
+  const sees = canSee(graph, file, symbol);
+  if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
+  if (isInTemplateCode(context)) return mention('in a template string');
+  if (!isWholeString(context)) return TEXT;
+  return isReflected(symbol) || isDistinctive(name) ? mention('a string that may name it') : TEXT;
+}
+
+function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
+  const { file, name } = occurrence;
+  const { role } = file.language;
+  const isPage = PAGE.test(file.path);
+  if (!isPage && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
+  if (!isPage && (role === 'data' || file.purpose === 'data')) return TEXT;
+  // Only assembly reaches what is private to compiled code.
+  if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
+  const context = contextOf(occurrence);
+  const isCode = isAccessed(context) || isCalled(context) || isInTemplateCode(context);
+  if (role === 'settings') {
+    const isValue = /\S[:#]$|[:=] *["']?$|- $/.test(context.before) && /^["']?,?\s*$/.test(context.after);
+    const isNamed = isDistinctive(name) || isCode || (isValue && isReflected(symbol));
+    return isNamed ? mention('in a setting') : TEXT;
+  }
+  if (role === 'code') return mention('this file is minified or too costly to parse');
+  const mayBeCode = role === 'unknown' && !(isInPhrase(context) && /^\s*(?:<|[A-Z][a-z]* )/.test(occurrence.text));
+  return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
+}
+
+export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
+  const { file, role, name } = occurrence;
+  if (!file.facts.summary.namespaces) return inFileWithoutGrammar(graph, occurrence, symbol);
+  const { kind, parent } = symbol.definition;
+  const context = contextOf(occurrence);
+  const sees = canSee(graph, file, symbol);
+  if (role === WORD_ROLE.comment)
+    return sees && DIRECTIVE.test(context.before) ? mention('in a comment that a tool reads') : { kind: 'comment' };
+  if (role === WORD_ROLE.string) return inString(graph, occurrence, symbol);
+  if (role === WORD_ROLE.keyword) return { kind: 'key' };
+  if (!sees) {
+    const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
+    const mayBind = isForeign && isDistinctive(name) && role !== WORD_ROLE.local;
+    if (mayBind) return mention('in another language');
+    return { kind: role === WORD_ROLE.local ? 'local' : role === WORD_ROLE.label ? 'key' : 'other-code' };
+  }
+  if (role === WORD_ROLE.local) {
+    const isCallable = !isData(kind) && (parent < 0 || isType(kind) || !!linkingOf(file).implicitSelf);
+    if (isCallable && isCalled(context)) return mention('calls a local variable of this name');
+    return { kind: 'local' };
+  }
+  if (role !== WORD_ROLE.label) return mention('in code that could not be parsed');
+  if (kind === 'field') return mention('a key or keyword argument of this name');
+  return isAccessed(context) ? mention('in syntax that is not followed') : { kind: 'key' };
+}

@@ -1,0 +1,37 @@
+// What an occurrence of a definition's name can turn out to be.
+import type { Edge } from './edges.ts';
+import type { Sym } from './symbol.ts';
+
+/** A line with several occurrences counts as the first of these that it has. */
+export const OCCURRENCE_KINDS = [
+  // Uses of the target.
+  'call',
+  'reference',
+  'import',
+  // Doubts.
+  'possible',
+  'mention',
+  // The rest are explained as something else.
+  'definition',
+  'other-definition',
+  'library',
+  'other-code',
+  'local',
+  'key',
+  'text',
+  'comment',
+] as const;
+
+export type OccurrenceKind = (typeof OCCURRENCE_KINDS)[number];
+
+export interface Explanation {
+  kind: OccurrenceKind;
+  /** For a use, sure or possible. */
+  edge?: Edge;
+  /** For `other-definition`: the definition that it declares or uses. */
+  other?: Sym;
+  /** For a mention: why it is not linked. */
+  reason?: string;
+}
+
+export const mention = (reason: string): Explanation => ({ kind: 'mention', reason });

@@ -1,0 +1,81 @@
+// Finds each place where a name stands as a whole word, as `rg -w` does. Only masked text is read.
+import { IDENTIFIER } from '../../core/words.ts';
+import { batchesOf } from '../../platform/workspace/tree.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { positionOf, termsOf } from '../indexer/terms.ts';
+import { roleOfWord, WORD_CHARACTER, WORD_ROLE, type WordRole, wordStarts } from '../indexer/word-roles.ts';
+import type { Graph } from './graph.ts';
+
+export interface Occurrence {
+  name: string;
+  file: IndexedFile;
+  line: number;
+  /** In UTF-16 units, from 0. */
+  column: number;
+  /** The whole line, with secrets masked. */
+  text: string;
+  role: WordRole;
+}
+
+const BATCH_BYTES = 4_000_000;
+const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
+const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
+
+/** The index has a term for every identifier of every text file, so no file that holds the name is left out. */
+export function filesHolding({ snapshot }: Graph, names: readonly string[]): IndexedFile[] {
+  const termLists = names.map((name) => (name.match(IDENTIFIER) ?? []).flatMap(termsOf).reverse());
+  return snapshot.files.filter(({ facts }) =>
+    termLists.some((terms) => terms.every((term) => positionOf(facts.terms, term) > 0)),
+  );
+}
+
+function columnsOf(name: string, text: string): number[] {
+  const columns: number[] = [];
+  for (let column = text.indexOf(name); column >= 0; column = text.indexOf(name, column + 1)) {
+    const end = column + name.length;
+    const [before, after] = [text.slice(Math.max(0, column - 2), column), text.slice(end, end + 2)];
+    if (!ENDS_WITH_WORD.test(before) && !STARTS_WITH_WORD.test(after)) columns.push(column);
+  }
+  return columns;
+}
+
+/** Gives the role of the first word that starts at or after a column. Lines must be asked for in order. */
+export function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
+  if (!file.facts.summary.namespaces) return () => WORD_ROLE.unparsed;
+  let letters: string[] | undefined;
+  let current = { line: 0, indexes: new Map<number, number>() };
+  return (line, text, column) => {
+    letters ??= graph.links(file).stored.wordRoles.split('\n');
+    if (current.line !== line)
+      current = { line, indexes: new Map(wordStarts(text).map((start, index) => [start, index])) };
+    // A name may start with a sign, as `$cart` and `#total` do.
+    const index = current.indexes.get(column) ?? current.indexes.get(column + 1) ?? current.indexes.get(column + 2);
+    return index === undefined ? WORD_ROLE.unparsed : roleOfWord(letters[line - 1], index);
+  };
+}
+
+/** In the order of the files, then by line. */
+export async function findOccurrences(
+  graph: Graph,
+  names: readonly string[],
+  inScope: (path: string) => boolean = () => true,
+): Promise<Occurrence[]> {
+  const found: Occurrence[] = [];
+  const holders = filesHolding(graph, names).filter(({ path }) => inScope(path));
+  for (const batch of batchesOf(holders, BATCH_BYTES)) {
+    for (const [file, source] of await graph.snapshot.sources(batch)) {
+      const present = names.filter((name) => source.text.includes(name));
+      const roleAt = roleReader(graph, file);
+      for (const [index, text] of present.length > 0 ? source.lines.entries() : []) {
+        for (const name of present) {
+          for (const column of columnsOf(name, text)) {
+            // The roles describe the bytes that were indexed.
+            const role = source.isIndexed ? roleAt(index + 1, text, column) : WORD_ROLE.unparsed;
+            found.push({ name, file, line: index + 1, column, text, role });
+          }
+        }
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,106 @@
+// The part of a `trace` result that accounts for every line that holds the target's name.
+import type { Gap } from '../../core/gaps.ts';
+import { clip } from '../../core/text.ts';
+import type { Project } from '../../project/project.ts';
+import { skipGaps } from '../indexer/coverage.ts';
+import { nameOf } from '../indexer/symbols.ts';
+import { type Account, accountOf, type ExplainedOccurrence, linesOfAccount } from './account.ts';
+import type { Edge } from './edges.ts';
+import { mention, type OccurrenceKind } from './explanation.ts';
+import type { Graph } from './graph.ts';
+import { likelihoodOf } from './likelihood.ts';
+import { refOf, type Sym } from './symbol.ts';
+import type { LineSums, Mention } from './trace-result.ts';
+
+/** Lines that only `references` lists, after the real doubts. */
+const LISTED_TEXT: Partial<Record<OccurrenceKind, string>> = { text: 'plain text', comment: 'comment or prose' };
+
+export function describeMention({ file, line, text, column, kind, reason }: ExplainedOccurrence): Mention {
+  const indent = text.search(/\S/);
+  return {
+    path: file.path,
+    line,
+    text: clip(text.trim(), 160, column - indent),
+    reason: reason ?? LISTED_TEXT[kind] ?? '',
+  };
+}
+
+function sumsOf({ names, occurrences }: Account, targetNames: readonly string[]): LineSums[] {
+  return names.map((name) => {
+    const lines = linesOfAccount(occurrences.filter((occurrence) => occurrence.name === name));
+    const counts: LineSums['counts'] = {};
+    const others = new Map<string, number>();
+    for (const { kind, other } of lines) {
+      counts[kind] = (counts[kind] ?? 0) + 1;
+      if (!other) continue;
+      // A name that is the target's own tells nothing without its file.
+      const label = targetNames.includes(nameOf(other)) || nameOf(other) === name ? refOf(other) : nameOf(other);
+      others.set(label, (others.get(label) ?? 0) + 1);
+    }
+    return {
+      name,
+      total: lines.length,
+      counts,
+      others: [...others].sort((a, b) => b[1] - a[1]).map(([label]) => label),
+    };
+  });
+}
+
+/** What the account could not look at. */
+export function unsearchedGaps(
+  { repository }: Project,
+  { snapshot }: Graph,
+  inScope: (path: string) => boolean,
+): Gap[] {
+  const message = `Only ${repository?.prefix} of the repository was searched, so uses elsewhere in it are not seen.`;
+  return [
+    ...(repository?.prefix ? [{ code: 'narrowed-root', message }] : []),
+    ...skipGaps(snapshot.skipped.filter(({ path }) => inScope(path))),
+  ];
+}
+
+interface Accounted<Listed> {
+  edges: Listed[];
+  otherUses: Edge[];
+  mentions: ExplainedOccurrence[];
+  sums: LineSums[];
+}
+
+/** Adds what the edges leave out, and puts the likeliest of their guesses first. `withText` also lists comments. */
+export async function withAccount<Listed extends Edge & { depth: number }>(
+  graph: Graph,
+  symbols: readonly Sym[],
+  edges: readonly Listed[],
+  withText: boolean,
+  inScope: (path: string) => boolean,
+): Promise<Accounted<Listed>> {
+  const placeOf = ({ file, line }: Pick<Edge, 'file' | 'line'>): string => `${line} ${file.path}`;
+  const listed = new Set(edges.filter(({ depth }) => depth === 1).map(placeOf));
+  const account = await accountOf(graph, symbols, inScope);
+  for (const occurrence of account.occurrences) {
+    // A list of calls has no edge for this doubt, and must not drop it.
+    if (occurrence.kind === 'possible' && !listed.has(placeOf(occurrence)))
+      Object.assign(occurrence, mention('may use it without a call'));
+  }
+  const lines = linesOfAccount(account.occurrences);
+  const likelihood = likelihoodOf(graph, symbols);
+  const doubts = lines.filter(({ kind }) => kind === 'possible' || kind === 'mention');
+  const scores = new Map(doubts.map((line) => [placeOf(line), likelihood(line)]));
+  const byLikelihood = (a: Pick<Edge, 'file' | 'line'>, b: Pick<Edge, 'file' | 'line'>): number =>
+    (scores.get(placeOf(b)) ?? 0) - (scores.get(placeOf(a)) ?? 0);
+  const isGuess = ({ certainty, through, depth }: Listed): boolean =>
+    certainty === 'possible' && !through && depth === 1;
+  const guesses = edges.filter(isGuess).sort(byLikelihood).values();
+  return {
+    edges: edges.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
+    otherUses: lines.flatMap(({ kind, edge }) =>
+      kind === 'reference' && edge && !listed.has(placeOf(edge)) ? edge : [],
+    ),
+    mentions: [
+      ...doubts.filter(({ kind }) => kind === 'mention').sort(byLikelihood),
+      ...(withText ? lines.filter(({ kind }) => kind in LISTED_TEXT) : []),
+    ],
+    // Sums over a part of the files would pass for the whole.
+    sums: graph.snapshot.pending.length > 0 ? [] : sumsOf(account, symbols.map(nameOf)),
+  };
+}
