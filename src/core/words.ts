@@ -48,3 +48,8 @@ const STOP_WORDS = new Set(
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
+
+/** Inverse document frequency, as in BM25: high for a word that few of all the texts contain, and never below zero. */
+export function rarityOf(containing: number, all: number): number {
+  return Math.log((all + 1) / (containing + 0.5));
+}

@@ -1,6 +1,7 @@
 // How much a test's name and text have in common with the changed code. Rare words count most.
+
 import { isTitle } from '../../core/definitions.ts';
-import { IDENTIFIER, isStopWord } from '../../core/words.ts';
+import { IDENTIFIER, isStopWord, rarityOf } from '../../core/words.ts';
 import { CHUNK_SHIFT, postingsOf, termsOf } from '../indexer/terms.ts';
 import { type Graph, memoizePerGraph } from './graph.ts';
 import { type Reached, wayOf } from './reach.ts';
@@ -17,9 +18,9 @@ function termsIn(text: string): number[] {
   return [...new Set(identifiers.flatMap(termsOf))];
 }
 
-const rarityOf = memoizePerGraph(({ files }, term: number): number => {
+const relativeRarity = memoizePerGraph(({ files }, term: number): number => {
   const holding = files.filter(({ facts }) => postingsOf(facts.terms, term)).length;
-  return Math.log((files.length + 2) / (holding + 1)) / Math.log(files.length + 2);
+  return rarityOf(holding, files.length) / rarityOf(0, files.length);
 });
 
 function nameOf(place: Place): string {
@@ -50,7 +51,8 @@ export async function wordScorer(
       return [start, terms.slice(0, 3 * MOST_TERMS)];
     }),
   );
-  const weigh = (terms: readonly number[]): number => terms.reduce((sum, term) => sum + rarityOf(graph, term) ** 2, 0);
+  const weigh = (terms: readonly number[]): number =>
+    terms.reduce((sum, term) => sum + relativeRarity(graph, term) ** 2, 0);
   const share = (terms: readonly number[], has: (term: number) => boolean): number =>
     weigh(terms.filter(has)) / (weigh(terms) + 0.05);
   const amount = (terms: readonly number[], has: (term: number) => boolean): number =>

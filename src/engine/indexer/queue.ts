@@ -1,6 +1,6 @@
 // The order in which a large build takes its files, so that an answer given meanwhile is already of use.
 
-import { wordsOf } from '../../core/words.ts';
+import { rarityOf, wordsOf } from '../../core/words.ts';
 import { batchesOf, type TreeFile } from '../../platform/workspace/tree.ts';
 import type { Classifier } from '../../project/classifier.ts';
 import { purposeOf } from './purpose.ts';
@@ -34,7 +34,7 @@ export class Queue<File extends TreeFile> {
       for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
       return shared.length > 0 ? [{ file, shared }] : [];
     });
-    const rarity = (term: number): number => Math.log(1 + waiting.length / (holders.get(term) ?? 1));
+    const rarity = (term: number): number => rarityOf(holders.get(term) ?? 1, waiting.length);
     const best = matches
       .map(({ file, shared }) => ({
         file,

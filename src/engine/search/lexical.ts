@@ -1,4 +1,5 @@
 // BM25 over chunks and whole files, and matches in names and paths.
+import { rarityOf } from '../../core/words.ts';
 import { CHUNK_SHIFT, COUNT_MASK, IN_NAME, positionOf } from '../indexer/terms.ts';
 import type { Corpus, Entry } from './corpus.ts';
 import type { Query, Term } from './query.ts';
@@ -24,7 +25,6 @@ export interface Lexical {
 
 const SATURATION = 1.2;
 
-const rarityOf = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 const saturate = (times: number, relativeLength: number, lengthEffect: number): number =>
   (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
 

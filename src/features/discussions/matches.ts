@@ -1,6 +1,8 @@
-// Ranks passages against a question. Those that hold too little of it are no matches.
+// Ranks passages against a question, through the store's full-text index. Those that hold too little of it are no matches.
+
 import { stemmer } from 'stemmer';
 import { isStopWord, wordsOf } from '../../core/words.ts';
+import { rarityInRecords } from '../../engine/search/records.ts';
 import type { DiscussionStore, Found } from '../../platform/store/discussions-store.ts';
 
 export interface Match extends Found {
@@ -19,7 +21,7 @@ export function matchesOf(store: DiscussionStore, question: string): Match[] {
   const { passages } = store.counts();
   const matches = new Map<string, Match>();
   const lists = words.slice(0, MOST_WORDS).map((word) => store.find(word));
-  const weightOf = ({ length }: Found[]): number => Math.log(1 + passages / length);
+  const weightOf = ({ length }: Found[]): number => rarityInRecords(length, passages);
   const known = lists.filter(({ length }) => length > 0);
   // A word that nobody used counts a little more than the rarest other: it sinks a short question, not a long one.
   const unknown = (lists.length - known.length) * 1.1 * Math.max(0, ...known.map(weightOf));

@@ -1,9 +1,10 @@
 // Search in the synced discussions. Each discussion is one hit, shown by its best passage.
+
 import type { Call } from '../../core/call.ts';
 import { type Discussion, type Passage, passagesOf } from '../../core/discussion.ts';
 import type { RecordHit, RecordHits, RecordQuery } from '../../core/records.ts';
-import { clip } from '../../core/text.ts';
-import { grepTexts } from '../../engine/search/grep.ts';
+import { excerptAt } from '../../engine/search/prose.ts';
+import { isLiteral, matchLiterally } from '../../engine/search/records.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
@@ -22,9 +23,6 @@ function hitOf(discussion: Discussion, passage: Passage, text: string): RecordHi
   const title = passage.comment ? `: ${inline(discussion.title, 60)}` : '';
   return { ref: passage.ref, text, about: aboutOf(discussion, passage) + title };
 }
-
-/** With no mark where it is cut, so that it stays verbatim. */
-const around = (line: string, column: number): string => clip(line, LINE_WIDTH, column).replace(/^…|…$/g, '').trim();
 
 function scopeOf(project: Project, store: DiscussionStore, pattern: string | undefined): Scope {
   if (!pattern) return () => true;
@@ -65,7 +63,6 @@ function ranked(store: DiscussionStore, view: View, inScope: Scope, { query, lim
 
 /** Every passage that matches, the last changed discussions first. */
 async function literal(refs: string[], view: View, request: RecordQuery, call: Call): Promise<Hits> {
-  const pattern = { query: request.query, regex: request.mode === 'regex', caseSensitive: !!request.caseSensitive };
   const hits: RecordHit[] = [];
   let total = 0;
   for (let first = 0; first < refs.length; first += BATCH) {
@@ -73,15 +70,10 @@ async function literal(refs: string[], view: View, request: RecordQuery, call: C
       .slice(first, first + BATCH)
       .flatMap((ref) => view(ref) ?? [])
       .flatMap((discussion) => passagesOf(discussion).map((passage) => ({ discussion, passage })));
-    const texts = new Map(passages.map(({ passage }) => [passage.ref, passage.text.split('\n')]));
-    const matches = new Map((await grepTexts(texts, pattern, call.signal)).reverse().map((one) => [one.path, one]));
-    total += matches.size;
-    for (const { discussion, passage } of passages) {
-      const match = matches.get(passage.ref);
-      if (!match || hits.length >= request.limit) continue;
-      const line = texts.get(passage.ref)?.[match.line - 1] ?? '';
-      hits.push(hitOf(discussion, passage, around(line, Buffer.from(line).toString('utf8', 0, match.column).length)));
-    }
+    const matches = await matchLiterally(passages, ({ passage }) => passage.text, request, call.signal);
+    total += matches.length;
+    for (const { record, offset } of matches.slice(0, request.limit - hits.length))
+      hits.push(hitOf(record.discussion, record.passage, excerptAt(record.passage.text, offset, LINE_WIDTH)));
   }
   return { hits, total };
 }
@@ -89,7 +81,7 @@ async function literal(refs: string[], view: View, request: RecordQuery, call: C
 export async function searchDiscussions(project: Project, request: RecordQuery, call: Call): Promise<RecordHits> {
   const { found = { hits: [], total: 0 }, gaps } = await consult(project, (store) => {
     const [view, inScope] = [viewOf(project, store), scopeOf(project, store, request.path)];
-    return request.mode === 'text' || request.mode === 'regex'
+    return isLiteral(request)
       ? literal(store.refs().filter(inScope), view, request, call)
       : ranked(store, view, inScope, request);
   });

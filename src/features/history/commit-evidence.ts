@@ -1,6 +1,8 @@
 // Ranks and words the commits of a trace: first the one that set the meaning, last those that only touched it.
+
 import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
+import { coverage, type QueryWords } from '../../engine/search/prose.ts';
 import { commitsByHash } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
@@ -11,7 +13,7 @@ import type { Action, Step } from './lineage/follow.ts';
 import { announcesStyle, type Mechanical } from './lineage/mechanical.ts';
 import { traceOf } from './lineage/trace.ts';
 import type { Moment } from './moment.ts';
-import { coverage, type Wanted, wantedBy } from './relevance.ts';
+import { questionWords } from './question.ts';
 import { linesOf, type Subject } from './subject.ts';
 
 const MECHANICAL: Record<Mechanical, string> = {
@@ -55,7 +57,7 @@ export function commitCandidate(
   commit: Commit,
   deeds: string,
   score: number,
-  wanted: Wanted,
+  wanted: QueryWords,
   width: number,
 ): Candidate {
   const quote = quoteOf(commit, wanted, width);
@@ -84,7 +86,7 @@ export async function commitEvidence(
 ): Promise<Found> {
   const { root, repository } = project;
   const { steps, lines, gaps } = await traceOf(project, subject, moment, signal);
-  const question = wantedBy(asked);
+  const question = questionWords(asked);
   const commits = await commitsOf(
     root,
     steps.map(({ commit }) => commit),
@@ -93,7 +95,7 @@ export async function commitEvidence(
   const most = steps.reduce((max, step) => (isMechanical(step.action) ? max : Math.max(max, step.lines)), 1);
   const hidden = hiddenPaths(project);
   // Without a question, the words of the code pick the passage of a long message.
-  const wanted = asked ? question : wantedBy(linesOf(subject).slice(0, 5).join('\n').slice(0, 1000));
+  const wanted = asked ? question : questionWords(linesOf(subject).slice(0, 5).join('\n').slice(0, 1000));
   const prefix = repository?.prefix ?? '';
   const candidates = commits.map((commit): Candidate => {
     const own = steps.filter((step) => step.commit === commit.hash);

@@ -1,11 +1,11 @@
 // Commits as answers show them: masked, with a reference, and with the part of the message worth quoting.
 import { LoreError } from '../../core/errors.ts';
 import { clip } from '../../core/text.ts';
+import { bestPassage, coverage, type QueryWords } from '../../engine/search/prose.ts';
 import { commitsByHash, type LoggedCommit } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { personName } from './people.ts';
-import { bestPassage, coverage, type Wanted } from './relevance.ts';
 
 export interface Commit extends LoggedCommit {
   ref: string;
@@ -47,7 +47,7 @@ function withoutTrailers(message: string): string {
 }
 
 /** Verbatim: the message's opening, or the passage that has most of what is wanted. */
-export function quoteOf({ message }: Commit, wanted: Wanted, width: number): string {
+export function quoteOf({ message }: Commit, wanted: QueryWords, width: number): string {
   const text = withoutTrailers(message);
   const [subject = '', ...body] = text.slice(0, 20_000).split(/\n+/);
   // A squashed branch lists the subjects of its commits, which add nothing unless they have what is wanted.

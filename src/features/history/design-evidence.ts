@@ -1,5 +1,6 @@
 // The passages of design records that govern some code or answer a question.
 import { spanReference } from '../../core/references.ts';
+import { bestPassage } from '../../engine/search/prose.ts';
 import { blame } from '../../platform/git/blame.ts';
 import { git, recordsOf } from '../../platform/git/git.ts';
 import { commitsByHash } from '../../platform/git/log.ts';
@@ -10,7 +11,6 @@ import type { Commit } from './commits.ts';
 import { type Concern, cites, type Match, matchOf, textOf } from './design-match.ts';
 import type { DesignText } from './design-records.ts';
 import type { Candidate } from './evidence.ts';
-import { bestPassage } from './relevance.ts';
 
 const MOST_RECORDS = 3;
 const QUOTE_WIDTH = 400;

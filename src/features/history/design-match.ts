@@ -1,8 +1,9 @@
 // Finds the paragraph of a design record that speaks of some code or answers a question.
+
+import { coverage, type QueryWords } from '../../engine/search/prose.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { Commit } from './commits.ts';
 import { type DesignText, numberOf } from './design-records.ts';
-import { coverage, type Wanted } from './relevance.ts';
 
 export interface Concern {
   paths: readonly string[];
@@ -12,7 +13,7 @@ export interface Concern {
   commits: readonly Commit[];
   /** The code with the comments above it, which may cite a record. */
   code: string;
-  question: Wanted;
+  question: QueryWords;
 }
 
 interface Paragraph {

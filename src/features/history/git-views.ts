@@ -7,9 +7,10 @@ import { parseCodeReference } from '../../core/references.ts';
 import { blame } from '../../platform/git/blame.ts';
 import { listBranches } from '../../platform/git/branches.ts';
 import { diffCommits, diffStaged } from '../../platform/git/diff.ts';
-import { git, tryGit } from '../../platform/git/git.ts';
+import { git } from '../../platform/git/git.ts';
 import { commitsByHash, LOG } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
+import { mergeBase, objectType } from '../../platform/git/revisions.ts';
 import { workingStatus } from '../../platform/git/status.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
@@ -80,8 +81,7 @@ const log: View = async (project, request, call) => {
       : await headOf(project);
   if (!tip) return { action: 'log', commits: [], ...pageAt(0, 0, 0), gaps: [noHistory(project)] };
   const [path = repository?.prefix && '.'] = pathsOf(project, request);
-  const isFile =
-    path && (await tryGit(root, ['cat-file', '-t', `${range ? range.to : tip}:./${path}`])).stdout.includes('blob');
+  const isFile = path && (await objectType(root, `${range ? range.to : tip}:./${path}`)) === 'blob';
   const hashesOf = async (...selection: string[]): Promise<string[]> =>
     (await git(root, [...LOG, '--format=%H', ...selection], { signal })).toString().match(/^\w+$/gm) ?? [];
   const isPart = request.path !== undefined && parseCodeReference(request.path).path !== request.path;
@@ -97,7 +97,7 @@ const log: View = async (project, request, call) => {
 };
 
 async function forkPoint(root: string, from: string, to: string): Promise<string> {
-  const base = (await tryGit(root, ['merge-base', from, to])).stdout.toString().trim();
+  const base = await mergeBase(root, from, to);
   if (!base)
     throw new LoreError(
       'bad-revision',

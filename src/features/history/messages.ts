@@ -1,29 +1,16 @@
 // Every commit message below the root, masked and held in memory. Git reads them in a process of its own, only
 // when history is first searched, so there is no index to build and code search never waits for one.
-import { setImmediate } from 'node:timers/promises';
-import { tryGit } from '../../platform/git/git.ts';
+
 import { logRecords, parseCommit } from '../../platform/git/log.ts';
+import { isAncestor } from '../../platform/git/revisions.ts';
+import { inSlices } from '../../platform/process/slices.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { shallowEnds } from './checkout.ts';
 import { type Commit, shownCommit } from './commits.ts';
 
 export const MAX_MESSAGES = 200_000;
-const SLICE = 250;
 
 const latest = memoizeWeak((_: Project): { tip?: string; ends?: string; commits?: Promise<Commit[]> } => ({}));
-
-/** Like `flatMap`, but lets other requests run in between. */
-export async function inSlices<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Result | [],
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let start = 0; start < items.length; start += SLICE) {
-    results.push(...(items.slice(start, start + SLICE).flatMap(work) as Result[]));
-    await setImmediate();
-  }
-  return results;
-}
 
 /** Newest first. After new commits only those are read. */
 export function messagesUpTo(project: Project, tip: string): Promise<Commit[]> {
@@ -33,7 +20,7 @@ export function messagesUpTo(project: Project, tip: string): Promise<Commit[]> {
   const before = state.ends === ends ? { ...state } : {};
   if (before.tip === tip && before.commits) return before.commits;
   const load = async (): Promise<Commit[]> => {
-    const isLater = before.tip && (await tryGit(root, ['merge-base', '--is-ancestor', before.tip, tip])).status === 0;
+    const isLater = before.tip && (await isAncestor(root, before.tip, tip));
     const known = isLater ? await before.commits : undefined;
     const selection = [
       `-n${MAX_MESSAGES}`,

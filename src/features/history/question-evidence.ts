@@ -1,15 +1,17 @@
 // What a question leads to: commits whose message answers it, and the code that it seems to be about.
+
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
+import { coverage } from '../../engine/search/prose.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { logCommits } from '../../platform/git/log.ts';
 import type { Project } from '../../project/project.ts';
 import { commitCandidate } from './commit-evidence.ts';
 import { revertedBy, shownCommit } from './commits.ts';
 import type { Found } from './evidence.ts';
+import { questionWords } from './question.ts';
 import { rankCommits } from './ranking.ts';
-import { coverage, wantedBy } from './relevance.ts';
 import { commitsAbout } from './search.ts';
 import type { Subject } from './subject.ts';
 
@@ -56,7 +58,7 @@ export async function lineAskedAbout(
   // Words are enough here, so this waits for the index and never for vectors.
   const { gaps } = await indexOf(project).snapshot(call);
   const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 10 }, { ...call, maxWaitMs: 0 });
-  const wanted = wantedBy(question);
+  const wanted = questionWords(question);
   const lines = hits
     .filter(({ path }) => languageOf(path).role !== 'prose')
     .flatMap(({ path, text, startLine }) =>

@@ -1,9 +1,10 @@
 // Search in commit messages.
+
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import type { RecordHits, RecordQuery } from '../../core/records.ts';
-import { clip } from '../../core/text.ts';
-import { grepTexts } from '../../engine/search/grep.ts';
+import { excerptAt } from '../../engine/search/prose.ts';
+import { isLiteral, matchLiterally } from '../../engine/search/records.ts';
 import { git } from '../../platform/git/git.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import type { Project } from '../../project/project.ts';
@@ -37,27 +38,6 @@ export async function commitsAbout(
   return { commits: hashes ? commits.filter(({ hash }) => hashes.has(hash)) : commits, gaps };
 }
 
-async function literalMatches(
-  commits: readonly Commit[],
-  query: RecordQuery,
-  signal: AbortSignal,
-): Promise<Map<Commit, string>> {
-  const texts = new Map(commits.map(({ message }, index) => [String(index), message.split('\n')]));
-  const pattern = { query: query.query, regex: query.mode === 'regex', caseSensitive: query.caseSensitive ?? false };
-  const found = new Map<Commit, string>();
-  for (const { path, line, column } of await grepTexts(texts, pattern, signal)) {
-    const commit = commits[Number(path)];
-    if (commit && !found.has(commit))
-      found.set(
-        commit,
-        clip(texts.get(path)?.[line - 1] ?? '', 300, column)
-          .replace(/^…|…$/g, '')
-          .trim(),
-      );
-  }
-  return found;
-}
-
 export async function searchHistory(project: Project, query: RecordQuery, call: Call): Promise<RecordHits> {
   const tip = query.revision ? await resolveCommit(project.root, query.revision) : await headOf(project);
   if (!tip) return { hits: [], total: 0, gaps: [noHistory(project)] };
@@ -73,7 +53,7 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
   const hash = /^(?:commit:)?([0-9a-f]{7,64})$/.exec(query.query.trim())?.[1];
   const named = hash ? commits.filter((commit) => commit.hash.startsWith(hash) || commit.message.includes(hash)) : [];
   if (named.length > 0) return answer(named.reverse(), (commit) => quoteOf(commit, [], 300));
-  if (query.mode !== 'text' && query.mode !== 'regex') {
+  if (!isLiteral(query)) {
     const { ranked, wanted } = await rankCommits(commits, query.query, LEAST_SHARE);
     // A query of punctuation, such as `&&`, has no words to rank by.
     if (wanted.length > 0)
@@ -82,6 +62,7 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
         (commit) => quoteOf(commit, wanted, 300),
       );
   }
-  const found = await literalMatches(commits, query, call.signal);
-  return answer([...found.keys()], (commit) => found.get(commit) ?? '');
+  const matches = await matchLiterally(commits, ({ message }) => message, query, call.signal);
+  const offsets = new Map(matches.map(({ record, offset }) => [record, offset]));
+  return answer([...offsets.keys()], (commit) => excerptAt(commit.message, offsets.get(commit) ?? 0, 300));
 }

@@ -1,4 +1,5 @@
 // Answers `why`: gathers commits, the discussions behind them and design records, and ranks them as one story.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -17,8 +18,8 @@ import { designEvidence } from './design-evidence.ts';
 import { designTexts } from './design-records.ts';
 import type { Candidate, Found, WhyRequest, WhyResult } from './evidence.ts';
 import { type Moment, momentOf } from './moment.ts';
+import { questionWords } from './question.ts';
 import { lineAskedAbout, questionEvidence } from './question-evidence.ts';
-import { wantedBy } from './relevance.ts';
 import { linesOf, namesOf, type Subject, subjectsOf } from './subject.ts';
 
 const DEFAULT_LIMIT = 20;
@@ -44,7 +45,7 @@ async function gatherCommits(
     if (record.kind !== 'commit')
       throw new LoreError('invalid-input', `why explains code and commits. Open ${target} with read.`);
     const commit = await commitNamed(project.root, record.id, call.signal);
-    const candidates = [commitCandidate(commit, '', 1, wantedBy(question), 1000)];
+    const candidates = [commitCandidate(commit, '', 1, questionWords(question), 1000)];
     return { subjects: [], found: [{ candidates, commits: [commit], gaps: [] }] };
   }
   const subjects = target ? await subjectsOf(project, target, call, past) : [];
@@ -132,7 +133,7 @@ export async function explain(project: Project, given: WhyRequest, call: Call): 
       names: (await Promise.all(subjects.map((subject) => namesOf(project, subject)))).flat(),
       commits: commits.slice(0, 2),
       code: subjects.flatMap((subject) => linesOf(subject, 5)).join('\n'),
-      question: wantedBy(question),
+      question: questionWords(question),
     };
     const candidates = await designEvidence(project, { records, today, past }, concern, call.signal);
     // Unless a question steers elsewhere, the story opens with the commit.

@@ -4,8 +4,8 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { type Diff, diffCommits } from '../../platform/git/diff.ts';
-import { tryGit } from '../../platform/git/git.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
+import { mergeBase } from '../../platform/git/revisions.ts';
 import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
 import type { Scope } from './result.ts';
@@ -31,8 +31,8 @@ export interface ChangedPaths {
 const commitIfAny = (root: string, revision: string | undefined): Promise<string | undefined> =>
   revision ? resolveCommit(root, revision).catch(() => undefined) : Promise.resolve(undefined);
 
-async function mergeBase(root: string, a: string | undefined, b: string | undefined): Promise<string | undefined> {
-  return a && b ? (await tryGit(root, ['merge-base', a, b])).stdout.toString().trim() || undefined : undefined;
+async function commonBase(root: string, a: string | undefined, b: string | undefined): Promise<string | undefined> {
+  return a && b ? mergeBase(root, a, b) : undefined;
 }
 
 async function pullComparison(project: Project, number: number, { signal }: Call): Promise<Comparison | ChangedPaths> {
@@ -44,7 +44,7 @@ async function pullComparison(project: Project, number: number, { signal }: Call
   const [base, head, merged, current] = await Promise.all(
     [pull.base, pull.head, merge, 'HEAD'].map((name) => commitIfAny(root, name)),
   );
-  const fork = await mergeBase(root, base, head);
+  const fork = await commonBase(root, base, head);
   const isForked = fork !== undefined && fork !== head;
   const [from, to] = isForked ? [fork, head] : [await commitIfAny(root, merged && `${merged}^`), merged];
   if (!from || !to) {
@@ -78,7 +78,7 @@ export async function comparisonOf(
   const head = await commitIfAny(root, 'HEAD');
   const named = base === undefined ? head : await resolveCommit(root, base);
   // What the base has gained since the branch left it is no part of the change.
-  const from = base === undefined ? head : ((await mergeBase(root, named, head)) ?? named);
+  const from = base === undefined ? head : ((await commonBase(root, named, head)) ?? named);
   return {
     subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base}`,
     from,

@@ -1,11 +1,12 @@
 // Looks for tied code that is no longer under its name or in its file.
+
 import { qualifiedName } from '../../core/definitions.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import type { IndexedFile, Snapshot } from '../../engine/indexer/snapshot.ts';
 import { definitionsNamed } from '../../engine/indexer/symbols.ts';
 import { identifierTerm, postingsOf } from '../../engine/indexer/terms.ts';
-import { tryGit } from '../../platform/git/git.ts';
 import { readBlobs } from '../../platform/git/objects.ts';
+import { objectType } from '../../platform/git/revisions.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { likeness } from './fingerprint.ts';
@@ -86,7 +87,7 @@ function likenessNeeded(tie: Tie, print: Fingerprint, piece: Piece): number {
 async function existedThen(project: Project, commit: string | undefined, { path, symbol }: Named): Promise<boolean> {
   if (!commit || !project.repository || path.includes('\n')) return false;
   const object = `${commit}:${project.repository.prefix}${path}`;
-  if (!symbol) return (await tryGit(project.root, ['cat-file', '-e', object])).status === 0;
+  if (!symbol) return (await objectType(project.root, object)) !== undefined;
   const [bytes] = await readBlobs(project.root, [object]);
   const definitions = bytes ? (await indexOf(project).factsOf(path, bytes)).definitions : [];
   return definitions.some((definition) => qualifiedName(definitions, definition) === symbol);

@@ -1,10 +1,11 @@
 // Ties a memory to the code that a reference points at, as that code is now.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { someOf } from '../../core/phrases.ts';
 import { referenceTo } from '../../engine/indexer/symbols.ts';
 import { resolveTarget } from '../../engine/reading/target.ts';
-import { tryGit } from '../../platform/git/git.ts';
+import { objectId } from '../../platform/git/revisions.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -40,8 +41,8 @@ export async function tiesTo(project: Project, references: readonly string[], ca
   const pieces: Piece[] = [];
   for (const reference of references) pieces.push(...(await piecesAt(project, reference, call)));
   if (pieces.length === 0) return [];
-  const head = project.repository && (await tryGit(project.root, ['rev-parse', '--verify', '--quiet', 'HEAD']));
-  const commit = head?.stdout.toString().trim().slice(0, 12) || undefined;
+  const head = project.repository && (await objectId(project.root, 'HEAD'));
+  const commit = head?.slice(0, 12);
   const distinct = new Map(pieces.map((piece) => [`${piece.ref} ${piece.span?.startLine}`, piece]));
   return [...distinct.values()].map(({ path, symbol, span, substance }) => {
     return { path, symbol, lines: symbol ? undefined : span, commit, print: fingerprintOf(substance()) };

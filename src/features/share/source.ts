@@ -1,8 +1,10 @@
 // Which project an archive comes from, told without a path or an account, and whether that is this one.
+
 import { z } from 'zod';
 import { commitHash, isSameOrigin, type Origin } from '../../core/discussion.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
 import { tryGit } from '../../platform/git/git.ts';
+import { isAncestor } from '../../platform/git/revisions.ts';
 import type { Project } from '../../project/project.ts';
 import { readStore } from '../discussions/store.ts';
 
@@ -47,7 +49,7 @@ export async function whyForeign(project: Project, theirs: Source, origin?: Orig
   if (ours.remote && names.length > 0) return `it comes from ${JSON.stringify(names[0])}, and this is ${ours.remote}`;
   if (ours.commits.length === 0) return 'this folder has no commit by which to tell that it is the same project';
   for (const commit of theirs.commits) {
-    if ((await tryGit(project.root, ['merge-base', '--is-ancestor', commit, 'HEAD'])).status === 0) return undefined;
+    if (await isAncestor(project.root, commit, 'HEAD')) return undefined;
   }
   return 'it comes from a repository that shares no commit with this one';
 }

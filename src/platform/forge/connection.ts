@@ -1,12 +1,13 @@
-// The one door to a forge. Only this file attaches a token, and only to the API's own origin; no client library sees it.
-import { setTimeout as sleep } from 'node:timers/promises';
+// Every request to a forge passes through here. Only this file attaches a token, and only to the API's own origin; no client library sees it.
+
 import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
 import { LoreError } from '../../core/errors.ts';
 import { VERSION } from '../config/version.ts';
-import { reasonOf } from '../models/reason.ts';
+import { reasonOf } from '../network/reason.ts';
+import { clockOf, fetchText, type Reply, withRetries } from '../network/request.ts';
 import { ForgeError } from './failure.ts';
 import type { ForgeRemote } from './remote.ts';
-import { failureOf, type Reply, requestedWait } from './reply.ts';
+import { failureOf, requestedWait } from './reply.ts';
 import { type Token, tokenFor } from './token.ts';
 
 export interface ConnectOptions {
@@ -30,8 +31,6 @@ export interface Connection {
   fetch(url: string, init?: RequestInit): Promise<Response>;
 }
 
-const ATTEMPTS = 4;
-const FIRST_PAUSE_MS = 250;
 const TIMEOUT_MS = 60_000;
 const MOST_REDIRECTS = 5;
 const MOST_WAITS = 5;
@@ -70,30 +69,31 @@ export async function connect(remote: ForgeRemote, options: ConnectOptions): Pro
     headers.set('user-agent', `codelore/${VERSION}`);
     if (token) headers.set(...credentialHeader(remote, token));
     connection.requests++;
-    const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(new Error('no answer came in time')), TIMEOUT_MS);
-    let reply: Reply;
-    try {
-      const either = AbortSignal.any([signal, timeout.signal]);
-      const response = await fetch(url, { ...init, headers, redirect: 'manual', signal: either });
-      const text = await response.text();
-      // A server may repeat the token in an error, and someone may have pasted it into a comment.
-      const safe = token && token.value.length >= 12 ? text.replaceAll(token.value, '[masked]') : text;
-      reply = { status: response.status, headers: response.headers, text: safe };
-    } catch (error) {
+    const reply = await fetchText(url, { ...init, headers, signal }, TIMEOUT_MS).catch((error: unknown) => {
       signal.throwIfAborted();
       throw new ForgeError('down', `${remote.host} cannot be reached: ${reasonOf(error)}`, 'Try again later.');
-    } finally {
-      clearTimeout(timer);
-    }
-    connection.now = new Date(Date.parse(reply.headers.get('date') ?? '') || Date.now()).toISOString();
+    });
+    // A server may repeat the token in an error, and someone may have pasted it into a comment.
+    if (token && token.value.length >= 12) reply.text = reply.text.replaceAll(token.value, '[masked]');
+    connection.now = new Date(clockOf(reply.headers)).toISOString();
     if (reply.status >= 500) throw failureOf(reply, remote, token?.source);
     return reply;
   }
 
+  async function attempt(url: URL, init: RequestInit): Promise<Reply> {
+    if (connection.requests >= maxRequests)
+      throw new ForgeError('limited', `The limit of ${maxRequests} requests was reached`, 'Run it again.');
+    try {
+      return await breakerOf(origin).execute(() => send(url, init));
+    } catch (error) {
+      if (!(error instanceof BrokenCircuitError)) throw error;
+      throw new ForgeError('paused', `${remote.host} failed 5 times in a row`, 'Try again in a minute.');
+    }
+  }
+
   async function request(address: string, init: RequestInit = {}): Promise<Response> {
     let url = new URL(address);
-    for (let [failures, waits, redirects] = [0, 0, 0]; ; ) {
+    for (let redirects = 0; ; ) {
       if (url.origin !== origin || url.username || url.password) {
         const reason = `${remote.host} pointed to ${url.origin}, which is not followed`;
         throw new ForgeError(
@@ -102,25 +102,18 @@ export async function connect(remote: ForgeRemote, options: ConnectOptions): Pro
           'If the forge has moved, correct the remote or "forges" in your settings.',
         );
       }
-      if (connection.requests >= maxRequests)
-        throw new ForgeError('limited', `The limit of ${maxRequests} requests was reached`, 'Run it again.');
-      let reply: Reply;
-      try {
-        reply = await breakerOf(origin).execute(() => send(url, init));
-      } catch (error) {
-        if (error instanceof BrokenCircuitError)
-          throw new ForgeError('paused', `${remote.host} failed 5 times in a row`, 'Try again in a minute.');
-        if (!isDown(error) || ++failures === ATTEMPTS || !isRead(url, init)) throw error;
-        await sleep(FIRST_PAUSE_MS * 2 ** (failures - 1) * (0.5 + Math.random()), undefined, { signal });
-        continue;
-      }
+      const reply = await withRetries(() => attempt(url, init), {
+        signal,
+        isTransient: (error) => isDown(error) && isRead(url, init),
+        waitAfter: (received) => requestedWait(received, url),
+        maxWaitMs,
+        maxWaits: MOST_WAITS,
+        onWait,
+      });
       const { status, headers, text } = reply;
       const [wait, location] = [requestedWait(reply, url), headers.get('location')];
-      if (wait !== undefined) {
-        if (wait > maxWaitMs() || ++waits > MOST_WAITS) throw failureOf(reply, remote, token?.source, wait);
-        onWait?.(wait);
-        await sleep(wait + Math.random() * FIRST_PAUSE_MS, undefined, { signal });
-      } else if (location && status >= 300 && (status >= 307 || isRead(url, init)) && ++redirects <= MOST_REDIRECTS) {
+      if (wait !== undefined) throw failureOf(reply, remote, token?.source, wait);
+      if (location && status >= 300 && (status >= 307 || isRead(url, init)) && ++redirects <= MOST_REDIRECTS) {
         url = new URL(location, url);
       } else if (status >= 300) throw failureOf(reply, remote, token?.source);
       else return new Response(text || null, { status, headers });

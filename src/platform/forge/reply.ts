@@ -1,17 +1,13 @@
 // Reads a forge's reply: its rate limits, its next page and its complaint.
+
 import { z } from 'zod';
 import { parseJson } from '../../core/parse-json.ts';
 import { clip } from '../../core/text.ts';
+import { clockOf, type Reply, retryAfterMs } from '../network/request.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { ForgeError } from './failure.ts';
 import type { ForgeRemote } from './remote.ts';
 import { howToSignIn } from './sign-in.ts';
-
-export interface Reply {
-  status: number;
-  headers: Headers;
-  text: string;
-}
 
 /** GitHub asks for at least this when it names no time. */
 const UNSTATED_WAIT_MS = 60_000;
@@ -43,11 +39,9 @@ function isLimited(reply: Reply, url: URL): boolean {
 export function requestedWait(reply: Reply, url: URL): number | undefined {
   if (!isLimited(reply, url)) return undefined;
   const header = (name: string): string => reply.headers.get(name) ?? '';
-  const now = Date.parse(header('date')) || Date.now();
-  const after = header('retry-after');
   const isSpent = Number(header('x-ratelimit-remaining') || header('ratelimit-remaining')) === 0;
   const reset = isSpent ? Number.parseInt(header('x-ratelimit-reset') || header('ratelimit-reset'), 10) : Number.NaN;
-  const wait = /^\d+$/.test(after) ? Number(after) * 1000 : (Date.parse(after) || reset * 1000) - now;
+  const wait = retryAfterMs(reply.headers) ?? reset * 1000 - clockOf(reply.headers);
   return Number.isNaN(wait) ? UNSTATED_WAIT_MS : Math.max(0, wait);
 }
 

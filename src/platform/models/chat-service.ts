@@ -4,11 +4,11 @@ import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
 import { clip } from '../../core/text.ts';
 import type { ModelSettings } from '../config/sections/forge.ts';
+import { reasonOf } from '../network/reason.ts';
 import { secretNamed } from '../secrets/credential-store.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import type { Answer, ChatProvider, Prompt } from './chat-providers.ts';
 import { postJson } from './post.ts';
-import { reasonOf } from './reason.ts';
 
 /** A local model may take minutes over one file. */
 const TIMEOUT_MILLISECONDS = 300_000;

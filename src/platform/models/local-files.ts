@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
-import { reasonOf } from './reason.ts';
+import { reasonOf } from '../network/reason.ts';
 
 export interface ModelFile {
   path: string;

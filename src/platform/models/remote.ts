@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
 import { type EmbeddingSettings, isRemote } from '../config/sections/embeddings.ts';
+import { reasonOf } from '../network/reason.ts';
+import type { Reply } from '../network/request.ts';
 import type { Embedder, Purpose } from './embedder.ts';
-import { postJson, type Reply } from './post.ts';
+import { postJson } from './post.ts';
 import { MAX_TEXT_BYTES, PROVIDERS, type Provider } from './providers.ts';
-import { reasonOf } from './reason.ts';
 import { toUnitLength } from './unit-length.ts';
 
 const MAX_DETAIL_CHARACTERS = 300;

@@ -1,7 +1,7 @@
 // Maps lines of a file on disk to the lines of a commit, so that blame never has to read the work tree.
 
-import { tryGit } from '../../../platform/git/git.ts';
 import { blobId } from '../../../platform/git/objects.ts';
+import { objectId } from '../../../platform/git/revisions.ts';
 import { diffWorkTree } from '../../../platform/workspace/diff.ts';
 import { Changes } from './predecessor.ts';
 
@@ -23,9 +23,7 @@ export async function linesAt(
   lines: readonly number[],
   signal: AbortSignal,
 ): Promise<Mapped[]> {
-  const committed = (await tryGit(top, ['rev-parse', '--verify', '--quiet', `${commit}:${path}`], { signal })).stdout
-    .toString()
-    .trim();
+  const committed = await objectId(top, `${commit}:${path}`, signal);
   if (committed === blobId(bytes)) return lines.map((line) => ({ line, before: { path, line }, differs: false }));
   // A file that the commit lacks may have been moved, which only the whole diff shows.
   const { files } = await diffWorkTree(top, commit, {

@@ -1,10 +1,12 @@
 // The commits behind a subject of `why`. What git works out from a given commit is cached.
+
 import { createHash } from 'node:crypto';
 import type { Gap } from '../../../core/gaps.ts';
 import { count } from '../../../core/phrases.ts';
 import { blame } from '../../../platform/git/blame.ts';
-import { git, tryGit } from '../../../platform/git/git.ts';
+import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';
+import { isAncestor } from '../../../platform/git/revisions.ts';
 import type { Project } from '../../../project/project.ts';
 import { answersOf, headOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
 import type { Moment } from '../moment.ts';
@@ -91,8 +93,7 @@ async function stepsBefore(project: Project, subject: Subject, commit: string, s
   const { steps } = await traceOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
   const old: Step[] = [];
   for (const step of steps.filter(({ action }) => action !== 'copied')) {
-    const { status } = await tryGit(project.root, ['merge-base', '--is-ancestor', step.commit, commit], { signal });
-    if (status === 0) old.push(step);
+    if (await isAncestor(project.root, step.commit, commit, signal)) old.push(step);
   }
   const latest = Math.min(...old.map(({ depth }) => depth));
   return old.map((step) => ({ ...step, depth: step.depth - latest }));

@@ -1,4 +1,5 @@
 // Works out what a release would be, from the state of the remote and the forge. It changes no ref.
+
 import semver from 'semver';
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
@@ -6,12 +7,13 @@ import { forgeRemote } from '../../../platform/forge/remote.ts';
 import type { Tracker } from '../../../platform/forge/tracker.ts';
 import { tryGit } from '../../../platform/git/git.ts';
 import { type GitRemote, openGitRemote } from '../../../platform/git/remote.ts';
+import { isAncestor, mergeBase } from '../../../platform/git/revisions.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import type { Project } from '../../../project/project.ts';
 import { openTracker } from '../forge.ts';
 import { writeNotes } from './notes.ts';
 import { treeWithVersion } from './objects.ts';
-import { gitLine, isAncestor, localRefs, mainBranchAmong, type Refs, readTag, type Tag, versionTags } from './refs.ts';
+import { gitLine, localRefs, mainBranchAmong, type Refs, readTag, type Tag, versionTags } from './refs.ts';
 import { statedVersion, versionFiles } from './version-files.ts';
 
 interface Branch {
@@ -93,7 +95,7 @@ export async function workBranch({ root }: Project, { local, main }: Standing): 
 /** The merge then holds exactly the files that the gates tested, and cannot conflict. */
 async function refuseUntested(project: Project, work: Branch, { main, last, remote }: Standing): Promise<void> {
   const treeOf = (commit: string): Promise<string> => gitLine(project.root, ['rev-parse', `${commit}^{tree}`]);
-  const base = (await tryGit(project.root, ['merge-base', main.commit, work.commit])).stdout.toString().trim();
+  const base = await mergeBase(project.root, main.commit, work.commit);
   const tree = await treeOf(main.commit);
   if (base && tree === (await treeOf(base))) return;
   if (base && last && tree === (await treeWithVersion(project, base, last.name.replace(/^v/, '')))) return;

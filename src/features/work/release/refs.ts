@@ -1,6 +1,6 @@
 // The branches and version tags that a release starts from.
 import semver from 'semver';
-import { git, tryGit } from '../../../platform/git/git.ts';
+import { git } from '../../../platform/git/git.ts';
 import type { ProgramOptions } from '../../../platform/process/program.ts';
 
 export type Refs = ReadonlyMap<string, string>;
@@ -22,10 +22,6 @@ export function mainBranchAmong(named: string | undefined, refs: Refs): string {
 export function versionTags(refs: Refs): string[] {
   const tags = [...refs.keys()].flatMap((ref) => /^refs\/tags\/(.+)/.exec(ref)?.[1] ?? []);
   return tags.filter((tag) => semver.valid(tag)).sort(semver.rcompare);
-}
-
-export async function isAncestor(root: string, older: string, newer: string): Promise<boolean> {
-  return (await tryGit(root, ['merge-base', '--is-ancestor', older, newer])).status === 0;
 }
 
 export interface Tag {

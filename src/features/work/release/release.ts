@@ -1,11 +1,13 @@
 // Carries out `release`. Nothing is visible before one atomic push, and all after it follows from the pushed tag,
 // so a run that fails at any point leaves either nothing or a release that the next run finishes.
+
 import semver from 'semver';
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { ForgeError } from '../../../platform/forge/failure.ts';
 import { git, tryGit } from '../../../platform/git/git.ts';
+import { isAncestor } from '../../../platform/git/revisions.ts';
 import { audited } from '../../../project/policy/audited.ts';
 import { agentOf, refuseIfReadOnly } from '../../../project/policy/authorise.ts';
 import type { Project } from '../../../project/project.ts';
@@ -14,7 +16,7 @@ import { placeOf } from '../forge.ts';
 import { ALL_TESTS, checkGates } from './gates.ts';
 import { makeTag } from './objects.ts';
 import { type Plan, planRelease, readStanding, type Standing, workBranch } from './plan.ts';
-import { gitLine, isAncestor, type Tag } from './refs.ts';
+import { gitLine, type Tag } from './refs.ts';
 import type { ReleaseResult } from './result.ts';
 
 const publishing = ({ tracker }: Standing): string[] =>

@@ -1,7 +1,8 @@
 // How well a piece of prose matches a question, and which passage of it does so best.
-import { IDENTIFIER, isStopWord, wordsOf } from '../../core/words.ts';
-import { identifierTerm, termsOf } from '../../engine/indexer/terms.ts';
-import { parseQuery } from '../../engine/search/query.ts';
+import { clip } from '../../core/text.ts';
+import { IDENTIFIER, wordsOf } from '../../core/words.ts';
+import { identifierTerm, termsOf } from '../indexer/terms.ts';
+import { parseQuery } from './query.ts';
 
 interface Word {
   text: string;
@@ -10,37 +11,28 @@ interface Word {
   terms: number[];
 }
 
-export type Wanted = readonly Word[];
+export type QueryWords = readonly Word[];
 
-/** Words that a question about history uses to ask, and that its answer need not repeat. */
-const ASKING = /\b(?:reasons?|rationale|decided?|cho(?:se|sen|ose)|use[sd]?|using|code|commits?)\b/gi;
-
-function withoutAsking(question: string): string {
-  const rest = question.replace(ASKING, '');
-  return rest.match(IDENTIFIER)?.some((word) => !isStopWord(word.toLowerCase())) ? rest : question;
-}
-
-export function wantedBy(question = ''): Wanted {
-  const asked = withoutAsking(question);
+export function queryWords(query: string): QueryWords {
   const names = new Map(
-    asked.match(IDENTIFIER)?.flatMap((name) => wordsOf(name).map((word) => [word, identifierTerm(name)])),
+    query.match(IDENTIFIER)?.flatMap((name) => wordsOf(name).map((word) => [word, identifierTerm(name)])),
   );
-  return parseQuery(asked)
+  return parseQuery(query)
     .terms.filter(({ joined }) => !joined)
     .map(({ text, weight, hash }) => ({ text, weight, terms: [hash, names.get(text) ?? hash] }));
 }
 
-export function wordsIn(text: string, wanted: Wanted): Wanted {
+export function wordsIn(text: string, wanted: QueryWords): QueryWords {
   const own = new Set(text.match(IDENTIFIER)?.flatMap(termsOf));
   return wanted.filter(({ terms }) => terms.some((term) => own.has(term)));
 }
 
-export function weightOf(words: Wanted): number {
+export function weightOf(words: QueryWords): number {
   return words.reduce((sum, { weight }) => sum + weight, 0);
 }
 
 /** The share of the wanted weight that the text has, from 0 to 1. */
-export function coverage(text: string, wanted: Wanted): number {
+export function coverage(text: string, wanted: QueryWords): number {
   return wanted.length > 0 ? weightOf(wordsIn(text, wanted)) / weightOf(wanted) : 0;
 }
 
@@ -60,7 +52,7 @@ function passageAt(text: string, start: number, width: number): string {
 }
 
 /** A verbatim part of the text: its opening, unless a later passage matches clearly better. */
-export function bestPassage(text: string, wanted: Wanted, width: number): string {
+export function bestPassage(text: string, wanted: QueryWords, width: number): string {
   let best = passageAt(text, 0, width);
   if (text.length <= width) return best;
   let most = coverage(best, wanted) * 1.3;
@@ -70,5 +62,18 @@ export function bestPassage(text: string, wanted: Wanted, width: number): string
     const share = (coverage(passage, wanted) + coverage(passage.split('\n\n', 1)[0] ?? '', wanted)) / 2;
     if (share > most) [best, most] = [passage, share];
   }
-  return best;
+  if (most > 0) return best;
+  // The match lies deep in one long paragraph.
+  const lower = text.toLowerCase();
+  const offsets = wanted.map((word) => lower.indexOf(word.text)).filter((offset) => offset >= 0);
+  return offsets.length > 0 && coverage(text, wanted) > 0 ? excerptAt(text, Math.min(...offsets), width) : best;
+}
+
+/** The part of a line around an offset in the text. It has no mark where it is cut, so that it stays verbatim. */
+export function excerptAt(text: string, offset: number, width: number): string {
+  const start = text.slice(0, offset).lastIndexOf('\n') + 1;
+  const [line = ''] = text.slice(start).split('\n', 1);
+  return clip(line, width, offset - start)
+    .replace(/^…|…$/g, '')
+    .trim();
 }
