@@ -46,9 +46,14 @@ export interface Layout {
   filesIn(folder: string): readonly string[];
   /** The files with this name, in any folder. */
   named(name: string): readonly string[];
-  /** The text of a file that `Linking.manifests` matches. */
-  manifest(path: string): string | undefined;
+  paths(): readonly string[];
 }
+
+/**
+ * The paths that the project's manifests and settings map a specifier to, for an import in `from`, the likeliest first:
+ * by an alias, a source root or a package of the project. A path may lack its extension, or not exist.
+ */
+export type Locate = (specifier: string, from: string) => string[];
 
 /** A module is some files, a namespace, or neither, as with a folder that only holds other modules. */
 export interface Module {
@@ -70,8 +75,7 @@ export interface Linking {
    */
   visibility: 'exports' | 'file' | 'namespace';
   /** Called once for each state of the project. The default takes a specifier for a namespace. */
-  resolver?: (layout: Layout) => Resolver;
-  manifests?: RegExp;
+  resolver?: (layout: Layout, locate: Locate) => Resolver;
   /** Without these, dead code is judged cautiously. */
   deadCode?: DeadCodeRules;
   /** The namespace of a file, given the one that it declares. */

@@ -1,6 +1,7 @@
 // Opens the graph of the project as it is now, or at a revision.
 import { basename } from 'node:path';
 import type { Call } from '../../core/call.ts';
+import { importLocators } from '../../ecosystems/import-paths.ts';
 import type { Layout, Linking, Module, Resolver } from '../../languages/language.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
@@ -13,7 +14,6 @@ import { type Graph, linkingOf } from './graph.ts';
 import { type PreciseUses, preciseStoreOf } from './precise.ts';
 
 const parsedLinks = new WeakMap<IndexedFile, Links>();
-const manifestTexts = new WeakMap<IndexedFile, string>();
 const graphs = new WeakMap<Snapshot, { graph: Promise<Graph>; imported: string | undefined }>();
 
 function grouped({ files }: Snapshot, keyOf: (path: string) => string): (key: string) => string[] {
@@ -27,29 +27,23 @@ function grouped({ files }: Snapshot, keyOf: (path: string) => string): (key: st
   };
 }
 
-async function layoutOf(root: string, snapshot: Snapshot, linked: readonly IndexedFile[]): Promise<Layout> {
-  const patterns = [...new Set(linked.map((file) => linkingOf(file).manifests))];
-  const unread = snapshot.files.filter(
-    (file) => !manifestTexts.has(file) && patterns.some((pattern) => pattern?.test(file.path)),
-  );
-  for (const [file, { text }] of await snapshot.sources(unread)) manifestTexts.set(file, text);
+function layoutOf(root: string, snapshot: Snapshot): Layout {
   return {
     rootName: basename(root),
     has: (path) => snapshot.file(path) !== undefined,
     filesIn: grouped(snapshot, folderOf),
     named: grouped(snapshot, fileName),
-    manifest(path) {
-      const file = snapshot.file(path);
-      return file && manifestTexts.get(file);
-    },
+    paths: () => snapshot.files.map(({ path }) => path),
   };
 }
 
 async function create(project: Project, snapshot: Snapshot, hasImports: boolean): Promise<Graph> {
   const files = snapshot.files.filter(({ facts }) => facts.summary.namespaces);
-  const layout = await layoutOf(project.root, snapshot, files);
+  const layout = layoutOf(project.root, snapshot);
+  const locators = await importLocators(project, snapshot.tree, new Set(files.map((file) => linkingOf(file).family)));
   const resolverOf = memoizeWeak(
-    (linking: Linking): Resolver => linking.resolver?.(layout) ?? ((namespace) => ({ namespace })),
+    (linking: Linking): Resolver =>
+      linking.resolver?.(layout, locators.get(linking.family) ?? (() => [])) ?? ((namespace) => ({ namespace })),
   );
   const modulesOf = memoizeWeak((_: IndexedFile) => new Map<string, Module | undefined>());
   const importedFor = memoizeWeak(({ path, facts }: IndexedFile): { uses?: PreciseUses } => {

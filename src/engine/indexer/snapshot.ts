@@ -46,6 +46,11 @@ export class Snapshot {
     this.#byPath = new Map(this.files.map((file) => [file.path, file]));
   }
 
+  /** The indexed text files, for code that reads them without the index. */
+  get tree(): Pick<Tree, 'files' | 'read'> {
+    return { files: this.files, read: (files) => this.bytes(files) };
+  }
+
   file(path: string): IndexedFile | undefined {
     return this.#byPath.get(path);
   }

@@ -2,12 +2,13 @@
 
 import { parse } from 'jsonc-parser';
 import { stringsIn } from '../../core/parse-json.ts';
+import { readManifests } from '../../ecosystems/manifests.ts';
+import { at, table } from '../../ecosystems/parse.ts';
+import { ProjectFiles } from '../../ecosystems/project-files.ts';
 import { linkingOf } from '../../engine/graph/graph.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { joinPath } from '../../languages/paths.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
-import { isAside, readManifests } from '../brief/manifests/index.ts';
-import { at, table } from '../brief/manifests/manifest.ts';
 import { addTo, isOwnCode, linesOf, type Pass, perGraph } from './pass.ts';
 
 export interface EntryPoint {
@@ -20,10 +21,9 @@ const OFFERING_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typin
 
 export const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
 
-export const manifestsOf = perGraph(async ({ graph: { snapshot } }) => {
-  const tree = { files: snapshot.files, skipped: [], read: snapshot.bytes.bind(snapshot) };
-  return (await readManifests(tree)).manifests;
-});
+export const manifestsOf = perGraph(
+  async ({ graph, classifier }) => (await readManifests(new ProjectFiles(graph.snapshot.tree), classifier)).manifests,
+);
 
 /** Every target of a JavaScript package, patterns included. A manifest names built files, so their sources are sought. */
 async function scriptEntries(pass: Pass): Promise<EntryPoint[]> {
@@ -74,7 +74,8 @@ export const entryPoints = perGraph(async (pass): Promise<EntryPoint[]> => {
     const { path } = file;
     const name = fileName(path);
     const isTopPackage = name === '__init__.py' && !graph.snapshot.file(joinPath(folderOf(path), '..', name));
-    if (name === 'lib.rs' || (isPublished && isTopPackage && !isAside(path))) entries.push({ path, kind: 'package' });
+    if (name === 'lib.rs' || (isPublished && isTopPackage && !pass.classifier.isAuxiliary(path)))
+      entries.push({ path, kind: 'package' });
     else if (name === '__main__.py' || declared.includes(path) || graph.links(file).stored.isEntryPoint)
       entries.push({ path, kind: 'program' });
     await pace();

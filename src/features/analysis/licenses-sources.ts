@@ -3,10 +3,10 @@ import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, posix } from 'node:path';
 import { decodeText } from '../../core/text.ts';
+import type { Dependency } from '../../ecosystems/manifest.ts';
+import { at, elementsAt, parseToml, parseXml, strings, table, text, textAt } from '../../ecosystems/parse.ts';
+import { pythonName } from '../../ecosystems/pypi/manifest.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
-import { at, type Dependency, type Ecosystem, parseToml, strings, table, text } from '../brief/manifests/manifest.ts';
-import { pythonName } from '../brief/manifests/python.ts';
-import { elementsAt, parseXml, textAt } from '../brief/manifests/xml.ts';
 import { licenseTitled } from './licenses-spdx.ts';
 
 export interface Licensed extends Dependency {
@@ -173,7 +173,7 @@ function maven({ declared }: Place): Promise<Licensed[]> {
 }
 
 /** The dependencies of any other ecosystem are all unknown. */
-export const SOURCES: Partial<Record<Ecosystem, (place: Place) => Licensed[] | Promise<Licensed[]>>> = {
+export const SOURCES: Partial<Record<string, (place: Place) => Licensed[] | Promise<Licensed[]>>> = {
   npm,
   composer,
   pypi,

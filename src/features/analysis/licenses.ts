@@ -4,14 +4,16 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import type { Manifest } from '../../ecosystems/manifest.ts';
+import { readManifests, unreadGap } from '../../ecosystems/manifests.ts';
+import { ProjectFiles } from '../../ecosystems/project-files.ts';
+import { oneLine } from '../../platform/secrets/one-line.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { confine, folderOf } from '../../platform/workspace/paths.ts';
 import { sweep } from '../../platform/workspace/working-tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
-import { readManifests, unreadGap } from '../brief/manifests/index.ts';
-import type { Ecosystem, Manifest } from '../brief/manifests/manifest.ts';
-import { oneLine } from '../brief/section.ts';
 import { type Licensed, namesIn, type Place, readText, SOURCES } from './licenses-sources.ts';
 import { CLASSES, classOf, type LicenseClass } from './licenses-spdx.ts';
 
@@ -19,7 +21,7 @@ export interface LicenseFinding extends Licensed {
   /** The manifest that brings it in. */
   ref: string;
   text: string;
-  ecosystem: Ecosystem;
+  ecosystem: string;
   class: LicenseClass;
 }
 
@@ -70,9 +72,9 @@ export async function licensesReport(
   call: Call,
 ): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
   const inScope = pathFilter(project.root, request.path);
-  const { manifests, gaps } = await readManifests(await sweep(project));
+  const { manifests, gaps } = await readManifests(new ProjectFiles(await sweep(project)), classifierOf(project));
   const own = new Set(manifests.map(({ ecosystem, name = '' }) => `${ecosystem} ${name.toLowerCase()}`));
-  const isOwn = (ecosystem: Ecosystem, { name }: Licensed): boolean =>
+  const isOwn = (ecosystem: string, { name }: Licensed): boolean =>
     own.has(`${ecosystem} ${name.split(':').at(-1)?.toLowerCase()}`);
   const resolved = new Map<Manifest, Licensed[]>();
   const byPackage = new Map<string, LicenseFinding>();

@@ -6,10 +6,12 @@ import { openGraph } from '../../engine/graph/open.ts';
 import { symbolsIn } from '../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { batchesOf } from '../../platform/workspace/tree.ts';
+import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 
 export interface Pass {
   graph: Graph;
+  classifier: Classifier;
   /** Lets other work run if this has had its turn. Throws once the call is cancelled. */
   pace(): Promise<void> | undefined;
 }
@@ -36,7 +38,7 @@ export async function openPass(project: Project, call: Call): Promise<Pass> {
     symbolsIn(file);
     await pace();
   }
-  return { graph, pace };
+  return { graph, classifier: classifierOf(project), pace };
 }
 
 /** Keeps a finished result for as long as the graph. A cancelled pass leaves nothing behind. */

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { oneLine } from '../../platform/secrets/one-line.ts';
 import type { Project } from '../../project/project.ts';
 import { byWorth, currentOf, isSingular, type Recalled } from '../memory/memory.ts';
 import { writeGenerated } from './generated.ts';
-import { oneLine } from './section.ts';
 import { commands } from './sections/commands.ts';
 import { handoff, plan } from './sections/remembered.ts';
 import { changeText, status } from './sections/status.ts';

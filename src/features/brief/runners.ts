@@ -1,5 +1,5 @@
 // The commands that each build system offers, and how a project's documents may spell them.
-import type { Manifest } from './manifests/manifest.ts';
+import type { Manifest } from '../../ecosystems/manifest.ts';
 
 export const PURPOSES = ['build', 'test', 'lint', 'typecheck', 'format', 'dev'] as const;
 

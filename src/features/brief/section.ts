@@ -1,7 +1,6 @@
 // A section of the brief: facts that `section` can address by a dotted path, and their wording.
 import { someOf } from '../../core/phrases.ts';
-import { clip } from '../../core/text.ts';
-import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { oneLine } from '../../platform/secrets/one-line.ts';
 import type { Survey } from './survey.ts';
 
 export interface Section<Facts = unknown> {
@@ -11,16 +10,6 @@ export interface Section<Facts = unknown> {
 }
 
 export const defineSection = <Facts>(section: Section<Facts>): Section<Facts> => section;
-
-/** Text from the repository, fit to stand in one line. */
-export function oneLine(text: string, width: number): string {
-  return clip(
-    maskSecrets(text)
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim(),
-    width,
-  );
-}
 
 export function listLine(label: string, names: readonly string[], most: number, full: boolean): string[] {
   return names.length > 0

@@ -5,18 +5,22 @@ import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { lazy } from '../../core/lazy.ts';
 import { decodeText } from '../../core/text.ts';
+import type { Manifest } from '../../ecosystems/manifest.ts';
+import { ProjectFiles } from '../../ecosystems/project-files.ts';
 import { type WorkingStatus, workingStatus } from '../../platform/git/status.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
+import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import type { Memory } from '../memory/memory.ts';
-import type { Manifest } from './manifests/manifest.ts';
 
 export interface Survey {
   project: Project;
   call: Call;
   gaps: Gap[];
+  classifier: Classifier;
+  files(): Promise<ProjectFiles>;
   tree(): Promise<Tree>;
   paths(): Promise<ReadonlySet<string>>;
   manifests(): Promise<Manifest[]>;
@@ -37,14 +41,20 @@ export function surveyOf(project: Project, call: Call): Survey {
     return found;
   };
   const tree = lazy(() => treeAt(project));
+  const files = lazy(async () => new ProjectFiles(await tree()));
+  const classifier = classifierOf(project);
   return {
     project,
+    classifier,
+    files,
     call,
     gaps,
     tree,
     paths: lazy(async () => new Set((await tree()).files.map(({ path }) => path))),
     manifests: lazy(
-      async () => noting(await (await import('./manifests/index.ts')).readManifests(await tree())).manifests,
+      async () =>
+        noting(await (await import('../../ecosystems/manifests.ts')).readManifests(await files(), classifier))
+          .manifests,
     ),
     memories: lazy(async () => noting(await (await import('../memory/store.ts')).loadMemories(project)).memories),
     status: lazy(async () => {

@@ -1,9 +1,9 @@
-// Go: a folder is a package, and `go.mod` gives its import path.
+// Go: a folder is a package.
 
 import { type Expression, element, item, moduleNamed, UNKNOWN } from '../expression.ts';
-import type { Language, Layout, Resolver } from '../language.ts';
+import type { Language, Layout, Locate, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
-import { joinPath, parentOf } from '../paths.ts';
+import { parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions, functionOf, typeParametersOf } from './expressions.ts';
@@ -131,20 +131,12 @@ const rules: Rules = {
   },
 };
 
-function resolver(layout: Layout): Resolver {
-  const modules = layout
-    .named('go.mod')
-    .map((path) => ({
-      folder: parentOf(path),
-      name: /^\s*module\s+"?([^\s"]+)/m.exec(layout.manifest(path) ?? '')?.[1] ?? '',
-    }))
-    .sort((a, b) => b.name.length - a.name.length);
-  return (specifier) => {
-    const module = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-    const folder = module ? joinPath(module.folder, specifier.slice(module.name.length)) : `vendor/${specifier}`;
-    const files = layout.filesIn(folder).filter((path) => path.endsWith('.go') && !path.endsWith('_test.go'));
-    return files.length > 0 ? { namespace: namespaceOfFolder(folder), files } : undefined;
-  };
+function resolver(layout: Layout, locate: Locate): Resolver {
+  return (specifier, from) =>
+    locate(specifier, from).flatMap((folder) => {
+      const files = layout.filesIn(folder).filter((path) => path.endsWith('.go') && !path.endsWith('_test.go'));
+      return files.length > 0 ? { namespace: namespaceOfFolder(folder), files } : [];
+    })[0];
 }
 
 export const go: Language = {
@@ -157,7 +149,6 @@ export const go: Language = {
     deadCode,
     visibility: 'namespace',
     resolver,
-    manifests: /(?:^|\/)go\.mod$/,
     namespaceOf: (path, declared) => namespaceOfFolder(parentOf(path)) + (declared.endsWith('_test') ? ' test' : ''),
     structural: true,
   },

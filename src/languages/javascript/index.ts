@@ -14,7 +14,6 @@ export const linking: Linking = {
   deadCode,
   visibility: 'exports',
   resolver,
-  manifests: /(?:^|\/)(?:package|[jt]sconfig[\w.-]*)\.json$/,
   library: {
     element: ['get', 'at', 'find', 'findLast', 'pop', 'shift', 'deref'],
     same: ['filter', 'slice', 'concat', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice'],

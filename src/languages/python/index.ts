@@ -1,24 +1,30 @@
 // Python: packages by their `__init__.py`, and pytest's fixtures by their names.
 
-import type { Language, Layout, Module, Resolver } from '../language.ts';
+import type { Language, Layout, Locate, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
 import { rules } from './rules.ts';
 
-function resolver(layout: Layout): Resolver {
+function resolver(layout: Layout, locate: Locate): Resolver {
   const isPackage = (folder: string): boolean => layout.has(joinPath(folder, '__init__.py'));
   const packages = layout.named('__init__.py').map(parentOf);
   // A package is importable from the folder that holds it. Shallow ones go first, as tests keep look-alikes deep down.
   const roots = [...new Set(['', 'src', ...packages.map(parentOf).filter((folder) => !isPackage(folder))])].sort(
     (a, b) => a.split('/').length - b.split('/').length,
   );
+  const foldersWithCode = new Set(
+    [...new Set(layout.paths().flatMap((path) => (path.endsWith('.py') ? parentOf(path) : [])))].flatMap((folder) => [
+      folder,
+      ...foldersAbove(folder),
+    ]),
+  );
   const moduleAt = (path: string): Module | undefined => {
     const file = [joinPath(path, '__init__.py'), `${path}.py`, joinPath(path, '__init__.pyi'), `${path}.pyi`].find(
       (name) => layout.has(name),
     );
-    const holdsCode = file !== undefined || layout.filesIn(path).some((name) => name.endsWith('.py'));
+    const holdsCode = file !== undefined || foldersWithCode.has(path);
     return holdsCode ? { files: file ? [file] : [], below: (name) => `/${joinPath(path, name)}` } : undefined;
   };
   return (specifier, from) => {
@@ -31,8 +37,15 @@ function resolver(layout: Layout): Resolver {
       return moduleAt(path.slice(layout.rootName.length + 1));
     // Inside a package, `import json` never means the package's own `json`.
     const near = foldersAbove(from).filter((folder) => !isPackage(folder));
-    const found = [...near, ...roots].flatMap((root) => moduleAt(joinPath(root, path)) ?? []);
-    return found.find(({ files }) => files?.length) ?? found[0];
+    const paths = [
+      ...near.map((root) => joinPath(root, path)),
+      ...locate(specifier, from),
+      ...roots.map((root) => joinPath(root, path)),
+    ];
+    const found = paths.flatMap((candidate) => moduleAt(candidate) ?? []);
+    // A namespace package may have a part under each root, so what is below it is sought in all of them.
+    const namespace: Module = { files: [], below: (name) => `${specifier}.${name}` };
+    return found.find(({ files }) => files?.length) ?? (found.length > 0 ? namespace : undefined);
   };
 }
 

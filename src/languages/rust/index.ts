@@ -1,6 +1,6 @@
-// Rust: modules by their files, and crates by their `Cargo.toml`.
+// Rust: modules by their files, and crates by their root files.
 
-import type { Language, Layout, Module, Resolver } from '../language.ts';
+import type { Language, Layout, Locate, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
@@ -11,32 +11,27 @@ const ROOT_FILES = ['lib.rs', 'main.rs'];
 /** Each file directly in these folders is a crate of its own. */
 const OWN_CRATE = /(?:^|\/)(?:tests|examples|benches|bin)\/[^/]+$/;
 
-function resolver(layout: Layout): Resolver {
+function resolver(layout: Layout, locate: Locate): Resolver {
   const first = (paths: readonly string[]): string | undefined => paths.find((path) => layout.has(path));
-  const crates = new Map(
-    layout.named('Cargo.toml').map((path) => {
-      const name = /^\[package\][^[]*?^name\s*=\s*"([^"]+)"/m.exec(layout.manifest(path) ?? '')?.[1];
-      return [
-        name?.replaceAll('-', '_'),
-        first([joinPath(parentOf(path), 'src/lib.rs'), joinPath(parentOf(path), 'lib.rs')]),
-      ];
-    }),
-  );
   const ownsFolder = (file: string): boolean =>
-    /(?:^|\/)(?:mod|lib|main|build)\.rs$/.test(file) || OWN_CRATE.test(file);
+    /(?:^|\/)(?:mod|lib|main|build)\.rs$/.test(file) || OWN_CRATE.test(file) || locate('crate', file).includes(file);
   const folderOf = (file: string): string => (ownsFolder(file) ? parentOf(file) : file.slice(0, -3));
-  const fileOf = (folder: string): string | undefined =>
-    first([`${folder}.rs`, ...['mod.rs', ...ROOT_FILES].map((name) => joinPath(folder, name))]);
+  /** A package may give the root file of a crate any name. */
+  const rootsIn = (folder: string, from: string): string[] => [
+    ...ROOT_FILES.map((name) => joinPath(folder, name)),
+    ...locate('crate', from).filter((path) => parentOf(path) === folder && !OWN_CRATE.test(path)),
+  ];
+  const fileOf = (folder: string, from: string): string | undefined =>
+    first([`${folder}.rs`, joinPath(folder, 'mod.rs'), ...rootsIn(folder, from)]);
   const step = (file: string | undefined, part: string): string | undefined => {
     if (file === undefined || part === 'self') return file;
-    if (part === 'crate')
-      return first(foldersAbove(file).flatMap((folder) => ROOT_FILES.map((name) => joinPath(folder, name)))) ?? file;
-    if (part === 'super') return fileOf(parentOf(file.endsWith('/mod.rs') ? parentOf(file) : file));
+    if (part === 'crate') return first(foldersAbove(file).flatMap((folder) => rootsIn(folder, file))) ?? file;
+    if (part === 'super') return fileOf(parentOf(file.endsWith('/mod.rs') ? parentOf(file) : file), file);
     return first([joinPath(folderOf(file), `${part}.rs`), joinPath(folderOf(file), part, 'mod.rs')]);
   };
   return (specifier, from): Module | undefined => {
     const parts = specifier.split('::');
-    const file = /^(?:self|super|crate)\b/.test(specifier) ? parts.reduce(step, from) : crates.get(specifier);
+    const file = /^(?:self|super|crate)\b/.test(specifier) ? parts.reduce(step, from) : first(locate(specifier, from));
     return file === undefined ? undefined : { files: [file] };
   };
 }
@@ -51,7 +46,6 @@ export const rust: Language = {
     deadCode,
     visibility: 'file',
     resolver,
-    manifests: /(?:^|\/)Cargo\.toml$/,
     implicitModules: true,
     library: {
       element: [

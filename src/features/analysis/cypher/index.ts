@@ -97,8 +97,8 @@ export async function cypherReport(project: Project, request: ReportRequest, cal
   const query = parseQuery(request.query);
   const columns = query.columns.slice(0, query.shown).map(({ name }) => name);
   const inScope = pathFilter(project.root, request.path);
-  const { graph } = await openPass(project, call);
-  const partial = whileIndexing(graph);
+  const pass = await openPass(project, call);
+  const partial = whileIndexing(pass.graph);
   if (partial) return { ...partial, columns };
 
   const seconds = request.timeout ?? DEFAULT_SECONDS;
@@ -109,7 +109,7 @@ export async function cypherReport(project: Project, request: ReportRequest, cal
       throw new LoreError('refused', `The query ran past its limit of ${seconds} s. ${NARROW}, or raise \`timeout\`.`);
   });
   const findings: QueryRow[] = [];
-  for (const row of await rowsOf({ graph, pace }, query, inScope)) {
+  for (const row of await rowsOf({ ...pass, pace }, query, inScope)) {
     const values = row.slice(0, query.shown);
     findings.push({ ref: '', text: values.map((value) => clip(String(value), 300)).join(' | '), values });
     await pace();
@@ -120,6 +120,6 @@ export async function cypherReport(project: Project, request: ReportRequest, cal
     columns,
     findings,
     remarks: /CALLS|REFERENCES|--/i.test(request.query) ? [remark] : [],
-    gaps: graphGaps(graph, inScope),
+    gaps: graphGaps(pass.graph, inScope),
   };
 }

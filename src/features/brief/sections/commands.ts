@@ -1,10 +1,11 @@
 // How to build, test and lint: as the settings say, else as the project's documents do, else as its manifests imply.
 import { decodeText } from '../../../core/text.ts';
+import { depthOf } from '../../../ecosystems/project-files.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
-import { depthOf, isAside } from '../manifests/index.ts';
 import { type Offers, PURPOSES, type Purpose, RUNNERS } from '../runners.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
 export interface Command {
@@ -82,7 +83,7 @@ export const commands = defineSection<Commands & { packages?: Record<string, Com
     const byFolder = new Map<string, string[]>([['', []]]);
     for (const path of await survey.paths()) {
       const name = fileName(path);
-      if (!ANY_RUNNER.test(name) || depthOf(path) > 2 || isAside(path)) continue;
+      if (!ANY_RUNNER.test(name) || depthOf(path) > 2 || survey.classifier.isAuxiliary(path)) continue;
       byFolder.set(folderOf(path), [...(byFolder.get(folderOf(path)) ?? []), name]);
     }
     const texts = (await Promise.all(DOCUMENTS.map(survey.texts))).flat();

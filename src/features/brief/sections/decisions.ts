@@ -1,7 +1,8 @@
 // The latest design records that still hold.
 import { quoted } from '../../../core/listing.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { designTexts } from '../../history/design-records.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 
 export const decisions = defineSection({
   async gather({ project, tree }) {

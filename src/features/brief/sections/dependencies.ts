@@ -1,6 +1,7 @@
 // What each manifest depends on directly.
-import type { Dependency } from '../manifests/manifest.ts';
-import { defineSection, listLine, oneLine } from '../section.ts';
+import type { Dependency } from '../../../ecosystems/manifest.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
+import { defineSection, listLine } from '../section.ts';
 
 /** A version may be a folder on someone's machine, or an address with a password. */
 function versionOf({ version }: Dependency): string {

@@ -1,6 +1,7 @@
 // Points to a HANDOFF.md, which is all that another person or machine has of a personal handoff.
 import { quoted } from '../../../core/listing.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
+import { defineSection } from '../section.ts';
 
 export const handoffFile = defineSection({
   async gather({ texts, memories }) {

@@ -1,8 +1,10 @@
 // Where things are: the largest folders, a monorepo's packages, and where the program starts.
 import { posix } from 'node:path';
+import type { Manifest } from '../../../ecosystems/manifest.ts';
+import { packageFolders } from '../../../ecosystems/manifests.ts';
+import { depthOf } from '../../../ecosystems/project-files.ts';
 import { folderOf } from '../../../platform/workspace/paths.ts';
-import { depthOf, isAside, packageFolders } from '../manifests/index.ts';
-import type { Manifest } from '../manifests/manifest.ts';
+import type { Classifier } from '../../../project/classifier.ts';
 import { defineSection, listLine } from '../section.ts';
 
 const USUAL_ENTRY =
@@ -16,7 +18,12 @@ function sourcesOf(entry: string): string[] {
   return [...['.ts', '.tsx', '.js'].map((ending) => stem + ending), entry];
 }
 
-function entriesOf(manifests: readonly Manifest[], paths: ReadonlySet<string>, packages: readonly string[]): string[] {
+function entriesOf(
+  manifests: readonly Manifest[],
+  paths: ReadonlySet<string>,
+  packages: readonly string[],
+  classifier: Classifier,
+): string[] {
   const folders = new Set(['', ...packages]);
   const declared = manifests.flatMap(({ path, entries = [] }) =>
     entries.flatMap(
@@ -36,7 +43,9 @@ function entriesOf(manifests: readonly Manifest[], paths: ReadonlySet<string>, p
   const namesakes = manifests
     .filter(({ path }) => !path.includes('/'))
     .flatMap(({ name = '' }) => [`${name.split('/').at(-1)}.go`, `${name.toLowerCase()}/__init__.py`]);
-  const usual = [...paths].filter((path) => (isUsual(path) || namesakes.includes(path)) && !isAside(path));
+  const usual = [...paths].filter(
+    (path) => (isUsual(path) || namesakes.includes(path)) && !classifier.isAuxiliary(path),
+  );
   return [...new Set([...declared, ...usual])].sort((a, b) => depthOf(a) - depthOf(b));
 }
 
@@ -52,7 +61,7 @@ export const layout = defineSection({
     return {
       folders: [...counts].sort((a, b) => b[1] - a[1]).map(([path, files]) => ({ path, files })),
       packages,
-      entries: entriesOf(manifests, paths, packages),
+      entries: entriesOf(manifests, paths, packages, survey.classifier),
     };
   },
   lines: ({ folders, packages, entries }, full) => [

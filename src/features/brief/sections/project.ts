@@ -2,8 +2,9 @@
 import { basename } from 'node:path';
 import { quoted } from '../../../core/listing.ts';
 import { clip } from '../../../core/text.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 
 const README = /^readme(?:\.(?:md|rst|txt|markdown|adoc))?$/i;
 

@@ -1,9 +1,11 @@
 // The agent skills that the repository holds.
 import { quoted } from '../../../core/listing.ts';
+import { identityIn } from '../../../ecosystems/manifest.ts';
+import { unreadGap } from '../../../ecosystems/manifests.ts';
+import { parseYaml } from '../../../ecosystems/parse.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
-import { unreadGap } from '../manifests/index.ts';
-import { identityIn, parseYaml } from '../manifests/manifest.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 
 const SKILL = /^(?:\.[\w-]+\/)?skills\/[^/]+\/SKILL\.md$/;
 

@@ -1,9 +1,10 @@
 // Languages, frameworks and tools.
+
+import type { Manifest } from '../../../ecosystems/manifest.ts';
 import { folderOf } from '../../../platform/workspace/paths.ts';
 import type { TreeFile } from '../../../platform/workspace/tree.ts';
+import type { Classifier } from '../../../project/classifier.ts';
 import { languageNameOf } from '../languages.ts';
-import { isAside } from '../manifests/index.ts';
-import type { Manifest } from '../manifests/manifest.ts';
 import { defineSection, listLine } from '../section.ts';
 import { frameworksOf, toolsOf } from '../technologies.ts';
 
@@ -11,9 +12,9 @@ import { frameworksOf, toolsOf } from '../technologies.ts';
 const LEAST_PERCENT = 5;
 const MOST_BYTES_COUNTED = 200_000;
 
-function languagesOf(files: readonly TreeFile[]): { name: string; percent: number }[] {
+function languagesOf(files: readonly TreeFile[], classifier: Classifier): { name: string; percent: number }[] {
   const code = files.filter(({ path }) => languageNameOf(path));
-  const own = code.filter(({ path }) => !isAside(path));
+  const own = code.filter(({ path }) => !classifier.isAuxiliary(path));
   const bytes = new Map<string, number>();
   let total = 0;
   for (const { path, size } of own.length > 0 ? own : code) {
@@ -44,12 +45,11 @@ export const stack = defineSection({
       const folder = path.startsWith('.') ? '' : folderOf(path);
       return folders.has(folder) ? [`file/${path.slice(folder ? folder.length + 1 : 0).toLowerCase()}`] : [];
     });
-    // An application that is bundled may list its framework for development; a library does so to test against it.
-    const isApplication = ({ ecosystem, entries, members }: Manifest): boolean =>
-      ecosystem === 'npm' && !entries?.length && !members?.length;
     return {
-      languages: languagesOf(files),
-      frameworks: frameworksOf(new Set(signsOf(manifests, isApplication))),
+      languages: languagesOf(files, survey.classifier),
+      frameworks: frameworksOf(
+        new Set(signsOf(manifests, ({ bundlesDevDependencies = false }) => bundlesDevDependencies)),
+      ),
       tools: toolsOf(new Set([...signsOf(manifests, () => true), ...beside])),
     };
   },
@@ -57,7 +57,10 @@ export const stack = defineSection({
     const names = languages
       .filter(({ percent }, index) => full || index === 0 || percent >= LEAST_PERCENT)
       .map(({ name, percent }) => (full ? `${name} ${percent}%` : name));
-    const parts = [...listLine('Stack', [...names, ...frameworks], 10, full), ...listLine('Tools', tools, 8, full)];
+    const parts = [
+      ...listLine('Stack', [...new Set([...names, ...frameworks])], 10, full),
+      ...listLine('Tools', tools, 8, full),
+    ];
     return parts.length > 0 ? [parts.join('. ')] : [];
   },
 });

@@ -3,7 +3,8 @@ import { quoted } from '../../../core/listing.ts';
 import { count } from '../../../core/phrases.ts';
 import { recordsOf, tryGit } from '../../../platform/git/git.ts';
 import type { ChangedPath } from '../../../platform/git/status.ts';
-import { defineSection, listLine, oneLine } from '../section.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
+import { defineSection, listLine } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
 async function latestCommits(

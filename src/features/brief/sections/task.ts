@@ -2,7 +2,8 @@
 import { LoreError } from '../../../core/errors.ts';
 import { quoted } from '../../../core/listing.ts';
 import { forgeRemote } from '../../../platform/forge/remote.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
+import { defineSection } from '../section.ts';
 
 export const task = defineSection({
   async gather({ project }) {

@@ -1,8 +1,9 @@
 // What an agent has read before the user says a word, with a grade for each kind.
 import { estimateTokens } from '../../../core/budget.ts';
 import { count } from '../../../core/phrases.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { renderParts, shortBudget } from '../render.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
 type Grade = 'A' | 'B' | 'C' | 'D';

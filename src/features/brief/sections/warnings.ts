@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { someOf } from '../../../core/phrases.ts';
 import { tryGit } from '../../../platform/git/git.ts';
+import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { SKIP } from '../../../platform/workspace/tree.ts';
-import { isAside } from '../manifests/index.ts';
-import { defineSection, oneLine } from '../section.ts';
+import { defineSection } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
 const UNFINISHED = {
@@ -26,8 +26,10 @@ async function unfinished({ project: { root, repository } }: Survey): Promise<st
   );
 }
 
-async function exposed({ project, tree }: Survey): Promise<string[]> {
-  const withheld = (await tree()).skipped.filter(({ path, reason }) => reason === SKIP.withheld && !isAside(path));
+async function exposed({ project, tree, classifier }: Survey): Promise<string[]> {
+  const withheld = (await tree()).skipped.filter(
+    ({ path, reason }) => reason === SKIP.withheld && !classifier.isAuxiliary(path),
+  );
   const paths = withheld.map(({ path }) => path);
   return project.repository && paths.length > 0
     ? [`Git does not ignore ${someOf(paths, 2)}, which may hold credentials.`]

@@ -1,26 +1,16 @@
 // Imports that lead nowhere: to no file, to no name in that file, or to a package that no manifest declares.
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Manifest } from '../../../ecosystems/manifest.ts';
+import { manifestsAbove } from '../../../ecosystems/manifests.ts';
+import { ProjectFiles } from '../../../ecosystems/project-files.ts';
+import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import { importsOf, type ResolvedImport } from '../../../engine/graph/imports.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
-import { foldersAbove } from '../../../languages/paths.ts';
 import { confine, fileName, folderOf } from '../../../platform/workspace/paths.ts';
-import type { Manifest } from '../../brief/manifests/manifest.ts';
 import type { Finding } from '../result.ts';
-import { PACKAGE_RULES } from './packages.ts';
-
-/** The manifests in the file's folder and those above it. */
-async function manifestsAbove({ snapshot }: Graph, path: string): Promise<Manifest[]> {
-  const folders = new Set(foldersAbove(path));
-  const near = snapshot.files.filter((file) => folders.has(folderOf(file.path)));
-  // Under their bare names, so that those of examples and tests count too.
-  const real = new Map(near.map((file) => [{ path: fileName(file.path), size: file.size, stamp: '' }, file]));
-  const { readManifests } = await import('../../brief/manifests/index.ts');
-  const read: typeof snapshot.bytes = (some) => snapshot.bytes(some.flatMap((file) => real.get(file) ?? []));
-  return (await readManifests({ files: [...real.keys()], skipped: [], read })).manifests;
-}
 
 /** A generated, ignored or binary file is in no snapshot, but may be imported. `gone` are paths that the edit removes. */
 function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlySet<string>): boolean {
@@ -68,7 +58,8 @@ export async function importFindings(
   isNew: (text: string) => boolean,
   gone: ReadonlySet<string>,
 ): Promise<Finding[]> {
-  const rules = PACKAGE_RULES[linkingOf(file).family];
+  const owner = ECOSYSTEMS.find(({ imports }) => imports?.family === linkingOf(file).family);
+  const rules = owner?.imports;
   if (!graph.links(file).stored.imports.some(({ text }) => isNew(text))) return [];
   const findings = new Map<string, Finding>();
   let manifests: Manifest[] | undefined;
@@ -86,14 +77,16 @@ export async function importFindings(
     } else {
       const wanted = rules?.packageOf(specifier);
       if (!rules || !wanted) continue;
-      manifests ??= (await manifestsAbove(graph, file.path)).filter(({ ecosystem }) => ecosystem === rules.ecosystem);
+      manifests ??= (await manifestsAbove(new ProjectFiles(graph.snapshot.tree), file.path)).filter(
+        ({ ecosystem }) => ecosystem === owner?.name,
+      );
       const declared = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
       const isOwn = manifests.some(({ name }) => name && `${wanted}/`.startsWith(`${name}/`));
       if (isOwn) report('imports', `${specifier} leads to no file`);
       else if (manifests[0] && !declared.some((name) => rules.provides(name, wanted)))
         report(
           'packages',
-          `${wanted} is not declared in ${[...new Set(manifests.map(({ path }) => path))].join(' or ')}`,
+          `${wanted} is not declared in ${[...new Set(manifests.map(({ path }) => fileName(path)))].join(' or ')}`,
         );
     }
   }

@@ -1,5 +1,6 @@
 // Python's manifests.
-import { at, type Dependency, dependenciesIn, type Format, identityIn, parseToml, strings, table } from './manifest.ts';
+import { type Declared, type Dependency, dependenciesIn, identityIn, type ManifestFormat } from '../manifest.ts';
+import { at, parseToml, strings, table } from '../parse.ts';
 
 /** As the package index compares names. */
 export function pythonName(name: string): string {
@@ -19,11 +20,10 @@ function tableOf(fields: unknown, dev: boolean): Dependency[] {
     .map((dependency) => ({ ...dependency, name: pythonName(dependency.name) }));
 }
 
-export const pyproject: Format = {
+export const pyproject = {
   file: /^pyproject\.toml$/,
-  ecosystem: 'pypi',
-  async read(source) {
-    const fields = await parseToml(source);
+  read(source: string): Declared {
+    const fields = parseToml(source);
     const [project, poetry] = [at(fields, 'project'), at(fields, 'tool', 'poetry')];
     const groups = (value: unknown): unknown[] => Object.values(table.parse(value));
     const modules = strings.parse(groups(at(project, 'scripts') ?? at(poetry, 'scripts')));
@@ -46,38 +46,59 @@ export const pyproject: Format = {
         `src/${stem}/__init__.py`,
       ]),
       tools: Object.keys(table.parse(at(fields, 'tool'))),
+      document: fields,
     };
   },
-};
+} satisfies ManifestFormat;
 
-export const pipfile: Format = {
+const pipfile: ManifestFormat = {
   file: /^Pipfile$/,
-  ecosystem: 'pypi',
-  async read(source) {
-    const fields = await parseToml(source);
+  read(source) {
+    const fields = parseToml(source);
     return { dependencies: [...tableOf(at(fields, 'packages'), false), ...tableOf(at(fields, 'dev-packages'), true)] };
   },
 };
 
-const requirementsFile = (file: RegExp, dev: boolean): Format => ({
+const requirementsFile = (file: RegExp, dev: boolean): ManifestFormat => ({
   file,
-  ecosystem: 'pypi',
   read: (source) => ({ dependencies: requirementsIn(source.split('\n'), dev) }),
 });
 
-export const requirements = requirementsFile(/^requirements(?:[-_.](?:prod|base)\w*)?\.txt$/, false);
-export const devRequirements = requirementsFile(/^requirements[-_.][\w-]+\.txt$|^\w+[-_]requirements\.txt$/, true);
+const requirements = requirementsFile(/^requirements(?:[-_.](?:prod|base)\w*)?\.txt$/, false);
+const devRequirements = requirementsFile(/^requirements[-_.][\w-]+\.txt$|^\w+[-_]requirements\.txt$/, true);
 
 /** A program, so only what it states literally is found. */
-export const setupPy: Format = {
+export const setupPy: ManifestFormat = {
   file: /^setup\.py$/,
-  ecosystem: 'pypi',
   read(source) {
     const call = source.slice(Math.max(0, source.lastIndexOf('setup(')));
     const stated = (key: string): string | undefined =>
       new RegExp(`\\b${key} ?= ?(["'])(.{1,300}?)\\1`).exec(call)?.[2];
     const list = /\binstall_requires ?= ?\[((?:[^[\]]|\[[\w,-]*\]){0,9000})\]/.exec(source)?.[1] ?? '';
     const listed = [...list.matchAll(/(["'])(.*?)\1/g)].map((match) => match[2]);
-    return { name: stated('name'), description: stated('description'), dependencies: requirementsIn(listed, false) };
+    const sourceRoot = /\bpackage_dir ?= ?\{\s*(?:''|""): ?["']([^"'\n]+)/.exec(source)?.[1];
+    return {
+      name: stated('name'),
+      description: stated('description'),
+      dependencies: requirementsIn(listed, false),
+      document: { sourceRoot },
+    };
   },
 };
+
+export const MANIFESTS: readonly ManifestFormat[] = [pyproject, pipfile, requirements, devRequirements, setupPy];
+
+/** Files in the format of Python's configparser, which hold tools' settings. */
+export const INI_FILE = /^(?:setup\.cfg|\.?pytest\.ini|tox\.ini|\.?mypy\.ini)$/;
+
+/** Sections of keys and values. A value goes on over the indented lines after it. */
+export function parseIni(source: string): Record<string, Record<string, string>> {
+  const sections = source.replace(/^[ \t]*[#;].*/gm, '').split(/^(?=\[)/m);
+  return Object.fromEntries(
+    sections.map((section) => {
+      const entries = [...section.matchAll(/^([\w.-]+)[ \t]*[=:](.*(?:\n+[ \t].*)*)/gm)];
+      const values = entries.map(([, key, value = '']) => [key, value.trim()]);
+      return [/^\[([^\]\n]*)/.exec(section)?.[1] ?? '', Object.fromEntries(values)];
+    }),
+  );
+}

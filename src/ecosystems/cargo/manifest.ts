@@ -1,0 +1,29 @@
+// Cargo.toml.
+import { type Declared, dependenciesIn, identityIn, type ManifestFormat } from '../manifest.ts';
+import { at, parseToml, strings, table } from '../parse.ts';
+
+/** Every table of dependencies that a package states, those for single platforms included. */
+export function dependencyTables(document: unknown): { fields: unknown; dev: boolean }[] {
+  const scopes = [document, at(document, 'workspace'), ...Object.values(table.parse(at(document, 'target')))];
+  return scopes.flatMap((scope) =>
+    ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => ({
+      fields: at(scope, key),
+      dev: key !== 'dependencies',
+    })),
+  );
+}
+
+export const cargoToml = {
+  file: /^Cargo\.toml$/,
+  read(source: string): Declared {
+    const document = table.parse(parseToml(source));
+    const targets = [document.bin ?? [], document.lib].flat();
+    return {
+      ...identityIn(document.package),
+      dependencies: dependencyTables(document).flatMap(({ fields, dev }) => dependenciesIn(fields, dev)),
+      members: strings.parse(at(document.workspace, 'members')),
+      entries: strings.parse(targets.map((target) => at(target, 'path'))),
+      document,
+    };
+  },
+} satisfies ManifestFormat;

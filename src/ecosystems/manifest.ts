@@ -1,0 +1,84 @@
+// What a package manifest says, whatever its format.
+import { at, table, text } from './parse.ts';
+
+export interface Dependency {
+  name: string;
+  version?: string;
+  /** Only for developing the package: tests, tools, docs. */
+  dev: boolean;
+  /** Listed only because another dependency needs it. */
+  indirect?: boolean;
+}
+
+/** Paths and globs run from the manifest's folder. */
+export interface Declared {
+  name?: string;
+  version?: string;
+  description?: string;
+  dependencies: Dependency[];
+  /** Globs of the packages in its workspace. */
+  members?: string[];
+  /** The files of its programs and of its main module. */
+  entries?: string[];
+  scripts?: Record<string, string>;
+  /** Tools that it configures or names without depending on them. */
+  tools?: string[];
+  /** Its dependencies for development are built into the product, as in an application that is bundled. */
+  bundlesDevDependencies?: boolean;
+  /** The whole parsed document, from which its own ecosystem reads further settings. */
+  document?: unknown;
+}
+
+export interface Manifest extends Declared {
+  path: string;
+  /** The registry that its dependencies come from. */
+  ecosystem: string;
+}
+
+export interface ManifestFormat {
+  /** Matched against the file's name. */
+  file: RegExp;
+  /** Takes decoded text, and throws if it is not of this format. */
+  read(text: string): Declared | Promise<Declared>;
+}
+
+export function identityIn(fields: unknown): Pick<Declared, 'name' | 'version' | 'description'> {
+  const [name, version, description] = ['name', 'version', 'description'].map((key) => text.parse(at(fields, key)));
+  return { name, version, description };
+}
+
+/** From a table of names to versions, or to tables with a `version`. */
+export function dependenciesIn(fields: unknown, dev: boolean): Dependency[] {
+  return Object.entries(table.parse(fields)).map(([name, wanted]) => {
+    return { name, version: text.parse(wanted) ?? text.parse(at(wanted, 'version')), dev };
+  });
+}
+
+/** A script may be a list of commands, which run one after another. */
+export function scriptsIn(fields: unknown): Record<string, string> {
+  const bodyOf = (value: unknown): string =>
+    Array.isArray(value) ? value.map(bodyOf).join(' && ') : (text.parse(at(value, 'command') ?? value) ?? '');
+  return Object.fromEntries(Object.entries(table.parse(fields)).map(([name, value]) => [name, bodyOf(value)]));
+}
+
+/**
+ * For manifests that are programs. They are never run, so only what a line states literally is found.
+ * `pattern` has the groups `name` and, optionally, `version`.
+ */
+export function literalDependencies(source: string, pattern: RegExp, dev?: RegExp): Dependency[] {
+  return source.split('\n').flatMap((line) => {
+    const isCode = line.length < 500 && !/^\s*(?:#|\/\/|\/?\*)/.test(line);
+    const { name, version } = (isCode && pattern.exec(line)?.groups) || {};
+    return name ? [{ name, version, dev: dev?.test(line) ?? false }] : [];
+  });
+}
+
+/** Whether the manifest depends on the package or configures it. */
+export function uses(manifest: Declared | undefined, name: string): boolean {
+  return !!manifest && (!!manifest.tools?.includes(name) || manifest.dependencies.some((one) => one.name === name));
+}
+
+/** As `uses`, but any package whose name starts so counts, such as a plugin. */
+export function usesFamily(manifest: Declared | undefined, prefix: string): boolean {
+  return uses(manifest, prefix) || !!manifest?.dependencies.some(({ name }) => name.startsWith(prefix));
+}
