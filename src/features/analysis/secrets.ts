@@ -6,7 +6,6 @@ import { setImmediate as pause } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
-import { decodeText } from '../../core/text.ts';
 import { purposeOf } from '../../engine/indexer/purpose.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { git, recordsOf } from '../../platform/git/git.ts';
@@ -16,11 +15,11 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { folderOf, isInGitFolder } from '../../platform/workspace/paths.ts';
 import { byPath, MAX_FILE_BYTES, SKIP } from '../../platform/workspace/tree.ts';
 import { readRegularFile, sweep } from '../../platform/workspace/working-tree.ts';
-import { classifierOf } from '../../project/classifier.ts';
+import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
-import { type Spotted, spotSecrets } from './secrets-kinds.ts';
+import { type LocatedSecret, secretsInFile } from './secrets-kinds.ts';
 
-export interface SecretFinding extends Spotted {
+export interface SecretFinding extends LocatedSecret {
   ref: string;
   text: string;
   path: string;
@@ -30,29 +29,21 @@ export interface SecretFinding extends Spotted {
   sample: boolean;
 }
 
-const KEY_STORE = /\.(?:p12|pfx|jks|keystore|kdbx|key)$/i;
 const FILES_PER_PAUSE = 200;
-const STANDINGS = { tracked: 'tracked by git', untracked: 'not tracked, and not ignored', ignored: 'ignored by git' };
+const GIT_STATES = { tracked: 'tracked by git', untracked: 'not tracked, and not ignored', ignored: 'ignored by git' };
 
-function spotInFile(path: string, bytes: Buffer): Spotted[] {
-  if (decodeText(bytes.subarray(0, 8000)).includes('\0')) {
-    return KEY_STORE.test(path) ? [{ line: 1, kind: 'binary key store', byShape: true }] : [];
-  }
-  const { role } = languageOf(path);
-  return spotSecrets(
-    decodeText(bytes),
-    role === 'code' ? role : role === 'settings' || isWithheld(path) ? 'settings' : 'text',
-  );
+export function mayBeMadeUp(classifier: Classifier, path: string): boolean {
+  return /^(?:test|example|docs)$/.test(purposeOf(classifier, path)) || /\.(?:example|sample|template)$/.test(path);
 }
 
-function weightOf({ byShape, git: standing, sample }: SecretFinding): number {
-  return 4 * Number(standing !== 'ignored' && !sample) + 2 * Number(byShape) + Number(!sample);
+function weightOf({ byShape, git: state, sample }: SecretFinding): number {
+  return 4 * Number(state !== 'ignored' && !sample) + 2 * Number(byShape) + Number(!sample);
 }
 
 function summaryOf(findings: readonly SecretFinding[], files: number): string {
   const scope = `${count(files, 'file')} of the working tree; history is not searched`;
   if (findings.length === 0) return `No secrets found in ${scope}.`;
-  const tracked = findings.filter(({ git: standing }) => standing === 'tracked');
+  const tracked = findings.filter(({ git: state }) => state === 'tracked');
   const samples = findings.filter(({ sample }) => sample).length;
   const advice = tracked.some(({ sample }) => !sample)
     ? ' Revoke any real one that was committed: deleting it leaves it in history.'
@@ -100,14 +91,11 @@ export async function secretsReport(
     if (!stats?.isFile()) continue;
     const bytes = stats.size <= MAX_FILE_BYTES ? readRegularFile(`${root}/${path}`) : undefined;
     if (!bytes) unread.push(path);
-    const standing = repository && (tracked.has(path) ? 'tracked' : unignored.has(path) ? 'untracked' : 'ignored');
-    const sample =
-      /^(?:test|example|docs)$/.test(purposeOf(classifier, path)) || /\.(?:example|sample|template)$/.test(path);
-    for (const spotted of bytes ? spotInFile(path, bytes) : []) {
-      const text = [spotted.kind, standing && STANDINGS[standing], sample && 'may be a sample']
-        .filter(Boolean)
-        .join(', ');
-      findings.push({ ref: `${path}:${spotted.line}`, text, path, ...spotted, git: standing, sample });
+    const state = repository && (tracked.has(path) ? 'tracked' : unignored.has(path) ? 'untracked' : 'ignored');
+    const sample = mayBeMadeUp(classifier, path);
+    for (const secret of bytes ? secretsInFile(path, bytes) : []) {
+      const text = [secret.kind, state && GIT_STATES[state], sample && 'may be a sample'].filter(Boolean).join(', ');
+      findings.push({ ref: `${path}:${secret.line}`, text, path, ...secret, git: state, sample });
     }
   }
   findings.sort((a, b) => weightOf(b) - weightOf(a) || byPath(a, b) || a.line - b.line);

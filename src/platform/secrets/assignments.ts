@@ -1,78 +1,264 @@
-// Secrets that the name beside them gives away: `password: hunter2`, `API_KEY = "..."`.
-import type { Range } from './credentials.ts';
+// Secrets that the name beside them gives away: `password: hunter2`, `API_KEY = "..."`. For each telling name, the
+// forms below propose values. Each is then judged by what the name, the form and the kind of file leave in doubt.
 import type { Dialect } from './dialect.ts';
+import { NAME_END, needOfName } from './names.ts';
+import { isSecretValue, NEED, type Range, type Secret } from './values.ts';
 
-/** A name that ends so holds a secret. Group 1 is set for names that also have everyday uses, such as `token`. */
-const NAME =
-  /(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret(?:[_-]?key(?:[_-]?base)?)?|(?:api|access|private|signing|encryption|account|license|master)[_-]?key|(?:auth|access|api|refresh|bot)[_-]?token|(token|credentials?|_auth(?![_-]?token)|_key|\bpwd|\bpass))(?![a-z])/gi;
+interface Candidate {
+  range: Range;
+  need: number;
+}
 
-const TYPE = String.raw`(?::[ \t]{0,4}&?(?:'static )?[\w.]{1,30}| string)`;
-const QUOTED = new RegExp(
-  String.raw`["'\x60]?\]?${TYPE}??[ \t]{0,40}(?::=|=>|[:=])\s{0,80}[bru]?(["'\x60])((?:\\.|(?!\1)[^\\\n]){1,4000})\1`,
-  'dy',
+/** A name's place in the text. `before` is the little that leads up to it on its line. */
+interface Site {
+  text: string;
+  dialect: Dialect;
+  name: string;
+  before: string;
+  end: number;
+}
+
+const sticky = (source: string): RegExp => new RegExp(source, 'dy');
+
+const CLOSE = String.raw`(?:\\?["'\x60])?[\])]?`;
+const TYPE = String.raw`(?:\??:[ \t]{0,4}&?(?:'static )?[\w.[\]<>?]{1,30}(?: \| \w{1,20})?| (?:\[\])?(?:string|byte)|\[\d{0,4}\]| As String| \{ get; (?:\w{1,7}; )?\})`;
+const ASSIGN = sticky(
+  String.raw`${CLOSE}(?:${TYPE}[ \t]{0,40}=|[ \t]{0,40}(?::=|=>|<-|(?:\?|\|\||\?\?)?=(?!=)|:(?!:)(?:\*\*(?= ))?))[ \t]{0,40}`,
 );
-/** `<password>x</password>`, and a name and value given as two attributes or two YAML keys. */
-const PAIRED =
-  /(?:>(?=[^<\n]{1,400}<\/)|"[ \t]{1,9}value="|["']?\n[ \t]{1,80}value:[ \t]{1,9}["']?)([^<"'\n]{1,400})/dy;
-const BLOCK = /["']?:[ \t]{1,9}[|>][+-]?\n(([ \t]+)\S[^\n]*(?:\n\2[^\n]*)*)/dy;
-const REST_OF_LINE = /["']?[ \t]{0,40}[:=][ \t]{0,40}([^\s"'#][^\n]{0,4000}?)(?=[ \t]{1,40}#|[ \t]{0,40}(?:\n|$))/dy;
-const BARE_WORD = /[ \t]{0,40}[:=][ \t]{0,40}([^\s"'`()[\]{},;]{6,4000})(?=[ \t`]{0,40}(?:\n|$))/dy;
-/** `PASSWORD=x` in a command line, connection string or URL. */
-const INLINE = /=([^\s"'`()[\]{},;&]{6,4000})(?=[\s"'`;&]|$)/dy;
+const OR = String.raw`[ \t]{0,4}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse|getOrElse)\w{0,5}\((?:\|_?\| )?|\| ?default\(?)\s{0,40}`;
+const COMMA = String.raw`,\s{0,40}(?:(?:default\w{0,6}|fallback) ?[=:] ?)?`;
+const FALLBACK = sticky(CLOSE + OR);
+const NEXT_ARGUMENT = sticky(String.raw`\\?["']${COMMA}`);
+/** A call, a comparison, or white space alone, as in `setPassword("x")` and `#define API_KEY "x"`. */
+const LOOSE = sticky(String.raw`\(|${CLOSE}(?: ?[=!]==? ?|\.equals\()|[ \t]{1,40}`);
+/** What may stand between `=` and a literal: a look-up of which it is the default, or calls and brackets around it. */
+const LOOK_UP = sticky(
+  String.raw`[\w.:$>-]{1,60}(?:[([]["'][\w.:-]{1,60}["'][\])]|\(\))?${OR}|[\w.:$>-]{1,60}\(["'][\w.:-]{1,60}["']${COMMA}`,
+);
+const WRAPPER = sticky(String.raw`(?:(?:new |\[\])?[\w.:<>]{1,40}!?[({[]\s{0,80}(?:default ?= ?)?|[[({]\s{0,80}){1,3}`);
+const LITERAL = sticky(
+  String.raw`(?:\n[ \t]{1,80})?(?:[bruLN@]|r#)?(?:("""|''')\s{0,40}([^\s"']{1,4000})\s{0,40}\1|\\"([^"\\\n]{1,4000})\\"|(["'\x60])((?:\\.|(?!\4)[^\\\n]){0,4000})\4)`,
+);
+const PLUS = sticky(String.raw`\s{0,40}\+\s{0,40}`);
+const BETWEEN_ITEMS = sticky(String.raw`\\?["'\x60]{1,3}[ \t]{0,9},?\s{0,80}`);
+const ITEM_KEY = sticky(String.raw`["']?([\w.-]{1,60})["']? ?(?::|=>?) ?(?=["'])`);
+const NEUTRAL_KEY = /(?:id|name|url|ref|key|hash|sum|integrity|resolved|resolution|version)$/i;
 
-/** The next string on the line, as in `getenv("PASSWORD", "x")`, `setPassword("x")` and `PASSWORD_2 = "x"`. */
-const NEARBY = /["'`]?[^\n"'`]{0,40}["'`]{1,3}([\w!@#$%^&*+/=.~-]{10,400})["'`]/dy;
-/** The next word, as in `--password x` and `ENV PASSWORD x`. */
-const NEXT_WORD = /\w{0,20}[ \t=:]{1,4}([\w!@#%^&*+/=.~-]{10,400})(?=\s|$)/dy;
+const VALUE_KEY = String.raw`\b(?:\w{0,9}[vV]alue|[dD]efault)\\?["']?[ \t]{0,20}(?:=>|[:=])[ \t]{0,20}`;
+/** The rest of an object whose `name` or `key` is the telling name, up to its `value`. */
+const PAIRED = sticky(String.raw`\\?["']?(?:(?!\b(?:name|key)\b["']? ?[:=]|\n[ \t]*- )[^{}<>]){1,160}?${VALUE_KEY}`);
+const NAMED_BY = /(?:name|key|variable)\\?["']?[ \t]*(?:=>|[:=])[ \t]*\\?["']?[\w./]*$/i;
+const VALUE_FIRST = /\bvalue["']? ?[:=] ?["']([^"'\n]{1,300})["'],?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']$/d;
+/** A declared variable with a default, as in Terraform and CloudFormation. */
+const DECLARED = sticky(
+  String.raw`(?:" \{[^{}]{0,400}?|:\n(?:[ \t]+(?:Type|type|NoEcho|[Dd]escription):[^\n]{0,200}\n){0,3}[ \t]+|": \{\s{0,40}(?:"type": "\w{1,20}",\s{0,40})?")${VALUE_KEY}`,
+);
+const ELEMENT = sticky(
+  String.raw`(?:</(?:key|name)>\s{0,80}<(?:string|value)|"[^<>\n]{0,80}(?:>\s{0,80}<value)?| [^<>\n]{0,80})?>(?:<!\[CDATA\[)?([^<\n]{1,4000}?)(?:\]\]>)?</`,
+);
 
-/** Values that point at a secret, or plainly are none. */
-const NO_SECRET =
-  /^(?:true|false|null|none|nil|yes|no|on|off|inherit|required|optional|string|read|write|~|\*+|\.{3}|[|>][+-]?|[{[][\]}]?,?|[~^>=]*\d+\.\d+\.[\w.-]+|<.*>|%\(?\w+\)?[s%]?|\$[A-Za-z_]+|\{\w*\}),?$|\$\{|\$\(|\{\{|#\{|^https?:\/\/|^\.{0,2}\/[\w.-]+\/[\w.-]*\.\w+$/i;
-/** The value only repeats the name, as in `PASSWORD = "password"` or `secret: "JWT_SECRET"`. */
-const A_NAME = /^(?:[a-z]+[_.-])*(?:password|secret|token|api[_-]?key|secret[_-]key)$/i;
+const BLOCK = sticky(String.raw`[|>][+-]?\n(([ \t]+)\S[^\n]*(?:\n\2[^\n]*)*)`);
+const CHILD = sticky(
+  String.raw`\n([ \t]*)(- )?(?:([\w.-]{1,60}):(?: +|(?=\n)))?["']?([^\s"']{0,4000})["']?(?: #[^\n]*)?(?=\n|$)`,
+);
+const REST_OF_LINE = sticky(
+  String.raw`(?:&\w{1,40} |!!\w{1,9} )?([^\s"'#][^\n]{0,4000}?)(?=[ \t]{1,40}#|,? \w{1,40}[:=]|(?:["';]| \})?[ \t]{0,40}(?:\n|$))`,
+);
+const WORD = sticky(
+  String.raw`([^\s"'\x60()[\]{},;&<>\\|]{3,4000}|\{[^\s{}]{3,200}\}(?=[;"']))(?=[\s"'\x60;&,)<\\]|$)`,
+);
+const SHELL_DEFAULT = sticky(String.raw`(?::[-=]?|[-=])([^\s{}?+][^\s{}]{0,200})\}`);
+const MOST_ITEMS = 200;
 
-function looksGenerated(value: string, least: number): boolean {
-  const turns = value.match(/[a-z]\d|\d[a-z]|[!@#$%^&*]\w/gi)?.length ?? 0;
-  return value.length >= least && !/\s/.test(value) && turns >= (least > 8 ? 3 : 1);
-}
-
-function valueAt(pattern: RegExp, text: string, position: number, group = 1): Range | undefined {
+function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position;
-  return pattern.exec(text)?.indices?.[group];
+  return pattern.exec(text);
 }
 
-function secretAfter(text: string, position: number, dialect: Dialect): Range | undefined {
-  const quoted = valueAt(QUOTED, text, position, 2);
-  // In code, a phrase after such a name is a label or a message.
-  if (quoted) return dialect !== 'settings' && /^[A-Z ].* |: $/.test(text.slice(...quoted)) ? undefined : quoted;
-  if (dialect === 'settings') {
-    const value = [PAIRED, BLOCK, REST_OF_LINE].map((pattern) => valueAt(pattern, text, position)).find(Boolean);
-    if (value) return value;
+/** The position after a match. */
+function skip(pattern: RegExp, text: string, position: number): number | undefined {
+  pattern.lastIndex = position;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
+}
+
+function valueAt(pattern: RegExp, text: string, position: number | undefined, need: number): Candidate[] {
+  const range = position === undefined ? undefined : matchAt(pattern, text, position)?.indices?.[1];
+  return range ? [{ range, need }] : [];
+}
+
+/** A string literal, and those that are added to it. */
+function literalsAt(text: string, start: number | undefined, need: number): Candidate[] {
+  const found: Candidate[] = [];
+  for (let position = start; position !== undefined && found.length < MOST_ITEMS; ) {
+    const indices = matchAt(LITERAL, text, position)?.indices;
+    const range = indices?.[2] ?? indices?.[3] ?? indices?.[5];
+    if (!range) break;
+    found.push({ range, need: found.length > 0 ? Math.max(need, NEED.password) : need });
+    position = skip(PLUS, text, LITERAL.lastIndex);
   }
-  const bare = valueAt(INLINE, text, position) ?? (dialect === 'text' ? valueAt(BARE_WORD, text, position) : undefined);
-  const value = bare ? text.slice(...bare) : '';
-  const isExpression = /^[a-z_]+(?:\.\w+)+$/i.test(value) || (dialect === 'code' && /^[a-z_]+\d?$/i.test(value));
-  return !isExpression && looksGenerated(value, 6) ? bare : undefined;
+  return found;
 }
 
-/** Where the syntax does not tie a value to the name, only one that looks generated is taken for its secret. */
-function generatedAfter(text: string, position: number, dialect: Dialect): Range | undefined {
-  return (dialect === 'code' ? [NEARBY] : [NEARBY, NEXT_WORD])
-    .map((pattern) => valueAt(pattern, text, position))
-    .find((range) => range && looksGenerated(text.slice(...range), 10));
+/** An entry under a telling name is judged more strictly if it has a key, which may say that it is something else. */
+function entry(range: Range, key: string | undefined): Candidate[] {
+  if (key === undefined) return [{ range, need: NEED.password }];
+  return NEUTRAL_KEY.test(key) || needOfName(key) !== undefined ? [] : [{ range, need: NEED.longRandom }];
 }
 
-export function* findAssignedSecrets(text: string, dialect: Dialect): Generator<Range> {
+/** The strings of a list, a map or a call, from just inside its bracket. */
+function itemsAt(text: string, start: number): Candidate[] {
+  const found: Candidate[] = [];
+  for (let [position, count] = [start, 0]; count < MOST_ITEMS; count++) {
+    const key = matchAt(ITEM_KEY, text, position);
+    const [literal] = literalsAt(text, position + (key?.[0].length ?? 0), NEED.password);
+    if (!literal) break;
+    found.push(...entry(literal.range, key?.[1]));
+    position = skip(BETWEEN_ITEMS, text, literal.range[1]) ?? text.length;
+  }
+  return found;
+}
+
+/** The entries of a YAML list or map that starts on the next line. */
+function childrenAt({ text, before }: Site, start: number): Candidate[] {
+  const found: Candidate[] = [];
+  const indent = before.search(/[^ \t-]|$/);
+  for (
+    let child = matchAt(CHILD, text, start);
+    child?.indices?.[4] && found.length < MOST_ITEMS;
+    child = CHILD.exec(text)
+  ) {
+    const [, spaces = '', dash, key] = child;
+    if (spaces.length < indent + (dash ? 0 : 1)) break;
+    found.push(...entry(child.indices[4], key));
+  }
+  return found;
+}
+
+function unquotedSetting(site: Site, start: number): Candidate[] {
+  const { text } = site;
+  if (text[start] === '\n') return childrenAt(site, start);
+  const [value] = [...valueAt(BLOCK, text, start, NEED.word), ...valueAt(REST_OF_LINE, text, start, NEED.word)];
+  if (!value) return [];
+  const [from, to] = value.range;
+  const written = text.slice(from, to);
+  const isBlock = /[|>]/.test(text[start] ?? '');
+  if (!isBlock && !/^\[.*\],?$|^\{[^{}]*\}$/.test(written)) return [value];
+  return Array.from(written.matchAll(isBlock ? /\S.*/g : /[^\s,[\]{}"']+/g), ({ 0: item, index }) => ({
+    range: [from + index, from + index + item.length],
+    need: isBlock ? NEED.word : NEED.password,
+  }));
+}
+
+/** Outside settings, an unquoted value may as well be a variable. */
+function unquotedWord({ text, dialect, name, before, end }: Site, start: number): Candidate[] {
+  const [word] = valueAt(WORD, text, start, NEED.password);
+  if (!word) return [];
+  const [value, after] = [text.slice(...word.range), text.slice(word.range[1], word.range[1] + 20)];
+  const isTight = start === end + 1 && text[end] === '=';
+  const isVariable = isTight && /^[A-Z\d_]+$/.test(name) && /^[^_.]+$/.test(value) && !/^[,)]/.test(after);
+  if (isVariable || (isTight && /\w=[^;\s]*; ?$/.test(before) && /^(?:["']|;\w|;["'])/.test(after)))
+    return [{ ...word, need: NEED.word }];
+  if (dialect !== 'code') return [word];
+  const isInText = /^(?:["'\x60&]| \w+=)/.test(after) || /(?:--|[?&]|\/\/.*|#.*|["'] ?)$/.test(before);
+  if (isInText) return [word];
+  return isTight && !/^[a-z_$]+\d*[._?!]/i.test(value) ? [{ ...word, need: NEED.random }] : [];
+}
+
+function assignedAt(site: Site, start: number, need: number): Candidate[] {
+  const { text, dialect } = site;
+  const quoted = literalsAt(text, start, need);
+  if (quoted.length > 0) return quoted;
+  const inside = skip(WRAPPER, text, start);
+  const wrapped = [
+    ...(inside === undefined ? [] : itemsAt(text, inside)),
+    ...literalsAt(
+      text,
+      skip(LOOK_UP, text, start),
+      /^\S*env/i.test(text.slice(start, start + 20)) ? need : NEED.password,
+    ),
+  ];
+  if (wrapped.length > 0) return wrapped;
+  // In a connection string or a URL, the value ends long before the line does.
+  if (dialect === 'settings' && !/=.*; ?$|[?&]$/.test(site.before)) return unquotedSetting(site, start);
+  return dialect === 'text' && text[start] === '\n' ? childrenAt(site, start) : unquotedWord(site, start);
+}
+
+function pairedWith(site: Site): Candidate[] {
+  const { text, name, before, end, dialect } = site;
+  const isNamed = NAMED_BY.test(before);
+  const need = dialect === 'settings' || before.endsWith('variable "') ? NEED.word : NEED.password;
+  const start = skip(isNamed ? PAIRED : DECLARED, text, end);
+  if (start !== undefined) return assignedAt(site, start, need);
+  const from = Math.max(0, end - name.length - 400);
+  const first = isNamed ? VALUE_FIRST.exec(text.slice(from, end - name.length))?.indices?.[1] : undefined;
+  if (first) return [{ range: [from + first[0], from + first[1]], need }];
+  return isNamed || /<(?:\w+:|key>|name>)?[\w.]*$/.test(before) ? valueAt(ELEMENT, text, end, need) : [];
+}
+
+function candidatesFor(site: Site): Candidate[] {
+  const { text, dialect, name, before, end } = site;
+  if (before.endsWith('${')) return valueAt(SHELL_DEFAULT, text, end, NEED.word);
+  const paired = pairedWith(site);
+  if (paired.length > 0) return paired;
+  const assigned = skip(ASSIGN, text, end);
+  // A branch of `? :`, a route, and an attribute that a template binds to an expression only look like assignments.
+  const isLookalike =
+    /(?:\? ?["'\x60]|\bcase ["']?|\w\/|["']\/)$/.test(before) ||
+    (/[:@[]$/.test(before) && /^\]?="/.test(text.slice(end, end + 3)));
+  if (assigned !== undefined) return assignedAt(site, assigned, isLookalike ? NEED.random : NEED.word);
+  const isEnvironment = /env\w*(?:\.\w+|::\w+)?[.([]["']?$|(?:define|[gs]etProperty)\(["']$/i.test(before);
+  const fallback = skip(FALLBACK, text, end) ?? skip(NEXT_ARGUMENT, text, end);
+  if (fallback !== undefined)
+    return literalsAt(
+      text,
+      fallback,
+      isEnvironment ? NEED.word : /[([]\s*\\?["']$|\.$/.test(before) ? NEED.password : NEED.random,
+    );
+  const next = skip(LOOSE, text, end);
+  const quoted = literalsAt(text, next, NEED.password);
+  if (quoted.length > 0 || !/[ \t]/.test(text[end] ?? '')) return quoted;
+  const isDirective =
+    name.startsWith('-') || /^(?:ENV|ARG|setx?|setenv) $/.test(before) || (dialect !== 'code' && /^\s*$/.test(before));
+  return dialect === 'code' && !isDirective ? [] : valueAt(WORD, text, next, isDirective ? NEED.password : NEED.random);
+}
+
+/** Of `${NAME:-default}`, only the default can be a secret. */
+function withoutExpansion(text: string, [start, end]: Range): Range {
+  const lead = /^\$\{[\w.]+:[-=]?(?![?+])(?=[^{}]+\}$)/.exec(text.slice(start, end));
+  return lead ? [start + lead[0].length, end - 1] : [start, end];
+}
+
+/** Whether anything that could be a value follows a name. Most names fail this, which keeps the scan fast. */
+const MAY_HAVE_VALUE = /["'`\\:=<>]|\n[ \t]{1,80}\w{0,9}[vV]alue|[\])([?]{0,2}[ \t]{0,40}[-"'`:=|?!<{\w.]/y;
+
+/** `least` is the lowest `NEED` that the kind of file allows. */
+export function* findAssignedSecrets(text: string, dialect: Dialect, least: number): Generator<Secret> {
   let done = 0;
-  for (const name of text.matchAll(NAME)) {
-    if (name.index < done) continue;
-    const end = name.index + name[0].length;
-    const range = secretAfter(text, end, dialect) ?? (name[1] ? undefined : generatedAfter(text, end, dialect));
-    if (!range) continue;
-    const value = text.slice(...range).trim();
-    if (NO_SECRET.test(value) || (dialect !== 'settings' && A_NAME.test(value))) continue;
-    if (name[1] && !looksGenerated(value, 16)) continue;
-    done = range[1];
-    yield range;
+  for (const { 0: tail, index } of text.matchAll(NAME_END)) {
+    const end = index + tail.length;
+    if (index < done || skip(MAY_HAVE_VALUE, text, end) === undefined) continue;
+    let start = index;
+    while (start > index - 60 && /[\w-]/.test(text[start - 1] ?? '')) start--;
+    const name = text.slice(start, end);
+    const lead = text.slice(Math.max(0, start - 80), start);
+    const before = lead.slice(lead.lastIndexOf('\n') + 1);
+    const candidates = candidatesFor({ text, dialect, name, before, end });
+    // In `jwt.key` and `spring.mail.pass`, what stands before the dot is part of the name.
+    const owner = candidates.length > 0 && dialect === 'settings' ? (/\w+\.$/.exec(before)?.[0] ?? '') : '';
+    const named = candidates.length > 0 ? needOfName(owner + name) : undefined;
+    if (named === undefined) continue;
+    for (const candidate of candidates) {
+      const range = withoutExpansion(text, candidate.range);
+      const need = Math.max(named, candidate.need, least);
+      // Under a variable's name, or beside a host, a capitalised word is no label.
+      const isLogin =
+        need === NEED.word &&
+        dialect === 'settings' &&
+        (/^[A-Z]+_[A-Z_]+$/.test(name) || owner !== '' || /\bhost\b/.test(lead));
+      const value = text.slice(...range);
+      if (!isSecretValue(isLogin && /^[A-Z][a-z]+$/.test(value) ? value.toLowerCase() : value, need, name)) continue;
+      done = range[1];
+      yield { range, kind: /pass|pw/i.test(name) ? 'password' : 'value named as a secret', byShape: false };
+    }
   }
 }

@@ -4,11 +4,12 @@ import type { Call } from '../../../core/call.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';
-import { findCredentials } from '../../../platform/secrets/credentials.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import { pathFilter } from '../../../platform/workspace/path-filter.ts';
+import { classifierOf } from '../../../project/classifier.ts';
 import type { Project } from '../../../project/project.ts';
-import { secretsReport } from '../../analysis/secrets.ts';
+import { mayBeMadeUp, secretsReport } from '../../analysis/secrets.ts';
+import { type LocatedSecret, secretsInFile } from '../../analysis/secrets-kinds.ts';
 import { localRefs, mainBranchAmong } from './refs.ts';
 
 /** Their places, never their values. */
@@ -24,6 +25,7 @@ export async function committedSecrets(project: Project, call: Call, gaps: Gap[]
     ({ git: standing, byShape, sample, path }) => standing === 'tracked' && (byShape || !sample) && isReal(path),
   );
 
+  const classifier = classifierOf(project);
   const refs = await localRefs(root);
   const main = mainBranchAmong(mainBranch, refs);
   const pushed = [...refs.keys()].filter((ref) => ref.replace(/^refs\/remotes\/(?:origin|upstream)\//, '') === main);
@@ -37,7 +39,8 @@ export async function committedSecrets(project: Project, call: Call, gaps: Gap[]
       const path = /^\+\+\+ (.+?)\t?$/m.exec(file)?.[1] ?? '';
       const added = (file.match(/(?<=^\+).*/gm) ?? []).join('\n');
       const isListed = tracked.some((finding) => finding.path === path);
-      if (isListed || findCredentials(added).next().done || !isReal(path)) return [];
+      const blocks = ({ byShape }: LocatedSecret): boolean => byShape || !mayBeMadeUp(classifier, path);
+      if (isListed || !isReal(path) || !secretsInFile(path, Buffer.from(added)).some(blocks)) return [];
       return `${path} in commit:${commit.slice(0, commit.indexOf('\n'))}`;
     }),
   );

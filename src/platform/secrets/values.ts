@@ -1,0 +1,98 @@
+// Judges a value: a reference, a path or a label is no secret, whatever name it stands under.
+
+export type Range = readonly [start: number, end: number];
+
+export interface Secret {
+  range: Range;
+  /** In words for a report, such as "GitHub token". */
+  kind: string;
+  /** Known by its own shape or syntax, and not only by the name that it is given. */
+  byShape: boolean;
+}
+
+/** What a value must look like to be a secret. The less its place tells, the more the value has to. */
+export const NEED = { word: 0, password: 1, random: 2, longRandom: 3 } as const;
+
+const KEYWORD =
+  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled?|inherit|required|optional|nullable|sometimes|confirmed|hashed|encrypted|hidden|text|str(?:ing)?|bool(?:ean)?|number|varchar|read|write|auto|default|empty|unset|blank|prompt|todo|redacted|filtered|masked|bearer|basic|bcrypt|scrypt|plain|(?:sha|md|utf|base|aes|rsa|hs|rs|es|argon|pbkdf|latin|oauth|ed|u?int|v)[-_]?\d[a-z\d_-]{0,12})$/i;
+const REFERENCE = new RegExp(
+  [
+    String.raw`\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|\\\(|\[masked\]|\.{3}|…|\*{3}|[xX]{5}`,
+    String.raw`^(?:<.*>|%\(?[\w.]+\)?[s%]?|%\{\w+\}|\{[\w.[\]'"]*\}|__\w+__|@[\w.]+@)$`,
+    String.raw`^(?:\$+(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-zA-Z_.>-]+\d?|\d)|[*&:@][a-zA-Z_./:-]+)$`,
+    '^(?:![A-Za-z]+(?: |$)|ENC[[(]|arn:|op://|vault:|(?:class)?path:|file:|env[:(])',
+  ].join('|'),
+);
+/** URLs, paths, file names, routes, selectors, validation rules, versions and dotted names. */
+const STRUCTURED = new RegExp(
+  [
+    String.raw`^[a-z][a-z\d+]*://`,
+    String.raw`^(?:~|\.{1,2}|[A-Z]:|\$\w+)?[/\\][\w.:{}*/\\@?=&-]*$`,
+    String.raw`^[\w./\\-]+\.(?:[cm]?[jt]sx?|json|ya?ml|txt|pem|key|p12|jks|html?|php|py|rb|sh|vue|svg|png)$`,
+    '^[a-z_:-]+(?:[/#][a-z_:{}-]+)+/?$',
+    String.raw`^[A-Za-z_$]+(?:(?:\.|::|\\+|->)[A-Za-z_-]+\d?)+$|^[A-Z]\w+Controller@\w+$`,
+    String.raw`^[#.][a-z][\w -]*[a-z]$|^[a-z]*\[[\w-]+(?:[=\]]).*$`,
+    '^(?:required|nullable|sometimes|string|confirmed|min|max)[|:,]',
+    String.raw`^[~^>=]+\d[\d.x*]*$|^(?:[~^>=v]*|[\w@./-]+@)\d+[.-]\d+[.-]\d+(?:$|[.(+-])|^\^.*\$$`,
+  ].join('|'),
+);
+/** A value of these words alone names a secret, or asks for one. */
+const NAMING_WORDS = new Set(
+  `password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys api apikey auth access refresh client
+  private credential credentials user username current new old confirm confirmation reset forgot change field input hash
+  your my the a an some here goes enter insert put replace with me this value name id x`.split(/\s+/),
+);
+const SENTENCE_WORD = /\b(?:is|are|was|be|must|not|the|your|please|required|invalid|wrong|too|of|for|password|token)\b/;
+
+export function wordsOf(name: string): string[] {
+  return name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)?.map((word) => word.toLowerCase()) ?? [];
+}
+
+/** Whether it is mostly not made of words that one could pronounce. */
+export function looksRandom(value: string): boolean {
+  if (/[^!-~]/.test(value)) return false;
+  // A long word of a language with many consonants.
+  if (/^[A-Z]?[a-z]+$/.test(value)) return value.replace(/[^aeiouy]/gi, '').length < value.length / 4;
+  const characters = value.replace(/[^a-z\d]/gi, '');
+  const words = value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g) ?? [];
+  const spoken = words.filter((word) => /[aeiouy]/i.test(word) && !/[^aeiouy]{5}/i.test(word));
+  const changes = value.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0;
+  if (changes >= 3) return true;
+  // Names with abbreviations in them, such as `x-amz-sse-kms`, have many separators and no digit beside a letter.
+  if (changes === 0 && /^[\w.:/-]+$/.test(value) && !/[a-z\d]{14}/i.test(value)) return false;
+  return spoken.join('').length < characters.length * (changes > 0 ? 0.6 : 0.5);
+}
+
+/** As people make passwords: letters with a digit or a symbol, such as `hunter2` and `P@ssword`. */
+const looksLikePassword = (value: string): boolean =>
+  /^[!-~]{5,}$/.test(value) && /[a-z]/i.test(value) && /\d|[!@#$%^&*+=~]./.test(value);
+
+function isLabel(value: string): boolean {
+  if (/[^\0-\x7f]/.test(value)) return !/^(?=.*\d)(?=.*[a-z])[\p{sc=Latin}!-~]+$/iu.test(value);
+  if (/\s/.test(value)) return !/^[a-z\d]+(?: [a-z\d]+){2,}$/.test(value) || SENTENCE_WORD.test(value);
+  return /^[A-Z][a-z]+(?:-[A-Za-z][a-z]+)*[:?*.]?$|^[A-Z]{3,4}$/.test(value);
+}
+
+function onlyNames(value: string, name: string): boolean {
+  if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return true;
+  if (!/^[[(]?[a-z_ .:-]+[\])]?$/i.test(value)) return false;
+  const own = wordsOf(name);
+  const words = wordsOf(value);
+  const isKnown = (word: string): boolean => NAMING_WORDS.has(word) || own.includes(word);
+  return words[0] === 'your' || words.join('') === own.join('') || words.every(isKnown);
+}
+
+/** `need` is one of `NEED`. `name` is what the value is called, which a placeholder often repeats. */
+export function isSecretValue(value: string, need: number, name = 'password'): boolean {
+  if (value.length < 3 || !/[a-z\d]/i.test(value) || KEYWORD.test(value) || REFERENCE.test(value)) return false;
+  // Base64 may start with a slash, and so look like a path.
+  const isBase64 = /^[A-Za-z\d+/]{20,}={0,2}$/.test(value) && /[A-Z].*\d|\d.*[A-Z]/.test(value) && looksRandom(value);
+  if (!isBase64 && (STRUCTURED.test(value) || onlyNames(value, name))) return false;
+  if (need === NEED.word)
+    return !isLabel(value) || (/^\S+(?: \S+){0,3}$/.test(value) && value.split(' ').some(isStrong));
+  if (need === NEED.password) return looksLikePassword(value) || (value.length >= 10 && looksRandom(value));
+  if (need === NEED.random) return value.length >= 10 && /[a-z]/i.test(value) && looksRandom(value);
+  return /[A-Za-z\d+/_]{20}/.test(value) && /^[\w+/=:.-]+$/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
+}
+
+const isStrong = (word: string): boolean => word.length >= 8 && /\d/.test(word) && looksLikePassword(word);
