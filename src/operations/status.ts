@@ -51,6 +51,10 @@ export const index = defineOperation({
     revision,
   }),
   effect: 'reads',
-  run: async (project, input, call) => (await import('../engine/indexer/status.ts')).buildIndex(project, input, call),
+  async run(project, input, call) {
+    const built = await (await import('../engine/indexer/status.ts')).buildIndex(project, input, call);
+    if (input.vectors) await (await import('../features/memory/meaning.ts')).embedMemories(project, call);
+    return built;
+  },
   render: renderStatus,
 });

@@ -15,6 +15,8 @@ export interface OpenOptions {
 }
 
 export interface Project extends Location {
+  /** The subfolder in which the command was started, if it answers for the whole repository. */
+  startFolder?: string;
   settings: UserSettings;
   readOnly: boolean;
   offline: boolean;

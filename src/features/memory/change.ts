@@ -2,36 +2,53 @@
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { quoted } from '../../core/listing.ts';
+import { someOf } from '../../core/phrases.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { type Proposal, refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { tieReference } from './format.ts';
-import { type Memory, TEAM_FOLDER } from './memory.ts';
-import { deleteMemory, loadMemories, type Stored, withMemoryLock, writeMemory } from './store.ts';
+import { isSingular, type Memory } from './memory.ts';
+import { isSameText } from './merge.ts';
+import { deleteMemory, loadMemories, type Stored, teamPathOf, withMemoryLock, writeMemory } from './store.ts';
 
 /** Without `before` a memory is new, and without `after` it is forgotten. */
 export interface Change {
   before?: Memory;
   after?: Memory;
+  /** Other memories that the change takes out of view. */
+  hidden?: Memory[];
 }
 
 /** It holds no time, so that the same request asks for the same approval. */
-function describe({ id, scope, category, importance, tags, ties, links, supersedes, text }: Memory): string {
+function describe(memory: Memory): string {
+  const { id, scope, category, importance, tags, ties, links, supersedes, text } = memory;
   const lists = Object.entries({ tags, about: [...ties.map(tieReference), ...links], supersedes });
   return [
-    `${scope === 'team' ? `${TEAM_FOLDER}/${id}.md` : `personal memory:${id}`} (${category}, importance ${importance})`,
+    `${scope === 'team' ? teamPathOf(memory) : `personal memory:${id}`} (${category}, importance ${importance})`,
     ...lists.filter(([, values]) => values.length > 0).map(([name, values]) => `${name}: ${values.join(', ')}`),
     quoted(text),
   ].join('\n');
 }
 
-function proposalFor({ before, after }: Change): Proposal | undefined {
+/** Overwriting or hiding a memory loses it as forgetting does, so it needs the same approval and the log keeps its text. */
+function proposalFor({ before, after, hidden = [] }: Change): Proposal | undefined {
   if (before === after) return undefined;
-  if (before && !after) return { title: `Forget memory:${before.id}`, detail: describe(before), destructive: true };
-  if (!after || (before?.scope !== 'team' && after.scope !== 'team')) return undefined;
-  const detail = before ? `Before: ${describe(before)}\nAfter: ${describe(after)}` : describe(after);
-  const destructive = before?.scope === 'team' && after.scope !== 'team';
-  return { title: `${before ? 'Change' : 'Save'} the team's memory:${after.id}`, detail, destructive };
+  const paths = [before, after].flatMap((memory) => (memory?.scope === 'team' ? teamPathOf(memory) : []));
+  if (!after)
+    return before && { title: `Forget memory:${before.id}`, detail: describe(before), destructive: true, paths };
+  const isOverwritten = !!before && !isSameText(before.text, after.text);
+  const isUnshared = before?.scope === 'team' && after.scope !== 'team';
+  // The next plan or handoff would supersede it without a question.
+  const becomesSingular = !!before && before.category !== after.category && isSingular(after.category);
+  const destructive = isOverwritten || isUnshared || becomesSingular || hidden.length > 0;
+  if (!destructive && paths.length === 0) return undefined;
+  const detail = [
+    ...(before ? [`Before: ${describe(before)}`, `After: ${describe(after)}`] : [describe(after)]),
+    ...hidden.map((memory) => `Superseded: ${describe(memory)}`),
+  ].join('\n');
+  const superseding = hidden.length > 0 ? `, superseding ${someOf(hidden.map(({ id }) => `memory:${id}`))}` : '';
+  const title = `${before ? 'Change' : 'Save'} ${paths.length > 0 ? "the team's " : ''}memory:${after.id}${superseding}`;
+  return { title, detail, destructive, paths };
 }
 
 /** `plan` may be called twice. It changes nothing by giving the same memory as `before` and `after`. */
@@ -53,7 +70,7 @@ export async function changeMemory<Plan extends Change>(
       );
     }
     call.signal.throwIfAborted();
-    if (after && after !== before) await writeMemory(project, after);
+    if (after && after !== before) await writeMemory(project, after, before);
     if (before && before.scope !== after?.scope) await deleteMemory(project, before);
     return change;
   };

@@ -29,6 +29,15 @@ function nearness(from: string, to: string): number {
   return shared === 0 ? 0 : 0.1 + 0.01 * (shared < 0 ? a.length : shared);
 }
 
+/** A quick test on a file's text that passes every file that `likelyFiles` may choose. */
+export function mayHaveMovedTo(tie: Tie, file: { path: string; hasWord(word: string): boolean }): boolean {
+  const words = tie.print?.words;
+  if (fileName(file.path) === fileName(tie.path)) return true;
+  return (
+    !!words && ((!!tie.symbol && file.hasWord(lastName(tie))) || words.filter(file.hasWord).length * 2 > words.length)
+  );
+}
+
 function likelyFiles(snapshot: Snapshot, tie: Tie, words: readonly string[]): string[] {
   const holders = words.map((word) => {
     const term = identifierTerm(word);

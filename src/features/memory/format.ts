@@ -1,19 +1,18 @@
 // A memory as a Markdown file with YAML front matter. People may write and edit these files.
-import { parse, stringify } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
+import { lazy } from '../../core/lazy.ts';
 import { problemsOf } from '../../core/problems.ts';
 import { parseCodeReference, parseRecordReference, spanReference } from '../../core/references.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
+import { formatValue, parseFields, splitFrontMatter } from './front-matter.ts';
 import { CATEGORIES, MAX_TEXT, type Memory, type Tie } from './memory.ts';
 
 const VERSION = 1;
 
-const word = z.union([z.string(), z.number().transform(String)]);
-const line = word.pipe(z.string().regex(/^\P{Cc}{1,4096}$/u, 'must be one line'));
-const time = z.coerce.date().transform((date) => date.toISOString());
-const listOf = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => [value ?? []].flat(), z.array(item).max(200));
+// The schema has no transforms, which would double the time to read thousands of files. `normalised` does their work.
+const line = z.string().regex(/^\P{Cc}{1,4096}$/u, 'must be one line');
+const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'must be a date');
 
 const tie = z.object({
   ref: line,
@@ -22,7 +21,10 @@ const tie = z.object({
     .string()
     .regex(/^\P{Cc}*$/u)
     .optional(),
-  commit: word.pipe(z.string().regex(/^[0-9a-f]{7,64}$/)).optional(),
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{7,64}$/)
+    .optional(),
   print: z
     .string()
     .regex(/^\w+ \d+(?: \S+)*$/)
@@ -31,14 +33,44 @@ const tie = z.object({
 
 const frontMatter = z.object({
   version: z.literal(VERSION).optional(),
-  category: z.string().toLowerCase().pipe(z.enum(CATEGORIES)).default('learning'),
+  category: z.enum(CATEGORIES).default('learning'),
   importance: z.int().min(1).max(5).default(3),
-  tags: listOf(line),
-  about: listOf(z.preprocess((value) => (typeof value === 'string' ? { ref: value } : value), tie)),
-  supersedes: listOf(line),
+  tags: z.array(line).max(200),
+  about: z.array(tie).max(200),
+  supersedes: z.array(line).max(200),
+  branch: line.optional(),
   created: time.optional(),
   updated: time.optional(),
 });
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && !!value && !Array.isArray(value);
+const asText = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value);
+const asTime = (value: unknown): unknown =>
+  typeof value === 'number' ? new Date(value).toJSON() : (value ?? undefined);
+const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
+/** People write `tags: a, b`, which YAML takes for one text. */
+const asWords = (value: unknown): unknown[] =>
+  typeof value === 'string' ? value.split(',').flatMap((item) => item.trim() || []) : asList(value).map(asText);
+
+/** Accepts the short forms that people write: one value for a list, a number for a word, a reference for a tie. */
+function normalised(fields: Record<string, unknown>): Record<string, unknown> {
+  const { version, category, importance, tags, about, supersedes, branch, created, updated } = fields;
+  return {
+    version,
+    category: typeof category === 'string' ? category.toLowerCase() : category,
+    importance,
+    tags: asWords(tags),
+    about: asList(about).map((item) =>
+      isRecord(item) ? { ...item, ref: asText(item.ref), commit: asText(item.commit) } : { ref: item },
+    ),
+    supersedes: asWords(supersedes),
+    // Before plans had a branch, this key was free for any use.
+    branch: typeof asText(branch) === 'string' && branch !== '' ? asText(branch) : undefined,
+    created: asTime(created),
+    updated: asTime(updated),
+  };
+}
 
 export function tieReference({ path, symbol, lines }: Tie): string {
   return symbol ? `${path}#${symbol}` : lines ? spanReference(path, lines) : path;
@@ -64,50 +96,63 @@ function writeTie(written: Tie): z.input<typeof tie> {
 function readFrontMatter(source: string): z.output<typeof frontMatter> {
   let fields: unknown;
   try {
-    fields = parse(source, { logLevel: 'error', prettyErrors: false }) ?? {};
+    fields = parseFields(source);
   } catch (error) {
     throw new Error(`its front matter is not valid YAML (${messageOf(error)}).`);
   }
-  const version = z.object({ version: z.number() }).safeParse(fields).data?.version ?? VERSION;
+  const version = isRecord(fields) && typeof fields.version === 'number' ? fields.version : VERSION;
   if (version > VERSION) throw new Error(`a newer codelore wrote it (format ${version}); update codelore to read it.`);
-  const parsed = frontMatter.safeParse(fields);
+  const parsed = frontMatter.safeParse(isRecord(fields) ? normalised(fields) : fields);
   if (!parsed.success) throw new Error(problemsOf(parsed.error, frontMatter));
   return parsed.data;
 }
 
+/** As the file spells them. */
+export const storedTags = (source: string): string[] => readFrontMatter(splitFrontMatter(source).yaml).tags;
+
 /** Takes decoded text. Throws a sentence on what is wrong with it. */
 export function parseMemory(source: string): Omit<Memory, 'id' | 'scope'> {
-  const lines = source.trim().split('\n');
-  const isFence = (text = ''): boolean => text.trimEnd() === '---';
-  const end = isFence(lines[0]) ? lines.findIndex((text, index) => index > 0 && isFence(text)) : undefined;
-  if (end === -1) throw new Error('its front matter has no closing "---".');
-  const fields = readFrontMatter(lines.slice(1, end ?? 0).join('\n'));
-  const text = lines
-    .slice(end === undefined ? 0 : end + 1)
-    .join('\n')
-    .trim();
+  const { yaml, body } = splitFrontMatter(source);
+  const fields = readFrontMatter(yaml);
+  const text = body.trim();
   if (!text || text.includes('\0')) throw new Error('it holds no text.');
   if (text.length > MAX_TEXT) throw new Error('its text is longer than 20,000 characters.');
-  const { category, importance, about, created = fields.updated ?? '', updated = created } = fields;
+  const { category, importance, about, branch, created = fields.updated ?? '', updated = created } = fields;
+  // An answer shows few of the memories that are read, so masking waits until one is needed.
+  const maskedText = lazy(() => maskSecrets(text));
+  const maskedTags = lazy(() => fields.tags.map((tag) => maskSecrets(tag).toLowerCase()));
   return {
-    text: maskSecrets(text),
+    get text() {
+      return maskedText();
+    },
     category,
     importance,
-    tags: fields.tags.map((tag) => maskSecrets(tag).toLowerCase()),
+    get tags() {
+      return maskedTags();
+    },
     ties: about.filter(({ ref }) => !parseRecordReference(ref)).map(readTie),
     links: about.map(({ ref }) => ref).filter(parseRecordReference),
     supersedes: fields.supersedes.map((id) => id.replace(/^memory:/, '')),
-    created,
-    updated,
+    ...(branch && { branch }),
+    created: created && new Date(created).toISOString(),
+    updated: updated && new Date(updated).toISOString(),
   };
 }
 
-export function formatMemory(memory: Memory): string {
-  const { category, importance, tags, ties, links, supersedes, created, updated, text } = memory;
+type Fields = Pick<Memory, 'category' | 'importance' | 'tags' | 'supersedes' | 'created' | 'updated'> & {
+  version: number;
+  about: unknown[];
+  branch: string;
+};
+
+/** The front matter's keys, in the order in which they are written. */
+export function fieldsOf(memory: Memory): Fields {
+  const { category, importance, tags, ties, links, supersedes, branch = '', created, updated } = memory;
   const about = [...ties.map(writeTie), ...links];
-  const fields = { version: VERSION, category, importance, tags, about, supersedes, created, updated };
-  const given = Object.entries(fields).filter(([, value]) => typeof value === 'number' || value.length > 0);
-  // One line for each key: a Markdown formatter that does not know front matter would re-indent nested lists.
-  const style = { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 } as const;
-  return `---\n${given.map(([key, value]) => `${key}: ${stringify(value, style)}`).join('')}---\n\n${text}\n`;
+  return { version: VERSION, category, importance, tags, about, supersedes, branch, created, updated };
+}
+
+export function formatMemory(memory: Memory): string {
+  const given = Object.entries(fieldsOf(memory)).filter(([, value]) => typeof value === 'number' || value.length > 0);
+  return `---\n${given.map(([key, value]) => `${key}: ${formatValue(value)}\n`).join('')}---\n\n${memory.text}\n`;
 }

@@ -5,7 +5,7 @@ import type { Gap } from '../../core/gaps.ts';
 import { type Page, pageOf } from '../../core/pages.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
-import { byWorth, CATEGORIES, currentOf, type Memory, type Recalled, type Scope } from './memory.ts';
+import { byWorth, CATEGORIES, type Memory, notSuperseded, type Recalled, type Scope } from './memory.ts';
 import { recall } from './recall.ts';
 import { findMemory, loadMemories } from './store.ts';
 
@@ -42,7 +42,7 @@ export async function filterMemories(
       `"${category}" is not a category of memory. Use one of ${CATEGORIES.join(', ')}.`,
     );
   }
-  const chosen = (filter.all ? all : currentOf(all))
+  const chosen = (filter.all ? all : notSuperseded(all))
     .filter((memory) => memory.category === (category ?? memory.category) && memory.scope === (scope ?? memory.scope))
     .filter(
       (memory) => memory.importance >= minImportance && tags.every((tag) => memory.tags.includes(tag.toLowerCase())),

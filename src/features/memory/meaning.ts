@@ -4,14 +4,18 @@ import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { count } from '../../core/phrases.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import { modelOf } from '../../engine/indexer/model.ts';
 import { VectorStore } from '../../platform/store/vector-store.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
+import { loadMemories } from './store.ts';
 
 /** The model reads only the start of a text, so a long one is compared in parts. */
 const PART = /\S.{0,600}(?=\s|$)|\S{1,600}/gsu;
 const BATCH = 32;
+/** A search embeds no more new parts than this, so that the first one among thousands of memories is quick too. */
+const MAX_NEW_PARTS = 128;
 
 const storeOf = memoizeWeak((project: Project) => {
   const store = new VectorStore(join(indexOf(project).folder, `memory-vectors-${modelOf(project).id}.db`));
@@ -21,41 +25,69 @@ const storeOf = memoizeWeak((project: Project) => {
 
 const keyOf = (text: string): number => createHash('sha256').update(text).digest().readUIntBE(0, 6);
 
-async function vectorsFor(project: Project, texts: readonly string[], call: Call): Promise<Map<number, Float32Array>> {
+async function vectorsFor(
+  project: Project,
+  texts: readonly string[],
+  call: Call,
+  maxNew = Infinity,
+): Promise<Map<string, Float32Array>> {
   const store = storeOf(project);
-  const vectors = new Map<number, Float32Array>(
-    store.load(texts.map(keyOf)).map(({ key, vector }) => [key, new Float32Array(Uint8Array.from(vector).buffer)]),
+  const textsByKey = new Map(texts.map((text) => [keyOf(text), text]));
+  const vectors = new Map<string, Float32Array>(
+    store
+      .load([...textsByKey.keys()])
+      .map(({ key, vector }) => [textsByKey.get(key) ?? '', new Float32Array(new Uint8Array(vector).buffer)]),
   );
-  const lacking = [...new Set(texts)].filter((text) => !vectors.has(keyOf(text)));
+  const lacking = [...textsByKey.values()].filter((text) => !vectors.has(text)).slice(0, maxNew);
   for (let start = 0; start < lacking.length; start += BATCH) {
     call.progress({ label: 'Embedding memories', done: start, total: lacking.length });
     const batch = lacking.slice(start, start + BATCH);
     const made = (await modelOf(project).embed(batch, 'document', call.signal)).map((vector, index) => {
-      const key = keyOf(batch[index] ?? '');
-      vectors.set(key, vector);
-      return { key, vector: new Uint8Array(vector.slice().buffer) };
+      const text = batch[index] ?? '';
+      vectors.set(text, vector);
+      return { key: keyOf(text), vector: new Uint8Array(vector.slice().buffer) };
     });
     store.save(made);
   }
   return vectors;
 }
 
-/** A cosine for each text, or none and a gap if there is no model. */
+const partsOf = (text: string): string[] => text.match(PART) ?? [];
+
+function dotProduct(a: Float32Array, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += (a[index] ?? 0) * (b[index] ?? 0);
+  return sum;
+}
+
+/** Embeds every memory ahead of the searches, if the model is there. */
+export async function embedMemories(project: Project, call: Call): Promise<void> {
+  const parts = (await loadMemories(project)).memories.flatMap(({ text }) => partsOf(text));
+  if (parts.length > 0 && !modelOf(project).unavailableReason()) await vectorsFor(project, parts, call);
+}
+
+/** A cosine for each text that has a vector, and a gap if some have none. Put the likeliest texts first. */
 export async function closeness(
   project: Project,
   query: string,
   texts: readonly string[],
   call: Call,
-): Promise<{ cosines?: number[]; gaps: Gap[] }> {
+): Promise<{ cosines?: (number | undefined)[]; gaps: Gap[] }> {
   let unavailable = modelOf(project).request();
   try {
     if (!unavailable) {
-      const parts = texts.map((text) => text.match(PART) ?? []);
-      const vectors = await vectorsFor(project, parts.flat(), call);
+      const parts = texts.map(partsOf);
+      const vectors = await vectorsFor(project, parts.flat(), call, MAX_NEW_PARTS);
       const [asked = []] = await modelOf(project).embed([query], 'query', call.signal);
-      const cosine = (part: string): number =>
-        vectors.get(keyOf(part))?.reduce((sum, value, index) => sum + value * (asked[index] ?? 0), 0) ?? 0;
-      return { cosines: parts.map((some) => Math.max(0, ...some.map(cosine))), gaps: [] };
+      const cosines = parts.map((some) => {
+        const own = some.map((part) => vectors.get(part));
+        return own.every((vector) => !!vector)
+          ? Math.max(0, ...own.map((vector) => dotProduct(vector, asked)))
+          : undefined;
+      });
+      const waiting = cosines.filter((cosine) => cosine === undefined).length;
+      const message = `${count(waiting, 'memory was', 'memories were')} matched by words alone. Each search embeds more, and \`codelore index\` all.`;
+      return { cosines, gaps: waiting > 0 ? [{ code: 'memories-not-embedded', message }] : [] };
     }
   } catch (error) {
     if (!(error instanceof LoreError) || error.code !== 'model-failed') throw error;

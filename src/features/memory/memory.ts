@@ -1,4 +1,6 @@
-// What a memory is.
+// What a memory is. The parts of this feature: `store` finds and writes the files, whose format is in `format`;
+// `remember` plans a change and `change` has it approved; `tie` links a memory to code and `follow` finds that code
+// again; `list`, `search`, `read` and `notes` give memories back.
 import type { Span } from '../../core/definitions.ts';
 
 export const CATEGORIES = [
@@ -48,6 +50,9 @@ export interface Tie {
 export interface Memory {
   id: string;
   scope: Scope;
+  /** Its file: from the root for the team's, else absolute. Absent until it is saved. */
+  path?: string;
+  /** With secrets masked. */
   text: string;
   category: Category;
   importance: number;
@@ -56,6 +61,10 @@ export interface Memory {
   /** References to commits, pull requests, issues, comments and other memories. */
   links: string[];
   supersedes: string[];
+  /** For a plan or a handoff. Without it, one holds on every branch that has none of its own. */
+  branch?: string;
+  /** Set if `branch` is not the one that is checked out. */
+  otherBranch?: boolean;
   /** ISO times; empty if the file gives none. */
   created: string;
   updated: string;
@@ -74,7 +83,7 @@ export interface Standing {
 }
 
 /** A memory as answers give it. */
-export interface Recalled extends Omit<Memory, 'ties'> {
+export interface Recalled extends Omit<Memory, 'ties' | 'path'> {
   ref: string;
   about: Standing[];
   /** Whether some of its code has changed in substance or gone. */
@@ -82,7 +91,7 @@ export interface Recalled extends Omit<Memory, 'ties'> {
   supersededBy?: string;
 }
 
-/** There is one current plan and one current handoff. */
+/** Each branch has one current plan and one current handoff. */
 export function isSingular(category: Category): boolean {
   return category === 'plan' || category === 'handoff';
 }
@@ -96,17 +105,25 @@ export function byWorth(a: Memory, b: Memory): number {
 export function successorsOf(memories: readonly Memory[]): Map<string, string> {
   const successors = new Map<string, string>();
   for (const { id, supersedes } of memories) for (const old of supersedes) if (old !== id) successors.set(old, id);
-  const newest = new Map<Category, string>();
-  for (const { id, category } of memories.toSorted((a, b) => b.updated.localeCompare(a.updated))) {
-    if (!isSingular(category) || successors.has(id)) continue;
-    const newer = newest.get(category);
+  const newest = new Map<string, string>();
+  const candidates = memories.filter(({ id, category }) => isSingular(category) && !successors.has(id));
+  candidates.sort((a, b) => Number(!a.branch) - Number(!b.branch) || b.updated.localeCompare(a.updated));
+  for (const { id, category, branch, otherBranch } of candidates) {
+    const place = `${category} ${otherBranch ? branch : ''}`;
+    const newer = newest.get(place);
     if (newer) successors.set(id, newer);
-    else newest.set(category, id);
+    else newest.set(place, id);
   }
   return successors;
 }
 
-export function currentOf(memories: readonly Memory[]): Memory[] {
+/** On whichever branch. */
+export function notSuperseded(memories: readonly Memory[]): Memory[] {
   const successors = successorsOf(memories);
   return memories.filter(({ id }) => !successors.has(id));
+}
+
+/** Those that hold on the branch that is checked out. */
+export function currentOf(memories: readonly Memory[]): Memory[] {
+  return notSuperseded(memories).filter(({ otherBranch }) => !otherBranch);
 }

@@ -3,7 +3,7 @@ import type { Call } from '../../core/call.ts';
 import { qualifiedName, type Span } from '../../core/definitions.ts';
 import { count } from '../../core/phrases.ts';
 import type { Project } from '../../project/project.ts';
-import { byWorth, currentOf, type Memory, type Standing } from './memory.ts';
+import { byWorth, currentOf, type Memory, type Standing, type Tie } from './memory.ts';
 import { recall } from './recall.ts';
 import { loadMemories } from './store.ts';
 import { memoryLine } from './wording.ts';
@@ -31,18 +31,36 @@ async function mayBeAbout(
   memories: readonly Memory[],
   paths: ReadonlySet<string>,
 ): Promise<Memory[]> {
-  const [{ indexOf }, { tryOpen }] = await Promise.all([
+  const [{ indexOf }, { tryOpen }, { mayHaveMovedTo }] = await Promise.all([
     import('../../engine/indexer/index.ts'),
     import('./pieces.ts'),
+    import('./elsewhere.ts'),
   ]);
+  const shownFiles = await Promise.all(
+    [...paths].map(async (path) => {
+      const file = await tryOpen(project, path);
+      const text = typeof file === 'object' && 'source' in file ? file.source.text.toLowerCase() : '';
+      const words = new Set(text.match(/\w+/g));
+      // A symbol's name may have other characters too, as a test's title has.
+      const hasWord = (word: string): boolean =>
+        /\W/.test(word) ? text.includes(word.toLowerCase()) : words.has(word.toLowerCase());
+      return { path, hasWord };
+    }),
+  );
+  // A person may name a folder without its closing slash, and a folder that was moved may be any other.
+  const mayBeHere = (tie: Tie): boolean =>
+    (tie.path.endsWith('/') && !!tie.print) ||
+    [...paths].some((path) => tie.path.startsWith('.') || path.startsWith(tie.path)) ||
+    shownFiles.some((file) => mayHaveMovedTo(tie, file));
+  const candidates = memories.filter(({ ties }) => ties.some(mayBeHere));
   const staying = new Map<string, Set<string | undefined>>();
-  for (const path of new Set(memories.flatMap(({ ties }) => ties.map((tie) => tie.path)))) {
+  for (const path of new Set(candidates.flatMap(({ ties }) => ties.map((tie) => tie.path)))) {
     const file = paths.has(path) ? undefined : await tryOpen(project, path);
     if (typeof file !== 'object' || 'folder' in file) continue;
     const { definitions } = await indexOf(project).factsOf(path, file.bytes);
     staying.set(path, new Set([undefined, ...definitions.map((definition) => qualifiedName(definitions, definition))]));
   }
-  return memories.filter(({ ties }) => ties.some(({ path, symbol }) => !staying.get(path)?.has(symbol)));
+  return candidates.filter(({ ties }) => ties.some(({ path, symbol }) => !staying.get(path)?.has(symbol)));
 }
 
 /** For each place in the working tree, the lines to show. A memory shows once, at the first place that it is about. */
@@ -50,9 +68,9 @@ export async function memoryNotes(project: Project, places: readonly NotedPlace[
   const { memories } = await loadMemories(project);
   const tied = currentOf(memories).filter(({ ties }) => ties.length > 0);
   if (tied.length === 0 || places.length === 0) return places.map(() => []);
-  const near = await mayBeAbout(project, tied.sort(byWorth), new Set(places.map(({ path }) => path)));
+  const near = await mayBeAbout(project, tied, new Set(places.map(({ path }) => path)));
   const unshown = new Set(
-    await recall(project, near, memories, { ...call, maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS) }),
+    await recall(project, near.sort(byWorth), memories, { ...call, maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS) }),
   );
   return places.map((place) => {
     const here = [...unshown].filter(({ about }) => about.some((standing) => touches(standing, place)));

@@ -3,7 +3,11 @@ import type { Call } from '../../core/call.ts';
 import type { Project } from '../../project/project.ts';
 import { type Memory, type Recalled, type Standing, successorsOf, type Tie } from './memory.ts';
 
-function recalledOf({ ties: _ties, ...memory }: Memory, about: Standing[], supersededBy?: string): Recalled {
+function recalledOf(
+  { ties: _ties, path: _path, ...memory }: Memory,
+  about: Standing[],
+  supersededBy?: string,
+): Recalled {
   const stale = about.some(({ state }) => state !== 'unchanged' && state !== 'unchecked');
   return { ref: `memory:${memory.id}`, ...memory, about, stale, ...(supersededBy && { supersededBy }) };
 }

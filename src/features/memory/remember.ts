@@ -1,4 +1,5 @@
 // Saves, updates or forgets one memory.
+import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -7,11 +8,12 @@ import { isStopWord, wordsOf } from '../../core/words.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
+import { currentBranch } from './branch.ts';
 import { type Change, changeMemory } from './change.ts';
 import { formatMemory, parseMemory, tieReference } from './format.ts';
 import { type Category, currentOf, isSingular, type Memory, type Scope, successorsOf, type Tie } from './memory.ts';
 import { differs, isSameText, merged, newId, union } from './merge.ts';
-import { findMemory, loadMemories, type Stored } from './store.ts';
+import { findMemory, loadMemories, type Stored, teamPathOf } from './store.ts';
 
 export interface RememberRequest {
   text?: string;
@@ -30,6 +32,8 @@ export interface Remembered {
   outcome: 'saved' | 'merged' | 'updated' | 'forgotten';
   scope: Scope;
   category: Category;
+  /** The file of a team memory, from the root. */
+  path?: string;
   about: string[];
   /** Ids of the memories that this made obsolete, and of those that are current again. */
   superseded: string[];
@@ -78,7 +82,17 @@ async function givenBy(project: Project, request: RememberRequest, call: Call): 
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
 
-function planSaving(stored: Stored, request: RememberRequest, given: Given): Plan {
+/** A new plan or handoff follows the user's last one as a matter of course. Any other way to supersede hides a memory. */
+function hiddenBy({ before, after, stored }: Plan): Memory[] {
+  if (!after) return [];
+  const next = [after, ...stored.memories.filter(({ id }) => id !== after.id)];
+  const [was, is] = [successorsOf(stored.memories), successorsOf(next)];
+  const isRoutine = ({ scope, category, otherBranch }: Memory): boolean =>
+    !before && scope === 'personal' && isSingular(category) && category === after.category && !otherBranch;
+  return stored.memories.filter((memory) => is.has(memory.id) && !was.has(memory.id) && !isRoutine(memory));
+}
+
+function planSaving(stored: Stored, request: RememberRequest, given: Given, branch: string | undefined): Plan {
   const { memories, taken } = stored;
   // A later time than any other, even within one millisecond or after the clock was put back.
   const latest = memories
@@ -90,7 +104,18 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given): Pla
     ...(request.supersedes ?? []).map((id) => findMemory(stored, id)).map((old) => [old.id, ...old.supersedes]),
   );
   const changed = (before: Memory, next: Memory, outcome: Plan['outcome']): Plan => {
-    const after = differs(before, next) ? { ...next, updated: now } : before;
+    const becomesSingular = isSingular(next.category) && next.category !== before.category;
+    // The time decides which plan is current, so it stays when only labels change or the plan is an old one.
+    const isRestated = next.text !== before.text || !isDeepStrictEqual(next.ties, before.ties);
+    const isOld = isSingular(before.category) && successorsOf(memories).has(before.id);
+    const after = !differs(before, next)
+      ? before
+      : {
+          ...next,
+          ...(next.scope !== before.scope && { path: undefined }),
+          ...(isRestated && !isOld && { updated: now }),
+          ...(becomesSingular && { branch, otherBranch: false, updated: now }),
+        };
     return { before, after, memory: after, outcome, stored };
   };
   if (request.id) {
@@ -107,6 +132,7 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given): Pla
     text,
     scope,
     supersedes,
+    ...(branch && { branch }),
     created: now,
     updated: now,
   };
@@ -117,7 +143,9 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given): Pla
   const twin = twins.find((known) => known.scope === scope) ?? twins[0];
   if (!twin) return { after: memory, memory, outcome: 'saved', stored };
   const again = { ...memory, importance: given.importance ?? 1 };
-  return changed(twin, { ...merged(twin, again), scope, category: given.category ?? twin.category }, 'merged');
+  // Forms send the default category whether or not it was chosen, so it does not replace another.
+  const category = memory.category === defaults.category ? twin.category : memory.category;
+  return changed(twin, { ...merged(twin, again), scope, category }, 'merged');
 }
 
 function similarTo(memory: Memory, others: readonly Memory[]): string[] {
@@ -135,7 +163,7 @@ function similarTo(memory: Memory, others: readonly Memory[]): string[] {
 function checked(plan: Plan): Plan {
   try {
     if (plan.after) parseMemory(formatMemory(plan.after));
-    return plan;
+    return { ...plan, hidden: hiddenBy(plan) };
   } catch (error) {
     throw new LoreError('invalid-input', `This memory cannot be saved: ${messageOf(error)} Shorten or split it.`);
   }
@@ -151,8 +179,9 @@ export async function remember(project: Project, request: RememberRequest, call:
     );
   }
   const given = forget ? {} : await givenBy(project, request, call);
+  const branch = given.category && isSingular(given.category) ? await currentBranch(project) : undefined;
   const { memory, after, outcome, stored } = await changeMemory(project, call, (present): Plan => {
-    if (!forget || !id) return checked(planSaving(present, request, given));
+    if (!forget || !id) return checked(planSaving(present, request, given, branch));
     const before = findMemory(present, id);
     return { before, memory: before, outcome: 'forgotten', stored: present };
   });
@@ -167,6 +196,7 @@ export async function remember(project: Project, request: RememberRequest, call:
     outcome,
     scope: memory.scope,
     category: memory.category,
+    ...(memory.scope === 'team' && { path: teamPathOf(memory) }),
     about: union(memory.ties.map(tieReference), memory.links),
     superseded: ids.filter((other) => is.has(other) && !was.has(other)),
     restored: ids.filter((other) => was.has(other) && !is.has(other)),

@@ -1,6 +1,6 @@
 // Memories on disk, one file each: the team's in the repository, and personal ones in the user's data folder.
-import { lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { type Dirent, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, posix, sep } from 'node:path';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
@@ -10,19 +10,30 @@ import { writeFileDurably } from '../../platform/files/write.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { withLock } from '../../platform/store/lock.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
-import { confine } from '../../platform/workspace/paths.ts';
+import { confine, relativeInside } from '../../platform/workspace/paths.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
-import { type Memory, type Scope, TEAM_FOLDER } from './memory.ts';
+import { unattachedDataGaps } from '../../project/unattached.ts';
+import { currentBranch } from './branch.ts';
+import { isSingular, type Memory, type Scope, TEAM_FOLDER, type Tie } from './memory.ts';
 
 export interface Stored {
   /** Superseded ones too. Paths run from the root. */
   memories: Memory[];
   /** One for each file that could not be used. */
   gaps: Gap[];
-  /** The name of every file, usable or not, in lower case. */
+  /** The id of every file, usable or not, in lower case. */
   taken: Set<string>;
+}
+
+interface MemoryFile {
+  scope: Scope;
+  absolute: string;
+  /** As `Memory.path`. */
+  path: string;
+  /** Its path within the folder of memories. */
+  name: string;
 }
 
 export const MEMORY_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,119}$/u;
@@ -30,65 +41,124 @@ const MAX_FILE_BYTES = 200_000;
 
 const parsedFiles = memoizeWeak((_: Project) => new Map<string, { bytes: Buffer; memory: Memory }>());
 
-/** Roots in one repository share the personal memories, so the paths in those files run from its top. */
-function rebased(memory: Memory, from: string, to: string): Memory {
-  if (memory.scope === 'team' || from === to) return memory;
+/**
+ * The folder that the paths in a memory's file run from, itself given from the top of the repository. Personal
+ * memories are shared by all roots, so for them it is the top.
+ */
+function baseOf({ repository }: Project, { scope, path = TEAM_FOLDER }: Pick<Memory, 'scope' | 'path'>): string {
+  return scope === 'personal' ? '' : (repository?.prefix ?? '') + path.slice(0, path.indexOf(TEAM_FOLDER));
+}
+
+function rebased(ties: Tie[], from: string, to: string): Tie[] {
   const move = (path: string): string =>
     (posix.relative(`/${to}`, `/${from}${path}`) || '.') + (path.endsWith('/') ? '/' : '');
-  return { ...memory, ties: memory.ties.map((tie) => ({ ...tie, path: move(tie.path) })) };
+  return from === to ? ties : ties.map((tie) => ({ ...tie, path: move(tie.path) }));
 }
 
-function namesIn(folder: string | undefined): string[] {
-  if (!folder || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder)
-    .filter((name) => /^[^.].*\.md$/.test(name) && name.toLowerCase() !== 'readme.md')
-    .sort();
+/** Markdown files at any depth. Those at the top come first, so a file in a subfolder never takes their id. */
+function namesIn(folder: string): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  const sortedNames = (wanted: (entry: Dirent) => boolean): string[] =>
+    entries
+      .filter(wanted)
+      .map(({ name }) => name)
+      .sort();
+  return [
+    ...sortedNames((entry) => !entry.isDirectory() && /(?<!^readme)\.md$/i.test(entry.name)),
+    ...sortedNames((entry) => entry.isDirectory()).flatMap((inner) =>
+      namesIn(join(folder, inner)).map((name) => `${inner}/${name}`),
+    ),
+  ];
 }
 
-async function loadFile(project: Project, file: string, id: string, scope: Scope): Promise<Memory> {
+/** The root's, and those of the folders down to where the command was started, which may be roots of their own too. */
+function teamFolders({ root, startFolder }: Project): string[] {
+  const steps = (startFolder && relativeInside(root, startFolder)?.split('/').filter(Boolean)) || [];
+  return [TEAM_FOLDER, ...steps.map((_, index) => [...steps.slice(0, index + 1), TEAM_FOLDER].join('/'))];
+}
+
+function teamFiles(project: Project, folder: string): MemoryFile[] {
+  const { absolute, realPath } = confine(project.root, folder);
+  const names = namesIn(absolute);
+  const hidden = names.length > 0 ? hiddenPaths(project) : () => undefined;
+  return names
+    .filter((name) => !hidden(`${folder}/${name}`) && (realPath === folder || !hidden(`${realPath}/${name}`)))
+    .map((name) => ({ scope: 'team', absolute: absolute + sep + name, path: `${folder}/${name}`, name }));
+}
+
+function personalFiles(data: string): MemoryFile[] {
+  const folder = join(data, 'memory') + sep;
+  return namesIn(folder).map((name) => ({ scope: 'personal', absolute: folder + name, path: folder + name, name }));
+}
+
+/** The file's name, or for one in a subfolder whose name is taken, its path with dots. */
+function idOf({ name }: MemoryFile, taken: ReadonlySet<string>): string {
+  const stem = name.slice(0, -'.md'.length);
+  const id = [stem.slice(stem.lastIndexOf('/') + 1), stem.replaceAll('/', '.')].find(
+    (one) => !taken.has(one.toLowerCase()),
+  );
+  if (id === undefined) throw new Error('another memory has the same id. Rename the file.');
   if (!MEMORY_ID.test(id)) throw new Error('its name may hold only letters, digits, spaces, ".", "_" and "-".');
-  const stats = lstatSync(file);
-  const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(file) : undefined;
+  return id;
+}
+
+function readBytes(absolute: string): Buffer {
+  const stats = lstatSync(absolute);
+  const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(absolute) : undefined;
   if (!bytes) throw new Error('it is not a readable, regular file of at most 200 kB.');
-  const known = parsedFiles(project).get(file);
-  if (known?.bytes.equals(bytes)) return known.memory;
-  const { parseMemory } = await import('./format.ts');
-  const memory = rebased({ id, scope, ...parseMemory(decodeText(bytes)) }, '', project.repository?.prefix ?? '');
-  parsedFiles(project).set(file, { bytes, memory });
-  return memory;
+  return bytes;
+}
+
+async function markOtherBranches(project: Project, memories: Memory[]): Promise<Memory[]> {
+  const hasBranch = ({ category, branch }: Memory): boolean => isSingular(category) && !!branch;
+  const here = memories.some(hasBranch) && (await currentBranch(project));
+  if (!here) return memories;
+  return memories.map((memory) =>
+    hasBranch(memory) && memory.branch !== here ? { ...memory, otherBranch: true } : memory,
+  );
 }
 
 /** Reads the files anew, and creates nothing. */
 export async function loadMemories(project: Project): Promise<Stored> {
-  const stored: Stored = { memories: [], gaps: [], taken: new Set() };
-  const report = (shownAs: string, error: unknown): void => {
-    stored.gaps.push({ code: 'bad-memory', message: `${shownAs} was skipped: ${maskSecrets(messageOf(error))}` });
-  };
-  const load = async (folder: string, name: string, scope: Scope): Promise<void> => {
-    const id = name.slice(0, -3);
-    try {
-      if (stored.taken.has(id.toLowerCase())) throw new Error('another memory has the same id. Rename the file.');
-      stored.taken.add(id.toLowerCase());
-      stored.memories.push(await loadFile(project, join(folder, name), id, scope));
-    } catch (error) {
-      report(scope === 'team' ? `${TEAM_FOLDER}/${name}` : join(folder, name), error);
-    }
-  };
-
   const data = await findDataFolder(project);
-  const personal = data && join(data, 'memory');
-  if (personal) for (const name of namesIn(personal)) await load(personal, name, 'personal');
-  try {
-    const { absolute, realPath } = confine(project.root, TEAM_FOLDER);
-    const names = namesIn(absolute);
-    const hidden = names.length > 0 ? hiddenPaths(project) : () => undefined;
-    for (const name of names) {
-      if (!hidden(`${TEAM_FOLDER}/${name}`) && !hidden(`${realPath}/${name}`)) await load(absolute, name, 'team');
+  const stored: Stored = { memories: [], gaps: data ? [] : await unattachedDataGaps(project), taken: new Set() };
+  const report = (path: string, error: unknown): never[] => {
+    stored.gaps.push({ code: 'bad-memory', message: `${path} was skipped: ${maskSecrets(messageOf(error))}` });
+    return [];
+  };
+  const team = teamFolders(project).flatMap((folder) => {
+    try {
+      return teamFiles(project, folder);
+    } catch (error) {
+      return report(folder, error);
     }
-  } catch (error) {
-    report(TEAM_FOLDER, error);
+  });
+  const files = [...(data ? personalFiles(data) : []), ...team];
+  if (files.length === 0) return stored;
+
+  const { parseMemory } = await import('./format.ts');
+  const parsed = parsedFiles(project);
+  const load = (file: MemoryFile): Memory => {
+    const { scope, absolute, path } = file;
+    const id = idOf(file, stored.taken);
+    stored.taken.add(id.toLowerCase());
+    const bytes = readBytes(absolute);
+    const known = parsed.get(absolute);
+    if (known?.memory.id === id && known.bytes.equals(bytes)) return known.memory;
+    const memory = Object.assign(parseMemory(decodeText(bytes)), { id, scope, path });
+    memory.ties = rebased(memory.ties, baseOf(project, memory), project.repository?.prefix ?? '');
+    parsed.set(absolute, { bytes, memory });
+    return memory;
+  };
+  for (const file of files) {
+    try {
+      stored.memories.push(load(file));
+    } catch (error) {
+      report(file.path, error);
+    }
   }
-  return stored;
+  return { ...stored, memories: await markOtherBranches(project, stored.memories) };
 }
 
 /** Takes an id, with or without `memory:`. */
@@ -96,7 +166,7 @@ export function findMemory({ memories, gaps }: Stored, wanted: string): Memory {
   const id = wanted.replace(/^memory:/, '');
   const memory = memories.find((known) => known.id.toLowerCase() === id.toLowerCase());
   if (memory) return memory;
-  const broken = gaps.find(({ message }) => message.includes(`${id}.md was skipped`));
+  const broken = gaps.find(({ message }) => message.toLowerCase().includes(`${id.toLowerCase()}.md was skipped`));
   if (broken) throw new LoreError('unreadable', broken.message);
   const hint = didYouMean(
     nearest(
@@ -108,21 +178,35 @@ export function findMemory({ memories, gaps }: Stored, wanted: string): Memory {
   throw new LoreError('not-found', `There is no memory:${id}.${hint || ' Try `search` with in: "memory".'}`);
 }
 
-async function fileOf(project: Project, { id, scope }: Memory): Promise<string> {
-  if (scope === 'personal') return join(await dataFolder(project), 'memory', `${id}.md`);
-  const { absolute, path, realPath } = admit(project, `${TEAM_FOLDER}/${id}.md`);
+export const teamPathOf = ({ id, path }: Memory): string => path ?? `${TEAM_FOLDER}/${id}.md`;
+
+async function fileOf(project: Project, memory: Memory): Promise<string> {
+  if (memory.scope === 'personal') {
+    const data = await dataFolder(project);
+    return memory.path ?? join(data, 'memory', `${memory.id}.md`);
+  }
+  const { absolute, path, realPath } = admit(project, teamPathOf(memory));
   if (realPath === path) return absolute;
   throw new LoreError('refused', `${path} leads through a link, so it is not written. Replace the link with a folder.`);
 }
 
+/** With `before`, only what differs from it is changed in the file. */
+async function contentOf(project: Project, memory: Memory, before?: Memory): Promise<string | Buffer> {
+  const asStored = (one: Memory): Memory => ({
+    ...one,
+    ties: rebased(one.ties, project.repository?.prefix ?? '', baseOf(project, one)),
+  });
+  if (!before) return (await import('./format.ts')).formatMemory(asStored(memory));
+  const { updatedFile } = await import('./update-file.ts');
+  return updatedFile(readBytes(await fileOf(project, before)), asStored(before), asStored(memory));
+}
+
 /** The caller has authorised this, and holds the lock. */
-export async function writeMemory(project: Project, memory: Memory): Promise<void> {
-  const { formatMemory } = await import('./format.ts');
-  const file = await fileOf(project, memory);
+export async function writeMemory(project: Project, memory: Memory, before?: Memory): Promise<void> {
+  const [file, content] = [await fileOf(project, memory), await contentOf(project, memory, before)];
   const isPersonal = memory.scope === 'personal';
-  mkdirSync(join(file, '..'), { recursive: true, mode: isPersonal ? 0o700 : 0o777 });
-  const text = formatMemory(rebased(memory, project.repository?.prefix ?? '', ''));
-  writeFileDurably(file, text, isPersonal ? { mode: 0o600 } : {});
+  mkdirSync(dirname(file), { recursive: true, mode: isPersonal ? 0o700 : 0o777 });
+  writeFileDurably(file, content, isPersonal ? { mode: 0o600 } : {});
 }
 
 export async function deleteMemory(project: Project, memory: Memory): Promise<void> {

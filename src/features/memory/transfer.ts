@@ -48,7 +48,8 @@ export async function importMemory(project: Project, memory: Memory, call: Call,
     return withMemoryLock(async () => importMemory(project, memory, call, await loadMemories(project)), call.signal);
   const { memories, taken } = stored;
   const twin = memories.find(
-    ({ text, scope }) => (scope === memory.scope || scope === 'team') && isSameText(text, memory.text),
+    ({ text, scope, branch }) =>
+      (scope === memory.scope || scope === 'team') && branch === memory.branch && isSameText(text, memory.text),
   );
   if (!twin) {
     const id = taken.has(memory.id.toLowerCase()) ? newId(memory.text, memory.scope, taken) : memory.id;
@@ -59,7 +60,7 @@ export async function importMemory(project: Project, memory: Memory, call: Call,
   }
   const both = twin.scope === memory.scope ? merged(twin, memory) : twin;
   if (!differs(twin, both)) return { id: twin.id, outcome: 'known' };
-  await writeMemory(project, both);
+  await writeMemory(project, both, twin);
   memories[memories.indexOf(twin)] = both;
   return { id: twin.id, outcome: 'merged' };
 }

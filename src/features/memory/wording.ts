@@ -9,10 +9,11 @@ const FLAGS = [
   ['changed', 'code changed since'],
 ] as const;
 
-export function labelOf({ category, scope, about, supersededBy }: Recalled): string {
+export function labelOf({ category, scope, about, supersededBy, branch, otherBranch }: Recalled): string {
   return [
     category,
     ...(scope === 'team' ? [scope] : []),
+    ...(otherBranch ? [`for branch ${branch}`] : []),
     ...FLAGS.filter(([flagged]) => about.some(({ state }) => state === flagged)).map(([, flag]) => flag),
     ...(supersededBy ? [`superseded by memory:${supersededBy}`] : []),
   ].join(', ');

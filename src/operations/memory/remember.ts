@@ -1,7 +1,7 @@
 // `remember`: keep this for next time.
 import { z } from 'zod';
 import { someOf } from '../../core/phrases.ts';
-import { CATEGORIES, MAX_TEXT, SCOPES, TEAM_FOLDER } from '../../features/memory/memory.ts';
+import { CATEGORIES, MAX_TEXT, SCOPES } from '../../features/memory/memory.ts';
 import type { Remembered } from '../../features/memory/remember.ts';
 import { listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
@@ -9,13 +9,13 @@ import { defineOperation } from '../operation.ts';
 const id = z.string().trim().min(1).max(130);
 const OUTCOMES = { saved: 'Saved', merged: 'Already known; merged into', updated: 'Updated', forgotten: 'Forgot' };
 
-function render({ id, outcome, scope, category, about, superseded, restored, similar }: Remembered): string {
+function render({ id, outcome, scope, category, path, about, superseded, restored, similar }: Remembered): string {
   const list = (label: string, ids: string[]): string[] =>
     ids.length > 0 ? [`${label}: ${someOf(ids.map((other) => `memory:${other}`))}`] : [];
   const isKept = outcome !== 'forgotten';
   return [
     `${OUTCOMES[outcome]} memory:${id} (${category}, ${scope})${isKept && about.length > 0 ? ` about ${someOf(about, 5)}` : ''}`,
-    ...(scope === 'team' ? [`Commit ${TEAM_FOLDER}/${id}.md to share this.`] : []),
+    ...(path ? [`Commit ${path} to share this.`] : []),
     ...list('Supersedes', superseded),
     ...list('Current again', restored),
     ...list('Similar, so supersede or forget if now wrong', similar),
@@ -35,7 +35,7 @@ export const remember = defineOperation({
     category: z
       .enum(CATEGORIES)
       .optional()
-      .describe('By default learning; the newest plan or handoff supersedes the last'),
+      .describe('By default learning; the newest plan or handoff supersedes the last one on this branch'),
     importance: z.int().min(1).max(5).optional().describe('From 1 to 5; by default 3'),
     about: listOf(z.array(reference).max(20))
       .optional()

@@ -22,7 +22,7 @@ function serve(options = {}) {
   return service;
 }
 
-async function clientOf(service, grant) {
+async function clientOf(service, grant = { id: 'test' }) {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'test', version: '1' });
   await createServer(service, grant).connect(far);

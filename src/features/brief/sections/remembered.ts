@@ -1,8 +1,8 @@
 // The last handoff, the plan and the most important memories.
 import { quoted } from '../../../core/listing.ts';
-import { count } from '../../../core/phrases.ts';
+import { count, someOf } from '../../../core/phrases.ts';
 import { clip } from '../../../core/text.ts';
-import { byWorth, type Category, currentOf, isSingular, type Recalled } from '../../memory/memory.ts';
+import { byWorth, type Category, currentOf, isSingular, notSuperseded, type Recalled } from '../../memory/memory.ts';
 import { recall } from '../../memory/recall.ts';
 import { labelOf, memoryLine } from '../../memory/wording.ts';
 import { defineSection, type Section } from '../section.ts';
@@ -45,13 +45,20 @@ export const memories = defineSection({
   async gather(survey, full) {
     const all = await survey.memories();
     const current = currentOf(all).filter(({ category }) => !isSingular(category));
+    const categories = new Set(currentOf(all).map(({ category }) => category));
+    // A branch that was just made has no plan yet, and may go on with that of the branch that it left.
+    const elsewhere = notSuperseded(all).filter(
+      ({ category, otherBranch }) => otherBranch && !categories.has(category),
+    );
     return {
+      elsewhere: elsewhere.sort(byWorth).map(({ id, category, branch }) => `memory:${id} (${category}, ${branch})`),
       total: current.length,
       top: await recall(survey.project, current.sort(byWorth).slice(0, full ? 30 : 4), all),
     };
   },
-  lines: ({ total, top }, full) => [
+  lines: ({ total, top, elsewhere }, full) => [
     ...top.map((memory) => memoryLine(memory, full ? 500 : 120)),
     ...(total > top.length ? [`${count(total, 'memory', 'memories')} in all; search with in: "memory"`] : []),
+    ...(elsewhere.length > 0 ? [`On other branches: ${someOf(elsewhere, 3)}`] : []),
   ],
 });
