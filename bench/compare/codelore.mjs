@@ -6,11 +6,10 @@ import { scratchFolder } from '../checkout.mjs';
 
 const dist = (name) => new URL(`../../dist/js/${name}.js`, import.meta.url);
 
-/** One with an empty cache of its own. Without `model`, a folder, it downloads the model if it needs one. */
-export function codelore({ vectors = false, model } = {}) {
-  const home = scratchFolder('home');
+/** By default with an empty cache of its own. Without `model`, a folder, it downloads the model if it needs one. */
+export function codelore({ vectors = false, model, home = scratchFolder('home') } = {}) {
   const embeddings = vectors ? { folder: model && resolve(model) } : { provider: 'none' };
-  mkdirSync(join(home, 'config'));
+  mkdirSync(join(home, 'config'), { recursive: true });
   writeFileSync(join(home, 'config/config.json'), JSON.stringify({ embeddings }));
   const bare = { PATH: process.env.PATH, HOME: home };
   const program = (root, ...args) => ({

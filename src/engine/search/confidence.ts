@@ -1,8 +1,8 @@
 // Whether the repository seems to have an answer at all. A wrong "no match" costs far more than a weak hit, so the
 // lower bar sits below all but one in a thousand of the labelled questions.
 import type { Lexical } from './lexical.ts';
-import type { Meaning } from './meaning.ts';
 import type { Query } from './query.ts';
+import type { Similarities } from './semantic.ts';
 
 export type Confidence = 'none' | 'weak' | 'good';
 
@@ -16,14 +16,14 @@ function greatest(values: Float32Array): number {
   return most;
 }
 
-export function confidenceOf(query: Query, lexical: Lexical, meaning: Meaning | undefined): Confidence {
+export function confidenceOf(query: Query, lexical: Lexical, semantic: Similarities | undefined): Confidence {
   const coverage = greatest(lexical.coverage);
   const words = query.terms.filter(({ joined }) => !joined).length;
   if (coverage > 0.75 || (words > REPORT_WORDS && lexical.unknown < 0.7)) return 'good';
   // In a large repository something always looks a little alike, and a word that it lacks says more.
   const size = Math.max(0, Math.min(1, (Math.log10(lexical.coverage.length) - 1) / 2));
-  const [evidence, none, weak] = meaning
-    ? [greatest(meaning.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22, 0.3 + 0.07 * size]
+  const [evidence, none, weak] = semantic
+    ? [greatest(semantic.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22, 0.3 + 0.07 * size]
     : [coverage - 0.6 * size * lexical.unknown, 0.2 - 0.22 * size, 0.35 - 0.23 * size];
   return evidence < none ? 'none' : evidence < weak ? 'weak' : 'good';
 }

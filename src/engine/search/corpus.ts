@@ -28,12 +28,12 @@ export interface Corpus {
 }
 
 /** A file with such a name is known by its folder's. */
-const NAMELESS = /^(?:index|__init__|mod|lib|main|readme)$/i;
+const GENERIC_NAME = /^(?:index|__init__|mod|lib|main|readme)$/i;
 
 /** The parts of a path, without its ending, and without a last part that says nothing. */
-export function knownBy(path: string): string[] {
+export function pathParts(path: string): string[] {
   const parts = path.replace(/(?<=[^/])\.\w+$/, '').split('/');
-  return parts.length > 1 && NAMELESS.test(parts.at(-1) ?? '') ? parts.slice(0, -1) : parts;
+  return parts.length > 1 && GENERIC_NAME.test(parts.at(-1) ?? '') ? parts.slice(0, -1) : parts;
 }
 
 const lengthOf = memoizeWeak(({ facts }: IndexedFile): number => {
@@ -43,7 +43,7 @@ const lengthOf = memoizeWeak(({ facts }: IndexedFile): number => {
 });
 
 const pathTermsOf = memoizeWeak(({ path }: IndexedFile): Map<number, number> => {
-  const parts = knownBy(path);
+  const parts = pathParts(path);
   const weights = new Map<number, number>();
   parts.slice(-4).forEach((part, index, last) => {
     const terms = (part.match(IDENTIFIER) ?? []).flatMap(termsOf);

@@ -1,4 +1,4 @@
-// Matches that need no ranking: the query is a symbol's name, a file's name, or stands word for word in a file.
+// Matches that need no ranking: the query is a symbol's name, a file's name, or occurs word for word in a file.
 import { type Definition, isData, isTitle, isType } from '../../core/definitions.ts';
 import { wordsOf } from '../../core/words.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
@@ -53,7 +53,7 @@ export function exactSymbols(corpus: Corpus, entries: readonly Entry[], { text, 
   });
 }
 
-/** For a name of several words that stands nowhere as it is typed: the definitions that it abbreviates or begins. */
+/** For a name of several words that occurs nowhere as typed: the definitions that it abbreviates or begins. */
 export function looseSymbols(entries: readonly Entry[], { text, isName }: Query): Exact[] {
   const term = identifierTerm(text);
   if (!isName || !/^\w+$/.test(text) || wordsOf(text).length < 2) return [];
@@ -63,7 +63,7 @@ export function looseSymbols(entries: readonly Entry[], { text, isName }: Query)
     entry.file.facts.definitions.flatMap((definition) => {
       const fit = isTitle(definition.kind) || definition.name.length < text.length - 4 ? 0 : fitOf(definition.name);
       return fit >= LOOSE_FIT
-        ? [{ entry, line: definition.line, definition, rule: 'defines a like name', bonus: 3 * fit }]
+        ? [{ entry, line: definition.line, definition, rule: 'defines a similar name', bonus: 3 * fit }]
         : [];
     }),
   );
@@ -88,23 +88,23 @@ export async function exactPhrases(
   entries: readonly Entry[],
   lexical: Lexical,
   query: Query,
-  promise: (entry: Entry) => number,
+  priority: (entry: Entry) => number,
 ): Promise<Exact[]> {
   const wordCount = query.terms.filter(({ joined }) => !joined).length;
   // Of a pasted block the first line is looked for, and the others must follow somewhere in the file.
   const [phrase = '', ...rest] = query.text.split('\n').map((line) => line.trim());
   const lower = phrase.toLowerCase();
   let bytes = 0;
-  const holders = entries
+  const containing = entries
     .filter(({ index }) => wordCount > 0 && lexical.words[index] === wordCount)
-    .sort((a, b) => promise(b) - promise(a))
+    .sort((a, b) => priority(b) - priority(a))
     .slice(0, FILES_READ)
     .filter(({ file }) => {
       bytes += file.size;
       return bytes - file.size < BYTES_READ;
     });
-  const sources = await snapshot.sources(holders.map(({ file }) => file));
-  const found = holders.flatMap((entry) => {
+  const sources = await snapshot.sources(containing.map(({ file }) => file));
+  const found = containing.flatMap((entry) => {
     const source = sources.get(entry.file);
     if (!source?.text.toLowerCase().includes(lower) || !rest.every((line) => source.text.includes(line))) return [];
     const matches = source.lines.flatMap((text, index) =>

@@ -19,26 +19,26 @@ export interface Lexical {
   words: Uint16Array;
   /** The share of the query's words that no file has, tables and lock files aside. */
   unknown: number;
-  /** How telling each term is. */
+  /** Each term's weight in the query times its rarity. */
   rarity: Map<number, number>;
 }
 
 const SATURATION = 1.2;
 
-const saturate = (times: number, relativeLength: number, lengthEffect: number): number =>
-  (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
+const saturate = (times: number, relativeLength: number, lengthPenalty: number): number =>
+  (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthPenalty + lengthPenalty * relativeLength));
 
-/** A term's holders: for each, the file's position, then where its postings start and end in the file's table. */
+/** The files that contain a term, three numbers each: the file's position, and where the postings start and end in its table. */
 interface Found {
   term: Term;
-  holders: number[];
+  containing: number[];
   chunks: number;
 }
 
-const HOLDER_FIELDS = 3;
+const FIELDS_PER_FILE = 3;
 
 function find({ tables }: Corpus, terms: readonly Term[]): Found[] {
-  const found = terms.map((term): Found => ({ term, holders: [], chunks: 0 }));
+  const found = terms.map((term): Found => ({ term, containing: [], chunks: 0 }));
   // File by file, so that each table is fetched into the processor's cache once.
   for (let index = 0; index < tables.length; index++) {
     const table = tables[index] as Int32Array;
@@ -47,7 +47,7 @@ function find({ tables }: Corpus, terms: readonly Term[]): Found[] {
       if (position === 0) continue;
       const start = table[(table[0] as number) + position] as number;
       const end = table[(table[0] as number) + position + 1] as number;
-      one.holders.push(index, start, end);
+      one.containing.push(index, start, end);
       one.chunks += end - start;
     }
   }
@@ -65,23 +65,23 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
 
   const found = find(corpus, terms);
   const weightOf = ({ term, chunks }: Found): number => term.weight * rarityOf(chunks, chunkCount);
-  // A word that stands only in paths names a place, and no chunk is expected to have it.
+  // A word that occurs only in paths refers to a folder or file, so no chunk is expected to contain it.
   const plain = found.filter(({ term, chunks }) => !term.joined && (chunks > 0 || !corpus.paths.has(term.hash)));
-  const whole = plain.reduce((sum, one) => sum + weightOf(one), 0);
+  const totalWeight = plain.reduce((sum, one) => sum + weightOf(one), 0);
 
   for (const one of found) {
-    const { term, holders } = one;
+    const { term, containing } = one;
     const weight = weightOf(one);
-    const share = term.joined ? 0 : weight / whole;
-    const fileRarity = rarityOf(holders.length / HOLDER_FIELDS, entries.length);
+    const share = term.joined ? 0 : weight / totalWeight;
+    const fileRarity = rarityOf(containing.length / FIELDS_PER_FILE, entries.length);
     const isInTitle = !term.joined && inTitle.has(term.hash);
     rarity.set(term.hash, weight);
-    for (let holder = 0; holder < holders.length; holder += HOLDER_FIELDS) {
-      const index = holders[holder] as number;
+    for (let offset = 0; offset < containing.length; offset += FIELDS_PER_FILE) {
+      const index = containing[offset] as number;
       const { first, length } = entries[index] as Entry;
       const table = tables[index] as Int32Array;
       let inFile = 0;
-      for (let at = holders[holder + 1] as number; at < (holders[holder + 2] as number); at++) {
+      for (let at = containing[offset + 1] as number; at < (containing[offset + 2] as number); at++) {
         const posting = table[at] as number;
         const chunk = first + (posting >> CHUNK_SHIFT);
         const times = posting & COUNT_MASK;
@@ -90,17 +90,17 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
         (coverage[chunk] as number) += share;
         if (posting & IN_NAME) (name[chunk] as number) += weight;
       }
-      const inWhole = fileRarity * saturate(inFile, length / meanFileLength, 0.75);
-      (file[index] as number) += term.weight * inWhole;
-      if (isInTitle) (title[index] as number) += inWhole;
+      const fileScore = fileRarity * saturate(inFile, length / meanFileLength, 0.75);
+      (file[index] as number) += term.weight * fileScore;
+      if (isInTitle) (title[index] as number) += fileScore;
       if (!term.joined) (words[index] as number)++;
     }
     const inPaths = corpus.paths.get(term.hash) ?? [];
     const pathWeight = term.weight * rarityOf(inPaths.length, entries.length);
     for (const [entry, part] of inPaths) (path[entry.index] as number) += pathWeight * part;
   }
-  const lacking = plain.filter(({ holders }) =>
-    holders.every((index, at) => at % HOLDER_FIELDS > 0 || entries[index]?.file.purpose === 'data'),
+  const missing = plain.filter(({ containing }) =>
+    containing.every((index, at) => at % FIELDS_PER_FILE > 0 || entries[index]?.file.purpose === 'data'),
   );
-  return { text, name, coverage, file, title, path, words, unknown: lacking.length / (plain.length || 1), rarity };
+  return { text, name, coverage, file, title, path, words, unknown: missing.length / (plain.length || 1), rarity };
 }

@@ -14,7 +14,7 @@ const FLOOR = 0.3;
 const MAX_HITS = 200;
 
 /** Best first, each further chunk of a file counting less, and without those far below the best. */
-export function spread<Item extends Ranked>(candidates: readonly Item[]): Item[] {
+export function discountRepeats<Item extends Ranked>(candidates: readonly Item[]): Item[] {
   const seen = new Map<Entry, number>();
   const best = candidates.reduce((most, { score }) => Math.max(most, score), 0);
   const strong = ({ score }: Ranked): boolean => score >= best * FLOOR;
@@ -31,7 +31,7 @@ export function spread<Item extends Ranked>(candidates: readonly Item[]): Item[]
 }
 
 /** Each chunk once. Until five files are named, none gets a third hit. */
-export function ordered<Item extends Ranked>(candidates: Item[]): Item[] {
+export function diversify<Item extends Ranked>(candidates: Item[]): Item[] {
   const chunksIn = new Map<Entry, Set<number>>();
   const [early, late]: [Item[], Item[]] = [[], []];
   for (const candidate of candidates.sort((a, b) => b.score - a.score).slice(0, MAX_HITS)) {

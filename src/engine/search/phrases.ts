@@ -9,7 +9,7 @@ import type { Query } from './query.ts';
 const CHUNKS_READ = 3;
 const QUERY_CHARACTERS = 1500;
 const CHUNK_CHARACTERS = 4000;
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 
 function sequenceOf(text: string): number[] {
   const terms: number[] = [];
@@ -26,7 +26,7 @@ function bestChunks({ file, first }: Entry, { text }: Lexical): number[] {
 }
 
 /** For each file, the summed rarity of the query's pairs that its best passages have. */
-export async function byPhrases(
+export async function phraseScores(
   snapshot: Snapshot,
   entries: readonly Entry[],
   query: Query,
@@ -37,7 +37,7 @@ export async function byPhrases(
   for (const [index, term] of asked.slice(0, -1).entries())
     followers.set(term, (followers.get(term) ?? new Set()).add(asked[index + 1] as number));
   const readable = entries.filter(
-    ({ file, index }) => asked.length > 1 && lexical.file[index] && file.size < MOST_BYTES,
+    ({ file, index }) => asked.length > 1 && lexical.file[index] && file.size < MAX_BYTES,
   );
   const sources = await snapshot.sources(readable.map(({ file }) => file));
   const rarityOf = (term: number): number => lexical.rarity.get(term) ?? 0;

@@ -1,28 +1,28 @@
 // Turns a query, which may be a whole bug report, into weighted terms and the names and paths that it quotes.
 import { IDENTIFIER, isStopWord, wordsOf } from '../../core/words.ts';
 import { identifierTerm, wordTerm } from '../indexer/terms.ts';
-import { knownBy } from './corpus.ts';
+import { pathParts } from './corpus.ts';
 
 export interface Term {
   hash: number;
   /** As it stands in the query. */
   text: string;
   weight: number;
-  /** A joined form is a bonus where it occurs, and says nothing where it does not. */
+  /** Two words joined into one, such as `login` for "log in". A match counts, but a miss does not count against a chunk. */
   joined: boolean;
 }
 
 export interface Query {
   text: string;
-  /** What is embedded: names are split into words, and the project's own, which fits every file, is left out. */
-  gist: string;
+  /** What is embedded: the text with its identifiers split into words. */
+  embeddedText: string;
   terms: Term[];
   /** The terms of its first line. */
   title: ReadonlySet<number>;
   /** The terms of its first two words, which tend to name the subject. */
   opening: readonly number[];
   /** From 0 for a question of up to ten words, to 1 for a report of forty or more. */
-  length: number;
+  verbosity: number;
   /** Whether the whole query could be a symbol's name. */
   isName: boolean;
   /** Words that are written as code. */
@@ -32,9 +32,9 @@ export interface Query {
 }
 
 const MAX_TERMS = 400;
-const GIST_CHARACTERS = 20_000;
+const EMBEDDED_CHARACTERS = 20_000;
 const MAX_IDENTIFIERS = 40;
-/** A report's first line says what it is about; the rest is mostly circumstance. */
+/** A report's first line says what it is about; the rest is mostly detail. */
 const TITLE_WEIGHT = 2.5;
 const NAME = /^[\p{L}_$#][\p{L}\p{N}_$#]*(?:(?:\.|::|->)[\p{L}\p{N}_$#]+)*[?!]?(?:\(\))?$/u;
 
@@ -59,7 +59,7 @@ function termsIn(text: string): Term[] {
   return terms;
 }
 
-function merged(all: readonly Term[], title: ReadonlySet<number>, titleWeight: number): Term[] {
+function mergeRepeats(all: readonly Term[], title: ReadonlySet<number>, titleWeight: number): Term[] {
   const repeats = new Map<number, Term[]>();
   for (const term of all) if (!repeats.get(term.hash)?.push(term)) repeats.set(term.hash, [term]);
   const terms = [...repeats].map(([hash, same]) => ({
@@ -74,7 +74,7 @@ function merged(all: readonly Term[], title: ReadonlySet<number>, titleWeight: n
   return terms.length > MAX_TERMS ? terms.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS) : terms;
 }
 
-function codeIn(text: string): string[] {
+function identifiersIn(text: string): string[] {
   const names = Array.from(text.matchAll(/[A-Za-z_]\w{1,80}/g)).filter(({ 0: name, index }) => {
     const [before = '', after = ''] = [text[index - 1], text[index + name.length]];
     return (
@@ -90,35 +90,29 @@ function codeIn(text: string): string[] {
 function pathsIn(text: string): Set<string> {
   const written = (text.match(/[\w./\\-]+/g) ?? []).filter((word) => word.length < 400);
   const paths = written.map((word) =>
-    /[/\\]/.test(word) ? knownBy(word.replaceAll('\\', '/')).slice(-2) : word.split('.'),
+    /[/\\]/.test(word) ? pathParts(word.replaceAll('\\', '/')).slice(-2) : word.split('.'),
   );
   return new Set(paths.flatMap((parts) => parts.slice(1).map((part, index) => `${parts[index]}/${part}`)));
 }
 
-function gistOf(text: string, project: string): string {
-  const unnamed = text.replace(/[\w-]+/g, (word) => (word.toLowerCase() === project ? '' : word));
-  return (/\p{L}/u.test(unnamed) ? unnamed : text).replace(/\w+/g, (name) => wordsOf(name).join(' '));
-}
-
-export function parseQuery(input: string, projectName = ''): Query {
+export function parseQuery(input: string): Query {
   const text = input.trim();
   const [firstLine = ''] = text.split('\n', 1);
   const title = new Set(termsIn(firstLine).map(({ hash }) => hash));
-  const project = projectName.toLowerCase();
-  const terms = merged(termsIn(text), title, firstLine === text ? 1 : TITLE_WEIGHT);
+  const terms = mergeRepeats(termsIn(text), title, firstLine === text ? 1 : TITLE_WEIGHT);
   const words = terms.filter(({ joined }) => !joined).length;
   return {
     text,
-    gist: gistOf(text.slice(0, GIST_CHARACTERS), project),
+    embeddedText: text.slice(0, EMBEDDED_CHARACTERS).replace(/\w+/g, (name) => wordsOf(name).join(' ')),
     terms,
     title,
     opening: wordsOf(firstLine.slice(0, 200))
-      .filter((word) => !isStopWord(word) && word !== project)
+      .filter((word) => !isStopWord(word))
       .slice(0, 2)
       .map(wordTerm),
-    length: Math.max(0, Math.min(1, Math.log(words / 10) / Math.log(4))),
+    verbosity: Math.max(0, Math.min(1, Math.log(words / 10) / Math.log(4))),
     isName: text.length <= 200 && NAME.test(text),
-    identifiers: codeIn(text),
+    identifiers: identifiersIn(text),
     paths: pathsIn(text),
   };
 }

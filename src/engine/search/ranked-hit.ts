@@ -6,16 +6,16 @@ import { CHUNK } from '../indexer/facts.ts';
 import { referenceTo } from '../indexer/symbols.ts';
 import { termsOf } from '../indexer/terms.ts';
 import type { Exact } from './exact.ts';
-import type { Evidence, Fusion } from './fusion.ts';
 import { type Hit, placeOf, textOf } from './hit.ts';
 import type { Ranked } from './order.ts';
+import type { Scorer, Signals } from './scoring.ts';
 
 export type Candidate = Ranked & { exact?: Exact };
 
 /** A longer definition is shown by its opening chunk; its reference opens the whole. */
 const WHOLE_LINES = 150;
-const NEARLY = 0.09;
-const MOST_ALSO = 4;
+const SCORE_MARGIN = 0.09;
+const MAX_OTHER_MATCHES = 4;
 
 /** The lines with the rarest of the query's terms. */
 function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, number>): number[] {
@@ -34,33 +34,33 @@ function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, 
     .map(({ line }) => line);
 }
 
-export function explain({ entry, chunk, exact }: Candidate, fusion: Fusion): Hit['explanation'] {
-  const signals = fusion.signals(entry, chunk).filter(([, value]) => Math.abs(value) >= 0.005);
+export function explain({ entry, chunk, exact }: Candidate, scorer: Scorer): Hit['explanation'] {
+  const signals = scorer.signals(entry, chunk).filter(([, value]) => Math.abs(value) >= 0.0005);
   return {
-    ...Object.fromEntries(signals.map(([signal, value]) => [signal, Number(value.toFixed(2))])),
+    ...Object.fromEntries(signals.map(([signal, value]) => [signal, Number(value.toFixed(3))])),
     ...(exact && { [exact.rule]: Number(exact.bonus.toFixed(2)) }),
-    [entry.file.purpose]: `x${fusion.prior(entry, chunk).toFixed(2)}`,
+    [entry.file.purpose]: `x${scorer.prior(entry, chunk).toFixed(2)}`,
   };
 }
 
 /** The file's other definitions that match nearly as well as the hit. A name costs far less than a hit of its own. */
-export function alsoNote({ entry, score }: Ranked, all: readonly Ranked[], shown: readonly Hit[]): string[] {
+export function otherMatchesNote({ entry, score }: Ranked, all: readonly Ranked[], shown: readonly Hit[]): string[] {
   const { file } = entry;
   const refs = all
-    .filter((other) => other.entry === entry && other.score >= score - NEARLY)
+    .filter((other) => other.entry === entry && other.score >= score - SCORE_MARGIN)
     .sort((a, b) => b.score - a.score)
     .flatMap(({ chunk }) => file.facts.definitions[file.facts.field(chunk, CHUNK.definition)] ?? [])
     .filter(({ kind }) => !isTitle(kind))
     .slice(0, 12)
     .map((definition) => referenceTo({ file, definition }));
-  const others = [...new Set(refs)].filter((ref) => !shown.some((hit) => hit.ref === ref)).slice(0, MOST_ALSO);
+  const others = [...new Set(refs)].filter((ref) => !shown.some((hit) => hit.ref === ref)).slice(0, MAX_OTHER_MATCHES);
   return others.length > 0 ? [`also in this file: ${others.map((ref) => ref.replace(file.path, '')).join(', ')}`] : [];
 }
 
 export function hitOf(
   { entry: { file }, chunk, score, exact }: Candidate,
   lines: readonly string[],
-  { query, lexical }: Evidence,
+  { query, lexical }: Signals,
 ): Hit {
   const piece = file.facts.chunk(chunk);
   const named = exact?.definition;

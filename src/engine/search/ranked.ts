@@ -1,5 +1,3 @@
-// The `auto` and `semantic` modes.
-import { basename } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { pageOf } from '../../core/pages.ts';
@@ -10,19 +8,19 @@ import type { Card } from '../indexer/vectors.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
-import { type Evidence, type Fusion, fuse } from './fusion.ts';
 import { type Hit, innermost, type SearchRequest, type SearchResult, withSource } from './hit.ts';
 import { scoreWords } from './lexical.ts';
-import { embedQuery, type MeaningRequest, scoreMeaning } from './meaning.ts';
-import { ordered, type Ranked, spread } from './order.ts';
+import { discountRepeats, diversify, type Ranked } from './order.ts';
 import { priorFor } from './priors.ts';
 import { parseQuery, type Query } from './query.ts';
-import { alsoNote, type Candidate, explain, hitOf } from './ranked-hit.ts';
+import { type Candidate, explain, hitOf, otherMatchesNote } from './ranked-hit.ts';
 import type { Scope } from './scope.ts';
+import { createScorer, type Scorer, type Signals } from './scoring.ts';
+import { embedQuery, type SemanticRequest, scoreSimilarity } from './semantic.ts';
 
 interface Question {
   query: Query;
-  vector: MeaningRequest['query'];
+  vector: SemanticRequest['query'];
 }
 
 export interface RankedSearch {
@@ -31,37 +29,37 @@ export interface RankedSearch {
 }
 
 /** Below this cosine, a chunk that shares no word with the query is not a candidate. */
-const RELATED = 0.2;
-const MOST_FILES = 60;
+const MIN_SIMILARITY = 0.2;
+const MAX_FILES = 60;
 const WEAK_HITS = 5;
 const WEAK: Gap = {
   code: 'weak-match',
   message: 'No good match; these are only the nearest. The repository may not have this.',
 };
 
-function candidatesOf({ lexical, meaning }: Evidence, fusion: Fusion, { hasKind }: Scope): Ranked[] {
+function candidatesOf({ lexical, semantic }: Signals, scorer: Scorer, { hasKind }: Scope): Ranked[] {
   const candidates: Ranked[] = [];
   let files = 0;
-  for (const entry of fusion.entries) {
+  for (const entry of scorer.entries) {
     const { facts } = entry.file;
     const before = candidates.length;
     for (let chunk = 0; chunk < facts.chunkCount; chunk++) {
       const at = entry.first + chunk;
       const matches =
-        lexical.text[at] || (meaning?.chunk[at] ?? 0) > RELATED || (chunk === 0 && lexical.path[entry.index]);
+        lexical.text[at] || (semantic?.chunk[at] ?? 0) > MIN_SIMILARITY || (chunk === 0 && lexical.path[entry.index]);
       if (!matches || (hasKind && !hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)]))) continue;
-      candidates.push({ entry, chunk, score: fusion.score(entry, chunk) });
+      candidates.push({ entry, chunk, score: scorer.score(entry, chunk) });
     }
-    if (candidates.length > before && ++files === MOST_FILES) break;
+    if (candidates.length > before && ++files === MAX_FILES) break;
   }
   return candidates;
 }
 
-function lifted(exact: Exact, fusion: Fusion): Candidate {
+function exactCandidate(exact: Exact, scorer: Scorer): Candidate {
   const { entry, line, bonus } = exact;
   const { facts } = entry.file;
   const chunk = facts.chunkAt(line);
-  const score = facts.chunkCount > 0 ? fusion.score(entry, chunk) + fusion.prior(entry, chunk) * bonus : bonus;
+  const score = facts.chunkCount > 0 ? scorer.score(entry, chunk) + scorer.prior(entry, chunk) * bonus : bonus;
   return { entry, chunk, exact, score };
 }
 
@@ -77,35 +75,38 @@ async function searchRanked(
   const entries = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
   const lexical = scoreWords(corpus, query);
-  const thorough = request.mode === 'semantic';
+  const isSemantic = request.mode === 'semantic';
 
-  const cardPromise = ({ file, chunk }: Card): number =>
+  const cardPriority = ({ file, chunk }: Card): number =>
     prior(file) * (lexical.text[(corpus.entryOf.get(file)?.first ?? 0) + chunk] ?? 0);
-  const { meaning, gaps } = await scoreMeaning(
+  const { semantic, gaps } = await scoreSimilarity(
     project,
     snapshot,
-    { query: vector, promise: cardPromise, thorough },
+    { query: vector, priority: cardPriority, waitForAll: isSemantic },
     call,
   );
-  const evidence = { query, lexical, meaning, prior, byMeaning: thorough && meaning !== undefined };
-  const fusion = await fuse(snapshot, entries, evidence);
+  const signals = { query, lexical, semantic, prior, preferSemantic: isSemantic && semantic !== undefined };
+  const scorer = await createScorer(snapshot, entries, signals);
 
-  const filePromise = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
-  const exacts = thorough
+  const filePriority = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
+  const exacts = isSemantic
     ? []
     : [
         ...exactSymbols(corpus, entries, query),
         ...looseSymbols(entries, query),
         ...exactFiles(entries, query),
-        ...(await exactPhrases(snapshot, entries, lexical, query, filePromise)),
+        ...(await exactPhrases(snapshot, entries, lexical, query, filePriority)),
       ];
   const inKind = exacts.filter(
     ({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true,
   );
 
-  const confidence = inKind.length > 0 ? 'good' : confidenceOf(query, lexical, gaps.length > 0 ? undefined : meaning);
-  const candidates = confidence === 'none' ? [] : candidatesOf(evidence, fusion, scope);
-  const all = ordered([...spread(inKind.map((exact) => lifted(exact, fusion))), ...spread(candidates)]);
+  const confidence = inKind.length > 0 ? 'good' : confidenceOf(query, lexical, gaps.length > 0 ? undefined : semantic);
+  const candidates = confidence === 'none' ? [] : candidatesOf(signals, scorer, scope);
+  const all = diversify([
+    ...discountRepeats(inKind.map((exact) => exactCandidate(exact, scorer))),
+    ...discountRepeats(candidates),
+  ]);
   const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
     all.findIndex((other) => other.entry === entry) === index;
   const kept = confidence === 'weak' ? all.filter(isFirstOfFile).slice(0, WEAK_HITS) : all;
@@ -114,13 +115,13 @@ async function searchRanked(
   const sources = await snapshot.sources(items.map(({ entry }) => entry.file));
   const hits = items.map(
     (item): Hit => ({
-      ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], evidence),
-      ...(request.explain && { explanation: explain(item, fusion) }),
+      ...hitOf(item, sources.get(item.entry.file)?.lines ?? [], signals),
+      ...(request.explain && { explanation: explain(item, scorer) }),
     }),
   );
   for (const [index, hit] of withSource(confidence === 'good' ? hits : []).entries()) {
     const item = items[index] as Candidate;
-    const notes = isFirstOfFile(item, page.offset + index) ? alsoNote(item, candidates, hits) : [];
+    const notes = isFirstOfFile(item, page.offset + index) ? otherMatchesNote(item, candidates, hits) : [];
     if (notes.length > 0) hit.notes = notes;
   }
   return { hits, ...page, gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps };
@@ -128,8 +129,8 @@ async function searchRanked(
 
 /** Called before the index is brought up to date, so that the query is embedded meanwhile. */
 export function beginRanked(project: Project, request: SearchRequest, call: Call): RankedSearch {
-  const query = parseQuery(request.query, basename(project.repository?.top ?? project.root));
-  const question = { query, vector: embedQuery(project, query.gist, call) };
+  const query = parseQuery(request.query);
+  const question = { query, vector: embedQuery(project, query.embeddedText, call) };
   return {
     terms: query.title,
     run: (snapshot, scope) => searchRanked(project, snapshot, scope, question, request, call),

@@ -2,7 +2,7 @@
 
 export type Scale = (index: number) => number;
 
-/** A file that the prior holds back may exceed the best by this much. */
+/** A file with a low prior, such as a test, may score this many times the best. */
 const CEILING = 1.3;
 
 /** Maps the best value to 1 and `base` to 0, and keeps NaN. The best is judged after the prior, so tests do not set it. */

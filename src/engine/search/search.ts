@@ -1,4 +1,7 @@
-// Sends a search of the files to its mode.
+// Search in files. `searchCode` sends a request to its mode: files.ts, symbols.ts, text.ts (through grep.ts), or ranked.ts.
+// A ranked search parses the query (query.ts), scores words (lexical.ts) and vectors (semantic.ts), adds up the signals
+// (scoring.ts, weights.json), puts exact matches first (exact.ts) and asks whether anything fits (confidence.ts).
+// render.ts prints a result. records.ts and prose.ts serve the search in history, discussions and memory.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
@@ -16,7 +19,7 @@ import { searchText } from './text.ts';
 
 /** Only the ranked modes take a whole bug report. */
 const MAX_PATTERN = 2000;
-/** A longer query that stands in a file has whole words enough for the index to find it. */
+/** A longer query that occurs in a file has enough whole words for the index to find it. */
 const MOST_PARTIAL_WORDS = 4;
 
 async function searchIn(

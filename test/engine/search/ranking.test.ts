@@ -37,13 +37,6 @@ test('within a file, the definition that the query spells comes before a longer 
   expect((await lore.search({ query: 'encode the header of a frame' })).hits[0].ref).toBe('a.ts#encodeFrameHeader');
 });
 
-test('the newest version comes first, unless the query names another', async () => {
-  const code = `export function check() {\n  // validates an email address\n${body(3)}\n}\n`;
-  const files = { 'v3/rules.ts': code, 'v4/rules.ts': code };
-  expect(await pathsOf(files, 'validate email')).toEqual(['v4/rules.ts', 'v3/rules.ts']);
-  expect(await pathsOf(files, 'validate email in v3')).toEqual(['v3/rules.ts', 'v4/rules.ts']);
-});
-
 test('a type comes before its constructor, and a definition before its prototype', async () => {
   const lore = await createRepo({
     'Decoder.java': 'class Decoder {\n  int size;\n\n  Decoder() {\n    size = 1;\n    size++;\n  }\n}\n',
@@ -62,9 +55,8 @@ test("a hit names its file's other matches that are not on the page", async () =
   expect(await notesOf(2)).toEqual(['no caller found']);
 });
 
-test("what is embedded has names split and lacks the project's own", () => {
-  expect(parseQuery('how Shop calls parseHTTPHeader', 'shop').gist).toBe('how  calls parse http header');
-  expect(parseQuery('shop', 'shop').gist).toBe('shop');
+test('identifiers are split before a query is embedded', () => {
+  expect(parseQuery('who calls parseHTTPHeader').embeddedText).toBe('who calls parse http header');
 });
 
 test('a long build takes source first, and before that the paths that a query points to', () => {

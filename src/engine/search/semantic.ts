@@ -1,4 +1,4 @@
-// How close each chunk and file is to the query in meaning.
+// The similarity of each chunk's and file's vector to the query's.
 import { type Call, waitFor } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -11,46 +11,51 @@ import { BACKGROUND_SHARE, type Card, cardsOf, vectorsOf } from '../indexer/vect
 import { corpusOf, type Entry } from './corpus.ts';
 
 /** Cosines; NaN where there is no vector. */
-export interface Meaning {
+export interface Similarities {
   chunk: Float32Array;
   /** The mean over the file's chunks. */
   file: Float32Array;
   /** The mean over all chunks. */
-  ordinary: number;
+  meanSimilarity: number;
   /** The cosine to the sum of the file's closest chunks. It is high where they match different parts of the query. */
-  ofBest(entry: Entry): number;
+  ofBestChunks(entry: Entry): number;
 }
 
-export interface MeaningRequest {
+export interface SemanticRequest {
   query: () => Promise<Float32Array | undefined>;
   /** Which cards to embed first if many have no vector yet. */
-  promise: (card: Card) => number;
+  priority: (card: Card) => number;
   /** Whether to wait for every vector, as far as the caller will wait. */
-  thorough: boolean;
+  waitForAll: boolean;
 }
 
 /** A chunk this near to its file's closest counts among the best. */
-const NEAR = 0.12;
+const BEST_CHUNK_MARGIN = 0.12;
 /** This many are embedded before the answer, at about 15 ms each. */
 const IN_PLACE_CARDS = 32;
 /** A backlog of up to this many takes a few seconds, and is waited for. */
 const SHORT_BACKLOG = 200;
 
-async function catchUp(project: Project, snapshot: Snapshot, request: MeaningRequest, call: Call): Promise<Gap[]> {
+async function embedMissing(
+  project: Project,
+  snapshot: Snapshot,
+  request: SemanticRequest,
+  call: Call,
+): Promise<Gap[]> {
   if (completeRows.has(snapshot)) return [];
   const vectors = vectorsOf(project);
   let backlog = vectors.backlog(snapshot);
   if (backlog.length > IN_PLACE_CARDS && snapshot.pending.length === 0) {
-    const waits = request.thorough || backlog.length <= SHORT_BACKLOG;
+    const waits = request.waitForAll || backlog.length <= SHORT_BACKLOG;
     // A command's process ends with its answer, so it starts only work that it waits for.
     const job = waits || call.via !== 'cli' ? vectors.fill(snapshot, backlog, waits ? 1 : BACKGROUND_SHARE) : undefined;
     if (job && waits)
-      await waitFor(job, call, job.progress.total <= SHORT_BACKLOG || request.thorough ? call.maxWaitMs : 0);
+      await waitFor(job, call, job.progress.total <= SHORT_BACKLOG || request.waitForAll ? call.maxWaitMs : 0);
     backlog = vectors.backlog(snapshot);
   }
   const first = backlog
-    .map((card) => ({ card, promise: request.promise(card) }))
-    .sort((a, b) => b.promise - a.promise)
+    .map((card) => ({ card, priority: request.priority(card) }))
+    .sort((a, b) => b.priority - a.priority)
     .slice(0, IN_PLACE_CARDS)
     .map(({ card }) => card);
   await vectors.embed(first, (texts) => modelOf(project).embed(texts, 'document', call.signal));
@@ -78,7 +83,7 @@ function rowsByChunk(project: Project, snapshot: Snapshot): Int32Array {
   return rowOf;
 }
 
-function compare(project: Project, snapshot: Snapshot, query: Float32Array): Meaning {
+function compare(project: Project, snapshot: Snapshot, query: Float32Array): Similarities {
   const vectors = vectorsOf(project);
   const { entries, chunkCount } = corpusOf(snapshot);
   const similarities = vectors.table.similarities(query);
@@ -101,21 +106,21 @@ function compare(project: Project, snapshot: Snapshot, query: Float32Array): Mea
     total += sum;
     known += present;
   }
-  const ofBest = (entry: Entry): number => {
-    const closeness = (row: number): number => similarities[row] ?? Number.NEGATIVE_INFINITY;
+  const ofBestChunks = (entry: Entry): number => {
+    const similarityOf = (row: number): number => similarities[row] ?? Number.NEGATIVE_INFINITY;
     const rows = vectors.rowsOf(entry.file).filter((row) => row >= 0 && row < similarities.length);
-    const best = rows.reduce((most, row) => Math.max(most, closeness(row)), -1);
-    const near = rows.filter((row) => closeness(row) > best - NEAR);
+    const best = rows.reduce((most, row) => Math.max(most, similarityOf(row)), -1);
+    const near = rows.filter((row) => similarityOf(row) > best - BEST_CHUNK_MARGIN);
     return near.length > 0
-      ? near.reduce((sum, row) => sum + closeness(row), 0) / vectors.table.normOfSum(near)
+      ? near.reduce((sum, row) => sum + similarityOf(row), 0) / vectors.table.normOfSum(near)
       : Number.NaN;
   };
-  // A few vectors say little about what is ordinary, so twenty unrelated ones are assumed.
-  return { chunk, file, ordinary: total / (known + 20), ofBest };
+  // The mean of a few vectors is unreliable, so twenty unrelated ones are assumed.
+  return { chunk, file, meanSimilarity: total / (known + 20), ofBestChunks };
 }
 
-/** Gives the function that waits for the text's vector. A local model that is there starts on it at once. */
-export function embedQuery(project: Project, text: string, call: Call): MeaningRequest['query'] {
+/** Returns a function that waits for the query's vector. An installed local model starts on it at once. */
+export function embedQuery(project: Project, text: string, call: Call): SemanticRequest['query'] {
   const model = modelOf(project);
   const vector = lazy(async () => (await model.embed([text], 'query', call.signal))[0]);
   // Whoever asks for the vector gets the failure.
@@ -123,23 +128,23 @@ export function embedQuery(project: Project, text: string, call: Call): MeaningR
   return vector;
 }
 
-export async function scoreMeaning(
+export async function scoreSimilarity(
   project: Project,
   snapshot: Snapshot,
-  request: MeaningRequest,
+  request: SemanticRequest,
   call: Call,
-): Promise<{ meaning?: Meaning; gaps: Gap[] }> {
-  const lacking = (why: string): { gaps: Gap[] } => ({
+): Promise<{ semantic?: Similarities; gaps: Gap[] }> {
+  const unavailableGap = (why: string): { gaps: Gap[] } => ({
     gaps: [{ code: 'no-model', message: `Ranked by words alone: ${why.replace(/\.$/, '')}.` }],
   });
   try {
     const unavailable = modelOf(project).request();
-    if (unavailable) return lacking(unavailable);
-    const gaps = await catchUp(project, snapshot, request, call);
+    if (unavailable) return unavailableGap(unavailable);
+    const gaps = await embedMissing(project, snapshot, request, call);
     const query = await request.query();
-    return { meaning: query && compare(project, snapshot, query), gaps };
+    return { semantic: query && compare(project, snapshot, query), gaps };
   } catch (error) {
-    if (error instanceof LoreError && error.code === 'model-failed') return lacking(error.message);
+    if (error instanceof LoreError && error.code === 'model-failed') return unavailableGap(error.message);
     throw error;
   }
 }
