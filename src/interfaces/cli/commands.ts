@@ -62,13 +62,18 @@ export function declare(command: Command, operation: Operation): () => Promise<o
   for (const argument of positional)
     command.argument(`[${flagOf(argument.name)}${takesRest(argument) ? '...' : ''}]`, helpOf(argument));
   for (const argument of all) command.addOption(optionOf(argument).hideHelp(positional.includes(argument)));
+  if (all.some(({ name }) => name === 'caseSensitive')) {
+    command
+      .option('-i, --ignore-case', 'Ignore letter case, as is the default; overrides an earlier --case-sensitive')
+      .on('option:ignore-case', () => command.setOptionValueWithSource('caseSensitive', false, 'cli'));
+  }
   command.option('--input <file>', 'Take the arguments from a JSON file, or - for standard input');
   const examples = operation.examples?.map((example) => `  codelore ${example}`).join('\n');
   if (examples) command.addHelpText('after', `\nExamples:\n${examples}`);
 
   return async () => {
     const flags = Object.entries(command.opts()).filter(
-      ([name]) => name !== 'input' && command.getOptionValueSource(name) === 'cli',
+      ([name]) => all.some((argument) => argument.name === name) && command.getOptionValueSource(name) === 'cli',
     );
     const words = positional.flatMap((argument, index) => {
       const given: string[] = [command.processedArgs[index] ?? []].flat();

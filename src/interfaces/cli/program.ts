@@ -1,16 +1,21 @@
-// The `codelore` command. It exits 0 on success, 1 on failure and 2 on wrong usage.
+// The `codelore` command. commands.ts derives a command from each operation, run.ts performs it, and terminal.ts prints.
+// `serve`, `ui` and `completion` are declared by hand. It exits 0 on success, 1 on failure and 2 on wrong usage.
+
 import { Command, CommanderError } from 'commander';
 import { z } from 'zod';
 import { LoreError, messageOf, systemCode } from '../../core/errors.ts';
 import { NAMED } from '../../operations/registry.ts';
 import { VERSION } from '../../platform/config/version.ts';
 import { declare } from './commands.ts';
+import { COMPLETE, completionsFor, declareCompletion } from './completion.ts';
+import { groupOf, positionInHelp } from './groups.ts';
 import { declareUi } from './http-flags.ts';
 import { type Globals, runOperation } from './run.ts';
 import { declareServe } from './serve.ts';
 import { tell } from './terminal.ts';
 
-function createProgram(args: readonly string[]): Command {
+/** Only the commands that `args` names get their flags. */
+export function createProgram(args: readonly string[]): Command {
   const program = new Command('codelore')
     .description("A repository's code, history and decisions for you and your coding agent.")
     .option(
@@ -26,10 +31,7 @@ function createProgram(args: readonly string[]): Command {
   if (!NAMED.some(({ command }) => args.includes(command))) program.version(VERSION);
   const globals = (): Globals => program.opts();
   for (const { command: name, operation } of NAMED) {
-    const command = program
-      .command(name)
-      .description(operation.summary)
-      .helpGroup(operation.tool ? 'Tools:' : 'Maintenance:');
+    const command = program.command(name).description(operation.summary);
     // Deriving flags takes a few milliseconds for each command, so only one that may be meant gets them.
     if (!args.includes(name)) continue;
     if (operation.positional)
@@ -37,9 +39,14 @@ function createProgram(args: readonly string[]): Command {
     const collect = declare(command, operation);
     command.action(async () => runOperation(operation, await collect(), globals()));
   }
-  declareServe(program.command('serve').helpGroup('Maintenance:'), globals);
-  declareUi(program.command('ui').helpGroup('Maintenance:'), globals);
-  return program.commandsGroup('Maintenance:').helpCommand(true);
+  declareServe(program.command('serve'), globals);
+  declareUi(program.command('ui'), globals);
+  declareCompletion(program.command('completion'));
+  for (const command of program.commands) command.helpGroup(`${groupOf(command.name())}:`);
+  (program.commands as Command[]).sort((a, b) => positionInHelp(a.name()) - positionInHelp(b.name()));
+  return program
+    .commandsGroup(`${groupOf('help')}:`)
+    .helpCommand('help [command]', "Show a command's flags and examples.");
 }
 
 export async function main(args: readonly string[]): Promise<void> {
@@ -48,6 +55,10 @@ export async function main(args: readonly string[]): Promise<void> {
   // The reader may stop early, as `head` does.
   process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : 1));
   const program = createProgram(args);
+  if (args[0] === COMPLETE) {
+    for (const word of completionsFor(program, args.slice(1))) process.stdout.write(`${word}\n`);
+    return;
+  }
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
   } catch (error) {

@@ -22,6 +22,9 @@ it.each([
   [0, ['search', '--mode', 'text', 'nowhere'], 'No match for "nowhere".'],
   [0, ['search', '--mode', 'text', '--', '--force'], '1  push --force'],
   [0, ['search', '--mode', 'text', 'bell'], 'bell \\x1b]0;title\\x07 rings'],
+  [0, ['search', '-i', '--mode', 'text', 'PUSH'], '1  push --force'],
+  [0, ['search', '--case-sensitive', '-i', '--mode', 'text', 'PUSH'], '1  push --force'],
+  [0, ['search', '-i', '--case-sensitive', '--mode', 'text', 'PUSH'], 'No match'],
   [0, ['search', '--help'], 'Examples:'],
   [1, ['read', 'src/cach.ts'], 'Did you mean src/cache.ts?'],
   [1, ['read', '../x', '--json'], '{"error":{"code":"outside-root"'],
@@ -69,4 +72,31 @@ it.runIf(process.platform === 'linux')('shows a progress bar and colour in a ter
   expect(cold).toMatch(/Indexing [█░]{24} \d+%/);
   expect(cold).toContain(`\r${ESCAPE}[2K${ESCAPE}[1m${ESCAPE}[36msrc/m7.ts#step7x3`);
   expect(inTerminal({ NO_COLOR: '1' })).not.toContain(ESCAPE);
+});
+
+it('lists the everyday commands first', async () => {
+  const { stdout } = await runCli(['--help']);
+  const [, first] = stdout.split(/^Options:[\s\S]*?\n\n/m)[1].match(/^Everyday:\n([\s\S]*?)\n\n/);
+  expect(first.match(/(?<=^ {2})\w+/gm)).toEqual(expect.arrayContaining(['setup', 'search', 'read', 'edit']));
+  expect(first).not.toContain('credentials');
+});
+
+it.runIf(process.platform !== 'win32')('completes commands, flags and values in bash', () => {
+  const lines = [
+    'sea',
+    '-C search tr',
+    'search --mo',
+    'search x --mode se',
+    'analyze dead',
+    'serve --approval al',
+    'read sr',
+  ];
+  const script = `codelore() { "$NODE" "$CLI" "$@"; }
+    eval "$(codelore completion bash)"
+    for line in "$@"; do
+      COMP_WORDS=(codelore $line); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _codelore; echo "\${COMPREPLY[*]}"
+    done`;
+  const env = { ...process.env, NODE: process.execPath, CLI };
+  const output = execFileSync('bash', ['-c', script, 'bash', ...lines], { env, encoding: 'utf8' });
+  expect(output.split('\n')).toEqual(['search', 'trace', '--mode', 'semantic', 'dead-code', 'always', '', '']);
 });
