@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { someOf } from '../../src/core/phrases.ts';
-import type { CheckpointSummary } from '../../src/features/edit/result.ts';
+import { type CheckpointSummary, STATE_WORDS } from '../../src/features/edit/result.ts';
 import type { PendingRequest } from '../../src/project/policy/requests.ts';
 import { ChangeButton, Select } from '../parts/controls.tsx';
 import { Diff } from '../parts/diff.tsx';
@@ -43,8 +43,8 @@ function Request({
   );
 }
 
-function CheckpointDiff({ name, checkpoint }: { name: string; checkpoint: number }): JSX.Element {
-  const load = useLoad((signal) => api('session', { action: 'diff', name, checkpoint }, signal), [checkpoint]);
+function CheckpointDiff({ checkpoint }: { checkpoint: number }): JSX.Element {
+  const load = useLoad((signal) => api('session', { action: 'diff', checkpoint }, signal), [checkpoint]);
   return (
     <Loaded load={load}>
       {({ diff, gaps }) => (
@@ -57,9 +57,9 @@ function CheckpointDiff({ name, checkpoint }: { name: string; checkpoint: number
   );
 }
 
-function Checkpoint({ name, one, isOpen }: { name: string; one: CheckpointSummary; isOpen: boolean }): JSX.Element {
-  const { id, kind, purpose, paths, time, review, undoneBy } = one;
-  const undo = async (): Promise<string> => (await api('session', { action: 'undo', name, checkpoint: id })).summary;
+function Checkpoint({ one, isOpen }: { one: CheckpointSummary; isOpen: boolean }): JSX.Element {
+  const { id, kind, purpose, paths, time, agent, state, action, review, undoneBy } = one;
+  const undo = async (): Promise<string> => (await api('session', { action: 'undo', checkpoint: id })).summary;
   return (
     <article class="card" aria-label={`Checkpoint ${id}`}>
       <header class="bar pad">
@@ -71,34 +71,31 @@ function Checkpoint({ name, one, isOpen }: { name: string; one: CheckpointSummar
         >
           <b class={undoneBy ? 'struck' : ''}>{purpose || kind}</b>
           <span class="muted">
-            #{id} · <When time={time} /> · {someOf(paths)}
+            #{id} · {agent && `${agent} · `}
+            <When time={time} /> · {someOf(paths)}
           </span>
         </button>
         {review && !undoneBy && <span class="tag warn">review</span>}
-        {undoneBy ? (
-          <span class="tag">undone by #{undoneBy}</span>
-        ) : (
-          kind !== 'park' &&
-          kind !== 'resume' && <ChangeButton change={undo}>{kind === 'undo' ? 'Redo' : 'Undo'}</ChangeButton>
-        )}
+        {state !== 'applied' && <span class="tag">{undoneBy ? `undone by #${undoneBy}` : STATE_WORDS[state]}</span>}
+        {action && <ChangeButton change={undo}>{action === 'redo' ? 'Redo' : 'Undo'}</ChangeButton>}
       </header>
-      {isOpen && <CheckpointDiff name={name} checkpoint={id} />}
+      {isOpen && <CheckpointDiff checkpoint={id} />}
     </article>
   );
 }
 
-function Log({ name, opened }: { name: string; opened: number }): JSX.Element {
+function Log({ id, opened }: { id: number; opened: number }): JSX.Element {
   const [shown, setShown] = useState(PAGE);
-  const load = useLoad((signal) => api('session', { action: 'log', name, limit: 10_000 }, signal), [name]);
+  const load = useLoad((signal) => api('session', { action: 'log', id, limit: shown }, signal), [id, shown]);
   return (
     <Loaded load={load}>
-      {({ checkpoints = [], gaps }) => (
+      {({ checkpoints = [], total = 0, gaps }) => (
         <>
           {checkpoints.length === 0 && <Empty title="This session has no checkpoints" />}
-          {checkpoints.slice(0, shown).map((one) => (
-            <Checkpoint key={one.id} name={name} one={one} isOpen={one.id === opened} />
+          {checkpoints.map((one) => (
+            <Checkpoint key={one.id} one={one} isOpen={one.id === opened} />
           ))}
-          <More shown={shown} total={checkpoints.length} onMore={() => setShown(shown + PAGE)} />
+          <More shown={shown} total={total} onMore={() => setShown(shown + PAGE)} />
           <Gaps gaps={gaps} />
         </>
       )}
@@ -111,9 +108,15 @@ export function Changes({ query }: { query: Query }): JSX.Element {
   const requests = useLoad((signal) => api('approve', {}, signal), []);
   const list = useLoad((signal) => api('session', { action: 'list', limit: 200 }, signal), []);
   const sessions = list.data?.sessions ?? [];
-  const name = query.session ?? (sessions.find(({ state }) => state === 'active') ?? sessions[0])?.name;
-  // A name that was used again means its newest session.
-  const options = Object.fromEntries(sessions.toReversed().map((one) => [one.name, `${one.name} (${one.state})`]));
+  const latest = sessions.toSorted((a, b) => (b.time ?? '').localeCompare(a.time ?? ''))[0];
+  const chosen = sessions.find(({ id, name }) => query.session === `s${id}` || query.session === name) ?? latest;
+  // Keys that are plain numbers would be put in ascending order.
+  const options = Object.fromEntries(
+    sessions.map(({ id, name, state, time }) => {
+      const day = time ? `, ${new Date(time).toLocaleDateString()}` : '';
+      return [`s${id}`, `${name} (${state}${day})`];
+    }),
+  );
   return (
     <div class="page">
       <h1>Changes</h1>
@@ -139,12 +142,19 @@ export function Changes({ query }: { query: Query }): JSX.Element {
       </Loaded>
       <div class="bar">
         <h2 class="grow">Checkpoints</h2>
-        {name && <Select label="Session" value={name} options={options} onChange={(session) => amend({ session })} />}
+        {chosen && (
+          <Select
+            label="Session"
+            value={`s${chosen.id}`}
+            options={options}
+            onChange={(session) => amend({ session })}
+          />
+        )}
       </div>
       <Loaded load={list}>
         {() =>
-          name ? (
-            <Log name={name} opened={Number(query.checkpoint)} />
+          chosen ? (
+            <Log id={chosen.id} opened={Number(query.checkpoint)} />
           ) : (
             <Empty title="No edits yet">Each edit through codelore leaves a checkpoint that you can undo here.</Empty>
           )

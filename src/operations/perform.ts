@@ -26,16 +26,23 @@ export function parseInput(operation: Operation, raw: unknown): Input {
   return parsed.data;
 }
 
-/** A change that a killed process left half done is taken back before this process answers anything. */
-const recovery = memoizeWeak((project: Project) => {
-  let isDone = false;
-  return async (call: Call): Promise<Gap[]> => {
-    const mayBeNeeded = !isDone && (await (await import('../project/data-folder.ts')).findDataFolder(project));
-    const gaps = mayBeNeeded
-      ? await (await import('../features/edit/checkpoints/apply.ts')).recoverEdits(project, call)
-      : [];
-    isDone = gaps.length === 0;
-    return gaps;
+/** Reads say if the files hold half of an interrupted change. Once there is none, this process stops looking. */
+const interruption = memoizeWeak((project: Project) => {
+  let isClear = false;
+  return async (): Promise<Gap[]> => {
+    if (isClear) return [];
+    try {
+      const hasData = await (await import('../project/data-folder.ts')).findDataFolder(project);
+      const gaps = hasData
+        ? await (await import('../features/edit/checkpoints/pending.ts')).interruptionGaps(project)
+        : [];
+      isClear = gaps.length === 0;
+      return gaps;
+    } catch {
+      // Reading does not depend on the checkpoints. The next edit reports what is wrong with them.
+      isClear = true;
+      return [];
+    }
   };
 });
 
@@ -55,7 +62,7 @@ export async function perform(project: Project, operation: Operation, input: Inp
   };
   try {
     caller.signal.throwIfAborted();
-    const gaps = await recovery(project)(call);
+    const gaps = operation.effect === 'reads' ? await interruption(project)() : [];
     const result = await run();
     return gaps.length > 0 ? { ...result, gaps: [...gaps, ...result.gaps] } : result;
   } catch (error) {

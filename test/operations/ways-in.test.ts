@@ -31,6 +31,7 @@ const CALLS = {
   memory: {},
   edit: { input: { changes: [{ op: 'replace', path: 'src/retry.ts', old: '= 5', text: '= 6' }], dryRun: true } },
   session: { input: { action: 'list' } },
+  undo: { fails: 'not-found' },
   run: { input: { command: 'node', args: ['hello.js'] }, varies: ['seconds'] },
   approve: {},
   sync: { fails: 'not-found' },

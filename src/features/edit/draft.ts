@@ -1,10 +1,10 @@
 // The files as they would be after a change. Nothing here writes to the disk.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
 import { byteSize, count } from '../../core/phrases.ts';
 import { admit, type Hidden, hiddenPaths, refuseHidden } from '../../platform/workspace/access.ts';
-import { type Entry, NO_BYTES, readEntry, sameEntry } from '../../platform/workspace/entries.ts';
+import { type Entry, existsInOtherCase, NO_BYTES, readEntry, sameEntry } from '../../platform/workspace/entries.ts';
 import { confine, fileName, folderOf } from '../../platform/workspace/paths.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
@@ -16,6 +16,8 @@ export interface FileChange {
   before?: Entry;
   after?: Entry;
   movedFrom?: string;
+  /** In a checkpoint, what git's HEAD had at this path when it was made. */
+  base?: string;
 }
 
 const MOST_PATHS = 2000;
@@ -60,6 +62,14 @@ export class Draft {
       throw new LoreError('refused', `${path} leads through a link that this edit removes. Make two edits.`);
     if (gone.some((link) => link.path === own)) return own;
     return !follow && readEntry(root, own)?.kind === 'link' ? own : realPath;
+  }
+
+  /** As `locate`, for where `from` is to move. A file system that ignores case takes a new spelling for the old one. */
+  locateDestination(input: string, from: string): string {
+    const path = this.locate(input, false);
+    const name = basename(input);
+    const isRespelled = path === from && name.toLowerCase() === fileName(from).toLowerCase();
+    return isRespelled ? [folderOf(from), name].filter(Boolean).join('/') : path;
   }
 
   get(path: string): Entry | undefined {
@@ -108,6 +118,10 @@ export class Draft {
   /** Ordered by path. */
   changes(): FileChange[] {
     const changed = [...this.#files.values()].filter(({ before, after }) => !sameEntry(before, after));
+    const removed = new Set(changed.flatMap(({ path, after }) => (after ? [] : path.toLowerCase())));
+    for (const { path, before } of this.#below ? [] : changed)
+      if (!before && !removed.has(path.toLowerCase()) && existsInOtherCase(this.project.root, path))
+        throw new LoreError('conflict', `${path} exists in another letter case. Use that spelling, or move it.`);
     return changed.sort(byPath).map(({ movedFrom, ...change }) => {
       const source = movedFrom && !change.before ? this.#files.get(movedFrom) : undefined;
       return source?.before && !source.after ? { ...change, movedFrom } : change;

@@ -9,6 +9,7 @@ import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { memoryNotes } from '../memory/notes.ts';
 import { applyUpdate } from './checkpoints/apply.ts';
+import { authorOf } from './checkpoints/author.ts';
 import { inTurn } from './checkpoints/turns.ts';
 import { type Edited, editedFiles } from './checks/comparison.ts';
 import { inspect, newSyntaxErrors, scoreOf } from './checks/inspect.ts';
@@ -81,15 +82,15 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
   return audited(project, call, proposalFor(project, title, planned, { purpose, note, aliases }), async () => {
     const { files, by, gaps } = await format(planned, formatters, call.signal);
     const result = by.size > 0 ? await describe(files, await editedFiles(project, files), by) : preview;
-    const recorded = await applyUpdate(project, call, {
+    const { result: recorded, gaps: notes } = await applyUpdate(project, call, {
       files,
       seen,
       record(state, add) {
-        const { id, name } = sessionForEdit(state);
+        const { id, name } = sessionForEdit(state, authorOf(project, call));
         return { session: name, checkpoint: add({ session: id, kind: 'edit', purpose, files, score: result.score }) };
       },
     });
-    return { ...result, ...recorded, applied: true, gaps: [...result.gaps, ...gaps] };
+    return { ...result, ...recorded, applied: true, gaps: [...result.gaps, ...gaps, ...notes] };
   });
 }
 

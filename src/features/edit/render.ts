@@ -3,7 +3,15 @@ import type { Budget } from '../../core/budget.ts';
 import { offsetOf, renderPage } from '../../core/pages.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { clip, splitLines } from '../../core/text.ts';
-import type { CheckpointSummary, EditRequest, EditResult, SessionRequest, SessionResult } from './result.ts';
+import {
+  type CheckpointSummary,
+  type EditRequest,
+  type EditResult,
+  type SessionRequest,
+  type SessionResult,
+  type SessionSummary,
+  STATE_WORDS,
+} from './result.ts';
 
 function fileLine(file: NonNullable<SessionResult['files']>[number]): string {
   const { path, status, from, added, removed, hash, formattedBy, mergedBy, changedSince } = file;
@@ -62,29 +70,46 @@ export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dr
   ].join('\n');
 }
 
-function checkpointLine({ id, kind, purpose, time, paths, score, review, undoneBy }: CheckpointSummary): string {
+function checkpointLine(checkpoint: CheckpointSummary): string {
+  const { id, kind, purpose, time, paths, agent, branch, state, score, review, undoneBy } = checkpoint;
   const facts = [
     purpose ? JSON.stringify(clip(purpose, 120)) : kind,
     someOf(paths),
+    agent && `by ${agent}`,
     score !== undefined && score < 1 && `score ${score}${review ? ', review' : ''}`,
-    undoneBy && `undone by ${undoneBy}`,
+    undoneBy ? `undone by ${undoneBy}` : state !== 'applied' && STATE_WORDS[state],
+    state === 'absent' && branch && `made on ${branch}`,
   ];
   return [id, `${time.slice(0, 16)}Z`, ...facts.filter(Boolean)].join('  ');
 }
 
-export function renderSession(result: SessionResult, { cursor }: SessionRequest, budget: Budget): string {
+function sessionLine({ id, name, state, edits, agents, checkpoints, toReview }: SessionSummary): string {
+  const facts = [
+    `${count(checkpoints, 'checkpoint')}${toReview > 0 ? `, ${toReview} to review` : ''}`,
+    edits && edits !== 'parked' && `edits ${STATE_WORDS[edits]}`,
+    agents.length > 0 && `by ${someOf(agents)}`,
+  ];
+  return [name, state, ...facts.filter(Boolean), `id ${id}`].join('  ');
+}
+
+/** After a change a few files are enough, since `diff` shows its checkpoint in full. */
+const FILES_AFTER_CHANGE = 5;
+
+export function renderSession(
+  result: SessionResult,
+  { action, cursor }: Pick<SessionRequest, 'action' | 'cursor'>,
+  budget: Budget,
+): string {
   const { summary, files = [], diff, sessions, checkpoints, total = 0 } = result;
   const offset = offsetOf(cursor);
   budget.charge(summary);
   const page = (lines: readonly string[], all: number, what: string): string =>
     all > 0 ? `${summary}\n${renderPage(lines, { total: all, offset }, budget, what)}` : summary;
   if (checkpoints) return page(checkpoints.map(checkpointLine), total, 'checkpoint');
-  if (sessions) {
-    const lines = sessions.map(
-      ({ name, state, checkpoints: made, toReview }) =>
-        `${name}  ${state}  ${count(made, 'checkpoint')}${toReview > 0 ? `, ${toReview} to review` : ''}`,
-    );
-    return page(lines, total, 'session');
+  if (sessions) return page(sessions.map(sessionLine), total, 'session');
+  if (action !== 'status' && diff === undefined && files.length > FILES_AFTER_CHANGE + 1) {
+    const more = `... ${count(files.length - FILES_AFTER_CHANGE, 'more file')}`;
+    return [summary, ...files.slice(0, FILES_AFTER_CHANGE).map(fileLine), more].join('\n');
   }
   if (diff === undefined)
     return [summary, ...within(budget, 0.98, files.map(fileLine), 'file', '; raise the budget')].join('\n');

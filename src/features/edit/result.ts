@@ -73,11 +73,13 @@ export const SESSION_ACTIONS = [
   'end',
   'delete',
   'commit',
+  'recover',
 ] as const;
 
 export interface SessionRequest {
   action: (typeof SESSION_ACTIONS)[number];
   name?: string;
+  id?: number;
   checkpoint?: number;
   discard?: boolean;
   message?: string;
@@ -85,10 +87,40 @@ export interface SessionRequest {
   cursor?: string;
 }
 
+/**
+ * Where a change is now, as found by comparing it with the files and with git's HEAD.
+ * - `applied`: in the files, and not all committed. It can be undone.
+ * - `committed`: in the files and in HEAD.
+ * - `undone`, `parked`: taken out by an undo or a discard, or by a switch.
+ * - `absent`: taken out by other means, such as a stash or a change of branch.
+ * - `changed`: only a part is in the files as it was written.
+ * - `unknown`: its saved copies or git cannot be read, or all of its files are withheld.
+ */
+export type ChangeState = 'applied' | 'committed' | 'undone' | 'parked' | 'absent' | 'changed' | 'unknown';
+
+export const STATE_WORDS: Record<ChangeState, string> = {
+  applied: 'in the files',
+  committed: 'committed',
+  undone: 'undone',
+  parked: 'parked',
+  absent: 'not in the files',
+  changed: 'changed since',
+  unknown: 'not checked',
+};
+
 export interface SessionSummary {
+  id: number;
   name: string;
-  /** The edits of an `open` session are in the files; those of a `parked` one are not. */
+  /** `active` is the caller's own. An `open` session may be another connection's; a `parked` one's edits were taken out. */
   state: 'active' | 'open' | 'parked' | 'kept' | 'discarded' | 'merged';
+  /** Of all its edits together. Absent if they add up to no change. */
+  edits?: ChangeState;
+  /** Who started it or made its checkpoints. */
+  agents: string[];
+  /** The branches that its checkpoints were made on. */
+  branches: string[];
+  /** Of its last checkpoint. */
+  time?: string;
   checkpoints: number;
   toReview: number;
 }
@@ -99,8 +131,14 @@ export interface CheckpointSummary {
   purpose: string;
   time: string;
   paths: string[];
+  agent?: string;
+  branch?: string;
+  state: ChangeState;
+  /** What undoing it would do: take an edit out, or bring one back. Absent if there is nothing that it could do. */
+  action?: 'undo' | 'redo';
   score?: number;
   review: boolean;
+  /** Only while its state is `undone`. */
   undoneBy?: number;
 }
 
@@ -112,6 +150,8 @@ export interface SessionResult {
   commit?: string;
   files?: (ChangedFile & { changedSince?: true })[];
   diff?: string;
+  /** The one that was started, switched to or shown. */
+  session?: { id: number; name: string };
   sessions?: SessionSummary[];
   checkpoints?: CheckpointSummary[];
   /** Of sessions or checkpoints, before `limit`. */

@@ -1,17 +1,22 @@
 // `session`: groups edits, shows them, and undoes them.
+// `sessions/` plans each action on a copy of the log's state and a draft of the files. `checkpoints/` finds out where
+// recorded changes are now, applies a plan under the lock, and settles a change that was killed.
 import type { Call } from '../../core/call.ts';
 import type { LogState } from '../../platform/store/checkpoint-log.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
-import { applyUpdate, recoverEdits } from './checkpoints/apply.ts';
+import { applyUpdate } from './checkpoints/apply.ts';
+import { authorOf } from './checkpoints/author.ts';
+import { interruptionGaps } from './checkpoints/pending.ts';
 import { openStore } from './checkpoints/store.ts';
 import { inTurn } from './checkpoints/turns.ts';
 import { summarise } from './diff.ts';
 import { Draft } from './draft.ts';
 import { proposalFor } from './proposal.ts';
 import type { SessionRequest, SessionResult } from './result.ts';
-import { PLANS, type Planning } from './sessions/actions.ts';
+import { PLANS } from './sessions/actions.ts';
+import type { Planning } from './sessions/planning.ts';
 import { viewSessions } from './sessions/views.ts';
 
 async function change(
@@ -21,36 +26,50 @@ async function change(
   request: SessionRequest,
   call: Call,
 ): Promise<SessionResult> {
-  const store = await openStore(project);
-  const planning: Planning = { store, state, request, draft: new Draft(project), checkpoints: [] };
-  const { title, summary, destructive, drops } = await PLANS[action](planning);
-  const files = planning.draft.changes();
-  const checkpoint = await audited(project, call, proposalFor(project, title, files, { destructive }), () =>
+  const [store, author, draft] = [await openStore(project), authorOf(project, call), new Draft(project)];
+  const planning: Planning = { store, state, author, request, draft, checkpoints: [], heads: new Map(), gaps: [] };
+  const { title, summary, session, destructive, drops } = await PLANS[action](planning);
+  const { checkpoints, heads } = planning;
+  const files = draft.changes();
+  const { result, gaps } = await audited(project, call, proposalFor(project, title, files, { destructive }), () =>
     applyUpdate(project, call, {
       files,
       seen: state.revision,
-      strict: true,
-      drops,
+      action: { steps: checkpoints.flatMap((checkpoint) => checkpoint.files), heads, drops },
       record(next, add) {
-        Object.assign(next, { sessions: state.sessions, active: state.active, lastSession: state.lastSession });
-        return planning.checkpoints.map(add).at(-1);
+        Object.assign(next, {
+          sessions: state.sessions,
+          connections: state.connections,
+          lastSession: state.lastSession,
+        });
+        return checkpoints.map(add).at(-1);
       },
     }),
   );
-  return { summary, checkpoint, files: summarise(files), gaps: [] };
+  return {
+    summary,
+    checkpoint: result,
+    ...(session && { session: { id: session.id, name: session.name } }),
+    files: summarise(files),
+    gaps: [...planning.gaps, ...gaps],
+  };
 }
 
 export async function runSession(project: Project, request: SessionRequest, call: Call): Promise<SessionResult> {
   const { action } = request;
   if (action === 'status' || action === 'list' || action === 'log' || action === 'diff') {
-    const gaps = await recoverEdits(project, call);
-    const result = await viewSessions(project, request);
-    return { ...result, gaps: [...gaps, ...result.gaps] };
+    const result = await viewSessions(project, request, call);
+    return { ...result, gaps: [...(await interruptionGaps(project)), ...result.gaps] };
   }
   refuseIfReadOnly(project, call, `session ${action}`);
-  return inTurn(project, call, async (state, turn) =>
-    action === 'commit'
-      ? (await import('./sessions/commit.ts')).commitSession(project, state, request, turn)
-      : change(project, state, action, request, turn),
-  );
+  return inTurn(project, call, async (state, turn, recovery) => {
+    // After a kill, "the last edit" is the interrupted one. Going on would take out the one before it as well.
+    const isUndone = action === 'undo' && request.checkpoint === undefined && recovery && !recovery.isComplete;
+    if (action === 'recover' || isUndone) {
+      const summary = recovery ? 'Settled an interrupted change.' : 'No interrupted change is in the files.';
+      return { summary, checkpoint: recovery?.checkpoint, files: summarise(recovery?.files ?? []), gaps: [] };
+    }
+    if (action === 'commit') return (await import('./sessions/commit.ts')).commitSession(project, state, request, turn);
+    return change(project, state, action, request, turn);
+  });
 }

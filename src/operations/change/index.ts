@@ -1,5 +1,5 @@
 // The change operations.
 import { edit } from './edit.ts';
-import { session } from './session.ts';
+import { session, undo } from './session.ts';
 
-export const changeOperations = { edit, session };
+export const changeOperations = { edit, session, undo };

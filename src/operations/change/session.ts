@@ -15,6 +15,7 @@ export const session = defineOperation({
       .regex(/^[^\p{C}]{1,80}$/u, 'give one line of up to 80 characters')
       .optional()
       .describe('The session; by default the active one'),
+    id: z.int().min(1).optional().describe('The session by its id, as list gives it'),
     checkpoint: z.int().min(1).optional().describe('For undo and diff, the number of a checkpoint'),
     discard: z.boolean().optional().describe("For end, take the session's edits out of the files"),
     message: z
@@ -38,10 +39,11 @@ export const session = defineOperation({
     set: 'change',
     alsoReads: true,
     description:
-      "Each edit is a checkpoint in the active session. undo (default: the last edit) keeps others' changes. switch swaps sessions' edits in the files. Only commit writes to git.",
+      "Each edit is a checkpoint in your active session. undo (default: your last edit) keeps others' changes. switch swaps sessions' edits in the files. Only commit writes to git.",
     arguments: {
       action: '',
       name: '',
+      id: '',
       checkpoint: 'for undo, diff',
       discard: 'for end',
       message: 'for commit',
@@ -53,4 +55,17 @@ export const session = defineOperation({
   run: async (project, input, call) =>
     (await import('../../features/edit/session.ts')).runSession(project, input, call),
   render: renderSession,
+});
+
+export const undo = defineOperation({
+  summary: 'Take back the last edit, or the given checkpoint. Short for `session undo`.',
+  input: z.strictObject({
+    checkpoint: z.int().min(1).optional().describe('The number of a checkpoint; by default your last edit'),
+    budget,
+  }),
+  positional: ['checkpoint'],
+  examples: ['undo', 'undo 7'],
+  effect: 'changes',
+  run: (project, input, call) => session.run(project, { ...input, action: 'undo' }, call),
+  render: (result, _input, room) => renderSession(result, { action: 'undo' }, room),
 });

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
+import { renameWithRetry, writeFileDurably } from '../files/write.ts';
 import { tryGit } from './git.ts';
 import { blobId } from './objects.ts';
 
@@ -15,10 +16,19 @@ export interface GitFile {
 
 const pathOf = (folder: string, oid: string): string => join(folder, 'objects', oid.slice(0, 2), oid.slice(2));
 
-function writeWhole(file: string, content: Uint8Array | string, flush = false): void {
+/** Only file contents must survive a power cut. The log alone says what a checkpoint holds. */
+function writeWhole(file: string, content: Uint8Array | string, durable = false): void {
   fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(`${file}.lock`, content, { mode: 0o600, flush });
-  fs.renameSync(`${file}.lock`, file);
+  if (durable) {
+    writeFileDurably(file, content, { mode: 0o600 });
+    return;
+  }
+  try {
+    fs.writeFileSync(`${file}.lock`, content, { mode: 0o600 });
+    renameWithRetry(`${file}.lock`, file);
+  } finally {
+    fs.rmSync(`${file}.lock`, { force: true });
+  }
 }
 
 export function initRepository(folder: string): void {
@@ -45,7 +55,7 @@ export class ObjectWriter {
     this.#folder = folder;
   }
 
-  /** It is on the disk before this returns, since a file is about to be overwritten on the strength of it. */
+  /** It is on the disk before this returns, since the file that it copies is about to be overwritten. */
   blob(bytes: Uint8Array): string {
     return this.#write('blob', bytes);
   }

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LoreError, systemCode } from '../../core/errors.ts';
 import { byteSize } from '../../core/phrases.ts';
+import { removeAbandonedFiles, renameWithRetry, writeFileDurably } from '../files/write.ts';
 import { confine, folderOf } from './paths.ts';
 import { readRegularFile } from './working-tree.ts';
 
@@ -34,8 +35,9 @@ function placeOf(root: string, path: string): string {
   return join(root, path);
 }
 
-/** `path` is a real path from the root. A link at its end is not followed. */
+/** `path` is a real path from the root. A link at its end is not followed. Letter case always counts. */
 export function readEntry(root: string, path: string): Entry | undefined {
+  if (existsInOtherCase(root, path)) return undefined;
   const absolute = placeOf(root, path);
   const stats = statsAt(absolute);
   if (!stats) return undefined;
@@ -48,6 +50,19 @@ export function readEntry(root: string, path: string): Entry | undefined {
   throw new LoreError('unreadable', `${path} is not ${limit}, so no checkpoint can hold it. Ask the user.`);
 }
 
+/** Whether a file system that ignores letter case has the path, but under another spelling. */
+export function existsInOtherCase(root: string, path: string): boolean {
+  // Where case counts, this spares listing the folders.
+  const ignoresCase = [path.toUpperCase(), path.toLowerCase()].some(
+    (other) => other !== path && statsAt(join(root, other)),
+  );
+  if (!ignoresCase || !statsAt(join(root, path))) return false;
+  return path.split('/').some((name, depth, names) => {
+    const listed = fs.readdirSync(join(root, ...names.slice(0, depth)));
+    return !listed.some((each) => each.normalize() === name.normalize());
+  });
+}
+
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
   return a && b ? a.kind === b.kind && a.bytes.equals(b.bytes) : a === b;
 }
@@ -58,30 +73,16 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
   return sameContent(a, b) && (a?.kind !== 'file' || (a.mode & kept) === ((b?.mode ?? 0) & kept));
 }
 
-/** The name follows from the path, so that what a killed process left can be found again. */
+/** For a new link. The name follows from the path, so that what a killed process left can be found again. */
 function temporaryFor(absolute: string, path: string): string {
   return join(dirname(absolute), `.codelore-${createHash('sha1').update(path).digest('hex').slice(0, 12)}.tmp`);
 }
 
-export function removeLeftover(root: string, path: string): void {
+/** Removes the temporary files that a killed process left beside the path. */
+export function removeLeftovers(root: string, path: string): void {
   const temporary = temporaryFor(placeOf(root, path), path);
+  removeAbandonedFiles(dirname(temporary));
   if (statsAt(temporary)) fs.unlinkSync(temporary);
-}
-
-function writeFile(temporary: string, { mode, bytes }: Entry, replaced: fs.Stats | undefined): void {
-  const descriptor = fs.openSync(temporary, 'wx', 0o600);
-  try {
-    fs.writeFileSync(descriptor, bytes);
-    try {
-      if (replaced) fs.fchownSync(descriptor, replaced.uid, replaced.gid);
-    } catch {
-      // Only root may give a file to another owner.
-    }
-    fs.fchmodSync(descriptor, mode);
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
 }
 
 /** One step, which a reader sees whole or not at all. `check` runs last before it. A folder in use stays. */
@@ -92,16 +93,17 @@ export function putEntry(root: string, path: string, entry: Entry | undefined, c
     fs.mkdirSync(absolute, { recursive: true, mode: entry.mode });
     // The umask would narrow the mode of a folder that is being restored.
     if (!present) fs.chmodSync(absolute, entry.mode | (fs.statSync(absolute).mode & 0o2000));
+  } else if (entry?.kind === 'file') {
+    writeFileDurably(absolute, entry.bytes, { mode: entry.mode, replaceLink: true, beforeReplace: check });
   } else if (entry) {
     const temporary = temporaryFor(absolute, path);
     try {
-      removeLeftover(root, path);
-      if (entry.kind === 'link') fs.symlinkSync(entry.bytes, temporary);
-      else writeFile(temporary, entry, present);
+      fs.rmSync(temporary, { force: true });
+      fs.symlinkSync(entry.bytes, temporary);
       check();
-      fs.renameSync(temporary, absolute);
+      renameWithRetry(temporary, absolute);
     } finally {
-      removeLeftover(root, path);
+      fs.rmSync(temporary, { force: true });
     }
   } else if (present?.isDirectory()) {
     if (fs.readdirSync(absolute).length === 0) fs.rmdirSync(absolute);

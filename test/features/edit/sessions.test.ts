@@ -4,20 +4,17 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createRepo, repoAt, setUserSettings } from '../../support/repo.ts';
-import { failure, numberedLines, project, replace, stateOf, write } from './support.ts';
+import { failure, numberedLines, project, replace, stateOf, storeFolder, write } from './support.ts';
 
 const TEXT = numberedLines(12);
-
-function storeFolder() {
-  const repositories = join(process.env.CODELORE_HOME, 'data/repositories');
-  return join(repositories, readdirSync(repositories)[0], 'checkpoints/main');
-}
 
 it("keeps the user's edits, commits and files through an undo, which can be undone", async () => {
   const repo = await project({ 'a.txt': TEXT });
   const { checkpoint } = await repo.edit(replace('a.txt', 'line 2\n', 'agent\n'), write('new/b.txt', 'b'));
   await repo.edit(replace('a.txt', 'line 6\n', 'later\n'));
-  repo.commit('Mine', { 'a.txt': repo.read('a.txt').replace('line 11', 'user'), 'new/mine.txt': 'mine' });
+  repo.write({ 'a.txt': repo.read('a.txt').replace('line 11', 'user'), 'new/mine.txt': 'mine' });
+  repo.git('add', 'new/mine.txt');
+  repo.git('commit', '--message', 'Mine');
   const [mine, git] = [repo.state(), stateOf(join(repo.root, '.git'))];
   expect((await repo.session('status')).files).toMatchObject([
     { path: 'a.txt', added: 2, changedSince: true },
@@ -185,7 +182,7 @@ it('opens checkpoints of format 1, and refuses a newer format', async () => {
   await repo.session('start');
   await repo.lore.close();
   repoAt(storeFolder()).remove('.');
-  cpSync('test/features/edit/checkpoints-1', storeFolder(), { recursive: true });
+  cpSync('test/features/edit/fixtures/checkpoints-1', storeFolder(), { recursive: true });
   const lore = await repo.open();
   expect((await lore.session({ action: 'list' })).sessions).toMatchObject([
     { name: 'idea', state: 'parked' },
@@ -196,10 +193,84 @@ it('opens checkpoints of format 1, and refuses a newer format', async () => {
   expect([repo.read('a.txt'), repo.read('new/b.txt')]).toEqual(['one\r\ntwo\r\n', 'b\n']);
   await lore.close();
   const database = new DatabaseSync(join(storeFolder(), 'log.db'));
-  database.exec('pragma user_version = 2');
+  database.exec('pragma user_version = 3');
   database.close();
   await expect((await repo.open()).edit({ changes: [write('a.txt', '')] })).rejects.toMatchObject(
     failure('bad-data', /newer codelore/),
   );
   expect(repo.read('a.txt')).toBe('one\r\ntwo\r\n');
+});
+
+// Written by the command line of b119e56: a committed edit, an undone one, and a parked, a discarded and an active session.
+it('opens the sessions of format 1 in a repository, with their true states', async () => {
+  const repo = await project({ 'a.txt': TEXT });
+  const committed = TEXT.replace('line 1\n', 'committed\n');
+  repo.commit('Later', { 'a.txt': committed });
+  repo.write({ 'a.txt': committed.replace('line 9', 'work') });
+  await repo.session('start');
+  await repo.lore.close();
+  repoAt(storeFolder()).remove('.');
+  cpSync('test/features/edit/fixtures/checkpoints-1-in-git', storeFolder(), { recursive: true });
+  const session = async (...args) => JSON.parse((await repo.cli(['--json', 'session', ...args])).stdout);
+  expect((await session('list')).sessions.map(({ name, state, edits }) => `${name} ${state} ${edits}`)).toEqual([
+    'work active applied',
+    'dropped discarded undone',
+    'idea parked parked',
+    'main open committed',
+  ]);
+  expect((await session('log', 'main')).checkpoints).toMatchObject([
+    { id: 3, action: 'redo' },
+    { id: 2, state: 'undone', undoneBy: 3 },
+    { id: 1, state: 'committed', purpose: 'Committed later' },
+  ]);
+  await session('switch', 'idea');
+  expect([repo.read('a.txt'), repo.read('new/idea.txt')]).toEqual([committed.replace('line 5', 'idea'), 'idea\n']);
+  await session('undo', '--checkpoint', '8');
+  expect(repo.read('a.txt')).toContain('dropped');
+});
+
+it('lists every kept session, and tells those with one name apart by id', async () => {
+  const { edit, session, read } = await project({ 'a.txt': TEXT });
+  await edit(replace('a.txt', 'line 2\n', 'yesterday\n'));
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 2 * 86_400_000);
+  await edit(replace('a.txt', 'line 9', 'today'));
+  expect((await session('list')).sessions).toMatchObject([
+    { id: 2, name: 'main', state: 'active', edits: 'applied', agents: ['library'], branches: ['main'] },
+    { id: 1, name: 'main', state: 'kept', edits: 'applied' },
+  ]);
+  expect((await session('log', { id: 1 })).checkpoints).toMatchObject([{ id: 1, agent: 'library', action: 'undo' }]);
+  await session('undo', { id: 1 });
+  expect(read('a.txt')).toBe(TEXT.replace('line 9', 'today'));
+  await expect(session('log', { id: 9 })).rejects.toMatchObject(failure('not-found', /id 9/));
+});
+
+it('tells the true state through any chain of undos and redos, and records no empty checkpoint', async () => {
+  const { edit, session, read, states } = await project({ 'a.txt': TEXT });
+  await edit(replace('a.txt', 'line 2\n', 'agent\n'));
+  for (const checkpoint of [1, 2, 3, 2]) await session('undo', { checkpoint });
+  expect(read('a.txt')).toContain('agent');
+  expect(await states()).toEqual(['applied', 'undone', 'applied', 'undone', 'applied']);
+  await expect(session('undo', { checkpoint: 4 })).rejects.toMatchObject(failure('refused', /undone already. Undo 5/));
+  await session('undo');
+  const { checkpoints } = await session('log');
+  expect([read('a.txt'), checkpoints.map(({ action }) => action)]).toEqual([
+    TEXT,
+    ['redo', undefined, 'redo', undefined, 'redo', undefined],
+  ]);
+  await session('start', { name: 'empty' });
+  expect(await session('switch', { name: 'main' })).toMatchObject({ checkpoint: undefined });
+});
+
+it('answers `codelore undo` in a few lines', async () => {
+  const repo = await project({});
+  await repo.edit(...Array.from({ length: 60 }, (_, at) => write(`f${at}.txt`, 'x\n')));
+  const { stdout } = await repo.cli(['undo']);
+  expect(stdout).toMatch(
+    /^Undid checkpoint 1 \(by library\); undo 2 brings it back.\n(deleted .*\n){5}... 55 more files\n$/,
+  );
+  expect(repo.state()).toEqual({});
+  await repo.cli(['undo', '2']);
+  expect(Object.keys(repo.state())).toHaveLength(60);
 });

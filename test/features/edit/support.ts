@@ -3,9 +3,11 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRepo } from '../../support/repo.ts';
 
-/** Every path below the folder with its mode and content. `.git` is left out unless it is the folder itself. */
+/** Every path below the folder with its mode and content. `.git` is left out unless it is the folder itself, and so is the clone's id in it. */
 export function stateOf(folder, prefix = '') {
-  const entries = readdirSync(join(folder, prefix)).filter((name) => prefix || name !== '.git');
+  const entries = readdirSync(join(folder, prefix)).filter(
+    (name) => prefix || (name !== '.git' && name !== 'codelore-id'),
+  );
   return Object.fromEntries(
     entries.flatMap((name) => {
       const path = prefix + name;
@@ -28,6 +30,12 @@ export const numberedLines = (amount) => Array.from({ length: amount }, (_, inde
 export const failure = (code, message = /./) => ({ code, message: expectMatch(message) });
 const expectMatch = (pattern) => ({ asymmetricMatch: (text) => pattern.test(text), toString: () => String(pattern) });
 
+/** The checkpoints of the test's only repository. */
+export function storeFolder() {
+  const repositories = join(process.env.CODELORE_HOME, 'data/repositories');
+  return join(repositories, readdirSync(repositories)[0], 'checkpoints/main');
+}
+
 export async function project(files, options) {
   const repo = createRepo(files, options);
   const lore = await repo.open();
@@ -36,6 +44,8 @@ export async function project(files, options) {
     lore,
     edit: (...changes) => lore.edit({ changes }),
     session: (action, more) => lore.session({ action, ...more }),
+    states: async (more) =>
+      (await lore.session({ action: 'log', ...more })).checkpoints.map(({ state }) => state).reverse(),
     bytes: (path) => readFileSync(join(repo.root, path)),
     state: () => stateOf(repo.root),
   };

@@ -1,84 +1,53 @@
 // The last steps of every change: confirm that nothing has changed since the plan, apply, and record.
-// The log names the files before the first is touched, so a process that dies midway is put right by the next.
+// The log names the files before the first is touched, so that `recovery.ts` can settle a change that was killed midway.
 import type { Call } from '../../../core/call.ts';
 import { LoreError, messageOf } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
+import { checkedOutBranch } from '../../../platform/git/head.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
 import { withLock } from '../../../platform/store/lock.ts';
 import { readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
 import type { Project } from '../../../project/project.ts';
 import type { FileChange } from '../draft.ts';
-import { activeSession } from '../sessions/state.ts';
-import { changedMeanwhile, takeBack, writeChanges } from './files.ts';
+import { DAY_MS } from '../sessions/state.ts';
+import { authorOf } from './author.ts';
+import { changedMeanwhile, hardLinkGaps, PartlyWritten, writeChanges } from './files.ts';
+import { committedEntries } from './history.ts';
+import { clearProgress, markProgress } from './recovery.ts';
 import {
   dropSessions,
-  findStore,
-  loadChanges,
+  type NewCheckpoint,
   openStore,
+  removeUnrecorded,
   type Store,
   saveChanges,
-  writeCommits,
+  writeCheckpoint,
   writerFor,
 } from './store.ts';
-
-type NewCheckpoint = Pick<Checkpoint, 'session' | 'kind' | 'purpose' | 'undoes' | 'score'> & {
-  files: readonly FileChange[];
-};
 
 export interface Update<Result> {
   files: readonly FileChange[];
   /** The revision of the log that the plan was made at. */
   seen: number;
-  /** Whether the plan holds only for that revision, as one about sessions does. */
-  strict?: boolean;
-  /** A session to remove, with its checkpoints. */
-  drops?: number;
+  /** For an action on sessions, whose plan holds only for that revision of the log. */
+  action?: {
+    /** All that its checkpoints change, which may be more than they add up to. */
+    steps: readonly FileChange[];
+    /** By path, the entries of git's HEAD that the plan relies on. */
+    heads: ReadonlyMap<string, string>;
+    /** A session to remove, with its checkpoints. */
+    drops?: number;
+  };
   /** Alters the state, and adds checkpoints; `add` gives the number of each. */
   record(state: LogState, add: (checkpoint: NewCheckpoint) => number): Result;
 }
 
-/** Another codelore got there first, so the plan is made again. */
-export class Overtaken extends LoreError {}
-
-const DAY_MS = 86_400_000;
-
-function recorder(store: Store, state: LogState, added: Checkpoint[]): (checkpoint: NewCheckpoint) => number {
-  return ({ files, ...rest }) => {
-    const writer = writerFor(store);
-    state.lastTime = Date.now();
-    const checkpoint = { ...rest, id: ++state.lastCheckpoint, time: state.lastTime, files: saveChanges(writer, files) };
-    added.push(writeCommits(store, writer, checkpoint));
-    state.bytes += writer.addedBytes;
-    return checkpoint.id;
-  };
-}
-
-/** Only under the lock. */
-async function finishPending({ root }: Project, store: Store): Promise<Gap[]> {
-  const { pending, ...state } = store.log.state();
-  if (!pending) return [];
-  const files = takeBack(root, await loadChanges(store, pending));
-  const added: Checkpoint[] = [];
-  const purpose = 'What an interrupted change may have left';
-  if (files.length > 0)
-    recorder(store, state, added)({ session: activeSession(state).id, kind: 'edit', purpose, files, score: 0 });
-  store.log.save(state, { added, flush: true });
-  const left = `, except in ${someOf(files.map(({ path }) => path))}, changed since; see checkpoint ${state.lastCheckpoint}`;
-  return [{ code: 'recovered', message: `An interrupted change was taken back${files.length > 0 ? left : ''}.` }];
-}
-
-/** Takes back a change that a killed process left half done. Costs one small read if there is none. */
-export async function recoverEdits(project: Project, { signal }: Call): Promise<Gap[]> {
-  const store = await findStore(project);
-  if (!store?.log.state().pending) return [];
-  if (!project.readOnly) return withLock(store.lockFile, () => finishPending(project, store), signal);
-  return [
-    {
-      code: 'interrupted',
-      message: 'A change is under way or was interrupted. `codelore session status` puts that right.',
-    },
-  ];
+/** Another process got there first, so the plan is made again. */
+export class Overtaken extends LoreError {
+  constructor() {
+    super('conflict', 'Other edits kept changing the same files. Try again.');
+  }
 }
 
 /** Drops ended sessions that are past their time, then more of them, oldest first, while the cap is exceeded. */
@@ -89,15 +58,9 @@ function makeRoom({ settings }: Project, store: Store, added: readonly Checkpoin
   const ended = state.sessions
     .flatMap(({ id, ended }) => (ended ? { id, time: ended.time } : []))
     .sort((a, b) => a.time - b.time);
-  const expired = ended.filter(({ time }) => time < Date.now() - settings.checkpointDays * DAY_MS);
+  const expired = ended.filter(({ time }) => time < Date.now() - settings.checkpointDays * DAY_MS).map(({ id }) => id);
   state.bytes += addedBytes;
-  if (expired.length > 0)
-    dropSessions(
-      store,
-      state,
-      expired.map(({ id }) => id),
-      spared,
-    );
+  if (expired.length > 0) dropSessions(store, state, expired, spared);
   for (const { id } of addedBytes <= cap ? ended.slice(expired.length) : [])
     if (state.bytes > cap) dropSessions(store, state, [id], spared);
   if (state.bytes <= cap) return state;
@@ -108,48 +71,115 @@ function makeRoom({ settings }: Project, store: Store, added: readonly Checkpoin
   );
 }
 
-export async function applyUpdate<Result>(project: Project, call: Call, update: Update<Result>): Promise<Result> {
-  const { files, seen, strict } = update;
-  const store = await openStore(project);
-  const work = async (): Promise<Result> => {
-    await finishPending(project, store);
-    call.signal.throwIfAborted();
-    let state = store.log.state();
-    const stale = files.find(({ path, before }) => !sameEntry(readEntry(project.root, path), before));
-    if (state.revision !== seen && (stale || strict))
-      throw new Overtaken('conflict', 'Other edits kept changing the same files. Try again.');
-    if (stale) throw changedMeanwhile(stale.path);
+/** Says what became of the files, whatever it was that failed. */
+function failure({ root }: Project, error: unknown): LoreError {
+  const reason = (cause: unknown): string => messageOf(cause).replaceAll(`${root}/`, '').replace(/\.?$/, '.');
+  if (error instanceof PartlyWritten) {
+    const state = `${someOf(error.paths)} could not be put back. Each file is whole. Remove the cause, then use \`session recover\`.`;
+    return new LoreError('write-failed', `The change stopped midway. ${reason(error.cause)} ${state}`);
+  }
+  if (error instanceof LoreError && error.code !== 'write-failed') return error;
+  return new LoreError('write-failed', `No file was changed. ${reason(error)}`, { cause: error });
+}
 
-    let [next, added] = [structuredClone(state), [] as Checkpoint[]];
-    let result = update.record(next, recorder(store, next, added));
-    // Only a new edit is held to the cap: undoing must always work.
-    if (!strict) {
-      const roomy = makeRoom(project, store, added, next.bytes - state.bytes);
-      if (roomy.revision !== state.revision) {
-        [state, next, added] = [roomy, structuredClone(roomy), []];
-        result = update.record(next, recorder(store, next, added));
-      }
-    }
-    const writer = writerFor(store);
-    const only = added.length === 1 && added[0]?.files.length === files.length ? added[0].files : undefined;
-    store.log.save({ ...state, pending: only ?? saveChanges(writer, files) }, { flush: true });
+/** Journals the change, writes the files and records it. Gives a note if only the last of these failed. */
+function commitChange(
+  root: string,
+  store: Store,
+  state: LogState,
+  next: LogState,
+  added: Checkpoint[],
+  files: FileChange[],
+): Gap[] {
+  if (files.length === 0) {
+    store.log.save(next, { added, flush: true });
+    return [];
+  }
+  const writer = writerFor(store);
+  const stored =
+    added.length === 1 && added[0]?.files.length === files.length ? added[0].files : saveChanges(writer, files);
+  const bytes = next.bytes + writer.addedBytes;
+  const pending = { files: stored, outcome: { state: next, checkpoints: added } };
+  clearProgress(store);
+  store.log.save({ ...state, bytes, pending }, { flush: true });
+  const revision = state.revision + 1;
+  try {
+    writeChanges(root, files, () => markProgress(store));
+  } catch (error) {
     try {
-      writeChanges(project.root, files);
-      store.log.save(
-        { ...next, bytes: next.bytes + writer.addedBytes, revision: state.revision + 1 },
-        { added, flush: true },
-      );
-    } catch (error) {
-      await finishPending(project, store);
-      if (error instanceof LoreError) throw error;
-      const why = messageOf(error).replaceAll(project.root, '.');
-      throw new LoreError(
-        'refused',
-        `Writing failed, so nothing was changed: ${why}. Remove the cause, and try again.`,
-      );
+      if (!(error instanceof PartlyWritten)) store.log.save({ ...state, revision }, { flush: true });
+    } catch {
+      // The journal stays, and recovery finds that it has nothing to put back.
     }
-    if (update.drops !== undefined) dropSessions(store, store.log.state(), [update.drops]);
-    return result;
+    throw error;
+  }
+  try {
+    store.log.save({ ...next, bytes, revision }, { added, flush: true });
+    return [];
+  } catch (error) {
+    const message = `The files are changed, and the next edit or undo will list the checkpoint. ${messageOf(error)}`;
+    return [{ code: 'not-recorded', message }];
+  }
+}
+
+async function applyLocked<Result>(
+  project: Project,
+  call: Call,
+  store: Store,
+  { files, seen, action, record }: Update<Result>,
+): Promise<{ result: Result; gaps: Gap[] }> {
+  const { root, repository } = project;
+  const lookup = committedEntries(project, action?.steps ?? files);
+  // An edit does not need git. Without its answer, all that HEAD has later counts as committed since.
+  const heads = action ? await lookup : await lookup.catch(() => undefined);
+  call.signal.throwIfAborted();
+  let state = store.log.state();
+  const stale = files.find(({ path, before }) => !sameEntry(readEntry(root, path), before));
+  const wasCommitted = action?.steps.some(
+    ({ path }) => action.heads.has(path) && action.heads.get(path) !== (heads?.get(path) ?? ''),
+  );
+  if (state.pending || wasCommitted || (state.revision !== seen && (stale || action))) throw new Overtaken();
+  if (stale) throw changedMeanwhile(stale.path);
+
+  const { connection, agent } = authorOf(project, call);
+  const branch = repository && checkedOutBranch(repository);
+  const withBases = (changes: readonly FileChange[]): FileChange[] =>
+    changes.map((change) => ({ ...change, base: heads && (heads.get(change.path) ?? '') }));
+  const recordOn = (from: LogState): { next: LogState; added: Checkpoint[]; result: Result } => {
+    const [next, added] = [structuredClone(from), [] as Checkpoint[]];
+    const result = record(next, (made) => {
+      added.push(writeCheckpoint(store, next, { ...made, files: withBases(made.files), connection, agent, branch }));
+      return next.lastCheckpoint;
+    });
+    return { next, added, result };
   };
-  return withLock(store.lockFile, work, call.signal);
+  let recorded = recordOn(state);
+  // Only a new edit is held to the cap: undoing must always work.
+  if (!action) {
+    const roomy = makeRoom(project, store, recorded.added, recorded.next.bytes - state.bytes);
+    if (roomy.revision !== state.revision) [state, recorded] = [roomy, recordOn(roomy)];
+  }
+  const links = hardLinkGaps(root, files);
+  const gaps = commitChange(root, store, state, recorded.next, recorded.added, withBases(files));
+  if (action?.drops !== undefined) dropSessions(store, store.log.state(), [action.drops]);
+  return { result: recorded.result, gaps: [...links, ...gaps] };
+}
+
+export async function applyUpdate<Result>(
+  project: Project,
+  call: Call,
+  update: Update<Result>,
+): Promise<{ result: Result; gaps: Gap[] }> {
+  try {
+    const store = await openStore(project);
+    const work = (): Promise<{ result: Result; gaps: Gap[] }> =>
+      applyLocked(project, call, store, update).catch((error: unknown) => {
+        if (failure(project, error).code === 'write-failed') removeUnrecorded(store);
+        throw error;
+      });
+    return await withLock(store.lockFile, work, call.signal);
+  } catch (error) {
+    call.signal.throwIfAborted();
+    throw failure(project, error);
+  }
 }

@@ -1,70 +1,51 @@
-// Takes checkpoints' changes out of the files as they are now, and keeps whatever else was done to them.
+// Takes checkpoints' changes out of the files as they are now. What was committed, and what others did, stays.
 import { LoreError } from '../../../core/errors.ts';
 import { someOf } from '../../../core/phrases.ts';
-import type { Checkpoint, StoredChange, StoredEntry } from '../../../platform/store/checkpoint-log.ts';
-import { type Entry, sameContent } from '../../../platform/workspace/entries.ts';
-import { byPath } from '../../../platform/workspace/tree.ts';
-import { type Draft, type FileChange, isFolderChange } from '../draft.ts';
-import { mergeBytes } from '../text/merge.ts';
+import type { Checkpoint } from '../../../platform/store/checkpoint-log.ts';
+import { sameEntry } from '../../../platform/workspace/entries.ts';
+import { type Draft, isFolderChange } from '../draft.ts';
+import { loadHistory } from './history.ts';
+import { netChanges } from './net.ts';
+import { assessAll, type Part } from './presence.ts';
 import { loadChanges, type Store } from './store.ts';
 
-const isSame = (a: StoredEntry | undefined, b: StoredEntry | undefined): boolean =>
-  a?.oid === b?.oid && a?.kind === b?.kind && a?.mode === b?.mode;
-
-/** What the checkpoints did together, by path. A path has several changes where something else came between. */
-export function netChanges(checkpoints: readonly Checkpoint[]): StoredChange[] {
-  const chains = new Map<string, StoredChange[]>();
-  for (const change of checkpoints.flatMap(({ files }) => files)) {
-    const chain = chains.get(change.path) ?? [];
-    const last = chain.at(-1);
-    const joined =
-      last && isSame(last.after, change.before) ? { ...(chain.pop() ?? last), after: change.after } : change;
-    chains.set(change.path, isSame(joined.before, joined.after) ? chain : [...chain, joined]);
-  }
-  const isGone = (path: string): boolean => chains.get(path)?.length === 1 && !chains.get(path)?.[0]?.after;
-  return [...chains.values()]
-    .flat()
-    .map(({ movedFrom, ...change }) =>
-      movedFrom && change.after && isGone(movedFrom) ? { ...change, movedFrom } : change,
-    )
-    .sort(byPath);
+export interface Reverted {
+  /** The files in which a part stays because it is committed. */
+  committed: string[];
+  /** The files that a part was not in. */
+  absent: string[];
+  /** By path, the entries of HEAD that this was decided on. */
+  heads: Map<string, string>;
 }
 
-/** Gives the reason as text if the change cannot be taken out of `present`. */
-function reverted(present: Entry | undefined, change: FileChange): Entry | undefined | string {
-  const { path, before, after } = change;
-  const withMode = (entry: Entry | undefined): Entry | undefined =>
-    entry && present && after && present.kind === entry.kind && present.mode !== after.mode
-      ? { ...entry, mode: present.mode }
-      : entry;
-  if (sameContent(present, after)) return withMode(before);
-  if (sameContent(present, before) || isFolderChange(change)) return present;
-  if (!present) return `${path} (deleted since)`;
-  if (present.kind !== 'file' || before?.kind !== 'file' || after?.kind !== 'file')
-    return `${path} (${after ? 'changed' : 'created again'} since)`;
-  if (sameContent(before, after)) return withMode({ ...present, mode: before.mode });
-  const merged = mergeBytes(after.bytes, present.bytes, before.bytes);
-  if (Buffer.isBuffer(merged)) return withMode({ ...before, bytes: merged });
-  return `${path} (${merged.line ? `near line ${merged.line}` : 'changed since'})`;
-}
-
-export async function revert(store: Store, draft: Draft, checkpoints: readonly Checkpoint[]): Promise<void> {
-  const results = new Map<string, Entry | undefined>();
-  const conflicts = new Map<string, string>();
-  for (const change of (await loadChanges(store, netChanges(checkpoints))).toReversed()) {
-    const { path } = change;
-    draft.refuseHidden(path);
-    const result = reverted(results.has(path) ? results.get(path) : draft.get(path), change);
-    if (typeof result === 'string') conflicts.set(path, result);
-    else results.set(path, result);
-  }
+/** `restoring` is for checkpoints that took work out. Bringing that back is a new edit, whatever git has. */
+export async function revert(
+  store: Store,
+  draft: Draft,
+  checkpoints: readonly Checkpoint[],
+  restoring: boolean,
+): Promise<Reverted> {
+  const changes = await loadChanges(store, netChanges(checkpoints, true));
+  for (const { path } of changes) draft.refuseHidden(path);
+  const history = restoring ? undefined : await loadHistory(draft.project, changes);
+  const { assessed, results } = assessAll(changes, (path) => draft.get(path), history);
+  const conflicts = new Map(assessed.flatMap(({ change, conflict }) => (conflict ? [[change.path, conflict]] : [])));
   if (conflicts.size > 0) {
-    const where = someOf([...conflicts.values()].reverse(), 6);
+    const where = [...conflicts].reverse().map(([path, conflict]) => `${path} (${conflict})`);
     throw new LoreError(
       'conflict',
-      `Other changes overlap in ${where}, so nothing was done. Undo those first, or see \`session diff\` and edit by hand.`,
+      `Other changes overlap in ${someOf(where, 6)}, so nothing was done. Undo those first, or see \`session diff\` and edit by hand.`,
     );
   }
-  // Each folder comes before what it holds.
-  for (const [path, entry] of [...results].reverse()) draft.set(path, entry);
+  const files = changes.filter((change) => !isFolderChange(change));
+  // Folders come and go only with their files.
+  if (files.length === 0 || files.some(({ path }) => !sameEntry(results.get(path), draft.get(path))))
+    for (const [path, entry] of [...results].reverse()) draft.set(path, entry);
+  const pathsWith = (test: (part: Part) => boolean): string[] =>
+    [...new Set(assessed.filter(({ parts }) => parts.some(test)).map(({ change }) => change.path))].reverse();
+  return {
+    committed: pathsWith(({ presence, isCommitted }) => isCommitted && presence !== 'out'),
+    absent: pathsWith(({ presence }) => presence === 'out'),
+    heads: new Map(history ? files.map((change) => [change.path, history(change).entry]) : []),
+  };
 }

@@ -1,6 +1,6 @@
 // Where one root's checkpoints are kept: a bare git repository with the touched files, and the log beside them.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, type Stats, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LoreError } from '../../../core/errors.ts';
 import {
@@ -23,6 +23,7 @@ import type { Entry } from '../../../platform/workspace/entries.ts';
 import { readRegularFile } from '../../../platform/workspace/working-tree.ts';
 import { dataFolder, findDataFolder } from '../../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../../project/project.ts';
+import { linkedWorktree } from '../../../project/worktree.ts';
 import type { FileChange } from '../draft.ts';
 
 export interface Store {
@@ -32,33 +33,67 @@ export interface Store {
   lockFile: string;
 }
 
-const opened = memoizeWeak((_: Project) => new Map<string, Store>());
+/** By folder, each with the inode of its log, since a purge may replace a damaged log under a running server. */
+const opened = memoizeWeak((_: Project) => new Map<string, { store: Store; inode?: number }>());
 
-/** Stays the same when the repository or a worktree moves. */
-function nameOf({ repository }: Project): string {
-  const link = repository && readRegularFile(join(repository.top, '.git'))?.toString().trim();
-  const place = `${link ? basename(link) : ''}/${repository?.prefix ?? ''}`;
-  return place === '/' ? 'main' : createHash('sha256').update(place).digest('hex').slice(0, 16);
+const logStats = (folder: string): Stats | undefined => statSync(join(folder, 'log.db'), { throwIfNoEntry: false });
+
+/** Stays the same when the repository or a worktree moves. A new worktree with a removed one's name gets another. */
+function storeFolder(project: Project, data: string, create: boolean): string {
+  const { repository } = project;
+  const folderFor = (checkout: string): string => {
+    const place = `${checkout}/${repository?.prefix ?? ''}`;
+    const name = place === '/' ? 'main' : createHash('sha256').update(place).digest('hex').slice(0, 16);
+    return join(data, 'checkpoints', name);
+  };
+  const gitLink = repository && readRegularFile(join(repository.top, '.git'))?.toString().trim();
+  const byName = folderFor(gitLink ? basename(gitLink) : '');
+  const worktree = linkedWorktree(project, { save: create });
+  // Format 1 knew a worktree only by its name. That store is this worktree's if it was written in its lifetime.
+  return !worktree || (logStats(byName)?.mtimeMs ?? 0) > worktree.created ? byName : folderFor(worktree.id);
 }
 
-function storeIn(project: Project, data: string, create: boolean, name = nameOf(project)): Store | undefined {
-  const folder = join(data, 'checkpoints', name);
+function storeIn(project: Project, data: string, folder: string): Store {
   const known = opened(project).get(folder);
-  if (known || !(create || existsSync(join(folder, 'log.db')))) return known;
+  if (known && known.inode === logStats(folder)?.ino) return known.store;
   const store = { folder, log: new CheckpointLog(join(folder, 'log.db')), lockFile: join(data, 'edit.lock') };
-  opened(project).set(folder, store);
+  opened(project).set(folder, { store, inode: logStats(folder)?.ino });
   project.onClose(() => store.log.close());
   return store;
+}
+
+function allStoreFolders(data: string): string[] {
+  const parent = join(data, 'checkpoints');
+  return (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name)).filter(logStats);
 }
 
 /** Gives nothing before the first edit or session, and creates nothing. */
 export async function findStore(project: Project): Promise<Store | undefined> {
   const data = await findDataFolder(project);
-  return data === undefined ? undefined : storeIn(project, data, false);
+  if (data === undefined) return undefined;
+  const folder = storeFolder(project, data, false);
+  return logStats(folder) && storeIn(project, data, folder);
 }
 
 export async function openStore(project: Project): Promise<Store> {
-  return storeIn(project, await dataFolder(project), true) as Store;
+  const data = await dataFolder(project);
+  return storeIn(project, data, storeFolder(project, data, true));
+}
+
+/** The names of the sessions that are parked in the repository's other roots: its subfolders and other worktrees. */
+export async function parkedElsewhere(project: Project): Promise<string[]> {
+  const data = await findDataFolder(project);
+  if (data === undefined) return [];
+  const own = storeFolder(project, data, false);
+  return allStoreFolders(data).flatMap((folder) => {
+    try {
+      const sessions = folder === own ? [] : storeIn(project, data, folder).log.state().sessions;
+      return sessions.filter(({ parkedBy, ended }) => parkedBy && !ended).map(({ name }) => name);
+    } catch {
+      // A damaged log is reported in its own root.
+      return [];
+    }
+  });
 }
 
 export function writerFor({ folder }: Store): ObjectWriter {
@@ -95,7 +130,7 @@ export async function loadChanges({ folder }: Store, changes: readonly StoredCha
 const refOf = (id: number): string => `refs/checkpoints/${id}`;
 
 /** Two commits, of the files before and after, so that plain `git show checkpoints/7` shows the change. */
-export function writeCommits(store: Store, writer: ObjectWriter, checkpoint: Omit<Checkpoint, 'objects'>): Checkpoint {
+function writeCommits(store: Store, writer: ObjectWriter, checkpoint: Omit<Checkpoint, 'objects'>): Checkpoint {
   const { id, files, purpose, time } = checkpoint;
   const side = (name: 'before' | 'after'): GitFile[] =>
     files.flatMap(({ path, [name]: entry }) => {
@@ -109,6 +144,30 @@ export function writeCommits(store: Store, writer: ObjectWriter, checkpoint: Omi
   const before = writer.commit(side('before'), `Before checkpoint ${id}`, time);
   setRef(store.folder, refOf(id), writer.commit(side('after'), purpose || `Checkpoint ${id}`, time, before));
   return { ...checkpoint, objects: [...writer.oids] };
+}
+
+export type NewCheckpoint = Omit<Checkpoint, 'id' | 'time' | 'files' | 'objects'> & { files: readonly FileChange[] };
+
+/** Stores a checkpoint's files and counts it in `state`. It exists only once the log is saved with it. */
+export function writeCheckpoint(store: Store, state: LogState, { files, ...rest }: NewCheckpoint): Checkpoint {
+  const writer = writerFor(store);
+  state.lastTime = Date.now();
+  const checkpoint = { ...rest, id: ++state.lastCheckpoint, time: state.lastTime, files: saveChanges(writer, files) };
+  const written = writeCommits(store, writer, checkpoint);
+  state.bytes += writer.addedBytes;
+  return written;
+}
+
+/** Frees the space that a failed change took. That needs no write, so it works on a full disk. */
+export function removeUnrecorded({ folder, log }: Store): void {
+  try {
+    const { pending, lastCheckpoint } = log.state();
+    if (pending) return;
+    setRef(folder, refOf(lastCheckpoint + 1));
+    keepOnly(folder, new Set(log.checkpoints().flatMap(({ objects }) => objects)));
+  } catch {
+    // The failure that led here is the one to report.
+  }
 }
 
 /** Removes sessions with their checkpoints, and then every object that neither another one nor `spared` has. */
@@ -133,25 +192,30 @@ export function dropSessions(
   store.log.save(state);
 }
 
-/** For every root of the repository. The logs are emptied and not deleted, since a running server has its own open. */
+/**
+ * For every root of the repository. A log is emptied rather than deleted, since a running server has it open. One that
+ * is damaged or cannot be written is deleted with its folder.
+ */
 export async function dropAllCheckpoints(project: Project, signal: AbortSignal): Promise<void> {
   const data = await dataFolder(project);
-  const folder = join(data, 'checkpoints');
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const store = storeIn(project, data, false, name);
-    if (!store) continue;
-    const drop = async (): Promise<void> => {
-      const state = store.log.state();
+  const drop = async (folder: string): Promise<void> => {
+    try {
+      const store = storeIn(project, data, folder);
+      const { pending, ...state } = store.log.state();
       // An interrupted change must still be taken back.
-      const needed = state.pending?.flatMap(({ before, after }) => [before?.oid ?? [], after?.oid ?? []].flat());
+      const needed = pending?.files.flatMap(({ before, after }) => [before?.oid ?? [], after?.oid ?? []].flat());
+      const sessions = state.sessions.map(({ id }) => id);
       dropSessions(
         store,
-        state,
-        state.sessions.map(({ id }) => id),
+        { ...state, connections: [], pending: pending && { files: pending.files } },
+        sessions,
         needed,
       );
       store.log.scrub();
-    };
-    await withLock(store.lockFile, drop, signal);
-  }
+    } catch {
+      opened(project).delete(folder);
+      rmSync(folder, { recursive: true, force: true });
+    }
+  };
+  for (const folder of allStoreFolders(data)) await withLock(join(data, 'edit.lock'), () => drop(folder), signal);
 }

@@ -1,11 +1,13 @@
-// The order of one project's changes.
+// Runs one project's changes in order, and plans a change again if another process got there first.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../../core/call.ts';
 import type { Asker } from '../../../core/caller.ts';
+import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { emptyState, type LogState } from '../../../platform/store/checkpoint-log.ts';
 import { memoizeWeak, type Project } from '../../../project/project.ts';
-import { Overtaken, recoverEdits } from './apply.ts';
+import { Overtaken } from './apply.ts';
+import { type Recovery, recover } from './recovery.ts';
 import { findStore } from './store.ts';
 
 const MOST_TRIES = 40;
@@ -36,18 +38,24 @@ const queue = memoizeWeak((_: Project) => ({ last: Promise.resolve() as Promise<
 export function inTurn<Result extends { gaps: Gap[] }>(
   project: Project,
   call: Call,
-  attempt: (state: LogState, call: Call) => Promise<Result>,
+  attempt: (state: LogState, call: Call, recovery?: Recovery) => Promise<Result>,
 ): Promise<Result> {
   const asking = whenAsking(call);
   const run = async (): Promise<Result> => {
+    let recovery: Recovery | undefined;
     for (let tries = 1; ; tries++) {
       call.signal.throwIfAborted();
-      const gaps = await recoverEdits(project, call);
+      recovery = (await recover(project, call)) ?? recovery;
       try {
-        const result = await attempt((await findStore(project))?.log.state() ?? emptyState(), asking.call);
-        return { ...result, gaps: [...gaps, ...result.gaps] };
+        const result = await attempt((await findStore(project))?.log.state() ?? emptyState(), asking.call, recovery);
+        return recovery
+          ? { ...result, gaps: [{ code: 'recovered', message: recovery.message }, ...result.gaps] }
+          : result;
       } catch (error) {
-        if (!(error instanceof Overtaken) || tries === MOST_TRIES) throw error;
+        if (error instanceof Overtaken && tries < MOST_TRIES) continue;
+        // The recovery changed files, so it is reported even though the call failed.
+        if (!recovery || !(error instanceof LoreError)) throw error;
+        throw new LoreError(error.code, `${error.message}\nnote: ${recovery.message}`);
       }
     }
   };

@@ -1,173 +1,155 @@
-// Plans the actions that change sessions or files. Each alters a copy of the log's state and says what to record.
+// Plans the actions that start, switch, merge, end and delete sessions.
 import { LoreError } from '../../../core/errors.ts';
-import { count } from '../../../core/phrases.ts';
-import type { Checkpoint, LogState, Session } from '../../../platform/store/checkpoint-log.ts';
-import { revert } from '../checkpoints/revert.ts';
-import type { Store } from '../checkpoints/store.ts';
-import { Draft, type FileChange } from '../draft.ts';
-import type { SessionRequest } from '../result.ts';
+import { count, someOf } from '../../../core/phrases.ts';
+import { checkedOutBranch } from '../../../platform/git/head.ts';
+import type { Checkpoint, Session } from '../../../platform/store/checkpoint-log.ts';
+import { otherOpenConnections, setActiveSession } from '../checkpoints/author.ts';
+import { withoutUndone } from '../checkpoints/net.ts';
+import { type Planned, type Planning, refuseParked, takeOut } from './planning.ts';
 import {
   activeSession,
   addSession,
   DEFAULT_SESSION,
+  editsFor,
   editsOf,
-  lineOf,
+  findActiveSession,
+  isAddressed,
   openNamed,
-  sessionNamed,
-  undoneBy,
+  sessionFor,
+  sessionWithId,
+  withBases,
 } from './state.ts';
+import { undo } from './undo.ts';
 
-export interface Planning {
-  store: Store;
-  state: LogState;
-  request: SessionRequest;
-  /** Collects the change to the files. */
-  draft: Draft;
-  /** To be numbered on from `state.lastCheckpoint`. */
-  checkpoints: (Pick<Checkpoint, 'session' | 'kind' | 'purpose' | 'undoes'> & { files: FileChange[] })[];
+function requireAddress({ request }: Planning): void {
+  if (!isAddressed(request))
+    throw new LoreError('invalid-input', `${request.action} needs the name or id of a session.`);
 }
 
-export interface Planned {
-  title: string;
-  summary: string;
-  destructive?: boolean;
-  /** The session whose checkpoints go. */
-  drops?: number;
-}
-
-/** Takes checkpoints out of the draft, and gives the number of the checkpoint that will record that. */
-async function takeOut(
-  planning: Planning,
-  sources: readonly Checkpoint[],
-  made: Omit<Planning['checkpoints'][number], 'files'>,
-): Promise<number> {
-  const { store, state, draft, checkpoints } = planning;
-  const step = new Draft(draft.project, draft);
-  await revert(store, step, sources);
-  const files = step.changes();
-  for (const { path, after } of files) draft.set(path, after);
-  return state.lastCheckpoint + checkpoints.push({ ...made, files });
-}
-
-const parkingOf = ({ store }: Planning, session: Session): Checkpoint[] =>
-  store.log.checkpoints(session.id).filter(({ id }) => id === session.parkedBy);
-
-function openSession({ state, request }: Planning, needsName: boolean): Session {
-  if (needsName && !request.name)
-    throw new LoreError('invalid-input', `${request.action} needs the name of a session.`);
-  const session = sessionNamed(state, request.name);
+function openSession({ state, author, request }: Planning): Session {
+  const session = sessionFor(state, author, request);
   if (!session.ended) return session;
-  if (session.name === DEFAULT_SESSION) return addSession(state, DEFAULT_SESSION);
+  if (session.name === DEFAULT_SESSION && request.id === undefined) return addSession(state, DEFAULT_SESSION);
   throw new LoreError('refused', `Session ${session.name} has ended. Start another, or undo one of its checkpoints.`);
 }
 
-function refuseParked({ name, parkedBy }: Session, next: string): void {
-  if (parkedBy !== undefined)
-    throw new LoreError('refused', `The edits of session ${name} are not in the files. ${next}`);
-}
-
-function close(state: LogState, session: Session, how: NonNullable<Session['ended']>['how']): void {
+function close(session: Session, how: NonNullable<Session['ended']>['how']): void {
   session.ended ??= { how, time: Date.now() };
-  if (state.active === session.id) state.active = lineOf(state, session)[0]?.id;
 }
 
-function start({ state, request: { name = `session-${state.lastSession + 1}` } }: Planning): Planned {
+/** Takes a session's uncommitted edits out of the files. Gives the checkpoint of that, if there were any. */
+async function takeOutEdits(
+  planning: Planning,
+  session: Session,
+  edits: readonly Checkpoint[],
+  kind: 'park' | 'discard',
+  purpose: string,
+): Promise<number | undefined> {
+  const { id, committed } = await takeOut(planning, withoutUndone(edits), { session: session.id, kind, purpose });
+  const message = `The committed edits of session ${session.name} stay in ${someOf(committed)}.`;
+  if (committed.length > 0) planning.gaps.push({ code: 'committed', message });
+  return id;
+}
+
+async function bringBack(
+  planning: Planning,
+  parked: Session,
+  into: Session,
+  kind: 'resume' | 'merge',
+  purpose: string,
+): Promise<void> {
+  const parking = planning.store.log.checkpoints(parked.id).filter(({ id }) => id === parked.parkedBy);
+  await takeOut(planning, parking, { session: into.id, kind, purpose, restoring: true });
+  const { repository } = planning.draft.project;
+  const [then, now] = [parking[0]?.branch, repository && checkedOutBranch(repository)];
+  const message = `Session ${parked.name} was parked on branch ${then}. Its edits are now in the files of ${now}.`;
+  if (then && now && then !== now) planning.gaps.push({ code: 'other-branch', message });
+}
+
+function start({ state, author, request: { name = `session-${state.lastSession + 1}` } }: Planning): Planned {
   if (openNamed(state, name) || name === DEFAULT_SESSION)
     throw new LoreError('conflict', `Session ${name} is open already. Switch to it, or choose another name.`);
-  const base = state.sessions.find(({ id }) => id === state.active);
-  state.active = addSession(state, name, base).id;
-  return { title: `Start session ${name}`, summary: `Started session ${name} from the files as they are.` };
+  const session = addSession(state, name, { base: findActiveSession(state, author)?.id, agent: author.agent });
+  setActiveSession(state, author, session.id);
+  return { title: `Start session ${name}`, summary: `Started session ${name} from the files as they are.`, session };
 }
 
-export function checkpointNumbered(all: readonly Checkpoint[], number: number): Checkpoint {
-  const found = all.find(({ id }) => id === number);
-  if (found) return found;
-  throw new LoreError('not-found', `There is no checkpoint ${number} for this root. See the action "log".`);
-}
-
-async function undo(planning: Planning): Promise<Planned> {
-  const { store, state, request } = planning;
-  const all = store.log.checkpoints();
-  const undone = undoneBy(all);
-  const { id: within, name } = sessionNamed(state, request.name);
-  const target =
-    request.checkpoint === undefined
-      ? editsOf(all).findLast(({ id, session, kind }) => session === within && kind !== 'undo' && !undone.has(id))
-      : checkpointNumbered(all, request.checkpoint);
-  if (!target)
-    throw new LoreError('not-found', `Session ${name} has nothing left to undo. Name a checkpoint from "log".`);
-  const owner = state.sessions.find(({ id }) => id === target.session);
-  // The work of a session that was discarded while parked comes back by undoing its parking.
-  if (!(owner?.ended && owner.parkedBy === target.id)) {
-    if (editsOf([target]).length === 0)
-      throw new LoreError('refused', `Checkpoint ${target.id} is a switch. Switch back instead.`);
-    if (owner && !owner.ended) refuseParked(owner, 'Switch to it first.');
-  }
-  const by = undone.get(target.id);
-  if (by) throw new LoreError('refused', `Checkpoint ${target.id} is undone already. Undo ${by} to bring it back.`);
-  const title = `Undo checkpoint ${target.id}`;
-  const id = await takeOut(planning, [target], {
-    session: activeSession(state).id,
-    kind: 'undo',
-    purpose: title,
-    undoes: target.id,
+/** An agent parks only the sessions that it leaves, and the user all. Nobody parks one that another connection is in. */
+function sessionsToPark({ state, author, gaps }: Planning, wanted: readonly Session[]): Session[] {
+  const candidates =
+    author.kind === 'agent' ? withBases(state, findActiveSession(state, author)) : state.sessions.toReversed();
+  const others = otherOpenConnections(state, author);
+  return candidates.filter((session) => {
+    if (session.ended || session.parkedBy !== undefined || session.name === DEFAULT_SESSION || wanted.includes(session))
+      return false;
+    const user = others.find((other) => withBases(state, sessionWithId(state, other.session)).includes(session));
+    if (user)
+      gaps.push({
+        code: 'in-use',
+        message: `Session ${session.name} stays in the files, since ${user.agent} works in it.`,
+      });
+    return !user;
   });
-  return { title, summary: `Undid checkpoint ${target.id}; undo ${id} brings it back.` };
 }
 
 async function switchTo(planning: Planning): Promise<Planned> {
-  const { store, state } = planning;
-  const target = openSession(planning, true);
-  const wanted = lineOf(state, target);
+  const { store, state, author } = planning;
+  requireAddress(planning);
+  const target = openSession(planning);
+  const wanted = withBases(state, target);
   const title = `Switch to session ${target.name}`;
-  for (const session of state.sessions.toReversed()) {
-    if (session.ended || session.parkedBy !== undefined || session.name === DEFAULT_SESSION || wanted.includes(session))
-      continue;
-    const edits = editsOf(store.log.checkpoints(session.id));
-    session.parkedBy = await takeOut(planning, edits, { session: session.id, kind: 'park', purpose: title });
-  }
+  for (const session of sessionsToPark(planning, wanted))
+    session.parkedBy = await takeOutEdits(planning, session, editsOf(store.log.checkpoints(session.id)), 'park', title);
   for (const session of wanted.toReversed().filter(({ parkedBy }) => parkedBy !== undefined)) {
-    await takeOut(planning, parkingOf(planning, session), { session: session.id, kind: 'resume', purpose: title });
+    await bringBack(planning, session, session, 'resume', title);
     session.parkedBy = undefined;
   }
-  state.active = target.id;
-  return { title, summary: `Switched to session ${target.name}.` };
+  setActiveSession(state, author, target.id);
+  return { title, summary: `Switched to session ${target.name}.`, session: target };
 }
 
 async function merge(planning: Planning): Promise<Planned> {
-  const [source, active] = [openSession(planning, true), activeSession(planning.state)];
+  requireAddress(planning);
+  const [source, active] = [openSession(planning), activeSession(planning.state, planning.author)];
   if (source.parkedBy === undefined)
     throw new LoreError(
       'refused',
-      `The edits of session ${source.name} are in the files already. End it to keep them.`,
+      `Session ${source.name} is not parked, so it has nothing to bring in. End it to keep its edits.`,
     );
   const title = `Merge session ${source.name} into ${active.name}`;
-  await takeOut(planning, parkingOf(planning, source), { session: active.id, kind: 'merge', purpose: title });
-  close(planning.state, source, 'merged');
+  await bringBack(planning, source, active, 'merge', title);
+  close(source, 'merged');
   return { title, summary: `Merged session ${source.name} into ${active.name}.` };
 }
 
 async function end(planning: Planning): Promise<Planned> {
-  const { store, state, request } = planning;
-  const session = openSession(planning, false);
+  const { store, state, author, request } = planning;
+  const session = openSession(planning);
   if (!request.discard) {
     refuseParked(session, 'Switch to it or merge it, or end it with discard.');
-    close(state, session, 'kept');
+    close(session, 'kept');
     return { title: `End session ${session.name}`, summary: `Ended session ${session.name}; its edits stay.` };
   }
   const title = `Discard session ${session.name}`;
-  const edits = editsOf(store.log.checkpoints(session.id));
-  const id =
-    session.parkedBy ?? (await takeOut(planning, edits, { session: session.id, kind: 'discard', purpose: title }));
-  close(state, session, 'discarded');
-  return { title, summary: `Discarded session ${session.name}; undo ${id} brings its edits back.`, destructive: true };
+  const all = store.log.checkpoints(session.id);
+  const edits = editsFor(state, author, request, all);
+  const id = session.parkedBy ?? (await takeOutEdits(planning, session, edits, 'discard', title));
+  const isShared = edits.length < editsOf(all).length;
+  if (!isShared) close(session, 'discarded');
+  const what = isShared
+    ? `your edits in session ${session.name}, which stays open for the others`
+    : `session ${session.name}`;
+  const outcome = id ? `undo ${id} brings the edits back` : 'no uncommitted edit was in the files, so none changed';
+  return { title, summary: `Discarded ${what}; ${outcome}.`, destructive: true };
 }
 
-function remove({ store, state, request }: Planning): Planned {
-  if (!request.name) throw new LoreError('invalid-input', 'delete needs the name of a session.');
-  const session = sessionNamed(state, request.name);
+function remove(planning: Planning): Planned {
+  const { store, state, author, request } = planning;
+  requireAddress(planning);
+  const session = sessionFor(state, author, request);
   if (!session.ended) refuseParked(session, 'Deleting would lose them. Merge it, or end it with discard first.');
-  close(state, session, 'kept');
+  close(session, 'kept');
+  for (const connection of state.connections) if (connection.session === session.id) connection.session = session.base;
   const what = `session ${session.name} and its ${count(store.log.checkpoints(session.id).length, 'checkpoint')}`;
   return {
     title: `Delete ${what} for good`,

@@ -8,19 +8,22 @@ import { listTree, readBlobs } from '../../../platform/git/objects.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
 import { projectEnvironment } from '../../../platform/process/environment.ts';
 import { maskSecrets } from '../../../platform/secrets/mask.ts';
-import type { LogState } from '../../../platform/store/checkpoint-log.ts';
+import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
 import { hiddenPaths } from '../../../platform/workspace/access.ts';
 import { NO_BYTES, readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
 import { audited } from '../../../project/policy/audited.ts';
 import type { Project } from '../../../project/project.ts';
+import { authorOf } from '../checkpoints/author.ts';
 import { changedMeanwhile } from '../checkpoints/files.ts';
-import { netChanges } from '../checkpoints/revert.ts';
-import { findStore } from '../checkpoints/store.ts';
+import { loadHistory } from '../checkpoints/history.ts';
+import { netChanges, withoutUndone } from '../checkpoints/net.ts';
+import { type Assessed, assessAll } from '../checkpoints/presence.ts';
+import { findStore, loadChanges, type Store } from '../checkpoints/store.ts';
 import { summarise } from '../diff.ts';
-import { type FileChange, isFolderChange } from '../draft.ts';
+import type { FileChange } from '../draft.ts';
 import { proposalFor } from '../proposal.ts';
 import type { SessionRequest, SessionResult } from '../result.ts';
-import { editsOf, sessionNamed } from './state.ts';
+import { editsFor, sessionFor } from './state.ts';
 
 /** From the last commit to the files as they are, which takes in what the user did to them too. */
 async function againstHead(root: string, head: string | undefined, paths: readonly string[]): Promise<FileChange[]> {
@@ -72,23 +75,39 @@ async function commitOnly(
   return (await git(root, ['rev-parse', 'HEAD'])).toString().trim();
 }
 
+/** The files in which the edits have left something that is not committed yet. */
+async function uncommittedPaths(project: Project, store: Store, edits: readonly Checkpoint[]): Promise<Set<string>> {
+  const hidden = hiddenPaths(project);
+  const net = netChanges(withoutUndone(edits), true).filter(({ path }) => !hidden(path));
+  const changes = await loadChanges(store, net);
+  const history = await loadHistory(project, changes);
+  const { assessed } = assessAll(changes, (path) => readEntry(project.root, path), history);
+  // Once a file was committed, only lines that are still as the edit wrote them count as the session's.
+  const isOpen = ({ change, parts }: Assessed): boolean =>
+    parts.some(
+      ({ presence, isCommitted }) =>
+        !isCommitted && (presence === 'in' || (presence === 'changed' && !history(change).hasMoved)),
+    );
+  return new Set(assessed.filter(isOpen).map(({ change }) => change.path));
+}
+
 export async function commitSession(
   project: Project,
   state: LogState,
-  { name, message }: SessionRequest,
+  request: SessionRequest,
   call: Call,
 ): Promise<SessionResult> {
   const { root } = project;
+  const { message } = request;
   if (!project.repository) throw new LoreError('refused', 'This folder is not in git. Ask the user to run `git init`.');
   if (!message) throw new LoreError('invalid-input', 'commit needs a message.');
-  const session = sessionNamed(state, name);
+  const author = authorOf(project, call);
+  const session = sessionFor(state, author, request);
   if (session.parkedBy !== undefined)
     throw new LoreError('refused', `The edits of session ${session.name} are not in the files. Switch to it first.`);
-  const hidden = hiddenPaths(project);
-  const net = netChanges(editsOf((await findStore(project))?.log.checkpoints(session.id) ?? []));
-  const touched = new Set(
-    net.filter((change) => !isFolderChange(change) && !hidden(change.path)).map(({ path }) => path),
-  );
+  const store = await findStore(project);
+  const edits = store ? editsFor(state, author, request, store.log.checkpoints(session.id)) : [];
+  const touched = store ? await uncommittedPaths(project, store, edits) : new Set<string>();
   const status = await workingStatus(root, call.signal);
   const listed = status.changes.filter(({ path }) => touched.has(path));
   const blocked = listed.filter(({ staged, unstaged, conflicted }) => conflicted || (staged && unstaged));
@@ -103,7 +122,10 @@ export async function commitSession(
     ...new Set(listed.flatMap(({ path, oldPath = '' }) => (touched.has(oldPath) ? [path, oldPath] : path))),
   ];
   if (paths.length === 0)
-    throw new LoreError('not-found', `Git sees no change in the files of session ${session.name}. Edit first.`);
+    throw new LoreError(
+      'not-found',
+      `Session ${session.name} has no edit of yours that git could commit. Edit first, or name a session.`,
+    );
   const files = await againstHead(root, status.head, paths);
   const what = `${count(paths.length, 'file')} on ${status.branch ?? 'a detached HEAD'}`;
   const note = `git commit, with the repository's hooks. Message:\n${maskSecrets(message)}\n`;
@@ -120,7 +142,7 @@ export async function commitSession(
     },
   );
   const left = [...touched].filter((path) => !paths.includes(path));
-  const why = `Not in this commit (committed before, ignored by git, or in another repository): ${someOf(left)}.`;
+  const why = `Not in this commit (unchanged for git, ignored by it, or in another repository): ${someOf(left)}.`;
   const gaps = left.length > 0 ? [{ code: 'not-committed', message: why }] : [];
   return { summary: `Committed ${what} as commit:${commit.slice(0, 8)}.`, commit, files: summarise(files), gaps };
 }

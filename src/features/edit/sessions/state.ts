@@ -1,74 +1,101 @@
 // Sessions within the log's state. They branch as git's branches do: each builds on the one that it was started in.
+// Every connection has its own active session.
 import { LoreError } from '../../../core/errors.ts';
 import { didYouMean, nearest } from '../../../core/nearest.ts';
 import type { Checkpoint, LogState, Session } from '../../../platform/store/checkpoint-log.ts';
+import { type Author, activeSessionId, otherOpenConnections, setActiveSession } from '../checkpoints/author.ts';
+import type { SessionRequest } from '../result.ts';
 
-/** The session of edits that are made outside any other. Its edits never leave the files by a switch. */
+/** The session of edits that are made outside any other. All connections share it, and a switch never parks it. */
 export const DEFAULT_SESSION = 'main';
-const IDLE_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
-export function addSession(state: LogState, name: string, base?: Session): Session {
-  const session = { id: ++state.lastSession, name, base: base?.id };
+type Address = Pick<SessionRequest, 'id' | 'name'>;
+
+export const isAddressed = ({ id, name }: Address): boolean => id !== undefined || name !== undefined;
+
+export function addSession(state: LogState, name: string, more?: Pick<Session, 'base' | 'agent'>): Session {
+  const session = { id: ++state.lastSession, name, ...more };
   state.sessions.push(session);
   return session;
+}
+
+export function sessionWithId(state: LogState, id: number | undefined): Session | undefined {
+  return state.sessions.find((session) => session.id === id);
 }
 
 export function openNamed(state: LogState, name: string): Session | undefined {
   return state.sessions.find((session) => session.name === name && !session.ended);
 }
 
-/** Starts the default session if none is active. */
-export function activeSession(state: LogState): Session {
-  const session =
-    state.sessions.find(({ id, ended }) => id === state.active && !ended) ??
-    openNamed(state, DEFAULT_SESSION) ??
-    addSession(state, DEFAULT_SESSION);
-  state.active = session.id;
+/** The session and those that it builds on, nearest first, without the ended ones. */
+export function withBases(state: LogState, session: Session | undefined): Session[] {
+  if (!session) return [];
+  const bases = withBases(state, sessionWithId(state, session.base));
+  return session.ended ? bases : [session, ...bases];
+}
+
+/** If the author's session was ended or parked, it is the nearest one below. Gives nothing before `main` is begun. */
+export function findActiveSession(state: LogState, author: Author): Session | undefined {
+  const chosen = withBases(state, sessionWithId(state, activeSessionId(state, author)));
+  return chosen.find(({ parkedBy }) => parkedBy === undefined) ?? openNamed(state, DEFAULT_SESSION);
+}
+
+/** Begins the default session if need be, and notes the author's connection in the state. */
+export function activeSession(state: LogState, author: Author): Session {
+  const session = findActiveSession(state, author) ?? addSession(state, DEFAULT_SESSION);
+  setActiveSession(state, author, session.id);
   return session;
 }
 
 /** After a day without edits the default session begins anew, so that old checkpoints can expire. */
-export function sessionForEdit(state: LogState): Session {
-  const session = activeSession(state);
+export function sessionForEdit(state: LogState, author: Author): Session {
+  const session = activeSession(state, author);
   const isAlone = session.name === DEFAULT_SESSION && state.sessions.every((other) => other === session || other.ended);
-  if (isAlone && state.lastTime > 0 && state.lastTime < Date.now() - IDLE_MS)
+  if (isAlone && state.lastTime > 0 && state.lastTime < Date.now() - DAY_MS)
     session.ended = { how: 'kept', time: Date.now() };
-  return activeSession(state);
+  return activeSession(state, author);
 }
 
-/** Without a name, the active one. Of ended sessions with one name, the latest. */
-export function sessionNamed(state: LogState, name?: string): Session {
-  if (name === undefined) return activeSession(state);
+/** Without an id or a name, the author's active one. Of ended sessions with one name, the latest. */
+export function sessionFor(state: LogState, author: Author, { id, name }: Address): Session {
+  if (id !== undefined) {
+    const found = sessionWithId(state, id);
+    if (found && found.name === (name ?? found.name)) return found;
+    throw new LoreError(
+      'not-found',
+      `There is no session ${name ? `${name} ` : ''}with id ${id}. See the action "list".`,
+    );
+  }
+  if (name === undefined) return activeSession(state, author);
   const found = openNamed(state, name) ?? state.sessions.findLast((session) => session.name === name);
   if (found || name === DEFAULT_SESSION) return found ?? addSession(state, name);
-  const hint = didYouMean(
-    nearest(
-      name,
-      state.sessions.map((session) => session.name),
-    ),
+  const names = state.sessions.map((session) => session.name);
+  throw new LoreError(
+    'not-found',
+    `There is no session ${name}.${didYouMean(nearest(name, names)) || ' See the action "list".'}`,
   );
-  throw new LoreError('not-found', `There is no session ${name}.${hint || ' See the action "list".'}`);
 }
 
-/** The session and the open ones that it builds on, nearest first. */
-export function lineOf(state: LogState, session: Session | undefined): Session[] {
-  if (!session) return [];
-  const bases = lineOf(
-    state,
-    state.sessions.find(({ id }) => id === session.base),
-  );
-  return session.ended ? bases : [session, ...bases];
-}
-
-/** Without the checkpoints of switches, which cancel out. */
+/** Without the checkpoints of switches, which cancel out, and of recoveries, which undo what was never recorded. */
 export function editsOf(checkpoints: readonly Checkpoint[]): Checkpoint[] {
-  return checkpoints.filter(({ kind }) => kind !== 'park' && kind !== 'resume');
+  return checkpoints.filter(({ kind }) => kind !== 'park' && kind !== 'resume' && kind !== 'recovery');
 }
 
-/** For each checkpoint that is undone, the undo. An undo that is itself undone does not count. */
-export function undoneBy(checkpoints: readonly Checkpoint[]): Map<number, number> {
-  const undone = new Map<number, number>();
-  for (const { id, undoes } of checkpoints.toReversed())
-    if (undoes !== undefined && !undone.has(id)) undone.set(undoes, id);
-  return undone;
+/**
+ * The edits that a discard or a commit covers. Unless an agent names the session, that leaves out the edits of other
+ * connections that are still open. An undo counts with the edit that it undid.
+ */
+export function editsFor(
+  state: LogState,
+  author: Author,
+  address: Address,
+  checkpoints: readonly Checkpoint[],
+): Checkpoint[] {
+  if (author.kind !== 'agent' || isAddressed(address)) return editsOf(checkpoints);
+  const others = new Set<string | undefined>(otherOpenConnections(state, author).map(({ id }) => id));
+  const isForeign = new Map<number | undefined, boolean>();
+  for (const { id, undoes, connection } of checkpoints)
+    isForeign.set(id, isForeign.get(undoes) ?? others.has(connection));
+  return editsOf(checkpoints).filter(({ id }) => !isForeign.get(id));
 }

@@ -1,37 +1,120 @@
 // The actions of `session` that only read.
-import { LoreError } from '../../../core/errors.ts';
+import type { Call } from '../../../core/call.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { pageOf } from '../../../core/pages.ts';
-import { count } from '../../../core/phrases.ts';
+import { count, someOf } from '../../../core/phrases.ts';
 import { type Checkpoint, emptyState, type LogState, type Session } from '../../../platform/store/checkpoint-log.ts';
 import { hiddenPaths } from '../../../platform/workspace/access.ts';
-import { readEntry, sameContent } from '../../../platform/workspace/entries.ts';
+import { sameContent } from '../../../platform/workspace/entries.ts';
 import type { Project } from '../../../project/project.ts';
-import { netChanges } from '../checkpoints/revert.ts';
-import { findStore, loadChanges } from '../checkpoints/store.ts';
+import { type Author, authorOf } from '../checkpoints/author.ts';
+import { presentEntry } from '../checkpoints/history.ts';
+import { netChanges, type UndoChain, undoChains, withoutUndone } from '../checkpoints/net.ts';
+import { findStore, loadChanges, parkedElsewhere, type Store } from '../checkpoints/store.ts';
 import { diffOf, summarise } from '../diff.ts';
 import { type FileChange, isFolderChange } from '../draft.ts';
-import { REVIEW_BELOW, type SessionRequest, type SessionResult, type SessionSummary } from '../result.ts';
-import { checkpointNumbered } from './actions.ts';
-import { editsOf, sessionNamed, undoneBy } from './state.ts';
+import {
+  type CheckpointSummary,
+  REVIEW_BELOW,
+  type SessionRequest,
+  type SessionResult,
+  type SessionSummary,
+  STATE_WORDS,
+} from '../result.ts';
+import { checkpointNumbered } from './planning.ts';
+import { presentStates, type Subject } from './present-state.ts';
+import { editsOf, findActiveSession, isAddressed, sessionFor, sessionWithId } from './state.ts';
+
+interface View {
+  project: Project;
+  store: Store | undefined;
+  state: LogState;
+  author: Author;
+  all: Checkpoint[];
+  chains: Map<number, UndoChain>;
+}
 
 const needsReview = ({ score = 1 }: Checkpoint): boolean => score < REVIEW_BELOW;
+const checkpointsOf = ({ all }: View, { id }: Session): Checkpoint[] => all.filter(({ session }) => session === id);
+const distinct = (values: readonly (string | undefined)[]): string[] => [
+  ...new Set(values.flatMap((value) => value ?? [])),
+];
 
-function stateOf({ id, ended, parkedBy }: Session, { active }: LogState): SessionSummary['state'] {
-  return ended?.how ?? (id === active ? 'active' : parkedBy === undefined ? 'open' : 'parked');
+/** A discarded session still shows what it had done. */
+function workOf(view: View, session: Session): Checkpoint[] {
+  const isDiscarded = session.ended?.how === 'discarded';
+  return withoutUndone(editsOf(checkpointsOf(view, session)).filter(({ kind }) => !isDiscarded || kind !== 'discard'));
 }
 
-function differsOnDisk(root: string, { path, after }: FileChange): boolean {
-  try {
-    return !sameContent(readEntry(root, path), after);
-  } catch (error) {
-    if (error instanceof LoreError) return true;
-    throw error;
-  }
+function takenOutBy(session: Session | undefined): Subject['takenOut'] {
+  if (session?.ended) return session.ended.how === 'discarded' ? 'undone' : undefined;
+  return session?.parkedBy === undefined ? undefined : 'parked';
 }
 
+function lifecycleOf({ state, author }: View, session: Session): SessionSummary['state'] {
+  if (session.ended) return session.ended.how;
+  return session.parkedBy !== undefined ? 'parked' : session === findActiveSession(state, author) ? 'active' : 'open';
+}
+
+const countToReview = ({ chains }: View, own: readonly Checkpoint[]): number =>
+  own.filter((checkpoint) => needsReview(checkpoint) && !chains.get(checkpoint.id)?.undoneBy).length;
+
+async function summariseSessions(view: View, sessions: readonly Session[]): Promise<SessionSummary[]> {
+  const subjects = sessions.map((session) => ({ checkpoints: workOf(view, session), takenOut: takenOutBy(session) }));
+  const states = await presentStates(view.project, view.store, subjects);
+  return sessions.map((session, at) => {
+    const own = checkpointsOf(view, session);
+    const last = own.at(-1);
+    return {
+      id: session.id,
+      name: session.name,
+      state: lifecycleOf(view, session),
+      edits: states[at]?.state,
+      agents: distinct([session.agent, ...editsOf(own).map(({ agent }) => agent)]),
+      branches: distinct(own.map(({ branch }) => branch)),
+      time: last && new Date(last.time).toISOString(),
+      checkpoints: own.length,
+      toReview: countToReview(view, own),
+    };
+  });
+}
+
+async function summariseCheckpoints(view: View, checkpoints: readonly Checkpoint[]): Promise<CheckpointSummary[]> {
+  const { project, store, state, chains } = view;
+  const hidden = hiddenPaths(project);
+  const subjects = checkpoints.map((checkpoint): Subject => {
+    const { removes, undoneBy } = chains.get(checkpoint.id) ?? {};
+    const takenOut = undoneBy ? 'undone' : removes ? undefined : takenOutBy(sessionWithId(state, checkpoint.session));
+    return { checkpoints: [checkpoint], removes, takenOut };
+  });
+  const states = await presentStates(project, store, subjects);
+  return checkpoints.map((checkpoint, at) => {
+    const { id, kind, purpose, time, files, score, agent, branch } = checkpoint;
+    const { state: present = 'absent', canBeUndone } = states[at] ?? {};
+    const { removes, undoneBy } = chains.get(id) ?? {};
+    const { ended, parkedBy } = sessionWithId(state, checkpoint.session) ?? {};
+    const isSwitch = kind === 'park' || kind === 'resume';
+    const isAllowed = ended ? !isSwitch || parkedBy === id : !isSwitch && parkedBy === undefined;
+    return {
+      id,
+      kind,
+      purpose,
+      time: new Date(time).toISOString(),
+      paths: files.filter((file) => !isFolderChange(file) && !hidden(file.path)).map(({ path }) => path),
+      agent,
+      branch,
+      state: present,
+      action: canBeUndone && isAllowed ? (removes ? 'redo' : 'undo') : undefined,
+      score,
+      review: needsReview(checkpoint),
+      undoneBy: present === 'undone' ? undoneBy : undefined,
+    };
+  });
+}
+
+/** One entry for each path, even where others changed it between two of the changes. */
 function filesOf({ root }: Project, changes: readonly FileChange[], isInFiles: boolean): SessionResult['files'] {
-  const latest = new Map(changes.map((change) => [change.path, change]));
+  const latest = new Map(changes.map((change) => [change.path, change.after]));
   const files = new Map<string, NonNullable<SessionResult['files']>[number]>();
   for (const { hash: _, ...file } of summarise(changes)) {
     const { added = 0, removed = 0, status = file.status } = files.get(file.path) ?? {};
@@ -40,61 +123,73 @@ function filesOf({ root }: Project, changes: readonly FileChange[], isInFiles: b
       status: file.status === 'deleted' ? file.status : status,
       added: added + file.added,
       removed: removed + file.removed,
-      ...(isInFiles && differsOnDisk(root, latest.get(file.path) ?? file) && { changedSince: true }),
+      ...(isInFiles && !sameContent(presentEntry(root, file.path), latest.get(file.path)) && { changedSince: true }),
     });
   }
   return [...files.values()];
 }
 
-export async function viewSessions(project: Project, request: SessionRequest): Promise<SessionResult> {
+async function list(view: View, { cursor, limit = 30 }: SessionRequest): Promise<SessionResult> {
+  const { items, total } = pageOf(view.state.sessions.toReversed(), cursor, limit);
+  const elsewhere = await parkedElsewhere(view.project);
+  const message = `Parked in a subfolder or another worktree of this repository: ${someOf(elsewhere)}. Use that folder as the root to reach them.`;
+  return {
+    summary: total > 0 ? 'Sessions, newest first' : 'No sessions yet.',
+    sessions: await summariseSessions(view, items),
+    total,
+    gaps: elsewhere.length > 0 ? [{ code: 'other-root', message }] : [],
+  };
+}
+
+async function changesOf(
+  view: View,
+  checkpoints: readonly Checkpoint[],
+): Promise<{ changes: FileChange[]; gaps: Gap[] }> {
+  const hidden = hiddenPaths(view.project);
+  const net = netChanges(checkpoints);
+  const shown = net.filter(({ path, movedFrom = path }) => !hidden(path) && !hidden(movedFrom));
+  const message = `${count(net.length - shown.length, 'path')} left out: now withheld or excluded.`;
+  return {
+    changes: view.store ? await loadChanges(view.store, shown) : [],
+    gaps: shown.length < net.length ? [{ code: 'withheld', message }] : [],
+  };
+}
+
+/** Someone who asks for "the" session should learn that others are at work in theirs. */
+function otherSessionsGap(view: View, shown: Session): Gap[] {
+  const others = view.state.sessions.filter(
+    (other) =>
+      other !== shown && other.agent && other.agent !== view.author.agent && lifecycleOf(view, other) === 'open',
+  );
+  const names = others.map(({ name, agent }) => `${name} (${agent})`);
+  return names.length > 0 ? [{ code: 'other-sessions', message: `Others have open sessions: ${someOf(names)}.` }] : [];
+}
+
+export async function viewSessions(project: Project, request: SessionRequest, call: Call): Promise<SessionResult> {
   const { action, cursor, limit = 30 } = request;
   const store = await findStore(project);
   const [state, all] = [store?.log.state() ?? emptyState(), store?.log.checkpoints() ?? []];
-  const [undone, hidden] = [undoneBy(all), hiddenPaths(project)];
-  const summaryOf = (session: Session): SessionSummary => {
-    const own = all.filter((checkpoint) => checkpoint.session === session.id);
-    const toReview = own.filter((checkpoint) => needsReview(checkpoint) && !undone.has(checkpoint.id)).length;
-    return { name: session.name, state: stateOf(session, state), checkpoints: own.length, toReview };
-  };
-  if (action === 'list') {
-    const { items, total } = pageOf(state.sessions.toReversed().map(summaryOf), cursor, limit);
-    return { summary: total > 0 ? 'Sessions, newest first' : 'No sessions yet.', sessions: items, total, gaps: [] };
-  }
+  const view = { project, store, state, author: authorOf(project, call), all, chains: undoChains(all) };
+  if (action === 'list') return list(view, request);
 
-  const session = sessionNamed(state, request.name);
-  const about = summaryOf(session);
-  const own = all.filter((checkpoint) => checkpoint.session === session.id);
-  const review = about.toReview > 0 ? `, ${about.toReview} marked for review` : '';
-  const summary = `Session ${about.name} (${about.state}): ${count(own.length, 'checkpoint')}${review}`;
+  const session = sessionFor(state, view.author, request);
+  const own = checkpointsOf(view, session);
+  const toReview = countToReview(view, own);
+  const review = toReview > 0 ? `, ${toReview} marked for review` : '';
+  const summary = `Session ${session.name} (${lifecycleOf(view, session)}): ${count(own.length, 'checkpoint')}${review}`;
+  const about = { session: { id: session.id, name: session.name } };
+  const others = isAddressed(request) ? [] : otherSessionsGap(view, session);
   if (action === 'log') {
     const { items, total } = pageOf(own.toReversed(), cursor, limit);
-    const checkpoints = items.map((checkpoint) => {
-      const { id, kind, purpose, time, files, score } = checkpoint;
-      const paths = files.filter((file) => !isFolderChange(file) && !hidden(file.path)).map(({ path }) => path);
-      return {
-        id,
-        kind,
-        purpose,
-        time: new Date(time).toISOString(),
-        paths,
-        score,
-        review: needsReview(checkpoint),
-        undoneBy: undone.get(id),
-      };
-    });
-    return { summary, checkpoints, total, gaps: [] };
+    return { summary, ...about, checkpoints: await summariseCheckpoints(view, items), total, gaps: others };
   }
 
   const one = request.checkpoint === undefined ? undefined : checkpointNumbered(all, request.checkpoint);
-  const net = netChanges(one ? [one] : editsOf(own).filter(({ kind }) => kind !== 'discard'));
-  const shown = net.filter(({ path, movedFrom = path }) => !hidden(path) && !hidden(movedFrom));
-  const changes = store ? await loadChanges(store, shown) : [];
-  const message = `${count(net.length - shown.length, 'path')} left out: now withheld or excluded.`;
-  const gaps: Gap[] = shown.length < net.length ? [{ code: 'withheld', message }] : [];
-  return {
-    summary: one ? `Checkpoint ${one.id}` : summary,
-    files: filesOf(project, changes, !one && session.parkedBy === undefined && about.state !== 'discarded'),
-    ...(action === 'diff' && { diff: diffOf(changes) }),
-    gaps,
-  };
+  const { changes, gaps } = await changesOf(view, one ? [one] : workOf(view, session));
+  const files = filesOf(project, changes, !one && !takenOutBy(session));
+  const diff = action === 'diff' && { diff: diffOf(changes) };
+  if (one) return { summary: `Checkpoint ${one.id}`, files, ...diff, gaps };
+  const edits = (await summariseSessions(view, [session]))[0]?.edits;
+  const where = edits && edits !== 'applied' && edits !== 'parked' ? `; its edits are ${STATE_WORDS[edits]}` : '';
+  return { summary: summary + where, ...about, files, ...diff, gaps: [...gaps, ...others] };
 }

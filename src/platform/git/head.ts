@@ -1,0 +1,53 @@
+// What the checked-out commit holds at some paths, and the branch that it is on.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
+import { LoreError } from '../../core/errors.ts';
+import { recordsOf, tryGit } from './git.ts';
+import type { Repository } from './repository.ts';
+
+/** With more paths than this the whole tree is listed, since a command line has a limit. */
+const MOST_PATH_CHARACTERS = 8000;
+
+/** The paths by the folder of the repository that holds each: a submodule, a nested one, or the root's as `.`. */
+export function groupByRepository(root: string, paths: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of new Set(paths)) {
+    let folder = posix.dirname(path);
+    while (folder !== '.' && !existsSync(join(root, folder, '.git'))) folder = posix.dirname(folder);
+    if (!groups.get(folder)?.push(path)) groups.set(folder, [path]);
+  }
+  return groups;
+}
+
+/** By path, "mode oid" for each of the files that HEAD has. Outside git and before the first commit there are none. */
+export async function headEntries(
+  root: string,
+  isInGit: boolean,
+  paths: Iterable<string>,
+): Promise<Map<string, string>> {
+  const entries = new Map<string, string>();
+  for (const [folder, inside] of groupByRepository(root, paths)) {
+    if (folder === '.' && !isInGit) continue;
+    const wanted = new Set(inside.map((path) => posix.relative(folder, path)));
+    const named = inside.join(' ').length > MOST_PATH_CHARACTERS ? ['-r', 'HEAD'] : ['HEAD', '--', ...wanted];
+    const { status, stdout, stderr } = await tryGit(join(root, folder), ['ls-tree', '-z', ...named]);
+    if (status !== 0 && !/not a valid object name|not a git repository/i.test(stderr))
+      throw new LoreError('program-failed', `git could not say what is committed: ${stderr.trim().split('\n')[0]}`);
+    for (const record of recordsOf(stdout)) {
+      const [, mode, oid, path = ''] = /^(\d+) blob (\w+)\t(.*)$/s.exec(record) ?? [];
+      if (wanted.has(path)) entries.set(posix.join(folder, path), `${mode} ${oid}`);
+    }
+  }
+  return entries;
+}
+
+/** For labels only, so it starts no process. Gives nothing if HEAD is detached or is not kept in a plain file. */
+export function checkedOutBranch({ top }: Repository): string | undefined {
+  try {
+    const dotGit = join(top, '.git');
+    const folder = statSync(dotGit).isFile() ? readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim() : dotGit;
+    return /^ref: refs\/heads\/([^.].*)/.exec(readFileSync(resolve(top, folder, 'HEAD'), 'utf8'))?.[1];
+  } catch {
+    return undefined;
+  }
+}
