@@ -63,7 +63,11 @@ export const LANGUAGES: readonly Language[] = [
   angularTemplate,
   markdown,
   restructuredText,
-  plain('Text', 'prose', '.txt .text .adoc .org .tex readme license licence copying notice authors changelog changes'),
+  plain(
+    'Text',
+    'prose',
+    '.txt .text .adoc .asciidoc .org .tex readme license licence copying notice authors changelog changes',
+  ),
   plain(
     'Settings',
     'settings',

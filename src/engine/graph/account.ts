@@ -2,8 +2,9 @@
 // `occurrences.ts` finds them. An occurrence is a use of the target if an edge starts there. Otherwise `explain-site.ts`
 // says what else the linker made of it, or `explain-text.ts` what kind of text it is. What neither can rule out is a
 // mention. `trace`, `impact`, the checks of an edit and the search for dead code all stand on these explanations.
+
 import { isTitle } from '../../core/definitions.ts';
-import { memoizeWeak } from '../../project/project.ts';
+import { groupBy } from '../../core/group-by.ts';
 import type { Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
@@ -43,16 +44,26 @@ function subjectsOf(graph: Graph, symbol: Sym): Subject[] {
   return subjects.filter(({ name }) => name !== 'default' && /[\p{L}\p{N}_]/u.test(name));
 }
 
-function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 /** A site starts where its word does, or just before it at a sign or a quote. */
-function sitesAt(sites: readonly Site[] = [], column: number): Site[] {
+function sitesAt(sites: readonly Site[], column: number): Site[] {
   const nearest = sites.reduce((best, site) => (site.column <= column ? Math.max(best, site.column) : best), -1);
   return sites.filter((site) => site.column === nearest);
+}
+
+function explainDefinition(graph: Graph, { file, line, name }: Occurrence, symbol: Sym): Explanation {
+  const onLine = symbolsIn(file).filter(({ definition }) => definition.line === line);
+  const defined =
+    onLine.find(({ definition }) => definition.name === name) ??
+    onLine[0] ??
+    // The later signatures of an overloaded function or an accessor have no definition of their own.
+    symbolsIn(file).findLast(({ definition }) => definition.name === name && definition.line < line);
+  if (defined && isTitle(defined.definition.kind)) return { kind: 'text' };
+  const isOwn =
+    defined &&
+    (defined === symbol ||
+      definitionsOf(graph, symbol).includes(defined) ||
+      definitionsOf(graph, defined).includes(symbol));
+  return isOwn ? { kind: 'definition' } : { kind: 'other-definition', other: defined };
 }
 
 function explainEdge(edge: Edge): Explanation {
@@ -60,53 +71,43 @@ function explainEdge(edge: Edge): Explanation {
   return { kind, edge };
 }
 
-/** Explains occurrences as uses of any of the targets, or as something else. */
-function createExplainer(
+const strongest = (explanations: readonly Explanation[]): Explanation =>
+  explanations.reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a));
+
+/** Gives a function that says what an occurrence is to a definition. `edges` are the known uses of that definition. */
+export function createExplainer(
   graph: Graph,
-  targets: readonly Sym[],
-  subjects: readonly Subject[],
-): (occurrence: Occurrence) => Explanation {
-  const own = new Set(targets.flatMap((symbol) => [symbol, ...definitionsOf(graph, symbol)]));
-  const edges = groupBy(
-    targets.flatMap((symbol) => edgesInto(graph, symbol)),
-    ({ file, line, column }) => `${line} ${column} ${file.path}`,
-  );
-  const sitesByLine = memoizeWeak((file: IndexedFile) => groupBy(graph.links(file).sites(), ({ line }) => line));
-  const symbolsByLine = memoizeWeak((file: IndexedFile) =>
-    groupBy(symbolsIn(file), ({ definition }) => definition.line),
-  );
-  const subjectsNamed = groupBy(subjects, ({ name }) => name);
-  const aliasesIn = memoizeWeak((file: IndexedFile) => new Set(graph.links(file).stored.aliases.map(([, to]) => to)));
-
-  const explanationsOf = (occurrence: Occurrence): Explanation[] => {
+  edges: readonly Edge[] = [],
+): (occurrence: Occurrence, symbol: Sym) => Explanation {
+  const edgesAt = groupBy(edges, ({ file, line, column }) => `${line} ${column} ${file.path}`);
+  // Occurrences come file by file, so one file's sites are enough to keep.
+  let kept: { file?: IndexedFile; sites: Map<string | undefined, Map<number, Site[]>> } = { sites: new Map() };
+  const sitesOnLine = ({ file, line }: Occurrence, name?: string): Site[] => {
+    if (kept.file !== file) kept = { file, sites: new Map() };
+    if (!kept.sites.has(name))
+      kept.sites.set(
+        name,
+        groupBy(graph.links(file).sites(name), (site) => site.line),
+      );
+    return kept.sites.get(name)?.get(line) ?? [];
+  };
+  return (occurrence, symbol) => {
     const { file, line, column, name, role } = occurrence;
-    const meant = subjectsNamed.get(name) ?? [];
-    if (role === WORD_ROLE.definition) {
-      const onLine = symbolsByLine(file).get(line) ?? [];
-      const defined = onLine.find(({ definition }) => definition.name === name) ?? onLine[0];
-      if (defined && isTitle(defined.definition.kind)) return [{ kind: 'text' }];
-      // The later signatures of an overloaded function or an accessor have no definition of their own.
-      const holder =
-        defined ?? symbolsIn(file).findLast(({ definition }) => definition.name === name && definition.line < line);
-      return [holder && own.has(holder) ? { kind: 'definition' } : { kind: 'other-definition', other: holder }];
-    }
-    const sites = role === WORD_ROLE.site ? sitesAt(sitesByLine(file).get(line), column) : [];
+    if (role === WORD_ROLE.definition) return explainDefinition(graph, occurrence, symbol);
+    if (role !== WORD_ROLE.site) return explainText(graph, occurrence, symbol);
+    const exact = sitesOnLine(occurrence, name).filter((site) => site.column === column);
+    const sites = exact.length > 0 ? exact : sitesAt(sitesOnLine(occurrence), column);
     const [first] = sites;
-    if (!first) return meant.map(({ symbol }) => explainText(graph, occurrence, symbol));
-    const found = edges.get(`${line} ${first.column} ${file.path}`);
-    if (found) return found.map(explainEdge);
-    return sites.flatMap((site) => meant.map(({ symbol }) => explainSite(graph, file, site, symbol)));
+    if (!first) return explainText(graph, occurrence, symbol);
+    const found = edgesAt.get(`${line} ${first.column} ${file.path}`);
+    return strongest(found ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)));
   };
+}
 
-  return (occurrence) => {
-    const { file, name } = occurrence;
-    const explanation = explanationsOf(occurrence).reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a));
-    const isAlias = subjectsNamed.get(name)?.every(({ symbol }) => symbol.definition.name !== name);
-    // A short alias, as in `import { flush as f }`, means nothing outside the files that import it.
-    const isOutOfReach =
-      explanation.kind === 'mention' && isAlias && !isDistinctive(name) && !aliasesIn(file).has(name);
-    return isOutOfReach ? { kind: file.facts.summary.namespaces ? 'other-code' : 'text' } : explanation;
-  };
+/** A short alias, as in `import { flush as f }`, means nothing outside the files that give it. */
+function isAliasOutOfReach(graph: Graph, { file, name }: Occurrence, symbol: Sym): boolean {
+  if (name === symbol.definition.name || isDistinctive(name)) return false;
+  return !graph.links(file).stored.aliases.some(([, alias]) => alias === name);
 }
 
 /** Explains every occurrence of the definitions' names and aliases in the files that are in scope. */
@@ -116,11 +117,25 @@ export async function accountOf(
   inScope?: (path: string) => boolean,
 ): Promise<Account> {
   const targets = symbols.filter(({ definition }) => !isTitle(definition.kind));
-  const subjects = targets.flatMap((symbol) => subjectsOf(graph, symbol));
-  const names = [...new Set(subjects.map(({ name }) => name))];
-  const explain = createExplainer(graph, targets, subjects);
-  const found = await findOccurrences(graph, names, inScope);
-  return { names, occurrences: found.map((occurrence) => Object.assign(occurrence, explain(occurrence))) };
+  const subjects = groupBy(
+    targets.flatMap((symbol) => subjectsOf(graph, symbol)),
+    ({ name }) => name,
+  );
+  const names = [...subjects.keys()];
+  const explain = createExplainer(
+    graph,
+    targets.flatMap((symbol) => edgesInto(graph, symbol)),
+  );
+  const explainFor = (occurrence: Occurrence, { symbol }: Subject): Explanation => {
+    const explanation = explain(occurrence, symbol);
+    if (explanation.kind !== 'mention' || !isAliasOutOfReach(graph, occurrence, symbol)) return explanation;
+    return { kind: occurrence.file.facts.summary.namespaces ? 'other-code' : 'text' };
+  };
+  const occurrences = (await findOccurrences(graph, names, inScope)).map((occurrence) => {
+    const explanations = (subjects.get(occurrence.name) ?? []).map((subject) => explainFor(occurrence, subject));
+    return Object.assign(occurrence, strongest(explanations));
+  });
+  return { names, occurrences };
 }
 
 /** One occurrence for each line: the one that matters most. */

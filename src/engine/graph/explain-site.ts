@@ -1,16 +1,17 @@
 // Explains a use of a name that the linker did not bind to the target: what is it instead, and is that certain?
 import { isType } from '../../core/definitions.ts';
-import { OP } from '../../languages/expression.ts';
+import { OP, type Op } from '../../languages/expression.ts';
 import { type Links, SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { type Explanation, mention } from './explanation.ts';
-import { type Graph, linkingOf } from './graph.ts';
-import { containerOf } from './hierarchy.ts';
+import { type Graph, hasTrait, linkingOf } from './graph.ts';
+import { containerOf, isSubtype } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
 import { contents } from './members.ts';
 import { resolveSite } from './sites.ts';
 import type { Sym } from './symbol.ts';
+import type { Value } from './value.ts';
 import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague } from './visibility.ts';
 
 const LIBRARY: Explanation = { kind: 'library' };
@@ -35,28 +36,48 @@ function isMember(graph: Graph, symbol: Sym): boolean {
   return kind === 'method' || kind === 'field' || (!isType(kind) && containerOf(graph, symbol) !== undefined);
 }
 
+/** Whether a value from outside the project may be, or pass calls on to, one of the member's type. */
+function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
+  if (value.kind !== 'foreign') return false;
+  const type = containerOf(graph, member);
+  // A type of the project whose import was not resolved, or a wrapper such as a smart pointer.
+  const holdsType = value.holds
+    .flat()
+    .some((held) => held.kind === 'instance' && !!type && isSubtype(graph, type, held.symbol));
+  return holdsType || value.name === type?.definition.name || value.name === 'default';
+}
+
 function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, symbol: Sym): Explanation {
   const links = graph.links(file);
   const { name } = symbol.definition;
   const holder = links.operands(access)[0] ?? 0;
   const receivers = contents(graph, graph.evaluate(file, holder));
   const isOutside = receivers.length > 0 && receivers.every(({ kind }) => kind === 'foreign');
-  const isOpen = receivers.length === 0 || receivers.some(isVague);
   if (!isMember(graph, symbol)) {
     // A function may be reached through its module, once something of unknown type holds that.
     const isImported = file === symbol.file || importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
+    const isOpen = receivers.length === 0 || receivers.some(isVague);
     const isInModule = receivers.some(({ kind }) => kind === 'module');
     if (isInModule || (isOpen && (isImported || isDistinctive(name))))
       return mention('a member of a value that was not followed');
     return isOutside ? LIBRARY : OTHER_CODE;
   }
-  if (receivers.some(isVague)) return mention('the type of the value is not known');
-  if (!isOutside)
-    return receivers.some(({ guessed }) => guessed) ? mention('the type of the value is not certain') : OTHER_CODE;
-  // A library may hand back one of the project's objects, as with `request.user.profile`.
-  const isHandedBack = receivers.some((value) => value.kind === 'foreign' && (value.isMember || value.guessed));
-  const isFromModule = links.op(rootOf(links, holder)) === OP.module;
-  return isDistinctive(name) || (isHandedBack && !isFromModule) ? mention('the value comes from a library') : LIBRARY;
+  // A decorator may replace a function by an object of any type.
+  const isDecorated = (value: Value): boolean =>
+    value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'hooked');
+  if (receivers.some((value) => isVague(value) || isDecorated(value) || mayStandIn(graph, value, symbol)))
+    return mention('the type of the value is not known');
+  const isUncertain = isDistinctive(name) && receivers.some(({ guessed }) => guessed);
+  if (!isOutside) return isUncertain ? mention('the type of the value is not certain') : OTHER_CODE;
+  // The project may add a member to a library's type, through a trait or by assigning it.
+  const isAdded =
+    containerOf(graph, symbol)?.definition.kind !== 'class' && isDistinctive(name) && !linkingOf(file).overloads;
+  // A library may hand back one of the project's objects, as with `request.user.profile`. A plain path does not.
+  const isPath = ([OP.module, OP.free, OP.freeType] as Op[]).includes(links.op(rootOf(links, holder)));
+  const isHandedBack =
+    receivers.some((value) => value.kind === 'foreign' && value.isMember) &&
+    (!isPath || (isDistinctive(name) && !!deadCodeRulesOf(file).duckTyped));
+  return isHandedBack || (isAdded && !isPath) ? mention('the value comes from a library') : LIBRARY;
 }
 
 export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol: Sym): Explanation {
@@ -83,7 +104,8 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     if (!isMember(graph, symbol)) return LIBRARY;
   }
   if (links.op(used) === OP.member) return explainMemberAccess(graph, file, used, symbol);
-  if (links.op(used) === OP.module) return OTHER_CODE;
+  if (links.op(used) === OP.module || (links.op(used) === OP.freeType && !isType(symbol.definition.kind)))
+    return OTHER_CODE;
   const isInClassBody =
     file === symbol.file && deadCodeRulesOf(file).classBodyScope && site.from === symbol.definition.parent;
   if (isMember(graph, symbol) && !linkingOf(file).implicitSelf && !isInClassBody) return LIBRARY;

@@ -1,5 +1,8 @@
 // Explains an occurrence for which the linker has no site: in a comment, a string, a key, or a file with no grammar.
+
 import { isData, isType } from '../../core/definitions.ts';
+import { squash } from '../../core/words.ts';
+import { nameOf } from '../indexer/symbols.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import { type Explanation, mention } from './explanation.ts';
 import { type Graph, linkingOf } from './graph.ts';
@@ -28,10 +31,18 @@ export function contextOf({ name, text, column }: Occurrence): Context {
   };
 }
 
-/** As in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol `:flush`. */
-const isWholeString = ({ before, after }: Context): boolean =>
-  (/["'`](?:[\w./:#@\\-]*[.:#@\\])?$/.test(before) && /^["'`]/.test(after)) ||
-  (/(?:^|[^:\w]):$/.test(before) && !/^[:/]/.test(after));
+/** As in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol `:flush`. Gives what qualifies the name. */
+function qualifierInString({ before, after }: Context): string | undefined {
+  if (/(?:^|[^:\w]):$/.test(before) && !/^[:/]/.test(after)) return '';
+  const match = /^["'`]/.test(after) ? /["'`](?:[\w./:#@\\-]*?(\w+)[.:#@\\]+|[#@])?$/.exec(before) : undefined;
+  return match ? (match[1] ?? '') : undefined;
+}
+
+/** Whether the word spells the definition's type or module, or the start of one, as `caches` does `CachesController`. */
+function spellsHolder(word: string, symbol: Sym): boolean {
+  const holders = [...symbol.file.path.replace(/\.\w+$/, '').split('/'), ...nameOf(symbol).split('.').slice(0, -1)];
+  return holders.some((holder) => squash(holder).startsWith(squash(word)));
+}
 
 const isAccessed = ({ before }: Context): boolean => /(?:[\w)\]?]\.|->|::)$/.test(before);
 
@@ -45,7 +56,7 @@ const isInTemplateCode = ({ before }: Context): boolean =>
 
 /** Between other words, or a part of a path or of a name with dashes. */
 const isInPhrase = ({ before, after }: Context): boolean =>
-  /(?:\p{L}[ -]|\/)$/u.test(before) || /^(?:[ -]\p{L}|\/)/u.test(after);
+  /(?:\p{L} |[-/])$/u.test(before) || /^(?:[ -]\p{L}|\/)/u.test(after);
 
 function isReflected(symbol: Sym): boolean {
   const { reflects } = deadCodeRulesOf(symbol.file);
@@ -59,8 +70,11 @@ function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanatio
   const sees = canSee(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
   if (isInTemplateCode(context)) return mention('in a template string');
-  if (!isWholeString(context)) return TEXT;
-  return isReflected(symbol) || isDistinctive(name) ? mention('a string that may name it') : TEXT;
+  const qualifier = qualifierInString(context);
+  if (qualifier === undefined) return TEXT;
+  return isDistinctive(name) || (isReflected(symbol) && spellsHolder(qualifier, symbol))
+    ? mention('a string that may name it')
+    : TEXT;
 }
 
 function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
@@ -68,7 +82,7 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   const { role } = file.language;
   const isPage = PAGE.test(file.path);
   if (!isPage && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
-  if (!isPage && (role === 'data' || file.purpose === 'data')) return TEXT;
+  if (!isPage && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
   // Only assembly reaches what is private to compiled code.
   if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
   const context = contextOf(occurrence);
@@ -79,7 +93,8 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
     return isNamed ? mention('in a setting') : TEXT;
   }
   if (role === 'code') return mention('this file is minified or too costly to parse');
-  const mayBeCode = role === 'unknown' && !(isInPhrase(context) && /^\s*(?:<|[A-Z][a-z]* )/.test(occurrence.text));
+  // In a language with no grammar, a call may be a bare word.
+  const mayBeCode = role === 'unknown' && /^(?:source|template|test)$/.test(file.purpose) && !isInPhrase(context);
   return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
 }
 

@@ -6,21 +6,23 @@ import { contextOf } from './explain-text.ts';
 import type { Graph } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
-import { filesHolding, type Occurrence } from './occurrences.ts';
+import { nameFilter, type Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
 
 const WEIGHT = { receiver: 4, knowsTarget: 3, call: 2, access: 1, source: 1 };
+/** From this score on, it takes more than the name to explain the likeness: the value is named after the type, say. */
+export const LIKELY = 8;
 
 /** Gives a number that is higher the likelier an occurrence is to mean one of the targets. */
 export function likelihoodOf(graph: Graph, targets: readonly Sym[]): (occurrence: Occurrence) => number {
   const types = targets.flatMap((symbol) => containerOf(graph, symbol)?.definition.name ?? []);
   const typeWords = new Set(types.flatMap(wordsOf));
-  const namingType = new Set(filesHolding(graph, types));
+  const typesIn = nameFilter(types);
   const own = new Set(targets.map(({ file }) => file));
   const knowsTarget = memoizeWeak(
     (file: IndexedFile) =>
       own.has(file) ||
-      namingType.has(file) ||
+      typesIn(file).length > 0 ||
       importsOf(graph, file).some(({ files }) => files.some((other) => own.has(other))),
   );
   return (occurrence) => {

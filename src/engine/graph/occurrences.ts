@@ -1,7 +1,9 @@
 // Finds each place where a name stands as a whole word, as `rg -w` does. Only masked text is read.
+
 import { IDENTIFIER } from '../../core/words.ts';
 import { batchesOf } from '../../platform/workspace/tree.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import type { Source } from '../indexer/source.ts';
 import { positionOf, termsOf } from '../indexer/terms.ts';
 import { roleOfWord, WORD_CHARACTER, WORD_ROLE, type WordRole, wordStarts } from '../indexer/word-roles.ts';
 import type { Graph } from './graph.ts';
@@ -17,16 +19,16 @@ export interface Occurrence {
   role: WordRole;
 }
 
-const BATCH_BYTES = 4_000_000;
+const BATCH_BYTES = 500_000;
 const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
 const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 
-/** The index has a term for every identifier of every text file, so no file that holds the name is left out. */
-export function filesHolding({ snapshot }: Graph, names: readonly string[]): IndexedFile[] {
-  const termLists = names.map((name) => (name.match(IDENTIFIER) ?? []).flatMap(termsOf).reverse());
-  return snapshot.files.filter(({ facts }) =>
-    termLists.some((terms) => terms.every((term) => positionOf(facts.terms, term) > 0)),
-  );
+/** Gives the names that a file may hold. The index has a term for every identifier of every text file, so none is missed. */
+export function nameFilter(names: readonly string[]): (file: IndexedFile) => string[] {
+  // The last term is that of the whole identifier, which rules out most files at once.
+  const wanted = names.map((name) => ({ name, terms: (name.match(IDENTIFIER) ?? []).flatMap(termsOf).reverse() }));
+  return ({ facts }) =>
+    wanted.filter(({ terms }) => terms.every((term) => positionOf(facts.terms, term) > 0)).map(({ name }) => name);
 }
 
 function columnsOf(name: string, text: string): number[] {
@@ -40,7 +42,7 @@ function columnsOf(name: string, text: string): number[] {
 }
 
 /** Gives the role of the first word that starts at or after a column. Lines must be asked for in order. */
-export function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
+function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
   if (!file.facts.summary.namespaces) return () => WORD_ROLE.unparsed;
   let letters: string[] | undefined;
   let current = { line: 0, indexes: new Map<number, number>() };
@@ -54,28 +56,50 @@ export function roleReader(graph: Graph, file: IndexedFile): (line: number, text
   };
 }
 
-/** In the order of the files, then by line. */
-export async function findOccurrences(
-  graph: Graph,
-  names: readonly string[],
-  inScope: (path: string) => boolean = () => true,
-): Promise<Occurrence[]> {
+function occurrencesIn(graph: Graph, file: IndexedFile, source: Source, names: readonly string[]): Occurrence[] {
   const found: Occurrence[] = [];
-  const holders = filesHolding(graph, names).filter(({ path }) => inScope(path));
-  for (const batch of batchesOf(holders, BATCH_BYTES)) {
-    for (const [file, source] of await graph.snapshot.sources(batch)) {
-      const present = names.filter((name) => source.text.includes(name));
-      const roleAt = roleReader(graph, file);
-      for (const [index, text] of present.length > 0 ? source.lines.entries() : []) {
-        for (const name of present) {
-          for (const column of columnsOf(name, text)) {
-            // The roles describe the bytes that were indexed.
-            const role = source.isIndexed ? roleAt(index + 1, text, column) : WORD_ROLE.unparsed;
-            found.push({ name, file, line: index + 1, column, text, role });
-          }
-        }
+  const present = names.filter((name) => source.text.includes(name));
+  const roleAt = roleReader(graph, file);
+  for (const [index, text] of present.length > 0 ? source.lines.entries() : []) {
+    for (const name of present) {
+      for (const column of text.includes(name) ? columnsOf(name, text) : []) {
+        // The roles describe the bytes that were indexed.
+        const role = source.isIndexed ? roleAt(index + 1, text, column) : WORD_ROLE.unparsed;
+        found.push({ name, file, line: index + 1, column, text, role });
       }
     }
   }
   return found;
+}
+
+/** A few files are in memory at a time. `pace` is awaited for each file, so that other work can run. */
+export async function* occurrencesByFile(
+  graph: Graph,
+  names: readonly string[],
+  { inScope, pace }: { inScope?: (path: string) => boolean; pace?: () => Promise<void> | undefined },
+): AsyncGenerator<Occurrence[]> {
+  const namesIn = nameFilter(names);
+  const holders = new Map<IndexedFile, string[]>();
+  for (const file of graph.snapshot.files) {
+    const held = namesIn(file);
+    if (held.length > 0 && (inScope?.(file.path) ?? true)) holders.set(file, held);
+    if (pace) await pace();
+  }
+  for (const batch of batchesOf([...holders.keys()], BATCH_BYTES)) {
+    for (const [file, source] of await graph.snapshot.sources(batch)) {
+      yield occurrencesIn(graph, file, source, holders.get(file) ?? []);
+      await pace?.();
+    }
+  }
+}
+
+/** In the order of the files, then by line. */
+export async function findOccurrences(
+  graph: Graph,
+  names: readonly string[],
+  inScope?: (path: string) => boolean,
+): Promise<Occurrence[]> {
+  const found: Occurrence[][] = [];
+  for await (const inFile of occurrencesByFile(graph, names, { inScope })) found.push(inFile);
+  return found.flat();
 }

@@ -1,4 +1,5 @@
 // A change as places in the graph: what was touched, what was deleted, and the lines that it leaves behind.
+
 import type { Call } from '../../core/call.ts';
 import { isTitle, qualifiedName } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -8,7 +9,7 @@ import type { Edge } from '../../engine/graph/edges.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
 import { openGraph } from '../../engine/graph/open.ts';
 import { placesOf } from '../../engine/graph/places.ts';
-import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
+import { isSymbol, type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { Facts } from '../../engine/indexer/facts.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import { sourceOf } from '../../engine/indexer/source.ts';
@@ -19,6 +20,7 @@ import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
 import { type Comparison, comparisonOf } from './comparison.ts';
 import { leftBehind } from './left-behind.ts';
+import { type Mentioned, mentionsLeft } from './mentions.ts';
 import type { Scope } from './result.ts';
 import { type Side, type Touched, touchedIn } from './symbols.ts';
 
@@ -30,6 +32,8 @@ export interface Change {
   /** References. */
   deleted: string[];
   broken: Edge[];
+  /** Lines that are not linked to a deleted definition, but still hold its name. */
+  stillMentioned: Mentioned[];
   /** Every changed file that may be named, with or without symbols. */
   paths: string[];
   /** Absent for targets. */
@@ -44,7 +48,7 @@ const NOTHING: Side = { definitions: [], lines: [] };
 function targetChange(graph: Graph, subject: string, places: readonly Place[], gaps: Gap[]): Change {
   const touched = [...new Set(places)].map((place): Touched => ({ place, change: 'target', text: '' }));
   const paths = [...new Set(places.map((place) => ('definition' in place ? place.file : place).path))];
-  return { subject, graph, touched, deleted: [], broken: [], paths, gaps };
+  return { subject, graph, touched, deleted: [], broken: [], stillMentioned: [], paths, gaps };
 }
 
 function sideOf(path: string, { definitions }: Facts, lines: readonly string[] = []): Side {
@@ -108,6 +112,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
       return (file && (symbolsIn(file)[index] ?? file)) ?? [];
     });
     change.broken = leftBehind(old, graph, places, diff.files);
+    change.stillMentioned = await mentionsLeft(old, graph, places.filter(isSymbol), diff.files);
     if (graph.snapshot.gaps.length === 0) change.gaps.push(...old.snapshot.gaps);
   }
   if (diff.cut || readable.length > MOST_FILES || gone.length > MOST_DELETED) {

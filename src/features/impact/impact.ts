@@ -4,14 +4,17 @@ import type { Call } from '../../core/call.ts';
 import type { Edge } from '../../engine/graph/edges.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
 import type { Reach, Reached } from '../../engine/graph/reach.ts';
-import { fileOf, type Place, parentOf, refOf } from '../../engine/graph/symbol.ts';
+import { fileOf, isSymbol, type Place, parentOf, refOf, type Sym } from '../../engine/graph/symbol.ts';
 import { isTestCode } from '../../engine/graph/test-cases.ts';
+import { withContents } from '../../engine/graph/tests.ts';
 import { describeEdges } from '../../engine/graph/trace.ts';
+import { describeMention, unsearchedGaps } from '../../engine/graph/trace-account.ts';
 import { purposeOf } from '../../engine/indexer/purpose.ts';
 import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { companionsOf } from '../history/companions.ts';
 import { type Change, changeOf } from './change.ts';
+import { mentionsOf } from './mentions.ts';
 import type { ChangedSymbol, ImpactRequest, ImpactResult, Use } from './result.ts';
 import { reviewOf } from './review.ts';
 import { riskOf } from './risk.ts';
@@ -22,6 +25,7 @@ const DEFAULT_LIMIT = 10;
 /** What the walk reaches more weakly than this leads to tests, but is too doubtful to be called a dependent. */
 const WEAKEST_DEPENDENT = 0.2;
 const MOST_COMPANIONS = 5;
+const MOST_ACCOUNTED = 20;
 const ORDER: ChangedSymbol['change'][] = ['deleted', 'signature', 'modified', 'added', 'target'];
 
 /** Surest and nearest first; among equals, what has most depending on it in turn. */
@@ -61,6 +65,15 @@ function changedIn({ graph, touched, deleted }: Change, classifier: Classifier):
     .map(({ ref, change }) => ({ ref, change }));
 }
 
+/** The definitions whose mentions are sought. Nothing can mention one that is new. */
+function accountedIn({ graph, touched }: Change): Sym[] {
+  return touched
+    .filter(({ change }) => change !== 'added')
+    .flatMap(({ place, change }) => (change === 'target' && !isSymbol(place) ? withContents([place]) : place))
+    .filter(isSymbol)
+    .filter((symbol) => !isTestCode(graph, symbol));
+}
+
 export async function impact(project: Project, request: ImpactRequest, call: Call): Promise<ImpactResult> {
   const { limit = DEFAULT_LIMIT } = request;
   const change = await changeOf(project, request, call);
@@ -71,6 +84,8 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     request.review ? reviewOf(project, change) : undefined,
   ]);
   const [changed, dependents] = [changedIn(change, classifierOf(project)), dependentsIn(graph, reach)];
+  const accounted = accountedIn(change);
+  const mentioned = [...change.stillMentioned, ...(await mentionsOf(graph, accounted.slice(0, MOST_ACCOUNTED)))];
   const tests = ranked.slice(0, limit).map(namedTest);
   const commands = await testCommands(project, tests, graph.snapshot.commit);
   const edges = dependents
@@ -80,6 +95,10 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     code: 'no-runner',
     message: 'No known test runner was found for these tests. `brief` names the test command.',
   };
+  const unaccounted = {
+    code: 'mentions-cut',
+    message: `Templates, strings and settings were searched for only ${MOST_ACCOUNTED} of the ${accounted.length} definitions.`,
+  };
   return {
     subject,
     changed: changed.slice(0, 3 * limit),
@@ -87,17 +106,26 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
       graph,
       broken.slice(0, limit).map((edge) => ({ ...edge, depth: 1 })),
     ),
+    mentions: mentioned.slice(0, limit).map(({ occurrence }) => describeMention(occurrence)),
     dependents: await usesOf(graph, edges),
-    risk: riskOf(change, reach, dependents, ranked),
+    risk: riskOf(change, reach, dependents, ranked, mentioned),
     tests,
     commands: commands.map((command) => ({ ...command, line: commandLine(command) })),
-    totals: { changed: changed.length, broken: broken.length, dependents: dependents.length, tests: ranked.length },
+    totals: {
+      changed: changed.length,
+      broken: broken.length,
+      mentions: mentioned.length,
+      dependents: dependents.length,
+      tests: ranked.length,
+    },
     companions: history.files.slice(0, MOST_COMPANIONS),
     people: history.people,
     ...(reviewed && { review: reviewed.review }),
     gaps: [
       ...gaps,
       ...(tests.length > 0 && commands.length === 0 ? [noRunner] : []),
+      ...unsearchedGaps(project, graph, () => true),
+      ...(accounted.length > MOST_ACCOUNTED ? [unaccounted] : []),
       ...history.gaps,
       ...(reviewed?.gaps ?? []),
     ],

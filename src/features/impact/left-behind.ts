@@ -9,7 +9,7 @@ import type { FileDiff } from '../../platform/git/diff.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 
 /** Where a line went: itself, or the lines that took its place. */
-function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first: number, last: number] {
+export function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first: number, last: number] {
   let shift = 0;
   for (const { oldStart, oldCount, newStart, newCount } of hunks) {
     if (line < oldStart + Number(oldCount === 0)) break;

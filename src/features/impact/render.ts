@@ -1,10 +1,13 @@
 // An impact as text. Each part has a share of the budget, and says what it left out.
 
 import type { Budget } from '../../core/budget.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { numbered } from '../../core/listing.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { nameIn } from '../../core/references.ts';
 import { clip } from '../../core/text.ts';
+import { squash } from '../../core/words.ts';
+import { mentionLines } from '../../engine/graph/render-account.ts';
 import type { ChangedSymbol, ImpactRequest, ImpactResult, NamedTest, ReviewedFile, Use } from './result.ts';
 
 const MARKS: Record<ChangedSymbol['change'], string> = {
@@ -14,6 +17,8 @@ const MARKS: Record<ChangedSymbol['change'], string> = {
   signature: ' (parameters)',
   deleted: ' (deleted)',
 };
+
+const MENTIONS_SHOWN = 5;
 
 const pathIn = (ref: string): string => ref.split('#', 1)[0] ?? ref;
 
@@ -62,6 +67,31 @@ function testLine({ line, name, reaches, via, certainty, depth }: NamedTest, isO
     ...(certainty === 'possible' ? [certainty] : []),
   ];
   return `${numbered(line, name, 100)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;
+}
+
+/** Where the commands spell out every test's name, the list gives only their places. */
+function testSection({ tests, totals }: ImpactResult, commands: string, budget: Budget): string[] {
+  const title = 'Tests, most likely to fail first';
+  const spelled = squash(commands);
+  if (tests.length === 0 || !tests.every(({ name }) => spelled.includes(squash(name)))) {
+    const lines = underFiles(
+      tests,
+      ({ path }) => path,
+      (test) => testLine(test, totals.changed === 1),
+    );
+    return section(title, lines, totals.tests, budget, 0.45);
+  }
+  const places = [...groupBy(tests, ({ path }) => path)].map(([path, inFile]) => {
+    const isPossible = inFile.every(({ certainty }) => certainty === 'possible');
+    return `${path}:${inFile.map(({ line }) => line).join(',')}${isPossible ? '  | possible' : ''}`;
+  });
+  const lines = [
+    '',
+    `${title} (${tests.length < totals.tests ? `${tests.length} of ` : ''}${totals.tests}):`,
+    ...places,
+  ];
+  budget.charge(lines.join('\n'));
+  return lines;
 }
 
 function fileHeading({ path, oldPath, status, added, removed, omitted }: ReviewedFile): string {
@@ -127,7 +157,7 @@ export function renderImpact(result: ImpactResult, request: ImpactRequest, budge
     `Risk: ${risk.level}${reasons.length > 0 ? `: ${reasons.join('; ')}` : ''}.`,
   ];
   const noTests = tests.length > 0 ? [] : ['', `Tests: ${isPartial ? 'not known; see the note' : 'none found'}.`];
-  const hint = 'Raise `limit` and `budget` for more.';
+  const hint = 'For more, name fewer `targets`, or `trace` one.';
   budget.charge([...top, ...noTests, hint].join('\n'));
 
   const lists = budget.share(review ? 0.4 : 1);
@@ -147,26 +177,29 @@ export function renderImpact(result: ImpactResult, request: ImpactRequest, budge
         0.2,
       );
   const broken = section('Still using what was deleted', uses(result.broken), totals.broken, lists, 0.4);
-  const testLines = underFiles(
-    tests,
-    ({ path }) => path,
-    (test) => testLine(test, isOnly),
+  const mentions = section(
+    'Not linked',
+    mentionLines(result.mentions.slice(0, MENTIONS_SHOWN)),
+    totals.mentions,
+    lists,
+    0.25,
   );
-  const named = section('Tests, most likely to fail first', testLines, totals.tests, lists, 0.45);
-  const runs = lists.share(0.7).take(commands.map(({ line }) => `run: ${line}`));
+  const runs = lists.share(0.45).take(commands.map(({ line }) => `run: ${line}`));
   if (runs.length < commands.length) runs.push(`run: ${count(commands.length - runs.length, 'command')} left out`);
   lists.charge(runs.join('\n'));
+  const named = testSection(result, runs.join('\n'), lists);
   const dependents = section('Dependents', uses(result.dependents), totals.dependents, lists, 0.8);
   const together = companions.map(({ path, together, of }) => `${path} (${together} of ${of} commits)`);
   const known = people.map(({ name, commits, last }) => `${name} (${count(commits, 'commit')}, last ${last})`);
   const history = lists.take([
     ...(together.length > 0 ? [`Usually changes with: ${someOf(together, 5)}`] : []),
-    ...(known.length > 0 ? [`Known to: ${known.slice(0, 3).join(', ')}`] : []),
+    ...(review && known.length > 0 ? [`Known to: ${known.slice(0, 3).join(', ')}`] : []),
   ]);
   const body = [
     ...changes,
     ...broken,
     ...dependents,
+    ...mentions,
     ...named,
     ...runs,
     ...noTests,

@@ -1,7 +1,9 @@
 // What `impact` takes and gives.
+
 import type { Span } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
 import type { Certainty } from '../../engine/graph/sites.ts';
+import type { Mention } from '../../engine/graph/trace-result.ts';
 import type { Companions } from '../history/companions.ts';
 import type { ShownFile } from '../history/shown-diff.ts';
 
@@ -77,6 +79,8 @@ export interface ImpactResult {
   changed: ChangedSymbol[];
   /** Lines that still use a deleted symbol. */
   broken: Use[];
+  /** Lines that hold the name of a deleted or changed definition, and that no edge explains. The likeliest first. */
+  mentions: Mention[];
   /** Code outside tests, most exposed first. */
   dependents: Use[];
   risk: Risk;
@@ -85,7 +89,7 @@ export interface ImpactResult {
   /** They run the tests above. `line` is for showing, quoted for a POSIX shell. */
   commands: (TestCommand & { line: string })[];
   /** How many there are before `limit`. */
-  totals: { changed: number; broken: number; dependents: number; tests: number };
+  totals: { changed: number; broken: number; mentions: number; dependents: number; tests: number };
   /** Unchanged files that usually change with the changed ones. */
   companions: Companions['files'];
   people: Companions['people'];

@@ -2,6 +2,7 @@
 
 import { isData } from '../../core/definitions.ts';
 import { count, someOf } from '../../core/phrases.ts';
+import { squash } from '../../core/words.ts';
 import { type Edge, edgesInto } from '../../engine/graph/edges.ts';
 import { type Reach, type Reached, reachOf } from '../../engine/graph/reach.ts';
 import { fileOf, isSymbol, type Place, parentOf, type Sym } from '../../engine/graph/symbol.ts';
@@ -10,11 +11,12 @@ import type { RankedTest } from '../../engine/graph/tests.ts';
 import { nameOf } from '../../engine/indexer/symbols.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { Change } from './change.ts';
+import type { Mentioned } from './mentions.ts';
 import type { Risk } from './result.ts';
 
 const LEVELS = ['none', 'low', 'medium', 'high'] as const;
 /** Dependent files from which a change counts as wide. */
-const WIDE = { medium: 4, high: 15 };
+const WIDE = 4;
 const MOST_CHECKED = 20;
 const BUILD_FILE =
   /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|tsconfig.*\.json|.*[.-]lock(?:\.json|\.yaml)?|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/;
@@ -56,10 +58,15 @@ export function riskOf(
   reach: Reach,
   dependents: readonly Reached[],
   ranked: readonly RankedTest[],
+  mentioned: readonly Mentioned[],
 ): Risk {
-  const { graph, broken, paths, touched, deleted, comparison } = change;
+  const { graph, broken, stillMentioned, paths, touched, deleted, comparison } = change;
   const found: [Risk['level'], string][] = [];
   if (broken.length > 0) found.push(['high', `what was deleted is still used in ${count(broken.length, 'place')}`]);
+  const left = stillMentioned.filter(({ isLikely }) => isLikely).length;
+  if (left > 0) found.push(['high', `what was deleted is still named in ${count(left, 'line')} that no edge links`]);
+  const unlinked = mentioned.length - left;
+  if (unlinked > 0) found.push(['low', `${count(unlinked, 'line')} that no edge links may use it`]);
   const calls = unadapted(change);
   if (calls.length > 0) {
     const names = [...new Set(calls.map(({ to }) => nameOf(to as Sym)))];
@@ -68,11 +75,23 @@ export function riskOf(
   }
   const near = dependents.filter(({ certainty, depth }) => certainty !== 'possible' && depth <= 2);
   const files = new Set(near.map(({ place }) => fileOf(place))).size;
-  const width = files >= WIDE.high ? 'high' : files >= WIDE.medium ? 'medium' : 'low';
+  // Width alone is nothing to act on, so it is never high; and what is only added changes nothing for its dependents.
+  const width = files >= WIDE && touched.some(({ change }) => change !== 'added') ? 'medium' : 'low';
   if (files > 0) found.push([width, `code in ${count(files, 'file')} depends on it within two steps`]);
   const isPartial = graph.snapshot.gaps.length > 0 || change.gaps.some(({ code }) => code === 'diff-cut');
   if (isPartial) found.push(['medium', 'not all of it could be followed']);
-  const bare = isPartial ? [] : untested(change, reach, ranked);
+  const unreached = isPartial ? [] : untested(change, reach, ranked);
+  // A test may run a handler through a request or a command line, which no call shows.
+  const isNamedByTest = (symbol: Sym): boolean =>
+    ranked.some(
+      ({ test, way }) => way.start === symbol || squash(test.definition.name).includes(squash(symbol.definition.name)),
+    );
+  const [byNameOnly, bare] = [unreached.filter(isNamedByTest), unreached.filter((symbol) => !isNamedByTest(symbol))];
+  if (byNameOnly.length > 0)
+    found.push([
+      'low',
+      `the tests for ${someOf(byNameOnly.map(nameOf))} were chosen by name, so check that one runs the change`,
+    ]);
   if (bare.length > 0)
     found.push([width === 'low' ? 'medium' : 'high', `no test was found to reach ${someOf(bare.map(nameOf))}`]);
   const builds = paths.filter((path) => BUILD_FILE.test(fileName(path)));

@@ -1,8 +1,10 @@
 // From the lines that a diff changes in one file to the definitions that they belong to.
+
 import { type Definition, isData, qualifiedName } from '../../core/definitions.ts';
 import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import type { Hunk } from '../../platform/git/diff.ts';
+import { bareParameters, parametersStart, textAfterName } from './parameters.ts';
 import type { ChangedSymbol } from './result.ts';
 
 export interface Side {
@@ -61,12 +63,18 @@ function ownText(side: Side, holders: Int32Array): Map<number, string> {
 /** The parameter list, without what a formatter changes. */
 function parametersOf({ lines }: Side, { name, line, endLine, kind }: Definition): string | undefined {
   if (kind !== 'function' && kind !== 'method') return undefined;
-  const header = lines.slice(line - 1, Math.min(endLine, line + MOST_HEADER_LINES)).join(' ');
-  const text = header.slice(Math.max(0, header.search(new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`))));
-  const start = text.indexOf('(');
-  for (let index = start, depth = 0; start >= 0 && index < text.length; index++) {
+  const header = lines.slice(line - 1, Math.min(endLine, line + MOST_HEADER_LINES)).join('\n');
+  const text = textAfterName(header, name);
+  const start = parametersStart(text);
+  if (start === undefined) return bareParameters(text);
+  for (let index = start, depth = 0; index < text.length; index++) {
     depth += Number(text[index] === '(') - Number(text[index] === ')');
-    if (depth === 0) return text.slice(start, index).replace(/\s+/g, '').replace(/,$/, '').replaceAll("'", '"');
+    if (depth === 0)
+      return text
+        .slice(start + 1, index)
+        .replace(/\s+/g, '')
+        .replace(/,$/, '')
+        .replaceAll("'", '"');
   }
   return undefined;
 }

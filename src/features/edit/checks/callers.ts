@@ -1,15 +1,19 @@
 // Uses that an edit leaves behind: of a file or definition that is gone, or of a function with other parameters.
+
 import { isTitle } from '../../../core/definitions.ts';
-import { count } from '../../../core/phrases.ts';
+import type { Gap } from '../../../core/gaps.ts';
+import { count, someOf } from '../../../core/phrases.ts';
 import { clip } from '../../../core/text.ts';
 import { type Edge, edgesInto } from '../../../engine/graph/edges.ts';
 import { declarationOf, type Graph, hasTrait } from '../../../engine/graph/graph.ts';
-import { type Place, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
+import { isSymbol, type Place, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
 import { OP } from '../../../languages/expression.ts';
 import type { FileDiff } from '../../../platform/git/diff.ts';
 import { leftBehind } from '../../impact/left-behind.ts';
+import { type Mentioned, mentionsLeft } from '../../impact/mentions.ts';
+import { bareParameters, parametersStart, textAfterName } from '../../impact/parameters.ts';
 import type { Finding } from '../result.ts';
 import { positionAfter } from '../text/lines.ts';
 import { type Comparison, type Edited, hunkRanges } from './comparison.ts';
@@ -22,6 +26,7 @@ interface Signature {
 }
 
 const MOST_SYMBOLS = 100;
+const CUT: Gap = { code: 'too-many', message: 'Too much was removed to check all callers. Use `impact`.' };
 const MOST_LINES = 60;
 const MOST_CHARACTERS = 3000;
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:\/\/|# )[^\n]*|[\w \t]+|./gsu;
@@ -47,7 +52,10 @@ function signatureOf(graph: Graph, symbol: Sym, lines: readonly string[]): Signa
   const { line, endLine, name } = symbol.definition;
   const label = links.label(expressionId);
   const most = label & 1 ? Number.POSITIVE_INFINITY : links.operands(expressionId).length - 1;
-  return { text: listAfter(name, lines.slice(line - 1, endLine))?.join(', ') ?? '', least: label >> 1, most };
+  const afterName = textAfterName(lines.slice(line - 1, Math.min(endLine, line + MOST_LINES)).join(''), name);
+  const start = parametersStart(afterName);
+  const text = start === undefined ? bareParameters(afterName) : listAfter('', [afterName.slice(start)])?.join(', ');
+  return { text: text ?? '', least: label >> 1, most };
 }
 
 /** Where the use stands afterwards, unless the edit rewrote its line. */
@@ -121,7 +129,7 @@ export function mayLeaveCallers(comparison: Comparison): boolean {
   return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
 }
 
-export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; isCut: boolean }> {
+export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; gaps: Gap[] }> {
   const { before, after, edited } = comparison;
   const losses = edited.map((each) => lossesIn(comparison, each));
   const [gone, altered] = [losses.flatMap((loss) => loss.gone), losses.flatMap((loss) => loss.altered)];
@@ -141,5 +149,24 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
     return { check: 'callers', ref: `${file.path}:${line}`, text };
   });
   const stale = await Promise.all(altered.slice(0, MOST_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
-  return { findings: [...lost, ...stale.flat()], isCut: Math.max(gone.length, altered.length) > MOST_SYMBOLS };
+  const mentioned = await mentionsLeft(before, after, gone.slice(0, MOST_SYMBOLS).filter(isSymbol), diff);
+  const placeOf = ({ occurrence: { file, line } }: Mentioned): string => `${file.path}:${line}`;
+  const named = mentioned
+    .filter(({ isLikely }) => isLikely)
+    .map(
+      (one): Finding => ({
+        check: 'callers',
+        ref: placeOf(one),
+        text: `still names ${nameOf(one.symbol)}, which is gone (not linked: ${one.occurrence.reason})`,
+      }),
+    );
+  const unsure = mentioned.filter(({ isLikely }) => !isLikely).map(placeOf);
+  const message = `A removed name still stands in ${count(unsure.length, 'line')} that may mean something else: ${someOf(unsure)}.`;
+  return {
+    findings: [...lost, ...named, ...stale.flat()],
+    gaps: [
+      ...(unsure.length > 0 ? [{ code: 'still-mentioned', message }] : []),
+      ...(Math.max(gone.length, altered.length) > MOST_SYMBOLS ? [CUT] : []),
+    ],
+  };
 }

@@ -18,7 +18,6 @@ import { namesakeTests, testsToRun } from './tests.ts';
 /** With more code than this, following callers to their tests would take far longer than the edit. */
 const LARGE_BYTES = 4_000_000;
 const GAPS = {
-  cut: { code: 'too-many', message: 'Too much was removed to check all callers. Use `impact`.' },
   indexing: {
     code: 'indexing',
     message: 'Imports and callers were not checked, since the index is still being built. `impact` tells later.',
@@ -86,13 +85,13 @@ function newImports({ before, after }: Comparison, { old, file }: Edited): Set<s
 async function acrossFiles(project: Project, comparison: Comparison): Promise<Pick<EditResult, 'findings' | 'gaps'>> {
   const { after, edited } = comparison;
   const gone = new Set(edited.flatMap(({ old, file }) => (old && old.path !== file?.path ? old.path : [])));
-  const { findings, isCut } = await callersLeft(comparison);
+  const { findings, gaps } = await callersLeft(comparison);
   for (const each of edited) {
     const added = newImports(comparison, each);
     if (each.file && added.size > 0)
       findings.push(...(await importFindings(project.root, after, each.file, (text) => added.has(text), gone)));
   }
-  return { findings, gaps: isCut ? [GAPS.cut] : [] };
+  return { findings, gaps };
 }
 
 /** Looks at the rest of the project only if the edit's effect can reach it, or the project is small. */

@@ -1,0 +1,87 @@
+// Lines that hold the name of a changed or deleted definition, and that no edge explains. A change may break them unseen.
+
+import { isTitle } from '../../core/definitions.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { accountOf, type ExplainedOccurrence, linesOfAccount } from '../../engine/graph/account.ts';
+import { type Graph, linkingOf, symbolsNamed } from '../../engine/graph/graph.ts';
+import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
+import { findOccurrences } from '../../engine/graph/occurrences.ts';
+import type { Sym } from '../../engine/graph/symbol.ts';
+import { isDistinctive } from '../../engine/graph/visibility.ts';
+import type { FileDiff } from '../../platform/git/diff.ts';
+import { linesNow } from './left-behind.ts';
+
+export interface Mentioned {
+  symbol: Sym;
+  occurrence: ExplainedOccurrence;
+  /** False if the line may just as well mean something else of that name. */
+  isLikely: boolean;
+}
+
+/** These files speak of the past or are rewritten by a tool, so no one mends a name in them. */
+const NOT_MAINTAINED = new Set(['migration', 'generated', 'vendored', 'translation']);
+
+async function doubtsOf(graph: Graph, symbol: Sym, withGuesses: boolean, hasNamesake: boolean): Promise<Mentioned[]> {
+  if (isTitle(symbol.definition.kind) || symbol.definition.kind === 'impl') return [];
+  const likelihood = likelihoodOf(graph, [symbol]);
+  return linesOfAccount((await accountOf(graph, [symbol])).occurrences)
+    .filter(({ kind, edge }) => kind === 'mention' || (withGuesses && kind === 'possible' && !edge?.through))
+    .filter(({ file }) => !NOT_MAINTAINED.has(file.purpose))
+    .map((occurrence) => ({ occurrence, score: likelihood(occurrence) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ occurrence, score }) => ({
+      symbol,
+      occurrence: { ...occurrence, reason: occurrence.reason ?? 'the type of the value is not known' },
+      isLikely:
+        score >= LIKELY || (!hasNamesake && (isDistinctive(occurrence.name) || occurrence.file.purpose === 'template')),
+    }));
+}
+
+function namesakesOf(graph: Graph, { file, definition }: Sym): Sym[] {
+  return symbolsNamed(graph, definition.name).filter(
+    (other) => linkingOf(other.file).family === linkingOf(file).family,
+  );
+}
+
+/** The mentions of definitions that are still there. Their possible callers are edges, and are left out. */
+export async function mentionsOf(graph: Graph, symbols: readonly Sym[]): Promise<Mentioned[]> {
+  const found: Mentioned[] = [];
+  for (const symbol of symbols)
+    found.push(...(await doubtsOf(graph, symbol, false, namesakesOf(graph, symbol).length > 1)));
+  return found.sort((a, b) => Number(b.isLikely) - Number(a.isLikely));
+}
+
+/** `gone` are definitions of the graph `before`. The lines are those of the graph `after` that still hold their names. */
+export async function mentionsLeft(
+  before: Graph,
+  after: Graph,
+  gone: readonly Sym[],
+  diff: readonly FileDiff[],
+): Promise<Mentioned[]> {
+  const diffs = new Map(diff.map((file) => [file.oldPath ?? file.path, file]));
+  const pathNow = (path: string): string => diffs.get(path)?.path ?? path;
+  const left: Mentioned[] = [];
+  for (const symbol of gone) {
+    const remaining = namesakesOf(after, symbol).length;
+    // A definition that only moved is still found by a template or a string.
+    if (remaining >= namesakesOf(before, symbol).length) continue;
+    const doubts = await doubtsOf(before, symbol, true, remaining > 0);
+    if (doubts.length === 0) continue;
+    const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));
+    const names = [...new Set(doubts.map(({ occurrence }) => occurrence.name))];
+    const present = groupBy(await findOccurrences(after, names, (path) => paths.has(path)), ({ file }) => file.path);
+    for (const doubt of doubts) {
+      const { file, line, text } = doubt.occurrence;
+      const [first, last] = linesNow(line, diffs.get(file.path));
+      // A line that the change rewrote was looked at by its author.
+      const now = present
+        .get(pathNow(file.path))
+        ?.find((one) => first <= one.line && one.line <= last && one.text.trim() === text.trim());
+      if (now) left.push({ ...doubt, occurrence: { ...doubt.occurrence, ...now } });
+    }
+  }
+  const seen = new Set<string>();
+  return left
+    .sort((a, b) => Number(b.isLikely) - Number(a.isLikely))
+    .filter(({ occurrence: { file, line } }) => seen.size < seen.add(`${file.path}:${line}`).size);
+}
