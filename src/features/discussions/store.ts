@@ -1,8 +1,9 @@
 // A project's store of discussions, and what it lacks.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { LoreError } from '../../core/errors.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { isOutOfSpace } from '../../platform/files/write.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
 import { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
@@ -22,6 +23,10 @@ async function using<Result>(file: string, work: (store: DiscussionStore) => Res
   const store = new DiscussionStore(file);
   try {
     return await work(store);
+  } catch (cause) {
+    if (cause instanceof LoreError || !isOutOfSpace(cause)) throw cause;
+    const message = `${file} is intact, but the change to it is not complete (${messageOf(cause)}). Free some space and try again.`;
+    throw new LoreError('write-failed', message, { cause });
   } finally {
     store.close();
   }
@@ -67,7 +72,7 @@ export async function consult<Result>(
     );
     return answer ?? { gaps: await neverSynced(project) };
   } catch (error) {
-    if (!(error instanceof LoreError) || error.code !== 'bad-data') throw error;
+    if (!(error instanceof LoreError) || !['bad-data', 'write-failed'].includes(error.code)) throw error;
     return { gaps: [{ code: 'discussions-unreadable', message: error.message }] };
   }
 }

@@ -30,21 +30,19 @@ const searchedText = ({ text, tags, category, ties }: Memory): string =>
   [text, category, ...tags, ...ties.map(({ path, symbol }) => symbol ?? path)].join(' ');
 
 async function rank(project: Project, memories: Memory[], query: string, call: Call): Promise<Matches> {
-  const { cosines, gaps } = await closeness(
-    project,
-    query,
-    memories.map(({ text }) => text),
-    call,
-  );
   const byWords = await matchWords(memories, searchedText, queryWords(query), 0);
   const covered = new Map(byWords.matches.map(({ record, share }) => [record, share]));
-  const found = memories
-    .map((memory, index) => {
-      const cosine = cosines?.[index] ?? 0;
-      const share =
-        memory.text.toLowerCase().includes(query.toLowerCase()) && /\W/.test(query) ? 1 : (covered.get(memory) ?? 0);
-      const matches = share >= (cosines ? COVERED : 0.3) || cosine + share / 3 >= CLOSE;
-      return { memory, matches, score: cosine + share / 2 + memory.importance / 100 };
+  const phrase = /\W/.test(query) && query.toLowerCase();
+  const shareOf = (memory: Memory): number =>
+    phrase && memory.text.toLowerCase().includes(phrase) ? 1 : (covered.get(memory) ?? 0);
+  const likeliest = memories.map((memory) => ({ memory, share: shareOf(memory) })).sort((a, b) => b.share - a.share);
+  const texts = likeliest.map(({ memory }) => memory.text);
+  const { cosines, gaps } = await closeness(project, query, texts, call);
+  const found = likeliest
+    .map(({ memory, share }, index) => {
+      const cosine = cosines?.[index];
+      const matches = cosine === undefined ? share >= 0.3 : share >= COVERED || cosine + share / 3 >= CLOSE;
+      return { memory, matches, score: (cosine ?? 0) + share / 2 + memory.importance / 100 };
     })
     .filter(({ matches }) => matches)
     .sort((a, b) => b.score - a.score);

@@ -72,12 +72,9 @@ export function refuseIfChanged({ file, bytes }: Draft): void {
     throw new LoreError('conflict', `${file} changed in the meantime, and was left as it is. Try again.`);
 }
 
-/** Gives the topmost folder that had to be made. */
-export function saveDraft(draft: Draft): string | undefined {
-  refuseIfChanged(draft);
+export function saveDraft(draft: Draft): void {
   // Writing by rename would get around a file's own write protection.
-  if (draft.bytes) accessSync(draft.file, constants.W_OK);
-  const made = mkdirSync(dirname(draft.file), { recursive: true });
-  writeFileDurably(draft.file, bytesOf(draft));
-  return made;
+  if (draft.bytes && existsSync(draft.file)) accessSync(draft.file, constants.W_OK);
+  mkdirSync(dirname(draft.file), { recursive: true });
+  writeFileDurably(draft.file, bytesOf(draft), { beforeReplace: () => refuseIfChanged(draft) });
 }

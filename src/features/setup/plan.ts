@@ -4,8 +4,9 @@ import { dirname } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { ownFolders } from '../../platform/config/folders.ts';
+import { removeAbandonedFiles } from '../../platform/files/write.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
-import { relativeInside } from '../../platform/workspace/paths.ts';
 import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
 import type { Client } from './clients.ts';
@@ -63,17 +64,23 @@ export function planSetup(project: Project, clients: readonly Client[], wishes: 
   return { mode: wishes.mode, changes, drafts: [...drafts.values()], gaps };
 }
 
-function write(draft: Draft, mode: Plan['mode'], record: SetupRecord): void {
-  const isNew = record.files[draft.file]?.isNew ?? !draft.bytes;
-  if (mode !== 'remove') {
-    const made = saveDraft(draft);
-    for (let folder = dirname(draft.file); made && relativeInside(made, folder) !== undefined; folder = dirname(folder))
-      record.folders.push(folder);
-    // A folder on its way may be a link, which shows only now that the file exists.
-    record.files[realFile(draft.file)] = { isNew, traces: draft.traces };
-    return;
-  }
-  if (isNew && !draft.text.trim()) {
+function missingFolders(folder: string): string[] {
+  return existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
+}
+
+/** The record is written first, so that `--remove` also undoes a set-up that was killed. */
+function add(draft: Draft, record: SetupRecord): void {
+  const known = record.files[draft.file];
+  const entry = { isNew: known?.isNew ?? !draft.bytes, traces: draft.traces };
+  record.folders.push(...missingFolders(dirname(draft.file)));
+  writeRecord({ ...record, files: { ...record.files, [draft.file]: entry } });
+  saveDraft(draft);
+  // A folder on its way may be a link, which shows only now that the file exists.
+  record.files[realFile(draft.file)] = entry;
+}
+
+function remove(draft: Draft, record: SetupRecord): void {
+  if (record.files[draft.file]?.isNew && !draft.text.trim()) {
     refuseIfChanged(draft);
     rmSync(draft.file);
   } else saveDraft(draft);
@@ -84,6 +91,13 @@ function dropEmptyFolders(record: SetupRecord): void {
   for (const folder of record.folders.toSorted((a, b) => b.length - a.length))
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
   record.folders = record.folders.filter(existsSync);
+}
+
+/** Removes the temporary files and the empty folders that a killed set-up left behind. */
+export function cleanUpAfterKill(): void {
+  const record = readRecord();
+  for (const folder of [ownFolders().data, ...Object.keys(record.files).map(dirname)]) removeAbandonedFiles(folder);
+  dropEmptyFolders(record);
 }
 
 /** Gives the plan as it went: without the changes to a file that could not be written, and with a gap for that. */
@@ -100,15 +114,20 @@ export async function applyPlan(project: Project, plan: Plan, call: Call): Promi
     let { changes, gaps } = plan;
     for (const draft of plan.drafts) {
       try {
-        write(draft, plan.mode, record);
+        (plan.mode === 'remove' ? remove : add)(draft, record);
       } catch (error) {
         const failure = `${draft.file} could not be written (${messageOf(error)}). Make it writable and try again.`;
         gaps = [...gaps, { code: LEFT_ALONE, message: error instanceof LoreError ? error.message : failure }];
         changes = changes.filter(({ file }) => file !== draft.file);
       }
     }
-    if (plan.mode === 'remove') dropEmptyFolders(record);
-    writeRecord(record);
+    dropEmptyFolders(record);
+    try {
+      writeRecord(record);
+    } catch (error) {
+      if (!gaps.some(({ message }) => message === messageOf(error)))
+        gaps = [...gaps, { code: LEFT_ALONE, message: messageOf(error) }];
+    }
     return { ...plan, changes, gaps };
   });
 }

@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import { readStore } from '../discussions/store.ts';
 import type { ClientName } from './client-names.ts';
 import { type Client, isInstalled, knownClients } from './clients.ts';
-import { applyPlan, LEFT_ALONE, type Plan, planSetup } from './plan.ts';
+import { applyPlan, cleanUpAfterKill, LEFT_ALONE, type Plan, planSetup } from './plan.ts';
 import { type Change, renderChanges } from './render.ts';
 import type { Wishes } from './step.ts';
 
@@ -82,7 +82,10 @@ async function offerSync(project: Project, asks: boolean, call: Call): Promise<P
 
 export async function setUp(project: Project, request: SetupRequest, call: Call): Promise<SetupResult> {
   const { client: named, yes, dryRun, remove = false, approval } = request;
-  if (!dryRun) refuseIfReadOnly(project, call, 'Setting up clients');
+  if (!dryRun) {
+    refuseIfReadOnly(project, call, 'Setting up clients');
+    cleanUpAfterKill();
+  }
   const clients = knownClients().filter((client) =>
     named?.length ? named.includes(client.name) : remove || isInstalled(client),
   );

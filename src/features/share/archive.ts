@@ -53,6 +53,7 @@ export function writeArchive(file: string, archive: Archive, { ownerOnly }: { ow
     mkdirSync(dirname(file), { recursive: true });
     writeFileDurably(file, bytes, ownerOnly ? { mode: 0o600 } : {});
   } catch (cause) {
+    if (cause instanceof LoreError) throw cause;
     throw new LoreError('refused', `${file} could not be written (${messageOf(cause)}). Name another place.`, {
       cause,
     });

@@ -1,6 +1,7 @@
 // How `codelore ui` finds a running server and gets into it: both can read the owner-only data folder.
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFileDurably } from '../../platform/files/write.ts';
 import { digestOf, newToken } from '../../platform/secrets/tokens.ts';
 import { tryLock } from '../../platform/store/lock.ts';
 
@@ -11,7 +12,7 @@ export function announceServer(folder: string, url: string): () => void {
   const release = tryLock(join(folder, 'server.lock'));
   if (!release) return () => {};
   rmSync(join(folder, 'links'), { recursive: true, force: true });
-  writeFileSync(join(folder, 'address'), url, { mode: 0o600 });
+  writeFileDurably(join(folder, 'address'), url, { mode: 0o600 });
   return release;
 }
 

@@ -103,8 +103,17 @@ function flushFolder(folder: string): void {
 
 /** The error for a file that could not be written and still has its old content. */
 export function writeFailure(file: string, cause: unknown): LoreError {
-  const reason = CAUSES[systemCode(cause) ?? ''] ?? `${messageOf(cause)}. Correct that and try again.`;
+  const reason =
+    CAUSES[systemCode(cause) ?? ''] ??
+    `${messageOf(cause)}. ${isOutOfSpace(cause) ? 'Free some space' : 'Correct that'} and try again.`;
   return new LoreError('write-failed', `${file} could not be written, and was left as it was: ${reason}`, { cause });
+}
+
+/** Whether a system call or SQLite failed for lack of space. SQLite reports a quota or a size limit as an I/O error. */
+export function isOutOfSpace(error: unknown): boolean {
+  return (
+    /^(?:ENOSPC|EDQUOT|EFBIG)$/.test(systemCode(error) ?? '') || /disk is full|disk I\/O error/.test(messageOf(error))
+  );
 }
 
 /** Writes all of the content, or throws and leaves the old file whole. The folder must exist. */

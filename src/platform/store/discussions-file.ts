@@ -1,6 +1,7 @@
 // The SQLite file of synced discussions. It is user data: never deleted to repair it, and refused if it is newer.
 import { closeSync, openSync } from 'node:fs';
 import { LoreError, messageOf } from '../../core/errors.ts';
+import { isOutOfSpace, writeFailure } from '../files/write.ts';
 import { type Database, openDatabase, transaction } from './database.ts';
 
 /** Step N takes a file from format N to N + 1. A released step never changes. */
@@ -43,6 +44,7 @@ export function openDiscussionsFile(file: string): Database {
   } catch (cause) {
     database?.close();
     if (cause instanceof LoreError) throw cause;
+    if (isOutOfSpace(cause)) throw writeFailure(file, cause);
     const next = 'Restore it from a backup, or move it away and run `codelore sync`.';
     throw new LoreError('bad-data', `${file} cannot be opened: ${messageOf(cause)}. ${next}`, { cause });
   }

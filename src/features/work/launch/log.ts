@@ -1,9 +1,10 @@
 // The log of launches: a line of JSON when one starts, and again when it ends.
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '../../../core/parse-json.ts';
 import { ownFolders } from '../../../platform/config/folders.ts';
+import { appendLines } from '../../../platform/files/append.ts';
 import { writeFileDurably } from '../../../platform/files/write.ts';
 import { relativeInside } from '../../../platform/workspace/paths.ts';
 import { PROVIDER_NAMES } from './providers.ts';
@@ -27,7 +28,7 @@ const readLines = (): string[] => (existsSync(logFile()) ? readFileSync(logFile(
 
 export function logLaunch(launch: Launch): void {
   mkdirSync(ownFolders().data, { recursive: true, mode: 0o700 });
-  appendFileSync(logFile(), `\n${JSON.stringify(launch)}`, { mode: 0o600 });
+  appendLines(logFile(), JSON.stringify(launch));
 }
 
 /** The latest first. */
