@@ -74,7 +74,20 @@ export function qualifiedName(definitions: readonly Definition[], definition: De
   return [...outer.reverse(), definition].map(({ owner, name }) => (owner ? `${owner}.${name}` : name)).join('.');
 }
 
+/** A field that a method defines by assigning it belongs to the type, but its lines are the method's. */
+export function isDefinedInMethod(definitions: readonly Definition[], field: Definition): boolean {
+  return (
+    field.kind === 'field' &&
+    definitions.some(
+      ({ kind, parent, line, endLine }) =>
+        parent === field.parent && kind === 'method' && line <= field.line && field.line <= endLine,
+    )
+  );
+}
+
 /** Definitions are in source order, so the last one that holds the line is the innermost. */
 export function definitionAt(definitions: readonly Definition[], line: number): Definition | undefined {
-  return definitions.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+  return definitions.findLast(
+    (one) => one.startLine <= line && line <= one.endLine && !isDefinedInMethod(definitions, one),
+  );
 }

@@ -40,6 +40,8 @@ export const OP = {
   freeType: 25,
   /** Stands for what a place expects until the whole file is read. */
   expected: 26,
+  /** A field as a literal or a named argument spells it. Operand: the value that is being made, or the callee. */
+  key: 27,
 } as const;
 
 export type Op = (typeof OP)[keyof typeof OP];
@@ -70,8 +72,14 @@ export const moduleNamed = (specifier: string): Expression => make(OP.module, []
 /** A value of that type. `holds` are its type arguments, each as a value. */
 export const instance = (type: Expression, ...holds: Expression[]): Expression => make(OP.instance, [type, ...holds]);
 
+export const typeVariable = (name: string, bound?: Expression): Expression =>
+  make(OP.typeVariable, bound ? [bound] : [], name);
+
 /** What indexing, iterating or unwrapping gives. */
 export const element = (of: Expression): Expression => make(OP.element, [of]);
+
+/** The first type argument of a library type that has several: a map's key, or a result's error. */
+export const firstTypeArgument = (of: Expression): Expression => make(OP.element, [of], 1);
 
 export const tuple = (items: readonly Expression[]): Expression => make(OP.tuple, items);
 
@@ -103,6 +111,15 @@ export const LAST_ARGUMENT = -1;
 /** The type that the callee expects of a callback that is written after the brackets. */
 export const lastArgumentOf = (callee: Expression): Expression => make(OP.argument, [callee], LAST_ARGUMENT);
 
+/** The type that the callee expects at that position. */
+export const argumentOf = (callee: Expression, index: number): Expression => make(OP.argument, [callee], index);
+
+/** A function that takes any arguments and gives that value, such as one that a library makes. */
+export const returning = (result: Expression): Expression => make(OP.function, [result, UNKNOWN], 1);
+
+/** Gives the field that a literal of that type sets under the name, without recording a use of it. */
+export const keyIn = (type: Expression, name: string): Expression => make(OP.key, [type], name);
+
 /** An object literal or a structural type. A property with an empty name spreads its value into the object. */
 export const object = (properties: readonly (readonly [string, Expression])[]): Expression =>
   make(
@@ -112,9 +129,6 @@ export const object = (properties: readonly (readonly [string, Expression])[]): 
 
 /** Gives the result, without recording a call: for what a language calls behind the scenes. */
 export const resultOf = (callee: Expression): Expression => make(OP.call, [callee]);
-
-/** A function without parameters that gives the result. */
-export const returning = (result: Expression): Expression => make(OP.function, [result]);
 
 /** Gives the member, without recording a use of it. */
 export const memberOf = (of: Expression, name: string): Expression => make(OP.member, [of], name);

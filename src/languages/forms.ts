@@ -40,6 +40,36 @@ export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 export const allBranches = (text: string): string =>
   text.replace(/^[ \t]{0,80}#(?:if|else|elif|elseif|endif)\b.*/gm, blank);
 
+/** What must stand between a branch and the next, so that both can be read one after the other. */
+function separatorAfter(branch: string): string {
+  const code = branch.replace(/\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|^\s*#.*/gm, ' ').trim();
+  const unclosed = code.split('{').length - code.split('}').length;
+  if (unclosed > 0) return '}'.repeat(unclosed);
+  return /[\w)\]]$/.test(code) && !/^(?:\}\s*)?(?:if|else|while|for)\b/.test(code) ? ',' : '';
+}
+
+/**
+ * For `secondRepair`: keeps all branches of each `#if`, though they may split a statement. Where each opens a block, as
+ * two heads of one `if` do, the `#else` closes the first.
+ */
+export function joinedBranches(text: string): string {
+  const open: { branch: string; isDisabled: boolean }[] = [];
+  let continues = false;
+  const lines = text.split('\n').map((line) => {
+    const [, directive, disabled] = (!continues && /^\s*#\s*(if|el|endif)(\s+0\b)?/.exec(line)) || [];
+    const isHidden = continues || !!directive || !!open.at(-1)?.isDisabled;
+    continues = (continues || !!directive) && /\\\r?$/.test(line);
+    const ended = directive && directive !== 'if' ? open.pop() : undefined;
+    if (directive && directive !== 'endif')
+      open.push({ branch: '', isDisabled: !!disabled || !!open.at(-1)?.isDisabled });
+    const current = open.at(-1);
+    if (current && !isHidden) current.branch += `${line}\n`;
+    const separator = directive === 'el' && ended ? separatorAfter(ended.branch).slice(0, line.length) : '';
+    return isHidden ? separator + blank(line.slice(separator.length)) : line;
+  });
+  return lines.join('\n');
+}
+
 /** For `lastResort`: keeps the first branch of each `#if`, since branches need not each be whole. */
 export function firstBranches(text: string): string {
   const open: ('kept' | 'dropped' | 'waiting')[] = [];

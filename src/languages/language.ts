@@ -31,6 +31,8 @@ export interface Grammar extends Meaning {
   unoptimised?: boolean;
   /** Works round what the grammar gets wrong in valid code. Used if a first parse fails; offsets and lines must stay. */
   repair?: (text: string) => string;
+  /** As `repair`, and used if the repaired text fails too. */
+  secondRepair?: (text: string) => string;
   /** As `repair`, but for the first parse: where failing is common and slow, or the grammar misreads without failing. */
   prepare?: (text: string) => string;
   /** As `repair`, but it drops code. Used only if nothing else parses and this does; the file then counts as partly read. */
@@ -96,14 +98,41 @@ export interface Linking {
   structural?: boolean;
   /** Functions of one name differ by their parameters. Gives the outside types that an outside type can be passed as. */
   overloads?: Record<string, readonly string[]>;
+  /** An argument is converted by a constructor of the parameter's type, if one takes it. */
+  convertsByConstructor?: boolean;
+  /** The method that runs when an object is called. */
+  callOperator?: string;
+  /** Whether code in the file `from` can name a `private` member of the file `owner`. */
+  seesPrivate?: (from: string, owner: string) => boolean;
+  /** The names of a field's getter and setter, a getter's first; and the fields that a method may be an accessor of. */
+  accessors?: {
+    namesOf: (field: string) => string[];
+    fieldsOf: (method: string) => string[];
+    readsGettersAsProperties?: boolean;
+  };
+  /** Matches a class that a compiler makes of a file's top-level definitions. It stands for its namespace. */
+  fileClass?: RegExp;
+  /**
+   * A member that a value lacks is looked up on what it points at. That is what its `method` gives, or the type
+   * argument of a library's type other than the `collections`.
+   */
+  dereference?: { method: string; collections?: RegExp };
+  /** A trait of the project can add methods to a library's types. */
+  traitsExtendLibraries?: boolean;
   /** The files in which a file's providers may be, the nearest first. */
   providers?: (path: string) => string[];
   /** What members of outside collections give: an element, the like collection, or a named outside type. */
   library?: {
     element?: readonly string[];
     same?: readonly string[];
+    /** These give a collection of what their callback gives. */
+    mapping?: readonly string[];
     wrappers?: readonly string[];
     results?: Record<string, string>;
+    /** A library's function gives one of the library's types, unless its arguments hold one of the project's. */
+    returnsOwnTypes?: boolean;
+    /** Types to which nothing converts. */
+    opaque?: readonly string[];
     /** Functions are capitalised too, so a capital does not tell a type. */
     capitalised?: boolean;
   };

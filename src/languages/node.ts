@@ -61,6 +61,16 @@ export class Node {
       .startsWith(text);
   }
 
+  /** The documentation comment that ends just before the node, or an empty string. */
+  get docComment(): string {
+    const isAfterComment = this.source
+      .slice(Math.max(0, this.start - 80), this.start)
+      .trimEnd()
+      .endsWith('*/');
+    const comment = isAfterComment ? this.source.slice(this.source.lastIndexOf('/*', this.start), this.start) : '';
+    return comment.startsWith('/**') ? comment : '';
+  }
+
   get first(): Node | undefined {
     return this.children[0];
   }

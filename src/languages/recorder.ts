@@ -26,6 +26,14 @@ export const TRAIT = {
   singleton: 1024,
   /** A member that can also be named as if it stood beside its type, as those of C's enums can. */
   unscoped: 2048,
+  /** A field that is never declared, only assigned, as in `self.disk = Disk()`. */
+  assigned: 4096,
+  /** A field for which a compiler generates a getter and a setter; see `Linking.accessors`. */
+  accessors: 8192,
+  /** Written in the `#else` of a condition, so that it replaces an earlier definition and does not overload it. */
+  alternative: 16384,
+  /** A member that only nearby code can name; see `Linking.seesPrivate`. */
+  private: 32768,
 } as const;
 
 export interface Details {
@@ -48,6 +56,8 @@ export interface Details {
   /** Qualifies its name, where the name is not itself the owner's. */
   ownerName?: string;
   typeParameters?: readonly TypeParameter[];
+  /** The types of a function's parameters, spelled alike in each of its declarations. It tells overloads apart. */
+  signature?: string;
   /** Its name is not put in scope, as with a method of an object literal. */
   unbound?: boolean;
   traits?: readonly (keyof typeof TRAIT | false | undefined)[];
@@ -56,6 +66,8 @@ export interface Details {
 export interface TypeParameter {
   name: Node | undefined;
   bound?: Expression;
+  /** It is declared elsewhere, as a Python `TypeVar` is, so only its position is recorded. */
+  declaredElsewhere?: boolean;
 }
 
 export interface Parameter {
@@ -94,14 +106,23 @@ export interface Recorder {
   /** As `name`, for languages in which a variable cannot hide a function. */
   functionName(node: Node | undefined): Expression;
   /** What `functionName` gives, without recording a use. */
-  lookUp(node: Node): Expression;
+  lookUp(node: Node, text?: string): Expression;
   /** As `name`, where only a type can stand. */
   typeName(node: Node | undefined): Expression;
   /** Whether a variable of that name is in scope, by what has been read so far. */
   isVariable(node: Node): boolean;
   member(of: Expression, name: Node | undefined, text?: string, otherwise?: Expression): Expression;
+  /**
+   * A use of a field as the key of a literal, or as the name of an argument. `of` is the value that is being made, or
+   * the callee. `value` is what the field is given.
+   */
+  key(of: Expression, name: Node | undefined, value?: Expression, text?: string): Expression;
+  /** The member, which is a use made by `member`, is given the value. If that is a function, it can be called there. */
+  stores(member: Expression, value: Expression): void;
   /** A use of a known value under the node's name, as in `super(...)`. */
   use(node: Node | undefined, value: Expression, text?: string): Expression;
+  /** A use of the value where no name is written, as of an operator's function. It stands on the node's place. */
+  implied(at: Node | undefined, value: Expression, name: string): Expression;
   /** Calling a type constructs it. Pass the arguments if overloads, generics or callbacks' types depend on them. */
   call(callee: Expression, args?: readonly Node[]): Expression;
   /** An instance of the enclosing type, that type itself, and an instance of its bases. */
@@ -138,8 +159,13 @@ export interface Recorder {
     value: Expression,
     how?: { text?: string; after?: Node; declared?: boolean; assigned?: boolean; function?: boolean; in?: Node },
   ): void;
-  /** An assignment to a field of the enclosing type, as in `self.disk = Disk()`. */
-  field(name: Node | undefined, value: Expression, text?: string): void;
+  /**
+   * An assignment to a field of the enclosing type, as in `self.disk = Disk()`. It defines the field, unless the type
+   * declares it. `declared`: the value is its stated type. `span`: the whole assignment.
+   */
+  field(name: Node | undefined, value: Expression, how?: { text?: string; declared?: boolean; span?: Node }): void;
+  /** A member of the type around the node that is no definition of its own, such as a position in a tuple struct. */
+  unnamedField(node: Node, name: string, value: Expression): void;
   /** Uses below the node count as imports. */
   import(node: Node, value: Expression, how?: Import): void;
   export(name: string, value: Expression): void;

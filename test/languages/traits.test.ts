@@ -17,14 +17,20 @@ test.each([
   [
     'a.kt',
     'import a.B\n\n/** Doc. */\nclass A {\n  @Test\n  fun `adds tax`() {}\n  private val b: Int\n    get() = 1\n}\nprivate fun main() {}\n',
-    ['A 3-9 exported', 'adds tax 5-6 exported hooked test', 'b 7-8', 'main 10-10 hooked local', 'entry point'],
+    [
+      'A 3-9 exported',
+      'adds tax 5-6 exported hooked test',
+      'b 7-8 accessors',
+      'main 10-10 hooked local',
+      'entry point',
+    ],
   ],
   [
     'a.c',
     '#define A 1\n\n/* Doc. */\nstatic int\nf(void) {\n}\nint g(void);\nint main(void) {}\n',
     ['A 1-1 local', 'f 3-6 local', 'g 7-7 exported prototype', 'main 8-8 exported hooked', 'entry point'],
   ],
-  ['b.c', 'void f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\n', ['f 1-8 exported', 'not-parsed']],
+  ['b.c', 'void f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\n', ['f 1-8 exported']],
   [
     'a.cc',
     '// Doc.\ntemplate <class T>\nclass A {\n  void f() {}\n public:\n  A();\n  ~A() {}\n};\nTEST_F(A, B) {\n}\nTEST_CASE("adds tax") {\n}\n',

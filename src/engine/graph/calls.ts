@@ -7,8 +7,8 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { allMembers, supertypesOf } from './hierarchy.ts';
 import { deeper, isSpent, newBudget } from './lookup-budget.ts';
-import { contents, isVariable, moduleMember, partOf, underlying } from './members.ts';
-import { chooseOverloads, takesLabels } from './overloads.ts';
+import { contents, isVariable, membersOf, moduleMember, partOf, underlying } from './members.ts';
+import { areAlternatives, chooseOverloads, takesLabels, takesOperands } from './overloads.ts';
 import { childrenOf, type Sym } from './symbol.ts';
 import {
   type Foreign,
@@ -24,6 +24,9 @@ import {
 
 const isSymbol = (value: Value): value is Value & { kind: 'symbol' } => value.kind === 'symbol';
 
+const isOperator = (value: Value): value is Value & { kind: 'symbol' } =>
+  isSymbol(value) && /^operator\W/.test(value.symbol.definition.name);
+
 function argumentsOf(graph: Graph, file: IndexedFile, call: number): Values[] {
   return graph
     .links(file)
@@ -36,6 +39,12 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
   const links = graph.links(file);
   const hasArguments = links.label(call) === 1;
   const { labels, extensions } = linkingOf(file);
+  // An operator is spelled for any operands, so a definition is meant only if it takes these.
+  if (hasArguments && links.op(links.operands(call)[0] ?? 0) === OP.union && values.every(isOperator)) {
+    const args = argumentsOf(graph, file, call);
+    const fitting = values.filter(({ symbol }) => takesOperands(graph, symbol, args));
+    return fitting.length > 0 ? chooseOverloads(graph, fitting, args.length, () => args) : outside();
+  }
   if (values.length < (labels ? 1 : 2) || !hasArguments || !values.every(isSymbol)) return values;
   const args = links.operands(call).slice(1);
   const given = args.map((expressionId) =>
@@ -47,7 +56,11 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
     extensions === 'static' &&
     fitting.every(({ symbol, extended }) => !extended && declarationOf(graph, symbol).receiver);
   const skipped = Number(passesReceiver);
-  return chooseOverloads(graph, fitting, args.length - skipped, () => argumentsOf(graph, file, call).slice(skipped));
+  const chosen = chooseOverloads(graph, fitting, args.length - skipped, () =>
+    argumentsOf(graph, file, call).slice(skipped),
+  );
+  // Of definitions for several platforms or programs, a file that has one of its own means that one.
+  return areAlternatives(graph, chosen) ? prefer(chosen, ({ symbol }) => symbol.file === file) : chosen;
 }
 
 /** A type that is only a type gives way to a value of the same name, and a field to a method. */
@@ -62,13 +75,24 @@ function callable(graph: Graph, values: Values): Values {
   return prefer(methods, (value) => !isSymbol(value) || !hasTrait(graph, value.symbol, 'singleton'));
 }
 
+/** Calling an object runs its call operator, such as Kotlin's `invoke`. */
+export function callOperatorsOf(graph: Graph, file: IndexedFile, callees: Values): Values {
+  const { callOperator } = linkingOf(file);
+  if (!callOperator) return NONE;
+  const objects = contents(
+    graph,
+    callees.filter((callee) => !isSymbol(callee) || !callee.isAccessor),
+  ).filter((value) => value.kind === 'instance' && value.origin !== 'super');
+  return membersOf(graph, objects, callOperator).filter(isSymbol);
+}
+
 export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values {
   const values = graph.evaluate(file, graph.links(file).operands(call)[0]);
   return choose(graph, file, call, callable(graph, values));
 }
 
 /** The type's own, or else those that it inherits where the language lets it. */
-function constructorsOf(graph: Graph, type: Sym): Sym[] {
+export function constructorsOf(graph: Graph, type: Sym): Sym[] {
   const { overloads, openTypes } = linkingOf(type.file);
   for (const holder of overloads ? [type] : [type, ...supertypesOf(graph, type)]) {
     const members = openTypes || overloads ? allMembers(graph, holder) : childrenOf(holder);
@@ -102,12 +126,25 @@ export function signaturesOf(graph: Graph, values: Values, budget = newBudget())
   });
 }
 
-function libraryResult(file: IndexedFile, { name, holds, isMember }: Foreign): Values {
-  const { element, same, results, capitalised } = linkingOf(file).library ?? {};
+const isAllOutside = (values: Values): boolean =>
+  values.length > 0 && values.every((value) => value.kind === 'foreign' && value.holds.every(isAllOutside));
+
+function libraryResult(graph: Graph, file: IndexedFile, call: number, callee: Foreign): Values {
+  const { name, holds, isMember } = callee;
+  const { element, same, mapping, results, capitalised, returnsOwnTypes } = linkingOf(file).library ?? {};
   const held = holds.at(-1);
+  const result = results && Object.hasOwn(results, name) ? results[name] : undefined;
   if (isMember && held && element?.includes(name)) return held;
-  if (isMember && held && same?.includes(name)) return [{ kind: 'foreign', name: '', holds }];
-  if (results && Object.hasOwn(results, name)) return outside(results[name]);
+  if (isMember && held && same?.includes(name)) return [{ kind: 'foreign', name: result ?? '', holds }];
+  if (isMember && mapping?.includes(name)) {
+    const callbacks = signaturesOf(graph, argumentsOf(graph, file, call)[0] ?? NONE);
+    const mapped = through(callbacks, (callback) => (callback.kind === 'shape' ? partOf(graph, callback, 0) : NONE));
+    return [{ kind: 'foreign', name: '', holds: [contents(graph, mapped)] }];
+  }
+  if (result !== undefined) return outside(result);
+  // A library can only give back a type of the project's if it was handed one.
+  if (returnsOwnTypes && [...holds, ...argumentsOf(graph, file, call)].every(isAllOutside))
+    return [{ kind: 'foreign', name: '', holds: [], isClosed: true }];
   if (capitalised) return NONE;
   // By every language's custom such a name is a type's, and its instance is from outside too.
   return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name) : NONE;
@@ -130,15 +167,17 @@ function inferred(graph: Graph, signature: Shape, result: Values, args: () => Va
 }
 
 export function resultOf(graph: Graph, file: IndexedFile, call: number): Values {
-  const callees = calleesOf(graph, file, call);
+  const written = calleesOf(graph, file, call);
+  const operators = callOperatorsOf(graph, file, written);
+  const callees = operators.length > 0 ? operators : written;
   // An alias of a class or of an outside function is called like the thing itself.
   const opened = through(callees, (value) =>
-    isSymbol(value) && isVariable(value.symbol) && !hasTrait(graph, value.symbol, 'getter')
+    isSymbol(value) && isVariable(value.symbol) && !value.isAccessor && !hasTrait(graph, value.symbol, 'getter')
       ? contents(graph, [value])
       : [value],
   );
   return through(opened, (value) => {
-    if (value.kind === 'foreign') return libraryResult(file, value);
+    if (value.kind === 'foreign') return libraryResult(graph, file, call, value);
     if (isSymbol(value) && isType(value.symbol.definition.kind))
       return [{ kind: 'instance', symbol: value.symbol, holds: [], origin: 'exact' }];
     if (isSymbol(value) && isVariable(value.symbol)) return contents(graph, [value]);
@@ -167,6 +206,11 @@ export function parameterOf(graph: Graph, values: Values, index: number): Values
     // A collection hands its elements to a callback.
     if (value.kind === 'foreign')
       return index === 0 ? (value.holds[value.isMember ? value.holds.length - 1 : 0] ?? NONE) : NONE;
+    // A function may be declared by a library's type that names its parameter, as in `const Row: FC<RowProps>`.
+    const [stated] = isSymbol(value)
+      ? graph.evaluate(value.symbol.file, declarationOf(graph, value.symbol).value)
+      : NONE;
+    if (stated?.kind === 'foreign' && !stated.isMember) return parameterOf(graph, [stated], index);
     return through(signaturesOf(graph, [value]), (signature) => {
       if (signature.kind !== 'shape') return NONE;
       const links = graph.links(signature.file);

@@ -1,4 +1,5 @@
 // The edges into and out of a symbol.
+
 import { isData, isType } from '../../core/definitions.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -7,7 +8,8 @@ import { filesUsing, type Graph, hasTrait, linkingOf, symbolsNamed } from './gra
 import { mayBe } from './guesses.ts';
 import { containerOf, isSubtype, overridersOf, overrides, subtypesOf } from './hierarchy.ts';
 import { definitionsOf, partsOf } from './namespaces.ts';
-import { type Certainty, type Resolution, resolveSite } from './sites.ts';
+import { accessorNames, holdersOf, inheritedFields } from './other-names.ts';
+import { type Certainty, type Resolution, resolveSite, type Target } from './sites.ts';
 import { isWithin, type Place, type Sym, symbolsIn } from './symbol.ts';
 import type { Instance } from './value.ts';
 
@@ -43,6 +45,15 @@ function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty:
   };
 }
 
+function targetEdge(graph: Graph, file: IndexedFile, site: Site, { symbol, certainty, isAccessor }: Target): Edge {
+  const edge = edgeAt(graph, file, site, symbol, certainty);
+  return isAccessor ? { ...edge, kind: 'call' } : edge;
+}
+
+/** The assignment that defines a field is no use of it. */
+const isDefinedAt = (graph: Graph, field: Sym, file: IndexedFile, site: Site): boolean =>
+  field.file === file && site.from === field.index && hasTrait(graph, field, 'assigned');
+
 function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | undefined): boolean {
   if (!receiver || !overrides(graph, member, declared)) return false;
   const type = containerOf(graph, member);
@@ -53,7 +64,10 @@ function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | u
 export function namesOf(graph: Graph, symbol: Sym): Set<string> {
   const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
   const symbols = type ? [symbol, type, ...subtypesOf(graph, type)] : [symbol];
-  const names = new Set([...symbols.map(({ definition }) => definition.name), ...(type ? ['super'] : [])]);
+  const names = new Set([
+    ...symbols.map(({ definition }) => definition.name),
+    ...(type ? ['super'] : accessorNames(graph, symbol)),
+  ]);
   const isOurs = (file: IndexedFile, expressionId: number): boolean =>
     graph.evaluate(file, expressionId).some((value) => {
       if (value.kind === 'module') return symbols.some((own) => value.module.files?.includes(own.file.path));
@@ -78,23 +92,33 @@ export function edgesInto(
   symbol: Sym,
   choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
 ): Edge[] {
-  const parts = isType(symbol.definition.kind) ? partsOf(graph, symbol) : [symbol, ...definitionsOf(graph, symbol)];
+  const parts = isType(symbol.definition.kind)
+    ? partsOf(graph, symbol)
+    : [symbol, ...definitionsOf(graph, symbol), ...inheritedFields(graph, symbol)];
+  const names = namesOf(graph, symbol);
+  const holders = holdersOf(graph, symbol, names);
   const edgeOf = (file: IndexedFile, site: Site, { targets, unresolvedOn }: Resolution): Edge | undefined => {
     const direct = targets.find((target) => parts.includes(target.symbol));
-    if (direct) return edgeAt(graph, file, site, symbol, direct.certainty);
+    if (direct) return targetEdge(graph, file, site, { ...direct, symbol });
     const declared = targets.find((target) =>
       parts.some((part) => mayRun(graph, part, target.symbol, target.receiver)),
     );
     if (declared) return edgeAt(graph, file, site, symbol, 'possible', declared.symbol);
+    const holder = site.kind === SITE.call ? holders.get(site.name) : undefined;
+    const field = targets.find((target) => holder?.fields.includes(target.symbol));
+    if (field) return edgeAt(graph, file, site, symbol, 'possible', field.symbol);
+    if (holder?.escapes && unresolvedOn?.every(({ kind }) => kind !== 'instance'))
+      return edgeAt(graph, file, site, symbol, 'possible');
     const isGuess =
       unresolvedOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unresolvedOn);
     return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
   };
-  return [...namesOf(graph, symbol)].flatMap((name) =>
+  return [...new Set([...names, ...holders.keys()])].flatMap((name) =>
     choose(filesUsing(graph, name)).flatMap((file) =>
       graph
         .links(file)
         .sites(name)
+        .filter((site) => (site.kind === SITE.call || names.has(name)) && !isDefinedAt(graph, symbol, file, site))
         .flatMap((site) => edgeOf(file, site, resolveSite(graph, file, site)) ?? []),
     ),
   );
@@ -102,7 +126,9 @@ export function edgesInto(
 
 function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: boolean): Edge[] {
   const { targets, unresolvedOn } = resolveSite(graph, file, site);
-  const direct = targets.map(({ symbol, certainty }) => edgeAt(graph, file, site, symbol, certainty));
+  const direct = targets
+    .filter(({ symbol }) => !isDefinedAt(graph, symbol, file, site))
+    .map((target) => targetEdge(graph, file, site, target));
   if (!withPossible) return direct;
   const overriding = targets.flatMap(({ symbol, receiver }) => {
     const members = receiver && !isData(symbol.definition.kind) ? overridersOf(graph, symbol) : [];

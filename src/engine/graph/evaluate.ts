@@ -8,6 +8,8 @@ import { argumentOf, parameterOf, resultOf, signaturesOf } from './calls.ts';
 import { withExtensions } from './extensions.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, typeOf } from './hierarchy.ts';
+import { withIndirectMembers } from './indirect-members.ts';
+import { fieldsSetBy } from './keys.ts';
 import { deeper, isSpent, newBudget } from './lookup-budget.ts';
 import { contents, membersOf, partOf, underlying } from './members.ts';
 import { freeName, providerNamed } from './names.ts';
@@ -42,6 +44,7 @@ function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Value
 /** `index` picks one of a tuple, or one of several results. */
 function elementOf(graph: Graph, values: Values, index: number | undefined, budget = newBudget()): Values {
   return through(contents(graph, values), (value) => {
+    if (value.kind === 'foreign' && value.isClosed) return [{ ...value, name: '', isMember: false }];
     if (value.kind === 'foreign') return value.isMember ? NONE : (value.holds.at(-1) ?? NONE);
     if (value.kind === 'shape')
       return graph.links(value.file).op(value.expressionId) === OP.tuple ? partOf(graph, value, index ?? 0) : NONE;
@@ -85,11 +88,14 @@ function compute(graph: Graph, file: IndexedFile, expressionId: number): Values 
     }
     case OP.member: {
       const [holders, name] = [first(), links.name(expressionId)];
-      const members = wholeTypes(graph, file, membersOf(graph, holders, name));
+      const own = wholeTypes(graph, file, membersOf(graph, holders, name));
+      const members = withIndirectMembers(graph, file, holders, name, own);
       if (linkingOf(file).extensions) return withExtensions(graph, file, holders, name, members);
       const otherwise = operands[1] && !members.some(isOurs) ? graph.evaluate(file, operands[1]) : NONE;
       return otherwise.some(isOurs) ? otherwise : members;
     }
+    case OP.key:
+      return fieldsSetBy(graph, first(), links.name(expressionId));
     case OP.property:
       return first();
     case OP.either: {
@@ -102,8 +108,14 @@ function compute(graph: Graph, file: IndexedFile, expressionId: number): Values 
     case OP.instance:
       return instanceOf(graph, file, first(), held(operands.slice(1)));
     case OP.element:
+      return links.label(expressionId) === 0
+        ? elementOf(graph, first(), undefined)
+        : through(
+            contents(graph, first()),
+            (value) => (value.kind === 'foreign' && value.holds[1] && value.holds[0]) || NONE,
+          );
     case OP.item:
-      return elementOf(graph, first(), op === OP.item ? links.label(expressionId) : undefined);
+      return elementOf(graph, first(), links.label(expressionId));
     case OP.union:
     case OP.guess: {
       const any = distinct(operands.flatMap((operand) => graph.evaluate(file, operand)));
@@ -132,15 +144,18 @@ function compute(graph: Graph, file: IndexedFile, expressionId: number): Values 
     case OP.super: {
       const holder = symbolsIn(file)[links.label(expressionId)];
       const symbol = holder && typeOf(graph, holder);
-      // An extension of a type from outside.
+      if (!holder || (!symbol && op !== OP.self)) return NONE;
+      // An `impl` block may state the type's arguments, with bounds that the type's own declaration lacks.
+      const { owner, value } = declarationOf(graph, holder);
+      const stated = op === OP.self && holder.definition.kind === 'impl' ? graph.evaluate(file, value) : NONE;
+      // It extends a library's type.
       if (!symbol)
-        return holder && op === OP.self
-          ? graph
-              .evaluate(file, declarationOf(graph, holder).owner)
-              .filter((value) => !isOurs(value) || value.kind === 'variable')
-          : NONE;
+        return stated.length > 0
+          ? stated
+          : graph.evaluate(file, owner).filter((type) => !isOurs(type) || type.kind === 'variable');
       if (op === OP.super) return [{ kind: 'instance', symbol, holds: [], origin: 'super' }];
-      return op === OP.self ? [{ kind: 'instance', symbol, holds: [], origin: 'self' }] : named([symbol]);
+      const holds = stated[0]?.kind === 'instance' ? stated[0].holds : [];
+      return op === OP.self ? [{ kind: 'instance', symbol, holds, origin: 'self' }] : named([symbol]);
     }
     default:
       return NONE;

@@ -1,5 +1,7 @@
 // Whether a member that the linker could not find on a value may still be a given definition.
+
 import { isType } from '../../core/definitions.ts';
+import { OP } from '../../languages/expression.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
@@ -42,6 +44,8 @@ export function mayBe(graph: Graph, member: Sym, file: IndexedFile, site: Site, 
   const { kind } = member.definition;
   if ((kind !== 'method' && kind !== 'field') || !canSee(graph, file, member)) return false;
   const links = graph.links(file);
+  // A key of an object whose type is unknown defines a method of its own, if anything.
+  if (kind === 'method' && links.op(site.expressionId) === OP.key) return false;
   const countsArguments = site.kind === SITE.call && links.label(site.expressionId) === 1;
   if (countsArguments && !takes(graph, member, links.operands(site.expressionId).length - 1)) return false;
   const known = receivers.flatMap((value) => {

@@ -56,13 +56,21 @@ function blocksOf(graph: Graph, type: Sym): readonly Sym[] {
 
 /** Members of that name that the type itself has, wherever they are written. */
 export function ownMembers(graph: Graph, type: Sym, name: string): readonly Sym[] {
-  const nests = isType(type.definition.kind) || type.definition.kind === 'module';
+  const { kind } = type.definition;
+  const nests = isType(kind) || kind === 'module';
   const nested = nests ? blocksOf(graph, type).flatMap((block) => childrenNamed(block, name)) : [];
   const isAttached = (member: Sym): boolean => {
     const owner = namesOwner(member, type) ? ownerOf(graph, member) : undefined;
     return !!owner && isSame(graph, owner, type);
   };
-  return [...nested.filter(({ definition }) => !definition.owner), ...symbolsNamed(graph, name).filter(isAttached)];
+  // A variant of an enum may have fields.
+  const fields =
+    kind === 'constant' ? childrenNamed(type, name).filter(({ definition }) => definition.kind === 'field') : [];
+  return [
+    ...fields,
+    ...nested.filter(({ definition }) => !definition.owner),
+    ...symbolsNamed(graph, name).filter(isAttached),
+  ];
 }
 
 /** All the members that the type itself has. */

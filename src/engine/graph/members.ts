@@ -7,15 +7,16 @@ import type { Module } from '../../languages/language.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { Links } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount } from './graph.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
 import { deeper, isSpent, type LookupBudget, newBudget } from './lookup-budget.ts';
-import { knownNamespaces, namespaceMembers } from './namespaces.ts';
+import { announcedBy, knownNamespaces, namespaceMembers } from './namespaces.ts';
 import type { Sym } from './symbol.ts';
 import {
   type Bindings,
   distinct,
   type Instance,
+  type Named,
   NONE,
   named,
   outside,
@@ -45,21 +46,17 @@ export function partOf(graph: Graph, { file, expressionId, bindings }: Shape, in
 
 /** Replaces each variable and property by what it holds. */
 export function contents(graph: Graph, values: Values, budget = newBudget()): Values {
+  const isGetter = ({ symbol, isAccessor }: Named): boolean => !!isAccessor || hasTrait(graph, symbol, 'getter');
   return through(
-    prefer(
-      values,
-      (value) =>
-        value.kind !== 'symbol' || value.symbol.definition.kind !== 'method' || hasTrait(graph, value.symbol, 'getter'),
-    ),
+    prefer(values, (value) => value.kind !== 'symbol' || value.symbol.definition.kind !== 'method' || isGetter(value)),
     (value) => {
-      if (value.kind !== 'symbol' || !(isVariable(value.symbol) || hasTrait(graph, value.symbol, 'getter')))
-        return [value];
-      const { symbol, bindings } = value;
+      if (value.kind !== 'symbol' || !(isVariable(value.symbol) || isGetter(value))) return [value];
+      const { symbol, bindings, assigned = NONE } = value;
       const stated = substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindings);
       const held = isVariable(symbol)
         ? stated
         : through(stated, (getter) => (getter.kind === 'shape' ? partOf(graph, getter, 0) : NONE));
-      return isSpent(budget) ? NONE : contents(graph, held, deeper(budget));
+      return isSpent(budget) ? NONE : contents(graph, distinct([...assigned, ...held]), deeper(budget));
     },
   );
 }
@@ -81,13 +78,13 @@ function exportNamed(graph: Graph, file: IndexedFile, name: string, seen: Set<In
   const own = expressionIds.get(name);
   if (own) return distinct(own.flatMap((expressionId) => graph.evaluate(file, expressionId)));
   for (const { expressionId } of name === 'default' ? [] : wildcards) {
-    for (const value of graph.evaluate(file, expressionId)) {
-      const [found] =
-        value.kind === 'module'
-          ? filesOf(graph, value.module).map((other) => exportNamed(graph, other, name, seen))
-          : [];
-      if (found) return found;
-    }
+    // A module may have one file for each configuration.
+    const found = graph.evaluate(file, expressionId).flatMap((value) => {
+      const [first] = value.kind === 'module' ? filesOf(graph, value.module) : [];
+      const exported = first && exportNamed(graph, first, name, seen);
+      return exported ? [exported] : [];
+    });
+    if (found.length > 0) return distinct(found.flat());
   }
   return undefined;
 }
@@ -101,6 +98,8 @@ export function moduleMember(graph: Graph, module: Module, name: string, from: I
   if (module.namespace !== undefined) {
     const symbols = namespaceMembers(graph, module.namespace, name, from);
     if (symbols.length > 0) return named(symbols);
+    if (linkingOf(from).fileClass?.test(name))
+      return [{ kind: 'module', module: { namespace: module.namespace }, from }];
     const namespace = module.namespace ? `${module.namespace}.${name}` : name;
     return knownNamespaces(graph, linkingOf(from).family).has(namespace)
       ? [{ kind: 'module', module: { namespace }, from }]
@@ -115,12 +114,19 @@ export function moduleMember(graph: Graph, module: Module, name: string, from: I
   return below ? [{ kind: 'module', module: below, from }] : exported;
 }
 
-/** Among overloads, a prototype gives way only to a definition with as many parameters. */
+/** Among overloads, a prototype gives way only to its own definition. */
 function withoutPrototypes(graph: Graph, members: readonly Sym[]): readonly Sym[] {
   const defined = prefer(members, (member) => !hasTrait(graph, member, 'prototype'));
   if (defined.length === members.length || !linkingOf((members[0] as Sym).file).overloads) return defined;
-  const counts = new Set(defined.map((member) => parameterCount(graph, member)));
-  return members.filter((member) => defined.includes(member) || !counts.has(parameterCount(graph, member)));
+  return members.filter((member) => defined.includes(member) || announcedBy(graph, member, defined).length === 0);
+}
+
+/** The field whose generated getter or setter has that name. */
+function accessedFields(graph: Graph, type: Sym, name: string): readonly Sym[] {
+  const names = linkingOf(type.file).accessors?.fieldsOf(name) ?? [];
+  return names
+    .flatMap((field) => ownMembers(graph, type, field))
+    .filter((field) => hasTrait(graph, field, 'accessors'));
 }
 
 /** `found` is empty if the type has no such member; `open` if a base from outside may have it. */
@@ -141,19 +147,22 @@ export function typeMember(
     withoutPrototypes(graph, skipsOwn ? [] : ownMembers(graph, symbol, name)),
     (member) => !separateStatics || hasTrait(graph, member, 'static') === !receiver,
   );
-  const own: Values = members.map((member) => ({ kind: 'symbol', symbol: member, receiver, bindings }));
   const fields = skipsOwn ? NONE : graph.evaluate(symbol.file, declarationOf(graph, symbol).fields);
-  const assigned =
-    own.length === 0 || members.every(isVariable)
-      ? through(substitute(fields, bindings), (shape) =>
-          shape.kind === 'shape' ? objectMember(graph, shape, name, budget) : NONE,
-        )
-      : NONE;
-  const here = [...own, ...assigned];
+  const assigned = members.every(isVariable)
+    ? through(substitute(fields, bindings), (shape) =>
+        shape.kind === 'shape' ? objectMember(graph, shape, name, budget) : NONE,
+      )
+    : NONE;
+  const isAccessor = members.length === 0 && !skipsOwn;
+  const own = (isAccessor ? accessedFields(graph, symbol, name) : members).map(
+    (member): Named => ({ kind: 'symbol', symbol: member, receiver, bindings, assigned, isAccessor }),
+  );
+  const here = own.length > 0 ? own : assigned;
   const hasOverloads =
     linkingOf(symbol.file).overloads &&
     members.some((member) => member.definition.kind === 'method' && !hasTrait(graph, member, 'getter'));
-  if ((here.length > 0 && !hasOverloads) || isSpent(budget)) return { found: here, open: false };
+  const isOnlyAssigned = members.length > 0 && members.every((member) => hasTrait(graph, member, 'assigned'));
+  if ((here.length > 0 && !hasOverloads && !isOnlyAssigned) || isSpent(budget)) return { found: here, open: false };
 
   let open = false;
   const inherited = [...basesOf(graph, symbol).map((base) => substitute(base, bindings)), underlying(graph, type)].map(
@@ -173,10 +182,11 @@ export function typeMember(
         return outer.found;
       }),
   );
-  return {
-    found: distinct([...here, ...nearest(graph, inherited, linkingOf(symbol.file).overloads !== undefined)]),
-    open,
-  };
+  const offered = nearest(graph, inherited, linkingOf(symbol.file).overloads !== undefined);
+  if (!isOnlyAssigned) return { found: distinct([...here, ...offered]), open };
+  // Assigning to a field that a base has makes no new field, though it may hold a narrower type.
+  const declared = offered.flatMap((base) => (base.kind === 'symbol' ? { ...base, assigned: here } : []));
+  return { found: declared.length > 0 ? declared : here, open: false };
 }
 
 /** Of what several bases offer, the first that no other one overrides. */
@@ -203,7 +213,13 @@ function objectMember(
   for (const property of links.operands(expressionId).reverse()) {
     const key = links.name(property);
     if (key !== name && key !== '') continue;
-    const value = substitute(graph.evaluate(file, links.operands(property)[0]), bindings);
+    const [given = 0] = links.operands(property);
+    // `{ port: options.port }` copies the field's value. The property is not that field.
+    const value = through(substitute(graph.evaluate(file, given), bindings), (one) =>
+      one.kind === 'symbol' && one.symbol.definition.kind === 'field' && links.op(given) !== OP.definition
+        ? contents(graph, [one], deeper(budget))
+        : [one],
+    );
     const found = key ? value : membersOf(graph, value, name, deeper(budget));
     if (key || found.some(({ kind }) => kind !== 'foreign')) return found;
   }
@@ -231,7 +247,9 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
       case 'foreign':
         // Null has no members, so what is known only as null has been given another value somewhere.
         if (value.name === NOTHING.label && !value.isMember) return NONE;
-        return [{ kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true }];
+        return [
+          { kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true, isClosed: value.isClosed },
+        ];
       case 'module': {
         const found = moduleMember(graph, value.module, name, value.from);
         if (found || value.module.namespace !== undefined) return found ?? outside(name);

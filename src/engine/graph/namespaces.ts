@@ -14,6 +14,7 @@ import {
   parameterCount,
   symbolsNamed,
 } from './graph.ts';
+import { withMacrosDecided } from './macros.ts';
 import type { Sym } from './symbol.ts';
 import { through, type Values } from './value.ts';
 
@@ -73,7 +74,7 @@ export function namespaceMembers(graph: Graph, namespace: string, name: string, 
     (symbol) => symbol.file === from || !hasTrait(graph, symbol, 'local'),
   );
   if (all.length < 2) return all;
-  const implemented = prefer(all, (symbol) => !hasTrait(graph, symbol, 'prototype'));
+  const implemented = prefer(withMacrosDecided(graph, all, from), (symbol) => !hasTrait(graph, symbol, 'prototype'));
   const defined = prefer(implemented, (symbol) => !overloads && hasTrait(graph, symbol, 'local'));
   const visible = prefer(defined, (symbol) => symbol.file === from || hasTrait(graph, symbol, 'exported'));
   if (overloads && visible.every(({ definition }) => definition.kind === 'function' || definition.kind === 'method'))
@@ -81,6 +82,15 @@ export function namespaceMembers(graph: Graph, namespace: string, name: string, 
   const own = prefer(visible, ({ file }) => file === from);
   const nearest = own.reduce((most, { file }) => Math.max(most, sharedFolders(file.path, from.path)), 0);
   return own.filter(({ file }) => sharedFolders(file.path, from.path) === nearest);
+}
+
+/** Among overloads, those that have the prototype's parameters. An alias may hide that, and then their number decides. */
+export function announcedBy(graph: Graph, prototype: Sym, defined: readonly Sym[]): readonly Sym[] {
+  const { signature } = declarationOf(graph, prototype);
+  return prefer(
+    defined.filter((symbol) => parameterCount(graph, symbol) === parameterCount(graph, prototype)),
+    (symbol) => declarationOf(graph, symbol).signature === signature,
+  );
 }
 
 /** The definitions that a prototype announces. */
@@ -96,8 +106,7 @@ export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
       (symbol.file === prototype.file || !(isLocal(symbol) || isLocal(prototype))) &&
       fullName(symbol) === fullName(prototype),
   );
-  const isAlike = (symbol: Sym): boolean => parameterCount(graph, symbol) === parameterCount(graph, prototype);
-  return overloads ? found.filter(isAlike) : found;
+  return overloads ? [...announcedBy(graph, prototype, found)] : found;
 }
 
 const partsNamed = memoizePerGraph((graph, name: string): ReadonlyMap<Sym, readonly Sym[]> => {

@@ -2,7 +2,7 @@
 import { prefer } from '../../core/prefer.ts';
 import { OP } from '../../languages/expression.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
-import { basesOf, containerOf, isSubtype, overrides, supertypesOf } from './hierarchy.ts';
+import { basesOf, containerOf, isSubtype, overrides, ownMembers, supertypesOf } from './hierarchy.ts';
 import type { Sym } from './symbol.ts';
 import type { Named, Value, Values } from './value.ts';
 
@@ -67,6 +67,27 @@ function signatureOf(graph: Graph, symbol: Sym): { parameters: number[]; require
   };
 }
 
+/** As `fitOf`, with the conversions that the callee's language makes for an argument. */
+function argumentFit(
+  graph: Graph,
+  callee: Sym,
+  given: Value | undefined,
+  wanted: Value | undefined,
+  passedAs: PassedAs,
+): number {
+  const { library, convertsByConstructor } = linkingOf(callee.file);
+  if (wanted?.kind === 'foreign' && library?.opaque?.includes(wanted.name))
+    return given?.kind === 'foreign' && given.name === wanted.name ? FIT.same : FIT.none;
+  const fit = fitOf(graph, given, wanted, passedAs);
+  if (fit !== FIT.none || !convertsByConstructor || wanted?.kind !== 'instance') return fit;
+  const converts = ownMembers(graph, wanted.symbol, wanted.symbol.definition.name).some((converter) => {
+    const [first] = signatureOf(graph, converter)?.parameters ?? [];
+    const [type] = graph.evaluate(converter.file, first);
+    return takes(graph, converter, 1) && fitOf(graph, given, type, passedAs) > FIT.any + 1;
+  });
+  return converts ? FIT.any + 1 : fit;
+}
+
 export function takes(graph: Graph, symbol: Sym, count: number): boolean {
   const signature = linkingOf(symbol.file).overloads && signatureOf(graph, symbol);
   if (!signature) return true;
@@ -78,6 +99,18 @@ export function takes(graph: Graph, symbol: Sym, count: number): boolean {
     return hasTrait(graph, other, 'prototype') || overrides(graph, symbol, other);
   };
   return symbolsNamed(graph, symbol.definition.name).some(statesDefaults);
+}
+
+/** A member's own type vouches for it. A free operator must be for the type of one of the operands. */
+export function takesOperands(graph: Graph, operator: Sym, operands: readonly Values[]): boolean {
+  const { parameters = [] } = signatureOf(graph, operator) ?? {};
+  const fits = operands.map(([given], index) => {
+    const [wanted] = graph.evaluate(operator.file, parameters[index]);
+    const fit = argumentFit(graph, operator, given, wanted, linkingOf(operator.file).overloads ?? {});
+    return { fit, isOwnType: wanted?.kind === 'instance' && fit >= FIT.near };
+  });
+  if (parameters.length !== operands.length || fits.some(({ fit }) => fit === FIT.none)) return false;
+  return containerOf(graph, operator) !== undefined || fits.some(({ isOwnType }) => isOwnType);
 }
 
 /** `given` has nothing for a closure after the brackets, which needs no label. */
@@ -119,7 +152,7 @@ export function chooseOverloads<Candidate extends Named>(
       graph.evaluate(symbol.file, parameters[Math.min(index, parameters.length - 1)])[0];
     const fits = given.map(([value], index) => {
       const passesArray = rest && value?.kind === 'foreign' && value.name === '[]';
-      return passesArray ? FIT.near : fitOf(graph, value, wanted(index), passedAs);
+      return passesArray ? FIT.near : argumentFit(graph, symbol, value, wanted(index), passedAs);
     });
     return { candidate, fit: fits.reduce((sum, fit) => sum + fit, rest ? -0.1 : 0) };
   });
@@ -128,4 +161,11 @@ export function chooseOverloads<Candidate extends Named>(
   // The same signature further up is the one that the first overrides.
   const nearestType = tied[0] && containerOf(graph, tied[0].symbol);
   return tied.filter(({ symbol }) => containerOf(graph, symbol) === nearestType);
+}
+
+/** Whether they are one function that is defined once for each platform or configuration, rather than overloads. */
+export function areAlternatives(graph: Graph, candidates: readonly Named[]): boolean {
+  const signatures = new Set(candidates.map(({ symbol }) => declarationOf(graph, symbol).signature));
+  const files = candidates.flatMap(({ symbol }) => (hasTrait(graph, symbol, 'alternative') ? [] : symbol.file));
+  return signatures.size === 1 && !signatures.has(undefined) && new Set(files).size === files.length;
 }

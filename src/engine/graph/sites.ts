@@ -1,16 +1,19 @@
 // What one use of a name refers to.
-import { isData, isType } from '../../core/definitions.ts';
+
+import { isData, isType, type Kind } from '../../core/definitions.ts';
+import { prefer } from '../../core/prefer.ts';
 import { OP } from '../../languages/expression.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { calleesOf, constructorsCalled } from './calls.ts';
+import { calleesOf, callOperatorsOf, constructorsCalled } from './calls.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, supertypesOf } from './hierarchy.ts';
 import { contents } from './members.ts';
 import { providerNamed } from './names.ts';
+import { areAlternatives } from './overloads.ts';
 import { preciseTargets } from './precise.ts';
-import type { Sym } from './symbol.ts';
-import { type Instance, named, through, type Values } from './value.ts';
+import { parentOf, type Sym } from './symbol.ts';
+import { guessed, type Instance, NONE, named, through, type Value, type Values } from './value.ts';
 
 export const CERTAINTIES = ['exact', 'likely', 'possible'] as const;
 
@@ -21,6 +24,8 @@ export interface Target {
   certainty: Certainty;
   /** What the member was looked up on. Absent if no subtype's member can run in its place. */
   receiver?: Instance;
+  /** It was reached under a generated name, such as that of a field's getter. */
+  isAccessor?: boolean;
 }
 
 export interface Resolution {
@@ -32,17 +37,31 @@ export interface Resolution {
 /** A name that may mean more definitions than this is a guess. */
 const MOST_LIKELY = 3;
 
+const isKind = (value: Value, kind: Kind): boolean => value.kind === 'symbol' && value.symbol.definition.kind === kind;
+
 function targetsIn(graph: Graph, values: Values): Target[] {
   const symbols = values.filter((value) => value.kind === 'symbol');
   const [first] = symbols;
+  // Each branch of a union type may declare the field.
+  const areOne =
+    symbols.length > 1 &&
+    (areAlternatives(graph, symbols) ||
+      symbols.every(
+        ({ symbol }) => symbol.definition.kind === 'field' && parentOf(symbol) === (first && parentOf(first.symbol)),
+      ));
   const areOverloads =
     first &&
     linkingOf(first.symbol.file).overloads &&
     symbols.every(({ symbol }) => containerOf(graph, symbol) === containerOf(graph, first.symbol));
   const doubt =
-    symbols.length > (areOverloads ? 1 : MOST_LIKELY) ? 'possible' : symbols.length > 1 ? 'likely' : undefined;
-  return symbols.map(({ symbol, guessed, receiver }) => ({
+    !areOne && symbols.length > (areOverloads ? 1 : MOST_LIKELY)
+      ? 'possible'
+      : symbols.length > 1
+        ? 'likely'
+        : undefined;
+  return symbols.map(({ symbol, guessed, receiver, isAccessor }) => ({
     symbol,
+    isAccessor,
     certainty: doubt ?? (guessed ? 'likely' : 'exact'),
     receiver: receiver?.origin === 'exact' || receiver?.origin === 'super' ? undefined : receiver,
   }));
@@ -64,15 +83,34 @@ function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Val
   });
 }
 
-function infer(graph: Graph, file: IndexedFile, { expressionId, kind }: Site): Resolution {
+/** The functions that run because a called variable or field holds them, or holds an object with a call operator. */
+function heldTargets(graph: Graph, file: IndexedFile, callees: Values): Target[] {
+  const held = through(callees, (callee) => {
+    if (callee.kind !== 'symbol' || !isData(callee.symbol.definition.kind)) return NONE;
+    const functions = contents(graph, [callee]).filter((value) => isKind(value, 'function') || isKind(value, 'method'));
+    return callee.symbol.definition.kind === 'constant' ? functions : guessed(functions);
+  });
+  return targetsIn(graph, [...held, ...callOperatorsOf(graph, file, callees)]);
+}
+
+/** Where a field and a method share a name, `disk.size` reads the field and `Disk::size` names the method. */
+function referenced(values: Values): Values {
+  if (values.length < 2 || !values.some((value) => isKind(value, 'field'))) return values;
+  return prefer(values, (value) => !isKind(value, value.kind === 'symbol' && value.receiver ? 'method' : 'field'));
+}
+
+function infer(graph: Graph, file: IndexedFile, { expressionId, kind, name }: Site): Resolution {
   const links = graph.links(file);
   if (links.op(expressionId) === OP.provided)
     return { targets: targetsIn(graph, providerNamed(graph, file, links.name(expressionId))) };
   const isCall = kind === SITE.call;
   const values = isCall ? calleesOf(graph, file, expressionId) : graph.evaluate(file, expressionId);
-  const targets = isCall ? callTargets(graph, file, expressionId, values) : targetsIn(graph, values);
+  const targets = isCall
+    ? [...callTargets(graph, file, expressionId, values), ...heldTargets(graph, file, values)]
+    : targetsIn(graph, referenced(values));
   const used = isCall ? (links.operands(expressionId)[0] ?? 0) : expressionId;
-  if (values.length > 0 || links.op(used) !== OP.member) return { targets };
+  const isMember = (links.op(used) === OP.member || links.op(used) === OP.key) && links.name(used) === name;
+  if (values.length > 0 || !isMember) return { targets };
   return { targets, unresolvedOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };
 }
 

@@ -31,6 +31,10 @@ export interface Named {
   receiver?: Instance;
   /** It is no member, but was called on a value as if it were. */
   extended?: boolean;
+  /** What methods assign to the field, besides the value that its declaration gives. */
+  assigned?: Values;
+  /** It was reached under a generated name: a field by its getter's name, or a getter by its property's. */
+  isAccessor?: boolean;
   bindings?: Bindings;
 }
 
@@ -40,6 +44,8 @@ export interface Foreign {
   name: string;
   holds: readonly Values[];
   isMember?: boolean;
+  /** Nothing that is reached from it can be the project's. */
+  isClosed?: boolean;
 }
 
 export type Value = { guessed?: boolean } & (

@@ -45,6 +45,8 @@ export const isPrivate = memoizePerGraph((graph, symbol: Sym): boolean => {
 export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
   if (file === symbol.file) return true;
   if (linkingOf(file).family !== linkingOf(symbol.file).family) return false;
+  const { seesPrivate } = linkingOf(file);
+  if (seesPrivate && hasTrait(graph, symbol, 'private')) return seesPrivate(file.path, symbol.file.path);
   if (!isPrivate(graph, symbol)) return true;
   const own = namespacesOf(symbol.file);
   return deadCodeRulesOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));

@@ -15,6 +15,7 @@ export const NAMED_OPS: ReadonlySet<Op> = new Set([
   OP.freeType,
   OP.module,
   OP.member,
+  OP.key,
   OP.property,
   OP.foreign,
   OP.typeVariable,
@@ -31,6 +32,7 @@ export interface Declaration {
   /** An object of the fields that its methods assign. */
   fields?: number;
   typeParameters?: string[];
+  signature?: string;
   /** Only where it is not the file's. */
   namespace?: string;
 }
@@ -48,6 +50,18 @@ export interface StoredImport {
   everywhere?: true;
 }
 
+/** A function is put in a variable, field or property, and so may be called under that one's name. */
+export interface StoredFunction {
+  /** The function's own name, and the name of what holds it. */
+  from: string;
+  to: string;
+  value: number;
+  /** The field that a literal's key names. */
+  key?: number;
+  /** The literal is made inside a function, so it may be passed anywhere. */
+  escapes?: true;
+}
+
 export interface StoredLinks {
   names: string[];
   /** Each expression is its operation and operand count in one number, its label, then its operands. Expression 0 is unknown. */
@@ -59,6 +73,7 @@ export interface StoredLinks {
   exports: [name: string, expressionId: number][];
   /** The file gives the expression that has one name a second one. */
   aliases: [from: string, to: string, expressionId: number][];
+  storedFunctions: StoredFunction[];
   /** Those that the file declares, its main one first. */
   namespaces: string[];
   /** See `word-roles.ts`. */
@@ -88,8 +103,8 @@ export const IMPORTS_EVERYWHERE = 'import everywhere';
 export const exportsGlobal = (name: string): string => `export ${name}`;
 
 /** The names by which this file may reach a definition. */
-export function usedNames({ names, sites, aliases, imports, exports }: StoredLinks): Set<string> {
-  const used = new Set(aliases.map(([from]) => from));
+export function usedNames({ names, sites, aliases, storedFunctions, imports, exports }: StoredLinks): Set<string> {
+  const used = new Set([...aliases.map(([from]) => from), ...storedFunctions.map(({ from }) => from)]);
   if (imports.some(({ everywhere }) => everywhere)) used.add(IMPORTS_EVERYWHERE);
   for (const [name] of exports) if (isGlobalName(name)) used.add(exportsGlobal(name));
   for (let index = 0; index < sites.length; index += SITE_FIELDS) used.add(names[sites[index] as number] as string);
@@ -104,6 +119,7 @@ const EMPTY: StoredLinks = {
   imports: [],
   exports: [],
   aliases: [],
+  storedFunctions: [],
   namespaces: [],
   wordRoles: '',
   isEntryPoint: false,

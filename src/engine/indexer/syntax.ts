@@ -32,7 +32,7 @@ function errorOffsetsIn(root: ParserNode): number[] {
 
 /** Gives nothing if the text costs far more to parse than real code of its size. */
 export async function parse(
-  { name, prepare, repair, lastResort }: Rules,
+  { name, prepare, repair, secondRepair, lastResort }: Rules,
   text: string,
 ): Promise<SyntaxTree | undefined> {
   const parser = await parserFor(name);
@@ -52,7 +52,11 @@ export async function parse(
   const repaired = repair?.(text) ?? prepared;
   const second = repaired === prepared ? first : (attempt(repaired) ?? first);
   if (!second.hasError) return second;
+  const rewritten = secondRepair?.(text) ?? repaired;
+  const retried = rewritten === repaired ? undefined : attempt(rewritten);
+  if (retried && !retried.hasError) return retried;
   const reduced = lastResort?.(text) ?? text;
   const third = reduced === text ? undefined : attempt(repair?.(reduced) ?? reduced);
-  return third && !third.hasError ? { ...third, cut: true } : second;
+  if (third && !third.hasError) return { ...third, cut: true };
+  return retried && retried.errorOffsets.length < second.errorOffsets.length ? retried : second;
 }

@@ -1,6 +1,5 @@
 // From the lines that a diff changes in one file to the definitions that they belong to.
-
-import { type Definition, isData, qualifiedName } from '../../core/definitions.ts';
+import { type Definition, isData, isDefinedInMethod, qualifiedName } from '../../core/definitions.ts';
 import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import type { Hunk } from '../../platform/git/diff.ts';
@@ -46,7 +45,11 @@ function keysOf(definitions: readonly Definition[]): string[] {
 /** For each line, the position of the innermost definition that holds it, or -1. */
 function holdersIn({ definitions, lines }: Side): Int32Array {
   const holders = new Int32Array(lines.length + 2).fill(-1);
-  for (const [index, { startLine, endLine }] of definitions.entries()) holders.fill(index, startLine, endLine + 1);
+  for (const [index, definition] of definitions.entries()) {
+    const { startLine, endLine, line, parent } = definition;
+    if (holders[line] === parent || !isDefinedInMethod(definitions, definition))
+      holders.fill(index, startLine, endLine + 1);
+  }
   return holders;
 }
 

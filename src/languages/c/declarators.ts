@@ -74,3 +74,16 @@ export function typeParametersOf({ parent }: Node): TypeParameter[] {
     name: one.field('declarator') ?? one.field('name') ?? one.child('type_identifier'),
   }));
 }
+
+/** The parameters' types and the function's qualifiers, without names, defaults, namespaces and spaces. */
+export function signatureOf(declarator: Node | undefined): string {
+  const types = (declarator?.field('parameters')?.children ?? []).map((one) => {
+    const { name } = declaredBy(one.field('declarator'));
+    const end = name?.start ?? (one.field('declarator') ?? one.field('type') ?? one).end;
+    const type = one.text.slice(0, end - one.start);
+    // A parameter that is passed by value may be `const` in the definition alone.
+    return /[*&]/.test(type) ? type : type.replace(/\bconst\b/, '');
+  });
+  const qualifiers = declarator?.all('type_qualifier', 'ref_qualifier').map(({ text }) => text) ?? [];
+  return `(${types.join()})${qualifiers.join()}`.replace(/\w*::|\bstruct\b|\s+/g, '');
+}

@@ -1,29 +1,54 @@
 // What the expressions and types of C and C++ stand for.
-import { type Expression, either, element, foreign, guess, instance, NOTHING, UNKNOWN } from '../expression.ts';
-import { asFirst, asLast, literals, pathOf, typePathOf } from '../forms.ts';
+import { type Expression, either, element, foreign, guess, instance, NOTHING, object, UNKNOWN } from '../expression.ts';
+import { asFirst, asLast, literals, pathOf, typePathOf, words } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 import { parametersOf, partsOf, typeOf } from './declarators.ts';
+
+/** A value of one of these types stands for what it points at. */
+export const SMART_POINTERS = words('unique_ptr shared_ptr weak_ptr optional reference_wrapper');
 
 function typeArgumentsOf(node: Node | undefined, out: Recorder): Expression[] {
   if (node?.type === 'qualified_identifier') return typeArgumentsOf(node.field('name'), out);
   return node?.field('arguments')?.children.map((type) => out.expression(type)) ?? [];
 }
 
+const pairOf = ([first = UNKNOWN, second = UNKNOWN]: readonly Expression[]): Expression =>
+  object([
+    ['first', first],
+    ['second', second],
+  ]);
+
 function qualified(node: Node, out: Recorder): Expression {
   const parts = partsOf(node);
   for (let inner: Node | undefined = node; inner?.type === 'qualified_identifier'; inner = inner.field('name'))
     for (const part of inner.children) if (part.children.length > 0) out.skip(part);
   const path = node.field('scope') ? typePathOf(parts, out) : pathOf(parts, out);
-  return parts.at(-1)?.type === 'type_identifier' ? instance(path, ...typeArgumentsOf(node, out)) : path;
+  if (parts.at(-1)?.type !== 'type_identifier') return path;
+  const [name, holds] = [parts.at(-1)?.text ?? '', typeArgumentsOf(node, out)];
+  if (name === 'pair' && holds.length === 2) return pairOf(holds);
+  // An iterator stands for the element that it points at.
+  if (!/^(?:const_)?(?:reverse_)?iterator$/.test(name)) return instance(path, ...holds);
+  let container = node;
+  while (container.field('name')?.type === 'qualified_identifier') container = container.field('name') ?? node;
+  const collection = instance(path.operands[0] ?? UNKNOWN, ...typeArgumentsOf(container.field('scope'), out));
+  return either(instance(path), element(collection));
 }
 
 function call(node: Node, out: Recorder): Expression {
   const [target, args] = [node.field('function'), node.field('arguments')?.children ?? []];
   const callee = out.expression(target);
-  const [type] = /^(?:make_(?:unique|shared)|\w+_cast)$/.test(String(callee.label)) ? typeArgumentsOf(target, out) : [];
+  const givesType =
+    /^(?:make_(?:unique|shared)|\w+_cast)$/.test(String(callee.label)) || SMART_POINTERS.includes(String(callee.label));
+  const [type] = givesType ? typeArgumentsOf(target, out) : [];
   if (type) return String(callee.label).startsWith('make') ? out.call(type, args) : type;
   const result = out.call(callee, args);
+  if (
+    target?.type === 'field_expression' &&
+    args.length === 0 &&
+    /^(?:get|release|lock|value)$/.test(String(callee.label))
+  )
+    return either(result, guess([out.expression(target.field('argument'))]), result);
   return callee.label === 'move' && target?.text === 'std::move' ? out.expression(args[0]) : result;
 }
 
@@ -31,6 +56,12 @@ function call(node: Node, out: Recorder): Expression {
 function subscript(node: Node, out: Recorder): Expression {
   const holder = out.expression(node.field('argument'));
   return either(element(holder), guess([holder]));
+}
+
+/** A sum has the type of its left side, unless that is text and the right side is a string. */
+function arithmetic({ first, last }: Node, out: Recorder): Expression {
+  const left = out.expression(first);
+  return left.label === 'char*' ? UNKNOWN : out.expression(last).label === 'double' ? foreign('double') : left;
 }
 
 export const expressions: ExpressionRules = {
@@ -60,9 +91,15 @@ export const expressions: ExpressionRules = {
   field_expression(node, out) {
     const name = node.field('field');
     if (name?.type === 'qualified_identifier') return out.expression(name);
-    return out.member(out.expression(node.field('argument')), partsOf(name)[0]);
+    const holder = out.expression(node.field('argument'));
+    const member = out.member(holder, partsOf(name)[0]);
+    // A map's entry stands for its value.
+    return name?.text === 'second' ? either(member, holder) : member;
   },
   subscript_expression: subscript,
+  binary_expression: (node, out) =>
+    /^(?:[<>=!]=?|&&|\|\|)$/.test(node.field('operator')?.type ?? '') ? foreign('bool') : arithmetic(node, out),
+  unary_expression: (node, out) => (node.field('operator')?.type === '!' ? foreign('bool') : out.expression(node.last)),
   ...each('pointer_expression parenthesized_expression assignment_expression', asLast),
   ...each('cast_expression compound_literal_expression', asFirst),
   conditional_expression: (node, out) =>

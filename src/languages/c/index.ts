@@ -4,7 +4,7 @@ import { firstBranches, includedFile } from '../forms.ts';
 import type { Language, Layout, Linking, Resolver } from '../language.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
-import { repair } from './repair.ts';
+import { repair, secondRepair } from './repair.ts';
 import { rulesFor } from './rules.ts';
 
 /** A quoted include starts with `./`, and one in angle brackets with `/`. */
@@ -30,6 +30,14 @@ export const c: Language = {
   name: 'C',
   files: ['.c'],
   role: 'code',
-  grammar: { name: 'c', rules: rulesFor(false), expressions, repair, lastResort: firstBranches, unoptimised: true },
+  grammar: {
+    name: 'c',
+    rules: rulesFor({ isHeader: false, constructs: false }),
+    expressions,
+    repair,
+    secondRepair,
+    lastResort: firstBranches,
+    unoptimised: true,
+  },
   linking: C_LINKING,
 };

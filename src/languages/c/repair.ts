@@ -1,5 +1,5 @@
 // Macros that leave C and C++ unreadable without a preprocessor.
-import { blank } from '../forms.ts';
+import { blank, joinedBranches } from '../forms.ts';
 
 const MACRO = String.raw`\b_{0,2}[A-Z][A-Z\d]*_[A-Z\d_]*\b`;
 const ARGUMENTS = String.raw`(?:\((?:[^()\n]|\([^()\n]{0,80}\)){0,160}\))?`;
@@ -45,3 +45,5 @@ export function repair(text: string): string {
     .replace(TITLED_TEST, '$1;')
     .replace(LOOP, '$1;');
 }
+
+export const secondRepair = (text: string): string => repair(joinedBranches(text));

@@ -1,10 +1,18 @@
 // The declarations of C and C++.
 import type { Kind } from '../../core/definitions.ts';
-import { element, instance, moduleNamed, UNKNOWN } from '../expression.ts';
+import { element, guess, instance, moduleNamed, UNKNOWN } from '../expression.ts';
 import { skipAll, typePathOf } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
-import { type Declared, declaredBy, parametersOf, partsOf, typeOf, typeParametersOf } from './declarators.ts';
+import {
+  type Declared,
+  declaredBy,
+  parametersOf,
+  partsOf,
+  signatureOf,
+  typeOf,
+  typeParametersOf,
+} from './declarators.ts';
 
 const KINDS: Record<string, Kind> = {
   struct_specifier: 'struct',
@@ -51,8 +59,24 @@ function titledTests({ children }: Node, out: Recorder): void {
   }
 }
 
-/** What a header declares `static` is part of each file that includes it, so only a source file has local names. */
-export function rulesFor(isHeader: boolean): Rules {
+interface Dialect {
+  /** What a header declares `static` is part of each file that includes it, so only a source file has local names. */
+  isHeader: boolean;
+  /** Declaring a variable runs a constructor, and functions may be overloaded. */
+  constructs: boolean;
+}
+
+/** The arguments with which a local variable is constructed, if it is. */
+function constructorArguments(declarator: Node, { function: called }: Declared): readonly Node[] | undefined {
+  // `Disk disk(name)` reads like the declaration of a function.
+  if (called) return called.field('parameters')?.children;
+  const initial = declarator.field('value');
+  if (initial?.type === 'argument_list') return initial.children;
+  if ((initial ? declarator.field('declarator') : declarator)?.type !== 'identifier') return undefined;
+  return !initial || initial.type === 'initializer_list' ? (initial?.children ?? []) : undefined;
+}
+
+export function rulesFor({ isHeader, constructs }: Dialect): Rules {
   function traitsOf(node: Node): NonNullable<Details['traits']> {
     if (holderOf(node)) return [!PRIVATE.has(spanOf(node)) && 'exported', has(node, 'static') && 'static'];
     const namespace = node.within('namespace_definition');
@@ -79,11 +103,13 @@ export function rulesFor(isHeader: boolean): Rules {
       name: isSpecial ? name?.text.replace(/(?<!operator ?)\(.*/s, '') : undefined,
       span: spanOf(node),
       value: out.function(node, signature),
+      signature: constructs ? signatureOf(declared.function) : undefined,
       ...qualifiedBy(scopes, out),
       traits: [
         ...traitsOf(node),
         isPrototype && 'prototype',
         isConstructor && 'constructor',
+        /^preproc_el/.test(spanOf(node).parent?.type ?? '') && 'alternative',
         (isSpecial || isEntry || has(declared.function, 'override')) && 'hooked',
       ],
     });
@@ -128,15 +154,15 @@ export function rulesFor(isHeader: boolean): Rules {
       const initial = declarator.field('value') ?? node.field('value');
       const value =
         type?.type === 'placeholder_type_specifier' ? out.expression(initial) : typeOf(node, declarator, out);
+      if (initial?.type === 'initializer_list') out.expect(initial, value);
       if (declared.function && !isLocal) {
         // Without a type it is a constructor, or else the use of a macro.
         if (type || holderOf(node)) defineFunction(node, declarator, declared, out);
       } else if (isLocal) {
-        // `Disk disk(name)` reads like the declaration of a function.
-        const args =
-          declared.function?.field('parameters') ?? (initial?.type === 'argument_list' ? initial : undefined);
-        if (args?.children.some((one) => declaredBy(one.field('declarator')).name) || has(node, 'extern')) continue;
-        if (args) out.call(value, args.children);
+        const args = constructorArguments(declarator, declared);
+        if (args?.some((one) => declaredBy(one.field('declarator')).name) || has(node, 'extern')) continue;
+        const isClass = constructs && type?.type !== 'placeholder_type_specifier' && !node.field('value');
+        if (args && isClass) out.call(value, args);
         out.bind(declared.name, value, { declared: true });
       } else {
         const isConstant = has(node, 'constexpr') || (has(node, 'const') && !!initial);
@@ -240,7 +266,26 @@ export function rulesFor(isHeader: boolean): Rules {
       out.bind(declaredBy(node.field('declarator')).name, value, { declared: true, in: node });
     },
     structured_binding_declarator(node, out) {
-      for (const name of node.children) out.bind(name, UNKNOWN);
+      // A map stands for its values, which are the second of each entry.
+      const range = node.parent?.parent?.field('right') ?? node.parent?.field('right');
+      for (const [index, name] of node.children.entries())
+        out.bind(name, range && index === 1 ? guess([element(out.expression(range))]) : UNKNOWN);
+    },
+    initializer_list(node, out) {
+      const type =
+        node.parent?.type === 'compound_literal_expression' ? out.expression(node.parent) : out.expected(node);
+      for (const part of node.children) {
+        const key = part.first?.type === 'field_designator' ? part.first.first : undefined;
+        const value = part.type === 'initializer_pair' ? part.last : part;
+        const field = key && out.key(type, key, out.expression(value));
+        if (value?.type === 'initializer_list') out.expect(value, field ?? element(type));
+      }
+    },
+    assignment_expression(node, out) {
+      // `ops->flush = disk_flush` fills a function pointer.
+      const [left, right] = [node.field('left'), node.field('right')];
+      if (left?.type === 'field_expression' && right && /^(?:identifier|pointer_expression)$/.test(right.type))
+        out.stores(out.expression(left), out.expression(right));
     },
     preproc_include(node, out) {
       const path = node.field('path');

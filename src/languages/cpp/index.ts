@@ -1,10 +1,12 @@
 // C++, and the headers of both C and C++: its grammar reads nearly all of C.
-import { expressions } from '../c/expressions.ts';
+
+import { expressions, SMART_POINTERS } from '../c/expressions.ts';
 import { C_LINKING } from '../c/index.ts';
-import { repair } from '../c/repair.ts';
+import { repair, secondRepair } from '../c/repair.ts';
 import { rulesFor } from '../c/rules.ts';
 import { firstBranches, words } from '../forms.ts';
 import type { Language, Linking } from '../language.ts';
+import { withOperators } from './operators.ts';
 
 const linking: Linking = {
   ...C_LINKING,
@@ -17,10 +19,25 @@ const linking: Linking = {
     'char*': words('string_view string void'),
     string: words('string_view'),
   },
+  convertsByConstructor: true,
+  callOperator: 'operator()',
+  dereference: { method: 'operator->' },
   library: {
     capitalised: true,
-    element: words('at front back top value'),
-    wrappers: words('unique_ptr shared_ptr optional'),
+    // An iterator stands for the element that it points at.
+    element: words('at front back top value begin cbegin rbegin find lower_bound upper_bound'),
+    wrappers: SMART_POINTERS,
+    opaque: ['va_list'],
+    results: {
+      c_str: 'char*',
+      size: 'int',
+      length: 'int',
+      empty: 'bool',
+      substr: 'string',
+      str: 'string',
+      to_string: 'string',
+      string: 'string',
+    },
   },
 };
 
@@ -30,9 +47,10 @@ const dialect = (name: string, files: string, isHeader: boolean): Language => ({
   role: 'code',
   grammar: {
     name: 'cpp',
-    rules: rulesFor(isHeader),
-    expressions,
+    rules: rulesFor({ isHeader, constructs: true }),
+    expressions: withOperators(expressions),
     repair,
+    secondRepair,
     lastResort: firstBranches,
     unoptimised: true,
   },

@@ -54,8 +54,13 @@ export function parametersOf(node: Node, out: Recorder): Parameter[] {
 function creation(node: Node, out: Recorder): Expression {
   const type = out.expression(node.field('type'));
   out.call(type, argumentsOf(node));
+  return initialised(node, type, out);
+}
+
+/** Records the members that `{ Port = 1 }` sets. */
+function initialised(node: Node, type: Expression, out: Recorder): Expression {
   for (const part of node.child('initializer_expression')?.all('assignment_expression') ?? [])
-    if (part.first?.type === 'identifier') out.member(type, part.first);
+    if (part.first?.type === 'identifier') out.key(type, part.first);
   return type;
 }
 
@@ -79,9 +84,9 @@ export const expressions: ExpressionRules = {
   object_creation_expression: creation,
   implicit_object_creation_expression(node, out) {
     const holder = node.parent?.type === 'variable_declarator' ? node.parent.parent : node.parent;
-    return /^(?:variable|property)_declaration$/.test(holder?.type ?? '')
-      ? out.call(out.expression(holder?.field('type')), argumentsOf(node))
-      : UNKNOWN;
+    if (!/^(?:variable|property)_declaration$/.test(holder?.type ?? ''))
+      return initialised(node, out.expected(node), out);
+    return initialised(node, out.call(out.expression(holder?.field('type')), argumentsOf(node)), out);
   },
   primary_constructor_base_type: (node, out) => out.call(out.expression(node.field('type')), argumentsOf(node)),
   constructor_initializer(node, out) {

@@ -54,15 +54,30 @@ function call(node: Node, out: Recorder): Expression {
       ? instance(out.expression(first))
       : out.expression(first);
   }
-  return out.call(out.expression(callee));
+  // Only functions can be generic, so the arguments of a method say nothing about its result.
+  const holder = callee?.field('operand') ?? callee;
+  const isFunction = holder?.type === 'identifier' && !out.isVariable(holder);
+  const result = out.call(out.expression(callee), isFunction ? node.field('arguments')?.children : undefined);
+  return /^sync\.Once(?:Value|Values|Func)$/.test(isFunction ? (callee?.text ?? '') : '')
+    ? out.expression(first)
+    : result;
+}
+
+/** `written` is the literal's type. Inside a slice or a map, the type of each element may be left out. */
+function recordKeys(body: Node | undefined, written: Node | undefined, type: Expression, out: Recorder): void {
+  const isCollection = /^(?:slice|array|implicit_length_array|map)_type$/.test(written?.type ?? '');
+  for (const part of body?.children ?? []) {
+    const key = part.type === 'keyed_element' ? part.first?.first : undefined;
+    const value = (key ? part.last : part)?.first;
+    if (value?.type === 'literal_value')
+      recordKeys(value, isCollection ? written?.last : undefined, element(type), out);
+    else if (!isCollection && key?.type === 'identifier') out.key(type, key, out.expression(value));
+  }
 }
 
 function literal(node: Node, out: Recorder): Expression {
   const type = out.expression(node.field('type'));
-  const isStruct = /^(?:type_identifier|qualified_type|generic_type)$/.test(node.field('type')?.type ?? '');
-  for (const key of isStruct ? (node.field('body')?.all('keyed_element') ?? []).map(({ first }) => first?.first) : []) {
-    if (key?.type === 'identifier') out.member(type, key);
-  }
+  recordKeys(node.field('body'), node.field('type'), type, out);
   return type;
 }
 

@@ -60,8 +60,8 @@ function typeSpec(node: Node, out: Recorder): void {
     const fieldType = field.field('type');
     const names = field.fields('name');
     // An embedded type is also a field of its own name.
-    if (names.length === 0)
-      out.field(fieldType?.field('name') ?? fieldType?.field('type') ?? fieldType, out.expression(fieldType));
+    const embeddedName = fieldType?.field('name') ?? fieldType?.field('type') ?? fieldType;
+    if (names.length === 0) out.unnamedField(field, embeddedName?.text ?? '', out.expression(fieldType));
     for (const fieldName of names)
       out.define(field, fieldName, 'field', { value: out.expression(fieldType), traits: [isPublic(fieldName)] });
   }
@@ -151,5 +151,7 @@ export const go: Language = {
     resolver,
     namespaceOf: (path, declared) => namespaceOfFolder(parentOf(path)) + (declared.endsWith('_test') ? ' test' : ''),
     structural: true,
+
+    library: { returnsOwnTypes: true },
   },
 };

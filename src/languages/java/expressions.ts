@@ -1,5 +1,16 @@
 // What Java's expressions and types stand for. Literals keep their types' names, by which overloads are told apart.
-import { applied, type Expression, element, foreign, guess, instance, NOTHING, UNKNOWN } from '../expression.ts';
+import {
+  applied,
+  type Expression,
+  either,
+  element,
+  foreign,
+  guess,
+  instance,
+  keyIn,
+  NOTHING,
+  UNKNOWN,
+} from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder, type TypeParameter } from '../recorder.ts';
 
@@ -38,6 +49,24 @@ function creation(node: Node, out: Recorder): Expression {
   return instance(out.define(body, body, 'class', { name, bases: [type], unbound: true, traits: ['hooked'] }));
 }
 
+/** The class whose builder a chain of calls starts with, as in `Order.builder().id(1)`. */
+function builtClass(node: Node | undefined): Node | undefined {
+  const name = node?.type === 'method_invocation' ? node.field('name')?.text : undefined;
+  if (!name || name === 'build') return undefined;
+  return name === 'builder' || name === 'toBuilder' ? node?.field('object') : builtClass(node?.field('object'));
+}
+
+function invocation(node: Node, out: Recorder): Expression {
+  const [holder, name] = [node.field('object'), node.field('name')];
+  if (!holder) return out.call(out.functionName(name), argumentsOf(node));
+  // A builder that Lombok generates has a method for each field.
+  const built = builtClass(holder);
+  const type = built && instance(out.expression(built));
+  const field = type && name && name.text !== 'build' ? keyIn(type, name.text) : undefined;
+  const result = out.call(out.member(out.expression(holder), name, undefined, field), argumentsOf(node));
+  return type && !field ? either(result, guess([type])) : result;
+}
+
 function arithmetic(node: Node, out: Recorder): Expression {
   if (/^(?:[<>=!]=?|&&|\|\|)$/.test(node.field('operator')?.type ?? '')) return foreign('boolean');
   const sides = node.children.map((side) => out.expression(side));
@@ -58,12 +87,16 @@ export const expressions: ExpressionRules = {
   scoped_identifier: (node, out) => out.member(out.expression(node.field('scope')), node.field('name')),
   field_access(node, out) {
     const [holder, name] = [out.expression(node.field('object')), node.field('field')];
-    return name?.type === 'this' ? instance(holder) : out.member(holder, name);
+    if (name?.type === 'this') return instance(holder);
+    // Kotlin compiles an object and a companion to these fields.
+    return out.member(
+      holder,
+      name,
+      undefined,
+      /^(?:INSTANCE|Companion)$/.test(name?.text ?? '') ? instance(holder) : undefined,
+    );
   },
-  method_invocation(node, out) {
-    const [holder, name] = [node.field('object'), node.field('name')];
-    return out.call(holder ? out.member(out.expression(holder), name) : out.functionName(name), argumentsOf(node));
-  },
+  method_invocation: invocation,
   explicit_constructor_invocation(node, out) {
     const keyword = node.field('constructor');
     return out.call(

@@ -17,13 +17,23 @@ const KINDS: Record<string, Kind> = {
   enum_declaration: 'enum',
 };
 
+const annotationsOf = (node: Node | undefined): string[] =>
+  node?.child('modifiers')?.children.map((annotation) => annotation.field('name')?.text ?? '') ?? [];
+
+/** Whether Lombok generates accessors for the field, by an annotation on it or on its class. */
+const hasAccessors = (field: Node): boolean =>
+  [...annotationsOf(field), ...annotationsOf(field.parent?.parent)].some((name) =>
+    /^(?:lombok\.)?(?:Data|Value|Getter|Setter|With)$/.test(name),
+  );
+
 function traitsOf(node: Node): NonNullable<Details['traits']> {
   const modifiers = node.child('modifiers');
-  const annotations = modifiers?.children.map((annotation) => annotation.field('name')?.text ?? '') ?? [];
+  const annotations = annotationsOf(node);
   return [
     (!!modifiers?.token('public') || !!modifiers?.token('protected') || node.parent?.type === 'interface_body') &&
       'exported',
     modifiers?.token('static') && 'static',
+
     annotations.some((name) => name.endsWith('Test')) && 'test',
     annotations.some((name) => !PLAIN_ANNOTATION.test(name)) && 'hooked',
   ];
@@ -77,7 +87,11 @@ function variables(node: Node, out: Recorder): void {
       node.type === 'constant_declaration' || (traits.includes('static') && node.child('modifiers')?.token('final'));
     out.expect(initial, value);
     if (node.type === 'local_variable_declaration') out.bind(name, value, { declared: true });
-    else out.define(node, name, isConstant ? 'constant' : 'field', { value, traits });
+    else
+      out.define(node, name, isConstant ? 'constant' : 'field', {
+        value,
+        traits: [...traits, hasAccessors(node) && 'accessors'],
+      });
   }
 }
 

@@ -83,7 +83,24 @@ export function primitiveNamed(name: string): Expression | undefined {
 export const PLAIN_ANNOTATION =
   /^(?:Suppress\w*|[dD]eprecated|SafeVarargs|Nullable|NonNull|NotNull|CanIgnoreReturnValue|FunctionalInterface|VisibleForTesting|Jvm\w+|OptIn|Throws|Volatile|Synchronized|PublishedApi|inline|tailrec|nowarn)$/;
 
+const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
+/** The names that JavaBeans, Lombok and Kotlin give to a field's accessors. */
+export const ACCESSORS: NonNullable<Linking['accessors']> = {
+  namesOf(field) {
+    if (/^is[A-Z]/.test(field)) return [field, `set${field.slice(2)}`, `get${capitalised(field)}`];
+    return ['get', 'is', 'set', 'with'].map((prefix) => prefix + capitalised(field));
+  },
+  fieldsOf(method) {
+    const [, prefix, rest] = /^(get|is|set|with)([A-Z].*)/.exec(method) ?? [];
+    if (!rest) return [];
+    return [rest.charAt(0).toLowerCase() + rest.slice(1), rest, ...(prefix === 'set' ? [`is${rest}`] : [])];
+  },
+};
+
 export const JVM: Linking = {
+  accessors: ACCESSORS,
+  fileClass: /[a-z\d]Kt$/,
   family: 'jvm',
   visibility: 'namespace',
   implicitSelf: true,

@@ -1,10 +1,13 @@
 // What JavaScript's expressions stand for.
+
 import {
+  argumentOf,
   type Expression,
   element,
   foreign,
   guess,
   instance,
+  keyIn,
   moduleNamed,
   NOTHING,
   object,
@@ -12,6 +15,7 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { libraryResult } from './libraries.ts';
 import { functionOf } from './patterns.ts';
 
 const FUNCTIONS = 'arrow_function function_expression generator_function';
@@ -25,6 +29,10 @@ const OWN_THIS = [
 const FUNCTION_TYPES = new Set(FUNCTIONS.split(' '));
 
 export const isFunction = (node: Node | undefined): boolean => node !== undefined && FUNCTION_TYPES.has(node.type);
+
+/** Whether what the node means depends on the type that its place expects. */
+const takesExpectedType = (node: Node | undefined): boolean =>
+  isFunction(node) || /^(?:object|array|method_definition|ternary_expression)$/.test(node?.type ?? '');
 
 /** The text of a string without substitutions. */
 export function stringOf(node: Node | undefined): string | undefined {
@@ -54,7 +62,8 @@ function call(node: Node, out: Recorder): Expression {
     callee?.type === 'member_expression' && /^(?:call|apply)$/.test(callee.field('property')?.text ?? '');
   if (indirect) out.call(out.expression(callee.field('object')));
   const result = out.call(out.expression(callee), args);
-  return callee?.field('property')?.text === 'bind' ? guess([out.expression(callee.field('object')), result]) : result;
+  if (callee?.field('property')?.text === 'bind') return guess([out.expression(callee.field('object')), result]);
+  return libraryResult(node, result, out) ?? result;
 }
 
 function objectOf(node: Node, out: Recorder): Expression {
@@ -65,17 +74,41 @@ function objectOf(node: Node, out: Recorder): Expression {
       unbound: true,
       traits: ['hooked', holder.token('get') && 'getter'],
     });
+  const type = out.expected(node);
   return object(
     node.children.map((part): [string, Expression] => {
       if (part.type === 'spread_element') return ['', out.expression(part.first)];
-      if (part.type === 'method_definition')
-        return [keyOf(part.field('name')), method(part, part.field('name'), functionOf(part, out))];
-      if (part.type !== 'pair') return [part.text, out.expression(part)];
-      const [key, value] = [part.field('key'), part.field('value')];
-      const isMethod = isFunction(value) && key?.type === 'property_identifier';
-      return [keyOf(key) || ' ', isMethod ? method(part, key, out.expression(value)) : out.expression(value)];
+      const key = part.field('key') ?? part.field('name') ?? part;
+      const given = part.field('value') ?? part;
+      const name = keyOf(key) || ' ';
+      let value: Expression;
+      if (part.type === 'method_definition') value = method(part, key, functionOf(part, out));
+      else if (isFunction(given) && key.type === 'property_identifier')
+        value = method(part, key, out.expression(given));
+      else value = out.expression(given);
+      if (key.type.endsWith('property_identifier')) out.key(type, key, value);
+      if (takesExpectedType(given)) out.expect(given, keyIn(type, name));
+      return [name, value];
     }),
   );
+}
+
+function arrayOf(node: Node, out: Recorder): Expression {
+  const { first } = node;
+  if (first?.type === 'object') {
+    const type = element(out.expected(node));
+    for (const part of node.children) out.expect(part, type);
+  }
+  return foreign(
+    'Array',
+    first?.type === 'spread_element' ? element(out.expression(first.first)) : guess([out.expression(first)]),
+  );
+}
+
+function conditional(node: Node, out: Recorder): Expression {
+  const branches = [node.field('consequence'), node.field('alternative')];
+  for (const branch of branches) if (takesExpectedType(branch)) out.expect(branch, out.expected(node));
+  return guess(branches.map((branch) => out.expression(branch)));
 }
 
 function self(node: Node, out: Recorder): Expression {
@@ -88,8 +121,21 @@ function self(node: Node, out: Recorder): Expression {
 
 function component(node: Node, out: Recorder): Expression {
   const name = node.field('name');
-  if (name?.type === 'identifier' && /^[a-z]/.test(name.text)) out.skip(name);
-  else out.call(out.expression(name));
+  if (name?.type === 'identifier' && /^[a-z]/.test(name.text)) {
+    out.skip(name);
+    return foreign();
+  }
+  const callee = out.expression(name);
+  out.call(callee);
+  const props = argumentOf(callee, 0);
+  for (const { first: key, last } of node.all('jsx_attribute')) {
+    const given = last?.type === 'jsx_expression' ? last.first : undefined;
+    if (key?.type !== 'property_identifier') continue;
+    out.key(props, key, given && out.expression(given));
+    const isProvided = key.text === 'value' && name?.field('property')?.text === 'Provider';
+    if (takesExpectedType(given))
+      out.expect(given, isProvided ? element(out.expression(name?.first)) : keyIn(props, key.text));
+  }
   return foreign();
 }
 
@@ -98,10 +144,7 @@ const passOn = (node: Node, out: Recorder): Expression => out.expression(node.fi
 export const expressions: ExpressionRules = {
   ...each('identifier shorthand_property_identifier', (node, out) => out.name(node)),
   ...each(FUNCTIONS, functionOf),
-  ...each(
-    'parenthesized_expression await_expression non_null_expression satisfies_expression instantiation_expression',
-    passOn,
-  ),
+  ...each('parenthesized_expression await_expression non_null_expression instantiation_expression', passOn),
   ...each('string template_string number regex true false', () => foreign()),
   ...each('null undefined', () => NOTHING),
   ...each('jsx_opening_element jsx_self_closing_element', component),
@@ -109,16 +152,15 @@ export const expressions: ExpressionRules = {
   super: (node, out) => out.super(node),
   object: objectOf,
   call_expression: call,
-  array: ({ first }, out) =>
-    foreign(
-      'Array',
-      first?.type === 'spread_element' ? element(out.expression(first.first)) : guess([out.expression(first)]),
-    ),
+  array: arrayOf,
   member_expression: (node, out) => out.member(out.expression(node.field('object')), node.field('property')),
   subscript_expression: (node, out) => element(out.expression(node.field('object'))),
   assignment_expression: (node, out) => out.expression(node.field('right')),
-  ternary_expression: (node, out) =>
-    guess([out.expression(node.field('consequence')), out.expression(node.field('alternative'))]),
+  ternary_expression: conditional,
+  satisfies_expression({ first, last }, out) {
+    out.expect(first, out.expression(last));
+    return out.expression(first);
+  },
   new_expression(node, out) {
     const type = out.expression(node.field('constructor'));
     const made = out.call(type, node.field('arguments')?.children ?? []);

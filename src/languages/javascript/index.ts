@@ -4,6 +4,7 @@ import type { Language, Linking } from '../language.ts';
 import type { ExpressionRules } from '../recorder.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions as plain } from './expressions.ts';
+import { LIBRARY } from './libraries.ts';
 import { resolver } from './resolver.ts';
 import { classOf, rules } from './rules.ts';
 
@@ -14,22 +15,7 @@ export const linking: Linking = {
   deadCode,
   visibility: 'exports',
   resolver,
-  library: {
-    element: ['get', 'at', 'find', 'findLast', 'pop', 'shift', 'deref'],
-    same: ['filter', 'slice', 'concat', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice'],
-    wrappers: [
-      'Promise',
-      'PromiseLike',
-      'Awaited',
-      'Readonly',
-      'Partial',
-      'Required',
-      'NonNullable',
-      'Omit',
-      'Pick',
-      'InstanceType',
-    ],
-  },
+  library: LIBRARY,
 };
 
 export const javascript: Language = {

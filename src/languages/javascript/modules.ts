@@ -24,6 +24,10 @@ function importSpecifiers(list: Node | undefined, module: Expression, out: Recor
   }
 }
 
+/** A call that wraps a function, as in `onRequest(options, async () => {})`. */
+const takesFunction = (node: Node | undefined): boolean =>
+  node?.type === 'call_expression' && node.first?.type === 'identifier' && isFunction(node.field('arguments')?.last);
+
 /** Handles `module.exports = …` and `exports.name = …`, and says whether the assignment was one. */
 export function assignExport(node: Node, out: Recorder): boolean {
   const [left, right] = [node.field('left'), node.field('right')];
@@ -39,7 +43,8 @@ export function assignExport(node: Node, out: Recorder): boolean {
       unbound: !right.field('name'),
       traits: ['exported'],
     });
-  }
+  } else if (name !== 'default' && takesFunction(right))
+    value = out.define(node, left.field('property'), 'function', { value, unbound: true, traits: ['exported'] });
   out.export(name, value);
   if (name === 'default' && right.type === 'object') {
     for (const {
@@ -79,7 +84,7 @@ export const moduleRules: Rules = {
         out.skip(alias);
         out.import(specifier, out.name(name), { as: keyOf(alias ?? name), exported: 'only' });
       }
-    } else if (isFunction(value)) {
+    } else if (isFunction(value) || (takesFunction(value) && !/^define/.test(value?.text ?? ''))) {
       const details = { name: 'default', value: out.expression(value), unbound: true, traits: ['exported' as const] };
       out.export('default', out.define(node, node.token('default'), 'function', details));
     } else if (value) out.export('default', out.expression(value));

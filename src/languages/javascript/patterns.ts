@@ -52,7 +52,9 @@ export function functionOf(node: Node, out: Recorder): Expression {
     const rest = pattern?.type === 'rest_pattern';
     const stated = annotation ? out.expression(annotation) : fallback && guess([out.expression(fallback)]);
     const name = rest ? pattern.first : pattern;
-    if (stated && (parameter.child('accessibility_modifier') || parameter.token('readonly'))) out.field(name, stated);
+    if (parameter.child('accessibility_modifier') || parameter.token('readonly'))
+      out.field(name, stated ?? UNKNOWN, { declared: true, span: parameter });
+    if (annotation && stated) out.expect(fallback, stated);
     const optional = parameter.type === 'optional_parameter' || fallback !== undefined;
     return {
       name: name?.type === 'identifier' ? name : undefined,

@@ -1,9 +1,11 @@
 // JavaScript's definitions, variables and tests. TypeScript's annotations on them are read here too.
+
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, instance, isImported, NOTHING, OP, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
 import { isFunction, keyOf } from './expressions.ts';
+import { isWrappedFunction } from './libraries.ts';
 import { assignExport, exportIfDefault, exportOf, moduleRules } from './modules.ts';
 import { destructure, functionOf, typeParametersOf } from './patterns.ts';
 
@@ -43,7 +45,8 @@ function variable(node: Node, out: Recorder): void {
   const value = annotation ? out.expression(annotation) : given;
   if (annotation) out.expect(initial, value);
   const isTop = span.parent?.type === 'program' || span !== declaration;
-  const kind: Kind = isFunction(initial) ? 'function' : declaration.token('const') ? 'constant' : 'variable';
+  const isCallable = isFunction(initial) || (pattern?.type === 'identifier' && isWrappedFunction(initial));
+  const kind: Kind = isCallable ? 'function' : declaration.token('const') ? 'constant' : 'variable';
   destructure(pattern, isImported(given) ? given : value, out, (name, part) => {
     if (isImported(part)) {
       out.skip(name);
@@ -73,15 +76,15 @@ function assignment(node: Node, out: Recorder): void {
   const [left, right] = [node.field('left'), node.field('right')];
   if (left?.type === 'identifier') out.bind(left, out.expression(right), { assigned: true, after: node });
   if (left?.type !== 'member_expression' || assignExport(node, out)) return;
+  if (right?.type === 'object') out.expect(right, out.expression(left));
   const [holder, name] = [left.field('object'), left.field('property')];
   const isPrototype = holder?.field('property')?.text === 'prototype';
   const owner = isPrototype ? holder.field('object') : holder;
   if (holder?.type === 'this') {
     const value = out.expression(right);
-    out.field(
-      name,
-      isFunction(right) ? out.define(node, name, 'method', { value, unbound: true, traits: ['hooked'] }) : value,
-    );
+    if (name && isFunction(right))
+      out.unnamedField(node, name.text, out.define(node, name, 'method', { value, unbound: true, traits: ['hooked'] }));
+    else out.field(name, value, { span: node });
   } else if (owner?.type === 'identifier') {
     const last = lastOfChain(node);
     if (!last) return;
@@ -118,6 +121,7 @@ export function member(node: Node, out: Recorder): void {
     traits: [
       !isHidden && 'exported',
       node.token('static') && 'static',
+
       name?.text === 'constructor' && 'constructor',
       node.token('get') && 'getter',
       node.type === 'method_signature' && 'prototype',

@@ -10,7 +10,6 @@ import {
   lastArgumentOf,
   memberOf,
   NOTHING,
-  resultOf,
   UNKNOWN,
 } from '../expression.ts';
 import { asFirst, asLast, literals, typePathOf } from '../forms.ts';
@@ -59,7 +58,13 @@ function call(node: Node, out: Recorder): Expression {
   const [target, args] = [head.first, argumentsOf(head.last)];
   const callee =
     target?.type === 'simple_identifier' && !out.isVariable(target) ? out.functionName(target) : out.expression(target);
-  const result = out.call(callee, block ? [...args, block] : args);
+  // The named arguments of a constructor, and of a data class's `copy`, are properties.
+  const made = /^[A-Z]/.test(String(callee.label)) ? callee : callee.label === 'copy' ? callee.operands[0] : undefined;
+  for (const { first } of made ? args : [])
+    if (made && first?.type === 'simple_identifier' && first.followedBy('=') && !first.followedBy('=='))
+      out.key(made, first);
+  const called = out.call(callee, block ? [...args, block] : args);
+  const result = callee.label === 'copy' && made ? either(called, made) : called;
   const scoped = target?.type === 'navigation_expression' ? SCOPED.get(target.last?.last?.text ?? '') : undefined;
   if (block && scoped) {
     const receiver = out.expression(target?.first);
@@ -120,6 +125,19 @@ function self(node: Node, out: Recorder): Expression {
     : out.self(node);
 }
 
+const OPERATORS = { '+': 'plus', '-': 'minus', '*': 'times', '/': 'div', '%': 'rem' };
+
+/** An operator on a value of unknown type is nearly always a library's, so it is not guessed at. */
+function operatorCall(
+  left: Node | undefined,
+  at: Node | undefined,
+  name: string,
+  args: readonly Node[],
+  out: Recorder,
+): Expression {
+  return out.call(out.implied(at, memberOf(out.expression(left), name), name), args);
+}
+
 const navigation = ({ first, last }: Node, out: Recorder): Expression =>
   last?.type === 'navigation_suffix'
     ? out.member(out.expression(first), last.child('simple_identifier'))
@@ -168,8 +186,13 @@ export const expressions: ExpressionRules = {
       ? out.functionName(last)
       : out.member(first?.text === 'this' ? out.self(last) : out.name(first), last);
   },
-  indexing_expression: ({ first }, out) =>
-    either(element(out.expression(first)), guess([resultOf(memberOf(out.expression(first), 'get'))])),
+  indexing_expression: ({ first, last }, out) =>
+    either(element(out.expression(first)), guess([operatorCall(first, last, 'get', last?.children ?? [], out)])),
+  ...each('additive_expression multiplicative_expression', ({ first, last }, out) => {
+    const name = Object.entries(OPERATORS).find(([sign]) => first?.followedBy(sign))?.[1];
+    const isLiteral = first?.type.endsWith('_literal');
+    return name && last && !isLiteral ? operatorCall(first, last, name, [last], out) : UNKNOWN;
+  }),
   elvis_expression: ({ first }, out) => out.expression(first),
   if_expression: (node, out) => guess(node.all('control_structure_body').map((branch) => out.expression(branch))),
   property_delegate({ first }, out) {

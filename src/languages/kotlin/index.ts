@@ -1,7 +1,7 @@
 // Kotlin. A companion's members count as static members of its class.
 import { element, instance, UNKNOWN, union } from '../expression.ts';
 import { pathOf, skipAll, words } from '../forms.ts';
-import { JVM, PLAIN_ANNOTATION } from '../java/library.ts';
+import { ACCESSORS, JVM, PLAIN_ANNOTATION } from '../java/library.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
@@ -48,7 +48,8 @@ function typeDeclaration(node: Node, out: Recorder): void {
   if (!primary || !name) return;
   const parameters = primary.all('class_parameter').map((one) => {
     const [own, type] = [one.child('simple_identifier'), out.expression(statedType(one))];
-    if (one.child('binding_pattern_kind')) out.define(one, own, 'field', { value: type, traits: traitsOf(one) });
+    if (one.child('binding_pattern_kind'))
+      out.define(one, own, 'field', { value: type, traits: [...traitsOf(one), 'accessors'] });
     else out.bind(own, type, { declared: true, in: node });
     return {
       type,
@@ -120,7 +121,7 @@ function property(node: Node, out: Recorder): void {
     value,
     receiver,
     owner: receiver,
-    traits: traitsOf(node),
+    traits: [...traitsOf(node), kind === 'field' && 'accessors'],
     typeParameters: typeParametersOf(node, out),
     through: ACCESSED.get(node),
   });
@@ -201,6 +202,8 @@ export const kotlin: Language = {
   linking: {
     ...JVM,
     extensions: 'member',
+    callOperator: 'invoke',
+    accessors: { ...ACCESSORS, readsGettersAsProperties: true },
     library: {
       ...JVM.library,
       element: words(

@@ -1,16 +1,23 @@
 // What PHP's expressions and types stand for. A property keeps its `$`, which tells it from a method of that name.
+
 import { type Expression, element, foreign, guess, instance, NOTHING, UNKNOWN, union } from '../expression.ts';
 import { asFirst, asLast, literals, pathOf, skipAll } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder } from '../recorder.ts';
+import { docTypes, statedType } from './doc-types.ts';
 
 export const namesIn = (node: Node | undefined): Node[] =>
   node?.type === 'name' ? [node] : (node?.children.flatMap(namesIn) ?? []);
 
 export function parametersOf(node: Node, out: Recorder): Parameter[] {
+  const documented = docTypes(node, 'param', out);
   return (node.field('parameters')?.children ?? []).map((one) => ({
     name: one.field('name'),
-    type: one.field('type') && out.expression(one.field('type')),
+    type: statedType(
+      one.field('type'),
+      documented.find(({ name }) => name === one.field('name')?.text),
+      out,
+    ),
     optional: !!one.field('default_value'),
     rest: one.type === 'variadic_parameter',
   }));

@@ -1,10 +1,12 @@
 // PHP. Classes are found by their namespaces, so no autoloader's settings are needed.
+
 import type { Kind } from '../../core/definitions.ts';
 import { element, instance, moduleNamed, UNKNOWN } from '../expression.ts';
 import { includeResolver, pathOf, skipAll } from '../forms.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
+import { docTypes, statedType } from './doc-types.ts';
 import { basesOf, expressions, namesIn, parametersOf } from './expressions.ts';
 
 const KINDS: Record<string, Kind> = {
@@ -24,11 +26,11 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
 
 function method(node: Node, out: Recorder): void {
   const name = node.field('name')?.text ?? '';
-  const result = node.field('return_type');
+  const result = statedType(node.field('return_type'), docTypes(node, 'return', out)[0], out);
   const isInSuite = /Test(?:Case)?$/.test(node.parent?.parent?.field('name')?.text ?? '');
   const isTest = (isInSuite && name.startsWith('test')) || /\bTest\b/.test(node.field('attributes')?.text ?? '');
   out.define(node, node.field('name'), 'function', {
-    value: out.function(node, { parameters: parametersOf(node, out), result: result && out.expression(result) }),
+    value: out.function(node, { parameters: parametersOf(node, out), result }),
     traits: [
       ...traitsOf(node),
       name === '__construct' && 'constructor',
@@ -38,22 +40,25 @@ function method(node: Node, out: Recorder): void {
   });
 }
 
+function typeDeclaration(node: Node, out: Recorder): void {
+  out.define(node, node.field('name'), KINDS[node.type] ?? 'class', {
+    bases: basesOf(node, out),
+    traits: traitsOf(node),
+  });
+  for (const { name, type } of docTypes(node, 'property', out)) if (name) out.unnamedField(node, name, type);
+}
+
 function assignment(node: Node, out: Recorder): void {
-  const [left, value] = [node.field('left'), out.expression(node.field('right'))];
+  const left = node.field('left');
+  const documented = docTypes(node, 'var', out).find(({ name }) => !name || name === left?.text);
+  const value = documented?.type ?? out.expression(node.field('right'));
   if (left?.type === 'variable_name') out.bind(left, value, { function: true, after: node });
   else if (left?.type === 'member_access_expression' && left.first?.text === '$this')
-    out.field(left.last, value, `$${left.last?.text}`);
+    out.field(left.last?.type === 'name' ? left.last : undefined, value, { text: `$${left.last?.text}`, span: node });
 }
 
 const rules: Rules = {
-  ...each(
-    Object.keys(KINDS).join(' '),
-    (node, out) =>
-      void out.define(node, node.field('name'), KINDS[node.type] ?? 'class', {
-        bases: basesOf(node, out),
-        traits: traitsOf(node),
-      }),
-  ),
+  ...each(Object.keys(KINDS).join(' '), typeDeclaration),
   ...each('method_declaration function_definition', method),
   ...each('require_expression require_once_expression include_expression include_once_expression', (node, out) => {
     const path = (node.first?.type === 'parenthesized_expression' ? node.first.first : node.first)?.text.slice(-200);
@@ -79,7 +84,7 @@ const rules: Rules = {
     const holder = node.parent ?? node;
     out.define(node, node.field('name'), 'field', {
       span: holder,
-      value: out.expression(holder.field('type')),
+      value: statedType(holder.field('type'), docTypes(holder, 'var', out)[0], out),
       traits: traitsOf(holder),
     });
   },
@@ -135,5 +140,5 @@ export const php: Language = {
   interpreters: ['php'],
   role: 'code',
   grammar: { name: 'php', rules, expressions, unoptimised: true },
-  linking: { family: 'php', visibility: 'namespace', resolver: includeResolver },
+  linking: { family: 'php', visibility: 'namespace', resolver: includeResolver, callOperator: '__invoke' },
 };

@@ -1,4 +1,5 @@
 // What Python's expressions and annotations stand for.
+
 import {
   applied,
   type Expression,
@@ -9,11 +10,13 @@ import {
   memberOf,
   NOTHING,
   tuple,
+  typeVariable,
   UNKNOWN,
   union,
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { libraryResult, managerOf, TAKES_FIELDS } from './libraries.ts';
 import { classBodyOf } from './scopes.ts';
 
 const TRANSPARENT = /(?:^|\.)(?:Annotated|ClassVar|Final|Required|NotRequired|Mapped)$/;
@@ -30,6 +33,13 @@ function generic(base: Node | undefined, parameters: readonly Node[], out: Recor
   if (/(?:^|\.)[tT]ype$/.test(name)) return holds[0]?.operands[0] ?? UNKNOWN;
   if (/(?:^|\.)(?:[tT]uple|(?:Async)?Generator)$/.test(name)) return foreign('', holds[0] ?? UNKNOWN);
   return TRANSPARENT.test(name) ? (holds[0] ?? UNKNOWN) : applied(typeOf(base, out), holds);
+}
+
+/** Whether a value can only be a type, as in `CurrentUser = Annotated[User, Depends(log_in)]`. */
+export function isTypeExpression(node: Node | undefined): boolean {
+  if (node?.type === 'subscript')
+    return /^(?:Annotated|Optional|Union|[lL]ist|[dD]ict|Sequence)$/.test(lastName(node.first));
+  return node?.type === 'binary_operator' && node.field('operator')?.type === '|' && node.last?.type === 'none';
 }
 
 /** A value of the type that an annotation names. */
@@ -67,12 +77,17 @@ function call(node: Node, out: Recorder): Expression {
   if (name === 'super') return out.super(node);
   // Python has no overloads to tell apart, so arguments are left out.
   const result = out.call(out.expression(callee));
+  const keywords = args.filter(({ type }) => type === 'keyword_argument');
+  // A dataclass or a model takes its fields as keywords, and a query may add a lookup to each: `title__startswith`.
+  for (const { first, last } of /^(?:_?[A-Z]|cls$)/.test(name) || TAKES_FIELDS.test(name) ? keywords : [])
+    out.key(out.expression(callee), first, out.expression(last), first?.text.replace(/(?<=\w)__\w+$/, ''));
   if (name === 'cast' && args.length === 2) return typeOf(args[0], out);
-  if (name === 'TypeVar')
-    return (
-      typeOf(args.find((argument) => argument.field('name')?.text === 'bound')?.field('value'), out).operands[0] ??
-      UNKNOWN
-    );
+  if (name === 'TypeVar') {
+    const bound = keywords.find(({ first }) => first?.text === 'bound')?.last;
+    return typeVariable(args[0]?.text.slice(1, -1) ?? '', bound && typeOf(bound, out));
+  }
+  const known = libraryResult(name, args, result, out);
+  if (known) return known;
   if (callee?.type !== 'identifier' || args.length === 0) return result;
   if (/^(?:list|sorted|reversed|set|tuple|iter)$/.test(name)) return foreign('', element(out.expression(args[0])));
   return name === 'enumerate' ? foreign('', tuple([foreign(), element(out.expression(args[0]))])) : result;
@@ -83,7 +98,10 @@ export const expressions: ExpressionRules = {
     const body = classBodyOf.get(node);
     return body ? out.member(out.selfType(body), node) : out.name(node);
   },
-  attribute: (node, out) => out.member(out.expression(node.first), node.field('attribute')),
+  attribute(node, out) {
+    const member = out.member(out.expression(node.first), node.field('attribute'));
+    return managerOf(node, member, out) ?? member;
+  },
   call,
   none: () => NOTHING,
   subscript: ({ first, last }, out) =>

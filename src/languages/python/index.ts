@@ -5,6 +5,7 @@ import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
+import { LIBRARY } from './libraries.ts';
 import { rules } from './rules.ts';
 
 function resolver(layout: Layout, locate: Locate): Resolver {
@@ -62,10 +63,7 @@ export const python: Language = {
     visibility: 'file',
     resolver,
     providers: (path) => [path, ...foldersAbove(path).map((folder) => joinPath(folder, 'conftest.py'))],
-    library: {
-      element: ['get', 'pop', 'popleft', 'setdefault'],
-      same: ['values', 'copy'],
-      wrappers: ['Awaitable', 'ContextManager', 'AbstractContextManager'],
-    },
+    callOperator: '__call__',
+    library: LIBRARY,
   },
 };

@@ -1,4 +1,5 @@
 // Python's definitions, variables and imports.
+
 import {
   type Expression,
   element,
@@ -11,8 +12,9 @@ import {
   UNKNOWN,
 } from '../expression.ts';
 import type { Node } from '../node.ts';
-import { each, type Parameter, type Recorder, type Rules } from '../recorder.ts';
-import { lastName, typeOf } from './expressions.ts';
+import { each, type Parameter, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
+import { isTypeExpression, lastName, typeOf } from './expressions.ts';
+import { injectedBy } from './libraries.ts';
 import { declaredAs, declareOuter, findMemberUses, holderOf } from './scopes.ts';
 
 /** Decorators that leave it to the project's own code to call a function. */
@@ -37,7 +39,8 @@ function bindTarget(
     // A global stays the module's variable, so that each use of it is found.
     if (outer !== 'global') out.bind(target, value, { ...how, assigned: outer === 'nonlocal' });
   } else if (target?.type === 'attribute') {
-    if (target.first?.text === 'self') out.field(target.field('attribute'), value);
+    if (target.first?.text === 'self')
+      out.field(target.field('attribute'), value, { declared: how?.declared, span: how?.after });
   } else if (target && /pattern|tuple|list/.test(target.type)) {
     for (const [index, part] of target.children.entries())
       bindTarget(part, target.type === 'as_pattern_target' ? value : item(value, index), out, how);
@@ -53,7 +56,7 @@ function parametersOf(node: Node, out: Recorder): Parameter[] {
     return [
       {
         name: rest ? pattern?.first : pattern,
-        type: annotation && typeOf(annotation, out),
+        type: annotation ? typeOf(annotation, out) : injectedBy(parameter.field('value'), out),
         optional: !!parameter.field('value'),
         rest,
       },
@@ -110,8 +113,9 @@ function docstringAfter({ parent: statement }: Node): Node[] {
 function assignment(node: Node, out: Recorder): void {
   const [target, annotation, right] = [node.field('left'), node.field('type'), node.field('right')];
   const isAlias = /TypeAlias$/.test(annotation?.text ?? '');
-  const value = isAlias ? typeOf(right, out) : annotation ? typeOf(annotation, out) : out.expression(right);
   const holder = holderOf(node);
+  const namesType = isAlias || (!holder && !annotation && isTypeExpression(right));
+  const value = namesType ? typeOf(right, out) : annotation ? typeOf(annotation, out) : out.expression(right);
   if (target?.type !== 'identifier' || (holder && holder.type !== 'class_definition')) {
     bindTarget(target, value, out, { after: node, declared: annotation !== undefined, function: true });
     return;
@@ -125,6 +129,20 @@ function assignment(node: Node, out: Recorder): void {
     through: docstringAfter(node),
     traits: [isPublic(name), name.startsWith('__') && 'hooked'],
   });
+}
+
+/** Those of `class Box[T: Item]`, or else those that `Generic[T]` lists. */
+function typeParametersOf(node: Node, out: Recorder): TypeParameter[] {
+  const own = node.field('type_parameters')?.children.map(({ first }) => first);
+  if (own)
+    return own.map((one) =>
+      one?.type === 'constrained_type' ? { name: one.first?.first, bound: typeOf(one.last, out) } : { name: one },
+    );
+  const generic = node
+    .field('superclasses')
+    ?.all('subscript')
+    .find(({ first }) => /^(?:Generic|Protocol)$/.test(lastName(first)));
+  return generic?.fields('subscript').map((name) => ({ name, declaredElsewhere: true })) ?? [];
 }
 
 function skipNames(node: Node | undefined, out: Recorder): void {
@@ -148,6 +166,7 @@ export const rules: Rules = {
     out.define(node, name, 'class', {
       span: wrapperOf(node),
       bases: bases?.map((base) => typeOf(base, out)),
+      typeParameters: typeParametersOf(node, out),
       traits: [isPublic(name?.text ?? ''), hooked && 'hooked'],
     });
   },
@@ -157,6 +176,7 @@ export const rules: Rules = {
   },
   lambda(node, out) {
     out.function(node, { parameters: parametersOf(node, out) });
+    out.returns(node.field('body'));
   },
   import_statement(node, out) {
     for (const entry of node.children) {

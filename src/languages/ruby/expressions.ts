@@ -1,5 +1,5 @@
 // What Ruby's expressions stand for. A bare name that is no variable is a call.
-import { type Expression, element, foreign, guess, memberOf, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
+import { type Expression, element, foreign, guess, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
 import { asLast, literals } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder } from '../recorder.ts';
@@ -71,7 +71,7 @@ export const expressions: ExpressionRules = {
   constant: (node, out) => out.name(node),
   self: selfAt,
   super: (node, out) => out.call(superCall(node, out)),
-  instance_variable: (node, out) => memberOf(out.self(node), node.text),
+  instance_variable: (node, out) => out.member(out.self(node), node),
   scope_resolution: (node, out) =>
     out.member(node.field('scope') ? out.expression(node.field('scope')) : moduleNamed(''), node.field('name')),
   call,

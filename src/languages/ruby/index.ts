@@ -113,7 +113,7 @@ function assign(target: Node | undefined, value: () => Expression, node: Node, o
       value(),
       isKnown && node.within('block', 'do_block') ? { assigned: true, after: node } : { function: true, after: node },
     );
-  } else if (target?.type === 'instance_variable') out.field(target, value());
+  } else if (target?.type === 'instance_variable') out.field(target, value(), { span: node });
   else if (target?.type === 'constant') out.define(node, target, 'constant', { value: value(), traits: ['exported'] });
   else if (/^(?:left_assignment_list|destructured_\w+|rest_assignment)$/.test(target?.type ?? ''))
     for (const part of target?.children ?? []) assign(part, () => UNKNOWN, node, out);

@@ -1,12 +1,16 @@
 // What Rust's expressions, paths and types stand for. A reference stands for what it refers to.
+
 import {
   applied,
   type Expression,
+  either,
   element,
+  firstTypeArgument,
   foreign,
   guess,
   instance,
   item,
+  memberOf,
   moduleNamed,
   OP,
   tuple,
@@ -15,6 +19,7 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { SMART_POINTERS } from './library.ts';
 
 const all = (node: Node | undefined, out: Recorder): Expression[] =>
   node?.children.filter(({ type }) => type !== 'lifetime').map((part) => out.expression(part)) ?? [];
@@ -47,22 +52,48 @@ export function bindPattern(
     if (!/^[A-Z]/.test(pattern.text)) out.bind(pattern, value, how);
   } else if (pattern.type === 'field_pattern') {
     const [name, inner] = [pattern.field('name'), pattern.field('pattern')];
-    const part = out.member(value, name);
+    const part = out.key(value, name);
     if (inner) bindPattern(inner, part, out, how);
     else out.bind(name, part, how);
   } else if (/_pattern$/.test(pattern.type)) {
     const parts = pattern.children.filter((part) => part !== type && part.fieldName !== 'condition');
-    const whole =
-      pattern.type === 'struct_pattern'
-        ? out.expression(type)
-        : !type
-          ? value
-          : /^(?:Some|Ok)$/.test(type.text)
-            ? element(value)
-            : UNKNOWN;
-    for (const [index, part] of parts.entries())
-      bindPattern(part, pattern.type === 'tuple_pattern' ? item(value, index) : whole, out, how);
+    const partOf = (index: number): Expression => {
+      if (pattern.type === 'tuple_pattern') return item(value, index);
+      if (pattern.type === 'slice_pattern') return element(value);
+      if (!type) return value;
+      return pattern.type === 'struct_pattern' ? structNamed(type, out) : payloadOf(type, index, value, out);
+    };
+    for (const [index, part] of parts.entries()) bindPattern(part, partOf(index), out, how);
   }
+}
+
+/** A struct as a value, or a variant of an enum by its name. */
+function structNamed(name: Node | undefined, out: Recorder): Expression {
+  const type = out.expression(name);
+  return name?.type === 'scoped_type_identifier' ? asType(type) : type;
+}
+
+/** The name under which an enum keeps one of a variant's unnamed fields. */
+export const variantField = (variant: string, index: number): string => `${variant}.${index}`;
+
+/** What the pattern `Name(…)` takes from the value at that position. */
+function payloadOf(type: Node, index: number, value: Expression, out: Recorder): Expression {
+  const name = (type.field('name') ?? type).text;
+  if (name === 'Some' || name === 'Ok') return element(value);
+  if (name === 'Err') return firstTypeArgument(value);
+
+  const named = instance(out.expression(type));
+  const ofVariant = [value, named].map((holder) => memberOf(holder, variantField(name, index)));
+  return either(...ofVariant, SMART_POINTERS.includes(name) ? value : memberOf(named, String(index)));
+}
+
+function structLiteral(node: Node, out: Recorder): Expression {
+  const type = structNamed(node.field('name'), out);
+  for (const part of node.field('body')?.children ?? []) {
+    if (part.type === 'field_initializer') out.key(type, part.field('field'), out.expression(part.field('value')));
+    else if (part.type === 'shorthand_field_initializer') out.key(type, part.first, out.expression(part.first));
+  }
+  return out.expression(node.field('name'));
 }
 
 /** The grammar leaves a macro's arguments as tokens. Chains such as `a.b(…)` and `A::b(…)` are read from them. */
@@ -87,22 +118,32 @@ function macroArguments(node: Node, out: Recorder): Expression {
 function generic(node: Node, out: Recorder): Expression {
   const [type, holds] = [node.field('type'), all(node.field('type_arguments'), out)];
   // The linker takes the last argument for the element, and a result's last is its error.
-  if (/(?:^|::)Result$/.test(type?.text ?? '')) return foreign('Result', holds[0] ?? UNKNOWN);
+  if (/(?:^|::)Result$/.test(type?.text ?? '')) return foreign('Result', holds[1] ?? UNKNOWN, holds[0] ?? UNKNOWN);
   return applied(out.expression(type), holds);
 }
 
 function call(node: Node, out: Recorder): Expression {
   const [callee, args] = [node.field('function'), node.field('arguments')?.children ?? []];
-  const name = callee?.type === 'field_expression' ? '' : (callee?.text ?? '');
-  if (/^(?:Some|Ok)$/.test(name)) return foreign('', out.expression(args[0]));
-  const result = out.call(
-    out.expression(callee),
-    args.some(({ type }) => type === 'closure_expression') ? args : undefined,
-  );
-  if (/^(?:Box|Arc|Rc)::(?:new|clone)$/.test(name)) return out.expression(args[0]);
-  // These are mostly derived, so no definition says what they give.
-  if (name.endsWith('::default')) return instance(asType(out.expression(callee?.field('path'))));
-  return callee?.field('field')?.text === 'clone' ? out.expression(callee.field('value')) : result;
+  const named = callee?.type === 'generic_function' ? callee.field('function') : callee;
+  const method = named?.type === 'field_expression' ? named.field('field')?.text : undefined;
+  const path = method ? '' : (named?.text ?? '');
+  if (/^(?:Some|Ok)$/.test(path)) return foreign('', out.expression(args[0]));
+  const result = out.call(out.expression(callee), args);
+  if (/^(?:Box|Arc|Rc)::(?:new|clone|pin)$/.test(path)) return out.expression(args[0]);
+  if (/^(?:Mutex|RwLock|RefCell|Cell)::new$/.test(path)) return foreign('', out.expression(args[0]));
+  // These are mostly derived or implemented several times, so no one definition says what they give.
+  if (/(?<!^Default|^From)::(?:default|from)$/.test(path))
+    return either(result, instance(asType(out.expression(named?.field('path')))));
+  const receiver = out.expression(named?.field('value'));
+  if (method === 'clone' || method === 'to_owned') return receiver;
+  if (method === 'unwrap_err' || method === 'expect_err') return firstTypeArgument(receiver);
+  if (method === 'enumerate') return either(result, foreign('', tuple([foreign(), element(receiver)])));
+  const stated = callee?.field('type_arguments')?.first;
+  if (method === 'collect' && stated && !stated.text.includes('_')) return out.expression(stated);
+  // A smart pointer stands for what it points at.
+  return /^(?:into_inner|as_ref|as_mut|borrow|borrow_mut)$/.test(method ?? '')
+    ? either(result, receiver, result)
+    : result;
 }
 
 const passOn = ({ last }: Node, out: Recorder): Expression => out.expression(last);
@@ -118,7 +159,16 @@ export const expressions: ExpressionRules = {
   generic_function: (node, out) => out.expression(node.field('function')),
   field_expression: (node, out) => out.member(out.expression(node.field('value')), node.field('field')),
   call_expression: call,
-  struct_expression: (node, out) => out.expression(node.field('name')),
+  struct_expression: structLiteral,
+  block: ({ last }, out) =>
+    last?.type !== 'expression_statement'
+      ? out.expression(last)
+      : last.first?.followedBy(';')
+        ? UNKNOWN
+        : out.expression(last.first),
+  if_expression: (node, out) =>
+    guess([out.expression(node.field('consequence')), out.expression(node.field('alternative'))]),
+  array_expression: ({ first }, out) => foreign('', out.expression(first)),
   macro_invocation: (node, out) => out.call(out.expression(node.field('macro'))),
   token_tree: macroArguments,
   closure_expression(node, out) {
@@ -126,7 +176,11 @@ export const expressions: ExpressionRules = {
     const types = nodes.map((parameter) =>
       parameter.type === 'parameter' ? out.expression(parameter.field('type')) : undefined,
     );
-    const value = out.function(node, { parameters: types.map((type) => ({ type })) });
+    const result = node.field('return_type');
+    const value = out.function(node, {
+      parameters: types.map((type) => ({ type })),
+      result: result && out.expression(result),
+    });
     for (const [index, parameter] of nodes.entries()) {
       bindPattern(
         parameter.type === 'parameter' ? parameter.field('pattern') : parameter,
@@ -137,7 +191,9 @@ export const expressions: ExpressionRules = {
     }
     return value;
   },
-  ...each('try_expression index_expression', ({ first }, out) => element(out.expression(first))),
+  try_expression: ({ first }, out) => element(out.expression(first)),
+  index_expression: ({ first, last }, out) =>
+    last?.type === 'range_expression' ? out.expression(first) : element(out.expression(first)),
   ...each(
     'reference_expression unary_expression parenthesized_expression await_expression type_cast_expression',
     passOn,

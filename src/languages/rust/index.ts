@@ -4,8 +4,9 @@ import type { Language, Layout, Locate, Module, Resolver } from '../language.ts'
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
-import { openItemMacros } from './macros.ts';
-import { rules } from './rules.ts';
+import { COLLECTIONS, LIBRARY } from './library.ts';
+import { openExpressionMacros, openItemMacros } from './macros.ts';
+import { FILE_MODULE, rules } from './rules.ts';
 
 const ROOT_FILES = ['lib.rs', 'main.rs'];
 /** Each file directly in these folders is a crate of its own. */
@@ -30,6 +31,16 @@ function resolver(layout: Layout, locate: Locate): Resolver {
     return first([joinPath(folderOf(file), `${part}.rs`), joinPath(folderOf(file), part, 'mod.rs')]);
   };
   return (specifier, from): Module | undefined => {
+    if (specifier.startsWith(FILE_MODULE)) {
+      const path = joinPath(parentOf(from), specifier.slice(FILE_MODULE.length));
+      return layout.has(path) ? { files: [path] } : undefined;
+    }
+    // A file among the tests may be a crate of its own, or a module of a crate beside it.
+    if (specifier === 'crate' && OWN_CRATE.test(from) && !locate('crate', from).includes(from)) {
+      const roots = [...ROOT_FILES.map((name) => joinPath(parentOf(from), name)), ...locate('crate', from)];
+      const beside = roots.filter((path) => layout.has(path) && parentOf(path) === parentOf(from));
+      return { files: [from, ...beside], below: (name) => `self::${name}` };
+    }
     const parts = specifier.split('::');
     const file = /^(?:self|super|crate)\b/.test(specifier) ? parts.reduce(step, from) : first(locate(specifier, from));
     return file === undefined ? undefined : { files: [file] };
@@ -40,28 +51,25 @@ export const rust: Language = {
   name: 'Rust',
   files: ['.rs'],
   role: 'code',
-  grammar: { name: 'rust', rules, expressions, prepare: openItemMacros, repair: (text) => text },
+  grammar: {
+    name: 'rust',
+    rules,
+    expressions,
+    prepare: (text) => openExpressionMacros(openItemMacros(text)),
+    repair: openItemMacros,
+    secondRepair: (text) => text,
+  },
   linking: {
     family: 'rust',
     deadCode,
     visibility: 'file',
     resolver,
     implicitModules: true,
-    library: {
-      element: [
-        'unwrap',
-        'expect',
-        'unwrap_or',
-        'unwrap_or_else',
-        'unwrap_or_default',
-        'borrow',
-        'borrow_mut',
-        'remove',
-      ],
-      same: 'iter iter_mut into_iter as_ref as_mut as_deref take get get_mut first last next pop find filter rev values cloned ok ok_or ok_or_else map_err context with_context lock read write'.split(
-        ' ',
-      ),
-      wrappers: ['Box', 'Arc', 'Rc', 'Pin', 'Cow', 'MutexGuard'],
-    },
+    // What is private to a module is visible in the modules below it.
+    seesPrivate: (from, owner) =>
+      from === owner || from.startsWith(owner.replace(/(?:(?<=^|\/)(?:mod|lib|main))?\.rs$/, '')),
+    dereference: { method: 'deref', collections: COLLECTIONS },
+    traitsExtendLibraries: true,
+    library: LIBRARY,
   },
 };

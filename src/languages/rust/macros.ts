@@ -1,4 +1,4 @@
-// A macro that only wraps items, as `cfg_net! { pub mod net; }` does, would hide them from the grammar.
+// The grammar leaves a macro's arguments as tokens. Where they are plain items or expressions, the macro is taken away.
 import { blank } from '../forms.ts';
 
 const OPENING = /^( *)(?!macro_rules|thread_local|lazy_static|bitflags|quote)[\w:]+! \{\r?$/;
@@ -6,7 +6,7 @@ const LEADING = /^\s*(?:\/\/|#!?\[|$)/;
 const ITEM =
   /^\s*(?:pub|use|mod|fn|async fn|impl|struct|enum|trait|type|const|unsafe (?:impl|fn)|macro_rules!|\w+! \{)/;
 
-/** Takes away such a macro's name and braces. It goes by indentation, so a file that then fails is parsed as written. */
+/** Takes away the name and braces of a macro such as `cfg_net! { pub mod net; }`. It goes by indentation. */
 export function openItemMacros(text: string): string {
   if (!text.includes('! {')) return text;
   const lines = text.split('\n');
@@ -22,4 +22,53 @@ export function openItemMacros(text: string): string {
     }
   }
   return lines.join('\n');
+}
+
+/** Comments, strings and characters, which may hold anything; then a macro's start, and brackets. */
+const TOKEN =
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\bb?r(#*)"[\s\S]*?(?:"\1|$)|"(?:[^"\\]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'|\b(\w+)!\s?[([{]|[()[\]{}]/g;
+/** What cannot stand directly between the brackets of a call. Nested brackets have been emptied. */
+const NO_ARGUMENTS =
+  /=>|[;$#@]|(?:^|[,=])\s*[%?{]|(?<!:):(?!:)|\b(?:fn|struct|enum|impl|pub|static|type|use|ref|dyn|in)\b|\w<[\w&']|->|[\w)}] +if\b|^\s*,/;
+
+interface Bracket {
+  /** Where its macro's name and `!` are, if it has a macro. */
+  macro?: { name: string; start: number };
+  /** The text directly inside it. */
+  inside: string;
+  /** The macros inside it that can be opened, as ranges to blank. */
+  ranges: [number, number][];
+}
+
+/** Turns `assert!(a.b())` into the call `assert (a.b())`, and `vec![a]` into an array, so that the grammar reads them. */
+export function openExpressionMacros(text: string): string {
+  const file: Bracket = { inside: '', ranges: [] };
+  const open: Bracket[] = [];
+  let end = 0;
+  for (const { 0: token, 2: name, index } of text.matchAll(TOKEN)) {
+    const current = open.at(-1) ?? file;
+    if (current.macro)
+      current.inside += text.slice(end, index) + (token.startsWith('/') ? '' : token.startsWith('{') ? '{' : '0');
+    end = index + token.length;
+    if (name || /^[([{]$/.test(token)) {
+      const isMacro = name && (token.endsWith('(') || (name === 'vec' && token.endsWith('[')));
+      open.push({ macro: isMacro ? { name, start: index } : undefined, inside: '', ranges: [] });
+    } else if (/^[)\]}]$/.test(token) && open.pop()) {
+      const { macro, inside, ranges } = current;
+      const outer = open.at(-1) ?? file;
+      // The parameters of a closure may have types.
+      const plain = inside.replace(/(?<=(?:^|,|move)\s*)\|[^|]*\|/g, '0');
+      if (macro && NO_ARGUMENTS.test(macro.name === 'vec' ? plain.replace(';', ',') : plain)) continue;
+      const bang = macro ? macro.start + macro.name.length : 0;
+      if (macro)
+        outer.ranges.push([macro.name === 'vec' && text[macro.start - 1] !== ':' ? macro.start : bang, bang + 1]);
+      for (const range of ranges) outer.ranges.push(range);
+    }
+  }
+  let [opened, from] = ['', 0];
+  for (const [start, stop] of file.ranges) {
+    opened += text.slice(from, start) + ' '.repeat(stop - start);
+    from = stop;
+  }
+  return opened + text.slice(from);
 }

@@ -3,7 +3,7 @@ import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
-import { bindPattern, moduleFrom } from './expressions.ts';
+import { bindPattern, moduleFrom, variantField } from './expressions.ts';
 
 const PLAIN_ATTRIBUTE =
   /^(?:inline|cfg|cfg_attr|allow|expect|doc|must_use|cold|deprecated|track_caller|derive|repr|non_exhaustive)$/;
@@ -19,16 +19,19 @@ const KINDS: Record<string, Kind> = {
   macro_definition: 'macro',
 };
 
-const attributeNames = new WeakMap<Node, string[]>();
+/** Starts the specifier of a module whose file is named by `#[path = "…"]`. */
+export const FILE_MODULE = 'file:';
+
+const attributesOf = new WeakMap<Node, Node[]>();
 
 /** Attributes are siblings of the item that they lead into. */
 function noteAttributes({ children }: Node): void {
-  let names: string[] = [];
+  let attributes: Node[] = [];
   for (const child of children) {
-    if (child.type === 'attribute_item') names.push(child.first?.first?.text ?? '');
-    else if (names.length > 0) {
-      attributeNames.set(child, names);
-      names = [];
+    if (child.type === 'attribute_item') attributes.push(child.first ?? child);
+    else if (attributes.length > 0) {
+      attributesOf.set(child, attributes);
+      attributes = [];
     }
   }
 }
@@ -45,11 +48,15 @@ function typeParametersOf(node: Node, out: Recorder): TypeParameter[] {
 }
 
 function traitsOf(node: Node): NonNullable<Details['traits']> {
-  const names = attributeNames.get(node) ?? [];
+  const names = attributesOf.get(node)?.map(({ first }) => first?.text ?? '') ?? [];
   const holder = node.parent?.parent;
   return [
     (node.child('visibility_modifier')?.text === 'pub' || holder?.type === 'trait_item') && 'exported',
     names.some((name) => /(?:^|::)(?:rs)?test$/.test(name)) && 'test',
+    !node.child('visibility_modifier') &&
+      !holder?.field('trait') &&
+      /^(?:impl|struct)_item$/.test(holder?.type ?? '') &&
+      'private',
     (names.some((name) => !PLAIN_ATTRIBUTE.test(name)) ||
       !!holder?.field('trait') ||
       node.field('name')?.text === 'main') &&
@@ -112,6 +119,15 @@ export const rules: Rules = {
     out.define(node, node.field('name'), KINDS[node.type] ?? 'type', { ...details, traits: traitsOf(node) });
   }),
   attribute_item: (node, out) => out.attribute(node),
+  closure_expression(node, out) {
+    out.expression(node);
+    out.returns(node.field('body'));
+  },
+  ordered_field_declaration_list(node, out) {
+    const variant = node.parent?.type === 'enum_variant' ? node.parent.field('name')?.text : undefined;
+    for (const [index, type] of node.fields('type').entries())
+      out.unnamedField(node, variant ? variantField(variant, index) : String(index), out.expression(type));
+  },
   field_declaration: (node, out) =>
     out.define(node, node.field('name'), 'field', {
       value: out.expression(node.field('type')),
@@ -125,6 +141,7 @@ export const rules: Rules = {
     const details = {
       name,
       owner: out.expression(type).operands[0] ?? UNKNOWN,
+      value: out.expression(type),
       bases: trait && [out.expression(trait)],
     };
     out.define(node, type, 'impl', { ...details, typeParameters: typeParametersOf(node, out) });
@@ -136,7 +153,12 @@ export const rules: Rules = {
       out.scope(body);
     } else {
       out.skip(name);
-      out.import(node, moduleNamed(`self::${name?.text}`), { as: name?.text });
+      const attributes = attributesOf.get(node) ?? [];
+      const paths = attributes.flatMap(({ text }) => /\bpath\s*=\s*"([^"]+)"/.exec(text)?.[1] ?? []);
+      const specifiers = paths.map((path) => FILE_MODULE + path);
+      // A path that is given under `cfg_attr` leaves the usual file for the other configurations.
+      if (!attributes.some(({ first }) => first?.text === 'path')) specifiers.push(`self::${name?.text}`);
+      for (const specifier of specifiers) out.import(node, moduleNamed(specifier), { as: name?.text });
     }
   },
   extern_crate_declaration(node, out) {
@@ -145,8 +167,11 @@ export const rules: Rules = {
     out.import(node, moduleNamed(name?.text ?? ''), { as: (alias ?? name)?.text });
   },
   use_declaration: (node, out) => useTree(node.field('argument'), undefined, out),
-  let_declaration: (node, out) =>
-    bindPattern(node.field('pattern'), out.expression(node.field('type') ?? node.field('value')), out, { after: node }),
+  let_declaration: (node, out) => {
+    // A type that leaves a part to be inferred, as `Vec<_>` does, says less than the value.
+    const stated = /\b_\b/.test(node.field('type')?.text ?? '') ? undefined : node.field('type');
+    bindPattern(node.field('pattern'), out.expression(stated ?? node.field('value')), out, { after: node });
+  },
   let_condition: (node, out) =>
     bindPattern(node.field('pattern'), out.expression(node.field('value')), out, { after: node }),
   for_expression(node, out) {

@@ -19,6 +19,7 @@ function call(node: Node, out: Recorder): Expression {
   const name = target?.type === 'field_expression' ? target.last : target;
   if (name?.type !== 'identifier' || !/^[A-Z]/.test(name.text)) return out.call(callee, args);
   // `Disk(…)` is its companion's `apply`, or else its constructor.
+  for (const { type, first } of args) if (type === 'assignment_expression') out.key(instance(callee), first);
   const made = out.call(callee, args);
   return either(out.call(out.member(callee, name, 'apply'), args), made);
 }

@@ -106,6 +106,18 @@ function functionDefinition(node: Node, out: Recorder): void {
   });
 }
 
+/** `given show: Show[Coin] with …` is an object. Without a name, the compiler makes one from its type. */
+function givenInstance(node: Node, out: Recorder): void {
+  const [name, type] = [node.field('name'), node.field('return_type')];
+  if (node.field('body')?.type.endsWith('template_body'))
+    out.define(node, name ?? type, 'class', {
+      name: name ? undefined : `given_${type?.text.replace(/\W+/g, '_').replace(/_$/, '')}`,
+      bases: [out.expression(type)],
+      traits: [...traitsOf(node), 'singleton', 'hooked'],
+    });
+  else variable(node, out);
+}
+
 function bindPattern(pattern: Node | undefined, out: Recorder): void {
   if (pattern?.type === 'identifier' && /^[a-z_]/.test(pattern.text))
     out.bind(
@@ -165,7 +177,8 @@ const PACKAGES = new WeakMap<Node, string>();
 const rules: Rules = {
   ...each(Object.keys(KINDS).join(' '), typeDefinition),
   ...each('function_definition function_declaration', functionDefinition),
-  ...each('val_definition var_definition val_declaration var_declaration given_definition', variable),
+  ...each('val_definition var_definition val_declaration var_declaration', variable),
+  given_definition: givenInstance,
   ...each('block indented_block for_expression', (node, out) => out.scope(node)),
   ...each('package_clause package_object', (node, out) => {
     // Clauses that follow one another add up.
@@ -220,12 +233,22 @@ const rules: Rules = {
 
 const after: Rules = { function_definition: (node, out) => out.returns(node.field('body')) };
 
+/** The grammar takes no `with` after a parent's second list of arguments, so that list is joined to the first. */
+const repair = (text: string): string =>
+  text.replace(
+    /\bextends\s+[\w.]+(?:\[[^\n]{0,200}?\])?(?:\((?:[^()]|\([^()]{0,200}\)){0,400}\)){2,4}(?=\s+with\b)/g,
+    (parent) =>
+      parent
+        .replace(/(?<=\()\)\(|\)\((?=\))/g, '  ')
+        .replace(/\)\((?:(?:using|implicit) )?/g, (found) => ','.padEnd(found.length)),
+  );
+
 export const scala: Language = {
   name: 'Scala',
   files: ['.scala', '.sc', '.sbt'],
   interpreters: ['scala', 'scala-cli'],
   role: 'code',
-  grammar: { name: 'scala', rules, expressions, after, unoptimised: true },
+  grammar: { name: 'scala', rules, expressions, after, repair, unoptimised: true },
   linking: {
     ...JVM,
     extensions: 'member',

@@ -51,6 +51,9 @@ function call(node: Node, out: Recorder): Expression {
   const isOwnType = target?.type === 'simple_identifier' && target.text === 'Self';
   const callee = isOwnType ? out.use(target, out.selfType(node)) : out.expression(target);
   const result = out.call(callee, [...(list?.children ?? []), ...closures]);
+  // The initialiser that a struct gets has a label for each property.
+  for (const argument of /^[A-Z]/.test(String(callee.label)) ? (list?.children ?? []) : [])
+    out.key(callee, argument.child('value_argument_label')?.first);
   if (closures.length === 1) out.expect(closures[0], lastArgumentOf(callee));
   return target?.last?.text === '.init' ? instance(out.expression(target.first)) : result;
 }

@@ -85,6 +85,12 @@ function functionDeclaration(node: Node, out: Recorder): void {
   });
 }
 
+/** A property wrapper may be given the type, as in `@Environment(Library.self) var library`. */
+function injectedType(node: Node, out: Recorder): Expression {
+  const argument = node.child('modifiers')?.child('attribute')?.child('navigation_expression');
+  return argument?.last?.text === '.self' ? instance(out.expression(argument.first)) : UNKNOWN;
+}
+
 function property(node: Node, out: Recorder): void {
   const { children } = node;
   for (const [index, pattern] of children.entries()) {
@@ -93,7 +99,7 @@ function property(node: Node, out: Recorder): void {
     const [next, further] = [children[index + 1], children[index + 2]];
     const stated = next?.type === 'type_annotation' ? next : undefined;
     const initial = [next, stated && further].find((one) => one?.fieldName === 'value');
-    const value = out.expression(stated ?? initial);
+    const value = (stated ?? initial) ? out.expression(stated ?? initial) : injectedType(node, out);
     if (stated) out.expect(initial, value);
     if (holderOf(node) || node.parent?.type === 'source_file')
       out.define(node, name, holderOf(node) ? 'field' : 'variable', {
@@ -199,6 +205,7 @@ export const swift: Language = {
     resolver: () => () => undefined,
     implicitSelf: true,
     labels: true,
+    callOperator: 'callAsFunction',
     separateStatics: true,
     extensions: 'member',
     overloads: {

@@ -23,10 +23,23 @@ import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 const all = (node: Node | undefined, out: Recorder): Expression[] =>
   node?.children.map((type) => out.expression(type)) ?? [];
 
+/** Whether it describes the data of an alias or an interface, rather than a parameter or a condition. */
+function isPartOfNamedType({ parent }: Node): boolean {
+  if (parent?.type === 'type_alias_declaration' || parent?.type === 'interface_body') return true;
+  const passesOn =
+    /^(?:(?:union|intersection|array|object|parenthesized|generic)_type|type_a(?:nnotation|rguments)|property_signature)$/;
+  return !!parent && passesOn.test(parent.type) && isPartOfNamedType(parent);
+}
+
 function objectType(node: Node, out: Recorder): Expression {
+  const isNamed = isPartOfNamedType(node);
   const members = node.all('property_signature', 'method_signature').map((member): [string, Expression] => {
     const name = member.field('name');
-    if (member.type === 'property_signature') return [keyOf(name), out.expression(member.field('type'))];
+    if (member.type === 'property_signature') {
+      const value = out.expression(member.field('type'));
+      const details = { name: keyOf(name), value, unbound: true, traits: ['exported' as const] };
+      return [keyOf(name), isNamed ? out.define(member, name, 'field', details) : value];
+    }
     return [
       keyOf(name),
       out.define(member, name, 'method', { value: functionOf(member, out), unbound: true, traits: ['hooked'] }),

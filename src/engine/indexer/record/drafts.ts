@@ -1,8 +1,17 @@
 // A file's definitions while it is being read: how they nest, and which lines lead into each.
 import { type Definition, isType, type Kind } from '../../../core/definitions.ts';
-import { type Expression, UNKNOWN, union } from '../../../languages/expression.ts';
+import { type Expression, guess, NOTHING, UNKNOWN, union } from '../../../languages/expression.ts';
 import type { Node } from '../../../languages/node.ts';
 import { type Details, TRAIT } from '../../../languages/recorder.ts';
+
+export interface Assignment {
+  name: string;
+  value: Expression;
+  /** Absent if it must not define a field. */
+  node?: Node;
+  span?: Node;
+  declared?: boolean;
+}
 
 export interface Draft {
   node: Node;
@@ -15,13 +24,27 @@ export interface Draft {
   details: Details;
   value: Expression;
   traits: number;
-  fields: [string, Expression][];
+  /** For a type: what its methods assign to its fields, and its members that are no definitions. */
+  fields: Assignment[];
   /** Known once the drafts are settled. An overload has the index of the definition that it joined. */
   index: number;
   parent?: Draft;
 }
 
 const MAX_NAME = 120;
+
+/** What a field holds: its stated type, or else any of the values that it is given. */
+export function assignedValue(assignments: readonly Assignment[]): Expression {
+  const declared = assignments.find((assignment) => assignment.declared);
+  const values = assignments.map(({ value }) => value).filter((value) => value !== NOTHING && value !== UNKNOWN);
+  return declared?.value ?? (values.length > 1 ? guess(values) : union(values));
+}
+
+export function byName(assignments: readonly Assignment[]): Map<string, Assignment[]> {
+  const groups = new Map<string, Assignment[]>();
+  for (const one of assignments) if (!groups.get(one.name)?.push(one)) groups.set(one.name, [one]);
+  return groups;
+}
 
 function standsAlone({ start }: Node, text: string): boolean {
   let before = start - 1;
@@ -77,6 +100,27 @@ export class Drafts {
     while (draft && !isType(draft.kind) && draft.kind !== 'module' && !draft.details.owner)
       draft = this.at(draft.node.parent);
     return draft;
+  }
+
+  /** Defines each field that a type's methods assign and the type does not declare, where it is first assigned. */
+  defineAssignedFields(): void {
+    const types = this.all.filter(({ fields, kind }) => fields.length > 0 && (isType(kind) || kind === 'module'));
+    if (types.length === 0) return;
+    const declared = new Set(
+      this.all.map(({ details, node, name }) => `${this.at(details.in ?? node.parent)?.node.id} ${name}`),
+    );
+    const isInConstructor = ({ node }: Assignment): boolean => !!((this.at(node)?.traits ?? 0) & TRAIT.constructor);
+    for (const type of types) {
+      const groups = byName(type.fields);
+      for (const [name, assignments] of groups) {
+        const { node, span } = assignments.find(isInConstructor) ?? assignments[0] ?? {};
+        if (!node || declared.has(`${type.node.id} ${name}`)) continue;
+        const traits = ['assigned' as const, !/^[_#]/.test(name) && ('exported' as const)];
+        this.add(node, node, 'field', { name, span, in: type.node, value: assignedValue(assignments), traits });
+        groups.delete(name);
+      }
+      type.fields = [...groups.values()].flat();
+    }
   }
 
   /** Orders and nests the drafts. Unless `overloads` tells them apart, adjacent functions of one name become one. */

@@ -97,9 +97,14 @@ export class ExpressionTable {
       }
       case OP.expected:
         return this.idOf(this.#expectedOf(node) ?? UNKNOWN);
+      case OP.key:
+      case OP.element: {
+        const of = this.idOf(operands[0] ?? UNKNOWN);
+        return of && this.#write(op, op === OP.key ? this.nameId(String(label)) : Number(label), [of]);
+      }
       case OP.function: {
-        if (!expression.scope) return this.#write(op, 0, operands.map(this.idOf, this));
-        const { result, returned = [] } = expression.scope.function ?? {};
+        if (!expression.scope?.function) return this.#write(op, Number(label), operands.map(this.idOf, this));
+        const { result, returned } = expression.scope.function;
         return this.#write(op, Number(label), [this.idOf(result ?? guess(returned)), ...operands.map(this.idOf, this)]);
       }
       default:

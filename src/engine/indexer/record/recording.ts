@@ -1,6 +1,16 @@
 // Walks a tree with its language's rules, and keeps what they say.
 import { isTitle, isType, type Kind } from '../../../core/definitions.ts';
-import { type Expression, foreign, guess, labelled, OP, type Op, UNKNOWN } from '../../../languages/expression.ts';
+import {
+  type Expression,
+  either,
+  foreign,
+  guess,
+  labelled,
+  OP,
+  type Op,
+  typeVariable,
+  UNKNOWN,
+} from '../../../languages/expression.ts';
 import type { Linking, Meaning, Tree } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
 import type {
@@ -20,6 +30,8 @@ export interface Placed extends Expression {
   node: Node;
   skipVariables?: boolean;
   isType?: boolean;
+  /** Its name is not written at its node. */
+  isImplied?: boolean;
   /** For a name among a type's bases: the node outside that type, from which members are looked up. */
   outside?: Node;
   /** The call of which it is the callee. */
@@ -43,6 +55,7 @@ const placed = (op: Op, node: Node, label: string | number = 0, operands = UNKNO
   call: undefined,
   skipVariables: false,
   isType: false,
+  isImplied: false,
   outside: undefined,
   draft: undefined,
   scope: undefined,
@@ -77,6 +90,8 @@ export class Recording implements Recorder {
   readonly scopes: Scopes;
   readonly drafts: Drafts;
   readonly uses: Placed[] = [];
+  /** Each key of a literal, or member, that is given a value. */
+  readonly stored: { key: Placed; value: Expression }[] = [];
   readonly imports: Imported[] = [];
   readonly exports: [string, Expression][] = [];
   readonly namespaces = new Map<Node, string>();
@@ -101,6 +116,7 @@ export class Recording implements Recorder {
     this.#linking = linking;
     this.#converted = new Array(nodeCount);
     this.#visit(root);
+    this.drafts.defineAssignedFields();
   }
 
   #handlersFor({ id, type }: Node): Handlers | undefined {
@@ -147,8 +163,8 @@ export class Recording implements Recorder {
     return name;
   }
 
-  lookUp(node: Node): Expression {
-    const name = placed(OP.name, node, node.text);
+  lookUp(node: Node, text = node.text): Expression {
+    const name = placed(OP.name, node, text);
     name.skipVariables = true;
     return name;
   }
@@ -169,8 +185,26 @@ export class Recording implements Recorder {
     return this.#use(OP.member, name, text, otherwise ? [of, otherwise] : [of]);
   }
 
+  key(of: Expression, name: Node | undefined, value?: Expression, text?: string): Expression {
+    const key = this.#use(OP.key, name, text, [of]);
+    if (value) this.stores(key, value);
+    return key;
+  }
+
+  stores(member: Expression, value: Expression): void {
+    if ('node' in member) this.stored.push({ key: member as Placed, value });
+  }
+
   use(node: Node | undefined, value: Expression, text?: string): Expression {
     return this.#use(OP.union, node, text, [value]);
+  }
+
+  implied(at: Node | undefined, value: Expression, name: string): Expression {
+    if (!at) return UNKNOWN;
+    const use = placed(OP.union, at, name, [either(value)]);
+    use.isImplied = true;
+    this.uses.push(use);
+    return use;
   }
 
   call(callee: Expression, args?: readonly Node[]): Expression {
@@ -206,9 +240,9 @@ export class Recording implements Recorder {
   }
 
   #bindTypeParameters(node: Node, parameters: readonly TypeParameter[] = []): void {
-    for (const { name, bound } of parameters) {
-      const value: Expression = { op: OP.typeVariable, label: name?.text ?? '', operands: bound ? [bound] : [] };
-      this.bind(name, value, { declared: true, in: node });
+    for (const { name, bound, declaredElsewhere } of parameters) {
+      if (declaredElsewhere) continue;
+      this.bind(name, typeVariable(name?.text ?? '', bound), { declared: true, in: node });
     }
   }
 
@@ -307,12 +341,17 @@ export class Recording implements Recorder {
       value: how.assigned ? guess([value]) : value,
       kind,
       from: how.text ? name.start : (how.after ?? name).end,
+      isVisibleOnlyAfter: !!how.after && !how.function && !how.assigned,
       block,
     });
   }
 
-  field(name: Node | undefined, value: Expression, text?: string): void {
-    if (name && value !== UNKNOWN) this.drafts.typeAt(name)?.fields.push([text ?? name.text, value]);
+  field(name: Node | undefined, value: Expression, { text, ...how }: Parameters<Recorder['field']>[2] = {}): void {
+    if (name) this.drafts.typeAt(name)?.fields.push({ name: text ?? name.text, value, node: name, ...how });
+  }
+
+  unnamedField(node: Node, name: string, value: Expression): void {
+    this.drafts.typeAt(node)?.fields.push({ name, value });
   }
 
   import(node: Node, value: Expression, how: Import = {}): void {

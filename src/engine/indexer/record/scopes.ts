@@ -7,6 +7,8 @@ export interface Binding {
   /** A definition or import holds in its whole scope; a variable's value from `from` on. */
   kind: 'definition' | 'import' | 'declared' | 'assigned';
   from: number;
+  /** Before `from`, the name means whatever it does outside the scope, as on the right of `let load = load()`. */
+  isVisibleOnlyAfter?: boolean;
   /** Whether it may be skipped, as in one branch of an `if`. */
   block?: Node;
 }
@@ -112,7 +114,8 @@ export class Scopes {
       const bindings = scope.bindings.get(name);
       const kind = bindings?.[0]?.kind;
       const isVariable = kind === 'declared' || kind === 'assigned';
-      if (bindings && !(skipVariables && isVariable && bindings[0]?.value.op !== OP.typeVariable))
+      const isTooEarly = bindings?.every(({ isVisibleOnlyAfter, from }) => isVisibleOnlyAfter && from > node.start);
+      if (bindings && !isTooEarly && !(skipVariables && isVariable && bindings[0]?.value.op !== OP.typeVariable))
         return { scope, value: valueAt(bindings, node.start), isVariable };
       if (scope === this.file) return undefined;
     }

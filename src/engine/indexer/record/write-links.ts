@@ -1,12 +1,14 @@
 // Writes a finished recording in the form that the linker reads.
-import { type Expression, guess, NOTHING, OP, object, union } from '../../../languages/expression.ts';
+
+import { type Expression, OP, object, union } from '../../../languages/expression.ts';
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
 import { TRAIT } from '../../../languages/recorder.ts';
 import { type Declaration, KIND_BITS, SITE, type StoredImport, type StoredLinks } from '../links.ts';
-import type { Draft } from './drafts.ts';
+import { assignedValue, byName, type Draft } from './drafts.ts';
 import { ExpressionTable } from './expression-table.ts';
 import type { Placed, Recording } from './recording.ts';
+import { writeStoredFunctions } from './write-stored-functions.ts';
 import { writeWordRoles } from './write-word-roles.ts';
 
 function spelling({ op, label, operands: [of] }: Expression): string {
@@ -31,14 +33,18 @@ function namespaceAt(node: Node, namespaces: ReadonlyMap<Node, string>): string 
   return parts.filter(Boolean).join('.');
 }
 
-function fieldsOf({ fields }: Draft): Expression {
-  const values = new Map<string, Expression[]>();
-  for (const [name, value] of fields)
-    if (value !== NOTHING && !values.get(name)?.push(value)) values.set(name, [value]);
-  return object([...values].map(([name, all]) => [name, all.length > 1 ? guess(all) : union(all)]));
-}
+const fieldsOf = ({ fields }: Draft): Expression =>
+  object([...byName(fields)].map(([name, assignments]) => [name, assignedValue(assignments)]));
 
-function writeSites(recording: Recording, table: ExpressionTable): { sites: number[]; siteNodes: Node[] } {
+/** A variable is no symbol, so its uses are left out. Only a call of one may run a function that it was given. */
+const mayHoldFunction = ({ op }: Expression, { callOperator }: Linking): boolean =>
+  op === OP.member || op === OP.name || op === OP.call || (op === OP.instance && callOperator !== undefined);
+
+function writeSites(
+  recording: Recording,
+  table: ExpressionTable,
+  linking: Linking,
+): { sites: number[]; siteNodes: Node[] } {
   const { uses, scopes, drafts, imports } = recording;
   const importNodes = new Set(imports.map(({ node }) => node));
   const lastImport = imports.reduce((last, { node }) => Math.max(last, node.end), 0);
@@ -54,14 +60,15 @@ function writeSites(recording: Recording, table: ExpressionTable): { sites: numb
     if (value?.op === OP.selfType && use.call) name = drafts.typeAt(use.node)?.name ?? name;
     else if (value?.op === OP.super && use.call) name = 'super';
     else if (value?.op === OP.either && use.op === OP.union) name = String(use.label);
-    // A variable is no symbol, unless it took a member's value and name, as in `const { flush } = cache`.
-    else if (value && !(value.op === OP.member && value.label === name && use.call)) continue;
+    else if (value && !(use.call && mayHoldFunction(value, linking))) continue;
 
     const expressionId = use.call
       ? table.idOf(use.call)
       : use.op === OP.name
         ? table.idOfName(use, found)
         : table.idOf(use);
+    // Nothing says what type the literal has, so its key names no field.
+    if (use.op === OP.key && expressionId === 0) continue;
     if (!use.call && lastOffset.get(expressionId) === use.node.start) continue;
     lastOffset.set(expressionId, use.node.start);
     const kind = use.call
@@ -71,7 +78,7 @@ function writeSites(recording: Recording, table: ExpressionTable): { sites: numb
         : SITE.reference;
     const from = drafts.at(use.node)?.index ?? -1;
     const column = use.node.start - (lineStarts[use.node.startLine - 1] ?? 0);
-    siteNodes.push(use.node);
+    if (!use.isImplied) siteNodes.push(use.node);
     sites.push(table.nameId(name), expressionId, use.node.startLine, ((from + 1) << KIND_BITS) | kind, column);
   }
   return { sites, siteNodes };
@@ -82,14 +89,14 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
   const table = new ExpressionTable(recording, linking);
   const optionalId = (expression: Expression | undefined): number | undefined =>
     (expression && table.idOf(expression)) || undefined;
-  const { sites, siteNodes } = writeSites(recording, table);
+  const { sites, siteNodes } = writeSites(recording, table, linking);
 
   const topNamespaces = kept.filter(({ parent }) => !parent).map(({ node }) => namespaceAt(node, recording.namespaces));
   const namespaces = [
     ...new Set(topNamespaces.length > 0 ? topNamespaces : [namespaceAt(scopes.file.node, recording.namespaces)]),
   ];
   const declarations = kept.map((draft): Declaration => {
-    const { bases, owner, receiver, typeParameters } = draft.details;
+    const { bases, owner, receiver, typeParameters, signature } = draft.details;
     const namespace = draft.parent ? namespaces[0] : namespaceAt(draft.node, recording.namespaces);
     return {
       traits: draft.traits || undefined,
@@ -99,6 +106,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
       receiver: optionalId(receiver),
       fields: draft.fields.length > 0 ? optionalId(fieldsOf(draft)) : undefined,
       typeParameters: typeParameters?.length ? typeParameters.map(({ name }) => name?.text ?? '') : undefined,
+      signature,
       namespace: namespace === namespaces[0] ? undefined : namespace,
     };
   });
@@ -133,6 +141,7 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     }),
     namespaces,
     wordRoles: writeWordRoles(recording, siteNodes),
+    storedFunctions: writeStoredFunctions(recording, kept, table),
     isEntryPoint: recording.isEntryPoint,
     names: table.names,
     expressions: table.expressions,

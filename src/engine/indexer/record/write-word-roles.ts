@@ -1,4 +1,5 @@
 // Works out the role of each word from a finished recording.
+import { OP } from '../../../languages/expression.ts';
 import type { Node } from '../../../languages/node.ts';
 import { encodeWordRoles, WORD_ROLE, type WordRole } from '../word-roles.ts';
 import type { Recording } from './recording.ts';
@@ -31,7 +32,8 @@ export function writeWordRoles(recording: Recording, siteNodes: readonly Node[])
   // Later marks overrule earlier ones.
   for (const node of recording.comments) mark(node, WORD_ROLE.comment);
   for (const node of recording.variables) mark(node, WORD_ROLE.local);
-  for (const { node } of recording.uses) if (node.children.length === 0) mark(node, WORD_ROLE.local);
+  for (const { op, node, isImplied } of recording.uses)
+    if (node.children.length === 0 && op !== OP.key && !isImplied) mark(node, WORD_ROLE.local);
   for (const { nameNode, details } of recording.drafts.all)
     if (nameNode.text.length <= (details.name ?? nameNode.text).length + 2) mark(nameNode, WORD_ROLE.definition);
   for (const node of siteNodes) if (node.children.length === 0 || !/\s/.test(node.text)) mark(node, WORD_ROLE.site);

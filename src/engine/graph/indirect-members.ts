@@ -1,0 +1,75 @@
+// Members that a value's own type does not have, but that the language finds all the same.
+import { prefer } from '../../core/prefer.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
+import { ownMembers } from './hierarchy.ts';
+import { contents, membersOf } from './members.ts';
+import { parentOf } from './symbol.ts';
+import { guessed, NONE, named, through, type Value, type Values } from './value.ts';
+
+const symbolsOnly = (values: Values): Values => values.filter(({ kind }) => kind === 'symbol');
+
+/** What a smart pointer points at. The project's own have a method that says so; a library's has a type argument. */
+function pointeeOf(graph: Graph, file: IndexedFile, holder: Value): Values {
+  const { method, collections } = linkingOf(file).dereference ?? {};
+  if (holder.kind === 'foreign')
+    return collections && holder.name && !holder.isMember && !collections.test(holder.name)
+      ? (holder.holds.at(-1) ?? NONE)
+      : NONE;
+  const methods = method && holder.kind === 'instance' ? symbolsOnly(membersOf(graph, [holder], method)) : NONE;
+  return contents(
+    graph,
+    methods.map((found) => ({ ...found, isAccessor: true })),
+  );
+}
+
+/** A method of one of the project's traits, where it is implemented for a library's type or for any type. */
+function traitMethod(graph: Graph, holder: Value, name: string): Values {
+  const typeName = holder.kind === 'foreign' && !holder.isMember ? holder.name : undefined;
+  const found = symbolsNamed(graph, name).flatMap((method) => {
+    const block = parentOf(method);
+    if (block?.definition.kind !== 'impl') return [];
+    const { owner, bases = [] } = declarationOf(graph, block);
+    const [[type], [trait]] = [graph.evaluate(block.file, owner), graph.evaluate(block.file, bases[0])];
+    const applies = type?.kind === 'variable' || (type?.kind === 'foreign' && holder.kind === 'foreign');
+    return applies && trait?.kind === 'instance' ? { method, trait: trait.symbol, block } : [];
+  });
+  const fitting = prefer(found, ({ block }) => block.definition.name === typeName);
+  const traits = new Set(fitting.map(({ trait }) => trait));
+  return named(
+    fitting.length === 1
+      ? fitting.map(({ method }) => method)
+      : [...traits].flatMap((trait) => ownMembers(graph, trait, name)),
+  );
+}
+
+/** Kotlin reads Java's `getName()` as the property `name`, which is often the name of a private field too. */
+function getterOf(graph: Graph, file: IndexedFile, holders: Values, name: string, members: Values): Values {
+  const isHidden = (member: Value): boolean =>
+    member.kind !== 'symbol' ||
+    (member.symbol.file.language !== file.language && !hasTrait(graph, member.symbol, 'exported'));
+  const [getter] = linkingOf(file).accessors?.namesOf(name) ?? [];
+  if (!getter || !members.every(isHidden)) return NONE;
+  return symbolsOnly(membersOf(graph, holders, getter)).map((found) => ({ ...found, isAccessor: true }));
+}
+
+/** `members` are those that the holders have of their own. They are given back if nothing else is found. */
+export function withIndirectMembers(
+  graph: Graph,
+  file: IndexedFile,
+  holders: Values,
+  name: string,
+  members: Values,
+): Values {
+  const { accessors, dereference, traitsExtendLibraries } = linkingOf(file);
+  const getters = accessors?.readsGettersAsProperties ? getterOf(graph, file, holders, name, members) : NONE;
+  if (getters.length > 0) return getters;
+  if (!dereference || members.some(({ kind }) => kind !== 'foreign')) return members;
+  const found = through(contents(graph, holders), (holder) => {
+    const pointed = symbolsOnly(membersOf(graph, pointeeOf(graph, file, holder), name));
+    return pointed.length > 0 || !traitsExtendLibraries || holder.kind === 'module'
+      ? pointed
+      : traitMethod(graph, holder, name);
+  });
+  return found.length > 0 ? guessed(found) : members;
+}
