@@ -5,7 +5,7 @@ import { LoreError } from '../core/errors.ts';
 import { someOf } from '../core/phrases.ts';
 import { ownFolders } from '../platform/config/folders.ts';
 import { admit } from '../platform/workspace/access.ts';
-import { SKIP, type Tree } from '../platform/workspace/tree.ts';
+import { repositoriesIn, type Tree } from '../platform/workspace/tree.ts';
 import { sweep } from '../platform/workspace/working-tree.ts';
 import { memoizeWeak, openProject, type Project } from './project.ts';
 
@@ -15,11 +15,9 @@ export interface OtherRepository {
   kind: 'nested' | 'configured';
 }
 
-export function otherRepositories({ settings }: Project, { skipped }: Pick<Tree, 'skipped'>): OtherRepository[] {
+export function otherRepositories({ settings }: Project, tree: Pick<Tree, 'skipped' | 'nested'>): OtherRepository[] {
   return [
-    ...skipped
-      .filter(({ reason }) => reason === SKIP.nested)
-      .map(({ path }) => ({ name: path, kind: 'nested' as const })),
+    ...repositoriesIn(tree).map((name) => ({ name, kind: 'nested' as const })),
     ...Object.keys(settings.repositories).map((name) => ({ name, kind: 'configured' as const })),
   ];
 }

@@ -139,7 +139,12 @@ export class Catalog {
       last?.indexed[index]?.path === path && last.indexed[index].facts.key === key;
     const sameFiles =
       last?.indexed.length === files.length && last.snapshot.pending.length === 0 && files.every(isSame);
-    if (sameFiles && last.snapshot.commit === tree.commit && sameSkips(last.skipped, skipped)) {
+    if (
+      sameFiles &&
+      last.snapshot.commit === tree.commit &&
+      String(last.tree.nested) === String(tree.nested) &&
+      sameSkips(last.skipped, skipped)
+    ) {
       last.tree = tree;
       return last.snapshot;
     }

@@ -33,7 +33,7 @@ export function flawGaps(files: Iterable<{ path: string; facts: Facts }>): Gap[]
 
 /** Only for files that a user would expect to have been searched. */
 export function skipGaps(skipped: readonly Skipped[]): Gap[] {
-  return [SKIP.large, SKIP.unreadable, SKIP.name, SKIP.nested].flatMap((why) => {
+  return [SKIP.large, SKIP.unreadable, SKIP.name, SKIP.nested, SKIP.submodule, SKIP.withheld].flatMap((why) => {
     const next = why === SKIP.nested ? ' Name one as `repository`.' : '';
     const paths = skipped.filter(({ reason }) => reason === why).map(({ path }) => path);
     return paths.length > 0 ? [{ code: 'skipped', message: `Not searched (${why}): ${someOf(paths, 2)}.${next}` }] : [];

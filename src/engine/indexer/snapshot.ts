@@ -20,6 +20,7 @@ export class Snapshot {
   /** The text files, ordered by path. */
   readonly files: readonly IndexedFile[];
   readonly skipped: readonly Skipped[];
+  readonly nested: Tree['nested'];
   /** Files that are still to be indexed. */
   readonly pending: readonly TreeFile[];
   readonly gaps: readonly Gap[];
@@ -38,6 +39,7 @@ export class Snapshot {
     const binary = indexed.filter(({ facts }) => facts.summary.binary);
     this.files = indexed.filter(({ facts }) => !facts.summary.binary);
     this.skipped = [...tree.skipped, ...unreadable, ...binary.map(({ path }) => ({ path, reason: SKIP.binary }))];
+    this.nested = tree.nested;
     this.pending = pending;
     const message = `Still indexing: ${pending.length} of ${tree.files.length} files are not covered yet. Ask again shortly; text, regex and file search are complete already.`;
     this.gaps = pending.length > 0 ? [{ code: 'indexing', message }] : [];

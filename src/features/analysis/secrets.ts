@@ -13,7 +13,7 @@ import { isWithheld } from '../../platform/secrets/withheld.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { folderOf, isInGitFolder } from '../../platform/workspace/paths.ts';
-import { byPath, MAX_FILE_BYTES, SKIP } from '../../platform/workspace/tree.ts';
+import { byPath, MAX_FILE_BYTES, repositoryOf, SKIP } from '../../platform/workspace/tree.ts';
 import { readRegularFile, sweep } from '../../platform/workspace/working-tree.ts';
 import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
@@ -27,6 +27,8 @@ export interface SecretFinding extends LocatedSecret {
   git?: 'tracked' | 'untracked' | 'ignored';
   /** In a test, an example or the docs, where made-up values are common. */
   sample: boolean;
+  /** The submodule or nested clone that holds the file. */
+  repository?: string;
 }
 
 const FILES_PER_PAUSE = 200;
@@ -79,6 +81,9 @@ export async function secretsReport(
   const paths = [...new Set([...seen, ...beside, ...local])].filter(
     (path) => inScope(path) && hidden(path) !== 'ignored' && !isInGitFolder(path),
   );
+  for (const folder of tree.nested ?? []) {
+    for (const path of recordsOf(await git(`${root}/${folder}`, ['ls-files', '-z']))) tracked.add(`${folder}/${path}`);
+  }
   const unignored = new Set(seen);
 
   const findings: SecretFinding[] = [];
@@ -92,10 +97,19 @@ export async function secretsReport(
     const bytes = stats.size <= MAX_FILE_BYTES ? readRegularFile(`${root}/${path}`) : undefined;
     if (!bytes) unread.push(path);
     const state = repository && (tracked.has(path) ? 'tracked' : unignored.has(path) ? 'untracked' : 'ignored');
+    const nested = repositoryOf(tree.nested ?? [], path);
     const sample = mayBeMadeUp(classifier, path);
     for (const secret of bytes ? secretsInFile(path, bytes) : []) {
       const text = [secret.kind, state && GIT_STATES[state], sample && 'may be a sample'].filter(Boolean).join(', ');
-      findings.push({ ref: `${path}:${secret.line}`, text, path, ...secret, git: state, sample });
+      findings.push({
+        ref: `${path}:${secret.line}`,
+        text,
+        path,
+        ...secret,
+        git: state,
+        sample,
+        ...(nested && { repository: nested }),
+      });
     }
   }
   findings.sort((a, b) => weightOf(b) - weightOf(a) || byPath(a, b) || a.line - b.line);

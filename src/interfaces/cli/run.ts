@@ -4,7 +4,9 @@ import { type Call, waitFor } from '../../core/call.ts';
 import type { Operation } from '../../operations/operation.ts';
 import { answerText, parseInput, perform } from '../../operations/perform.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
+import { enclosingRepository, resolveRoot } from '../../platform/workspace/root.ts';
 import { openProject } from '../../project/project.ts';
+import { fromSubfolder } from './subfolder.ts';
 import { clearProgress, print, showProgress, tell } from './terminal.ts';
 
 export interface Globals {
@@ -17,12 +19,15 @@ export interface Globals {
 const DOWNLOAD_WAIT_MS = 60_000;
 
 export async function runOperation(operation: Operation, raw: object, { root, json, offline }: Globals): Promise<void> {
-  const input = parseInput(operation, raw);
+  const typed = parseInput(operation, raw);
+  const repository = operation.rootless ? undefined : await enclosingRepository(root);
+  const input = repository ? fromSubfolder(typed, repository.top, repository.prefix) : typed;
   if (operation.rootless) mkdirSync(ownFolders().config, { recursive: true, mode: 0o700 });
-  const project = await openProject(operation.rootless && !root ? ownFolders().config : root, {
+  const project = await openProject(operation.rootless && !root ? ownFolders().config : (repository?.top ?? root), {
     offline,
     announce: tell,
   });
+  if (repository) project.startFolder = resolveRoot();
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.once(signal, () => interrupted.abort(new Error('Interrupted.')));

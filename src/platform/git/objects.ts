@@ -1,5 +1,6 @@
 // Reads committed files straight from git's object store, leaving the checkout alone.
 import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { git, recordsOf, tryGit } from './git.ts';
 
 export interface TreeEntry {
@@ -36,4 +37,18 @@ export async function readBlobs(root: string, oids: readonly string[]): Promise<
     position = end + 1 + (size ? Number(size) + 1 : 0);
     return size ? stdout.subarray(end + 1, position - 1) : undefined;
   });
+}
+
+/** As `readBlobs`, where each may lie in a nested `repository`, given from the root. */
+export async function readNestedBlobs(
+  root: string,
+  blobs: readonly { oid: string; repository?: string }[],
+): Promise<(Buffer | undefined)[]> {
+  const found = new Map<string, Buffer | undefined>();
+  for (const folder of new Set(blobs.map(({ repository }) => repository))) {
+    const oids = blobs.flatMap(({ oid, repository }) => (repository === folder ? oid : []));
+    for (const [index, bytes] of (await readBlobs(join(root, folder ?? ''), oids)).entries())
+      found.set(oids[index] ?? '', bytes);
+  }
+  return blobs.map(({ oid }) => found.get(oid));
 }

@@ -23,6 +23,8 @@ export interface FileDiff {
   /** Also for a file too large to compare. It has no hunks. */
   binary?: true;
   submodule?: true;
+  /** The nested repository that holds the blobs, from the root. */
+  repository?: string;
   untracked?: true;
   hunks: Hunk[];
 }

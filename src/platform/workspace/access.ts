@@ -1,13 +1,12 @@
 // Which files inside the root may be shown at all.
-import { readFileSync, statSync } from 'node:fs';
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import { LoreError } from '../../core/errors.ts';
-import { decodeText } from '../../core/text.ts';
-import { readJsonFile } from '../config/json-file.ts';
-import { PROJECT_SETTINGS_FILE, type ProjectSettings, projectSettings } from '../config/settings.ts';
 import type { Repository } from '../git/repository.ts';
 import { isWithheld } from '../secrets/withheld.ts';
-import { type Confined, confine, isInGitFolder } from './paths.ts';
+import { hidingPatternsIn } from './hiding-rules.ts';
+import { type Confined, confine, folderOf, isInGitFolder } from './paths.ts';
+
+export { readProjectSettings } from './hiding-rules.ts';
 
 export interface Location {
   root: string;
@@ -21,41 +20,52 @@ export interface Location {
 /** Why a path is hidden, or nothing if it is not. */
 export type Hidden = (path: string) => 'ignored' | 'withheld' | undefined;
 
-export function readProjectSettings(root: string): ProjectSettings {
-  return readJsonFile(confine(root, PROJECT_SETTINGS_FILE).absolute, projectSettings);
+/** A matcher remembers its verdicts, so keeping it makes the next sweep cheaper. */
+const matchers = new Map<string, Ignore>();
+const MOST_MATCHERS = 200;
+
+function matcherFor(patterns: readonly string[]): Ignore {
+  const key = patterns.join('\n');
+  if (matchers.size > MOST_MATCHERS) matchers.clear();
+  const matcher = matchers.get(key) ?? ignore({ allowRelativePaths: true }).add(patterns);
+  matchers.set(key, matcher);
+  return matcher;
 }
 
-function patternsIn(folder: string): string[] {
-  const file = confine(folder, '.mcpignore').absolute;
-  const lines = statSync(file, { throwIfNoEntry: false })?.isFile() ? decodeText(readFileSync(file)).split('\n') : [];
-  return [...lines, ...readProjectSettings(folder).ignore];
+/** The rules of one folder, and the length of its path with the closing slash. */
+interface Scope {
+  rules: Ignore;
+  skip: number;
 }
 
-function scopesOf({ root, repository, outer }: Location): { prefix: string; patterns: string[] }[] {
-  return [
-    { prefix: '', patterns: patternsIn(root) },
-    ...(repository?.prefix ? [{ prefix: repository.prefix, patterns: patternsIn(repository.top) }] : []),
-    ...(outer ? scopesOf(outer.location).map((scope) => ({ ...scope, prefix: scope.prefix + outer.prefix })) : []),
-  ];
-}
+const ignores = (scopes: readonly Scope[], path: string): boolean =>
+  scopes.some(({ rules, skip }) => path.length > skip && rules.ignores(path.slice(skip).normalize()));
 
-let last: { source: string; hidden: Hidden } | undefined;
-
-/** Reads the rules anew, so a change to them counts at once. The repository's top also binds a root below it. */
-export function hiddenPaths(location: Location): Hidden {
-  const scopes = scopesOf(location);
-  const source = JSON.stringify(scopes);
-  // A matcher remembers its verdicts, which makes the next sweep cheaper.
-  if (last?.source === source) return last.hidden;
-  const matchers = scopes
-    .filter(({ patterns }) => patterns.length > 0)
-    .map(({ prefix, patterns }) => ({ prefix, rules: ignore({ allowRelativePaths: true }).add(patterns) }));
-  const hidden: Hidden = (path) => {
-    if (path && matchers.some(({ prefix, rules }) => rules.ignores(prefix + path))) return 'ignored';
+/**
+ * Reads the rules anew, so a change to them counts at once. Those of every folder from the repository's top down to a
+ * file apply to it, and none can show what another hides.
+ */
+export function hiddenPaths({ root, repository, outer }: Location): Hidden {
+  const [top, prefix] = repository?.prefix ? [repository.top, repository.prefix] : [root, ''];
+  const known = new Map<string, readonly Scope[]>();
+  const scopesOf = (folder: string): readonly Scope[] => {
+    let scopes = known.get(folder);
+    if (scopes) return scopes;
+    scopes = folder ? scopesOf(folderOf(folder)) : [];
+    const patterns = ignores(scopes, `${folder}/`) ? [] : hidingPatternsIn(folder ? `${top}/${folder}` : top, top);
+    if (patterns.length > 0)
+      scopes = [...scopes, { rules: matcherFor(patterns), skip: folder ? folder.length + 1 : 0 }];
+    known.set(folder, scopes);
+    return scopes;
+  };
+  // A faulty rule at the root is reported even if no path is asked about.
+  scopesOf(folderOf(prefix));
+  const hiddenOutside = outer && hiddenPaths(outer.location);
+  return (path) => {
+    const isIgnored = path && ignores(scopesOf(folderOf(prefix + path)), prefix + path);
+    if (isIgnored || (path && outer && hiddenOutside?.(outer.prefix + path) === 'ignored')) return 'ignored';
     return isWithheld(path) || isInGitFolder(path) ? 'withheld' : undefined;
   };
-  last = { source, hidden };
-  return hidden;
 }
 
 export function refuseHidden(hidden: Hidden, path: string, shownAs = path): void {

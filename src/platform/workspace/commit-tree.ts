@@ -1,9 +1,11 @@
 // The files of a commit, under today's rules on what is hidden.
-import { listTree, readBlobs } from '../git/objects.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { listTree, readNestedBlobs } from '../git/objects.ts';
 import { resolveCommit } from '../git/repository.ts';
 import { hiddenPaths, type Location } from './access.ts';
 import { currentTree } from './current-tree.ts';
-import { byPath, MAX_FILE_BYTES, SKIP, type Skipped, type Tree, type TreeFile } from './tree.ts';
+import { byPath, MAX_FILE_BYTES, repositoryOf, SKIP, type Skipped, type Tree, type TreeFile } from './tree.ts';
 
 async function commitTree(location: Location, revision: string): Promise<Tree> {
   const { root } = location;
@@ -11,23 +13,32 @@ async function commitTree(location: Location, revision: string): Promise<Tree> {
   const hidden = hiddenPaths(location);
   const files: TreeFile[] = [];
   const skipped: Skipped[] = [];
-  for (const { path, kind, oid, size } of (await listTree(root, commit)).sort(byPath)) {
+  const nested: string[] = [];
+  const entries = await listTree(root, commit);
+  for (const { path, kind, oid, size } of entries) {
     const reason = hidden(path);
     if (reason === 'ignored') continue;
     if (reason) skipped.push({ path, reason: SKIP.withheld });
-    else if (kind !== 'file') skipped.push({ path, reason: kind === 'link' ? SKIP.link : SKIP.nested });
-    else if (Number.isNaN(size)) skipped.push({ path, reason: SKIP.unreadable });
+    else if (kind === 'link') skipped.push({ path, reason: SKIP.link });
+    else if (kind === 'submodule') {
+      const isCheckedOut = existsSync(join(root, path, '.git'));
+      const inside = isCheckedOut && (await listTree(join(root, path), oid).catch(() => undefined));
+      if (inside) nested.push(path);
+      else skipped.push({ path, reason: SKIP.submodule });
+      for (const entry of inside || []) entries.push({ ...entry, path: `${path}/${entry.path}` });
+    } else if (Number.isNaN(size)) skipped.push({ path, reason: SKIP.unreadable });
     else if (size > MAX_FILE_BYTES) skipped.push({ path, reason: SKIP.large });
     else files.push({ path, size, stamp: oid });
   }
   return {
     commit,
-    files,
-    skipped,
+    files: files.sort(byPath),
+    skipped: skipped.sort(byPath),
+    nested,
     read: (some) =>
-      readBlobs(
+      readNestedBlobs(
         root,
-        some.map(({ stamp }) => stamp),
+        some.map(({ path, stamp }) => ({ oid: stamp, repository: repositoryOf(nested, path) })),
       ),
   };
 }

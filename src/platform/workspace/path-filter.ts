@@ -20,7 +20,13 @@ export function pathFilter(root: string, pattern: string | undefined): PathFilte
   if (!inside || !realPath) return () => true;
   // As in .gitignore, a glob without a slash matches at any depth.
   const glob = inside.includes('/') ? inside : `**/${inside}`;
-  const matchesGlob = isGlob ? picomatch([glob, `${glob}/**`], { dot: true }) : () => false;
+  // Routers name folders `(group)` and `[id]`, so brackets are also taken as they are written.
+  const literal = (brackets: RegExp): string => glob.replace(brackets, '\\$&');
+  const readings = new Set([glob, literal(/[()]/g), literal(/[()[\]]/g)]);
+  const globs = [...readings].flatMap((reading) => [reading, `${reading}/**`]);
+  const matchesGlob = isGlob ? picomatch(globs, { dot: true }) : () => false;
   const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
-  return (path) => isUnder(path, inside) || isUnder(path, realPath) || matchesGlob(path);
+  const matches = (path: string): boolean => isUnder(path, inside) || isUnder(path, realPath) || matchesGlob(path);
+  // macOS tools may store an accent as a character of its own.
+  return /[^\0-\x7f]/.test(pattern) ? (path) => matches(path) || matches(path.normalize()) : matches;
 }

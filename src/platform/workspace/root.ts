@@ -1,8 +1,12 @@
 // Chooses the folder that codelore answers for.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
+import { count } from '../../core/phrases.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import type { Location } from './access.ts';
 import { relativeInside } from './paths.ts';
 
 const HOW = 'Name a project folder: `codelore -C DIR ...`, `codelore serve DIR`, or PROJECT_ROOT.';
@@ -15,13 +19,57 @@ function realFolder(path: string): string | undefined {
   }
 }
 
+const namedRoot = (named?: string): string | undefined =>
+  named || process.env.PROJECT_ROOT || process.env.CLAUDE_PROJECT_DIR;
+
+function isTooWide(folder: string): boolean {
+  const home = realFolder(homedir());
+  return dirname(folder) === folder || (!!home && relativeInside(folder, home) === '');
+}
+
 export function resolveRoot(named?: string): string {
-  const given = resolve(named || process.env.PROJECT_ROOT || process.env.CLAUDE_PROJECT_DIR || '.');
+  const given = resolve(namedRoot(named) || '.');
   const root = realFolder(given);
   if (!root) throw new LoreError('bad-root', `${given} is not a folder. ${HOW}`);
-  const home = realFolder(homedir());
-  if (dirname(root) === root || (home && relativeInside(root, home) === '')) {
+  if (isTooWide(root)) {
     throw new LoreError('bad-root', `${root} is your home or the top of a disk, not a project. ${HOW}`);
   }
   return root;
+}
+
+/** The repository around the working folder, if no root is named and the folder lies below the repository's top. */
+export async function enclosingRepository(named?: string): Promise<Repository | undefined> {
+  if (namedRoot(named) || existsSync('.git')) return undefined;
+  const repository = await findRepository(resolveRoot());
+  return repository?.prefix && !isTooWide(repository.top) ? repository : undefined;
+}
+
+/** For an answer that found nothing: says where it looked, if that may not be what the user meant. */
+export function rootGaps({ root, repository }: Location, files: number): Gap[] {
+  if (files === 0)
+    return [{ code: 'empty-root', message: `The root ${root} holds no files that can be searched. ${HOW}` }];
+  if (!repository)
+    return [{ code: 'not-in-git', message: `Looked in ${root}, which is not in git (${count(files, 'file')}).` }];
+  const message = `Only ${repository.prefix} of the repository was searched.`;
+  return repository.prefix ? [{ code: 'narrowed-root', message }] : [];
+}
+
+/** The nearest folder from the root upwards that has a `.git`, or the empty string. */
+function nearestGitFolder(root: string): string {
+  const own = existsSync(join(root, '.git')) ? root : '';
+  return own || dirname(root) === root ? own : nearestGitFolder(dirname(root));
+}
+
+const lastSeen = new WeakMap<Location, string>();
+
+/** A server outlives `git init`, and the moving of its root. */
+export async function refreshLocation(location: Location): Promise<void> {
+  const { root, repository } = location;
+  if (!existsSync(root)) {
+    throw new LoreError('bad-root', `The root ${root} was moved or deleted. Start codelore again in its new place.`);
+  }
+  const marker = nearestGitFolder(root);
+  if (marker === (lastSeen.get(location) ?? repository?.top ?? '')) return;
+  location.repository = await findRepository(root);
+  lastSeen.set(location, marker);
 }

@@ -19,6 +19,8 @@ export interface Tree {
   /** Ordered by path. */
   files: readonly TreeFile[];
   skipped: readonly Skipped[];
+  /** The folders of the submodules and nested clones whose files are among `files`, outer ones first. */
+  nested?: readonly string[];
   /** Gives nothing for a file that has gone or cannot be read. */
   read(files: readonly TreeFile[]): Promise<(Buffer | undefined)[]>;
 }
@@ -29,12 +31,24 @@ export const SKIP = {
   withheld: 'withheld: may hold credentials',
   link: 'symbolic link',
   nested: 'another repository',
+  submodule: 'a submodule that is not checked out',
   special: 'not a regular file',
   large: `larger than ${byteSize(MAX_FILE_BYTES)}`,
   unreadable: 'cannot be read',
   name: 'its name is not UTF-8',
   binary: 'binary',
 } as const;
+
+/** The innermost of the `nested` repositories that holds a path, or the empty string for the root's own. */
+export function repositoryOf(nested: readonly string[], path: string): string {
+  return nested.findLast((folder) => path.startsWith(`${folder}/`)) ?? '';
+}
+
+/** Every repository inside the root, listed or not. */
+export function repositoriesIn({ nested = [], skipped }: Pick<Tree, 'nested' | 'skipped'>): string[] {
+  const unlisted = skipped.filter(({ reason }) => reason === SKIP.nested);
+  return [...nested, ...unlisted.map(({ path }) => path)].sort();
+}
 
 export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;

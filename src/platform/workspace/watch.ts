@@ -2,12 +2,12 @@
 // disk, which queues an event before the write returns: once the queue is drained, no earlier change is unseen.
 import { type FSWatcher, lstatSync, readdirSync, readFileSync, statfsSync, statSync, watch } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { git, recordsOf, tryGit } from '../git/git.ts';
 import type { Location } from './access.ts';
 import { folderOf } from './paths.ts';
-import { SKIP, type Tree } from './tree.ts';
+import { repositoryOf, SKIP, type Tree } from './tree.ts';
 
 /** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Network and shared folders change without a word. */
 const LOCAL_DISKS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
@@ -42,15 +42,20 @@ async function rulesOf({ root, repository, outer }: Location): Promise<string[]>
 const changedAt = (file: string): bigint | undefined =>
   statSync(file, { throwIfNoEntry: false, bigint: true })?.ctimeNs;
 
-async function notIgnored(root: string, folders: readonly string[]): Promise<string[]> {
-  if (folders.length === 0) return [];
-  const input = folders.map((folder) => `./${folder}\0`).join('');
-  const { stdout } = await tryGit(root, ['check-ignore', '-z', '--stdin'], {
-    input,
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-  });
-  const ignored = new Set(recordsOf(stdout));
-  return folders.filter((folder) => !ignored.has(`./${folder}`));
+/** Each repository is asked about its own folders. */
+async function notIgnored(root: string, nested: readonly string[], folders: readonly string[]): Promise<string[]> {
+  const kept: string[] = [];
+  for (const repository of new Set(folders.map((folder) => repositoryOf(nested, folder)))) {
+    const own = folders.filter((folder) => repositoryOf(nested, folder) === repository);
+    const named = (folder: string): string => `./${relative(join(root, repository), join(root, folder))}`;
+    const { stdout } = await tryGit(join(root, repository), ['check-ignore', '-z', '--stdin'], {
+      input: own.map((folder) => `${named(folder)}\0`).join(''),
+      env: { GIT_LITERAL_PATHSPECS: '0' },
+    });
+    const ignored = new Set(recordsOf(stdout));
+    kept.push(...own.filter((folder) => !ignored.has(named(folder))));
+  }
+  return kept;
 }
 
 /** Each folder is watched before it is read, so none can appear unnoticed. `add` throws if one cannot be watched. */
@@ -59,17 +64,20 @@ async function watchFolders(root: string, tree: Tree, add: (folder: string) => v
   for (const { path } of [...tree.files, ...tree.skipped]) {
     for (let folder = folderOf(path); !listed.has(folder); folder = folderOf(folder)) listed.add(folder);
   }
-  const nested = new Set(tree.skipped.filter(({ reason }) => reason === SKIP.nested).map(({ path }) => path));
+  const unlistedRepositories = new Set(
+    tree.skipped.filter(({ reason }) => reason === SKIP.nested).map(({ path }) => path),
+  );
   for (let level = ['']; level.length > 0; ) {
     const below = level.flatMap((folder) => {
       add(folder);
-      const entries = nested.has(folder) ? [] : readdirSync(join(root, folder), { withFileTypes: true });
+      const entries = unlistedRepositories.has(folder) ? [] : readdirSync(join(root, folder), { withFileTypes: true });
       return entries
         .filter((entry) => entry.isDirectory() && entry.name !== '.git')
         .map(({ name }) => join(folder, name));
     });
     const unlisted = await notIgnored(
       root,
+      tree.nested ?? [],
       below.filter((folder) => !listed.has(folder)),
     );
     level = [...below.filter((folder) => listed.has(folder)), ...unlisted];
@@ -92,7 +100,8 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     const isFolder = (): boolean =>
       watchers.has(path) || !!lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory();
     try {
-      if (++count > MAX_EVENTS || !name || RULE_FILES.includes(name) || (event === 'rename' && isFolder())) close();
+      if (++count > MAX_EVENTS || !name || RULE_FILES.includes(name)) close();
+      else if (event === 'rename' && (name === '.git' || isFolder())) close();
     } catch {
       close();
     }
@@ -111,6 +120,8 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     const [index = '', ...rules] = await rulesOf(location);
     const stamp = (): string => [statSync(root).ino, ...rules.map(changedAt)].join();
     const listTracked = (): Promise<Buffer> => git(root, ['ls-files', '-z']);
+    for (const folder of (await sweep()).nested ?? [])
+      rules.push(...(await rulesOf({ root: join(root, folder), repository: undefined })));
     const before = stamp();
     let indexStamp = changedAt(index);
     const tracked = await listTracked();

@@ -1,25 +1,16 @@
 // Sweeps the working tree: which files there are, and whether each has changed.
-import { closeSync, constants, lstatSync, openSync, readdirSync, readFileSync, type Stats } from 'node:fs';
+import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { LoreError, systemCode } from '../../core/errors.ts';
-import { git, recordsOf } from '../git/git.ts';
-import { ripgrep } from '../process/ripgrep.ts';
 import { hiddenPaths, type Location } from './access.ts';
+import { listInside, listPaths } from './listing.ts';
 import { folderOf } from './paths.ts';
-import { MAX_FILE_BYTES, SKIP, type Skipped, type Tree, type TreeFile } from './tree.ts';
+import { byPath, MAX_FILE_BYTES, SKIP, type Skipped, type Tree, type TreeFile } from './tree.ts';
 
 /** A write within one tick of the file system's clock leaves the times as they were; FAT ticks every two seconds. */
 const CLOCK_TICK_MS = 2100;
 const MAX_FILES = 500_000;
 
 const lastListed = new WeakMap<Location, string[]>();
-
-async function listPaths({ root, repository }: Location): Promise<string[]> {
-  if (repository) return recordsOf(await git(root, ['ls-files', '-z', '-co', '--exclude-standard']));
-  const honourGitignore = ['--no-require-git', '--no-ignore-parent', '--no-ignore-dot'];
-  const notProject = ['.git', 'node_modules', '.venv', '__pycache__'].map((name) => `--glob=!${name}`);
-  const args = ['--files', '--null', '--hidden', ...honourGitignore, ...notProject];
-  return recordsOf((await ripgrep(args, { cwd: root })).stdout);
-}
 
 function statsOf(file: string): Stats | 'unreadable' | undefined {
   try {
@@ -67,16 +58,14 @@ export function restamp({ root }: Location, tree: Tree, paths: readonly string[]
 export async function sweep(location: Location): Promise<Tree> {
   const { root } = location;
   const settled = Date.now() - CLOCK_TICK_MS;
-  const listing = listPaths(location);
+  const listing = listPaths(root, !!location.repository);
   // While the other process lists, the files that it listed last time are looked at. Nearly all are still there.
   const early = new Map(lastListed.get(location)?.map((path) => [path, statsOf(`${root}/${path}`)]));
-  const paths = [...new Set(await listing)].sort();
-  if (paths.length > MAX_FILES) {
-    throw new LoreError('bad-root', `${root} holds over 500,000 files. Name a subfolder, or add to .gitignore.`);
-  }
+  const paths = new Set(await listing);
   const hidden = hiddenPaths(location);
   const files: TreeFile[] = [];
   const skipped: Skipped[] = [];
+  const nested: string[] = [];
   // Git still lists a tracked file after its folder was replaced by a link, which may lead outside.
   const realFolders = new Map([['', true]]);
   const isRealFolder = (folder: string): boolean => {
@@ -89,7 +78,20 @@ export async function sweep(location: Location): Promise<Tree> {
     return real;
   };
 
+  const enter = async (folder: string): Promise<void> => {
+    if (hidden(`${folder}/`) === 'ignored') return;
+    const inside = await listInside(`${root}/${folder}`);
+    if (inside.kind === 'repository') nested.push(folder);
+    if ('paths' in inside) for (const path of inside.paths) paths.add(`${folder}/${path}`);
+    else if (inside.kind !== 'empty') skipped.push({ path: folder, reason: SKIP.nested });
+    else if (existsSync(`${root}/.gitmodules`)) skipped.push({ path: folder, reason: SKIP.submodule });
+  };
+
+  // The loop also visits the paths that `enter` adds.
   for (const path of paths) {
+    if (paths.size > MAX_FILES) {
+      throw new LoreError('bad-root', `${root} holds over 500,000 files. Name a subfolder, or add to .gitignore.`);
+    }
     const reason = hidden(path);
     const stats =
       reason !== 'ignored' && isRealFolder(folderOf(path)) && (early.get(path) ?? statsOf(`${root}/${path}`));
@@ -98,9 +100,8 @@ export async function sweep(location: Location): Promise<Tree> {
     if (reason) skipped.push({ path, reason: SKIP.withheld });
     else if (stats === 'unreadable') skipped.push({ path, reason: SKIP.unreadable });
     else if (stats.isSymbolicLink()) skipped.push({ path, reason: SKIP.link });
-    else if (stats.isDirectory()) {
-      if (statsOf(`${root}/${path}/.git`)) skipped.push({ path: path.replace(/\/$/, ''), reason: SKIP.nested });
-    } else if (!stats.isFile()) skipped.push({ path, reason: SKIP.special });
+    else if (stats.isDirectory()) await enter(path.replace(/\/$/, ''));
+    else if (!stats.isFile()) skipped.push({ path, reason: SKIP.special });
     else if (stats.size > MAX_FILE_BYTES) skipped.push({ path, reason: SKIP.large });
     else files.push(stamped(path, stats, settled));
   }
@@ -108,7 +109,12 @@ export async function sweep(location: Location): Promise<Tree> {
     location,
     files.map(({ path }) => path),
   );
-  return { files, skipped, read: async (some) => some.map(({ path }) => readRegularFile(`${root}/${path}`)) };
+  return {
+    files: files.sort(byPath),
+    skipped: skipped.sort(byPath),
+    nested,
+    read: async (some) => some.map(({ path }) => readRegularFile(`${root}/${path}`)),
+  };
 }
 
 /** Listings leave out FIFOs, sockets and some links without a word, so a report has to look for them. */

@@ -22,7 +22,8 @@ export async function committedSecrets(project: Project, call: Call, gaps: Gap[]
   gaps.push(...report.gaps);
   // A password in a test is nearly always made up. A key of a known shape may not be.
   const tracked = report.findings.filter(
-    ({ git: standing, byShape, sample, path }) => standing === 'tracked' && (byShape || !sample) && isReal(path),
+    ({ git: state, repository, byShape, sample, path }) =>
+      state === 'tracked' && !repository && (byShape || !sample) && isReal(path),
   );
 
   const classifier = classifierOf(project);
