@@ -1,10 +1,12 @@
 // Runs a search in the files, in one kind of record, or in all of them.
 import type { Call } from '../core/call.ts';
 import { KINDS } from '../core/definitions.ts';
+import { LoreError } from '../core/errors.ts';
 import { offsetOf, pageAt } from '../core/pages.ts';
 import type { RecordHit, RecordHits, RecordQuery } from '../core/records.ts';
 import type { Hit, SearchRequest, SearchResult } from '../engine/search/hit.ts';
 import { searchCode } from '../engine/search/search.ts';
+import { rootGaps } from '../platform/workspace/root-gaps.ts';
 import type { Project } from '../project/project.ts';
 import { addMemories } from './memory-notes.ts';
 
@@ -23,10 +25,14 @@ export async function searchPlaces(
   request: Request,
   call: Call,
 ): Promise<SearchResult<Hit | RecordHit>> {
+  const isLiteral = request.in === 'files' && (request.mode === 'text' || request.mode === 'regex');
+  if (!isLiteral && (request.output ?? 'lines') !== 'lines')
+    throw new LoreError('invalid-input', '`output` is for the modes "text" and "regex", in files. Give one as `mode`.');
   if (request.in === 'files') {
     const result = await searchCode(project, request, call);
     if (request.revision === undefined && request.mode !== 'file')
       await addMemories(project, result.hits.slice(0, 5), call);
+    if (result.total === 0) result.gaps.push(...(await rootGaps(project)));
     return result;
   }
   const offset = offsetOf(request.cursor);

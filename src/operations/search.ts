@@ -1,7 +1,7 @@
 // `search`: where is it?
 import { z } from 'zod';
 import { KINDS } from '../core/definitions.ts';
-import { MODES } from '../engine/search/hit.ts';
+import { MODES, OUTPUTS } from '../engine/search/hit.ts';
 import { renderHits } from '../engine/search/render.ts';
 import { budget, cursor, limit, listOf, path, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
@@ -27,6 +27,16 @@ export const search = defineOperation({
       .describe('Only memories with all these tags'),
     minImportance: z.int().min(1).max(5).optional().describe('Only memories at least this important'),
     caseSensitive: z.boolean().optional().describe('Match letter case in the text, regex, symbol and file modes'),
+    output: z
+      .enum(OUTPUTS)
+      .optional()
+      .describe('In the text and regex modes: matching lines, the files that have one, or a count for each'),
+    context: z
+      .int()
+      .min(0)
+      .max(50)
+      .optional()
+      .describe('In the text and regex modes: lines to show before and after each match'),
     explain: z.boolean().optional().describe('Show why each hit ranks where it does'),
     revision,
     limit,
@@ -50,6 +60,8 @@ export const search = defineOperation({
       path: 'folder or glob',
       kind: 'function, class... or memory category',
       caseSensitive: '',
+      output: '',
+      context: '',
       revision: '',
       repository: 'submodule',
       limit: '',

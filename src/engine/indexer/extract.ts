@@ -78,6 +78,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
       lineCount: lines.length,
       binary: !source,
       masked,
+      undecodable: text.includes('\uFFFD') || undefined,
       generated,
       shebang: named === languageOf(path) ? undefined : lines[0],
       variant: variant && VARIANTS.indexOf(variant),

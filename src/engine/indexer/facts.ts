@@ -18,6 +18,8 @@ interface Summary {
   binary: boolean;
   /** Whether it holds a secret. */
   masked: boolean;
+  /** Set if it has characters that could not be decoded, as in Latin-1 or Shift-JIS. */
+  undecodable?: true;
   generated: boolean;
   /** The shebang line, if that and not the file's name tells its language. */
   shebang?: string;

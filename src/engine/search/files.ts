@@ -1,5 +1,4 @@
 // The `file` mode: paths by glob, by part, or by loose name. It needs no index.
-
 import { isAbsolute } from 'node:path';
 import { pageOf } from '../../core/pages.ts';
 import { byteSize } from '../../core/phrases.ts';
@@ -14,7 +13,7 @@ import { priorFor } from './priors.ts';
 import type { Scope } from './scope.ts';
 
 function pathMatcher(root: string, query: string, caseSensitive: boolean): (path: string) => number {
-  const fold = (text: string): string => (caseSensitive ? text : text.toLowerCase());
+  const fold = (text: string): string => (caseSensitive ? text : text.toLowerCase()).normalize();
   const wanted = fold(query.replace(/^\.\//, ''));
   if (/[*?{]/.test(query)) {
     const matches = pathFilter(root, wanted);

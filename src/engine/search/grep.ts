@@ -19,8 +19,16 @@ export interface Match {
 const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 300_000;
 const MAX_OUTPUT = 40_000_000;
 
+/** An accent may be stored with its letter or after it. Either spelling in a pattern finds both. */
+function inBothNormalForms(pattern: string): string {
+  return pattern.replace(/\\.|\[(?:\\.|[^\]])*\]|[\u1100-\u11ff]+|\P{M}\p{M}+|[^\0-\x7f]/gu, (part) => {
+    const forms = new Set([part, part.normalize('NFC'), part.normalize('NFD')]);
+    return forms.size > 1 && /^[\p{L}\p{M}]+$/u.test(part) ? `(?:${[...forms].join('|')})` : part;
+  });
+}
+
 function patternArguments({ query, regex, caseSensitive }: Pattern): string[] {
-  const pattern = (regex ? query : query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'))
+  const pattern = inBothNormalForms(regex ? query : query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'))
     .replace(/\r?\n/g, '\\n')
     .replaceAll('\0', '\\x00');
   const spansLines = /(?<!\\)(?:\\\\)*\\n/.test(pattern.replace(/\[\^[^\]]*\]/g, ''));

@@ -9,12 +9,18 @@ import { nameOf, referenceTo } from '../indexer/symbols.ts';
 
 export const MODES = ['auto', 'semantic', 'text', 'regex', 'symbol', 'file'] as const;
 
+export const OUTPUTS = ['lines', 'files', 'count'] as const;
+
 export interface SearchRequest {
   query: string;
   mode: (typeof MODES)[number];
   path?: string;
   kind?: string;
   caseSensitive?: boolean;
+  /** For `text` and `regex`: a hit for each matching line, or for each file that has one. */
+  output?: (typeof OUTPUTS)[number];
+  /** For `text` and `regex`: this many lines before and after each match. */
+  context?: number;
   explain?: boolean;
   revision?: string;
   limit?: number;
@@ -31,6 +37,10 @@ export interface Hit extends Span {
   symbol?: Span & { name: string; kind: Kind; line: number };
   /** The lines that match best, the best first. */
   matches?: number[];
+  /** With an `output` of `files` or `count`: how many lines of the file match. The hit is the first. */
+  count?: number;
+  /** With `context`: the lines around it. */
+  context?: { before: string[]; after: string[] };
   score?: number;
   /** One line each on what else is known about it, such as its callers and memories. */
   notes?: string[];

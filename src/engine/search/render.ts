@@ -71,13 +71,29 @@ function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
   });
 }
 
+/** The lines around a hit that its neighbours do not show, marked as ripgrep marks them. */
+function contextLines(hit: Hit, previous: Hit | undefined, next: Hit | undefined): [string[], string[]] {
+  const { path, startLine, context: { before = [], after = [] } = {} } = hit;
+  const shownUpTo = previous?.path === path ? previous.startLine + (previous.context?.after.length ?? 0) : 0;
+  const nextMatch = next?.path === path ? next.startLine : Number.POSITIVE_INFINITY;
+  const from = (first: number, texts: string[]): string[] =>
+    texts.flatMap((text, index) => {
+      const line = first + index;
+      const isNew = line < startLine ? line > shownUpTo : line < nextMatch;
+      return isNew ? `${line}- ${text}`.trimEnd() : [];
+    });
+  return [from(startLine - before.length, before), from(startLine + 1, after)];
+}
+
 function lineBlocks(hits: readonly Hit[]): string[] {
-  return hits.map(({ path, startLine, text, symbol, notes = [] }, index) => {
+  return hits.map((hit, index) => {
+    const { path, startLine, text, symbol, context, notes = [] } = hit;
     const previous = hits[index - 1];
     const name = symbol && !isTitle(symbol.kind) && symbol.line !== startLine ? symbol.name : undefined;
     const entered = name && (previous?.path !== path || previous.symbol?.name !== name);
-    const line = `${numbered(startLine, text.trim(), 400)}${entered ? `  | in ${name}` : ''}`;
-    return [...(previous?.path === path ? [] : [path]), line, ...notes].join('\n');
+    const line = `${numbered(startLine, context ? text : text.trim(), 400)}${entered ? `  | in ${name}` : ''}`;
+    const [before, after] = contextLines(hit, previous, hits[index + 1]);
+    return [...(previous?.path === path ? [] : [path]), ...before, line, ...after, ...notes].join('\n');
   });
 }
 
@@ -87,11 +103,15 @@ function recordBlock({ ref, about, text }: RecordHit): string {
 
 export function renderHits(
   result: SearchResult<Hit | RecordHit>,
-  { mode, query }: SearchRequest,
+  { mode, query, output = 'lines' }: SearchRequest,
   budget: Budget,
 ): string {
   if (result.total === 0) return `No match for "${clip(query.replace(/\s+/g, ' ').trim(), 80)}".`;
   const inFiles = result.hits.filter((hit) => 'startLine' in hit);
+  if (output !== 'lines') {
+    const rows = inFiles.map(({ path, count }) => (output === 'count' ? `${path}  ${count}` : path));
+    return renderPage(rows, result, budget, 'file');
+  }
   const room = inFiles.length < result.hits.length ? budget.share(0.5) : budget;
   const isRanked = inFiles.some(({ score }) => score !== undefined);
   const names = (): string[] => inFiles.map(({ path, text }) => `${path}  ${text}`);

@@ -4,7 +4,7 @@ import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { sourceOf } from '../../engine/indexer/source.ts';
 import type { Diff, FileDiff, Hunk } from '../../platform/git/diff.ts';
-import { readBlobs } from '../../platform/git/objects.ts';
+import { readNestedBlobs } from '../../platform/git/objects.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
@@ -45,9 +45,11 @@ export async function shownDiff(
     const patched = start < MAX_PATCHED_FILES;
     const oids = batch
       .filter(({ hunks, submodule }) => patched && hunks.length > 0 && !submodule)
-      .flatMap(({ oldBlob, newBlob }) => [oldBlob ?? [], onDisk ? [] : (newBlob ?? [])].flat());
-    const blobs = await readBlobs(project.root, oids);
-    const blob = (oid = ''): Buffer | undefined => blobs[oids.indexOf(oid)];
+      .flatMap(({ oldBlob, newBlob, repository }) =>
+        [oldBlob, onDisk ? undefined : newBlob].flatMap((oid) => (oid ? { oid, repository } : [])),
+      );
+    const blobs = await readNestedBlobs(project.root, oids);
+    const blob = (wanted = ''): Buffer | undefined => blobs[oids.findIndex(({ oid }) => oid === wanted)];
     for (const { path, oldPath, status, hunks, binary, oldBlob, newBlob } of batch) {
       const withheld = hidden(path) || (oldPath && hidden(oldPath));
       const omitted = withheld ? 'withheld' : binary ? 'binary or too large' : patched ? undefined : 'too many files';

@@ -13,9 +13,10 @@ import { isSymbol, type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { Facts } from '../../engine/indexer/facts.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import { sourceOf } from '../../engine/indexer/source.ts';
+import type { Linking } from '../../languages/language.ts';
 import { languageOf } from '../../languages/registry.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
-import { readBlobs } from '../../platform/git/objects.ts';
+import { readNestedBlobs } from '../../platform/git/objects.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
 import { type Comparison, comparisonOf } from './comparison.ts';
@@ -64,14 +65,19 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
   const [diff, graph] = await Promise.all([comparison.diff(0), openGraph(project, call, comparison.to)]);
   const hidden = hiddenPaths(project);
   const listed = diff.files.filter(({ path }) => hidden(path) !== 'ignored');
-  const isCode = ({ path }: FileDiff): number => Number(!!languageOf(path).linking);
+  // A script without an extension is known to be code only by its text.
+  const linkingAt = (path: string): Linking | undefined =>
+    (graph.snapshot.file(path)?.language ?? languageOf(path)).linking;
+  const isCode = ({ path }: FileDiff): number => Number(!!linkingAt(path));
   const readable = listed
     .filter(({ path, binary, submodule }) => !hidden(path) && !binary && !submodule)
     .sort((a, b) => isCode(b) - isCode(a));
   const files = readable.slice(0, MOST_FILES);
-  const oldBlobs = files.flatMap(({ oldBlob, oldPath = '' }) => (oldBlob && !hidden(oldPath) ? oldBlob : []));
+  const oldBlobs = files.flatMap(({ oldBlob: oid, oldPath = '', repository }) =>
+    oid && !hidden(oldPath) ? { oid, repository } : [],
+  );
   const [blobs, sources] = await Promise.all([
-    readBlobs(project.root, oldBlobs),
+    readNestedBlobs(project.root, oldBlobs),
     graph.snapshot.sources(files.flatMap(({ path }) => graph.snapshot.file(path) ?? [])),
   ]);
   const change: Change = {
@@ -84,10 +90,10 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
   for (const { path, oldPath = path, oldBlob = '', status, hunks } of files) {
     const file = graph.snapshot.file(path);
     if (!file && status !== 'deleted') continue;
-    const before = await oldSide(project, oldPath, blobs[oldBlobs.indexOf(oldBlob)]);
+    const before = await oldSide(project, oldPath, blobs[oldBlobs.findIndex(({ oid }) => oid === oldBlob)]);
     const after = file ? sideOf(path, file.facts, sources.get(file)?.lines) : NOTHING;
     const { touched, deleted } = touchedIn(file, before, after, hunks);
-    const isLinked = !!languageOf(path).linking;
+    const isLinked = !!linkingAt(path);
     const whole =
       file && hunks.length > 0 && ({ place: file, change: status === 'added' ? status : 'modified' } as const);
     change.touched.push(...(isLinked ? touched : whole ? [{ ...whole, text: '' }] : []));

@@ -6,8 +6,8 @@ import type { Gap } from '../../core/gaps.ts';
 import { type Diff, diffCommits } from '../../platform/git/diff.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import { mergeBase } from '../../platform/git/revisions.ts';
-import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
+import { completeDiff } from './complete-diff.ts';
 import type { Scope } from './result.ts';
 
 export interface Comparison {
@@ -64,7 +64,7 @@ async function pullComparison(project: Project, number: number, { signal }: Call
     const message = `Only the last commit of ${subject} was compared. Fetch its branch for the whole change.`;
     if (pull.paths.some((path) => !seen.has(path))) gaps.push({ code: 'missing-objects', message });
   }
-  return { subject, from, to, diff: (context) => diffCommits(root, from, to, { context, signal }), gaps };
+  return { subject, from, to, diff: (context) => completeDiff(project, from, to, { context, signal }), gaps };
 }
 
 export async function comparisonOf(
@@ -82,7 +82,7 @@ export async function comparisonOf(
   return {
     subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base}`,
     from,
-    diff: (context) => diffWorkTree(root, from, { context, signal: call.signal }),
+    diff: (context) => completeDiff(project, from, undefined, { context, signal: call.signal }),
     gaps: [],
   };
 }

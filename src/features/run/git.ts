@@ -4,9 +4,11 @@ import { HeadAndTail } from '../../core/head-and-tail.ts';
 import { withoutFilters } from '../../platform/git/filters.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Ending } from '../../platform/process/supervised.ts';
+import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import { type Place, refuse } from './allow.ts';
+import { maskGitOutput } from './git-output.ts';
 
 const DIFF =
   '-p -u -s -w -b -M -U.* --patch --no-patch --unified --stat --shortstat --numstat --name-only --name-status --summary --diff-filter --find-renames --no-renames --ignore-all-space --no-color --no-ext-diff';
@@ -121,9 +123,8 @@ export async function runGit(
     const words = [subcommand, ...(added[subcommand] ?? []), ...args];
     const { status, stdout, stderr, cut } = await tryGit(place.cwd, words, { ...options, maxBytes: MOST_BYTES });
     const kept = new HeadAndTail(MOST_BYTES / 8);
-    kept.add(
-      Buffer.from(`${withoutHidden(place, stdout.toString())}${cut ? '\n... stopped after 8 MB\n' : ''}${stderr}`),
-    );
+    const shown = await maskGitOutput(place.cwd, [subcommand, ...args], withoutHidden(place, stdout.toString()));
+    kept.add(Buffer.from(`${shown}${cut ? '\n... stopped after 8 MB\n' : ''}${maskSecrets(stderr)}`));
     return { status, timedOut: false, output: kept.text(), bytes: kept.bytes };
   } catch (error) {
     if (!limit.aborted) throw error;

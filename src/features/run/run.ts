@@ -45,7 +45,7 @@ function readable(project: Project, output: string): string {
   // The variables that the user lets through are often keys of no known shape.
   const passed = project.settings.commands.env.filter((name) => /KEY|TOKEN|SECRET|PASS|AUTH|CRED/i.test(name));
   const values = passed.flatMap((name) => process.env[name] || []);
-  return maskSecrets(values.reduce((text, value) => text.replaceAll(value, '[masked]'), lines.join('\n')));
+  return values.reduce((text, value) => text.replaceAll(value, '[masked]'), lines.join('\n'));
 }
 
 async function execute(project: Project, { commands, gaps }: Plan, seconds: number, call: Call): Promise<RunResult> {
@@ -56,7 +56,9 @@ async function execute(project: Project, { commands, gaps }: Plan, seconds: numb
     const began = Date.now();
     const ending = await start(command, Math.max(1, deadline - began), call);
     const took = (Date.now() - began) / 1000;
-    const output = readable(project, ending.output);
+    const printed = readable(project, ending.output);
+    // Git's output is masked already, by the files that it comes from.
+    const output = command.file ? maskSecrets(printed) : printed;
     const tests = command.file
       ? readTestReport(output, pathFinder(project.root, command.cwd, before.keys()))
       : undefined;

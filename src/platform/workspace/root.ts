@@ -3,13 +3,11 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
-import type { Gap } from '../../core/gaps.ts';
-import { count } from '../../core/phrases.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import type { Location } from './access.ts';
 import { relativeInside } from './paths.ts';
 
-const HOW = 'Name a project folder: `codelore -C DIR ...`, `codelore serve DIR`, or PROJECT_ROOT.';
+export const HOW_TO_NAME_ROOT = 'Name a project folder: `codelore -C DIR ...`, `codelore serve DIR`, or PROJECT_ROOT.';
 
 function realFolder(path: string): string | undefined {
   try {
@@ -30,9 +28,9 @@ function isTooWide(folder: string): boolean {
 export function resolveRoot(named?: string): string {
   const given = resolve(namedRoot(named) || '.');
   const root = realFolder(given);
-  if (!root) throw new LoreError('bad-root', `${given} is not a folder. ${HOW}`);
+  if (!root) throw new LoreError('bad-root', `${given} is not a folder. ${HOW_TO_NAME_ROOT}`);
   if (isTooWide(root)) {
-    throw new LoreError('bad-root', `${root} is your home or the top of a disk, not a project. ${HOW}`);
+    throw new LoreError('bad-root', `${root} is your home or the top of a disk, not a project. ${HOW_TO_NAME_ROOT}`);
   }
   return root;
 }
@@ -42,16 +40,6 @@ export async function enclosingRepository(named?: string): Promise<Repository | 
   if (namedRoot(named) || existsSync('.git')) return undefined;
   const repository = await findRepository(resolveRoot());
   return repository?.prefix && !isTooWide(repository.top) ? repository : undefined;
-}
-
-/** For an answer that found nothing: says where it looked, if that may not be what the user meant. */
-export function rootGaps({ root, repository }: Location, files: number): Gap[] {
-  if (files === 0)
-    return [{ code: 'empty-root', message: `The root ${root} holds no files that can be searched. ${HOW}` }];
-  if (!repository)
-    return [{ code: 'not-in-git', message: `Looked in ${root}, which is not in git (${count(files, 'file')}).` }];
-  const message = `Only ${repository.prefix} of the repository was searched.`;
-  return repository.prefix ? [{ code: 'narrowed-root', message }] : [];
 }
 
 /** The nearest folder from the root upwards that has a `.git`, or the empty string. */
