@@ -6,6 +6,7 @@ import { LoreError } from '../core/errors.ts';
 import type { Gap } from '../core/gaps.ts';
 import { problemsOf } from '../core/problems.ts';
 import { clip } from '../core/text.ts';
+import { refreshLocation } from '../platform/workspace/root.ts';
 import { memoizeWeak, type Project } from '../project/project.ts';
 import type { Operation, Result } from './operation.ts';
 
@@ -62,12 +63,18 @@ export async function perform(project: Project, operation: Operation, input: Inp
   };
   try {
     caller.signal.throwIfAborted();
+    await refreshLocation(project);
     const gaps = operation.effect === 'reads' ? await interruption(project)() : [];
     const result = await run();
     return gaps.length > 0 ? { ...result, gaps: [...gaps, ...result.gaps] } : result;
   } catch (error) {
     ended.signal.throwIfAborted();
     if (error instanceof LoreError && error.code === 'index-lost' && operation.effect === 'reads') return await run();
+    const namesCode = (input.target ?? input.targets) !== undefined && input.repository === undefined;
+    if (namesCode && error instanceof LoreError && error.code === 'not-found') {
+      const { rootGaps } = await import('../platform/workspace/root-gaps.ts');
+      for (const { message } of await rootGaps(project)) error.message += `\nnote: ${message}`;
+    }
     throw error;
   } finally {
     for (const source of sources) source.removeEventListener('abort', end);

@@ -63,7 +63,7 @@ export const search = defineOperation({
       output: '',
       context: '',
       revision: '',
-      repository: 'submodule',
+      repository: '',
       limit: '',
       cursor: '',
       budget: 'tokens',

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { importLocators } from '../../ecosystems/import-paths.ts';
 import type { Layout, Linking, Module, Resolver } from '../../languages/language.ts';
+import { hasChangedAboveRoot } from '../../platform/workspace/above-root.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { indexOf } from '../indexer/index.ts';
@@ -77,7 +78,7 @@ async function create(project: Project, snapshot: Snapshot, hasImports: boolean)
 export function graphOf(project: Project, snapshot: Snapshot): Promise<Graph> {
   // An import, by this process or another, changes edges without changing a file.
   const [known, imported] = [graphs.get(snapshot), preciseStoreOf(project).version()];
-  if (known && known.imported === imported) return known.graph;
+  if (known && known.imported === imported && !hasChangedAboveRoot(project)) return known.graph;
   const graph = create(project, snapshot, imported !== undefined);
   graphs.set(snapshot, { graph, imported });
   return graph;

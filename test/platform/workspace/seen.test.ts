@@ -46,7 +46,7 @@ it('resolves imports by the settings above a narrowed root, and does not show th
     'web/app.ts': "import { sum } from '@lib/sum';\nsum();\n",
   });
   const lore = await repoAt(join(repo.root, 'web')).open();
-  const callers = async (target) => (await lore.trace({ target })).edges.filter((edge) => edge.confidence === 'exact');
+  const callers = async (target) => (await lore.trace({ target })).edges.filter((edge) => edge.certainty === 'exact');
   expect(await callers('lib/sum.ts#sum')).toHaveLength(1);
   repo.write({ 'config/base.json': '{ "compilerOptions": { "paths": { "@lib/*": ["../web/other/*"] } } }' });
   expect(await callers('other/sum.ts#sum')).toHaveLength(1);
@@ -66,8 +66,8 @@ it('links scripts by their shebang, and source that holds a NUL', async () => {
     'keys.ts': 'export function pair(a: string, b: string) {\n  return a + "\0" + b;\n}\npair("x", "y");\n',
     'clip.ts': Buffer.from([0x47, 0, 0xff, 0x10, 0, 0]),
   }).open();
-  expect((await lore.trace({ target: 'rotate' })).edges).toMatchObject([{ path: 'nightly', line: 3 }]);
-  expect((await lore.trace({ target: 'pair' })).edges).toMatchObject([{ path: 'keys.ts', line: 4 }]);
+  expect((await lore.trace({ target: 'rotate' })).edges).toMatchObject([{ site: { path: 'nightly', line: 3 } }]);
+  expect((await lore.trace({ target: 'pair' })).edges).toMatchObject([{ site: { path: 'keys.ts', line: 4 } }]);
   expect(JSON.stringify((await lore.status()).skipped)).toContain('clip.ts');
 });
 
@@ -97,7 +97,7 @@ it('sees into submodules and nested clones, but not into worktrees', async () =>
 it.each([
   ['UTF-16', utf16, {}],
   ['marked -diff', (text) => text, { '.gitattributes': '*.js -diff\n' }],
-])('takes an edit of a file that is %s for a change, and runs its tests', async (_, save, files) => {
+])('takes an edit of a file that is %s for a change, and finds its tests', async (_, save, files) => {
   const source = (value) =>
     save(`exports.other = () => 0;\nfunction rate() {\n  return ${value};\n}\nexports.rate = rate;\n`);
   const repo = createRepo({
