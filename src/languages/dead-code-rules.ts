@@ -46,6 +46,8 @@ export interface DeadCodeRules {
   overriding?: 'any' | 'exported' | 'marked';
   /** A variable states no type, so one that starts as nothing may later hold anything. */
   untypedVariables?: boolean;
+  /** A function with no parameters cannot be called with arguments. */
+  refusesExtraArguments?: boolean;
   /** In the body of a class, a bare name may mean one of its members. */
   classBodyScope?: boolean;
   /** A file without imports or exports is a script whose top-level names are global. */

@@ -10,7 +10,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import { type Edge, edgesInto, namesOf } from './edges.ts';
 import { explainSite } from './explain-site.ts';
-import { explainText } from './explain-text.ts';
+import { explainText, passesUnwantedArguments } from './explain-text.ts';
 import { type Explanation, OCCURRENCE_KINDS } from './explanation.ts';
 import { type Graph, hasTrait } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
@@ -100,7 +100,11 @@ export function createExplainer(
     const [first] = sites;
     if (!first) return explainText(graph, occurrence, symbol);
     const found = edgesAt.get(`${line} ${first.column} ${file.path}`);
-    return strongest(found ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)));
+    const explanation = strongest(
+      found ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)),
+    );
+    const isDoubt = explanation.kind === 'mention' || (explanation.kind === 'possible' && !explanation.edge?.through);
+    return isDoubt && passesUnwantedArguments(graph, occurrence, symbol) ? { kind: 'other-code' } : explanation;
   };
 }
 

@@ -44,7 +44,7 @@ function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
   const holdsType = value.holds
     .flat()
     .some((held) => held.kind === 'instance' && !!type && isSubtype(graph, type, held.symbol));
-  return holdsType || value.name === type?.definition.name || value.name === 'default';
+  return holdsType || value.name === nameOf(member).split('.').at(-2) || value.name === 'default';
 }
 
 function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, symbol: Sym): Explanation {
@@ -69,15 +69,14 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
     return mention('the type of the value is not known');
   const isUncertain = isDistinctive(name) && receivers.some(({ guessed }) => guessed);
   if (!isOutside) return isUncertain ? mention('the type of the value is not certain') : OTHER_CODE;
-  // The project may add a member to a library's type, through a trait or by assigning it.
-  const isAdded =
-    containerOf(graph, symbol)?.definition.kind !== 'class' && isDistinctive(name) && !linkingOf(file).overloads;
+  // A library seldom has a member with the same name of several words, unless the project's own overrides that one.
+  const isRare = isDistinctive(name) && !hasTrait(graph, symbol, 'hooked');
   // A library may hand back one of the project's objects, as with `request.user.profile`. A plain path does not.
   const isPath = ([OP.module, OP.free, OP.freeType] as Op[]).includes(links.op(rootOf(links, holder)));
   const isHandedBack =
     receivers.some((value) => value.kind === 'foreign' && value.isMember) &&
     (!isPath || (isDistinctive(name) && !!deadCodeRulesOf(file).duckTyped));
-  return isHandedBack || (isAdded && !isPath) ? mention('the value comes from a library') : LIBRARY;
+  return isHandedBack || (isRare && !isPath) ? mention('the value comes from a library') : LIBRARY;
 }
 
 export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol: Sym): Explanation {

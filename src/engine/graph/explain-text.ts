@@ -2,10 +2,11 @@
 
 import { isData, isType } from '../../core/definitions.ts';
 import { squash } from '../../core/words.ts';
+import { OP } from '../../languages/expression.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import { type Explanation, mention } from './explanation.ts';
-import { type Graph, linkingOf } from './graph.ts';
+import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
 import { canSee, deadCodeRulesOf, isDistinctive, isPrivate } from './visibility.ts';
@@ -58,6 +59,16 @@ const isInTemplateCode = ({ before }: Context): boolean =>
 const isInPhrase = ({ before, after }: Context): boolean =>
   /(?:\p{L} |[-/])$/u.test(before) || /^(?:[ -]\p{L}|\/)/u.test(after);
 
+/** Whether the line calls a method with arguments, though the definition has no parameters. */
+export function passesUnwantedArguments(graph: Graph, occurrence: Occurrence, symbol: Sym): boolean {
+  if (!deadCodeRulesOf(symbol.file).refusesExtraArguments || symbol.definition.kind !== 'method') return false;
+  const signature = declarationOf(graph, symbol).value ?? 0;
+  if (graph.links(symbol.file).op(signature) !== OP.function || parameterCount(graph, symbol) > 0) return false;
+  const { before, after } = contextOf(occurrence);
+  // After a path, the first argument may be the receiver. A spread or a block may pass nothing.
+  return !before.endsWith('::') && /^(?:\( *[^\s)*&.]| [:"'@]\w)/.test(after);
+}
+
 function isReflected(symbol: Sym): boolean {
   const { reflects } = deadCodeRulesOf(symbol.file);
   return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
@@ -94,7 +105,7 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   }
   if (role === 'code') return mention('this file is minified or too costly to parse');
   // In a language with no grammar, a call may be a bare word.
-  const mayBeCode = role === 'unknown' && /^(?:source|template|test)$/.test(file.purpose) && !isInPhrase(context);
+  const mayBeCode = role === 'unknown' && /\.\w+$/.test(file.path) && file.purpose !== 'docs' && !isInPhrase(context);
   return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
 }
 

@@ -72,7 +72,7 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
   const subject = targets.join(', ');
   const heading =
     request.to === undefined ? `${TITLES[request.direction]} ${subject}` : `Path from ${subject} to ${request.to}`;
-  budget.charge([heading, ...remarks, ` (${possible} of them possible)`].join('\n'));
+  budget.charge([heading, ...remarks, ` (all ${total} sure ones are above; ${possible} only possible)`].join('\n'));
   const account = request.cursor ? [] : renderAccount(result, request, budget);
   if (total === 0) {
     const isPartial = gaps.some(({ code }) => code === 'indexing' || code === 'not-linked' || code === 'too-many');
@@ -94,7 +94,16 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
   const shown = request.cursor || request.limit ? edges : edges.slice(0, most);
   const blocks = shown.map((edge, index) => edgeBlock(edge, shown[index - 1], request, targets));
   const page = renderPage(blocks, result, budget, isTests ? 'test' : request.to === undefined ? 'place' : 'step');
-  return [`${heading}:`, `${page}${possible > 0 ? ` (${possible} only possible)` : ''}`, ...remarks, ...account].join(
-    '\n',
-  );
+  // The sure edges come first, so a page that is cut among the guesses has them all.
+  const lastSure = isTests || request.cursor ? undefined : blocks[total - possible - 1];
+  const complete =
+    lastSure && shown.length < total && page.includes(lastSure.trim())
+      ? `all ${total - possible} sure ones are above; `
+      : '';
+  return [
+    `${heading}:`,
+    `${page}${possible > 0 ? ` (${complete}${possible} only possible)` : ''}`,
+    ...remarks,
+    ...account,
+  ].join('\n');
 }

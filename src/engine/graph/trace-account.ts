@@ -7,7 +7,7 @@ import { nameOf } from '../indexer/symbols.ts';
 import { type Account, accountOf, type ExplainedOccurrence, linesOfAccount } from './account.ts';
 import type { Edge } from './edges.ts';
 import { mention, type OccurrenceKind } from './explanation.ts';
-import type { Graph } from './graph.ts';
+import { type Graph, linkingOf } from './graph.ts';
 import { likelihoodOf } from './likelihood.ts';
 import { refOf, type Sym } from './symbol.ts';
 import type { LineSums, Mention } from './trace-result.ts';
@@ -25,7 +25,9 @@ export function describeMention({ file, line, text, column, kind, reason }: Expl
   };
 }
 
-function sumsOf({ names, occurrences }: Account, targetNames: readonly string[]): LineSums[] {
+function sumsOf({ names, occurrences }: Account, targets: readonly Sym[]): LineSums[] {
+  const targetNames = targets.map(nameOf);
+  const families = targets.map(({ file }) => linkingOf(file).family);
   return names.map((name) => {
     const lines = linesOfAccount(occurrences.filter((occurrence) => occurrence.name === name));
     const counts: LineSums['counts'] = {};
@@ -35,7 +37,8 @@ function sumsOf({ names, occurrences }: Account, targetNames: readonly string[])
       if (!other) continue;
       // A name that is the target's own tells nothing without its file.
       const label = targetNames.includes(nameOf(other)) || nameOf(other) === name ? refOf(other) : nameOf(other);
-      others.set(label, (others.get(label) ?? 0) + 1);
+      // Those of another language are named last, since they are the least easily confused with it.
+      others.set(label, (others.get(label) ?? 0) + Number(families.includes(linkingOf(other.file).family)));
     }
     return {
       name,
@@ -90,9 +93,11 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
     (scores.get(placeOf(b)) ?? 0) - (scores.get(placeOf(a)) ?? 0);
   const isGuess = ({ certainty, through, depth }: Listed): boolean =>
     certainty === 'possible' && !through && depth === 1;
-  const guesses = edges.filter(isGuess).sort(byLikelihood).values();
+  const ruledOut = new Set(lines.filter(({ kind }) => kind === 'other-code').map(placeOf));
+  const kept = edges.filter((edge) => !isGuess(edge) || !ruledOut.has(placeOf(edge)));
+  const guesses = kept.filter(isGuess).sort(byLikelihood).values();
   return {
-    edges: edges.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
+    edges: kept.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
     otherUses: lines.flatMap(({ kind, edge }) =>
       kind === 'reference' && edge && !listed.has(placeOf(edge)) ? edge : [],
     ),
@@ -101,6 +106,6 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
       ...(withText ? lines.filter(({ kind }) => kind in LISTED_TEXT) : []),
     ],
     // Sums over a part of the files would pass for the whole.
-    sums: graph.snapshot.pending.length > 0 ? [] : sumsOf(account, symbols.map(nameOf)),
+    sums: graph.snapshot.pending.length > 0 ? [] : sumsOf(account, symbols),
   };
 }

@@ -8,7 +8,8 @@ import { namespacesOf } from './namespaces.ts';
 import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
 
-const VAGUE_TYPE = /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined)$/i;
+const VAGUE_TYPE =
+  /^(?:any|unknown|object|Record|ReturnType|Type|Callable|Protocol|None|null|undefined|(?:const_|reverse_)*iterator)$/i;
 
 export const deadCodeRulesOf = (file: IndexedFile): DeadCodeRules => linkingOf(file).deadCode ?? CAUTIOUS_RULES;
 

@@ -1,5 +1,7 @@
 // The answers of `edit` and `session` as text.
+
 import type { Budget } from '../../core/budget.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { offsetOf, renderPage } from '../../core/pages.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { clip, splitLines } from '../../core/text.ts';
@@ -35,6 +37,19 @@ function within(budget: Budget, share: number, lines: readonly string[], what: s
   return shown;
 }
 
+/** Findings with the same words share a line, and places in the same file share its path. */
+function findingLines(findings: EditResult['findings']): string[] {
+  return [...groupBy(findings, ({ check, text }) => `${check} ${text}`).values()].flatMap((same) => {
+    const { check, text } = same[0] as EditResult['findings'][number];
+    const places = [...groupBy(same, ({ ref }) => ref.replace(/:\d+$/, ''))].map(([path, inFile]) =>
+      inFile.map(({ ref }, index) => (index === 0 ? ref : ref.slice(path.length + 1))).join(','),
+    );
+    return places.length === 1
+      ? `${check}: ${places[0]} ${text}`
+      : [`${check}: each of these ${text}`, ...places.map((place) => `  ${place}`)];
+  });
+}
+
 export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
   const { applied, checkpoint, session, files, findings, score, review, tests, memories, diff } = result;
   if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
@@ -50,13 +65,7 @@ export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dr
   return [
     heading,
     ...within(budget, 0.3, files.map(fileLine), 'file'),
-    ...within(
-      budget,
-      0.5,
-      findings.map(({ check, ref, text }) => `${check}: ${ref} ${text}`),
-      'finding',
-      '; `impact` lists all callers',
-    ),
+    ...within(budget, 0.5, findingLines(findings), 'line', '; `impact` lists all callers'),
     ...within(
       budget,
       0.3,

@@ -6,6 +6,7 @@ export const deadCode: DeadCodeRules = {
   privacy: 'namespace',
   api: 'modifiers',
   reflects: 'nothing',
+  refusesExtraArguments: true,
   internalFolders: /(?:^|\/)internal\//,
   // Interfaces are met without being named, so any exported method may meet one from outside.
   protocolMembers: /^\p{Lu}/u,

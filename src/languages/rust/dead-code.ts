@@ -7,6 +7,7 @@ export const deadCode: DeadCodeRules = {
   privacy: 'none',
   api: 'modifiers',
   reflects: 'all',
+  refusesExtraArguments: true,
   overriding: 'marked',
   loadedByPath: /(?:^|\/)(?:build|main|lib|bin\/[^/]+)\.rs$/,
   isInProgram({ path }, hasFile) {

@@ -46,7 +46,7 @@ function countDown(n: number) { function inner() {} return countDown(n - 1); }`,
   'src/fill.ts': "import { join } from 'node:path';\njoin('a');",
   'src/forgotten.ts': 'export function old() {}',
   'src/next.config.ts': 'export function headers() {}',
-  'src/Page.vue': '<template>{{ inTemplate() }}</template>',
+  'src/page.hbs': '<p>{{ inTemplate() }}</p>',
   'test/tax.test.ts':
     "import { onlyTested } from '../src/tax.js';\nfunction unusedInTest() {}\nit('works', () => onlyTested());",
 };
@@ -215,4 +215,42 @@ int flush(void) { return put(1); }
 `,
   };
   expect(await refs(files)).toEqual(['fs.c#stale']);
+});
+
+test('a default export is used by whoever imports it, under any name or through a loader', async () => {
+  const page = (name) => `export default function ${name}() {}\n`;
+  expect(
+    await refs({
+      'package.json': '{ "private": true }',
+      'src/App.tsx':
+        "import Page from './Ledger';\nimport { other } from './Spare';\nexport const App = () => [Page, other, lazy(() => import('./Report'))];",
+      'src/Ledger.tsx': page('Ledger'),
+      'src/Report.tsx': page('Report'),
+      'src/Spare.tsx': `${page('Spare')}export const other = 1;\n`,
+    }),
+  ).toEqual(['src/Spare.tsx#Spare']);
+});
+
+test("a mixin's method may override one of a library's class that it is combined with", async () => {
+  const views = `from django.views.generic import ListView
+class OwnRows:
+    def get_queryset(self): pass
+class Plain:
+    def forgotten(self): pass
+class RowList(OwnRows, ListView): pass
+print(RowList, Plain)
+`;
+  expect(await refs({ 'views.py': views })).toEqual(['views.py#Plain.forgotten']);
+});
+
+test('the files of a folder that code loads whole are no orphans', async () => {
+  const files = {
+    'package.json': '{ "private": true }',
+    'src/main.js':
+      "import fs from 'node:fs';\nrequire.context('./widgets', true, /js$/);\nfs.readdirSync(join(__dirname, 'jobs'));\nlog('spare');",
+    'src/widgets/deep/clock.js': 'export default 1;',
+    'src/jobs/sweep.js': 'export default 1;',
+    'src/spare/forgotten.js': 'export default 1;',
+  };
+  expect(await refs(files, 'orphans')).toEqual(['src/spare/forgotten.js']);
 });
