@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { dataFolder, findDataFolder } from './data-folder.ts';
 import type { Project } from './project.ts';
 
-const under = (data: string, { root }: Project): string =>
+export const serverFolderIn = (data: string, { root }: Project): string =>
   join(data, 'http', createHash('sha256').update(root).digest('hex').slice(0, 16));
 
 export async function serverFolder(project: Project): Promise<string> {
-  const folder = under(await dataFolder(project), project);
+  const folder = serverFolderIn(await dataFolder(project), project);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }
@@ -17,5 +17,5 @@ export async function serverFolder(project: Project): Promise<string> {
 /** Creates nothing, and the folder may not exist. */
 export async function findServerFolder(project: Project): Promise<string | undefined> {
   const data = await findDataFolder(project);
-  return data && under(data, project);
+  return data && serverFolderIn(data, project);
 }

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readJsonFile } from '../platform/config/json-file.ts';
 import { writeFileDurably } from '../platform/files/write.ts';
+import { relativeInside } from '../platform/workspace/paths.ts';
+import { findDataFolder } from './data-folder.ts';
 import { inodeOf, isSameInode } from './identity.ts';
 import type { Project } from './project.ts';
 import { linkedWorktree } from './worktree.ts';
@@ -58,4 +60,34 @@ export function rootKey(project: Project, data: string, { save = false } = {}): 
   const key = known?.key ?? (isTaken ? `${prefix}${randomBytes(4).toString('hex')}` : prefix);
   if (save && (known?.prefix !== prefix || known.inode !== inode)) saveRootKey(project, data, key);
   return key;
+}
+
+/** The project as it would be with another root in the same worktree. Use it only to look up where its data is. */
+export function withRoot(project: Project, root: string): Project {
+  const { repository } = project;
+  const path = repository && relativeInside(repository.top, root);
+  return { ...project, root, repository: repository && { ...repository, prefix: path ? `${path}/` : '' } };
+}
+
+/** The folders below the root down to the one in which the command was started. Each may have been used as a root. */
+export function foldersToStart({ root, startFolder }: Project): string[] {
+  const steps = (startFolder && relativeInside(root, startFolder)?.split('/').filter(Boolean)) || [];
+  return steps.map((_, index) => steps.slice(0, index + 1).join('/'));
+}
+
+/** Tells the user of data that a command in a subfolder leaves out because it answers for the whole repository. */
+export async function announceSubfolderData(
+  project: Project,
+  what: string,
+  hasSome: (asRoot: Project, data: string) => boolean,
+): Promise<void> {
+  const data = project.startFolder && (await findDataFolder(project));
+  if (!data) return;
+  for (const folder of foldersToStart(project)) {
+    const root = join(project.root, folder);
+    if (hasSome(withRoot(project, root), data))
+      project.announce(
+        `${folder}/ has ${what} of its own, which this command leaves out. \`-C ${root}\` reaches them.`,
+      );
+  }
 }

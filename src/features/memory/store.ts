@@ -10,10 +10,11 @@ import { writeFileDurably } from '../../platform/files/write.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { withLock } from '../../platform/store/lock.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
-import { confine, relativeInside } from '../../platform/workspace/paths.ts';
+import { confine } from '../../platform/workspace/paths.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
+import { foldersToStart } from '../../project/subfolder-roots.ts';
 import { unattachedDataGaps } from '../../project/unattached.ts';
 import { currentBranch } from './branch.ts';
 import { isSingular, type Memory, type Scope, TEAM_FOLDER, type Tie } from './memory.ts';
@@ -73,9 +74,8 @@ function namesIn(folder: string): string[] {
 }
 
 /** The root's, and those of the folders down to where the command was started, which may be roots of their own too. */
-function teamFolders({ root, startFolder }: Project): string[] {
-  const steps = (startFolder && relativeInside(root, startFolder)?.split('/').filter(Boolean)) || [];
-  return [TEAM_FOLDER, ...steps.map((_, index) => [...steps.slice(0, index + 1), TEAM_FOLDER].join('/'))];
+function teamFolders(project: Project): string[] {
+  return [TEAM_FOLDER, ...foldersToStart(project).map((folder) => `${folder}/${TEAM_FOLDER}`)];
 }
 
 function teamFiles(project: Project, folder: string): MemoryFile[] {

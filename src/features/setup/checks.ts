@@ -8,11 +8,11 @@ import { forgeRemote } from '../../platform/forge/remote.ts';
 import { howToSignIn, tokenSourceFor } from '../../platform/forge/sign-in.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Project } from '../../project/project.ts';
-import { unattachedData } from '../../project/unattached.ts';
 import { readContext } from '../brief/context.ts';
 import { tokens } from '../brief/sections/tokens.ts';
 import { surveyOf } from '../brief/survey.ts';
 import { loadMemories } from '../memory/store.ts';
+import { allUnattached } from '../share/attach.ts';
 
 export interface Finding {
   /** With a warning codelore works, but gives less. */
@@ -70,8 +70,8 @@ const memory: Check = async (project) => {
   return gap ? warning(gap.message) : ok(`${count(memories.length, 'memory', 'memories')}.`);
 };
 
-const data: Check = async () => {
-  const lines = (await unattachedData()).map(
+const data: Check = async (project) => {
+  const lines = (await allUnattached(project)).map(
     ({ id, checkout, holds }) => `  ${checkout} (${holds.join(', ')}): codelore attach ${id}`,
   );
   if (lines.length === 0) return ok('All stored data has its checkout.');

@@ -13,6 +13,7 @@ import { agentOf, refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { type UnattachedData, unattachedData } from '../../project/unattached.ts';
 import { withMemoryLock } from '../memory/store.ts';
+import { attachSessions, unattachedSessions } from './subfolder-sessions.ts';
 
 export interface AttachResult {
   attached?: UnattachedData;
@@ -62,8 +63,14 @@ function moveDatabases(from: string, to: string, swap: boolean): boolean {
   return groups.some((names) => has(from, names));
 }
 
-async function choose(wanted: string): Promise<UnattachedData> {
-  const matches = (await unattachedData()).filter(({ id, checkout }) => id === wanted || checkout === resolve(wanted));
+export async function allUnattached(project: Project): Promise<UnattachedData[]> {
+  return [...(await unattachedData()), ...(await unattachedSessions(project))];
+}
+
+async function choose(project: Project, wanted: string): Promise<UnattachedData> {
+  const matches = (await allUnattached(project)).filter(
+    ({ id, checkout }) => id === wanted || checkout === resolve(wanted),
+  );
   const [data, another] = matches;
   if (data && !another) return data;
   const problem = data
@@ -78,9 +85,10 @@ export async function attachData(
   call: Call,
 ): Promise<AttachResult> {
   if (agentOf(call)) throw new LoreError('refused', 'Only the user attaches data. Ask the user.');
-  if (!id) return { unattached: await unattachedData(), gaps: [] };
+  if (!id) return { unattached: await allUnattached(project), gaps: [] };
   refuseIfReadOnly(project, call, 'Attaching data');
-  const data = await choose(id);
+  const data = await choose(project, id);
+  const isSubfolder = data.id.endsWith('/');
   const own = await withIdentityLock(async () => {
     const folder = await findDataFolder(project);
     if (!folder) writeRecord(await newRecord(project, data.folder));
@@ -88,7 +96,8 @@ export async function attachData(
   });
   const proposal = { title: `Attach the data of ${data.checkout}`, detail: data.holds.join(', '), destructive: false };
   const gaps = await audited(project, call, proposal, async (): Promise<Gap[]> => {
-    if (own === data.folder) return [];
+    if (isSubfolder) await attachSessions(project, data, swap);
+    if (isSubfolder || own === data.folder) return [];
     await withMemoryLock(async () => moveMemories(join(data.folder, 'memory'), join(own, 'memory')), call.signal);
     mergeAuditLog(data.folder, own);
     if (!moveDatabases(data.folder, own, swap)) {
@@ -98,5 +107,5 @@ export async function attachData(
     const message = `Both had edit sessions or discussions, which cannot be merged. ${swap ? "This checkout's" : 'The earlier ones'} are kept aside. To exchange them, stop codelore's servers and run \`codelore attach ${data.id} --swap\`.`;
     return [{ code: 'not-attached', message }];
   });
-  return { attached: data, unattached: await unattachedData(), gaps };
+  return { attached: data, unattached: await allUnattached(project), gaps };
 }

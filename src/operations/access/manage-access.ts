@@ -12,7 +12,8 @@ import {
 import { agentOf, refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import { cancelRequests } from '../../project/policy/requests.ts';
 import type { Project } from '../../project/project.ts';
-import { findServerFolder, serverFolder } from '../../project/server-folder.ts';
+import { findServerFolder, serverFolder, serverFolderIn } from '../../project/server-folder.ts';
+import { announceSubfolderData } from '../../project/subfolder-roots.ts';
 import type { Result } from '../operation.ts';
 
 interface AccessRequest {
@@ -48,6 +49,7 @@ export async function manageAccess(project: Project, request: AccessRequest, cal
   if (agentOf(call)) throw new LoreError('refused', 'Only the user manages access. Ask the user.');
   if (action !== 'create' && (readOnly || days))
     throw new LoreError('invalid-input', '--read-only and --days go only with `access create`.');
+  await announceSubfolderData(project, 'tokens', (root, data) => readGrants(serverFolderIn(data, root)).length > 0);
   if (action === 'list') {
     const folder = await findServerFolder(project);
     return { grants: folder ? readGrants(folder).map(shown) : [], gaps: [] };

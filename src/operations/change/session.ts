@@ -52,8 +52,12 @@ export const session = defineOperation({
   },
   effect: 'changes',
   tokens: 2500,
-  run: async (project, input, call) =>
-    (await import('../../features/edit/session.ts')).runSession(project, input, call),
+  async run(project, input, call) {
+    const { announceSubfolderData } = await import('../../project/subfolder-roots.ts');
+    const { existingStoreFolder } = await import('../../features/edit/checkpoints/store.ts');
+    await announceSubfolderData(project, 'sessions', (root, data) => !!existingStoreFolder(root, data));
+    return (await import('../../features/edit/session.ts')).runSession(project, input, call);
+  },
   render: renderSession,
 });
 

@@ -23,6 +23,7 @@ import type { Entry } from '../../../platform/workspace/entries.ts';
 import { readRegularFile } from '../../../platform/workspace/working-tree.ts';
 import { dataFolder, findDataFolder } from '../../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../../project/project.ts';
+import { rootKey } from '../../../project/subfolder-roots.ts';
 import { linkedWorktree } from '../../../project/worktree.ts';
 import type { FileChange } from '../draft.ts';
 
@@ -38,11 +39,12 @@ const opened = memoizeWeak((_: Project) => new Map<string, { store: Store; inode
 
 const logStats = (folder: string): Stats | undefined => statSync(join(folder, 'log.db'), { throwIfNoEntry: false });
 
-/** Stays the same when the repository or a worktree moves. A new worktree with a removed one's name gets another. */
+/** Stays the same when the repository, a worktree or the root moves. A new worktree with a removed one's name gets another. */
 function storeFolder(project: Project, data: string, create: boolean): string {
   const { repository } = project;
+  const key = rootKey(project, data, { save: create });
   const folderFor = (checkout: string): string => {
-    const place = `${checkout}/${repository?.prefix ?? ''}`;
+    const place = `${checkout}/${key}`;
     const name = place === '/' ? 'main' : createHash('sha256').update(place).digest('hex').slice(0, 16);
     return join(data, 'checkpoints', name);
   };
@@ -67,12 +69,16 @@ function allStoreFolders(data: string): string[] {
   return (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name)).filter(logStats);
 }
 
+export function existingStoreFolder(project: Project, data: string): string | undefined {
+  const folder = storeFolder(project, data, false);
+  return logStats(folder) && folder;
+}
+
 /** Gives nothing before the first edit or session, and creates nothing. */
 export async function findStore(project: Project): Promise<Store | undefined> {
   const data = await findDataFolder(project);
-  if (data === undefined) return undefined;
-  const folder = storeFolder(project, data, false);
-  return logStats(folder) && storeIn(project, data, folder);
+  const folder = data && existingStoreFolder(project, data);
+  return data && folder ? storeIn(project, data, folder) : undefined;
 }
 
 export async function openStore(project: Project): Promise<Store> {

@@ -1,0 +1,55 @@
+// What 5,000 memories add to a one-shot `read` and to the first search in memory, as a ratio to the cost with 100.
+//   node bench/memories.mjs MODEL_FOLDER
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+const CLI = resolve(import.meta.dirname, '../dist/js/codelore.js');
+const WORDS = 'cache order retry payment queue token user session write flush index build deploy lock route'.split(' ');
+const FILES = 300;
+const scratch = mkdtempSync(join(tmpdir(), 'codelore-memories-'));
+
+function write(path, text) {
+  mkdirSync(dirname(join(scratch, path)), { recursive: true });
+  writeFileSync(join(scratch, path), text);
+}
+
+/** Every other memory is tied to a function. */
+function createProject(memories) {
+  let seed = 1;
+  const word = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return WORDS[seed % WORDS.length];
+  };
+  for (let file = 0; file < FILES; file++) write(`${memories}/src/f${file}.ts`, `export function work${file}() {}\n`);
+  for (let index = 0; index < memories; index++) {
+    const file = index % FILES;
+    const print = `31371eb520cc 23 12345t708b118rdi function return total${file} amount${file} item${file}`;
+    const about = index % 2 ? `about: [{ref: src/f${file}.ts#work${file}, print: ${print}}]\n` : '';
+    const text = `Note ${index}: ${Array.from({ length: 25 }, word).join(' ')}.`;
+    const fields = `version: 1\ncategory: mistake\ntags: [${word()}]\n${about}updated: 2024-03-01T00:00:00.000Z`;
+    write(`${memories}/.codelore/memory/m${index}.md`, `---\n${fields}\n---\n\n${text}\n`);
+  }
+  write(`home-${memories}/config/config.json`, JSON.stringify({ embeddings: { folder: resolve(process.argv[2]) } }));
+}
+
+function cpuSeconds(memories, ...args) {
+  const env = { ...process.env, CODELORE_HOME: join(scratch, `home-${memories}`), CODELORE_OFFLINE: '1' };
+  const words = [process.execPath, CLI, '-C', join(scratch, `${memories}`), ...args];
+  // The second line of `times` has the user and system time of the shell's children.
+  const times = execFileSync('sh', ['-c', '"$@" > /dev/null && times', 'sh', ...words], { env }).toString();
+  return [...times.split('\n')[1].matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + m * 60 + Number(s), 0);
+}
+
+const median = (measure) => Array.from({ length: 5 }, measure).sort((a, b) => a - b)[2];
+const [few, many] = [100, 5000].map((memories) => {
+  createProject(memories);
+  return {
+    read: median(() => cpuSeconds(memories, 'read', 'src/f1.ts')),
+    'first search': cpuSeconds(memories, 'search', 'payment retry lock', '--in', 'memory'),
+  };
+});
+for (const name of Object.keys(few))
+  console.log(`${name}: ${few[name].toFixed(2)} and ${many[name].toFixed(2)} CPU s, ${(many[name] / few[name]).toFixed(2)} times`);
+rmSync(scratch, { recursive: true });
