@@ -51,5 +51,7 @@ const [few, many] = [100, 5000].map((memories) => {
   };
 });
 for (const name of Object.keys(few))
-  console.log(`${name}: ${few[name].toFixed(2)} and ${many[name].toFixed(2)} CPU s, ${(many[name] / few[name]).toFixed(2)} times`);
+  console.log(
+    `${name}: ${few[name].toFixed(2)} and ${many[name].toFixed(2)} CPU s, ${(many[name] / few[name]).toFixed(2)} times`,
+  );
 rmSync(scratch, { recursive: true });

@@ -8,6 +8,8 @@ import { describe, expect, it } from 'vitest';
 import { issue, seed } from '../features/discussions/seed.ts';
 import { useHome } from '../features/setup/home.ts';
 import { FIX, shopOn } from '../features/work/project.ts';
+import { setVariables } from '../platform/forge/server.ts';
+import { serve } from '../platform/models/service.ts';
 import { CLI, createRepo, setUserSettings, tempFolder } from '../support/repo.ts';
 
 const FILLS_DISK = !!process.env.CODELORE_TEST_FILL_DISK;
@@ -34,7 +36,7 @@ async function runWithRoom(kilobytes, root, args, input = '') {
 }
 
 /** Databases are judged by what they answer, and the others are logs, records of progress or caches. */
-const NOT_COMPARED = /[\\/](?:cache|\.git|audit)[\\/]|\.sqlite|\.lock$|(?:identity|setup)\.json$/;
+const NOT_COMPARED = /[\\/](?:cache|\.git|audit)[\\/]|\.sqlite|\.jsonl$|\.lock$|(?:identity|setup)\.json$/;
 const filesIn = (folders) =>
   folders
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
@@ -57,7 +59,9 @@ async function expectWholeOrSaid({ root, folders = [], args, input, check }) {
     status = ended.status;
     expect(filesIn(watched).filter((path) => basename(path).endsWith('.tmp'))).toEqual([]);
     if (status === 0) break;
-    expect(ended.said, `${kilobytes} kB`).toMatch(/Free some space|Raise the limit|[Nn]o space left|File too large/);
+    expect(ended.said, `${kilobytes} kB`).toMatch(
+      /free some space|raise the limit|no space left|out of diskspace|file too large/i,
+    );
     meanwhile.push(snapshot(watched));
   }
   expect(status).toBe(0);
@@ -196,6 +200,36 @@ const COMMANDS = {
     world.issue({ title: 'Tax', body: noise(20) });
     const check = async () => expect((await lore.read({ targets: ['issue:1'] })).items[0].text).toContain('Tax');
     return { root: repo.root, args: ['sync'], check };
+  },
+  async 'update-task'() {
+    const { repo, world } = await shopOn('github');
+    const check = () => expect([world.find(1).title, world.find(2)]).toEqual(['Tax', undefined]);
+    return { root: repo.root, args: ['update-task', 'create', '--title', 'Tax'], check };
+  },
+  async enrich({ root, lore }) {
+    const content = JSON.stringify({ summary: 'Retries are capped.', claims: [] });
+    const { url } = await serve((response) => response.end(JSON.stringify({ choices: [{ message: { content } }] })));
+    setVariables({ CODELORE_OFFLINE: '', OPENAI_BASE_URL: url, OPENAI_API_KEY: 'key' });
+    setUserSettings({ model: { provider: 'openai', name: 'm' }, embeddings: { provider: 'none' } });
+    await seed(root, [issue(1, 'Locked out', noise(2))]);
+    const check = async () => expect(JSON.stringify(await lore.read({ targets: ['issue:1'] }))).toContain('are capped');
+    return { args: ['enrich'], check };
+  },
+  run({ repo }) {
+    repo.write({ 'mark.js': "require('fs').mkdirSync('ran')" });
+    return { args: ['run', 'node', 'mark.js'], check: () => expect(readdirSync(repo.root)).toContain('ran') };
+  },
+  async 'doctor --fix'({ lore }) {
+    const { home, read } = useHome({ '.claude.json': SETTINGS });
+    await lore.setup({ client: ['claude-code'], yes: true });
+    writeFileSync(join(home, '.claude.json'), SETTINGS);
+    const check = () => expect(JSON.parse(read('.claude.json')).mcpServers.codelore).toBeDefined();
+    return { folders: [home], args: ['doctor', '--fix'], check };
+  },
+  start({ lore }) {
+    useHome();
+    writeFileSync(join(process.env.PATH, 'claude'), '#!/bin/sh\n', { mode: 0o755 });
+    return { args: ['start'], check: async () => expect((await lore.launches()).launches.length).toBeGreaterThan(0) };
   },
   async release() {
     const { repo, remote } = await shopOn('github');

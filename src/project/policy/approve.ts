@@ -1,9 +1,10 @@
 // The user's side of approval: see what waits, answer it, grant or end a period, and read the log.
 import type { Call } from '../../core/call.ts';
-import { LoreError } from '../../core/errors.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import type { Project } from '../project.ts';
-import { type AuditEntry, type AuditFilter, logEntry, readAuditLog } from './audit-log.ts';
+import { type AuditEntry, type AuditFilter, readAuditLog } from './audit-log.ts';
+import { audited } from './audited.ts';
 import { agentOf, refuseIfReadOnly } from './authorise.ts';
 import { checkoutOf, periodEnd, setPeriod } from './auto-approve-window.ts';
 import { policyOf } from './policy.ts';
@@ -87,20 +88,15 @@ export async function approve(project: Project, request: ApproveRequest, call: C
   const answered = show || revoke || log || project.readOnly ? [] : await answerSome(project, request, call);
 
   const folder = checkoutOf(project);
-  if (revoke || (milliseconds && (!id || answered[0]?.answer === 'approved'))) {
-    const title = revoke ? 'Revoke all approvals' : `Approve everything for ${request.for}`;
-    await setPeriod(project, milliseconds ?? 0);
-    if (revoke) await cancelRequests(project, ({ state }) => state === 'approved', 'the approval was revoked');
-    await logEntry(project, {
-      via: call.via,
-      client: 'user',
-      title,
-      detail: folder,
-      paths: [],
-      outcome: 'done',
-      approval: 'own-call',
-    });
-  }
+  const audit = (title: string, work: () => Promise<void>): Promise<void> =>
+    audited(project, call, { title, detail: folder, destructive: false }, work);
+  if (revoke) {
+    // Taking access away must not depend on room in the log, so it comes first.
+    await setPeriod(project, 0);
+    await cancelRequests(project, ({ state }) => state === 'approved', 'the approval was revoked');
+    await audit('Revoke all approvals', async () => {}).catch((error) => project.announce(messageOf(error)));
+  } else if (milliseconds && (!id || answered[0]?.answer === 'approved'))
+    await audit(`Approve everything for ${request.for}`, () => setPeriod(project, milliseconds));
   const [until, { notice }] = [await periodEnd(project), policyOf(project)];
   return {
     answered,

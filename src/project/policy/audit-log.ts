@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { z } from 'zod';
-import { LoreError } from '../../core/errors.ts';
+import { LoreError, messageOf } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
 import { appendLines } from '../../platform/files/append.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
@@ -88,6 +88,11 @@ export function updateEntry(project: Project, id: string, { note, ...rest }: Omi
   return append(project, { id, ...rest, note: note && oneVisibleLine(note, 500) });
 }
 
+/** For what has happened already, which is reported to the caller even if the log can no longer be written. */
+export function tryUpdateEntry(project: Project, id: string, change: Omit<Update, 'id'>): Promise<void> {
+  return updateEntry(project, id, change).catch((error) => project.announce(`The audit log: ${messageOf(error)}`));
+}
+
 /** Removes every other entry from the disk. */
 export async function keepOnlyEntry(project: Project, id: string): Promise<void> {
   const folder = join(await dataFolder(project), 'audit');
@@ -116,6 +121,12 @@ function pathsInDetail(project: Project, { root, title, detail }: z.output<typeo
   return [...new Set(found)];
 }
 
+/** A waiting call may use an approval and log that before the process that gave the approval has logged it. */
+function combined(older: Update, newer: Update | undefined): Update {
+  const isLate = newer?.outcome === 'approved' && !['approved', 'denied'].includes(older.outcome);
+  return isLate ? older : { ...older, ...newer };
+}
+
 function matcher(project: Project, { path, match = '' }: AuditFilter): (entry: AuditEntry) => boolean {
   const wanted = path && fromTop(project, path.replaceAll('\\', '/'));
   const text = match.trim().toLowerCase();
@@ -139,7 +150,7 @@ export async function readAuditLog(project: Project, limit = 100, filter: AuditF
       const first = line?.time ? entry.safeParse(line).data : undefined;
       if (!first) {
         const later = update.safeParse(line).data;
-        if (later) updates.set(later.id, { ...later, ...updates.get(later.id) });
+        if (later) updates.set(later.id, combined(later, updates.get(later.id)));
         continue;
       }
       const { expires, ...found } = {

@@ -2,7 +2,7 @@
 import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Project } from '../project.ts';
-import { updateEntry } from './audit-log.ts';
+import { tryUpdateEntry } from './audit-log.ts';
 import { authorise, type Proposal } from './authorise.ts';
 
 /**
@@ -17,11 +17,8 @@ export async function audited<Result>(
   outcome?: (result: Result) => string,
 ): Promise<Result> {
   const id = await authorise(project, call, proposal);
-  // What has happened is reported to the caller even if the log can no longer be written.
   const log = (end: 'done' | 'failed', note?: string): Promise<void> =>
-    updateEntry(project, id, { outcome: end, note }).catch((error) =>
-      project.announce(`The audit log: ${messageOf(error)}`),
-    );
+    tryUpdateEntry(project, id, { outcome: end, note });
   let result: Result;
   try {
     call.signal.throwIfAborted();

@@ -10,7 +10,7 @@ import { parseJson } from '../../core/parse-json.ts';
 import { isRunning, renameWithRetry, writeFileDurably } from '../../platform/files/write.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
-import { type AuditFacts, logEntry, updateEntry } from './audit-log.ts';
+import { type AuditFacts, logEntry, tryUpdateEntry } from './audit-log.ts';
 
 export type Answer = 'approved' | 'denied';
 
@@ -158,7 +158,7 @@ export async function cancelRequests(
     if (!matches({ ...request, caller: contentOf(request)?.caller })) continue;
     const entry = contentOf(request)?.entry;
     if (remove(request) && entry && request.state !== 'denied')
-      await updateEntry(project, entry, { outcome: 'cancelled', note: reason });
+      await tryUpdateEntry(project, entry, { outcome: 'cancelled', note: reason });
   }
 }
 
@@ -194,5 +194,5 @@ export async function answerRequest(project: Project, id: string, answer: Answer
     return true;
   });
   if (!isAnswered) throw unknownRequest(id);
-  if (entry) await updateEntry(project, entry, { outcome: answer, expires: expiry() });
+  if (entry) await tryUpdateEntry(project, entry, { outcome: answer, expires: expiry() });
 }
