@@ -47,6 +47,19 @@ export function parseRecordReference(text: string): RecordReference | undefined 
   return kind && { kind, id: text.slice(kind.length + 1) };
 }
 
+/** A request, as in `GET /api/orders/42`, or a route's pattern, as in `/api/orders/:id`. */
+export interface RouteReference {
+  method?: string;
+  url: string;
+}
+
+/** Without a method, the text may be an absolute file path too. */
+export function parseRouteReference(text: string): RouteReference | undefined {
+  const [, method, url] =
+    /^(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY)\s+)?((?:https?:\/)?\/\S{0,1000})$/i.exec(text.trim()) ?? [];
+  return url === undefined ? undefined : { method: method?.toUpperCase(), url };
+}
+
 export function spanText({ startLine, endLine }: Span): string {
   return startLine === endLine ? String(startLine) : `${startLine}-${endLine}`;
 }

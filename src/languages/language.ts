@@ -1,6 +1,7 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
 
 import type { Definition } from '../core/definitions.ts';
+import type { CodeRules } from './code-builder.ts';
 import type { DeadCodeRules } from './dead-code-rules.ts';
 import type { Host } from './host.ts';
 import type { Node } from './node.ts';
@@ -171,6 +172,8 @@ export interface Language {
     configs: RegExp;
     find(paths: readonly string[], configs: ReadonlyMap<string, string>): AutoImports[];
   };
+  /** Turns the grammar's tree into the `Code` that frameworks read. Loaded when one first asks. */
+  codeRules?: () => Promise<CodeRules>;
   /** The lines that look like code and are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */

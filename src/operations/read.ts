@@ -1,7 +1,7 @@
 // `read`: show me.
 import { z } from 'zod';
 import type { Call } from '../core/call.ts';
-import type { RecordReference } from '../core/references.ts';
+import { parseRecordReference, parseRouteReference, type RecordReference } from '../core/references.ts';
 import type { ReadResult } from '../engine/reading/item.ts';
 import { renderItems } from '../engine/reading/render.ts';
 import type { Project } from '../project/project.ts';
@@ -18,7 +18,7 @@ export const read = defineOperation({
   summary: 'Show files, lines, symbols, outlines, folder trees, commits, discussions or memories.',
   input: z.strictObject({
     targets: listOf(z.array(reference).min(1).max(50)).describe(
-      'References: src/, a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, comment:9, memory:id',
+      'References: src/, a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, comment:9, memory:id, GET /api/orders/42',
     ),
     outline: z.boolean().optional().describe('List the definitions instead of the source'),
     depth: z.int().min(1).max(20).optional().describe('Levels of a folder tree'),
@@ -31,7 +31,7 @@ export const read = defineOperation({
   tool: {
     set: 'know',
     description:
-      'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7.',
+      'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, GET /api/a/1.',
     arguments: {
       targets: '',
       outline: 'definitions only',
@@ -45,7 +45,16 @@ export const read = defineOperation({
   effect: 'reads',
   async run(project, input, call) {
     const { readTargets } = await import('../engine/reading/read.ts');
-    const result = await readTargets(project, input, call, (record) => readRecord(project, record, call));
+    const result = await readTargets(project, input, call, (text, readCode) => {
+      const [record, route] = [parseRecordReference(text), parseRouteReference(text)];
+      if (record) return readRecord(project, record, call);
+      return (
+        route &&
+        import('../engine/graph/application/read.ts').then(({ readRoute }) =>
+          readRoute(project, route, input.revision, call, readCode),
+        )
+      );
+    });
     const symbols = result.items.filter(({ symbol }) => symbol);
     if (symbols.length > 0) {
       const { indexOf } = await import('../engine/indexer/index.ts');

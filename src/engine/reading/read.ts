@@ -4,7 +4,7 @@ import type { Call } from '../../core/call.ts';
 import type { Definition, Span } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
-import { parseRecordReference, type RecordReference, spanReference, spanText } from '../../core/references.ts';
+import { spanReference, spanText } from '../../core/references.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
@@ -100,20 +100,21 @@ async function readOne(
   }
 }
 
-/** A target that is missing or unreadable does not spoil the others. One that is refused fails the call. */
+/** A target that is missing or unreadable does not spoil the others. One that is refused fails the call.
+ * `readOther` opens the references that are not paths or names, such as records and routes. */
 export async function readTargets(
   project: Project,
   request: ReadRequest,
   call: Call,
-  readRecord: (record: RecordReference) => Promise<ReadResult>,
+  readOther: (text: string, readCode: (text: string) => Promise<ReadResult>) => Promise<ReadResult> | undefined,
 ): Promise<ReadResult> {
   const commit = request.revision === undefined ? undefined : await treeAt(project, request.revision);
   const results: ReadResult[] = [];
   const failures: LoreError[] = [];
+  const readCode = (text: string): Promise<ReadResult> => readOne(project, text, request, call, commit);
   for (const text of request.targets) {
     try {
-      const record = parseRecordReference(text);
-      results.push(await (record ? readRecord(record) : readOne(project, text, request, call, commit)));
+      results.push(await (readOther(text, readCode) ?? readCode(text)));
     } catch (error) {
       if (!(error instanceof LoreError) || (error.code !== 'not-found' && error.code !== 'unreadable')) throw error;
       failures.push(error);

@@ -13,6 +13,7 @@ const REPORTS = {
   cycles: async () => (await import('./cycles.ts')).cyclesReport,
   orphans: async () => (await import('./orphans.ts')).orphansReport,
   hotspots: async () => (await import('./hotspots.ts')).hotspotsReport,
+  routes: async () => (await import('./routes.ts')).routesReport,
   secrets: async () => (await import('./secrets.ts')).secretsReport,
   licenses: async () => (await import('./licenses.ts')).licensesReport,
   checks: async () => (await import('./checks.ts')).checksReport,

@@ -190,6 +190,7 @@ export const csharp: Language = {
   name: 'C#',
   files: ['.cs', '.csx'],
   role: 'code',
+  codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'c_sharp', rules, expressions, lastResort: firstBranches, unoptimised: true },
   linking: {
     family: 'dotnet',

@@ -155,6 +155,7 @@ export const java: Language = {
   name: 'Java',
   files: ['.java'],
   role: 'code',
+  codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'java', rules, expressions },
   linking: { ...JVM, deadCode },
 };

@@ -198,6 +198,7 @@ export const kotlin: Language = {
   name: 'Kotlin',
   files: ['.kt', '.kts'],
   role: 'code',
+  codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'kotlin', rules, expressions, prepare: repair, repair, unoptimised: true },
   linking: {
     ...JVM,

@@ -55,6 +55,7 @@ export const python: Language = {
   files: ['.py', '.pyi', '.pyw'],
   interpreters: ['python', 'pypy', 'uv'],
   role: 'code',
+  codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'python', rules, expressions },
   docstringLines,
   linking: {

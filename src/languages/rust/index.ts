@@ -51,6 +51,7 @@ export const rust: Language = {
   name: 'Rust',
   files: ['.rs'],
   role: 'code',
+  codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: {
     name: 'rust',
     rules,

@@ -1,0 +1,24 @@
+// chi: `Route` passes a router below a prefix to a callback, and `Mount` attaches another.
+import type { Framework } from '../framework.ts';
+import { routerRoutes, verbs } from '../shared/router-calls.ts';
+import type { RouterStyle } from '../shared/routers.ts';
+
+const style: RouterStyle = {
+  applications: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.(?:NewRouter|NewMux|Mux)$/,
+  routers: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.Router$/,
+  routes: {
+    ...verbs('Get Post Put Patch Delete Head Options'),
+    Handle: 'ANY',
+    HandleFunc: 'ANY',
+    Method: 'ARGUMENT',
+    MethodFunc: 'ARGUMENT',
+  },
+  groups: ['Route', 'Group', 'With'],
+  mounts: ['Mount', 'Use'],
+};
+
+export const chi: Framework = {
+  name: 'chi',
+  sign: { identifiers: ['chi'], pattern: /"github\.com\/go-chi\/chi(?:\/v\d+)?"/ },
+  routing: { precedence: 'specific', routes: (sources) => routerRoutes(sources, style) },
+};

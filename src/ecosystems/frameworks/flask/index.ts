@@ -1,0 +1,33 @@
+// Flask: decorated views on an application or on blueprints, and Flask-RESTful's resources.
+import type { Framework } from '../framework.ts';
+import { handlerOf, methodHandlers } from '../shared/handlers.ts';
+import { routerRoutes, verbs } from '../shared/router-calls.ts';
+import type { RouterStyle } from '../shared/routers.ts';
+import { argument, positional } from '../shared/values.ts';
+
+const style: RouterStyle = {
+  applications: /^(?:flask\.Flask|quart\.Quart|flask_rest(?:ful|x)\.Api)$/,
+  routers: /^(?:flask|quart|flask_smorest)\.Blueprint$/,
+  prefixOption: 'url_prefix',
+  routes: { ...verbs('get post put patch delete'), route: 'GET', add_url_rule: 'GET' },
+  mounts: ['register_blueprint'],
+  special: {
+    // A prefix that is given here replaces the blueprint's own.
+    async register_blueprint({ args }, usual) {
+      const replacesPrefix = argument(args, undefined, 'url_prefix') !== undefined;
+      return (await usual()).map((mount) => ({ ...mount, replacesPrefix }));
+    },
+    async add_resource({ evaluation, args }) {
+      const [resource, ...paths] = positional(args);
+      const path = await evaluation.text(evaluation.choose(args[0]?.code ?? args, paths));
+      const handlers = await methodHandlers(evaluation, await handlerOf(evaluation, await evaluation.value(resource)));
+      return handlers.map(([method, handler]) => ({ kind: 'route', method, path, handler }));
+    },
+  },
+};
+
+export const flask: Framework = {
+  name: 'Flask',
+  sign: { identifiers: ['flask', 'quart'], pattern: /^\s*(?:from|import) (?:flask|quart)\b/m },
+  routing: { precedence: 'specific', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
+};

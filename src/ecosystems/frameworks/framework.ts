@@ -1,0 +1,58 @@
+// What a framework's folder supplies, and what it may ask about the project. No project code is run: a framework
+// reads the shared `Code` tree, and `shared/evaluation.ts` works out the constants in it.
+import type { Span } from '../../core/definitions.ts';
+import type { Code, CodeOf } from '../../languages/code.ts';
+
+export interface Location extends Span {
+  path: string;
+}
+
+/** The project as a framework sees it. Tests are left out. */
+export interface Sources {
+  paths: readonly string[];
+  /** The files that hold one of the identifiers and match the pattern. Only those are parsed. */
+  filesWith(identifiers: readonly string[], pattern: RegExp): Promise<Code[]>;
+  /** Nothing if the file's language has no `Code` rules. */
+  file(path: string): Promise<Code | undefined>;
+  text(path: string): Promise<string | undefined>;
+  /** The function, class or assignment to which the linker binds the name. */
+  definitionOf(use: CodeOf<'name' | 'member'>): Promise<Code | undefined>;
+  /** The names and imports that the linker binds to the definition. */
+  usesOf(definition: Code): Promise<Code[]>;
+  /** The path of a module's file; empty for a module of the project that has no one file, and nothing for a library. */
+  modulePath(specifier: string, from: string): string | undefined;
+}
+
+export interface RouteDeclaration {
+  /** In capitals, or `ANY`. */
+  method: string;
+  /** The whole path, in a notation of `url-pattern.ts`. `UNKNOWN_TEXT` stands for a part that could not be worked out. */
+  path: string;
+  /** Absent if a library handles it, or if it could not be found. */
+  handler?: Location;
+  declaredAt: Location;
+  /** The project's functions that run before the handler. */
+  middleware?: readonly Location[];
+  /** By which code asks for its URL. */
+  name?: string;
+  /** Where the framework lets a route state its priority. Lower ones are tried first. */
+  rank?: number;
+}
+
+export interface Routing {
+  /** Which of several matching routes wins: the first that was declared, or the one with the most literal text. */
+  precedence: 'declared' | 'specific';
+  /** A trailing slash makes another path. */
+  strictSlash?: boolean;
+  ignoresCase?: boolean;
+  /** In the order of their declaration. */
+  routes(sources: Sources): Promise<RouteDeclaration[]>;
+}
+
+export interface Framework {
+  name: string;
+  /** A project uses the framework if a code file, or one of `files`, holds one of the identifiers and matches the pattern. */
+  sign: { identifiers: readonly string[]; pattern: RegExp; files?: RegExp };
+  /** Absent for a framework that is recognised but whose routes are not read, so that answers can say so. */
+  routing?: Routing;
+}

@@ -1,0 +1,18 @@
+// Gin: groups of an engine. A route's last function handles it.
+import type { Framework } from '../framework.ts';
+import { routerRoutes, verbs } from '../shared/router-calls.ts';
+import type { RouterStyle } from '../shared/routers.ts';
+
+const style: RouterStyle = {
+  applications: /^github\.com\/gin-gonic\/gin\.(?:New|Default|Engine)$/,
+  routers: /^github\.com\/gin-gonic\/gin\.(?:RouterGroup|IRouter|IRoutes)$/,
+  routes: { ...verbs('GET POST PUT PATCH DELETE HEAD OPTIONS'), Any: 'ANY', Handle: 'ARGUMENT', Match: 'ARGUMENT' },
+  groups: ['Group'],
+  mounts: ['Use'],
+};
+
+export const gin: Framework = {
+  name: 'Gin',
+  sign: { identifiers: ['gonic'], pattern: /"github\.com\/gin-gonic\/gin"/ },
+  routing: { precedence: 'specific', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
+};

@@ -1,0 +1,73 @@
+// Finds the project's function behind what is given as a handler: through wrappers, factories and classes.
+import { type Code, enclosing, findAll } from '../../../languages/code.ts';
+import type { Evaluation } from './evaluation.ts';
+import { type Bound, positional, receiverOf, type Value } from './values.ts';
+
+export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const;
+
+/** The method that a constant names, as `RequestMethod.GET`, `http.MethodGet` and `"get"` do. */
+export async function methodOf(evaluation: Evaluation, bound: Bound | undefined): Promise<string> {
+  const value = await evaluation.value(bound);
+  if (bound && value.kind === 'list') return methodOf(evaluation, evaluation.choose(bound.code, value.items));
+  const written = (value.kind === 'text' ? value.text : value.kind === 'library' ? value.name : '').toUpperCase();
+  return HTTP_METHODS.find((method) => written.endsWith(method)) ?? 'ANY';
+}
+
+type Handler = Extract<Value, { kind: 'function' | 'class' }>;
+
+async function wrappedIn(evaluation: Evaluation, args: readonly Bound[], depth: number): Promise<Handler | undefined> {
+  for (const arg of positional(args).toReversed()) {
+    const value = await evaluation.value(arg);
+    // An object that a factory is given, such as a database, is not what it wraps.
+    const isObject = value.kind === 'result' && value.callee.kind === 'class';
+    const found = isObject ? undefined : await handlerOf(evaluation, value, depth + 1, true);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export async function handlerOf(
+  evaluation: Evaluation,
+  value: Value | undefined,
+  depth = 0,
+  isArgument = false,
+): Promise<Handler | undefined> {
+  if (!value || depth > 5) return undefined;
+  if (value.kind === 'class') return value;
+  if (value.kind === 'function') {
+    // A function that a wrapper returns stands for the wrapper's argument that it goes on to use.
+    const { frame, code } = value;
+    const used = new Set(findAll(code, 'name').map(({ name }) => name));
+    const isInside = frame && enclosing(code, 'function') === frame.function;
+    const args = isInside ? frame.args.filter((_, index) => used.has(frame.function.parameters[index]?.name ?? '')) : [];
+    return (await wrappedIn(evaluation, args, depth)) ?? value;
+  }
+  if (value.kind !== 'result') return undefined;
+  // As in `View.as_view()` and `this.list.bind(this)`.
+  const receiver = receiverOf(value);
+  if (receiver?.kind === 'class' || receiver?.kind === 'function') return receiver;
+  const wrapped = await wrappedIn(evaluation, value.args, depth);
+  const { callee } = value;
+  return wrapped ?? (!isArgument && (callee.kind === 'function' || callee.kind === 'class') ? callee : undefined);
+}
+
+/** The project's functions among the arguments, lists of them included. */
+export async function handlersIn(evaluation: Evaluation, args: readonly Bound[]): Promise<Code[]> {
+  const found: Code[] = [];
+  for (const arg of args)
+    for (const item of await evaluation.items(arg)) {
+      const handler = await handlerOf(evaluation, await evaluation.value(item));
+      if (handler) found.push(handler.code);
+    }
+  return found;
+}
+
+/** A class that handles requests has a method for each HTTP method. Gives those that the project defines. */
+export async function methodHandlers(evaluation: Evaluation, handler: Handler | undefined): Promise<[string, Code][]> {
+  const found: [string, Code][] = [];
+  for (const method of handler?.kind === 'class' ? HTTP_METHODS : []) {
+    const member = handler && (await evaluation.member(handler, method.toLowerCase()));
+    if (member?.kind === 'function') found.push([method, member.code]);
+  }
+  return found;
+}
