@@ -5,6 +5,7 @@ import { definitionAt } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
+import { parseRouteReference } from '../../core/references.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -53,6 +54,28 @@ function wholeFileGap({ path, facts }: IndexedFile, line: number): Gap {
 
 /** `gaps` say where the places are not quite what was asked for. */
 export async function placesOf(
+  project: Project,
+  graph: Graph,
+  reference: string,
+  call: Call,
+): Promise<{ places: Place[]; gaps: Gap[] }> {
+  const route = parseRouteReference(reference);
+  if (!route) return placesInCode(project, graph, reference, call);
+  const { placeFor, routesMeant, tryAsFile } = await import('./application/route-reference.ts');
+  const file = await tryAsFile(
+    route,
+    async () => graph,
+    (path) => placesInCode(project, graph, path, call),
+  );
+  if (file) return file;
+  const { chosen, gaps } = await routesMeant(graph, route);
+  return {
+    places: [...new Set(chosen.flatMap(({ handler, declaredAt }) => placeFor(graph, handler ?? declaredAt) ?? []))],
+    gaps,
+  };
+}
+
+async function placesInCode(
   project: Project,
   graph: Graph,
   reference: string,

@@ -4,6 +4,7 @@
 // render.ts prints a result. records.ts and prose.ts serve the search in history, discussions and memory.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
+import { parseRouteReference } from '../../core/references.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import { addUsage } from '../graph/notes.ts';
@@ -61,7 +62,11 @@ export async function searchCode(project: Project, request: SearchRequest, call:
   const index = indexOf(project);
   const needsIndex = (mode !== 'text' && mode !== 'regex') || scope.hasKind !== undefined;
   const snapshot = await (needsIndex ? index.snapshot(call, revision, ranked?.terms) : index.cached(revision));
-  const result = await searchIn(project, snapshot, scope, request, ranked, call);
+  const found = await searchIn(project, snapshot, scope, request, ranked, call);
+  const route = mode === 'auto' && !request.cursor && !request.kind ? parseRouteReference(query) : undefined;
+  const result = route
+    ? await (await import('./routes.ts')).withHandlerFirst(project, snapshot, scope, route, found)
+    : found;
 
   if (needsIndex) await addUsage(project, snapshot, withSource(result.hits));
 

@@ -79,6 +79,7 @@ export const codeRules: CodeRules = {
     const [callee, args] = [node.first, build.all(node.field('arguments')?.children)];
     const method = callee?.field('field')?.text ?? '';
     const receiver = callee?.first;
+    if (callee?.text === 'Vec::new') return build.list(node, []);
     if (CONVERSIONS.test(method)) return build.code(receiver);
     if (method === 'concat' && receiver?.type === 'array_expression')
       return build.concat(node, build.all(receiver.children));
@@ -88,7 +89,8 @@ export const codeRules: CodeRules = {
   },
   macro_invocation(node, build) {
     const [name, args] = [node.first?.text.replace(/.*::/, ''), macroArguments(node.last, build)];
-    if (name === 'vec') return build.list(node, args);
+    // As with `vec![…]`.
+    if (node.last?.startsWith('[')) return build.list(node, args);
     if (name === 'concat') return build.concat(node, args);
     const [template] = args;
     if (name !== 'format' || template?.kind !== 'text') return build.call(node, build.code(node.first), args);

@@ -3,7 +3,7 @@ import { type Code, decoratorOf, findAll, nameOf } from '../../../languages/code
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
 import { HTTP_METHODS } from '../shared/handlers.ts';
-import { argument, argumentsOf, type Bound, calledName } from '../shared/values.ts';
+import { argument, argumentsOf, type Bound } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 
 const ATTRIBUTES = HTTP_METHODS.map((method) => method.toLowerCase());
@@ -11,10 +11,8 @@ const ATTRIBUTES = HTTP_METHODS.map((method) => method.toLowerCase());
 async function listed(evaluation: Evaluation, bound: Bound | undefined): Promise<Code[]> {
   const value = await evaluation.value(bound);
   if (value.kind === 'function') return [value.code];
-  const isMacro = value.kind === 'result' && /routes/.test(calledName(value));
   const found: Code[] = [];
-  for (const item of value.kind === 'list' ? value.items : isMacro ? value.args : [])
-    found.push(...(await listed(evaluation, item)));
+  for (const item of value.kind === 'list' ? value.items : []) found.push(...(await listed(evaluation, item)));
   return found;
 }
 

@@ -39,7 +39,9 @@ export async function handlerOf(
     const { frame, code } = value;
     const used = new Set(findAll(code, 'name').map(({ name }) => name));
     const isInside = frame && enclosing(code, 'function') === frame.function;
-    const args = isInside ? frame.args.filter((_, index) => used.has(frame.function.parameters[index]?.name ?? '')) : [];
+    const args = isInside
+      ? frame.args.filter((_, index) => used.has(frame.function.parameters[index]?.name ?? ''))
+      : [];
     return (await wrappedIn(evaluation, args, depth)) ?? value;
   }
   if (value.kind !== 'result') return undefined;

@@ -137,9 +137,17 @@ function assemble(all: readonly Placed[]): RouteDeclaration[] {
       const ways = mounts
         .filter(({ child }) => child.origin === origin)
         .flatMap((mount) =>
-          waysTo(mount).map((way) => ({ ...way, prefix: joinPaths(way.prefix, mount.replacesPrefix ? '' : mount.child.ownPrefix) })),
+          waysTo(mount).map((way) => ({
+            ...way,
+            prefix: joinPaths(way.prefix, mount.replacesPrefix ? '' : mount.child.ownPrefix),
+          })),
         );
-      known.set(origin, ways.filter((way, index) => ways.findIndex(({ prefix }) => prefix === way.prefix) === index).slice(0, MAX_MOUNTINGS));
+      known.set(
+        origin,
+        ways
+          .filter((way, index) => ways.findIndex(({ prefix }) => prefix === way.prefix) === index)
+          .slice(0, MAX_MOUNTINGS),
+      );
     }
     const ways = known.get(origin) ?? [];
     return ways.length > 0 ? ways : [alone];

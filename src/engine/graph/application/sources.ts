@@ -116,7 +116,10 @@ export const sourcesOf = memoizeWeak((graph: Graph): Sources => {
       // A line may hold the name twice, as in `users.list, orders.list`.
       const lineStart = ((await textOf(graph, file)) ?? '').lastIndexOf('\n', use.end - 1) + 1;
       const offBy = ({ column }: Site): number => Math.abs(use.end - use.name.length - lineStart - column);
-      const sites = graph.links(file).sites(use.name).filter(({ line }) => line === use.line);
+      const sites = graph
+        .links(file)
+        .sites(use.name)
+        .filter(({ line }) => line === use.line);
       const [site] = sites.sort((a, b) => offBy(a) - offBy(b));
       const target = site && resolveSite(graph, file, site).targets.find(({ certainty }) => certainty !== 'possible');
       return target && definitionCode(graph, target.symbol);
