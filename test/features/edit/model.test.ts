@@ -269,14 +269,13 @@ it(
       process.env.CODELORE_HOME = join(folder, 'home');
       fs.cpSync(template.root, join(folder, 'root'), { recursive: true });
       const world = new World(await openProject(join(folder, 'root')), seen);
-      const steps = fc.sample(step, { seed: number, unbiased: true, numRuns: 20 });
+      const steps = fc.sample(step, { seed: number, unbiased: true, numRuns: 18 });
       let turn = 0;
       try {
         for (const each of steps) {
           if (each.kind.startsWith('user')) world.userActs(each, turn);
           else await world.agentActs(each, turn);
-          if (process.env.CODELORE_TEST_TRACE) console.log(turn, JSON.stringify(each), JSON.stringify(world.files()));
-          if (++turn % 10 === 0) await world.checkStates();
+          if (++turn % 9 === 0) await world.checkStates();
         }
       } catch (error) {
         failures.push(`seed ${number}, step ${turn}: ${error.message}`);

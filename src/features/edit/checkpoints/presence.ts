@@ -12,6 +12,8 @@ export interface Part {
   /** `changed` means that it overlaps with uncommitted work that was done since. */
   presence: 'in' | 'out' | 'changed';
   isCommitted: boolean;
+  /** Of a changed part, whether some line that it wrote is still there. */
+  hasRemains?: boolean;
 }
 
 interface Assessment {
@@ -38,13 +40,22 @@ function isClean(present: Entry | undefined, { entry, head }: FileHistory): bool
   return withLf(head.toString('latin1')) === withLf(present.bytes.toString('latin1'));
 }
 
+const hasWord = (line = ''): boolean => /[\p{L}\p{N}]/u.test(line);
+
+function hasAnyOf(lines: readonly string[], written: readonly string[]): boolean {
+  const known = new Set(written.map(withLf));
+  return lines.some((line) => hasWord(line) && known.has(withLf(line)));
+}
+
 function assessWhole({ before, after }: FileChange, present: Entry | undefined, git?: FileHistory): Assessment {
   // A file that is as HEAD has it holds nothing of the change, unless a later version of it was committed.
   const isOut = sameContent(present, before) || (git && isClean(present, git) && !(present && git.hasMoved));
   const presence = sameContent(present, after) ? 'in' : isOut ? 'out' : 'changed';
   // A commit of other content does not commit a deletion.
   const isCommitted = !!git?.hasMoved && (!!after || !git.entry);
-  const parts: Part[] = [{ presence, isCommitted }];
+  const linesOf = (entry: Entry | undefined): string[] => (entry && decode(entry.bytes)?.lines) || [];
+  const hasRemains = presence === 'changed' && hasAnyOf(linesOf(present), linesOf(after));
+  const parts: Part[] = [{ presence, isCommitted, hasRemains }];
   if (isCommitted || presence === 'out') return { parts, result: present };
   if (presence === 'in') return { parts, result: before };
   return { parts, result: present, conflict: `${!present ? 'deleted' : after ? 'changed' : 'created again'} since` };
@@ -53,7 +64,7 @@ function assessWhole({ before, after }: FileChange, present: Entry | undefined, 
 /** Of a hunk's lines, those with words. A blank line or a lone bracket could belong to any change nearby. */
 function tellingLines(lines: readonly string[], start: number, end: number): number[] {
   const all = Array.from({ length: end - start }, (_, offset) => start + offset);
-  const worded = all.filter((index) => /[\p{L}\p{N}]/u.test(lines[index] ?? ''));
+  const worded = all.filter((index) => hasWord(lines[index]));
   return worded.length > 0 ? worded : all;
 }
 
@@ -118,7 +129,10 @@ function assessLines(
   const isRestored = sameContent(present, before);
   const parts = hunks.map((hunk, at): Part => {
     const presence = isRestored ? 'out' : presenceOf(hunk, since, (each) => isFileClean || inHead.has(keyOf(each)));
-    return { presence, isCommitted: !!committed[at] || (presence === 'in' && isFileClean && git.hasMoved) };
+    const hasRemains =
+      presence === 'changed' &&
+      tellingLines(fresh.lines, hunk.start, hunk.end).some((index) => positionAfter(since, index) !== undefined);
+    return { presence, hasRemains, isCommitted: !!committed[at] || (presence === 'in' && isFileClean && git.hasMoved) };
   });
 
   const blocked = hunks[parts.findIndex(({ presence, isCommitted }) => presence === 'changed' && !isCommitted)];

@@ -27,7 +27,7 @@ export interface PresentState {
 function stateOf(parts: readonly Part[], takenOut: Subject['takenOut']): ChangeState {
   if (parts.every(({ presence }) => presence === 'in'))
     return parts.every(({ isCommitted }) => isCommitted) ? 'committed' : 'applied';
-  if (takenOut && parts.every(({ presence }) => presence !== 'in')) return takenOut;
+  if (takenOut && parts.every(({ presence, hasRemains }) => presence !== 'in' && !hasRemains)) return takenOut;
   return parts.every(({ presence }) => presence === 'out') ? 'absent' : 'changed';
 }
 

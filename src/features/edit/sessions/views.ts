@@ -59,9 +59,20 @@ function lifecycleOf({ state, author }: View, session: Session): SessionSummary[
 const countToReview = ({ chains }: View, own: readonly Checkpoint[]): number =>
   own.filter((checkpoint) => needsReview(checkpoint) && !chains.get(checkpoint.id)?.undoneBy).length;
 
+/** An edit that was undone is no part of a session's work, yet a stash or an editor may have put it back. */
+async function hasStrayEdits(view: View, session: Session): Promise<boolean> {
+  const undone = checkpointsOf(view, session).filter(({ id, kind }) => kind === 'edit' && view.chains.get(id)?.undoneBy);
+  const subjects = undone.map((checkpoint): Subject => ({ checkpoints: [checkpoint], takenOut: 'undone' }));
+  return (await presentStates(view.project, view.store, subjects)).some(({ state }) => state !== 'undone' && state !== 'unknown');
+}
+
 async function summariseSessions(view: View, sessions: readonly Session[]): Promise<SessionSummary[]> {
   const subjects = sessions.map((session) => ({ checkpoints: workOf(view, session), takenOut: takenOutBy(session) }));
   const states = await presentStates(view.project, view.store, subjects);
+  for (const [at, present] of states.entries()) {
+    const isOut = present.state === 'undone' || present.state === 'parked' || present.state === 'absent';
+    if (isOut && (await hasStrayEdits(view, sessions[at] as Session))) present.state = 'changed';
+  }
   return sessions.map((session, at) => {
     const own = checkpointsOf(view, session);
     const last = own.at(-1);

@@ -2,7 +2,7 @@
 import { decode, encode } from './encoding.ts';
 import { type Splice, spliced, splicesBetween } from './lines.ts';
 
-export const isSameSplice = (a: Splice, b: Splice): boolean =>
+const isSame = (a: Splice, b: Splice): boolean =>
   a.start === b.start && a.end === b.end && a.lines.join('') === b.lines.join('');
 
 /** `present` with the change from `base` to `wanted` made in it, or else the line of `base` where the two collide. */
@@ -12,7 +12,7 @@ export function mergeBytes(base: Buffer, present: Buffer, wanted: Buffer): Buffe
   if (ours.encoding !== old.encoding || theirs.encoding !== old.encoding) return {};
   const splices = [...splicesBetween(old.lines, ours.lines), ...splicesBetween(old.lines, theirs.lines)]
     .sort((a, b) => a.start - b.start || a.end - b.end)
-    .filter((splice, index, all) => index === 0 || !isSameSplice(splice, all[index - 1] as Splice));
+    .filter((splice, index, all) => index === 0 || !isSame(splice, all[index - 1] as Splice));
   const collision = splices.find(({ start, end }, index) => {
     const last = splices[index - 1];
     // Of two insertions at one place, nothing says which comes first.
