@@ -7,7 +7,7 @@ import { spanReference } from '../../core/references.ts';
 import { clip, splitLines } from '../../core/text.ts';
 import type { Item, ReadRequest, ReadResult } from './item.ts';
 
-const LINE_WIDTH = 1000;
+export const LINE_WIDTH = 1000;
 
 function heading({ ref, kind, startLine, endLine, lineCount, hash, text }: Item): string {
   if (kind === 'choices') return `${ref} has ${splitLines(text).length} definitions; read one:`;

@@ -33,7 +33,7 @@ async function memoriesOf(project: Project, edited: readonly Edited[], call: Cal
 }
 
 async function attempt(project: Project, request: EditRequest, call: Call, seen?: number): Promise<EditResult> {
-  const { files: planned, aliases, models } = await planEdit(project, request.changes, call);
+  const { files: planned, aliases, models, gaps: planGaps } = await planEdit(project, request, call);
   const edited = await editedFiles(project, planned);
   const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
   if (errors.length > 0) {
@@ -63,6 +63,7 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
       files: summaries,
       diff: diffOf(files),
       ...checked,
+      gaps: [...planGaps, ...checked.gaps],
       score,
       review: score < REVIEW_BELOW,
       memories,

@@ -1,4 +1,5 @@
 // Works a list of changes into a draft, each on the result of those before it.
+import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { shortHash } from '../../engine/reading/files.ts';
@@ -10,8 +11,9 @@ import { patched } from './ops/patch.ts';
 import { type FilePatch, parseUnifiedDiff } from './ops/patch-parser.ts';
 import { replaceSplices } from './ops/replace.ts';
 import { isMarker, sketchSplices } from './ops/sketch.ts';
-import { symbolReference, symbolSplices } from './ops/symbol.ts';
-import type { Change } from './result.ts';
+import { type SymbolContext, symbolReference, symbolSplices } from './ops/symbol.ts';
+import type { Change, EditRequest } from './result.ts';
+import { refuseCopiedMasks, refuseCutLines } from './text/abridged.ts';
 import {
   type Document,
   openDocument,
@@ -24,7 +26,11 @@ import {
 import { decode } from './text/encoding.ts';
 import { linesOf, type Splice, splicesBetween } from './text/lines.ts';
 
-interface Step {
+const MOST_NOTES = 4;
+
+interface Step extends SymbolContext {
+  /** For a dry run, which drops nothing and so needs no hash. */
+  isPreview: boolean;
   draft: Draft;
   change: Change;
   call: Call;
@@ -32,16 +38,16 @@ interface Step {
   models: Map<string, string>;
 }
 
-interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models'> {
+interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models' | 'gaps'> {
   files: FileChange[];
 }
 
 /** `unquoted` is whether the change drops text that it does not quote. */
-function checkExpect({ draft, change: { expect, op }, call }: Step, path: string, unquoted: boolean): void {
+function checkExpect({ draft, change: { expect, op }, call, isPreview }: Step, path: string, unquoted: boolean): void {
   const [original, present] = [draft.original(path), draft.get(path)];
   if (expect && ![original, present].some((entry) => entry && shortHash(entry.bytes) === expect))
     throw new LoreError('conflict', `${path} has changed since it was read. Read it again, and redo the change.`);
-  if (expect || !unquoted || !agentOf(call) || original?.kind !== 'file') return;
+  if (expect || isPreview || !unquoted || !agentOf(call) || original?.kind !== 'file') return;
   const how = shownLines(path, original.bytes)
     ? 'the hash that `read` prints for it'
     : `"${shortHash(original.bytes)}"`;
@@ -54,6 +60,11 @@ function existing({ draft }: Step, path: string): Entry {
   return entry;
 }
 
+function refuseReadOnly(path: string, entry: Entry | undefined): void {
+  if (entry?.kind === 'file' && !(entry.mode & 0o222))
+    throw new LoreError('refused', `${path} is read-only. Ask the user to make it writable.`);
+}
+
 /** Opens a text file, and stores the bytes that `work` makes of it. */
 async function modify(
   step: Step,
@@ -64,16 +75,19 @@ async function modify(
   checkExpect(step, path, change.op === 'write' || change.op === 'symbol');
   const entry = existing(step, path);
   if (entry.kind !== 'file') throw new LoreError('invalid-input', `${path} is a ${entry.kind}. Name a file.`);
-  if (!(entry.mode & 0o222)) throw new LoreError('refused', `${path} is read-only. Ask the user to make it writable.`);
+  refuseReadOnly(path, entry);
   const { op, old = '', text = '' } = change;
   const quoted = op === 'replace' ? old : op === 'patch' ? text.replace(/^[-+]/gm, '') : text;
   const document = openDocument(path, entry.bytes, agentOf(call) ? '' : quoted);
+  // A replacement quotes all that it drops.
+  if (op !== 'replace') refuseCutLines(path, document.lines, text);
   draft.set(path, { ...entry, bytes: await work(document, entry.bytes) });
 }
 
 function create(step: Step, path: string, text: string): void {
   checkExpect(step, path, false);
   refuseUnwritable(path, text);
+  refuseCutLines(path, [], text);
   step.draft.set(path, { kind: 'file', mode: NEW_FILE_MODE, bytes: Buffer.from(text) });
 }
 
@@ -102,26 +116,30 @@ function remove(step: Step, path: string): void {
   const inside = existing(step, path).kind === 'folder' ? step.draft.inside(path) : [];
   if (agentOf(step.call) && inside.some((inner) => step.draft.get(inner)?.kind === 'file'))
     throw new LoreError('refused', `${path} holds files. Delete each with its expect, then the folder.`);
-  for (const each of [path, ...inside]) step.draft.set(each, undefined);
+  for (const each of [path, ...inside]) {
+    refuseReadOnly(each, step.draft.get(each));
+    step.draft.set(each, undefined);
+  }
 }
 
 async function applyPatch(step: Step, { from, to, hunks, isCopy, isExecutable }: FilePatch): Promise<void> {
   const { draft } = step;
-  const path = draft.locate(to ?? from ?? '', from === to);
+  const source = from && to && from !== to ? draft.locate(from, false) : undefined;
+  const path = source && to ? draft.locateDestination(to, source) : draft.locate(to ?? from ?? '', from === to);
   // `diff -N` marks a new file only by the empty old side of its hunk.
   const isNew = !from || (from === to && !draft.get(path) && hunks[0]?.lines.every((line) => line[0] === '+'));
   if (isNew) {
     refuseTaken(step, path);
     create(step, path, patched(openDocument(path, NO_BYTES), hunks).toString());
   } else {
-    if (from && to && from !== to) move(step, draft.locate(from, false), path, isCopy);
+    if (source) move(step, source, path, isCopy);
     if (hunks.length > 0) await modify(step, path, (document) => patched(document, hunks));
   }
   const entry = existing(step, path);
   if (!to) {
     if (entry.kind !== 'file' || decode(entry.bytes)?.lines.length !== 0)
       throw new LoreError('conflict', `${path} holds more than the patch removes. Read it, then use delete.`);
-    draft.set(path, undefined);
+    remove(step, path);
   } else if (isExecutable !== undefined) {
     const mode = isExecutable ? entry.mode | ((entry.mode & 0o444) >> 2) : entry.mode & ~0o111;
     draft.set(path, { ...entry, mode });
@@ -164,14 +182,14 @@ async function apply(step: Step): Promise<void> {
     const isBare = change.path && !/#|:\d/.test(target);
     const reference = await symbolReference(draft.project, isBare ? `${change.path}#${target}` : target, call);
     return modify(step, draft.locate(reference.path), async (document, bytes) =>
-      rewrite(document, await symbolSplices(draft.project, document, bytes, reference, text)),
+      rewrite(document, await symbolSplices(step, document, bytes, reference, text)),
     );
   }
   const path = draft.locate(change.path ?? '', op !== 'move' && op !== 'delete');
   if (op === 'move' || op === 'delete') {
     // `read` prints the hash of the file that a link leads to.
     if (existing(step, path).kind !== 'link') checkExpect(step, path, op === 'delete');
-    return op === 'move' ? move(step, path, draft.locate(change.to ?? '', false)) : remove(step, path);
+    return op === 'move' ? move(step, path, draft.locateDestination(change.to ?? '', path)) : remove(step, path);
   }
   if (op === 'replace')
     return modify(step, path, (document) =>
@@ -186,11 +204,15 @@ async function apply(step: Step): Promise<void> {
   });
 }
 
-export async function planEdit(project: Project, changes: readonly Change[], call: Call): Promise<Plan> {
+export async function planEdit(project: Project, { changes, dryRun = false }: EditRequest, call: Call): Promise<Plan> {
   const [draft, models] = [new Draft(project), new Map<string, string>()];
+  const shared: SymbolContext = { project, outlines: new Map(), gaps: [] };
   for (const [index, change] of changes.entries()) {
+    // Signals and other calls are handled between changes.
+    await setImmediate();
+    call.signal.throwIfAborted();
     try {
-      await apply({ draft, change, call, models });
+      await apply({ ...shared, isPreview: dryRun, draft, change, call, models });
     } catch (error) {
       if (!(error instanceof LoreError) || changes.length === 1) throw error;
       throw new LoreError(
@@ -199,5 +221,9 @@ export async function planEdit(project: Project, changes: readonly Change[], cal
       );
     }
   }
-  return { files: draft.changes(), aliases: draft.aliases, models };
+  const files = draft.changes();
+  await refuseCopiedMasks(project, files, call);
+  const more = { code: 'decorators', message: `${shared.gaps.length - MOST_NOTES} more such notes; see the diff.` };
+  const gaps = shared.gaps.length > MOST_NOTES ? [...shared.gaps.slice(0, MOST_NOTES), more] : shared.gaps;
+  return { files, aliases: draft.aliases, models, gaps };
 }

@@ -18,8 +18,10 @@ it('asks for the hash before dropping unquoted text, and for approval of what is
     { op: 'symbol', target: 'f', text },
     { op: 'sketch', path: 'a.js', text },
     { op: 'delete', path: 'a.js' },
-  ])
+  ]) {
     await expect(edit(change)).rejects.toThrow(/Set expect to the hash/);
+    expect(await call('edit', { changes: [change], dryRun: true })).toMatch(/Dry run/);
+  }
   // A right guess of a secret gets the answer of a wrong one.
   await expect(edit(replace('c.yaml', secret, ''))).rejects.toThrow(/is not in c.yaml/);
   for (const path of [

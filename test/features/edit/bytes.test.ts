@@ -89,7 +89,8 @@ describe('bytes', () => {
     symlinkSync('real.txt', join(root, 'link.txt'));
     linkSync(join(root, 'own.txt'), join(root, '../shared.txt'));
     const start = state();
-    await edit(...['run.sh', 'own.txt', 'link.txt'].map((path) => replace(path, 'a', 'b')));
+    const { gaps } = await edit(...['run.sh', 'own.txt', 'link.txt'].map((path) => replace(path, 'a', 'b')));
+    expect(gaps).toContainEqual({ code: 'hard-link', message: expect.stringMatching(/^own.txt had other hard links/) });
     const edited = {
       ...start,
       'run.sh': '100755 b\n',
@@ -98,7 +99,8 @@ describe('bytes', () => {
     };
     expect(state()).toEqual(edited);
     expect(readFileSync(join(root, '../shared.txt'), 'utf8')).toBe('a\n');
-    await expect(edit(replace('ro.txt', 'a', 'b'))).rejects.toMatchObject(failure('refused', /read-only/));
+    for (const change of [replace('ro.txt', 'a', 'b'), { op: 'delete', path: 'ro.txt' }])
+      await expect(edit(change)).rejects.toMatchObject(failure('refused', /read-only/));
     await edit({ op: 'delete', path: 'link.txt' }, write('link.txt', 'own\n'));
     expect(state()).toEqual({ ...edited, 'link.txt': expect.stringMatching(/^100\d+ own\n$/) });
     await session('undo');
@@ -176,7 +178,7 @@ describe('bytes', () => {
       { op: 'symbol', target: 'e.ts:4', text: '  m() {\n    return 2;\n  }' },
     );
     expect(read('d.py')).toMatch(/class A:\r\n {4}@classmethod\r\n {4}def g\(cls\):\r\n {8}return 1$/);
-    expect(read('e.ts')).toBe(files['e.ts'].replace('  @log\n  m() {}', '  m() {\n    return 2;\n  }'));
+    expect(read('e.ts')).toBe(files['e.ts'].replace('  m() {}', '  m() {\n    return 2;\n  }'));
   });
 
   it('writes nothing on a dry run, which also works when read-only', async () => {

@@ -1,15 +1,20 @@
-// Replaces the lines that `read` shows for a symbol.
+// The `symbol` change: finds the definition or the lines that a reference means, and replaces them.
 import type { Call } from '../../../core/call.ts';
-import { definitionAt, type Span } from '../../../core/definitions.ts';
+import { type Definition, definitionAt, type Span } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
+import type { Gap } from '../../../core/gaps.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { type CodeReference, spanReference } from '../../../core/references.ts';
+import { clip } from '../../../core/text.ts';
 import { indexOf } from '../../../engine/indexer/index.ts';
 import { findSymbols, referenceTo, suggestSymbols } from '../../../engine/indexer/symbols.ts';
 import { locateReference, resolveTarget } from '../../../engine/reading/target.ts';
 import type { Project } from '../../../project/project.ts';
 import { type Document, refuseMasks } from '../text/document.ts';
-import { indentOf, linesOf, type Splice, withLf } from '../text/lines.ts';
+import { indentOf, linesOf, type Splice, spliced, withLf } from '../text/lines.ts';
+import { namesNeighbours, replaceLines, replaceWithin, sharesLines } from './definition.ts';
+import type { Merged } from './lead.ts';
+import { Outline } from './outline.ts';
 
 /** Finds the file of a bare name. */
 export async function symbolReference(project: Project, target: string, call: Call): Promise<CodeReference> {
@@ -48,41 +53,141 @@ function withItsGap(lines: readonly string[], { startLine, endLine }: Span): Omi
   return isLast || (!isFirst && above < below) ? { start, end: endLine } : { start: startLine - 1, end };
 }
 
-export async function symbolSplices(
-  project: Project,
-  document: Document,
+/** What the `symbol` changes of one edit share. */
+export interface SymbolContext {
+  project: Project;
+  /** By path. */
+  outlines: Map<string, Outline>;
+  gaps: Gap[];
+}
+
+interface Found {
+  outline: Outline;
+  /** Each with the lines that it has now. */
+  matches: { definition: Definition; span: Span }[];
+}
+
+/** Parses the file again only if the earlier parse no longer leads to exactly one untouched definition. */
+async function find(
+  { project, outlines }: SymbolContext,
+  { path, lines }: Document,
   bytes: Buffer,
   { span, symbol = '' }: CodeReference,
-  given: string,
-): Promise<Splice[]> {
-  const { path, lines } = document;
-  const file = { path, facts: await indexOf(project).factsOf(path, bytes) };
-  if (span && span.endLine > lines.length)
-    throw new LoreError('not-found', `${path} has only ${count(lines.length, 'line')}. Read it again.`);
-  const spans: Span[] = span
-    ? [(span.startLine === span.endLine && definitionAt(file.facts.definitions, span.startLine)) || span]
-    : findSymbols([file], symbol).map(({ definition }) => definition);
-  const text = withLf(given);
-  refuseMasks(document, linesOf(text));
-  const linesIn = ({ startLine, endLine }: Span): string[] => lines.slice(startLine - 1, endLine);
-  if (spans.some((each) => linesIn(each).join('').replace(/\n$/, '') === text)) return [];
-  const [only] = spans;
-  if (!only) {
-    const hint = suggestSymbols([file], symbol) || ' Read it with `outline` to see what it has.';
-    throw new LoreError('not-found', `${path} does not define ${symbol}.${hint}`);
-  }
-  if (spans.length > 1) {
-    const choices = someOf(
-      spans.map((each) => spanReference(path, each)),
-      8,
-    );
-    throw new LoreError('refused', `${path} defines ${symbol} ${spans.length} times. Give one as target: ${choices}.`);
-  }
-  const old = linesIn(only);
+): Promise<Found> {
+  const search = (outline: Outline): Found => {
+    const line = span && outline.originalLine(span.startLine);
+    const atLine = line && definitionAt(outline.facts.definitions, line);
+    const definitions = span
+      ? atLine
+        ? [atLine]
+        : []
+      : findSymbols([outline], symbol).map(({ definition }) => definition);
+    const matches = definitions.flatMap((definition) => {
+      const now = outline.follow(definition);
+      return now ? { definition, span: now } : [];
+    });
+    return { outline, matches: matches.length === definitions.length ? matches : [] };
+  };
+  const known = outlines.get(path);
+  known?.catchUp(lines);
+  const found = known && search(known);
+  if (found && (found.matches.length === 1 || found.outline.isFresh)) return found;
+  const outline = new Outline(path, await indexOf(project).factsOf(path, bytes), lines);
+  outlines.set(path, outline);
+  return search(outline);
+}
+
+const textOf = (lines: readonly string[], { startLine, endLine }: Span): string =>
+  lines.slice(startLine - 1, endLine).join('');
+
+function lineSplice(lines: readonly string[], span: Span, text: string): Splice {
+  const old = lines.slice(span.startLine - 1, span.endLine);
   // A final newline in the text ends its last line, unless `read` showed one for a blank last line.
   const body = old.at(-1) === '\n' ? text : text.replace(/\n$/, '');
   const fresh = text ? linesOf(body + (old.at(-1)?.endsWith('\n') ? '\n' : '')) : [];
-  const isLines = span && span.startLine !== span.endLine;
-  if (!text && only !== span) return [{ ...withItsGap(lines, only), lines: [] }];
-  return [{ start: only.startLine - 1, end: only.endLine, lines: isLines ? fresh : [...indented(fresh, old)] }];
+  return { start: span.startLine - 1, end: span.endLine, lines: old.length > 1 ? fresh : [...indented(fresh, old)] };
+}
+
+function leadGaps(reference: string, { kept, dropped }: Merged): Gap[] {
+  const list = (items: string[]): string => someOf(items.map((item) => clip(item.replace(/\s+/g, ' '), 60)));
+  return [
+    ...(kept.length > 0
+      ? [`${reference} keeps ${list(kept)}, which the new text left out. Use replace to remove a decorator.`]
+      : []),
+    ...(dropped.length > 0 ? [`${reference} no longer has ${list(dropped)}.`] : []),
+  ].map((message) => ({ code: 'decorators', message }));
+}
+
+async function definitionSplice(
+  context: SymbolContext,
+  { path, lines }: Document,
+  outline: Outline,
+  { definition, span }: Found['matches'][number],
+  text: string,
+): Promise<Splice> {
+  const whole = textOf(lines, span);
+  // A section takes in the blank lines before the next heading, and those stay.
+  const old = whole.replace(/(?<!\s)[ \t]*(?:\n\s*)?$/, '');
+  const spliceOf = (fresh: string): Splice => ({
+    start: span.startLine - 1,
+    end: span.endLine,
+    lines: linesOf(fresh + whole.slice(old.length).replace(/^[ \t]+/, '')),
+  });
+  const extent = await outline.extentOf(definition);
+  const isShared = sharesLines(old, definition, extent);
+  if (!text && !isShared) return { ...withItsGap(lines, span), lines: [] };
+  const fresh = indented(linesOf(text.trimEnd()), linesOf(old)).join('');
+  const reference = `${path}#${definition.name}`;
+  const keepsNeighbours = async (): Promise<boolean> => {
+    const { definitions } = await indexOf(context.project).factsOf(
+      path,
+      Buffer.from(spliced(lines, [spliceOf(fresh)]).join('')),
+    );
+    const names = definitions
+      .filter(({ line }) => line >= span.startLine && line < span.startLine + linesOf(fresh).length)
+      .map(({ name }) => name);
+    return extent.neighbours.every((name) => names.includes(name));
+  };
+  const merged =
+    !isShared || (namesNeighbours(fresh, extent) && (await keepsNeighbours()))
+      ? replaceLines(old, fresh, definition, extent)
+      : replaceWithin(old, fresh, definition, extent, reference);
+  context.gaps.push(...leadGaps(reference, merged));
+  return spliceOf(merged.text);
+}
+
+export async function symbolSplices(
+  context: SymbolContext,
+  document: Document,
+  bytes: Buffer,
+  reference: CodeReference,
+  given: string,
+): Promise<Splice[]> {
+  const { path, lines } = document;
+  const { span, symbol = '' } = reference;
+  if (span && span.endLine > lines.length)
+    throw new LoreError('not-found', `${path} has only ${count(lines.length, 'line')}. Read it again.`);
+  const text = withLf(given);
+  refuseMasks(document, linesOf(text));
+  const isAsItIs = (each: Span): boolean => textOf(lines, each).replace(/\n$/, '') === text;
+  if (span && span.startLine !== span.endLine) return isAsItIs(span) ? [] : [lineSplice(lines, span, text)];
+
+  const { outline, matches } = await find(context, document, bytes, reference);
+  const [only] = matches;
+  if (matches.some((match) => isAsItIs(match.span))) return [];
+  if (!only && span) return isAsItIs(span) ? [] : [lineSplice(lines, span, text)];
+  if (!only) {
+    const hint = suggestSymbols([outline], symbol) || ' Read it with `outline` to see what it has.';
+    throw new LoreError('not-found', `${path} does not define ${symbol}.${hint}`);
+  }
+  if (matches.length > 1) {
+    const choices = matches.map((match) => spanReference(path, match.span));
+    throw new LoreError(
+      'refused',
+      `${path} defines ${symbol} ${matches.length} times. Give one as target: ${someOf(choices, 8)}.`,
+    );
+  }
+  const splice = await definitionSplice(context, document, outline, only, text);
+  outline.record(splice);
+  return [splice];
 }

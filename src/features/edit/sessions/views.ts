@@ -61,9 +61,13 @@ const countToReview = ({ chains }: View, own: readonly Checkpoint[]): number =>
 
 /** An edit that was undone is no part of a session's work, yet a stash or an editor may have put it back. */
 async function hasStrayEdits(view: View, session: Session): Promise<boolean> {
-  const undone = checkpointsOf(view, session).filter(({ id, kind }) => kind === 'edit' && view.chains.get(id)?.undoneBy);
+  const undone = checkpointsOf(view, session).filter(
+    ({ id, kind }) => kind === 'edit' && view.chains.get(id)?.undoneBy,
+  );
   const subjects = undone.map((checkpoint): Subject => ({ checkpoints: [checkpoint], takenOut: 'undone' }));
-  return (await presentStates(view.project, view.store, subjects)).some(({ state }) => state !== 'undone' && state !== 'unknown');
+  return (await presentStates(view.project, view.store, subjects)).some(
+    ({ state }) => state !== 'undone' && state !== 'unknown',
+  );
 }
 
 async function summariseSessions(view: View, sessions: readonly Session[]): Promise<SessionSummary[]> {

@@ -8,8 +8,8 @@ export interface Splice {
   lines: string[];
 }
 
-/** Past this many differing lines, the rest counts as one stretch. That bounds the cost and needs no clock. */
-const MOST_EDITS = 1500;
+/** Myers's diff costs the square of this. Lists that differ by more are first split at their unique lines. */
+const MOST_EDITS = 1000;
 
 export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -19,27 +19,82 @@ export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
+/** A line's position before and after. */
+type Match = readonly [number, number];
+
+function shortestEdit(old: readonly string[], fresh: readonly string[]): Match[] | undefined {
+  // A line that only one side has can match nothing, and most lines of a large change are such.
+  const shared = (lines: readonly string[], others: ReadonlySet<string>): number[] =>
+    [...lines.keys()].filter((index) => others.has(lines[index] ?? ''));
+  const [left, right] = [shared(old, new Set(fresh)), shared(fresh, new Set(old))];
+  const parts = diffArrays(
+    left.map((at) => old[at]),
+    right.map((at) => fresh[at]),
+    { maxEditLength: MOST_EDITS },
+  );
+  if (!parts) return undefined;
+  const matches: Match[] = [];
+  let [from, to] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    for (let step = 0; !added && !removed && step < count; step++)
+      matches.push([left[from + step] ?? 0, right[to + step] ?? 0]);
+    from += added ? 0 : count;
+    to += removed ? 0 : count;
+  }
+  return matches;
+}
+
+/** The longest run, in one order on both sides, of lines that each side has once. This is the patience diff's first step. */
+function uniqueMatches(old: readonly string[], fresh: readonly string[]): Match[] {
+  const placesIn = (lines: readonly string[]): Map<string, number> => {
+    const places = new Map<string, number>();
+    for (const [index, line] of lines.entries()) places.set(line, places.has(line) ? -1 : index);
+    return places;
+  };
+  type Run = { match: Match; previous?: Run };
+  const [freshPlaces, runs] = [placesIn(fresh), [] as Run[]];
+  for (const [line, from] of placesIn(old)) {
+    const to = freshPlaces.get(line) ?? -1;
+    if (from < 0 || to < 0) continue;
+    let [low, high] = [0, runs.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((runs[middle]?.match[1] ?? 0) < to) low = middle + 1;
+      else high = middle;
+    }
+    runs[low] = { match: [from, to], previous: runs[low - 1] };
+  }
+  const matches: Match[] = [];
+  for (let run = runs.at(-1); run; run = run.previous) matches.push(run.match);
+  return matches.reverse();
+}
+
 /** In order, and never touching each other. */
-export function splicesBetween(before: readonly string[], after: readonly string[]): Splice[] {
+export function splicesBetween(before: readonly string[], after: readonly string[], maySplit = true): Splice[] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const [old, fresh] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
   if (old.length + fresh.length === 0) return [];
-  const parts = old.length * fresh.length > 1 && diffArrays(old, fresh, { maxEditLength: MOST_EDITS });
-  if (!parts) return [{ start: head, end: head + old.length, lines: fresh }];
+  const exact = old.length * fresh.length > 1 ? shortestEdit(old, fresh) : [];
+  const unique = exact || !maySplit ? [] : uniqueMatches(old, fresh);
+  // With no unique line to go by, lists of one length are compared line by line.
+  const inPlace = (): Match[] =>
+    old.length === fresh.length ? [...old.keys()].filter((at) => old[at] === fresh[at]).map((at) => [at, at]) : [];
+  const matches = exact ?? (unique.length > 0 ? unique : inPlace());
   const splices: Splice[] = [];
-  let position = head;
-  for (const { added, removed, value } of parts) {
-    const end = added ? position : position + value.length;
-    const last = splices.at(-1);
-    if (added || removed) {
-      const lines = added ? value : [];
-      if (last?.end === position) Object.assign(last, { end, lines: last.lines.concat(lines) });
-      else splices.push({ start: position, end, lines });
+  let [from, to] = [0, 0];
+  for (const [oldAt, freshAt] of [...matches, [old.length, fresh.length] as const]) {
+    if (oldAt > from || freshAt > to) {
+      const lines = fresh.slice(to, freshAt);
+      const parts =
+        unique.length > 0
+          ? splicesBetween(old.slice(from, oldAt), lines, false)
+          : [{ start: 0, end: oldAt - from, lines }];
+      for (const part of parts) splices.push({ ...part, start: head + from + part.start, end: head + from + part.end });
     }
-    position = end;
+    [from, to] = [oldAt + 1, freshAt + 1];
   }
   return splices;
 }
