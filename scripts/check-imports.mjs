@@ -71,11 +71,7 @@ const betweenFolders = inner.filter(
 const broken = {
   'every file lies in a layer': modules.filter(({ source }) => layerOf(source) < 0),
   'imports point down': inner.filter(({ from, to }) => layerOf(to) >= 0 && layerOf(to) < layerOf(from)),
-  // Three features still read manifests through the brief, which closes a circle with this import.
-  'no circle among the folders of a layer': inCircles(
-    betweenFolders.filter(({ from }) => !from.endsWith('brief/sections/task.ts')),
-    folderOf,
-  ),
+  'no circle among the folders of a layer': inCircles(betweenFolders, folderOf),
   'no circle among files as they load': inCircles(
     inner.filter(({ runsAtLoad }) => runsAtLoad),
     (path) => path,

@@ -7,11 +7,11 @@ import { fileName, folderOf } from '../platform/workspace/paths.ts';
 import type { Classifier } from '../project/classifier.ts';
 import type { Manifest } from './manifest.ts';
 import type { ProjectFiles } from './project-files.ts';
-import { ECOSYSTEMS } from './registry.ts';
+import { ECOSYSTEMS, registryOf } from './registry.ts';
 import { memberTest } from './workspace.ts';
 
-const FORMATS = ECOSYSTEMS.flatMap(({ name, registry = name, manifests = [] }) =>
-  manifests.map((format) => ({ ...format, ecosystem: registry })),
+const FORMATS = ECOSYSTEMS.flatMap((owner) =>
+  (owner.manifests ?? []).map((format) => ({ ...format, ecosystem: registryOf(owner) })),
 );
 const ANY_FORMAT = new RegExp(FORMATS.map(({ file }) => file.source).join('|'));
 const MOST_MANIFESTS = 300;
@@ -58,6 +58,16 @@ export async function readManifests(files: ProjectFiles, classifier: Classifier)
 /** The manifests in the file's folder and in those above it, the nearest first. */
 export async function manifestsAbove(files: ProjectFiles, path: string): Promise<Manifest[]> {
   return (await readEach(files, files.above(path, ANY_FORMAT))).manifests;
+}
+
+export async function manifestsIn(files: ProjectFiles, folder: string): Promise<Manifest[]> {
+  return (await readEach(files, files.inFolder(folder, ANY_FORMAT))).manifests;
+}
+
+/** Whether a change to the file may change what is built: it is a manifest, a lock file or a build's settings. */
+export function decidesBuild(path: string): boolean {
+  const name = fileName(path);
+  return ANY_FORMAT.test(name) || ECOSYSTEMS.some(({ buildSettings }) => buildSettings?.test(name));
 }
 
 /** The folders of the packages that a workspace declares, or else of all packages below the root. */

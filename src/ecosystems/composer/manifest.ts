@@ -1,10 +1,10 @@
 // composer.json.
-import { dependenciesIn, identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
+import { type Declared, dependenciesIn, identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
 import { parseJson, strings, table } from '../parse.ts';
 
-export const composerJson: ManifestFormat = {
+export const composerJson = {
   file: /^composer\.json$/,
-  read(source) {
+  read(source: string): Declared {
     const fields = table.parse(parseJson(source));
     const required = [...dependenciesIn(fields.require, false), ...dependenciesIn(fields['require-dev'], true)];
     // The others are PHP itself and its extensions.
@@ -16,4 +16,4 @@ export const composerJson: ManifestFormat = {
       scripts: scriptsIn(fields.scripts),
     };
   },
-};
+} satisfies ManifestFormat;

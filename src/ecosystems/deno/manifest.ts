@@ -1,10 +1,10 @@
 // deno.json.
-import { identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
+import { type Declared, identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
 import { parseJson, strings, table } from '../parse.ts';
 
-export const denoJson: ManifestFormat = {
+export const denoJson = {
   file: /^deno\.jsonc?$/,
-  read(source) {
+  read(source: string): Declared {
     const fields = table.parse(parseJson(source));
     const dependencies = strings.parse(Object.values(table.parse(fields.imports))).flatMap((specifier) => {
       const [, name, version] = /^(?:npm|jsr):(@?[^@]+)(?:@([^/]+))?/.exec(specifier) ?? [];
@@ -15,7 +15,6 @@ export const denoJson: ManifestFormat = {
       dependencies,
       members: strings.parse(fields.workspace),
       scripts: scriptsIn(fields.tasks),
-      document: fields,
     };
   },
-};
+} satisfies ManifestFormat;

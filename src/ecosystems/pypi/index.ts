@@ -1,10 +1,31 @@
-// The pypi ecosystem.
+// Python: pip, uv, Poetry, PDM and Pipenv, with pytest, unittest and Django's test runner.
 import type { Ecosystem } from '../ecosystem.ts';
+import { inToml, inTomlLock } from '../versions.ts';
+import { buildFile } from './commands.ts';
 import { imports } from './imports.ts';
+import { licenses } from './licenses.ts';
 import { MANIFESTS } from './manifest.ts';
+import { formatter, pathEntries, programs, settableVariables, toolFolders } from './programs.ts';
+import { technologies } from './technologies.ts';
+import { pytest, unittest } from './test-reports.ts';
+import { tests } from './tests.ts';
+
+const PROJECT_TABLES = [['project'], ['tool', 'poetry']];
 
 export const pypi: Ecosystem = {
   name: 'pypi',
   manifests: MANIFESTS,
+  buildSettings: /^(?:setup\.cfg|(?:uv|poetry|pdm|Pipfile)\.lock)$/,
+  technologies,
   imports,
+  buildFile,
+  tests,
+  testReports: [pytest, unittest],
+  programs,
+  toolFolders,
+  pathEntries,
+  settableVariables,
+  formatter,
+  licenses,
+  versionFiles: { 'pyproject.toml': inToml(...PROJECT_TABLES), 'uv.lock': inTomlLock(...PROJECT_TABLES) },
 };

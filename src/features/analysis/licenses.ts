@@ -4,9 +4,12 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import { namesIn, readText } from '../../ecosystems/disk.ts';
+import type { InstalledPackages, Licensed } from '../../ecosystems/licenses.ts';
 import type { Manifest } from '../../ecosystems/manifest.ts';
 import { readManifests, unreadGap } from '../../ecosystems/manifests.ts';
 import { ProjectFiles } from '../../ecosystems/project-files.ts';
+import { ECOSYSTEMS } from '../../ecosystems/registry.ts';
 import { oneLine } from '../../platform/secrets/one-line.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
@@ -14,7 +17,6 @@ import { confine, folderOf } from '../../platform/workspace/paths.ts';
 import { sweep } from '../../platform/workspace/working-tree.ts';
 import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
-import { type Licensed, namesIn, type Place, readText, SOURCES } from './licenses-sources.ts';
 import { CLASSES, classOf, type LicenseClass } from './licenses-spdx.ts';
 
 export interface LicenseFinding extends Licensed {
@@ -31,7 +33,7 @@ const REPORTED: readonly LicenseClass[] = [
   'unknown',
 ];
 
-function placeOf(project: Project, { path, dependencies }: Manifest): Place {
+function installedFor(project: Project, { path, dependencies }: Manifest): InstalledPackages {
   const hidden = hiddenPaths(project);
   const reach = (relative: string): string | undefined => {
     try {
@@ -83,7 +85,10 @@ export async function licensesReport(
     call.signal.throwIfAborted();
     const { path, ecosystem, dependencies } = manifest;
     try {
-      resolved.set(manifest, (await SOURCES[ecosystem]?.(placeOf(project, manifest))) ?? []);
+      resolved.set(
+        manifest,
+        (await ECOSYSTEMS.find(({ name }) => name === ecosystem)?.licenses?.(installedFor(project, manifest))) ?? [],
+      );
     } catch (error) {
       gaps.push(unreadGap(`The lock file or an installed package of ${path}`, error));
     }
@@ -117,9 +122,9 @@ export async function licensesReport(
     const message = `No licence was found on this machine for ${count(unstated, 'dependency', 'dependencies')}, and what they depend on may be missing. Install the project's dependencies and ask again.`;
     gaps.push({ code: 'not-installed', message });
   }
-  if (all.some(({ ecosystem }) => ecosystem === 'maven')) {
-    gaps.push({ code: 'direct-only', message: 'For Maven, Gradle and sbt, only direct dependencies are covered.' });
-  }
+  for (const { name, licenseLimit } of ECOSYSTEMS)
+    if (licenseLimit && all.some(({ ecosystem }) => ecosystem === name))
+      gaps.push({ code: 'direct-only', message: licenseLimit });
   const summary =
     all.length > 0
       ? `${count(all.length, 'dependency', 'dependencies')}: ${counts.join(', ')}.`

@@ -18,7 +18,7 @@ import { mentionsOf } from './mentions.ts';
 import type { ChangedSymbol, ImpactRequest, ImpactResult, Use } from './result.ts';
 import { reviewOf } from './review.ts';
 import { riskOf } from './risk.ts';
-import { commandLine, testCommands } from './runners.ts';
+import { testCommands } from './runners.ts';
 import { follow, namedTest } from './tests.ts';
 
 const DEFAULT_LIMIT = 10;
@@ -87,14 +87,14 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
   const accounted = accountedIn(change);
   const mentioned = [...change.stillMentioned, ...(await mentionsOf(graph, accounted.slice(0, MOST_ACCOUNTED)))];
   const tests = ranked.slice(0, limit).map(namedTest);
-  const commands = await testCommands(project, tests, graph.snapshot.commit);
+  const runners = await testCommands(
+    project,
+    graph,
+    ranked.slice(0, limit).map(({ test }) => test),
+  );
   const edges = dependents
     .slice(0, limit)
     .map(({ edge, certainty, depth }) => ({ ...(edge as Edge), certainty, depth }));
-  const noRunner = {
-    code: 'no-runner',
-    message: 'No known test runner was found for these tests. `brief` names the test command.',
-  };
   const unaccounted = {
     code: 'mentions-cut',
     message: `Templates, strings and settings were searched for only ${MOST_ACCOUNTED} of the ${accounted.length} definitions.`,
@@ -110,7 +110,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     dependents: await usesOf(graph, edges),
     risk: riskOf(change, reach, dependents, ranked, mentioned),
     tests,
-    commands: commands.map((command) => ({ ...command, line: commandLine(command) })),
+    commands: runners.commands,
     totals: {
       changed: changed.length,
       broken: broken.length,
@@ -123,7 +123,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     ...(reviewed && { review: reviewed.review }),
     gaps: [
       ...gaps,
-      ...(tests.length > 0 && commands.length === 0 ? [noRunner] : []),
+      ...runners.gaps,
       ...unsearchedGaps(project, graph, () => true),
       ...(accounted.length > MOST_ACCOUNTED ? [unaccounted] : []),
       ...history.gaps,

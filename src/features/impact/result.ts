@@ -59,6 +59,10 @@ export interface TestCommand {
   args: string[];
   /** From the root, which is `.`. */
   cwd: string;
+  /** The environment variables that the project's own command sets. */
+  env?: Record<string, string>;
+  /** For showing, quoted for a POSIX shell. */
+  line: string;
 }
 
 export interface Risk {
@@ -86,8 +90,8 @@ export interface ImpactResult {
   risk: Risk;
   /** Most likely to fail first. */
   tests: NamedTest[];
-  /** They run the tests above. `line` is for showing, quoted for a POSIX shell. */
-  commands: (TestCommand & { line: string })[];
+  /** They run the tests above. */
+  commands: TestCommand[];
   /** How many there are before `limit`. */
   totals: { changed: number; broken: number; mentions: number; dependents: number; tests: number };
   /** Unchanged files that usually change with the changed ones. */

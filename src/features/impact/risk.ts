@@ -3,13 +3,13 @@
 import { isData } from '../../core/definitions.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { squash } from '../../core/words.ts';
+import { decidesBuild } from '../../ecosystems/manifests.ts';
 import { type Edge, edgesInto } from '../../engine/graph/edges.ts';
 import { type Reach, type Reached, reachOf } from '../../engine/graph/reach.ts';
 import { fileOf, isSymbol, type Place, parentOf, type Sym } from '../../engine/graph/symbol.ts';
 import { isTest, isTestCode } from '../../engine/graph/test-cases.ts';
 import type { RankedTest } from '../../engine/graph/tests.ts';
 import { nameOf } from '../../engine/indexer/symbols.ts';
-import { fileName } from '../../platform/workspace/paths.ts';
 import type { Change } from './change.ts';
 import type { Mentioned } from './mentions.ts';
 import type { Risk } from './result.ts';
@@ -18,8 +18,6 @@ const LEVELS = ['none', 'low', 'medium', 'high'] as const;
 /** Dependent files from which a change counts as wide. */
 const WIDE = 4;
 const MOST_CHECKED = 20;
-const BUILD_FILE =
-  /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|tsconfig.*\.json|.*[.-]lock(?:\.json|\.yaml)?|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/;
 
 /** The changed code that no test is known to run. */
 function untested({ graph, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
@@ -94,7 +92,7 @@ export function riskOf(
     ]);
   if (bare.length > 0)
     found.push([width === 'low' ? 'medium' : 'high', `no test was found to reach ${someOf(bare.map(nameOf))}`]);
-  const builds = paths.filter((path) => BUILD_FILE.test(fileName(path)));
+  const builds = paths.filter(decidesBuild);
   if (builds.length > 0) found.push(['medium', `${someOf(builds, 2)} can affect any test`]);
   const isCode = (place: Place): boolean => fileOf(place).language.role === 'code' && !isTestCode(graph, place);
   const unseen = touched

@@ -1,5 +1,4 @@
 // The tests that a change may break, by name.
-import type { Call } from '../../core/call.ts';
 import { isTitle } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { type Reach, reachOf, wayOf } from '../../engine/graph/reach.ts';
@@ -7,16 +6,8 @@ import { fileOf, type Place, refOf } from '../../engine/graph/symbol.ts';
 import { holdersOf } from '../../engine/graph/test-cases.ts';
 import { type RankedTest, rankTests, withContents } from '../../engine/graph/tests.ts';
 import { flawGaps } from '../../engine/indexer/coverage.ts';
-import type { Project } from '../../project/project.ts';
-import { type Change, changeOf } from './change.ts';
-import type { NamedTest, Scope } from './result.ts';
-
-export interface AffectedTests {
-  /** Most likely to fail first. */
-  tests: NamedTest[];
-  total: number;
-  gaps: Gap[];
-}
+import type { Change } from './change.ts';
+import type { NamedTest } from './result.ts';
 
 const CUT: Gap = {
   code: 'too-many',
@@ -62,14 +53,4 @@ export async function follow(change: Change): Promise<{ reach: Reach; ranked: Ra
     ranked,
     gaps: [...graph.snapshot.gaps, ...change.gaps, ...flawGaps(code), ...(reach.cut ? [CUT] : [])],
   };
-}
-
-/** Without `targets`, `base` or `pr`, for the uncommitted changes. Without `limit`, all of them. */
-export async function affectedTests(
-  project: Project,
-  request: Scope & { limit?: number },
-  call: Call,
-): Promise<AffectedTests> {
-  const { ranked, gaps } = await follow(await changeOf(project, request, call));
-  return { tests: ranked.slice(0, request.limit).map(namedTest), total: ranked.length, gaps };
 }

@@ -1,13 +1,14 @@
 // Git as a command: only subcommands and options that read, and never the content of a hidden file.
 import { posix, resolve } from 'node:path';
 import { HeadAndTail } from '../../core/head-and-tail.ts';
+import { refuse } from '../../ecosystems/program-rule.ts';
 import { withoutFilters } from '../../platform/git/filters.ts';
 import { tryGit } from '../../platform/git/git.ts';
 import type { Ending } from '../../platform/process/supervised.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { confine } from '../../platform/workspace/paths.ts';
-import { type Place, refuse } from './allow.ts';
+import type { Place } from './allow.ts';
 import { maskGitOutput } from './git-output.ts';
 
 const DIFF =
@@ -20,7 +21,7 @@ const LISTING = '-l --list --contains --merged --no-merged --points-at --sort --
 const OPTIONS = new Map(
   Object.entries({
     status: '-[sb]+ -u(?:no|all|normal)? --short --branch --porcelain --untracked-files --ignored',
-    diff: `${DIFF} --cached --staged --merge-base --exit-code --quiet`,
+    diff: `${DIFF} --cached --staged --merge-base --exit-code --quiet --check`,
     log: `${DIFF} ${COMMITS} --graph`,
     show: `${DIFF} ${COMMITS}`,
     blame: '-L.* -[wsel] --date --porcelain --line-porcelain',
@@ -30,6 +31,8 @@ const OPTIONS = new Map(
     'merge-base': '--is-ancestor --all',
     'ls-files': '-[cmdos]+ --cached --modified --deleted --others --stage --exclude-standard',
     'ls-tree': '-[rdl] --name-only',
+    stash: '-\\d+ --oneline --date',
+    remote: '-v --verbose',
     describe: '--tags --always --long --abbrev',
     branch: `${LISTING} -[arv]+ --all --remotes --show-current`,
     tag: `${LISTING} -n\\d*`,
@@ -50,9 +53,21 @@ async function checkObject({ project, cwd }: Place, word: string): Promise<void>
   admit(project, resolve(/^\.\.?\//.test(path) ? cwd : (project.repository?.top ?? cwd), path));
 }
 
-export async function checkGit(place: Place, [subcommand = '', ...args]: readonly string[]): Promise<void> {
+/** Joins options that take free text to their values, so that neither git nor the checks read a value as a path. */
+function withValuesJoined(words: readonly string[]): string[] {
+  const [word, value] = words;
+  if (word === undefined || word === '--') return [...words];
+  const takesText = /^(?:--(?:grep|author|since|until|after|before)|-[SG])$/.test(word) && !!value;
+  if (!takesText) return [word, ...withValuesJoined(words.slice(1))];
+  return [`${word}${word.length > 2 ? '=' : ''}${value}`, ...withValuesJoined(words.slice(2))];
+}
+
+/** Gives the arguments to run git with. */
+export async function checkGit(place: Place, given: readonly string[]): Promise<string[]> {
   const { project, cwd } = place;
-  if (subcommand === '--version' && args.length === 0) return;
+  // Git never has a pager here.
+  const [subcommand = '', ...args] = withValuesJoined(given.slice(/^(?:--no-pager|-P)$/.test(given[0] ?? '') ? 1 : 0));
+  if (subcommand === '--version' && args.length === 0) return [subcommand];
   const options =
     OPTIONS.get(subcommand) ??
     refuse(
@@ -74,6 +89,9 @@ export async function checkGit(place: Place, [subcommand = '', ...args]: readonl
   const lists = args.some((word) => /^(?:-l|--(?:list|contains|(?:no-)?merged|points-at))$/.test(word));
   if (/^(?:branch|tag)$/.test(subcommand) && operands.length > 0 && !lists)
     refuse(`git ${subcommand} with a name would create it. Add --list, or ask the user.`);
+  if (subcommand === 'stash' && (args[0] !== 'list' || operands.length > 1))
+    refuse('Of git stash, only list reads. Ask the user for the rest.');
+  if (subcommand === 'remote' && operands.length > 0) refuse('git remote may only list, with or without -v.');
   for (const word of operands) {
     // Given a path outside the repository, `git diff` compares any two files.
     if (subcommand === 'blame') admit(project, resolve(cwd, word));
@@ -83,14 +101,21 @@ export async function checkGit(place: Place, [subcommand = '', ...args]: readonl
       for (const end of new Set([word, ...word.replace(/^\^/, '').split(/\.{2,3}(?!\/)/)]))
         if (end) await checkObject(place, end);
   }
+  return [subcommand, ...args];
 }
 
-function withoutHidden({ project, cwd }: Place, text: string): string {
+function withoutHidden({ project, cwd }: Place, text: string, isCheck: boolean): string {
   const [hidden, folder] = [hiddenPaths(project), confine(project.root, cwd).realPath];
   let hiding = false;
   const kept = text.split('\n').flatMap((line) => {
-    const [, kind, names] = /^diff --(git|cc|combined) (.*)/s.exec(line) ?? [];
+    // `diff --check` quotes each line that it objects to, below the file's name.
+    const [, kind, names] =
+      /^diff --(git|cc|combined) (.*)/s.exec(line) ??
+      (isCheck ? /^()([^+].*):\d+: [a-z ,]+\.?$/s.exec(line) : null) ??
+      [];
     if (names === undefined) {
+      // A path that starts with `+` cannot be told from a quoted line, so neither is shown.
+      if (isCheck && /^\+.*:\d+: [a-z ,]+\.?$/s.test(line)) hiding = true;
       hiding &&= IN_PATCH.test(line);
       return hiding ? [] : line;
     }
@@ -123,7 +148,8 @@ export async function runGit(
     const words = [subcommand, ...(added[subcommand] ?? []), ...args];
     const { status, stdout, stderr, cut } = await tryGit(place.cwd, words, { ...options, maxBytes: MOST_BYTES });
     const kept = new HeadAndTail(MOST_BYTES / 8);
-    const shown = await maskGitOutput(place.cwd, [subcommand, ...args], withoutHidden(place, stdout.toString()));
+    const visible = withoutHidden(place, stdout.toString(), args.includes('--check'));
+    const shown = await maskGitOutput(place.cwd, [subcommand, ...args], visible);
     kept.add(Buffer.from(`${shown}${cut ? '\n... stopped after 8 MB\n' : ''}${maskSecrets(stderr)}`));
     return { status, timedOut: false, output: kept.text(), bytes: kept.bytes };
   } catch (error) {

@@ -1,7 +1,7 @@
 // Turns a path that a program printed into one of the project's files.
 import { isAbsolute, resolve } from 'node:path';
+import type { FindPath } from '../../ecosystems/test-report.ts';
 import { fileName, folderOf, relativeInside } from '../../platform/workspace/paths.ts';
-import type { FindPath } from './reports.ts';
 
 /** A runner prints paths from its own root, which in a workspace need not be the folder where the command began. */
 export function pathFinder(root: string, cwd: string, paths: Iterable<string>): FindPath {
@@ -13,7 +13,7 @@ export function pathFinder(root: string, cwd: string, paths: Iterable<string>): 
     const direct = named.find((path) => path === relativeInside(root, resolve(cwd, printed)));
     if (isAbsolute(printed)) return direct;
     const ending = named.filter((path) => `/${path}`.endsWith(`/${printed}`));
-    // A Go package's import path ends in its folder's path from the module's top.
+    // A package's import path may end in its folder's path from the module's top.
     const shared = (path: string): number => {
       const [own, wanted] = [folderOf(path).split('/').reverse(), folder?.split('/').reverse() ?? []];
       const differs = own.findIndex((part, index) => part !== wanted[index]);

@@ -3,7 +3,11 @@ import type { Budget } from '../../core/budget.ts';
 import { quoted } from '../../core/listing.ts';
 import { byteSize, count, someOf } from '../../core/phrases.ts';
 import { clip, splitLines } from '../../core/text.ts';
-import type { ChangedFile, CommandRun, RunResult, TestFailure } from './result.ts';
+import type { TestFailure } from '../../ecosystems/test-report.ts';
+import type { ChangedFile, CommandRun, RunResult } from './result.ts';
+
+/** Whether the runner says that it ran no test, or skipped them all. */
+export const ranNoTest = ({ tests }: Pick<CommandRun, 'tests'>): boolean => tests?.passed === 0 && tests.failed === 0;
 
 export function endingOf({ status, killedBy, timedOut, seconds, tests }: CommandRun): string {
   const took = `${seconds.toFixed(1)} s`;
@@ -11,6 +15,7 @@ export function endingOf({ status, killedBy, timedOut, seconds, tests }: Command
     return `timed out after ${took} and was ended, with all that it started; raise timeout if it needs longer`;
   const end = status === null ? `ended by ${killedBy ?? 'a signal'} after ${took}` : `exit ${status} in ${took}`;
   if (!tests) return end;
+  if (ranNoTest({ tests })) return `${end}: no test ran${status === 0 ? ', so this is not a pass' : ''}`;
   return `${end}: ${tests.failed > 0 ? `${count(tests.failed, tests.unit)} failed, ${tests.passed}` : count(tests.passed, tests.unit)} passed`;
 }
 
@@ -63,9 +68,9 @@ function changedLines(changed: readonly ChangedFile[]): string[] {
   return kinds.length > 0 ? [`Files changed, with no checkpoint: ${kinds.join('; ')}`] : [];
 }
 
-export function renderRun({ runs, changed }: RunResult, _input: unknown, room: Budget): string {
+export function renderRun({ ok, runs, changed }: RunResult, _input: unknown, room: Budget): string {
   if (runs.length === 0)
-    return 'No test is known to reach the uncommitted changes, so none ran. tests: all runs every test.';
+    return `No test is known to reach the uncommitted changes, so none ran${ok ? '' : ' and this is not a pass'}. tests: all runs every test.`;
   const files = changedLines(changed);
   room.charge(files.join('\n'));
   return [...runs.flatMap((run) => runLines(run, room.share(1 / runs.length))), ...files].join('\n');

@@ -1,5 +1,6 @@
 // What `run` takes and gives.
 import type { Gap } from '../../core/gaps.ts';
+import type { TestReport } from '../../ecosystems/test-report.ts';
 
 export interface RunRequest {
   command?: string;
@@ -8,25 +9,6 @@ export interface RunRequest {
   tests?: 'all' | 'affected';
   /** Seconds, for all commands together. */
   timeout: number;
-}
-
-export interface TestFailure {
-  /** With its suites, as the runner prints it. A file that does not load stands under its own name. */
-  name: string;
-  /** The test's file, and the line in it at which the test failed. Absent if the runner did not say. */
-  path?: string;
-  line?: number;
-  /** Where the error arose, as `path:line`, if that is in another of the project's files. */
-  origin?: string;
-  message: string;
-}
-
-export interface TestReport {
-  passed: number;
-  failed: number;
-  /** What is counted: without -v, go names only the packages that passed. */
-  unit: 'test' | 'package';
-  failures: TestFailure[];
 }
 
 export interface CommandRun {
@@ -51,7 +33,7 @@ export interface ChangedFile {
 }
 
 export interface RunResult {
-  /** Whether every command exited with 0 in time. */
+  /** Whether every command exited with 0 in time. With `tests`, also whether the tests that were asked for ran. */
   ok: boolean;
   /** Empty if no test is affected. */
   runs: CommandRun[];

@@ -5,6 +5,7 @@ import { LoreError } from '../../core/errors.ts';
 import { HeadAndTail } from '../../core/head-and-tail.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
+import { pathEntries, readTestReport } from '../../ecosystems/toolchains.ts';
 import { projectEnvironment } from '../../platform/process/environment.ts';
 import { type Ending, supervise } from '../../platform/process/supervised.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
@@ -14,11 +15,11 @@ import { policyOf } from '../../project/policy/policy.ts';
 import type { Project } from '../../project/project.ts';
 import { changesBetween, markFiles } from './changed-files.ts';
 import { runGit } from './git.ts';
-import { virtualEnvironment } from './locate.ts';
-import { type Plan, type Planned, planCommand, planRun } from './plan.ts';
+import { foldersUp } from './locate.ts';
+import { type Plan, type Planned, planCommand, wordsOf } from './plan.ts';
+import { planTests } from './plan-tests.ts';
 import { pathFinder } from './printed-paths.ts';
-import { endingOf } from './render.ts';
-import { readTestReport } from './reports.ts';
+import { endingOf, ranNoTest } from './render.ts';
 import type { CommandRun, RunRequest, RunResult } from './result.ts';
 
 const RESULT_BYTES = 50_000;
@@ -32,7 +33,8 @@ async function start(command: Planned, milliseconds: number, call: Call): Promis
   const ticking = setInterval(report, 500);
   try {
     if (!file) return await runGit(command, args, milliseconds, call.signal);
-    const env = projectEnvironment(project.settings.commands.env, virtualEnvironment(project, cwd));
+    const inherited = projectEnvironment(project.settings.commands.env, pathEntries(foldersUp(project, cwd)));
+    const env = { ...inherited, ...command.env };
     return await supervise(file, args, { cwd, env, milliseconds, signal: call.signal });
   } finally {
     clearInterval(ticking);
@@ -48,9 +50,10 @@ function readable(project: Project, output: string): string {
   return values.reduce((text, value) => text.replaceAll(value, '[masked]'), lines.join('\n'));
 }
 
-async function execute(project: Project, { commands, gaps }: Plan, seconds: number, call: Call): Promise<RunResult> {
+async function execute(project: Project, plan: Plan, request: RunRequest, call: Call): Promise<RunResult> {
+  const { commands, gaps, isIncomplete } = plan;
   const before = await markFiles(project);
-  const deadline = Date.now() + Math.ceil(seconds * 1000);
+  const deadline = Date.now() + Math.ceil(request.timeout * 1000);
   const runs: CommandRun[] = [];
   for (const command of commands) {
     const began = Date.now();
@@ -75,7 +78,7 @@ async function execute(project: Project, { commands, gaps }: Plan, seconds: numb
   }
   const left = commands.slice(runs.length).map(({ line }) => clip(line, 100));
   return {
-    ok: runs.every(({ status, timedOut }) => status === 0 && !timedOut),
+    ok: !isIncomplete && runs.every((one) => one.status === 0 && !one.timedOut && !(request.tests && ranNoTest(one))),
     runs,
     changed: changesBetween(before, await markFiles(project, before)),
     gaps: [
@@ -98,6 +101,13 @@ const summaryOf = ({ runs, changed }: RunResult): string =>
       : []),
   ].join('; ');
 
+async function planRun(project: Project, { command, args, cwd, tests }: RunRequest, call: Call): Promise<Plan> {
+  if (tests ? command || args?.length : !command)
+    throw new LoreError('invalid-input', 'Give either command, with args, or tests: all or affected.');
+  if (tests) return planTests(project, tests, cwd ?? '.', call);
+  return { commands: [await planCommand(project, [...wordsOf(command ?? ''), ...(args ?? [])], cwd)], gaps: [] };
+}
+
 export async function run(project: Project, request: RunRequest, call: Call): Promise<RunResult> {
   refuseIfReadOnly(project, call, 'Running a command');
   const { notice } = policyOf(project, call.caller);
@@ -107,7 +117,7 @@ export async function run(project: Project, request: RunRequest, call: Call): Pr
   });
   if (notice) plan.gaps.push({ code: 'ignored-setting', message: notice });
   const { commands, gaps } = plan;
-  if (commands.length === 0) return { ok: true, runs: [], changed: [], gaps };
+  if (commands.length === 0) return { ok: !plan.isIncomplete, runs: [], changed: [], gaps };
 
   const describe = (planned: readonly Planned[]): string =>
     planned.flatMap(({ line, notes }) => [`$ ${line}`, ...notes.map((note) => `  ${note}`)]).join('\n');
@@ -121,7 +131,7 @@ export async function run(project: Project, request: RunRequest, call: Call): Pr
         'conflict',
         'What this command runs changed while it waited for approval, so it did not run. Try again.',
       );
-    return execute(project, plan, request.timeout, call);
+    return execute(project, plan, request, call);
   };
   return audited(project, call, { title, detail, destructive: true }, work, summaryOf);
 }

@@ -88,7 +88,7 @@ const PROJECTS = [
     'Django',
     'uv run pytest',
   ],
-  [{ 'requirements.txt': '# flask\nfastapi[all]==1\n', 'conftest.py': '' }, 'FastAPI', 'pytest'],
+  [{ 'requirements.txt': '# flask\nfastapi[all]==1\n', 'conftest.py': '' }, 'FastAPI', 'python -m pytest'],
   [
     {
       'Cargo.toml': '[package]\nname = "a"\n[dependencies]\naxum = { version = "1" }\n',
@@ -146,6 +146,17 @@ test.each(PROJECTS)('reads %# the same with a BOM and CRLF', async (files, frame
     const { sections, gaps } = await (await createRepo(variant, { git: false }).open()).brief();
     expect([sections.stack.frameworks, sections.commands.test.command, gaps]).toEqual([[framework], command, []]);
   }
+});
+
+test('a server and a front end in different ecosystems each have their test command', async () => {
+  const front = { scripts: { test: 'vitest' }, dependencies: { vue: '3' } };
+  const server = { 'pyproject.toml': '[tool.poetry]\n[tool.pytest.ini_options]\n', 'tests/test_a.py': '' };
+  const briefOf = async (files) => (await createRepo({ ...server, ...files }).cli(['brief'])).stdout;
+  const apart = await briefOf({ 'web/package.json': json(front), 'web/a.test.js': '', 'web/A.vue': '<p/>'.repeat(99) });
+  expect(apart).toMatch(/test `poetry run pytest`\nIn web\/: test `npm run test`/);
+  expect(apart.match(/\bVue\b/g)).toHaveLength(1);
+  const together = await briefOf({ 'package.json': json(front), 'a.test.js': '' });
+  expect(together).toContain('test `poetry run pytest` and `npm run test`');
 });
 
 test('without a root manifest each package has its commands; settings overrule detection', async () => {

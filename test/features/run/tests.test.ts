@@ -2,8 +2,8 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
+import { readTestReport } from '../../../src/ecosystems/toolchains.ts';
 import { pathFinder } from '../../../src/features/run/printed-paths.ts';
-import { readTestReport } from '../../../src/features/run/reports.ts';
 import { createRepo } from '../../support/repo.ts';
 
 const PATHS = `src/cart.js src/cart.test.js src/broken.test.js cart.py tests/test_cart.py cart/cart.go cart/main_test.go
@@ -96,4 +96,33 @@ it("runs the project's own command for all tests", async () => {
   const { runs } = await (await repo.open()).run({ tests: 'all' });
   expect(runs).toMatchObject([{ line: 'npm run test', status: 0, output: expect.stringContaining('checked') }]);
   await expect((await createRepo({ 'a.txt': '' }).open()).run({ tests: 'all' })).rejects.toThrow('No test command');
+});
+
+it('never takes running no test for a pass', async () => {
+  const repo = createRepo({
+    'README.md': 'Shop\n',
+    'tax.mjs': 'export const tax = (n) => n * 2;\n',
+    'fee.mjs': 'export const fee = (n) => n;\n',
+    'tax.test.mjs':
+      "import { it } from 'node:test';\nimport { tax } from './tax.mjs';\nit('taxes', { skip: true }, () => tax(1));\n",
+  });
+  const lore = await repo.open();
+  repo.write({ 'README.md': 'A shop\n' });
+  expect(await lore.run({ tests: 'affected' })).toMatchObject({ ok: true, runs: [] });
+  repo.write({ 'fee.mjs': 'export const fee = (n) => -n;\n' });
+  expect(await lore.run({ tests: 'affected' })).toMatchObject({ ok: false, runs: [] });
+  repo.write({ 'tax.mjs': 'export const tax = (n) => n * 3;\n' });
+  const { status, stdout } = await repo.cli(['run', '--tests', 'affected']);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/exit 0 .*: no test ran, so this is not a pass/)]);
+});
+
+it('runs the tests of every part of a project, or of the part that cwd names', async () => {
+  const part = (name) => ({
+    [`${name}/package.json`]: JSON.stringify({ scripts: { test: 'node a.test.js' } }),
+    [`${name}/a.test.js`]: '',
+  });
+  const lore = await createRepo({ ...part('api'), ...part('web') }).open();
+  const linesIn = async (cwd) => (await lore.run({ tests: 'all', cwd })).runs.map(({ line }) => line);
+  expect(await linesIn('.')).toEqual(['cd api && npm run test', 'cd web && npm run test']);
+  expect(await linesIn('web')).toEqual(['cd web && npm run test']);
 });

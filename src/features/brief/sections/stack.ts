@@ -33,7 +33,7 @@ function signsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) =
   return manifests.flatMap((manifest) => {
     const { ecosystem, dependencies, tools = [] } = manifest;
     const used = dependencies.filter(({ dev, indirect }) => !indirect && (!dev || withDev(manifest)));
-    return [...used.map(({ name }) => name), ...tools].map((name) => `${ecosystem}/${name}`.toLowerCase());
+    return [...used.map(({ name }) => name), ...tools].map((name) => `${ecosystem}:${name}`.toLowerCase());
   });
 }
 
@@ -43,7 +43,7 @@ export const stack = defineSection({
     const folders = new Set(['', ...manifests.map(({ path }) => folderOf(path))]);
     const beside = files.flatMap(({ path }) => {
       const folder = path.startsWith('.') ? '' : folderOf(path);
-      return folders.has(folder) ? [`file/${path.slice(folder ? folder.length + 1 : 0).toLowerCase()}`] : [];
+      return folders.has(folder) ? [`file:${path.slice(folder ? folder.length + 1 : 0).toLowerCase()}`] : [];
     });
     return {
       languages: languagesOf(files, survey.classifier),

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { someOf } from '../../../core/phrases.ts';
+import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import { tryGit } from '../../../platform/git/git.ts';
 import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { SKIP } from '../../../platform/workspace/tree.ts';
@@ -16,7 +17,6 @@ const UNFINISHED = {
   REVERT_HEAD: 'revert',
   BISECT_LOG: 'bisect',
 };
-const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
 
 async function unfinished({ project: { root, repository } }: Survey): Promise<string[]> {
   if (!repository) return ['This folder is not in git.'];
@@ -45,7 +45,8 @@ export const warnings = defineSection({
       exposed(survey),
     ]);
     const conflicted = status?.changes.filter((change) => change.conflicted).map(({ path }) => path) ?? [];
-    const locks = LOCK_FILES.filter((name) => paths.has(name));
+    const rivals = ECOSYSTEMS.map(({ rivalLockFiles = [] }) => rivalLockFiles.filter((name) => paths.has(name)));
+    const locks = rivals.find(({ length }) => length > 1) ?? [];
     return [
       ...(conflicted.length > 0 ? [`Conflicts in ${someOf(conflicted)}.`] : []),
       ...found.flat(),

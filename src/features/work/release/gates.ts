@@ -18,7 +18,7 @@ import { lastScore } from '../score.ts';
 import { committedSecrets } from './committed-secrets.ts';
 import type { GatesResult, Verdict } from './result.ts';
 
-export const ALL_TESTS = { tests: 'all', timeout: 3600 } as const;
+const ALL_TESTS = { tests: 'all', timeout: 3600 } as const;
 
 const judged = (isGreen: boolean, detail: string): Verdict => ({ state: isGreen ? 'green' : 'red', detail });
 const skipped = (detail: string): Verdict => ({ state: 'skipped', detail });

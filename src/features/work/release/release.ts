@@ -11,9 +11,9 @@ import { isAncestor } from '../../../platform/git/revisions.ts';
 import { audited } from '../../../project/policy/audited.ts';
 import { agentOf, refuseIfReadOnly } from '../../../project/policy/authorise.ts';
 import type { Project } from '../../../project/project.ts';
-import { planRun } from '../../run/plan.ts';
+import { planTests } from '../../run/plan-tests.ts';
 import { placeOf } from '../forge.ts';
-import { ALL_TESTS, checkGates } from './gates.ts';
+import { checkGates } from './gates.ts';
 import { makeTag } from './objects.ts';
 import { type Plan, planRelease, readStanding, type Standing, workBranch } from './plan.ts';
 import { gitLine, type Tag } from './refs.ts';
@@ -115,7 +115,7 @@ export async function release(
   }
 
   // One approval covers the tests too. With two, each retry would use up the first while it asks for the second.
-  const tests = await planRun(project, ALL_TESTS, call).catch(() => undefined);
+  const tests = await planTests(project, 'all', '.', call).catch(() => undefined);
   const commands = tests?.commands.flatMap(({ line, notes }) => [`$ ${line}`, ...notes]) ?? [];
   const detail = [...commands, 'Then, if no gate is red:', ...told.steps, '', plan.notes].join('\n');
   const agent = agentOf(call);

@@ -1,0 +1,21 @@
+// The frameworks and tools that this ecosystem's packages and files are signs of.
+import type { Technologies } from '../ecosystem.ts';
+
+export const technologies: Technologies = {
+  frameworks: {
+    Tauri: 'tauri',
+    GraphQL: 'async-graphql',
+    gRPC: 'tonic',
+    Tokio: 'tokio',
+    Axum: 'axum',
+    'Actix Web': 'actix-web',
+    Rocket: 'rocket',
+    Serde: 'serde',
+    clap: 'clap',
+    Diesel: 'diesel',
+    SQLx: 'sqlx',
+    Bevy: 'bevy',
+  },
+  databases: { SQLite: 'rusqlite', Redis: 'redis' },
+  tools: { Cargo: 'file:cargo.toml' },
+};

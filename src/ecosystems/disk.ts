@@ -1,0 +1,67 @@
+// What lies on disk around a file. Installed tools and packages are ignored by git, so no tree lists them.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { decodeText } from '../core/text.ts';
+import { searchFolders } from '../platform/process/environment.ts';
+import { relativeInside } from '../platform/workspace/paths.ts';
+import { readRegularFile } from '../platform/workspace/working-tree.ts';
+
+/** It reads the text on standard input and prints the result. */
+export interface Formatter {
+  name: string;
+  command: [string, ...string[]];
+  cwd: string;
+  env?: Readonly<Record<string, string>>;
+}
+
+/** All paths are absolute. */
+export interface Surroundings {
+  file: string;
+  /** The file's folder, or the nearest above it that exists already. */
+  folder: string;
+  /** The files of these names from the file's folder up to the repository's top, the nearest first. */
+  find(...names: string[]): string[];
+  /** A program on PATH that the repository does not supply. */
+  onPath(name: string): string | undefined;
+}
+
+const MAX_BYTES = 50_000_000;
+
+export function readText(absolute: string): string | undefined {
+  const stats = statSync(absolute, { throwIfNoEntry: false });
+  const bytes = stats?.isFile() && stats.size <= MAX_BYTES ? readRegularFile(absolute) : undefined;
+  return bytes && decodeText(bytes);
+}
+
+/** Gives nothing for a file that is missing or malformed. */
+export function parseFile<Value>(absolute: string, parse: (text: string) => Value): Value | undefined {
+  try {
+    const text = readText(absolute);
+    return text === undefined ? undefined : parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function namesIn(absolute: string): string[] {
+  return statSync(absolute, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(absolute) : [];
+}
+
+/** From `folder` up to `top`. */
+export function foldersUpTo(top: string, folder: string): string[] {
+  return relativeInside(top, folder) ? [folder, ...foldersUpTo(top, dirname(folder))] : [folder];
+}
+
+export function surroundingsOf(top: string, file: string): Surroundings {
+  const folders = foldersUpTo(top, dirname(file));
+  return {
+    file,
+    folder: folders.find(existsSync) ?? top,
+    find: (...names) => folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(existsSync),
+    onPath: (name) =>
+      searchFolders()
+        .filter((folder) => relativeInside(top, folder) === undefined)
+        .map((folder) => join(folder, process.platform === 'win32' ? `${name}.exe` : name))
+        .find(existsSync),
+  };
+}

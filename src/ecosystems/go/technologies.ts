@@ -1,0 +1,24 @@
+// The frameworks and tools that this ecosystem's packages and files are signs of.
+import type { Technologies } from '../ecosystem.ts';
+
+export const technologies: Technologies = {
+  frameworks: {
+    Gin: 'github.com/gin-gonic/gin',
+    Echo: 'github.com/labstack/echo*',
+    Fiber: 'github.com/gofiber/fiber*',
+    chi: 'github.com/go-chi/chi*',
+    Cobra: 'github.com/spf13/cobra',
+    GORM: 'gorm.io/gorm',
+    gRPC: 'google.golang.org/grpc',
+  },
+  databases: {
+    PostgreSQL: 'github.com/jackc/pgx* github.com/lib/pq',
+    MySQL: 'github.com/go-sql-driver/mysql',
+    Redis: 'github.com/redis/go-redis*',
+  },
+  tools: {
+    'Go modules': 'file:go.mod',
+    testify: 'github.com/stretchr/testify',
+    'golangci-lint': 'file:.golangci.*',
+  },
+};

@@ -1,0 +1,98 @@
+// Which uses of a program `run` allows. Lists are words with spaces between them.
+import { LoreError } from '../core/errors.ts';
+
+/** A program that runs a file, which must lie in the project. */
+export interface Interpreter {
+  /** Matches an option that gives it code instead. */
+  inlineCode: RegExp;
+  /** Matches a word after which the next may still not be the file. By default, any option without `=`. */
+  comesBeforeValue?: RegExp;
+  /** A word that may stand before the file. */
+  subcommand?: string;
+  modules?: {
+    /** Matches the option that runs a module, and captures the module's name if it is attached. */
+    option: RegExp;
+    /** Allowed beside the listed programs and the project's own modules. */
+    allowed: string;
+    /** Where a module of the project's own would be, from the working folder. */
+    ownPaths(module: string): string[];
+  };
+}
+
+/** The folders that a package manager's call may concern. All are absolute. */
+export interface CallPlace {
+  root: string;
+  cwd: string;
+  /** From the folder up to the repository's top. */
+  foldersUp(folder: string): string[];
+  /** Throws if the folder is outside the root or hidden. */
+  admit(folder: string): void;
+}
+
+export interface ScriptCall {
+  /** The project's scripts that the call runs, one to a line. The approval shows and binds them. */
+  scripts: string[];
+  /** The subcommand is the name of one of those scripts. */
+  isScript?: boolean;
+  /** The call starts this program instead, since there is no script of that name. */
+  launched?: readonly string[];
+  /** The arguments without the words that only choose a package. */
+  args?: readonly string[];
+}
+
+export interface ProgramRule {
+  /** Matches other names of the same program, such as those with a version. */
+  alsoNamed?: RegExp;
+  /** The name to look for where the program is not installed under its own. */
+  fallbackName?: string;
+  /** If set, the first word that is no option must be one of these, or of `launches`. A closing `*` stands for any rest. */
+  subcommands?: string;
+  /** Subcommands that start the program named next, which must be allowed too. */
+  launches?: string;
+  /** They start this program instead, with the words that follow. */
+  launchesWith?: string;
+  /** It only starts the installed tool named next. That is started directly, so nothing is downloaded. */
+  startsTool?: true;
+  /** Options that may stand before the subcommand or the launched program. One that ends in `=` takes a value. */
+  options?: string;
+  /** Matches an argument that would run text as a command or as code. */
+  refused?: RegExp;
+  /** The same for the arguments of single subcommands. */
+  refusedAfter?: Readonly<Record<string, RegExp>>;
+  /** What follows `--` is for a script, so `refused` does not apply to it. */
+  forwardsArguments?: true;
+  interpreter?: Interpreter;
+  /** It hands its arguments on to a shell. */
+  shell?: true;
+  /** Subcommands that do not. They take ranges of versions, which hold `<` and `>`. */
+  withoutShell?: string;
+  /** The project's own copy comes before the one on PATH. */
+  local?: true;
+  scripts?(args: readonly string[], place: CallPlace): ScriptCall | Promise<ScriptCall>;
+}
+
+export function refuse(message: string): never {
+  throw new LoreError('refused', message);
+}
+
+export function isListed(list: string | undefined, word: string): boolean {
+  const matches = (known: string): boolean =>
+    known.endsWith('*') ? word.startsWith(known.slice(0, -1)) : known === word;
+  return !!word && !!list?.split(' ').some(matches);
+}
+
+/** One rule for several programs. */
+export const each = (names: string, rule: ProgramRule = {}): Record<string, ProgramRule> =>
+  Object.fromEntries(names.split(' ').map((name) => [name, rule]));
+
+/** The arguments from the first that is no option. An unknown option might take that word as its value, so it is refused. */
+export function afterOptions(program: string, options: string | undefined, args: readonly string[]): readonly string[] {
+  const [first = '', ...rest] = args;
+  if (!first.startsWith('-')) return args;
+  if (first === '--') return rest;
+  if (isListed(options, first.replace(/=.*/s, '='))) return afterOptions(program, options, rest);
+  if (isListed(options, `${first}=`)) return afterOptions(program, options, rest.slice(1));
+  return refuse(
+    `${program} does not take ${first} in that place here. Put options after the subcommand, and name a folder with cwd.`,
+  );
+}
