@@ -4,7 +4,7 @@ import { OP, type Op } from '../../languages/expression.ts';
 import { type Links, SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
-import { type Explanation, mention } from './explanation.ts';
+import { type Explanation, KEY_REASON, mention } from './explanation.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, isSubtype } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
@@ -79,10 +79,19 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   return isHandedBack || (isRare && !isPath) ? mention('the value comes from a library') : LIBRARY;
 }
 
+/** A library may take the project's fields as keys or keyword arguments, as in `objects.filter(is_archived=True)`. */
+function explainKey(graph: Graph, file: IndexedFile, key: number, symbol: Sym): Explanation {
+  const holders = graph.evaluate(file, graph.links(file).operands(key)[0]);
+  const isOtherType = holders.length > 0 && holders.every((value) => value.kind === 'instance' && !value.guessed);
+  return symbol.definition.kind === 'field' && !isOtherType ? mention(KEY_REASON) : { kind: 'key' };
+}
+
 export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol: Sym): Explanation {
   const { targets } = resolveSite(graph, file, site);
   const sees = canSee(graph, file, symbol);
   const [target] = targets;
+  // The assignment that defines a field is no use of it, and so has no edge.
+  if (targets.some((one) => one.symbol === symbol)) return { kind: 'definition' };
   if (target) {
     const isOverload = nameOf(target.symbol) === nameOf(symbol);
     const isUnsure = sees && isOverload && targets.every(({ certainty }) => certainty !== 'exact');
@@ -96,6 +105,7 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     return isForeign && isDistinctive(site.name) ? mention('in another language') : OTHER_CODE;
   }
   const used = site.kind === SITE.call ? (links.operands(site.expressionId)[0] ?? 0) : site.expressionId;
+  if (links.op(used) === OP.key) return explainKey(graph, file, used, symbol);
   const root = rootOf(links, used);
   if (links.op(root) === OP.module && !graph.resolve(links.name(root), file)) {
     const specifier = links.name(root);

@@ -5,7 +5,7 @@ import { squash } from '../../core/words.ts';
 import { OP } from '../../languages/expression.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
-import { type Explanation, mention } from './explanation.ts';
+import { type Explanation, KEY_REASON, mention } from './explanation.ts';
 import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
@@ -51,7 +51,7 @@ const isCalled = ({ after }: Context): boolean => after.startsWith('(');
 
 /** Inside the delimiters of a template's expression or tag, or in an attribute that holds code. */
 const isInTemplateCode = ({ before }: Context): boolean =>
-  /(?:\{[{%]|<%|[$#]\{|<\?)(?:(?![}%?][}>])[^}])*$|(?:[@:#([]|\bv-|\bx-|\bon|\bng-)[\w.:)\]-]+="[^"]*$|=\{[^}]*$/.test(
+  /(?:\{[{%]|<%|[$#]\{|<\?)(?:(?![}%?][}>])[^}])*$|(?:^|\s)(?:[@:#([]|v-|x-|on|ng-)[\w.:()\]-]+="[^"]*$|=\{[^}]*$/.test(
     before,
   );
 
@@ -131,6 +131,6 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
     return { kind: 'local' };
   }
   if (role !== WORD_ROLE.label) return mention('in code that could not be parsed');
-  if (kind === 'field') return mention('a key or keyword argument of this name');
+  if (kind === 'field') return mention(KEY_REASON);
   return isAccessed(context) ? mention('in syntax that is not followed') : { kind: 'key' };
 }

@@ -35,3 +35,5 @@ export interface Explanation {
 }
 
 export const mention = (reason: string): Explanation => ({ kind: 'mention', reason });
+
+export const KEY_REASON = 'a key or keyword argument of this name';

@@ -1,6 +1,10 @@
 // The part of a `trace` result that accounts for every line that holds the target's name.
+
 import type { Gap } from '../../core/gaps.ts';
 import { clip } from '../../core/text.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { fileName } from '../../platform/workspace/paths.ts';
+import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import { skipGaps } from '../indexer/coverage.ts';
 import { nameOf } from '../indexer/symbols.ts';
@@ -49,6 +53,10 @@ function sumsOf({ names, occurrences }: Account, targets: readonly Sym[]): LineS
   });
 }
 
+/** Most projects have a withheld key or `.env`, which no one would search for the name of a definition. */
+const mayNameCode = ({ path, reason }: Skipped): boolean =>
+  reason !== SKIP.withheld || (/^(?:code|settings)$/.test(languageOf(path).role) && !fileName(path).startsWith('.'));
+
 /** What the account could not look at. */
 export function unsearchedGaps(
   { repository }: Project,
@@ -58,7 +66,7 @@ export function unsearchedGaps(
   const message = `Only ${repository?.prefix} of the repository was searched, so uses elsewhere in it are not seen.`;
   return [
     ...(repository?.prefix ? [{ code: 'narrowed-root', message }] : []),
-    ...skipGaps(snapshot.skipped.filter(({ path }) => inScope(path))),
+    ...skipGaps(snapshot.skipped.filter((file) => inScope(file.path) && mayNameCode(file))),
   ];
 }
 
