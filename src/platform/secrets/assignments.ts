@@ -25,8 +25,8 @@ const TYPE = String.raw`(?:\??:[ \t]{0,4}&?(?:'static )?[\w.[\]<>?]{1,30}(?: \| 
 const ASSIGN = sticky(
   String.raw`${CLOSE}(?:${TYPE}[ \t]{0,40}=|[ \t]{0,40}(?::=|=>|<-|(?:\?|\|\||\?\?)?=(?!=)|:(?!:)(?:\*\*(?= ))?))[ \t]{0,40}`,
 );
-const OR = String.raw`[ \t]{0,4}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse|getOrElse)\w{0,5}\((?:\|_?\| )?|\| ?default\(?)\s{0,40}`;
-const COMMA = String.raw`,\s{0,40}(?:(?:default\w{0,6}|fallback) ?[=:] ?)?`;
+const OR = String.raw`[ \t]{0,4}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse|getOrElse)\w{0,5}\((?:\|_?\| )?|\| ?default\(?|(?<=\) )\{)\s{0,40}`;
+const COMMA = String.raw`,\s{0,40}(?:(?:type=\w{1,9}, )?(?:default\w{0,6}|fallback) ?[=:] ?)?`;
 const FALLBACK = sticky(CLOSE + OR);
 const NEXT_ARGUMENT = sticky(String.raw`\\?["']${COMMA}`);
 /** A call, a comparison, or white space alone, as in `setPassword("x")` and `#define API_KEY "x"`. */
@@ -51,7 +51,7 @@ const NAMED_BY = /(?:name|key|variable)\\?["']?[ \t]*(?:=>|[:=])[ \t]*\\?["']?[\
 const VALUE_FIRST = /\bvalue["']? ?[:=] ?["']([^"'\n]{1,300})["'],?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']$/d;
 /** A declared variable with a default, as in Terraform and CloudFormation. */
 const DECLARED = sticky(
-  String.raw`(?:" \{[^{}]{0,400}?|:\n(?:[ \t]+(?:Type|type|NoEcho|[Dd]escription):[^\n]{0,200}\n){0,3}[ \t]+|": \{\s{0,40}(?:"type": "\w{1,20}",\s{0,40})?")${VALUE_KEY}`,
+  String.raw`(?:"? \{(?<=variable "?[\w-]{1,80}"? \{)(?:[^{}]|\{[^{}]{0,300}\}){0,400}?|:\n(?:[ \t]+(?:Type|type|NoEcho|[Dd]escription):[^\n]{0,200}\n){0,3}[ \t]+|": \{\s{0,40}(?:"type": "\w{1,20}",\s{0,40})?")${VALUE_KEY}`,
 );
 const ELEMENT = sticky(
   String.raw`(?:</(?:key|name)>\s{0,80}<(?:string|value)|"[^<>\n]{0,80}(?:>\s{0,80}<value)?| [^<>\n]{0,80})?>(?:<!\[CDATA\[)?([^<\n]{1,4000}?)(?:\]\]>)?</`,
@@ -197,7 +197,7 @@ function pairedWith(site: Site): Candidate[] {
 
 function candidatesFor(site: Site): Candidate[] {
   const { text, dialect, name, before, end } = site;
-  if (before.endsWith('${')) return valueAt(SHELL_DEFAULT, text, end, NEED.word);
+  if (/\$\{[\w.]*$/.test(before)) return valueAt(SHELL_DEFAULT, text, end, NEED.word);
   const paired = pairedWith(site);
   if (paired.length > 0) return paired;
   const assigned = skip(ASSIGN, text, end);
@@ -212,10 +212,11 @@ function candidatesFor(site: Site): Candidate[] {
     return literalsAt(
       text,
       fallback,
-      isEnvironment ? NEED.word : /[([]\s*\\?["']$|\.$/.test(before) ? NEED.password : NEED.random,
+      isEnvironment ? NEED.word : /\w[([]\s*\\?["']-{0,2}$|\.$/.test(before) ? NEED.password : NEED.random,
     );
   const next = skip(LOOSE, text, end);
-  const quoted = literalsAt(text, next, NEED.password);
+  // The argument of `getSecret(...)` names the secret.
+  const quoted = literalsAt(text, next, /^(?:get|read|load|fetch|find)/i.test(name) ? NEED.longRandom : NEED.password);
   if (quoted.length > 0 || !/[ \t]/.test(text[end] ?? '')) return quoted;
   const isDirective =
     name.startsWith('-') || /^(?:ENV|ARG|setx?|setenv) $/.test(before) || (dialect !== 'code' && /^\s*$/.test(before));
@@ -229,7 +230,7 @@ function withoutExpansion(text: string, [start, end]: Range): Range {
 }
 
 /** Whether anything that could be a value follows a name. Most names fail this, which keeps the scan fast. */
-const MAY_HAVE_VALUE = /["'`\\:=<>]|\n[ \t]{1,80}\w{0,9}[vV]alue|[\])([?]{0,2}[ \t]{0,40}[-"'`:=|?!<{\w.]/y;
+const MAY_HAVE_VALUE = /["'`\\:=<>]|\n[ \t]{1,80}(?:#|\w{0,9}[vV]alue)|[\])([?]{0,2}[ \t]{0,40}[-"'`:=|?!<{\w.]/y;
 
 /** `least` is the lowest `NEED` that the kind of file allows. */
 export function* findAssignedSecrets(text: string, dialect: Dialect, least: number): Generator<Secret> {
@@ -250,13 +251,14 @@ export function* findAssignedSecrets(text: string, dialect: Dialect, least: numb
     for (const candidate of candidates) {
       const range = withoutExpansion(text, candidate.range);
       const need = Math.max(named, candidate.need, least);
-      // Under a variable's name, or beside a host, a capitalised word is no label.
+      // Under a variable's name, or beside a host, capitalised words are no label.
       const isLogin =
         need === NEED.word &&
         dialect === 'settings' &&
         (/^[A-Z]+_[A-Z_]+$/.test(name) || owner !== '' || /\bhost\b/.test(lead));
       const value = text.slice(...range);
-      if (!isSecretValue(isLogin && /^[A-Z][a-z]+$/.test(value) ? value.toLowerCase() : value, need, name)) continue;
+      if (!isSecretValue(isLogin && /^[A-Z][a-z]+(?: \w+)*$/.test(value) ? value.toLowerCase() : value, need, name))
+        continue;
       done = range[1];
       yield { range, kind: /pass|pw/i.test(name) ? 'password' : 'value named as a secret', byShape: false };
     }

@@ -2,7 +2,7 @@
 import { NEED, wordsOf } from './values.ts';
 
 const STEMS =
-  'password passwd passphrase passcode pass pwd pw psk secret token key credential creds auth authorization salt pepper pat';
+  'password passwd passphrase passcode pass pwd pw psk secret token key credential creds auth authorization salt pepper pat bearer';
 const spellings = STEMS.split(' ').flatMap((stem) => [
   `[${stem[0]}${stem[0]?.toUpperCase()}]${stem.slice(1)}s?(?![a-z])`,
   `${stem.toUpperCase()}S?(?![A-Z])`,
@@ -17,13 +17,13 @@ const SURE =
   /(?:pass(?:word|wd|phrase)|(?:\w |db|root|admin|smtp|store|key)(?:pass|pwd)|secret(?: ?key)?|(?:api|access|private|signing|encryption|account|license|master) ?key|(?:auth|access|api|refresh|bot) ?token)$/;
 const SHORT = /(?:^|\b)(?:pass|pwd?|psk|passcode|passwords|(?:db|root|admin|user|bind)pw)$/;
 const LIKELY =
-  /(?:token|credential|secret|\w key|(?:api|app|auth|sub|sdk|enc)key|\b(?:creds|auth|authorization|salt|pepper|pat))s?$|\w keys$/;
+  /(?:token|credential|secret|\w key|(?:api|app|auth|sub|sdk|enc)key|\b(?:creds|auth|authorization|salt|pepper)|(?:github|gh|gitlab|azure|devops) pat|^bearer)s?$|\w keys$/;
 /** The name is that of an action, a message or a switch, as in `forgotPassword`. */
 const ABOUT =
   /\b(?:forgot|forgotten|reset|change|changed|update|show|hide|toggle|enter|confirm|repeat|retype|invalid|wrong|incorrect|missing|empty|no|is|has|use|ask|requires?|enable|allow|generate|create|edit|copy|check|verify|validate|existing|pull|label|icon|error|err|msg|route|type|field|column|param|header|attr|prop|first|second|render|by|on|from)\b./;
 /** The value is public, or says where a secret is. */
 const NOT_SECRET =
-  /\b(?:public|pub|publishable|site|cache|primary|foreign|sort|partition|row|idempotency|translation|storage|object|gpg|host|page|next|continuation|cancellation)(?: key| token)|\b(?:id|ids|name|names|url|uri|path|file|dir|type|field|label|header|prefix|suffix|pattern|regex|regexp|chars|characters|alphabet|format|version|fingerprint|sha|checksum|algorithm|class|endpoint|address|arn|ref|code|map)$/;
+  /\b(?:public|pub|publishable|site|cache|unique|lookup|dedup|prefix|primary|foreign|sort|partition|row|idempotency|translation|storage|object|gpg|host|page|next|continuation|cancellation)(?: key| token)|\b(?:id|ids|name|names|url|uri|path|file|dir|type|field|label|header|prefix|suffix|pattern|regex|regexp|chars|characters|alphabet|format|version|fingerprint|sha|checksum|algorithm|class|endpoint|address|arn|ref|code|map)$/;
 
 /** The `NEED` for a value under this name, or nothing if no value under it is taken for a secret. */
 export function needOfName(name: string): number | undefined {

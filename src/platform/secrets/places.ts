@@ -25,6 +25,20 @@ const COMMAND = String.raw`(?:[^\n|;]|(?<=\\)\n){0,300}?[ \t]`;
 const STRING_ARGUMENT = String.raw`\s{0,40}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,40})\s{0,9},`;
 
 const PLACES: readonly Place[] = [
+  // A password with a slash should be escaped, and often is not. A port would start with digits and the slash.
+  place('password in a URL', NEED.random, String.raw`://\w{1,40}:(?!\d{1,5}/)([\w+=]{0,100}/[\w+/=]{1,100})@\w`, true),
+  place(
+    'password',
+    NEED.password,
+    String.raw`(?:ConvertTo-SecureString (?:-String )?|SET PASSWORD (?:FOR \S{1,80} )?= (?:PASSWORD\()?)(?:${QUOTED})`,
+  ),
+  place('password', NEED.word, String.raw`\becho ["']?\w{1,40}:([^\s"']{1,200})["']? ?\| ?(?:sudo )?chpasswd`),
+  place('password', NEED.random, String.raw`(?:[Pp]assword (?:is|\|)) \x60?([^\s\x60|]{9,200}[^\s\x60|.,])`),
+  place(
+    'signing key',
+    NEED.password,
+    String.raw`\bjwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|[\w.]{1,40}), ?(?:${QUOTED})`,
+  ),
   place(
     'password in a URL',
     NEED.word,

@@ -17,10 +17,10 @@ const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled?|inherit|required|optional|nullable|sometimes|confirmed|hashed|encrypted|hidden|text|str(?:ing)?|bool(?:ean)?|number|varchar|read|write|auto|default|empty|unset|blank|prompt|todo|redacted|filtered|masked|bearer|basic|bcrypt|scrypt|plain|(?:sha|md|utf|base|aes|rsa|hs|rs|es|argon|pbkdf|latin|oauth|ed|u?int|v)[-_]?\d[a-z\d_-]{0,12})$/i;
 const REFERENCE = new RegExp(
   [
-    String.raw`\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|\\\(|\[masked\]|\.{3}|…|\*{3}|[xX]{5}`,
+    String.raw`\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|\\\(|\.{3}|…|\*{3}|[xX]{5}`,
     String.raw`^(?:<.*>|%\(?[\w.]+\)?[s%]?|%\{\w+\}|\{[\w.[\]'"]*\}|__\w+__|@[\w.]+@)$`,
     String.raw`^(?:\$+(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-zA-Z_.>-]+\d?|\d)|[*&:@][a-zA-Z_./:-]+)$`,
-    '^(?:![A-Za-z]+(?: |$)|ENC[[(]|arn:|op://|vault:|(?:class)?path:|file:|env[:(])',
+    '^(?:![A-Za-z]+(?: |$)|ENC[[(]|pk_(?:live|test)_|arn:|op://|vault:|(?:class)?path:|file:|env[:(])',
   ].join('|'),
 );
 /** URLs, paths, file names, routes, selectors, validation rules, versions and dotted names. */
@@ -42,6 +42,7 @@ const NAMING_WORDS = new Set(
   private credential credentials user username current new old confirm confirmation reset forgot change field input hash
   your my the a an some here goes enter insert put replace with me this value name id x`.split(/\s+/),
 );
+const ERROR_WORD = /^(?:incorrect|invalid|missing|wrong|required|expired|mismatch|error|empty|too)$/;
 const SENTENCE_WORD = /\b(?:is|are|was|be|must|not|the|your|please|required|invalid|wrong|too|of|for|password|token)\b/;
 
 export function wordsOf(name: string): string[] {
@@ -67,6 +68,8 @@ export function looksRandom(value: string): boolean {
 const looksLikePassword = (value: string): boolean =>
   /^[!-~]{5,}$/.test(value) && /[a-z]/i.test(value) && /\d|[!@#$%^&*+=~]./.test(value);
 
+const isStrong = (word: string): boolean => word.length >= 8 && /\d/.test(word) && looksLikePassword(word);
+
 function isLabel(value: string): boolean {
   if (/[^\0-\x7f]/.test(value)) return !/^(?=.*\d)(?=.*[a-z])[\p{sc=Latin}!-~]+$/iu.test(value);
   if (/\s/.test(value)) return !/^[a-z\d]+(?: [a-z\d]+){2,}$/.test(value) || SENTENCE_WORD.test(value);
@@ -74,25 +77,32 @@ function isLabel(value: string): boolean {
 }
 
 function onlyNames(value: string, name: string): boolean {
-  if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return true;
+  if (/^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]\w{0,40}_(?:KEY|SECRET|TOKEN|PASS|PASSWORD)$/.test(value)) return true;
   if (!/^[[(]?[a-z_ .:-]+[\])]?$/i.test(value)) return false;
   const own = wordsOf(name);
   const words = wordsOf(value);
   const isKnown = (word: string): boolean => NAMING_WORDS.has(word) || own.includes(word);
-  return words[0] === 'your' || words.join('') === own.join('') || words.every(isKnown);
+  const isErrorCode = words.some((word) => ERROR_WORD.test(word)) && words.some(isKnown);
+  return isErrorCode || words[0] === 'your' || words.join('') === own.join('') || words.every(isKnown);
+}
+
+/** Generated values may hold anything, even what would make another look like a path or a reference. */
+function isPlainlyGenerated(value: string): boolean {
+  if (value.length >= 24 && new Set(value.match(/[!@#%^&*+=~]/g)).size >= 4)
+    return looksRandom(value.replaceAll(' ', ''));
+  const core = /^[[(</#.]?([A-Za-z\d]{10,}|[A-Za-z\d+/]{20,}={0,2})[\])>]?$/.exec(value)?.[1] ?? '';
+  const switches = core.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0;
+  return /[A-Z]/.test(core) && /\d/.test(core) && switches >= Math.max(3, core.length / 6) && looksRandom(core);
 }
 
 /** `need` is one of `NEED`. `name` is what the value is called, which a placeholder often repeats. */
 export function isSecretValue(value: string, need: number, name = 'password'): boolean {
-  if (value.length < 3 || !/[a-z\d]/i.test(value) || KEYWORD.test(value) || REFERENCE.test(value)) return false;
-  // Base64 may start with a slash, and so look like a path.
-  const isBase64 = /^[A-Za-z\d+/]{20,}={0,2}$/.test(value) && /[A-Z].*\d|\d.*[A-Z]/.test(value) && looksRandom(value);
-  if (!isBase64 && (STRUCTURED.test(value) || onlyNames(value, name))) return false;
+  if (value.length < 3 || !/[a-z\d]/i.test(value) || KEYWORD.test(value) || value.includes('[masked]')) return false;
+  if (isPlainlyGenerated(value)) return need < NEED.longRandom || /^[\w+/=]{20,}$/.test(value);
+  if (REFERENCE.test(value) || STRUCTURED.test(value) || onlyNames(value, name)) return false;
   if (need === NEED.word)
     return !isLabel(value) || (/^\S+(?: \S+){0,3}$/.test(value) && value.split(' ').some(isStrong));
   if (need === NEED.password) return looksLikePassword(value) || (value.length >= 10 && looksRandom(value));
   if (need === NEED.random) return value.length >= 10 && /[a-z]/i.test(value) && looksRandom(value);
   return /[A-Za-z\d+/_]{20}/.test(value) && /^[\w+/=:.-]+$/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
 }
-
-const isStrong = (word: string): boolean => word.length >= 8 && /\d/.test(word) && looksLikePassword(word);

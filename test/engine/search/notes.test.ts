@@ -37,7 +37,7 @@ describe('repository', () => {
 
     expect((await lore.status()).repositories).toEqual([{ name: 'libs/money', kind: 'nested' }]);
     const outer = await lore.search({ query: 'round', mode: 'text' });
-    expect([outer.hits, outer.gaps[0].message]).toEqual([[], expect.stringContaining('`repository`')]);
+    expect(outer.hits.map(({ path }) => path)).toEqual(['libs/money/money.ts']);
     const { hits } = await lore.search({ query: 'round', mode: 'text', repository: 'libs/money' });
     expect(hits.map(({ path }) => path)).toEqual(['money.ts']);
     await expect(lore.read({ targets: ['plan.ts'], repository: 'libs/money' })).rejects.toMatchObject({

@@ -74,3 +74,18 @@ test('finds an ignored .env outside git too', async () => {
   const repo = createRepo({ '.gitignore': '.env\n', '.env': `DB_PASSWORD=${body(12)}\n` }, { git: false });
   expect((await report(repo)).findings).toMatchObject([{ ref: '.env:1', text: 'password' }]);
 });
+
+it('reports the lines that are masked, and no others', async () => {
+  const word = ['tu', 'lips'].join('');
+  const lore = await createRepo({
+    'config/db.yml': `user: shop\npassword: ${word}\n`,
+    'config/locales/nl.yml': 'password: wachtwoord\n',
+    'config/routes.rb': 'get "/forgot_password" => "login#forgot"\n',
+    'bin/backup': `#!/bin/sh\nmysqldump -p${word} shop\n`,
+    'sales.ipynb': JSON.stringify({ cells: [{ cell_type: 'code', source: [`password = "${word}"`] }] }),
+  }).open();
+  const { findings } = await lore.analyze({ report: 'secrets' });
+  expect(findings.map(({ ref }) => ref).sort()).toEqual(['bin/backup:2', 'config/db.yml:2', 'sales.ipynb:1']);
+  const { hits } = await lore.search({ query: '[masked]', mode: 'text' });
+  expect(hits.map(({ path }) => path).sort()).toEqual(findings.map(({ path }) => path).sort());
+});
