@@ -35,6 +35,6 @@ export async function withHandlerFirst(
     ...result,
     hits: [hit, ...others],
     total: result.total + 1 + others.length - result.hits.length,
-    gaps: result.gaps.filter(({ code }) => code !== 'weak-match' && code !== 'no-match'),
+    gaps: result.gaps.filter(({ code }) => code !== 'weak-match'),
   };
 }

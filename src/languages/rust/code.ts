@@ -45,14 +45,24 @@ function imports(node: Node | undefined, outer: string[], build: CodeBuilder): C
   return [build.import(node, node.field('alias')?.text ?? name, path.join('::'))];
 }
 
-/** A block gives its last expression. */
+/** A block gives its last expression, and `if` and `match` that of each branch. */
 function resultOf(node: Node | undefined, build: CodeBuilder): Code[] {
-  if (node?.type !== 'block') return [build.returns(node)];
-  return node.children.map((statement) =>
-    statement === node.last && !/_(?:statement|declaration|item)$/.test(statement.type)
-      ? build.returns(statement)
-      : build.code(statement),
-  );
+  const branches = (nodes: readonly (Node | undefined)[]): Code[] =>
+    nodes.map((branch) => build.block(branch, resultOf(branch, build), true));
+  switch (node?.type) {
+    case undefined:
+      return [];
+    case 'block':
+      return [...build.all(node.children.slice(0, -1)), ...resultOf(node.last, build)];
+    case 'if_expression':
+      return [build.code(node.first), ...branches([node.field('consequence'), node.field('alternative')?.first])];
+    case 'match_expression':
+      return [build.code(node.first), ...branches(node.last?.children.map((arm) => arm.field('value')) ?? [])];
+    case 'expression_statement':
+      return node.text.endsWith(';') ? [build.code(node)] : resultOf(node.first, build);
+    default:
+      return [/_(?:declaration|item)$/.test(node?.type ?? '') ? build.code(node) : build.returns(node)];
+  }
 }
 
 export const codeRules: CodeRules = {

@@ -13,5 +13,5 @@ const style: RouterStyle = {
 export const hono: Framework = {
   name: 'Hono',
   sign: { identifiers: ['hono'], pattern: /from\s*["'](?:hono(?:\/\w+)?|@hono\/zod-openapi)["']/ },
-  routing: { precedence: 'declared', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
+  routing: { precedence: 'declared', routes: (sources) => routerRoutes(sources, style) },
 };

@@ -60,6 +60,7 @@ async function routesOf(
   if (!given) return [];
   const last = (await evaluation.items(given)).at(-1);
   const handler = await handlerOf(evaluation, await evaluation.value(last));
+  if (!handler && hasPath && (path ?? UNKNOWN_TEXT) === UNKNOWN_TEXT) return [];
   const middleware = (await handlersIn(evaluation, functions)).filter((one) => one !== handler?.code);
   const routeName = argument(args, undefined, 'name', ...(decorated ? ['endpoint'] : []));
   const route = {

@@ -12,7 +12,7 @@ import { frameworksOf, matchingRoutes, nearestRoutes, type Route, type RouteTabl
 /** The definition that covers just those lines. A handler that is written in place has none. */
 export function symbolFor(graph: Graph, { path, startLine, endLine }: Location): Sym | undefined {
   const file = graph.snapshot.file(path);
-  return (file ? symbolsIn(file) : []).find(
+  return (file ? symbolsIn(file) : []).findLast(
     ({ definition }) =>
       definition.endLine === endLine && definition.startLine <= startLine && startLine <= definition.line + 1,
   );

@@ -57,7 +57,8 @@ async function routesOf(graph: Graph, framework: Route['framework']): Promise<Ro
   const { routing } = framework;
   const distinct = new Map<string, Route>();
   for (const declared of await routing.routes(sourcesOf(graph))) {
-    const { method, path, handler, declaredAt } = declared;
+    const { method, handler, declaredAt } = declared;
+    const path = routing.strictSlash ? declared.path : declared.path.replace(/(?<=.)\/$/, '');
     const [parts, known] = [parsePath(path), parsePath(knownPath(path))];
     const key = `${method} ${knownPath(path)} ${(handler ?? declaredAt).path} ${(handler ?? declaredAt).startLine}`;
     // An optional prefix would list every route twice.

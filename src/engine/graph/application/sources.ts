@@ -14,7 +14,7 @@ import type { Site } from '../../indexer/links.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { identifierTerm, positionOf } from '../../indexer/terms.ts';
 import { edgesInto } from '../edges.ts';
-import type { Graph } from '../graph.ts';
+import { type Graph, symbolsNamed } from '../graph.ts';
 import { importerEdges } from '../imports.ts';
 import { resolveSite } from '../sites.ts';
 import { type Sym, symbolsIn } from '../symbol.ts';
@@ -128,10 +128,13 @@ export const sourcesOf = memoizeWeak((graph: Graph): Sources => {
       const symbol = symbolOf(graph, definition);
       const uses = nameOf(definition) === DEFAULT_EXPORT ? await usesOfDefault(graph, sources, definition.path) : [];
       for (const { file, line, certainty } of symbol ? edgesInto(graph, symbol, (files) => files.filter(isServed)) : [])
-        for (const code of certainty === 'possible' ? [] : await codeAt(graph, file, line)) {
+        for (const code of await codeAt(graph, file, line)) {
           if (code.kind !== 'name' && code.kind !== 'member') continue;
           const bound = await sources.definitionOf(code);
-          if (bound === definition || bound?.parent === definition) uses.push(code);
+          // A call on a value of unknown type can only mean this if nothing else has its name.
+          const isOnly =
+            certainty === 'possible' && code.name === nameOf(definition) && symbolsNamed(graph, code.name).length === 1;
+          if ((isOnly && !bound) || bound === definition || bound?.parent === definition) uses.push(code);
         }
       // A variable inside a function is no symbol.
       const scope = symbol || definition.kind === 'pair' ? undefined : definition.parent;
