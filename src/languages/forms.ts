@@ -43,8 +43,12 @@ export const allBranches = (text: string): string =>
 /** What must stand between a branch and the next, so that both can be read one after the other. */
 function separatorAfter(branch: string): string {
   const code = branch.replace(/\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|^\s*#.*/gm, ' ').trim();
-  const unclosed = code.split('{').length - code.split('}').length;
-  if (unclosed > 0) return '}'.repeat(unclosed);
+  const unclosed = (opening: string, closing: string): number =>
+    code.split(opening).length - code.split(closing).length;
+  const [braces, brackets] = [unclosed('{', '}'), unclosed('(', ')')];
+  if (braces > 0) return '}'.repeat(braces);
+  if (brackets > 0) return `${')'.repeat(brackets)};`;
+  if (braces < 0 || brackets < 0) return '{'.repeat(-braces) + '('.repeat(Math.max(0, -brackets));
   return /[\w)\]]$/.test(code) && !/^(?:\}\s*)?(?:if|else|while|for)\b/.test(code) ? ',' : '';
 }
 
@@ -57,7 +61,7 @@ export function joinedBranches(text: string): string {
   let continues = false;
   const lines = text.split('\n').map((line) => {
     const [, directive, disabled] = (!continues && /^\s*#\s*(if|el|endif)(\s+0\b)?/.exec(line)) || [];
-    const isHidden = continues || !!directive || !!open.at(-1)?.isDisabled;
+    const isHidden = continues || !!directive || !!open.at(-1)?.isDisabled || /^\s*#\s*(?:error|warning)\b/.test(line);
     continues = (continues || !!directive) && /\\\r?$/.test(line);
     const ended = directive && directive !== 'if' ? open.pop() : undefined;
     if (directive && directive !== 'endif')

@@ -99,8 +99,8 @@ export interface Linking {
   structural?: boolean;
   /** Functions of one name differ by their parameters. Gives the outside types that an outside type can be passed as. */
   overloads?: Record<string, readonly string[]>;
-  /** An argument is converted by a constructor of the parameter's type, if one takes it. */
-  convertsByConstructor?: boolean;
+  /** Declaring a variable runs a constructor, and so does passing an argument that one can convert. */
+  implicitConstructors?: boolean;
   /** The method that runs when an object is called. */
   callOperator?: string;
   /** Whether code in the file `from` can name a `private` member of the file `owner`. */

@@ -5,6 +5,7 @@
 
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
+import { OP } from '../../languages/expression.ts';
 import type { Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
@@ -100,6 +101,14 @@ export function createExplainer(
     const [first] = sites;
     if (!first) return explainText(graph, occurrence, symbol);
     const found = edgesAt.get(`${line} ${first.column} ${file.path}`);
+    // An assignment or a key may define the member that it names.
+    const holder = symbolsIn(file)[first.from];
+    const isKey = graph.links(file).op(first.expressionId) === OP.key;
+    const defines =
+      holder?.definition.name === first.name &&
+      holder.definition.line === line &&
+      (isKey || hasTrait(graph, holder, 'assigned'));
+    if (defines && (!found || holder === symbol)) return explainDefinition(graph, occurrence, symbol);
     const explanation = strongest(
       found ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)),
     );

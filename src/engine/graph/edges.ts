@@ -45,9 +45,9 @@ function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty:
   };
 }
 
-function targetEdge(graph: Graph, file: IndexedFile, site: Site, { symbol, certainty, isAccessor }: Target): Edge {
+function targetEdge(graph: Graph, file: IndexedFile, site: Site, { symbol, certainty, isCall }: Target): Edge {
   const edge = edgeAt(graph, file, site, symbol, certainty);
-  return isAccessor ? { ...edge, kind: 'call' } : edge;
+  return isCall === undefined ? edge : { ...edge, kind: isCall ? 'call' : 'reference' };
 }
 
 /** The assignment that defines a field is no use of it. */

@@ -74,7 +74,7 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   // A library may hand back one of the project's objects, as with `request.user.profile`. A plain path does not.
   const isPath = ([OP.module, OP.free, OP.freeType] as Op[]).includes(links.op(rootOf(links, holder)));
   const isHandedBack =
-    receivers.some((value) => value.kind === 'foreign' && value.isMember) &&
+    receivers.some((value) => value.kind === 'foreign' && value.isMember && !value.isClosed) &&
     (!isPath || (isDistinctive(name) && !!deadCodeRulesOf(file).duckTyped));
   return isHandedBack || (isRare && !isPath) ? mention('the value comes from a library') : LIBRARY;
 }
@@ -113,7 +113,11 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     if (!isMember(graph, symbol)) return LIBRARY;
   }
   if (links.op(used) === OP.member) return explainMemberAccess(graph, file, used, symbol);
-  if (links.op(used) === OP.module || (links.op(used) === OP.freeType && !isType(symbol.definition.kind)))
+  if (
+    links.op(used) === OP.key ||
+    links.op(used) === OP.module ||
+    (links.op(used) === OP.freeType && !isType(symbol.definition.kind))
+  )
     return OTHER_CODE;
   const isInClassBody =
     file === symbol.file && deadCodeRulesOf(file).classBodyScope && site.from === symbol.definition.parent;

@@ -1,4 +1,5 @@
 // Members that a value's own type does not have, but that the language finds all the same.
+
 import { prefer } from '../../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
@@ -6,6 +7,7 @@ import { ownMembers } from './hierarchy.ts';
 import { contents, membersOf } from './members.ts';
 import { parentOf } from './symbol.ts';
 import { guessed, NONE, named, through, type Value, type Values } from './value.ts';
+import { isDistinctive } from './visibility.ts';
 
 const symbolsOnly = (values: Values): Values => values.filter(({ kind }) => kind === 'symbol');
 
@@ -23,21 +25,25 @@ function pointeeOf(graph: Graph, file: IndexedFile, holder: Value): Values {
   );
 }
 
-/** A method of one of the project's traits, where it is implemented for a library's type or for any type. */
-function traitMethod(graph: Graph, holder: Value, name: string): Values {
-  const typeName = holder.kind === 'foreign' && !holder.isMember ? holder.name : undefined;
+/**
+ * A method of one of the project's traits that is implemented for a library's type, or for any type. Where the holder
+ * does not tell which implementation runs, it is the trait's own declaration.
+ */
+function traitMethod(graph: Graph, holder: Value | undefined, name: string): Values {
+  const typeName = holder?.kind === 'foreign' && !holder.isMember ? holder.name : undefined;
   const found = symbolsNamed(graph, name).flatMap((method) => {
     const block = parentOf(method);
     if (block?.definition.kind !== 'impl') return [];
     const { owner, bases = [] } = declarationOf(graph, block);
     const [[type], [trait]] = [graph.evaluate(block.file, owner), graph.evaluate(block.file, bases[0])];
-    const applies = type?.kind === 'variable' || (type?.kind === 'foreign' && holder.kind === 'foreign');
+    const applies =
+      type?.kind === 'variable' || (type?.kind === 'foreign' && (holder?.kind ?? 'foreign') === 'foreign');
     return applies && trait?.kind === 'instance' ? { method, trait: trait.symbol, block } : [];
   });
   const fitting = prefer(found, ({ block }) => block.definition.name === typeName);
   const traits = new Set(fitting.map(({ trait }) => trait));
   return named(
-    fitting.length === 1
+    holder && fitting.length === 1
       ? fitting.map(({ method }) => method)
       : [...traits].flatMap((trait) => ownMembers(graph, trait, name)),
   );
@@ -65,7 +71,16 @@ export function withIndirectMembers(
   const getters = accessors?.readsGettersAsProperties ? getterOf(graph, file, holders, name, members) : NONE;
   if (getters.length > 0) return getters;
   if (!dereference || members.some(({ kind }) => kind !== 'foreign')) return members;
-  const found = through(contents(graph, holders), (holder) => {
+  const receivers = contents(graph, holders);
+  if (receivers.length === 0 && traitsExtendLibraries) {
+    // A file names such a trait only in order to call its methods.
+    const isImported = (value: Value): boolean => {
+      const trait = value.kind === 'symbol' ? parentOf(value.symbol)?.definition : undefined;
+      return trait?.kind === 'interface' && graph.links(file).sites(trait.name).length > 0;
+    };
+    return isDistinctive(name) ? guessed(traitMethod(graph, undefined, name).filter(isImported)) : members;
+  }
+  const found = through(receivers, (holder) => {
     const pointed = symbolsOnly(membersOf(graph, pointeeOf(graph, file, holder), name));
     return pointed.length > 0 || !traitsExtendLibraries || holder.kind === 'module'
       ? pointed

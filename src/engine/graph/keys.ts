@@ -1,9 +1,11 @@
 // Which field a key of a literal, or the name of an argument, sets.
+
 import { isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
 import { constructorsOf } from './calls.ts';
 import { type Graph, linkingOf } from './graph.ts';
 import { contents, membersOf } from './members.ts';
+import { signatureOf } from './overloads.ts';
 import { NONE, outside, through, type Value, type Values } from './value.ts';
 
 function fieldsNamed(graph: Graph, holders: Values, name: string): Values {
@@ -22,9 +24,12 @@ function fieldOf(graph: Graph, made: Value, name: string): Values {
   if (made.kind !== 'symbol') return fieldsNamed(graph, [made], name);
   const { symbol } = made;
   if (symbol.definition.kind === 'function' || symbol.definition.kind === 'method') return outside(name);
-  // The arguments of a constructor that is written out are its parameters, unless those declare the fields.
+  // The arguments of a constructor that is written out are its parameters, unless those declare the fields
+  // or it takes any keyword.
   const isParameter =
-    isType(symbol.definition.kind) && !linkingOf(symbol.file).accessors && constructorsOf(graph, symbol).length > 0;
+    isType(symbol.definition.kind) &&
+    !linkingOf(symbol.file).accessors &&
+    constructorsOf(graph, symbol).some((written) => !signatureOf(graph, written)?.rest);
   return isParameter ? outside(name) : fieldsNamed(graph, [{ kind: 'instance', symbol, holds: [] }], name);
 }
 

@@ -14,7 +14,7 @@ import {
   parameterCount,
   symbolsNamed,
 } from './graph.ts';
-import { withMacrosDecided } from './macros.ts';
+import { narrowByIncludes } from './includes.ts';
 import type { Sym } from './symbol.ts';
 import { through, type Values } from './value.ts';
 
@@ -74,7 +74,7 @@ export function namespaceMembers(graph: Graph, namespace: string, name: string, 
     (symbol) => symbol.file === from || !hasTrait(graph, symbol, 'local'),
   );
   if (all.length < 2) return all;
-  const implemented = prefer(withMacrosDecided(graph, all, from), (symbol) => !hasTrait(graph, symbol, 'prototype'));
+  const implemented = prefer(narrowByIncludes(graph, all, from), (symbol) => !hasTrait(graph, symbol, 'prototype'));
   const defined = prefer(implemented, (symbol) => !overloads && hasTrait(graph, symbol, 'local'));
   const visible = prefer(defined, (symbol) => symbol.file === from || hasTrait(graph, symbol, 'exported'));
   if (overloads && visible.every(({ definition }) => definition.kind === 'function' || definition.kind === 'method'))

@@ -56,7 +56,10 @@ export function fitOf(graph: Graph, given: Value | undefined, wanted: Value | un
   return throughBase > FIT.any + 1 ? throughBase - 1 : Math.min(throughBase, FIT.perhaps);
 }
 
-function signatureOf(graph: Graph, symbol: Sym): { parameters: number[]; required: number; rest: boolean } | undefined {
+export function signatureOf(
+  graph: Graph,
+  symbol: Sym,
+): { parameters: number[]; required: number; rest: boolean } | undefined {
   const links = graph.links(symbol.file);
   const expressionId = declarationOf(graph, symbol).value ?? 0;
   if (links.op(expressionId) !== OP.function) return undefined;
@@ -75,11 +78,11 @@ function argumentFit(
   wanted: Value | undefined,
   passedAs: PassedAs,
 ): number {
-  const { library, convertsByConstructor } = linkingOf(callee.file);
+  const { library, implicitConstructors } = linkingOf(callee.file);
   if (wanted?.kind === 'foreign' && library?.opaque?.includes(wanted.name))
     return given?.kind === 'foreign' && given.name === wanted.name ? FIT.same : FIT.none;
   const fit = fitOf(graph, given, wanted, passedAs);
-  if (fit !== FIT.none || !convertsByConstructor || wanted?.kind !== 'instance') return fit;
+  if (fit !== FIT.none || !implicitConstructors || wanted?.kind !== 'instance') return fit;
   const converts = ownMembers(graph, wanted.symbol, wanted.symbol.definition.name).some((converter) => {
     const [first] = signatureOf(graph, converter)?.parameters ?? [];
     const [type] = graph.evaluate(converter.file, first);

@@ -24,8 +24,8 @@ export interface Target {
   certainty: Certainty;
   /** What the member was looked up on. Absent if no subtype's member can run in its place. */
   receiver?: Instance;
-  /** It was reached under a generated name, such as that of a field's getter. */
-  isAccessor?: boolean;
+  /** Set where the syntax misleads: reading a property may call a getter, and declaring a variable may call nothing. */
+  isCall?: boolean;
 }
 
 export interface Resolution {
@@ -61,7 +61,7 @@ function targetsIn(graph: Graph, values: Values): Target[] {
         : undefined;
   return symbols.map(({ symbol, guessed, receiver, isAccessor }) => ({
     symbol,
-    isAccessor,
+    isCall: isAccessor || undefined,
     certainty: doubt ?? (guessed ? 'likely' : 'exact'),
     receiver: receiver?.origin === 'exact' || receiver?.origin === 'super' ? undefined : receiver,
   }));
@@ -77,6 +77,8 @@ function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Val
   return targetsIn(graph, types).flatMap((target) => {
     if (!isType(target.symbol.definition.kind)) return target;
     const constructors = targetsIn(graph, constructorsCalled(graph, file, call, target.symbol));
+    const isDeclaration = linkingOf(file).implicitConstructors && graph.links(file).operands(call).length === 1;
+    if (isDeclaration && constructors.length === 0) return { ...target, isCall: false };
     const weaker = (own: Certainty): Certainty =>
       CERTAINTIES.findLast((level) => level === own || level === target.certainty) ?? own;
     return [target, ...constructors.map(({ symbol, certainty }) => ({ symbol, certainty: weaker(certainty) }))];

@@ -10,7 +10,11 @@ export const SMART_POINTERS = words('unique_ptr shared_ptr weak_ptr optional ref
 
 function typeArgumentsOf(node: Node | undefined, out: Recorder): Expression[] {
   if (node?.type === 'qualified_identifier') return typeArgumentsOf(node.field('name'), out);
-  return node?.field('arguments')?.children.map((type) => out.expression(type)) ?? [];
+  const types = node?.field('arguments')?.children.map((type) => out.expression(type)) ?? [];
+  // A container's further arguments say how it compares, hashes or allocates.
+  const name = node?.field('name')?.text ?? '';
+  if (/^(?:\w+_)?(?:multi)?map$/.test(name)) return types.slice(0, 2);
+  return /^(?:(?:\w+_)?(?:multi)?set|vector|array|deque|list|priority_queue)$/.test(name) ? types.slice(0, 1) : types;
 }
 
 const pairOf = ([first = UNKNOWN, second = UNKNOWN]: readonly Expression[]): Expression =>

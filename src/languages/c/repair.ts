@@ -33,6 +33,11 @@ const LOOP = /^([ \t]{2,40}\w*(?:foreach|for_each)\w* ?\([^;{}\n]{0,200}\)) (?=\
 /** `TEST_CASE("title") {`: likewise. */
 const TITLED_TEST = /^([A-Z_]{4,40}\(".{0,200}\))[ ](?=\{)/gm;
 
+/** `new Node*[count]`, and the type in `va_arg(list, char*)`. */
+const POINTER_TYPE = /(?<=\bnew (?:const )?[\w:]{1,80} ?)\*+(?= ?\[)|(?<=\bva_arg\(\w{1,40}), ?[\w :*]{1,80}(?=\))/g;
+/** `void (Disk::*flush)()` declares a pointer to a member, and `disk->*flush` uses one. */
+const MEMBER_POINTER = /(?<=\()\w{1,80}::(?=\*)|(?<=[\w)])->(?=\*)/g;
+
 export function repair(text: string): string {
   return text
     .replace(BEFORE_TYPE_NAME, blank)
@@ -42,6 +47,8 @@ export function repair(text: string): string {
     .replace(TYPE_ARGUMENT, blank)
     .replace(MACRO_COMMENT, blank)
     .replace(FORMAT, blank)
+    .replace(POINTER_TYPE, blank)
+    .replace(MEMBER_POINTER, blank)
     .replace(TITLED_TEST, '$1;')
     .replace(LOOP, '$1;');
 }

@@ -19,7 +19,7 @@ const linking: Linking = {
     'char*': words('string_view string void'),
     string: words('string_view'),
   },
-  convertsByConstructor: true,
+  implicitConstructors: true,
   callOperator: 'operator()',
   dereference: { method: 'operator->' },
   library: {

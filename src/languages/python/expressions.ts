@@ -76,7 +76,8 @@ function call(node: Node, out: Recorder): Expression {
   const args = node.field('arguments')?.children ?? [];
   if (name === 'super') return out.super(node);
   // Python has no overloads to tell apart, so arguments are left out.
-  const result = out.call(out.expression(callee));
+  const isGenericClass = callee?.type === 'subscript' && /^_?[A-Z]+[a-z]/.test(lastName(callee.first));
+  const result = out.call(isGenericClass ? typeOf(callee, out) : out.expression(callee));
   const keywords = args.filter(({ type }) => type === 'keyword_argument');
   // A dataclass or a model takes its fields as keywords, and a query may add a lookup to each: `title__startswith`.
   for (const { first, last } of /^(?:_?[A-Z]|cls$)/.test(name) || TAKES_FIELDS.test(name) ? keywords : [])

@@ -26,7 +26,13 @@ function resolver(layout: Layout, locate: Locate): Resolver {
     first([`${folder}.rs`, joinPath(folder, 'mod.rs'), ...rootsIn(folder, from)]);
   const step = (file: string | undefined, part: string): string | undefined => {
     if (file === undefined || part === 'self') return file;
-    if (part === 'crate') return first(foldersAbove(file).flatMap((folder) => rootsIn(folder, file))) ?? file;
+    if (part === 'crate') {
+      // A declared test or example is the root of the modules in the folders below it.
+      const declared = locate('crate', file).filter(
+        (root) => !OWN_CRATE.test(file) && file.startsWith(`${parentOf(root)}/`),
+      );
+      return first([...foldersAbove(file).flatMap((folder) => rootsIn(folder, file)), ...declared]) ?? file;
+    }
     if (part === 'super') return fileOf(parentOf(file.endsWith('/mod.rs') ? parentOf(file) : file), file);
     return first([joinPath(folderOf(file), `${part}.rs`), joinPath(folderOf(file), part, 'mod.rs')]);
   };

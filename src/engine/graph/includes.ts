@@ -1,7 +1,10 @@
-// A macro of the C preprocessor replaces a function of its name, but only in the files that include it.
+// Decides between definitions of one name by the files that a file includes, as in C.
+
+import { isType } from '../../core/definitions.ts';
+import { prefer } from '../../core/prefer.ts';
 import { OP } from '../../languages/expression.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { type Graph, memoizePerGraph } from './graph.ts';
+import { type Graph, linkingOf, memoizePerGraph } from './graph.ts';
 import type { Sym } from './symbol.ts';
 
 /** The file itself, and all that it includes, directly or not. */
@@ -18,8 +21,10 @@ const includedBy = memoizePerGraph((graph, start: IndexedFile): ReadonlySet<Inde
   return files;
 });
 
-/** Of macros and other definitions that share a name, those that `from` means. */
-export function withMacrosDecided(graph: Graph, symbols: readonly Sym[], from: IndexedFile): readonly Sym[] {
+/** Of several types, `from` means one that it includes. A macro replaces a function only where it is included. */
+export function narrowByIncludes(graph: Graph, symbols: readonly Sym[], from: IndexedFile): readonly Sym[] {
+  if (!linkingOf(from).openTypes && symbols.every(({ definition }) => isType(definition.kind)))
+    return prefer(symbols, ({ file }) => includedBy(graph, from).has(file));
   const macros = symbols.filter(({ definition }) => definition.kind === 'macro');
   if (macros.length === 0 || macros.length === symbols.length) return symbols;
   const included = includedBy(graph, from);
