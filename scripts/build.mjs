@@ -91,6 +91,9 @@ for (const name of grammars.flatMap(({ names }) => names)) {
   version.update(grammar);
 }
 writeFileSync('dist/extractor-version', version.digest('hex').slice(0, 12));
+// What is worked out from the facts of many files is cached under a hash of the whole bundle.
+const bundleHash = createHash('sha256').update(chunks.map(({ code }) => code).join(''));
+writeFileSync('dist/build-version', bundleHash.digest('hex').slice(0, 12));
 
 rmSync('dist/prompts', { recursive: true, force: true });
 cpSync('prompts', 'dist/prompts', { recursive: true });

@@ -11,7 +11,7 @@ export interface Location extends Span {
 export interface Sources {
   paths: readonly string[];
   /** The files that hold one of the identifiers and match the pattern. Only those are parsed. */
-  filesWith(identifiers: readonly string[], pattern: RegExp): Promise<Code[]>;
+  filesWith(identifiers: readonly string[], pattern: RegExp, include?: { tests: boolean }): Promise<Code[]>;
   /** Nothing if the file's language has no `Code` rules. */
   file(path: string): Promise<Code | undefined>;
   text(path: string): Promise<string | undefined>;
@@ -37,6 +37,8 @@ export interface RouteDeclaration {
   name?: string;
   /** Where the framework lets a route state its priority. Lower ones are tried first. */
   rank?: number;
+  /** A page that a browser navigates to, which no client's request means. */
+  isPage?: boolean;
 }
 
 export interface Routing {
@@ -45,14 +47,26 @@ export interface Routing {
   /** A trailing slash makes another path. */
   strictSlash?: boolean;
   ignoresCase?: boolean;
+  /** How code and templates ask for a route's URL. The pattern's first group is the route's name. */
+  namedRoutes?: { identifiers: readonly string[]; pattern: RegExp };
   /** In the order of their declaration. */
   routes(sources: Sources): Promise<RouteDeclaration[]>;
 }
 
+/** One piece of code makes the framework run another, as with a queued job, a signal or an event. */
+export interface Connection {
+  from: Location;
+  to: Location;
+  /** What lies between them, as in `signal post_save`. */
+  via: string;
+  certainty: 'exact' | 'likely' | 'possible';
+}
+
 export interface Framework {
   name: string;
-  /** A project uses the framework if a code file, or one of `files`, holds one of the identifiers and matches the pattern. */
-  sign: { identifiers: readonly string[]; pattern: RegExp; files?: RegExp };
+  /** A project uses the framework if one of `files` holds one of the identifiers and matches the pattern. */
+  sign: { identifiers: readonly string[]; pattern: RegExp; files: RegExp };
   /** Absent for a framework that is recognised but whose routes are not read, so that answers can say so. */
   routing?: Routing;
+  connections?(sources: Sources): Promise<Connection[]>;
 }

@@ -1,29 +1,30 @@
 // Web frameworks that are recognised but whose routes are not read, so that an answer can say what it did not look at.
 import type { Framework } from './framework.ts';
+import { GO, JVM, PYTHON, SCRIPTS } from './shared/file-types.ts';
 
-const recognised = (name: string, identifier: string, pattern: RegExp): Framework => ({
+const recognised = (name: string, files: RegExp, identifier: string, pattern: RegExp): Framework => ({
   name,
-  sign: { identifiers: [identifier], pattern },
+  sign: { files, identifiers: [identifier], pattern },
 });
 
 export const UNREAD_FRAMEWORKS: readonly Framework[] = [
-  recognised('AdonisJS', 'adonisjs', /from ["']@adonisjs\/core\/services\/router/),
-  recognised('aiohttp', 'aiohttp', /^from aiohttp import .*\bweb\b/m),
-  recognised('Angular Router', 'angular', /\b(?:RouterModule\.for\w+|provideRouter)\(/),
-  recognised('Elysia', 'elysia', /from ["']elysia["']/),
-  recognised('Fiber', 'gofiber', /"github\.com\/gofiber\/fiber/),
-  recognised('gorilla/mux', 'gorilla', /"github\.com\/gorilla\/mux"/),
-  recognised('hapi', 'hapi', /["']@hapi\/hapi["']/),
-  recognised('JAX-RS', 'ws', /import (?:javax|jakarta)\.ws\.rs\./),
-  recognised('Ktor', 'ktor', /import io\.ktor\.(?:server\.)?routing/),
-  recognised('Phoenix', 'router', /\buse (?:Phoenix\.Router|\w+, :router)/),
-  recognised('React Router', 'router', /<Route\b[^>]*\bpath=|\bcreate(?:Browser|Hash)Router\(/),
-  recognised('Remix', 'remix', /from ["']@remix-run\//),
-  recognised('Sanic', 'sanic', /^from sanic import/m),
-  recognised('Sinatra', 'sinatra', /require ["']sinatra|< Sinatra::/),
-  recognised('Symfony', 'Symfony', /use Symfony\\Component\\Routing\\(?:Annotation|Attribute)\\Route/),
-  recognised('Tornado', 'tornado', /\btornado\.web\b/),
-  recognised('tRPC', 'trpc', /from ["']@trpc\/server/),
-  recognised('Vapor', 'Vapor', /^import Vapor$/m),
-  recognised('Vue Router', 'router', /\bcreateRouter\([^)]*\bhistory\b|new VueRouter\(/),
+  recognised('AdonisJS', SCRIPTS, 'adonisjs', /from ["']@adonisjs\/core\/services\/router/),
+  recognised('aiohttp', PYTHON, 'aiohttp', /^from aiohttp import .*\bweb\b/m),
+  recognised('Angular Router', SCRIPTS, 'angular', /\b(?:RouterModule\.for\w+|provideRouter)\(/),
+  recognised('Elysia', SCRIPTS, 'elysia', /from ["']elysia["']/),
+  recognised('Fiber', GO, 'gofiber', /"github\.com\/gofiber\/fiber/),
+  recognised('gorilla/mux', GO, 'gorilla', /"github\.com\/gorilla\/mux"/),
+  recognised('hapi', SCRIPTS, 'hapi', /["']@hapi\/hapi["']/),
+  recognised('JAX-RS', JVM, 'ws', /import (?:javax|jakarta)\.ws\.rs\./),
+  recognised('Ktor', JVM, 'ktor', /import io\.ktor\.(?:server\.)?routing/),
+  recognised('Phoenix', /\.ex$/, 'router', /\buse (?:Phoenix\.Router|\w+, :router)/),
+  recognised('React Router', SCRIPTS, 'router', /<Route\b[^>]*\bpath=|\bcreate(?:Browser|Hash)Router\(/),
+  recognised('Remix', SCRIPTS, 'remix', /from ["']@remix-run\//),
+  recognised('Sanic', PYTHON, 'sanic', /^from sanic import/m),
+  recognised('Sinatra', /\.rb$/, 'sinatra', /require ["']sinatra|< Sinatra::/),
+  recognised('Symfony', /\.php$/, 'Symfony', /use Symfony\\Component\\Routing\\(?:Annotation|Attribute)\\Route/),
+  recognised('Tornado', PYTHON, 'tornado', /\btornado\.web\b/),
+  recognised('tRPC', SCRIPTS, 'trpc', /from ["']@trpc\/server/),
+  recognised('Vapor', /\.swift$/, 'Vapor', /^import Vapor$/m),
+  recognised('Vue Router', SCRIPTS, 'router', /\bcreateRouter\([^)]*\bhistory\b|new VueRouter\(/),
 ];

@@ -25,6 +25,8 @@ export interface Edge {
   certainty: Certainty;
   /** For a call that names a base's or an interface's member, and may run this one. */
   through?: Sym;
+  /** For an edge that crosses the stack: the route, job or event that it goes by. */
+  via?: string;
 }
 
 /** With more definitions of a name than this, a call on an unknown value suggests none of them. */

@@ -10,6 +10,7 @@ import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { resolveTarget } from '../reading/target.ts';
+import { placeFor } from './application/locations.ts';
 import type { Graph } from './graph.ts';
 import { definitionsOf } from './namespaces.ts';
 import { findOccurrences } from './occurrences.ts';
@@ -61,7 +62,7 @@ export async function placesOf(
 ): Promise<{ places: Place[]; gaps: Gap[] }> {
   const route = parseRouteReference(reference);
   if (!route) return placesInCode(project, graph, reference, call);
-  const { placeFor, routesMeant, tryAsFile } = await import('./application/route-reference.ts');
+  const { routesMeant, tryAsFile } = await import('./application/route-reference.ts');
   const file = await tryAsFile(
     route,
     async () => graph,

@@ -1,6 +1,7 @@
 // What a change reaches: a walk against the edges, the surest way first, within a fixed amount of work.
 import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import type { Stack } from './application/stack.ts';
 import { type Edge, edgesInto } from './edges.ts';
 import { type Graph, hasTrait, symbolsNamed } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
@@ -47,6 +48,8 @@ const WEIGHT = {
   /** Whoever has an object may have it call its hooks; its other members are seldom run unseen. */
   hook: 0.4,
   member: 0.1,
+  /** On top of the certainty, for a request that only passes through. */
+  middleware: 0.8,
   setUp: 0.8,
   imported: 0.3,
 };
@@ -55,10 +58,10 @@ const WEAKEST = 0.02;
 const MOST_VISITS = 600;
 const MOST_BYTES = 4_000_000;
 
-function weightOf(graph: Graph, { to, kind, certainty, through }: Edge): number {
+function weightOf(graph: Graph, { to, kind, certainty, through, via }: Edge): number {
   const use = kind === 'call' ? 1 : WEIGHT.passed;
   if (certainty !== 'possible') return use * WEIGHT[certainty];
-  if (through || !('definition' in to)) return use * WEIGHT.dispatched;
+  if (through || via || !('definition' in to)) return use * WEIGHT.dispatched;
   return (use * WEIGHT.guessed) / Math.sqrt(symbolsNamed(graph, to.definition.name).length || 1);
 }
 
@@ -103,9 +106,27 @@ function fileBudget(): { choose(symbol: Sym, files: readonly IndexedFile[]): Ind
   return budget;
 }
 
-/** Ends early once it meets a place that is `wanted`. */
-export function reachOf(graph: Graph, starts: readonly Place[], wanted?: (place: Place) => boolean): Reach {
+/** With `stack`, it crosses requests, jobs and events too. It ends early once it meets a place that is `wanted`. */
+export function reachOf(
+  graph: Graph,
+  starts: readonly Place[],
+  { stack, wanted }: { stack?: Stack; wanted?: (place: Place) => boolean } = {},
+): Reach {
   const budget = fileBudget();
+  const across = (place: Place): WeightedHop[] => [
+    ...(stack?.into(place) ?? []).map((edge) => ({
+      place: edge.from,
+      weight: weightOf(graph, edge),
+      edge,
+      certainty: edge.certainty,
+    })),
+    ...(stack?.through(place) ?? []).map((edge) => ({
+      place: edge.from,
+      weight: WEIGHT.middleware * weightOf(graph, edge),
+      edge,
+      certainty: edge.certainty,
+    })),
+  ];
   const stepsFrom = (place: Place): WeightedHop[] => {
     const around = isTestCode(graph, place) || !('definition' in place) ? testsAround(graph, place) : [];
     if (!('definition' in place)) {
@@ -118,7 +139,8 @@ export function reachOf(graph: Graph, starts: readonly Place[], wanted?: (place:
     const uses = (isNamed ? edgesInto(graph, place, (files) => budget.choose(place, files)) : []).filter(
       ({ kind, from }) => kind !== 'import' && from !== place,
     );
-    const isUsed = uses.some(({ certainty, through }) => certainty !== 'possible' || through);
+    const isUsed =
+      uses.some(({ certainty, through }) => certainty !== 'possible' || through) || across(place).length > 0;
     // A fixture that tests ask for by name is not run for the others.
     const isAsked = isUsed && !isType(place.definition.kind) && hasTrait(graph, place, 'provider');
     return [
@@ -137,7 +159,7 @@ export function reachOf(graph: Graph, starts: readonly Place[], wanted?: (place:
       .map((place) => best.get(place) as Reached)
       .reduce((strongest, other) => (other.strength > strongest.strength ? other : strongest));
     waiting.delete(previous.place);
-    for (const { place, weight, edge, certainty: own } of stepsFrom(previous.place)) {
+    for (const { place, weight, edge, certainty: own } of [...stepsFrom(previous.place), ...across(previous.place)]) {
       const strength = previous.strength * weight;
       if (strength < WEAKEST || strength <= (best.get(place)?.strength ?? 0)) continue;
       const certainty = CERTAINTIES.findLast((level) => level === own || level === previous.certainty) ?? 'possible';

@@ -20,11 +20,12 @@ const TITLES: Record<Direction, string> = {
 const GUESSES_SHOWN = 5;
 const TESTS_SHOWN = 20;
 
-const isGuess = ({ certainty, through }: TraceEdge): boolean => certainty === 'possible' && !through;
+const isGuess = ({ certainty, through, via }: TraceEdge): boolean => certainty === 'possible' && !through && !via;
 
-function groupOf({ certainty, through, depth }: TraceEdge, isOrdered: boolean): string {
+function groupOf({ certainty, through, via, depth }: TraceEdge, isOrdered: boolean): string {
   if (isOrdered) return '';
   if (certainty !== 'possible') return depth > 1 ? `${depth} steps away:` : '';
+  if (via) return 'Possible, by a route or an event:';
   if (through) return 'Possible, through a base or interface:';
   return depth > 1 ? `Possible, ${depth} steps away:` : 'Possible, by name alone:';
 }
@@ -56,6 +57,7 @@ function edgeBlock(
         ? [`→ ${isNameUnique ? nameIn(edge.to) : edge.to}`]
         : []),
     ...(through ? [`via ${nameIn(through)}`] : []),
+    ...(edge.via ? [`via ${edge.via}`] : []),
     ...(certainty === 'likely' || (isOrdered && certainty === 'possible') ? [certainty] : []),
   ];
   const line = `${numbered(site.line, site.text, 110)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;

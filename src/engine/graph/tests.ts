@@ -3,6 +3,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import { subjectOf } from '../../project/test-names.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import type { Graph } from './graph.ts';
 import { type Reach, type Reached, reachOf, wayOf } from './reach.ts';
@@ -107,9 +108,10 @@ export async function rankTests(
 /** For each test, the edge by which it leads towards the places, the most telling test first. */
 export async function testEdges(
   graph: Graph,
+  stack: Stack,
   places: readonly Place[],
 ): Promise<{ reached: (Edge & { depth: number })[]; cut: boolean }> {
-  const reach = reachOf(graph, withContents(places));
+  const reach = reachOf(graph, withContents(places), { stack });
   const reached = (await rankTests(graph, reach)).map(({ test, way }) => {
     // The line that shows why may lie in a hook or a nested function.
     const edge = wayOf(way).find((step) => step.edge)?.edge;
@@ -123,6 +125,7 @@ export async function testEdges(
       line: shown?.line ?? test.definition.line,
       kind: shown?.kind ?? 'reference',
       through: shown?.through,
+      via: shown?.via,
       certainty: way.certainty,
       depth: Math.max(1, way.depth),
     };

@@ -38,6 +38,8 @@ export interface TraceEdge {
   depth: number;
   /** The member of a base or interface that the call names. */
   through?: string;
+  /** The route, job or event by which it crosses the stack. */
+  via?: string;
 }
 
 /** A line that holds the name, and that no edge or other definition explains. */

@@ -9,6 +9,7 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import { flawGaps } from '../indexer/coverage.ts';
+import { type Stack, stackOf } from './application/stack.ts';
 import { type Edge, edgesOutOf } from './edges.ts';
 import { filesUsing, type Graph, hasTrait } from './graph.ts';
 import { importsOf } from './imports.ts';
@@ -28,10 +29,11 @@ const MOST_OTHER_USES = 3;
 const MOST_VISITED = 400;
 const MOST_VISITED_FOR_PATH = 4000;
 
-const isFollowed = ({ certainty, through }: Edge): boolean => certainty !== 'possible' || through !== undefined;
+const isFollowed = ({ certainty, through, via }: Edge): boolean => certainty !== 'possible' || !!through || !!via;
 
 function walk(
   graph: Graph,
+  stack: Stack,
   starts: readonly Place[],
   { edges, next }: Traversal,
   maxDepth: number,
@@ -41,7 +43,7 @@ function walk(
   const reached: Reached[] = [];
   let cut = false;
   for (const [place, { depth, doubtful }] of visits) {
-    for (const edge of edges(graph, place)) {
+    for (const edge of edges(graph, place, stack)) {
       const certainty = doubtful ? 'possible' : edge.certainty;
       reached.push({ ...edge, certainty, depth: depth + 1 });
       const isTopLevel = !('definition' in edge[next]) && edge.kind !== 'import';
@@ -56,6 +58,7 @@ function walk(
 /** The shortest chain of calls, or failing that of calls and other uses. */
 function pathBetween(
   graph: Graph,
+  stack: Stack,
   starts: readonly Place[],
   ends: readonly Place[],
 ): { reached: Reached[]; cut: boolean } {
@@ -65,7 +68,7 @@ function pathBetween(
   for (const kinds of [['call'], ['call', 'reference']]) {
     const chains = new Map<Place, Edge[]>(starts.map((place) => [place, []]));
     for (const [place, chain] of chains) {
-      for (const edge of edgesOutOf(graph, place)) {
+      for (const edge of [...edgesOutOf(graph, place), ...stack.outOf(place)]) {
         if (!kinds.includes(edge.kind) || !isFollowed(edge) || chains.has(edge.to)) continue;
         if (isEnd(edge.to))
           return { reached: [...chain, edge].map((step, index) => ({ ...step, depth: index + 1 })), cut: false };
@@ -105,16 +108,18 @@ function ordered(edges: readonly Reached[], next: Traversal['next']): Reached[] 
 
 async function follow(
   graph: Graph,
+  stack: Stack,
   places: readonly Place[],
   { direction, depth }: TraceRequest,
 ): Promise<{ reached: Reached[]; cut: boolean }> {
-  if (direction === 'tests') return testEdges(graph, places);
-  const { reached, cut } = walk(graph, places, TRAVERSALS[direction], depth);
+  if (direction === 'tests') return testEdges(graph, stack, places);
+  const { reached, cut } = walk(graph, stack, places, TRAVERSALS[direction], depth);
   return { reached: ordered(reached, TRAVERSALS[direction].next), cut };
 }
 
 function remarksOn(
   graph: Graph,
+  stack: Stack,
   places: readonly Place[],
   { direction }: TraceRequest,
   edges: readonly Edge[],
@@ -125,6 +130,14 @@ function remarksOn(
       ? [`From outside the project: ${someOf([...new Set(outside.map(({ specifier }) => specifier))], 20)}.`]
       : [];
   }
+  const routes = places.slice(0, MOST_TARGETS).map((place) => stack.routesOf(place));
+  const [handled, guarded] = [routes.flatMap((found) => found.handled), routes.flatMap((found) => found.guarded)];
+  if (/^(?:callers|references)$/.test(direction) && handled.length + guarded.length > 0)
+    return [
+      ...(handled.length > 0 ? [`Handles ${someOf(handled)}.`] : []),
+      ...(guarded.length > 0 ? [`Runs before the handlers of ${someOf(guarded)}.`] : []),
+      'Requests from outside the project, and those whose URL could not be worked out, are not listed.',
+    ];
   const isHooked = places.some((place) => isSymbol(place) && hasTrait(graph, place, 'hooked'));
   return direction === 'callers' && edges.length === 0 && isHooked ? ['A framework or the runtime may call it.'] : [];
 }
@@ -158,7 +171,7 @@ function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
 
 export async function describeEdges(graph: Graph, edges: readonly Reached[]): Promise<TraceEdge[]> {
   const sources = await graph.snapshot.sources(edges.map(({ file }) => file));
-  return edges.map(({ from, to, file, line, certainty, kind, depth, through }) => ({
+  return edges.map(({ from, to, file, line, certainty, kind, depth, through, via }) => ({
     from: refOf(from),
     to: refOf(to),
     site: { path: file.path, line, text: clip(sources.get(file)?.lines[line - 1]?.trim() ?? '', 160) },
@@ -166,6 +179,7 @@ export async function describeEdges(graph: Graph, edges: readonly Reached[]): Pr
     kind,
     depth,
     ...(through && { through: refOf(through) }),
+    ...(via && { via }),
   }));
 }
 
@@ -193,10 +207,11 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       gaps: [...graph.snapshot.gaps],
     };
   }
+  const stack = await stackOf(project, graph);
   const { reached, cut } =
     to === undefined
-      ? await follow(graph, places, request)
-      : pathBetween(graph, places, (await placesOf(project, graph, to, call)).places);
+      ? await follow(graph, stack, places, request)
+      : pathBetween(graph, stack, places, (await placesOf(project, graph, to, call)).places);
   const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const limit = request.limit ?? 100;
   const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && symbols.length > 0;
@@ -219,7 +234,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
     ),
     mentions: mentions.slice(0, limit).map(describeMention),
     sums,
-    remarks: to === undefined ? remarksOn(graph, places, request, all) : [],
+    remarks: to === undefined ? remarksOn(graph, stack, places, request, all) : [],
     ...page,
     gaps: [
       ...targetGaps,

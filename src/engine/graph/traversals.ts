@@ -1,6 +1,7 @@
 // One step from a place in each direction that `trace` offers.
 
 import { isData, isTitle, isType } from '../../core/definitions.ts';
+import type { Stack } from './application/stack.ts';
 import { type Edge, edgesInto, edgesOutOf, implementationEdges } from './edges.ts';
 import { type Graph, hasTrait } from './graph.ts';
 import { importEdges, importerEdges } from './imports.ts';
@@ -26,7 +27,7 @@ function calleesIn(graph: Graph, place: Place): Edge[] {
 }
 
 export interface Traversal {
-  edges(graph: Graph, place: Place): Edge[];
+  edges(graph: Graph, place: Place, stack: Stack): Edge[];
   /** The end of an edge from which the next step starts. */
   next: 'from' | 'to';
 }
@@ -39,14 +40,22 @@ const isUncallable = (place: Place): boolean =>
 export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
   callers: {
     next: 'from',
-    edges(graph, place) {
+    edges(graph, place, stack) {
       const uses = usesOf(graph, place).filter(({ kind }) => kind !== 'import');
       const calls = uses.filter(({ kind }) => kind === 'call');
-      return calls.length === 0 && isUncallable(place) ? uses : calls;
+      const own = calls.length === 0 && isUncallable(place) ? uses : calls;
+      // A link or a form that names a route is as near to a caller as a handler has.
+      return [...own, ...stack.into(place)];
     },
   },
-  callees: { next: 'to', edges: calleesIn },
-  references: { next: 'from', edges: usesOf },
+  callees: {
+    next: 'to',
+    edges: (graph, place, stack) => [
+      ...calleesIn(graph, place),
+      ...stack.outOf(place).filter(({ kind }) => kind === 'call'),
+    ],
+  },
+  references: { next: 'from', edges: (graph, place, stack) => [...usesOf(graph, place), ...stack.into(place)] },
   implementations: {
     next: 'from',
     edges: (graph, place) =>

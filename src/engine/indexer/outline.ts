@@ -29,7 +29,7 @@ export function isMinified(text: string, lines: readonly string[]): boolean {
   return text.length > 5000 && text.length / lines.length > 400;
 }
 
-async function treeOf({ grammar, reader }: Language, text: string): Promise<ParsedTree | undefined> {
+export async function treeOf({ grammar, reader }: Language, text: string): Promise<ParsedTree | undefined> {
   return grammar ? (await import('./syntax.ts')).parse(grammar, text) : reader?.read(text);
 }
 

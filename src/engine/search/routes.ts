@@ -1,7 +1,7 @@
 // Puts the handler of a pasted URL or request before the other hits.
 import type { RouteReference } from '../../core/references.ts';
 import type { Project } from '../../project/project.ts';
-import { symbolFor } from '../graph/application/route-reference.ts';
+import { symbolFor } from '../graph/application/locations.ts';
 import { matchingRoutes, routeTableOf } from '../graph/application/routes.ts';
 import { graphOf } from '../graph/open.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';

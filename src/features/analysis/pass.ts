@@ -1,6 +1,7 @@
 // A pass over the whole graph. One process serves searches meanwhile, so every loop of it awaits `pace`.
 import type { Call } from '../../core/call.ts';
 import { decodeText, splitLines } from '../../core/text.ts';
+import { type Stack, stackOf } from '../../engine/graph/application/stack.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
 import { openGraph } from '../../engine/graph/open.ts';
 import { symbolsIn } from '../../engine/graph/symbol.ts';
@@ -11,6 +12,7 @@ import type { Project } from '../../project/project.ts';
 
 export interface Pass {
   graph: Graph;
+  stack: () => Promise<Stack>;
   classifier: Classifier;
   /** Lets other work run if this has had its turn. Throws once the call is cancelled. */
   pace(): Promise<void> | undefined;
@@ -38,7 +40,7 @@ export async function openPass(project: Project, call: Call): Promise<Pass> {
     symbolsIn(file);
     await pace();
   }
-  return { graph, classifier: classifierOf(project), pace };
+  return { graph, stack: () => stackOf(project, graph), classifier: classifierOf(project), pace };
 }
 
 /** Keeps a finished result for as long as the graph. A cancelled pass leaves nothing behind. */

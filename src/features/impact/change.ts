@@ -5,6 +5,7 @@ import { isTitle, qualifiedName } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
+import { type Stack, stackOf } from '../../engine/graph/application/stack.ts';
 import type { Edge } from '../../engine/graph/edges.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
 import { openGraph } from '../../engine/graph/open.ts';
@@ -29,6 +30,7 @@ export interface Change {
   subject: string;
   /** After the change. */
   graph: Graph;
+  stack: Stack;
   touched: Touched[];
   /** References. */
   deleted: string[];
@@ -46,10 +48,26 @@ const MOST_FILES = 300;
 const MOST_DELETED = 200;
 const NOTHING: Side = { definitions: [], lines: [] };
 
-function targetChange(graph: Graph, subject: string, places: readonly Place[], gaps: Gap[]): Change {
+async function targetChange(
+  project: Project,
+  graph: Graph,
+  subject: string,
+  places: readonly Place[],
+  gaps: Gap[],
+): Promise<Change> {
   const touched = [...new Set(places)].map((place): Touched => ({ place, change: 'target', text: '' }));
   const paths = [...new Set(places.map((place) => ('definition' in place ? place.file : place).path))];
-  return { subject, graph, touched, deleted: [], broken: [], stillMentioned: [], paths, gaps };
+  return {
+    subject,
+    graph,
+    stack: await stackOf(project, graph),
+    touched,
+    deleted: [],
+    broken: [],
+    stillMentioned: [],
+    paths,
+    gaps,
+  };
 }
 
 function sideOf(path: string, { definitions }: Facts, lines: readonly string[] = []): Side {
@@ -81,7 +99,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
     graph.snapshot.sources(files.flatMap(({ path }) => graph.snapshot.file(path) ?? [])),
   ]);
   const change: Change = {
-    ...targetChange(graph, comparison.subject, [], [...comparison.gaps]),
+    ...(await targetChange(project, graph, comparison.subject, [], [...comparison.gaps])),
     paths: listed.map(({ path }) => path),
     comparison,
   };
@@ -144,11 +162,11 @@ export async function changeOf(project: Project, scope: Scope, call: Call): Prom
     }
     if (places.length === 0 && graph.snapshot.gaps.length === 0)
       throw new LoreError('not-found', `There is no code in ${someOf(targets)}. Name a file or a symbol.`);
-    return targetChange(graph, 'the targets', places, gaps);
+    return targetChange(project, graph, 'the targets', places, gaps);
   }
   const comparison = await comparisonOf(project, pull ? { pr: Number(pull) } : scope, call);
   if ('diff' in comparison) return diffChange(project, comparison, call);
   const graph = await openGraph(project, call);
   const files = comparison.paths.flatMap((path) => graph.snapshot.file(path) ?? []);
-  return targetChange(graph, comparison.subject, files, comparison.gaps);
+  return targetChange(project, graph, comparison.subject, files, comparison.gaps);
 }

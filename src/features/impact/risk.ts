@@ -20,7 +20,7 @@ const WIDE = 4;
 const MOST_CHECKED = 20;
 
 /** The changed code that no test is known to run. */
-function untested({ graph, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
+function untested({ graph, stack, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
   const tested = new Set(ranked.filter(({ way }) => way.previous && !way.isNamesake).map(({ way }) => way.start));
   const code = touched
     .map(({ place }) => place)
@@ -28,7 +28,8 @@ function untested({ graph, touched }: Change, reach: Reach, ranked: readonly Ran
     .filter((symbol) => /^(?:function|method)$/.test(symbol.definition.kind) && !isTestCode(graph, symbol));
   // A test is credited to one start only, so the others need a walk of their own.
   const isReached = (symbol: Sym): boolean => {
-    const own = touched.length === 1 ? reach : reachOf(graph, [symbol], (place) => isTest(graph, place));
+    const own =
+      touched.length === 1 ? reach : reachOf(graph, [symbol], { stack, wanted: (place) => isTest(graph, place) });
     return own.cut || own.reached.some(({ place }) => isTest(graph, place));
   };
   return code

@@ -37,7 +37,7 @@ export function namedTest({ test, way }: RankedTest): NamedTest {
 
 /** Follows a change to all that it reaches, and ranks the tests among that. */
 export async function follow(change: Change): Promise<{ reach: Reach; ranked: RankedTest[]; gaps: Gap[] }> {
-  const { graph, touched, broken } = change;
+  const { graph, stack, touched, broken } = change;
   const edited = touched.filter(({ change }) => change !== 'target');
   const starts = [
     ...broken.map(({ from }) => from).filter((place) => 'definition' in place),
@@ -45,7 +45,7 @@ export async function follow(change: Change): Promise<{ reach: Reach; ranked: Ra
     ...withContents(touched.filter(({ change }) => change === 'target').map(({ place }) => place)),
     ...broken.map(({ from }) => from),
   ];
-  const reach = reachOf(graph, [...new Set(starts)]);
+  const reach = reachOf(graph, [...new Set(starts)], { stack });
   const ranked = await rankTests(graph, reach, new Map(touched.map(({ place, text }) => [place, text])));
   const code = starts.map(fileOf).filter(({ language }) => language.role === 'code');
   return {

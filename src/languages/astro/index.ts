@@ -77,6 +77,7 @@ export const astro: Language = {
   name: 'Astro',
   files: ['.astro'],
   role: 'code',
+  codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
   linking,
 };

@@ -54,6 +54,7 @@ export const svelte: Language = {
   name: 'Svelte',
   files: ['.svelte'],
   role: 'code',
+  codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
   linking,
 };

@@ -74,6 +74,7 @@ export const vue: Language = {
   name: 'Vue',
   files: ['.vue'],
   role: 'code',
+  codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
   linking,
   autoImports,

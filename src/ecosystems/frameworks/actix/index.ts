@@ -1,6 +1,7 @@
 // Actix Web: scopes and resources nest inside `service`, and `configure` passes the router to a function.
 import { decoratorOf, nameOf } from '../../../languages/code.ts';
 import type { Framework, Sources } from '../framework.ts';
+import { RUST } from '../shared/file-types.ts';
 import { HTTP_METHODS, handlersIn, methodOf } from '../shared/handlers.ts';
 import { routerRoutes } from '../shared/router-calls.ts';
 import { type Registration, type RouterStyle, routerOf } from '../shared/routers.ts';
@@ -41,6 +42,6 @@ const style: RouterStyle = {
 
 export const actix: Framework = {
   name: 'Actix Web',
-  sign: { identifiers: ['actix_web'], pattern: /\bactix_web::/ },
+  sign: { files: RUST, identifiers: ['actix_web'], pattern: /\bactix_web::/ },
   routing: { precedence: 'declared', routes: (sources: Sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // ASP.NET Core: controllers, Razor Pages and minimal APIs.
 import type { Framework } from '../framework.ts';
+import { CSHARP } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 import { controllerRoutes } from './controllers.ts';
@@ -15,6 +16,7 @@ const minimalApi: RouterStyle = {
 export const aspnet: Framework = {
   name: 'ASP.NET Core',
   sign: {
+    files: CSHARP,
     identifiers: ['AspNetCore', 'WebApplication'],
     pattern: /using Microsoft\.AspNetCore\b|WebApplication\.Create/,
   },

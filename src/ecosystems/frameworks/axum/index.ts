@@ -1,5 +1,6 @@
 // axum: `route` takes a chain such as `get(list).post(create)`, and `nest` and `merge` attach other routers.
 import type { Framework } from '../framework.ts';
+import { RUST } from '../shared/file-types.ts';
 import { handlersIn, methodOf } from '../shared/handlers.ts';
 import { routerRoutes } from '../shared/router-calls.ts';
 import type { Registration, RouterStyle } from '../shared/routers.ts';
@@ -28,6 +29,6 @@ const style: RouterStyle = {
 
 export const axum: Framework = {
   name: 'axum',
-  sign: { identifiers: ['axum'], pattern: /\baxum::/ },
+  sign: { files: RUST, identifiers: ['axum'], pattern: /\baxum::/ },
   routing: { precedence: 'specific', routes: (sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // chi: `Route` passes a router below a prefix to a callback, and `Mount` attaches another.
 import type { Framework } from '../framework.ts';
+import { GO } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -19,6 +20,6 @@ const style: RouterStyle = {
 
 export const chi: Framework = {
   name: 'chi',
-  sign: { identifiers: ['chi'], pattern: /"github\.com\/go-chi\/chi(?:\/v\d+)?"/ },
+  sign: { files: GO, identifiers: ['chi'], pattern: /"github\.com\/go-chi\/chi(?:\/v\d+)?"/ },
   routing: { precedence: 'specific', routes: (sources) => routerRoutes(sources, style) },
 };

@@ -2,6 +2,7 @@
 import { type Code, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternatives, alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { PYTHON } from '../shared/file-types.ts';
 import { handlerOf, methodHandlers } from '../shared/handlers.ts';
 import { argument, type Bound, calledName, positional, type Value } from '../shared/values.ts';
 import { pathOfRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
@@ -102,8 +103,13 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
   return found;
 }
 
+const namedRoutes = {
+  identifiers: ['reverse', 'redirect', 'url'],
+  pattern: /(?:\b(?:reverse(?:_lazy)?|redirect|resolve_url)\(\s*|\{%\s*url\s+)["']([\w:.-]+)["']/,
+};
+
 export const django: Framework = {
   name: 'Django',
-  sign: { identifiers: ['urlpatterns'], pattern: /^urlpatterns\b/m },
-  routing: { precedence: 'declared', strictSlash: true, routes },
+  sign: { files: PYTHON, identifiers: ['urlpatterns'], pattern: /^urlpatterns\b/m },
+  routing: { precedence: 'declared', strictSlash: true, namedRoutes, routes },
 };

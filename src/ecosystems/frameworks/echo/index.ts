@@ -1,5 +1,6 @@
 // Echo: groups of a server. A route's first function handles it, and middleware follows.
 import type { Framework } from '../framework.ts';
+import { GO } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -14,6 +15,6 @@ const style: RouterStyle = {
 
 export const echo: Framework = {
   name: 'Echo',
-  sign: { identifiers: ['labstack'], pattern: /"github\.com\/labstack\/echo(?:\/v\d+)?"/ },
+  sign: { files: GO, identifiers: ['labstack'], pattern: /"github\.com\/labstack\/echo(?:\/v\d+)?"/ },
   routing: { precedence: 'specific', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // Express: routers that are mounted with `use`. The first matching route wins.
 import type { Framework } from '../framework.ts';
+import { SCRIPTS } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -14,6 +15,6 @@ const style: RouterStyle = {
 
 export const express: Framework = {
   name: 'Express',
-  sign: { identifiers: ['express'], pattern: /(?:from|require\()\s*["']express["']/ },
+  sign: { files: SCRIPTS, identifiers: ['express'], pattern: /(?:from|require\()\s*["']express["']/ },
   routing: { precedence: 'declared', ignoresCase: true, routes: (sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // FastAPI: decorated functions on routers that include each other. The first matching route wins.
 import type { Framework } from '../framework.ts';
+import { PYTHON } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -19,6 +20,6 @@ const style: RouterStyle = {
 
 export const fastapi: Framework = {
   name: 'FastAPI',
-  sign: { identifiers: ['fastapi'], pattern: /^\s*(?:from|import) fastapi\b/m },
+  sign: { files: PYTHON, identifiers: ['fastapi'], pattern: /^\s*(?:from|import) fastapi\b/m },
   routing: { precedence: 'declared', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // Fastify: a plugin is a function that `register` calls with a router below the prefix.
 import type { Framework } from '../framework.ts';
+import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn, methodOf } from '../shared/handlers.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
@@ -24,6 +25,7 @@ const style: RouterStyle = {
 export const fastify: Framework = {
   name: 'Fastify',
   sign: {
+    files: SCRIPTS,
     identifiers: ['fastify'],
     pattern: /(?:from|require\()\s*["'](?:fastify|fastify-plugin|@fastify\/autoload)["']/,
   },

@@ -1,5 +1,6 @@
 // Flask: decorated views on an application or on blueprints, and Flask-RESTful's resources.
 import type { Framework } from '../framework.ts';
+import { PYTHON } from '../shared/file-types.ts';
 import { handlerOf, methodHandlers } from '../shared/handlers.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
@@ -11,6 +12,10 @@ const style: RouterStyle = {
   prefixOption: 'url_prefix',
   routes: { ...verbs('get post put patch delete'), route: 'GET', add_url_rule: 'GET' },
   mounts: ['register_blueprint'],
+  async routeName({ evaluation, router }, name) {
+    const blueprint = router.needsMount ? await evaluation.text(router.made[0]?.args[0]) : '';
+    return blueprint ? `${blueprint}.${name}` : name;
+  },
   special: {
     // A prefix that is given here replaces the blueprint's own.
     async register_blueprint({ args }, usual) {
@@ -28,6 +33,11 @@ const style: RouterStyle = {
 
 export const flask: Framework = {
   name: 'Flask',
-  sign: { identifiers: ['flask', 'quart'], pattern: /^\s*(?:from|import) (?:flask|quart)\b/m },
-  routing: { precedence: 'specific', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
+  sign: { files: PYTHON, identifiers: ['flask', 'quart'], pattern: /^\s*(?:from|import) (?:flask|quart)\b/m },
+  routing: {
+    precedence: 'specific',
+    strictSlash: true,
+    namedRoutes: { identifiers: ['url_for'], pattern: /\burl_for\(\s*["']([\w.]+)["']/ },
+    routes: (sources) => routerRoutes(sources, style),
+  },
 };

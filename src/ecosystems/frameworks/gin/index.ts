@@ -1,5 +1,6 @@
 // Gin: groups of an engine. A route's last function handles it.
 import type { Framework } from '../framework.ts';
+import { GO } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -13,6 +14,6 @@ const style: RouterStyle = {
 
 export const gin: Framework = {
   name: 'Gin',
-  sign: { identifiers: ['gonic'], pattern: /"github\.com\/gin-gonic\/gin"/ },
+  sign: { files: GO, identifiers: ['gonic'], pattern: /"github\.com\/gin-gonic\/gin"/ },
   routing: { precedence: 'specific', strictSlash: true, routes: (sources) => routerRoutes(sources, style) },
 };

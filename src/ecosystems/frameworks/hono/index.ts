@@ -1,5 +1,6 @@
 // Hono: applications that are mounted on each other with `route`.
 import type { Framework } from '../framework.ts';
+import { SCRIPTS } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -12,6 +13,6 @@ const style: RouterStyle = {
 
 export const hono: Framework = {
   name: 'Hono',
-  sign: { identifiers: ['hono'], pattern: /from\s*["'](?:hono(?:\/\w+)?|@hono\/zod-openapi)["']/ },
+  sign: { files: SCRIPTS, identifiers: ['hono'], pattern: /from\s*["'](?:hono(?:\/\w+)?|@hono\/zod-openapi)["']/ },
   routing: { precedence: 'declared', routes: (sources) => routerRoutes(sources, style) },
 };

@@ -1,5 +1,6 @@
 // Koa, with its router package.
 import type { Framework } from '../framework.ts';
+import { SCRIPTS } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
@@ -12,6 +13,6 @@ const style: RouterStyle = {
 
 export const koa: Framework = {
   name: 'Koa',
-  sign: { identifiers: ['koa'], pattern: /(?:from|require\()\s*["'](?:@koa\/router|koa-router)["']/ },
+  sign: { files: SCRIPTS, identifiers: ['koa'], pattern: /(?:from|require\()\s*["'](?:@koa\/router|koa-router)["']/ },
   routing: { precedence: 'declared', ignoresCase: true, routes: (sources) => routerRoutes(sources, style) },
 };

@@ -2,6 +2,7 @@
 import { type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, Evaluation } from '../shared/evaluation.ts';
+import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn } from '../shared/handlers.ts';
 import { argument, argumentsOf, type Bound, libraryName, UNKNOWN } from '../shared/values.ts';
 import { joinPaths, parsePath, pathRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
@@ -85,6 +86,6 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
 
 export const nestjs: Framework = {
   name: 'NestJS',
-  sign: { identifiers: ['nestjs'], pattern: /from\s*["']@nestjs\/common["']/ },
+  sign: { files: SCRIPTS, identifiers: ['nestjs'], pattern: /from\s*["']@nestjs\/common["']/ },
   routing: { precedence: 'declared', ignoresCase: true, routes },
 };

@@ -1,5 +1,6 @@
 // Go's net/http: patterns such as `GET /items/{id}`, where a trailing slash takes in all paths below.
 import type { Framework } from '../framework.ts';
+import { GO } from '../shared/file-types.ts';
 import { routerRoutes } from '../shared/router-calls.ts';
 import { type Registration, type RouterCall, type RouterStyle, routerOf } from '../shared/routers.ts';
 import { calledName } from '../shared/values.ts';
@@ -36,6 +37,7 @@ const style: RouterStyle = {
 export const netHttp: Framework = {
   name: 'net/http',
   sign: {
+    files: GO,
     identifiers: ['HandleFunc', 'NewServeMux', 'ServeMux'],
     pattern: /\bhttp\.(?:Handle(?:Func)?\(|(?:New)?ServeMux\b)/,
   },

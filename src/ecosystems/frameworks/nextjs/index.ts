@@ -11,13 +11,14 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
       const [, folder = '', role] = /^(.*\/)?(page|route)\.(?:[jt]sx?|mdx)$/.exec(rest) ?? [];
       // A folder that starts with an underscore is private, and one that starts with `(.)` intercepts another route.
       if (!role || /(?:^|\/)(?:_|\(\.+\))/.test(folder)) continue;
-      if (role === 'page') found.push(await defaultRoute(sources, 'GET', urlOf(folder), path));
+      if (role === 'page') found.push({ ...(await defaultRoute(sources, 'GET', urlOf(folder), path)), isPage: true });
       else found.push(...(await methodRoutes(sources, urlOf(folder), path)));
     }
     for (const { path, rest } of filesBelow(sources, root, 'pages', 'src/pages')) {
       if (!SCRIPT.test(rest) || /^_|\.d\.ts$/.test(rest)) continue;
       const url = urlOf(rest.replace(SCRIPT, '').replace(/(?:^|\/)index$/, ''));
-      found.push(await defaultRoute(sources, rest.startsWith('api/') ? 'ANY' : 'GET', url, path));
+      const isPage = !rest.startsWith('api/');
+      found.push({ ...(await defaultRoute(sources, isPage ? 'GET' : 'ANY', url, path)), isPage });
     }
   }
   return found;

@@ -18,7 +18,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     for (const { path, rest } of pages.filter((page) => page.rest.endsWith('.vue'))) {
       // Nuxt 2 writes a parameter as `_id`.
       const url = urlOf(withoutIndex(rest.slice(0, -'.vue'.length)).replace(/(?<=^|\/)_(\w+)/g, '[$1]'));
-      found.push(fileRoute('GET', url, path, await wholeFile(sources, path)));
+      found.push({ ...fileRoute('GET', url, path, await wholeFile(sources, path)), isPage: true });
     }
   }
   return found;

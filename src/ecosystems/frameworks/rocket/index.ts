@@ -2,6 +2,7 @@
 import { type Code, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { RUST } from '../shared/file-types.ts';
 import { HTTP_METHODS } from '../shared/handlers.ts';
 import { argument, argumentsOf, type Bound } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
@@ -46,6 +47,6 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
 
 export const rocket: Framework = {
   name: 'Rocket',
-  sign: { identifiers: ['rocket'], pattern: /\brocket::|extern crate rocket\b/ },
+  sign: { files: RUST, identifiers: ['rocket'], pattern: /\brocket::|extern crate rocket\b/ },
   routing: { precedence: 'specific', routes },
 };

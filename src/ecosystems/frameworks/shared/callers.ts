@@ -41,3 +41,12 @@ export async function assignmentsElsewhere(sources: Sources, declaration: Code):
     ),
   );
 }
+
+/** The classes that extend it, at any distance. */
+export async function subclassesOf(sources: Sources, base: CodeOf<'class'>): Promise<CodeOf<'class'>[]> {
+  const found = new Set([base]);
+  for (const type of found)
+    for (const use of await sources.usesOf(type))
+      if (use.parent?.kind === 'class' && use.parent.bases.includes(use)) found.add(use.parent);
+  return [...found].slice(1);
+}

@@ -6,7 +6,7 @@
 import { type Code, type CodeOf, DEFAULT_EXPORT, enclosing, findAll, nameOf, rootOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
-import { assignmentsElsewhere, callsOf } from './callers.ts';
+import { assignmentsElsewhere, callsOf, subclassesOf } from './callers.ts';
 import { bindingsAt, isImport, scopeOf } from './scopes.ts';
 import { argument, argumentsOf, type Bound, type Frame, libraryName, UNKNOWN, type Value } from './values.ts';
 
@@ -15,8 +15,15 @@ const MAX_DEPTH = 120;
 const MAX_STEPS = 5000;
 const MAX_ALTERNATIVES = 300;
 
+const isDefined = (binding: Code): boolean => binding.kind !== 'assign' || binding.value !== undefined;
+
 const isKnown = (value: Value): boolean =>
   value.kind === 'text' ? !value.text.includes(UNKNOWN_TEXT) : value.kind !== 'unknown' && value.kind !== 'library';
+
+interface Options {
+  /** Whether a parameter stands for what the function's callers pass. */
+  followsCallers?: boolean;
+}
 
 export class Evaluation {
   readonly sources: Sources;
@@ -26,10 +33,12 @@ export class Evaluation {
   readonly #callers = new Map<Code, Code>();
   /** The assignments that are being evaluated. */
   readonly #open = new Set<Code>();
+  readonly #followsCallers: boolean;
   #depth = 0;
   #steps = 0;
 
-  constructor(sources: Sources, choices: Evaluation['choices'] = []) {
+  constructor(sources: Sources, choices: Evaluation['choices'] = [], { followsCallers = true }: Options = {}) {
+    this.#followsCallers = followsCallers;
     this.sources = sources;
     this.choices = choices;
   }
@@ -47,6 +56,12 @@ export class Evaluation {
   position(code: Code, depth = 0): number[] {
     const caller = depth < 10 ? this.#callers.get(scopeOf(code)) : undefined;
     return [...(caller ? this.position(caller, depth + 1) : []), code.line];
+  }
+
+  /** The first of the calls that were taken to lead to the code, or else the code itself. */
+  outermostCaller(code: Code, depth = 0): Code {
+    const caller = depth < 10 ? this.#callers.get(scopeOf(code)) : undefined;
+    return caller ? this.outermostCaller(caller, depth + 1) : code;
   }
 
   async value(bound: Bound | undefined): Promise<Value> {
@@ -239,7 +254,7 @@ export class Evaluation {
       this.value(argument(args, index, name) ?? (fallback && { code: fallback }));
     let frame = given;
     while (frame && frame.function !== owner) frame = frame.outer;
-    const caller = frame ? undefined : this.choose(owner, await callsOf(this.sources, owner));
+    const caller = frame || !this.#followsCallers ? undefined : this.choose(owner, await callsOf(this.sources, owner));
     if (caller) this.#callers.set(owner, caller.call);
     const value =
       caller?.role === 'argument'
@@ -262,7 +277,21 @@ export class Evaluation {
     // A function that stands for its first parameter, as an extension method does, is given what it is called on.
     const isExtension = owner && use.parent?.kind === 'assign' && use.parent.type;
     if (!isExtension) {
-      const code = enclosing(use, 'class');
+      const own = enclosing(use, 'class');
+      // A base class leaves members to the classes that extend it, as a client leaves its path.
+      const name = use.parent?.kind === 'member' ? use.parent.name : '';
+      const isLeft =
+        own &&
+        !bindingsAt(own, name).some(isDefined) &&
+        !findAll(own, 'assign').some((one) => nameOf(one) === name && one.value);
+      const subclasses = isLeft ? await subclassesOf(this.sources, own) : [];
+      const code =
+        (own &&
+          this.choose(
+            own,
+            subclasses.filter((one) => bindingsAt(one, name).some(isDefined)),
+          )) ??
+        own;
       return code ? { kind: 'unknown', type: { kind: 'class', code } } : UNKNOWN;
     }
     const callee = this.choose(owner, await callsOf(this.sources, owner))?.call.callee;
@@ -297,11 +326,12 @@ export class Evaluation {
 export async function alternatives<Found>(
   sources: Sources,
   work: (evaluation: Evaluation) => Promise<readonly Found[]>,
+  options?: Options,
 ): Promise<Found[]> {
   const found: Found[] = [];
   const choices: Evaluation['choices'] = [];
   for (let round = 0; round < MAX_ALTERNATIVES; round++) {
-    found.push(...(await work(new Evaluation(sources, choices))));
+    found.push(...(await work(new Evaluation(sources, choices, options))));
     const last = choices.findLastIndex(({ taken, count }) => taken + 1 < count);
     if (last < 0) break;
     choices.length = last + 1;

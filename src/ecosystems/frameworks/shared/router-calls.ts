@@ -39,10 +39,8 @@ function decoratedBy(call: Code): Code | undefined {
     : undefined;
 }
 
-async function routesOf(
-  { evaluation, name, code, args: all, router }: RouterCall,
-  style: RouterStyle,
-): Promise<Registration[]> {
+async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registration[]> {
+  const { evaluation, name, code, args: all, router } = call;
   const usual = style.routes[name] ?? 'ANY';
   const args = usual === 'ARGUMENT' ? all.slice(1) : all;
   const stated = usual === 'ARGUMENT' ? all[0] : argument(args, undefined, 'methods');
@@ -63,11 +61,12 @@ async function routesOf(
   if (!handler && hasPath && (path ?? UNKNOWN_TEXT) === UNKNOWN_TEXT) return [];
   const middleware = (await handlersIn(evaluation, functions)).filter((one) => one !== handler?.code);
   const routeName = argument(args, undefined, 'name', ...(decorated ? ['endpoint'] : []));
+  const ownName = routeName ? await evaluation.text(routeName) : nameOf(handler?.code);
   const route = {
     kind: 'route',
     path: path ?? (hasPath ? UNKNOWN_TEXT : ''),
     middleware,
-    name: routeName && (await evaluation.text(routeName)),
+    name: await style.routeName?.(call, ownName),
   } as const;
   const byMethod = await methodHandlers(evaluation, handler);
   if (byMethod.length === 0) return [{ ...route, method, handler: handler?.code }];

@@ -52,6 +52,8 @@ export interface RouterStyle {
   groups?: readonly string[];
   /** Methods that attach another router, or middleware. */
   mounts?: readonly string[];
+  /** The name by which code asks for a route's URL, given the one that is stated or else its handler's. */
+  routeName?(call: RouterCall, name: string): Promise<string>;
   /** Methods that the style reads itself. `usual` gives what the call would otherwise mean. */
   special?: Readonly<
     Record<string, (call: RouterCall, usual: () => Promise<Registration[]>) => Promise<Registration[]>>

@@ -3,6 +3,7 @@ import { parseAllDocuments } from 'yaml';
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, Evaluation } from '../shared/evaluation.ts';
+import { JVM } from '../shared/file-types.ts';
 import { methodOf } from '../shared/handlers.ts';
 import { bindingsIn, scopeOf } from '../shared/scopes.ts';
 import { argument, argumentsOf } from '../shared/values.ts';
@@ -71,6 +72,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
 export const spring: Framework = {
   name: 'Spring',
   sign: {
+    files: JVM,
     identifiers: ['springframework'],
     pattern: /import org\.springframework\.(?:web\.bind|stereotype\.Controller)/,
   },

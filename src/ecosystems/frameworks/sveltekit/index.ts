@@ -18,7 +18,8 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
       // A rest parameter may be empty here, and `=name` picks a matcher.
       const url = urlOf(folder.replace(/=\w+\]/g, ']').replace(/\[(\.\.\.\w+)\]/g, '[[$1]]'));
       if (/^server\.[jt]s$/.test(name)) handlers.push(...(await methodRoutes(sources, url, path)));
-      if (/^page(?:@.*)?\.svelte$/.test(name)) pages.push(fileRoute('GET', url, path, await wholeFile(sources, path)));
+      if (/^page(?:@.*)?\.svelte$/.test(name))
+        pages.push({ ...fileRoute('GET', url, path, await wholeFile(sources, path)), isPage: true });
       if (!/^page(?:\.server)?\.[jt]s$/.test(name)) continue;
       for (const [method, exported] of [
         ['GET', 'load'],

@@ -7,7 +7,8 @@ import type { Item, ReadResult } from '../../reading/item.ts';
 import type { Graph } from '../graph.ts';
 import { openGraph } from '../open.ts';
 import { isSymbol, refOf } from '../symbol.ts';
-import { handlerReference, placeFor, routesMeant, tryAsFile } from './route-reference.ts';
+import { placeFor } from './locations.ts';
+import { handlerReference, routesMeant, tryAsFile } from './route-reference.ts';
 import type { Route } from './routes.ts';
 
 const MAX_COMMENT_LINES = 15;

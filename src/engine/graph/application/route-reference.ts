@@ -1,33 +1,12 @@
 // What a reference such as `GET /api/orders/42` points at.
-import { definitionAt } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { type RouteReference, spanReference } from '../../../core/references.ts';
-import type { Location } from '../../../ecosystems/frameworks/framework.ts';
 import type { Graph } from '../graph.ts';
-import { type Place, refOf, type Sym, symbolsIn } from '../symbol.ts';
+import { refOf } from '../symbol.ts';
+import { symbolFor } from './locations.ts';
 import { frameworksOf, matchingRoutes, nearestRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
-
-/** The definition that covers just those lines. A handler that is written in place has none. */
-export function symbolFor(graph: Graph, { path, startLine, endLine }: Location): Sym | undefined {
-  const file = graph.snapshot.file(path);
-  return (file ? symbolsIn(file) : []).findLast(
-    ({ definition }) =>
-      definition.endLine === endLine && definition.startLine <= startLine && startLine <= definition.line + 1,
-  );
-}
-
-/** The definition or file in which the lines lie. */
-export function placeFor(graph: Graph, location: Location): Place | undefined {
-  const file = graph.snapshot.file(location.path);
-  if (!file) return undefined;
-  const around = definitionAt(file.facts.definitions, location.startLine);
-  const isInside = around && around.endLine >= location.endLine;
-  return (
-    symbolFor(graph, location) ?? symbolsIn(file).find(({ definition }) => isInside && definition === around) ?? file
-  );
-}
 
 /** What `read` opens for the route: its handler, or else where it is declared. */
 export function handlerReference(graph: Graph, { handler, declaredAt }: Route): string {

@@ -39,12 +39,11 @@ export interface RouteTable {
 
 export const frameworksOf = memoizeWeak(async (graph: Graph): Promise<Framework[]> => {
   const served = servedFiles(graph);
-  const code = served.filter(({ language }) => language.role === 'code');
+  const filesOf = memoizeWeak((files: RegExp) => served.filter(({ path }) => files.test(path)));
   const found: Framework[] = [];
   for (const framework of FRAMEWORKS) {
     const { identifiers, pattern, files } = framework.sign;
-    const candidates = files ? served.filter(({ path }) => files.test(path)) : code;
-    if ((await filesMatching(graph, candidates, identifiers, pattern, 1)).length > 0) found.push(framework);
+    if ((await filesMatching(graph, filesOf(files), identifiers, pattern, 1)).length > 0) found.push(framework);
   }
   return found;
 });

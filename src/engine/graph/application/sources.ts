@@ -96,8 +96,10 @@ export const sourcesOf = memoizeWeak((graph: Graph): Sources => {
   const served = servedFiles(graph);
   const sources: Sources = {
     paths: served.map(({ path }) => path),
-    async filesWith(identifiers, pattern) {
-      const readable = served.filter(({ language }) => language.codeRules);
+    async filesWith(identifiers, pattern, include) {
+      const readable = snapshot.files.filter(
+        (file) => file.language.codeRules && (isServed(file) || (include?.tests && file.purpose === 'test')),
+      );
       const found: Code[] = [];
       for (const file of await filesMatching(graph, readable, identifiers, pattern))
         found.push(...[(await codeOf(snapshot, file)) ?? []].flat());

@@ -19,6 +19,7 @@ import type { Survey } from './survey.ts';
 export const REASON = {
   api: 'public API',
   hooked: 'decorated, or called by a runtime',
+  route: 'handlers of routes, jobs and events',
   override: 'overrides and interface methods',
   computed: 'names that code may put together',
   mentioned: 'named in a string, template or setting',

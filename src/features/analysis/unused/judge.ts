@@ -55,10 +55,12 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
     await pace();
   }
 
-  const survey = await surveyOf(pass);
+  const [survey, stack] = [await surveyOf(pass), await pass.stack()];
   const suspects: Sym[] = [];
   for (const symbol of [...open.values()].flat()) {
-    if (!spares(deeperReason(graph, symbol, survey))) suspects.push(symbol);
+    const { handled, guarded } = stack.routesOf(symbol);
+    const isRouted = handled.length + guarded.length + stack.into(symbol).length > 0;
+    if (!spares(isRouted ? REASON.route : deeperReason(graph, symbol, survey))) suspects.push(symbol);
     await pace();
   }
   const named = await mentioned(pass, suspects, isOwn);

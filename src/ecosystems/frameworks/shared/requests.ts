@@ -1,0 +1,102 @@
+// Finds the HTTP requests that pages and tests make. Clients differ, and most applications wrap theirs, so a request is
+// told by its form: a call named like an HTTP method or `fetch`, whose argument works out to a path.
+import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
+import type { Sources } from '../framework.ts';
+import { UNKNOWN_TEXT } from '../url-pattern.ts';
+import { alternatives, type Evaluation } from './evaluation.ts';
+import { HTTP_METHODS, methodOf } from './handlers.ts';
+import { argument, argumentsOf, type Bound, positional } from './values.ts';
+
+export interface Request {
+  /** Absent if it could not be told. */
+  method?: string;
+  /** Without its origin. It may be relative to a base that the client adds, and have unknown parts. */
+  url: string;
+  /** The call that supplies the URL. */
+  at: Code;
+}
+
+const VERB =
+  /^(?:\$|http|api|use|do)?(get|post|put|patch|del|delete|head)(?:_?json|FromJson|AsJson|For(?:Object|Entity))?(?:Async)?$/i;
+/** These take the method as an argument or an option. */
+const GENERAL =
+  /^(?:\$?fetch|use(?:Lazy)?Fetch|useSWR|ofetch|axios|ky|_*request|ajax|open|inject|NewRequest(?:WithContext)?)$/;
+/** Of those, these make a GET unless they are told otherwise. */
+const GETS = /fetch|SWR|axios|ky|ajax/i;
+const IDENTIFIERS = [...HTTP_METHODS, 'del', 'fetch', 'ofetch', 'axios', 'request', 'ajax', 'inject', 'swr'];
+
+const NAMES = '(?:get|post|put|patch|del|delete|head|fetch|SWR|axios|request|ajax|inject|open)\\w*';
+/** Spares parsing the many files whose only `get` is a map's. */
+const LIKELY_REQUEST = new RegExp(
+  [
+    `${NAMES}\\s*(?:<[^()]*>)?\\(\\s*(?:[^()\\n]*,\\s*)?(?:\\{\\s*[^{}]*\\burl\\b|[f$]?["'\`](?:/|https?:|\\$?\\{)|[\\w.]*(?:url|uri|route|path|endpoint))`,
+    `(?:fetch|axios|client|http|api|requests?)\\)?\\s*(?:\\.\\$?${NAMES})?\\s*(?:<[^()]*>)?\\(`,
+  ].join('|'),
+  'i',
+);
+
+const isClientCall = (call: CodeOf<'call'>): boolean =>
+  call.callee.kind !== 'call' && (VERB.test(nameOf(call)) || GENERAL.test(nameOf(call)));
+
+async function urlOf(evaluation: Evaluation, bound: Bound | undefined, depth = 0): Promise<string | undefined> {
+  const value = await evaluation.value(bound);
+  // A function that could not be followed, given a path, most likely adds a base or a query to it.
+  if (value.kind === 'result' && depth < 2) return urlOf(evaluation, positional(value.args)[0], depth + 1);
+  if (value.kind !== 'text') return undefined;
+  const url = value.text
+    .replace(/^https?:\/\/(?:localhost|127\.0\.0\.1|testserver|test)\b[^/]*/, '')
+    .replace(/\?.*/s, '');
+  return /^[\w/\u2026][^\s]*$/.test(url) && !url.includes('://') ? url : undefined;
+}
+
+async function requestAt(call: CodeOf<'call'>, evaluation: Evaluation): Promise<Request[]> {
+  const [name, args] = [nameOf(call), argumentsOf(call)];
+  const verb = VERB.exec(name)?.[1]?.toUpperCase().replace(/^DEL$/, 'DELETE');
+  let [given, method] = [argument(args, 0, 'url', 'path'), verb];
+  if (!verb) {
+    const leading = positional(args).slice(Number(name.endsWith('WithContext')));
+    const first = await methodOf(evaluation, leading[0]);
+    const isLeading = first !== 'ANY' && leading.length > 1 && !(await urlOf(evaluation, leading[0]))?.includes('/');
+    const stated = await evaluation.option(args, 'method', 'type');
+    const hasOptions = args.length > 1 && (await evaluation.value(args.at(-1))).kind !== 'list';
+    given = isLeading ? leading[1] : ((await evaluation.option(args, 'url')) ?? given);
+    method = isLeading
+      ? first
+      : stated
+        ? await methodOf(evaluation, stated)
+        : GETS.test(name) && !hasOptions
+          ? 'GET'
+          : undefined;
+    if (name === 'open' && !method) return [];
+  }
+  const url = await urlOf(evaluation, given);
+  // Without a slash it may as well be the key of a map, unless the receiver is named like a client.
+  const receiver = call.callee.kind === 'member' ? nameOf(call.callee.of) : name;
+  const isPath = url && /[a-z]|^\/$/i.test(url) && (url.includes('/') || /axios|client|http|api|fetch/i.test(receiver));
+  return isPath ? [{ method: method === 'ANY' ? undefined : method, url, at: call }] : [];
+}
+
+/** `isRoute` tells the calls that declare a route, which look the same. */
+export async function requestsIn(sources: Sources, isRoute: (call: Code) => boolean): Promise<Request[]> {
+  const requests: Request[] = [];
+  for (const file of await sources.filesWith(IDENTIFIERS, LIKELY_REQUEST, { tests: true }))
+    for (const call of findAll(file, 'call').filter((one) => isClientCall(one) && !isRoute(one))) {
+      const own = await alternatives(sources, (evaluation) => requestAt(call, evaluation), { followsCallers: false });
+      const isWrapper = own.every(({ url }) => url.endsWith(UNKNOWN_TEXT) && !url.endsWith(`/${UNKNOWN_TEXT}`));
+      const isSending = /fetch|axios|client|http|api|request/i.test(
+        `${nameOf(call)} ${call.callee.kind === 'member' && nameOf(call.callee.of)}`,
+      );
+      // A wrapper gets its path from its callers, and each of those makes a request of its own.
+      const passed =
+        isWrapper && isSending
+          ? await alternatives(sources, async (evaluation) =>
+              (await requestAt(call, evaluation)).map((request) => ({
+                ...request,
+                at: evaluation.outermostCaller(call),
+              })),
+            )
+          : [];
+      requests.push(...(passed.length > 0 ? passed : own));
+    }
+  return requests;
+}

@@ -1,0 +1,25 @@
+// The graph's places for the lines that a framework points at.
+import { definitionAt } from '../../../core/definitions.ts';
+import type { Location } from '../../../ecosystems/frameworks/framework.ts';
+import type { Graph } from '../graph.ts';
+import { type Place, type Sym, symbolsIn } from '../symbol.ts';
+
+/** The definition that covers just those lines. A handler that is written in place has none. */
+export function symbolFor(graph: Graph, { path, startLine, endLine }: Location): Sym | undefined {
+  const file = graph.snapshot.file(path);
+  return (file ? symbolsIn(file) : []).findLast(
+    ({ definition }) =>
+      definition.endLine === endLine && definition.startLine <= startLine && startLine <= definition.line + 1,
+  );
+}
+
+/** The definition or file in which the lines lie. */
+export function placeFor(graph: Graph, location: Location): Place | undefined {
+  const file = graph.snapshot.file(location.path);
+  if (!file) return undefined;
+  const around = definitionAt(file.facts.definitions, location.startLine);
+  const isInside = around && around.endLine >= location.endLine;
+  return (
+    symbolFor(graph, location) ?? symbolsIn(file).find(({ definition }) => isInside && definition === around) ?? file
+  );
+}

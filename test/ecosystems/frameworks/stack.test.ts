@@ -1,0 +1,72 @@
+// Requests from pages and tests lead to handlers, and on to what those run.
+import { expect, test } from 'vitest';
+import { application } from './support.ts';
+
+const SHOP = {
+  'shop/__init__.py': '',
+  'shop/app.py': `from flask import Blueprint, Flask, url_for
+api = Blueprint('api', __name__)
+def check_token(): pass
+def total(id): pass
+@api.route('/orders/<int:id>')
+def show(id):
+    check_token()
+    return total(id)
+@api.route('/orders/<int:id>', methods=['DELETE'])
+def cancel(id): pass
+@api.route('/carts')
+def carts(): return url_for('.show', id=1)
+app = Flask(__name__)
+app.register_blueprint(api, url_prefix='/api')
+`,
+  'tests/test_web.py': `def test_one(client):
+    client.get(f'/api/orders/{7}?full=1')
+def test_other(client):
+    client.delete('/api/orders/7')
+def test_map(cache):
+    cache.get('orders')
+`,
+  'web/client.ts': `function send(method, path) { return fetch(\`\${location.origin}/api\${path}\`, { method }); }
+export const cancelOrder = (id) => send('DELETE', \`/orders/\${id}\`);
+abstract class Resource {
+  abstract base: string;
+  one(id) { return this.http.get(\`\${this.base}/\${id}\`); }
+}
+export class Orders extends Resource { base = 'orders'; }
+`,
+  'web/Cart.vue': `<script setup>\nconst carts = await useFetch('/api/carts');\n</script>\n`,
+};
+
+const callers = async (lore, target) =>
+  (await lore.trace({ target, direction: 'callers' })).edges
+    .map(({ from, via, certainty }) => `${from} ${via} ${certainty}`)
+    .sort();
+
+test('a handler is called by the requests that match its method and path', async () => {
+  const { lore } = await application(SHOP);
+  expect(await callers(lore, 'cancel')).toEqual([
+    'tests/test_web.py#test_other DELETE /api/orders/:id exact',
+    'web/client.ts#cancelOrder DELETE /api/orders/:id likely',
+  ]);
+  expect(await callers(lore, 'GET /api/orders/1')).toEqual([
+    'shop/app.py#carts GET /api/orders/:id likely',
+    'tests/test_web.py#test_one GET /api/orders/:id exact',
+    'web/client.ts#Resource.one GET /api/orders/:id likely',
+  ]);
+  expect(await callers(lore, 'GET /api/carts')).toEqual([expect.stringMatching(/^web\/Cart\.vue.* exact$/)]);
+});
+
+test('a path leads from the page through the handler', async () => {
+  const { lore } = await application(SHOP);
+  const { edges } = await lore.trace({ target: 'Resource.one', to: 'total' });
+  expect(edges.map(({ to }) => to)).toEqual(['shop/app.py#show', 'shop/app.py#total']);
+});
+
+test('impact names the tests that reach a helper through a request, also from the cache and after an edit', async () => {
+  const { lore, repo } = await application(SHOP);
+  const testsOf = async (opened) => (await opened.impact({ targets: ['check_token'] })).tests.map(({ name }) => name);
+  expect(await testsOf(lore)).toEqual(['test_one']);
+  expect(await testsOf(await repo.open())).toEqual(['test_one']);
+  repo.write({ 'tests/test_web.py': repo.read('tests/test_web.py').replace('client.delete', 'client.get') });
+  expect((await testsOf(lore)).sort()).toEqual(['test_one', 'test_other']);
+});
