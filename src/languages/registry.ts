@@ -1,4 +1,10 @@
 // Every known language, and which one a file is written in.
+//
+// A language is a folder whose `index.ts` exports a `Language` (`language.ts`). It knows syntax and names, and never
+// reads a file. Its rules are called for the nodes of a syntax tree (`node.ts`). They tell a `Recorder` (`recorder.ts`)
+// what the file defines, imports and uses, and describe values and types as expressions that all languages share
+// (`expression.ts`). The indexer stores those, and `engine/graph` evaluates them by the language's `Linking`.
+// A format that embeds other languages is a `Host` (`host.ts`). `forms.ts` holds rules that several languages use.
 import { angularHtml, angularTemplate, angularTypeScript } from './angular/index.ts';
 import { astro } from './astro/index.ts';
 import { c } from './c/index.ts';

@@ -1,5 +1,12 @@
 // The graph of one snapshot. No edge is stored: each is worked out from the files' facts when it is asked for, and
 // remembered only as long as the snapshot. So an edit costs no relinking, and cannot leave a stale edge behind.
+//
+// `open.ts` makes a graph. A site is one use of a name, stored with an expression for what it means. From the bottom up:
+// - `evaluate.ts` turns an expression into values (`value.ts`), by looking up names (`names.ts`, `namespaces.ts`),
+//   members (`members.ts`, `hierarchy.ts`, `keys.ts`) and the results of calls (`calls.ts`, `overloads.ts`).
+// - `sites.ts` says which definitions a site means, and how surely. `guesses.ts` says what an unresolved one may mean.
+// - `edges.ts` and `imports.ts` collect the edges into and out of a definition or a file.
+// - `account.ts` explains every other occurrence of a name. `trace.ts` and `reach.ts` walk the edges.
 
 import type { AutoImports, Linking, Module } from '../../languages/language.ts';
 import { TRAIT } from '../../languages/recorder.ts';

@@ -26,26 +26,21 @@ function resolver(layout: Layout, locate: Locate): Resolver {
     first([`${folder}.rs`, joinPath(folder, 'mod.rs'), ...rootsIn(folder, from)]);
   const step = (file: string | undefined, part: string): string | undefined => {
     if (file === undefined || part === 'self') return file;
-    if (part === 'crate') {
-      // A declared test or example is the root of the modules in the folders below it.
-      const declared = locate('crate', file).filter(
-        (root) => !OWN_CRATE.test(file) && file.startsWith(`${parentOf(root)}/`),
-      );
-      return first([...foldersAbove(file).flatMap((folder) => rootsIn(folder, file)), ...declared]) ?? file;
-    }
+    if (part === 'crate') return first(foldersAbove(file).flatMap((folder) => rootsIn(folder, file))) ?? file;
     if (part === 'super') return fileOf(parentOf(file.endsWith('/mod.rs') ? parentOf(file) : file), file);
     return first([joinPath(folderOf(file), `${part}.rs`), joinPath(folderOf(file), part, 'mod.rs')]);
   };
   return (specifier, from): Module | undefined => {
     if (specifier.startsWith(FILE_MODULE)) {
       const path = joinPath(parentOf(from), specifier.slice(FILE_MODULE.length));
-      return layout.has(path) ? { files: [path] } : undefined;
+      const file = first([path, path.replace(/\.rs$/, '/mod.rs')]);
+      return file === undefined ? undefined : { files: [file] };
     }
-    // A file among the tests may be a crate of its own, or a module of a crate beside it.
-    if (specifier === 'crate' && OWN_CRATE.test(from) && !locate('crate', from).includes(from)) {
-      const roots = [...ROOT_FILES.map((name) => joinPath(parentOf(from), name)), ...locate('crate', from)];
-      const beside = roots.filter((path) => layout.has(path) && parentOf(path) === parentOf(from));
-      return { files: [from, ...beside], below: (name) => `self::${name}` };
+    // A file among the tests is a crate of its own, or a module of one whose root lies directly in that folder.
+    const nested = /(?:^|\/)(?:tests|examples|benches)\/(.+)$/.exec(from)?.[1];
+    if (specifier === 'crate' && nested && step(from, 'crate') === from) {
+      const up = '../'.repeat(nested.split('/').length - 1);
+      return { files: [from], below: (name) => `${FILE_MODULE}${up}${name}.rs` };
     }
     const parts = specifier.split('::');
     const file = /^(?:self|super|crate)\b/.test(specifier) ? parts.reduce(step, from) : first(locate(specifier, from));
