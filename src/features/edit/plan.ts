@@ -2,6 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
+import { lazy } from '../../core/lazy.ts';
+import { indexOf } from '../../engine/indexer/index.ts';
 import { shortHash } from '../../engine/reading/files.ts';
 import { type Entry, NO_BYTES } from '../../platform/workspace/entries.ts';
 import { agentOf } from '../../project/policy/authorise.ts';
@@ -180,7 +182,7 @@ async function apply(step: Step): Promise<void> {
   if (op === 'symbol') {
     const { target = '' } = change;
     const isBare = change.path && !/#|:\d/.test(target);
-    const reference = await symbolReference(draft.project, isBare ? `${change.path}#${target}` : target, call);
+    const reference = await symbolReference(step, isBare ? `${change.path}#${target}` : target, call);
     return modify(step, draft.locate(reference.path), async (document, bytes) =>
       rewrite(document, await symbolSplices(step, document, bytes, reference, text)),
     );
@@ -206,7 +208,12 @@ async function apply(step: Step): Promise<void> {
 
 export async function planEdit(project: Project, { changes, dryRun = false }: EditRequest, call: Call): Promise<Plan> {
   const [draft, models] = [new Draft(project), new Map<string, string>()];
-  const shared: SymbolContext = { project, outlines: new Map(), gaps: [] };
+  const shared: SymbolContext = {
+    project,
+    snapshot: lazy(() => indexOf(project).snapshot(call)),
+    outlines: new Map(),
+    gaps: [],
+  };
   for (const [index, change] of changes.entries()) {
     // Signals and other calls are handled between changes.
     await setImmediate();

@@ -7,6 +7,7 @@ import { count, someOf } from '../../../core/phrases.ts';
 import { type CodeReference, spanReference } from '../../../core/references.ts';
 import { clip } from '../../../core/text.ts';
 import { indexOf } from '../../../engine/indexer/index.ts';
+import type { Snapshot } from '../../../engine/indexer/snapshot.ts';
 import { findSymbols, referenceTo, suggestSymbols } from '../../../engine/indexer/symbols.ts';
 import { locateReference, resolveTarget } from '../../../engine/reading/target.ts';
 import type { Project } from '../../../project/project.ts';
@@ -17,9 +18,15 @@ import type { Merged } from './lead.ts';
 import { Outline } from './outline.ts';
 
 /** Finds the file of a bare name. */
-export async function symbolReference(project: Project, target: string, call: Call): Promise<CodeReference> {
+export async function symbolReference(context: SymbolContext, target: string, call: Call): Promise<CodeReference> {
+  const { project } = context;
   const reference = await locateReference(project, target);
   if (reference.span || reference.symbol) return reference;
+  // One look at the project serves all plain names of an edit. Whatever is in doubt takes the usual way.
+  const snapshot = await context.snapshot();
+  const [path, ...others] = new Set(findSymbols(snapshot.files, target).map(({ file }) => file.path));
+  if (path && others.length === 0 && snapshot.gaps.length === 0 && !snapshot.file(target))
+    return { path, symbol: target };
   const found = await resolveTarget(project, target, call);
   if (found.kind !== 'name')
     throw new LoreError('invalid-input', `${target} is no symbol. Name one, as in src/a.ts#Cache.flush, or use write.`);
@@ -56,6 +63,7 @@ function withItsGap(lines: readonly string[], { startLine, endLine }: Span): Omi
 /** What the `symbol` changes of one edit share. */
 export interface SymbolContext {
   project: Project;
+  snapshot: () => Promise<Snapshot>;
   /** By path. */
   outlines: Map<string, Outline>;
   gaps: Gap[];
