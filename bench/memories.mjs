@@ -1,14 +1,14 @@
 // What 5,000 memories add to a one-shot `read` and to the first search in memory, as a ratio to the cost with 100.
 //   node bench/memories.mjs MODEL_FOLDER
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { scratchFolder } from './checkout.mjs';
 
 const CLI = resolve(import.meta.dirname, '../dist/js/codelore.js');
 const WORDS = 'cache order retry payment queue token user session write flush index build deploy lock route'.split(' ');
 const FILES = 300;
-const scratch = mkdtempSync(join(tmpdir(), 'codelore-memories-'));
+const scratch = scratchFolder('memories');
 
 function write(path, text) {
   mkdirSync(dirname(join(scratch, path)), { recursive: true });
@@ -54,4 +54,3 @@ for (const name of Object.keys(few))
   console.log(
     `${name}: ${few[name].toFixed(2)} and ${many[name].toFixed(2)} CPU s, ${(many[name] / few[name]).toFixed(2)} times`,
   );
-rmSync(scratch, { recursive: true });

@@ -32,7 +32,7 @@ const identity = z.object({
 export type DataRecord = z.output<typeof identity> & { folder: string };
 export type Checkout = Pick<Project, 'root' | 'repository'>;
 
-export const IDENTITY_FILE = 'identity.json';
+const IDENTITY_FILE = 'identity.json';
 export const repositoriesFolder = (): string => join(ownFolders().data, 'repositories');
 export const identityPath = ({ root, repository }: Checkout): string => repository?.commonFolder ?? root;
 

@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { formatMemory, tieReference } from './format.ts';
 import type { Memory, Scope, Tie } from './memory.ts';
 
-/** Only spacing, letter case and a closing stop are let go: one word, such as "not", can turn a text around. */
-function gist(text: string): string {
+/** Ignores only spacing, letter case and a closing stop, since one word, such as "not", can reverse a meaning. */
+export function normalisedText(text: string): string {
   return text
     .normalize('NFC')
     .toLowerCase()
@@ -14,14 +14,14 @@ function gist(text: string): string {
 }
 
 export function isSameText(a: string, b: string): boolean {
-  return gist(a) === gist(b);
+  return normalisedText(a) === normalisedText(b);
 }
 
 /** Comes from the text, so that two branches that save the same memory make the same file name. */
 export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): string {
   for (let attempt = 0; ; attempt++) {
     const digest = createHash('sha256')
-      .update(`${scope} ${attempt} ${gist(text)}`)
+      .update(`${scope} ${attempt} ${normalisedText(text)}`)
       .digest();
     const id = digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6);
     if (!taken.has(id)) return id;

@@ -3,10 +3,10 @@ import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { decodeText } from '../../core/text.ts';
-import type { Project } from '../../project/project.ts';
+import { memoizeWeak, type Project } from '../../project/project.ts';
 import { formatMemory, parseMemory } from './format.ts';
 import type { Memory, Scope } from './memory.ts';
-import { differs, isSameText, merged, newId } from './merge.ts';
+import { differs, merged, newId, normalisedText } from './merge.ts';
 import { loadMemories, MEMORY_ID, type Stored, withMemoryLock, writeMemory } from './store.ts';
 
 export interface PortableMemory {
@@ -39,28 +39,32 @@ export interface Imported {
   outcome: 'saved' | 'merged' | 'known';
 }
 
+const keyOf = ({ text, branch = '' }: Memory, scope: Scope): string => `${scope}\n${branch}\n${normalisedText(text)}`;
+
+/** Finds a memory with the same text without comparing each imported one with all others. */
+const byText = memoizeWeak(
+  ({ memories }: Stored) => new Map(memories.toReversed().map((one) => [keyOf(one, one.scope), one])),
+);
+
 /**
  * Never replaces a text: the same text is merged, and a different one under a taken id gets a new id.
- * The caller has authorised this. With `stored`, which is kept up to date, it also holds the lock.
+ * The caller has authorised this. With `stored`, which serves for all memories of one import, it also holds the lock.
  */
 export async function importMemory(project: Project, memory: Memory, call: Call, stored?: Stored): Promise<Imported> {
   if (!stored)
     return withMemoryLock(async () => importMemory(project, memory, call, await loadMemories(project)), call.signal);
-  const { memories, taken } = stored;
-  const twin = memories.find(
-    ({ text, scope, branch }) =>
-      (scope === memory.scope || scope === 'team') && branch === memory.branch && isSameText(text, memory.text),
-  );
+  const [known, { taken }] = [byText(stored), stored];
+  const twin = known.get(keyOf(memory, memory.scope)) ?? known.get(keyOf(memory, 'team'));
   if (!twin) {
     const id = taken.has(memory.id.toLowerCase()) ? newId(memory.text, memory.scope, taken) : memory.id;
     await writeMemory(project, { ...memory, id });
-    memories.push({ ...memory, id });
+    known.set(keyOf(memory, memory.scope), { ...memory, id });
     taken.add(id.toLowerCase());
     return { id, outcome: 'saved' };
   }
   const both = twin.scope === memory.scope ? merged(twin, memory) : twin;
   if (!differs(twin, both)) return { id: twin.id, outcome: 'known' };
   await writeMemory(project, both, twin);
-  memories[memories.indexOf(twin)] = both;
+  known.set(keyOf(both, both.scope), both);
   return { id: twin.id, outcome: 'merged' };
 }

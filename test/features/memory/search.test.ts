@@ -45,3 +45,18 @@ test('without a model, recalls by words and says so; filters and literal modes w
     /^memory:\w{6}\n> Integration .*\n> Start it with `make db`\.\nlearning · importance 3 · [\d-]{10} · tags: ci\n$/,
   );
 });
+
+test('among many new memories, a search embeds the likeliest and names the rest, which `index` embeds', async () => {
+  useRealModel();
+  const files = Array.from({ length: 270 }, (_, index) => [`.codelore/memory/m${index}.md`, `Shelf ${index}`]);
+  const lore = await createRepo({
+    ...Object.fromEntries(files),
+    '.codelore/memory/z.md': 'Refunds take a week',
+  }).open();
+  const search = () => lore.search({ query: 'refunds', in: 'memory' });
+  const first = await search();
+  expect(JSON.stringify(first)).toContain('memory:z');
+  expect(first.gaps).toMatchObject([{ message: expect.stringContaining('143 memories were matched by words alone') }]);
+  await lore.index();
+  expect((await search()).gaps).toEqual([]);
+});
