@@ -29,6 +29,9 @@ const OR = String.raw`[ \t]{0,4}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse|getO
 const COMMA = String.raw`,\s{0,40}(?:(?:type=\w{1,9}, )?(?:default\w{0,6}|fallback) ?[=:] ?)?`;
 const FALLBACK = sticky(CLOSE + OR);
 const NEXT_ARGUMENT = sticky(String.raw`\\?["']${COMMA}`);
+/** Calls whose second argument is the value of the first, or a first argument on a line of its own. */
+const TAKES_NAME_AND_VALUE =
+  /(?:(?:set|put|get|fetch|add|append|with|config|option|header|string|value)\w*\(|^\s*)\\?["'][\w.]*$/i;
 /** A call, a comparison, or white space alone, as in `setPassword("x")` and `#define API_KEY "x"`. */
 const LOOSE = sticky(String.raw`\(|${CLOSE}(?: ?[=!]==? ?|\.equals\()|[ \t]{1,40}`);
 /** What may stand between `=` and a literal: a look-up of which it is the default, or calls and brackets around it. */
@@ -165,7 +168,10 @@ function unquotedWord({ text, dialect, name, before, end }: Site, start: number)
 }
 
 function assignedAt(site: Site, start: number, need: number): Candidate[] {
-  const { text, dialect } = site;
+  const { text, dialect, before, end } = site;
+  // In `ask("Password: ")`, the quote closes a prompt and opens no value.
+  const [, quote = ''] = /^(["'`]) ?[),;+.]/.exec(text.slice(start, start + 3)) ?? [];
+  if (quote && before.includes(quote) && text[end] !== quote) return [];
   const quoted = literalsAt(text, start, need);
   if (quoted.length > 0) return quoted;
   const inside = skip(WRAPPER, text, start);
@@ -179,7 +185,7 @@ function assignedAt(site: Site, start: number, need: number): Candidate[] {
   ];
   if (wrapped.length > 0) return wrapped;
   // In a connection string or a URL, the value ends long before the line does.
-  if (dialect === 'settings' && !/=.*; ?$|[?&]$/.test(site.before)) return unquotedSetting(site, start);
+  if (dialect === 'settings' && !/=.*; ?$|[?&]$/.test(before)) return unquotedSetting(site, start);
   return dialect === 'text' && text[start] === '\n' ? childrenAt(site, start) : unquotedWord(site, start);
 }
 
@@ -207,16 +213,19 @@ function candidatesFor(site: Site): Candidate[] {
     (/[:@[]$/.test(before) && /^\]?="/.test(text.slice(end, end + 3)));
   if (assigned !== undefined) return assignedAt(site, assigned, isLookalike ? NEED.random : NEED.word);
   const isEnvironment = /env\w*(?:\.\w+|::\w+)?[.([]["']?$|(?:define|[gs]etProperty)\(["']$/i.test(before);
-  const fallback = skip(FALLBACK, text, end) ?? skip(NEXT_ARGUMENT, text, end);
-  if (fallback !== undefined)
-    return literalsAt(
-      text,
-      fallback,
-      isEnvironment ? NEED.word : /\w[([]\s*\\?["']-{0,2}$|\.$/.test(before) ? NEED.password : NEED.random,
-    );
+  const fallback = skip(FALLBACK, text, end);
+  if (fallback !== undefined) return literalsAt(text, fallback, isEnvironment ? NEED.word : NEED.password);
+  const argument = skip(NEXT_ARGUMENT, text, end);
+  const isSetting = name.startsWith('-') || TAKES_NAME_AND_VALUE.test(before);
+  if (argument !== undefined)
+    return literalsAt(text, argument, isEnvironment ? NEED.word : isSetting ? NEED.password : NEED.longRandom);
   const next = skip(LOOSE, text, end);
-  // The argument of `getSecret(...)` names the secret.
-  const quoted = literalsAt(text, next, /^(?:get|read|load|fetch|find)/i.test(name) ? NEED.longRandom : NEED.password);
+  // The argument of `getSecret(...)` names the secret, and `pass` before a quote is a verb.
+  const quoted = literalsAt(
+    text,
+    next,
+    /^(?:get|read|load|fetch|find|pass$)/i.test(name) ? NEED.longRandom : NEED.password,
+  );
   if (quoted.length > 0 || !/[ \t]/.test(text[end] ?? '')) return quoted;
   const isDirective =
     name.startsWith('-') || /^(?:ENV|ARG|setx?|setenv) $/.test(before) || (dialect !== 'code' && /^\s*$/.test(before));

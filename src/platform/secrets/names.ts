@@ -23,7 +23,7 @@ const ABOUT =
   /\b(?:forgot|forgotten|reset|change|changed|update|show|hide|toggle|enter|confirm|repeat|retype|invalid|wrong|incorrect|missing|empty|no|is|has|use|ask|requires?|enable|allow|generate|create|edit|copy|check|verify|validate|existing|pull|label|icon|error|err|msg|route|type|field|column|param|header|attr|prop|first|second|render|by|on|from)\b./;
 /** The value is public, or says where a secret is. */
 const NOT_SECRET =
-  /\b(?:public|pub|publishable|site|cache|unique|lookup|dedup|prefix|primary|foreign|sort|partition|row|idempotency|translation|storage|object|gpg|host|page|next|continuation|cancellation)(?: key| token)|\b(?:id|ids|name|names|url|uri|path|file|dir|type|field|label|header|prefix|suffix|pattern|regex|regexp|chars|characters|alphabet|format|version|fingerprint|sha|checksum|algorithm|class|endpoint|address|arn|ref|code|map)$/;
+  /^(?:proxy|fastcgi|uwsgi|scgi|grpc) pass$|\b(?:public|pub|publishable|site|cache|unique|lookup|dedup|prefix|primary|foreign|sort|partition|row|idempotency|translation|storage|object|gpg|host|page|next|continuation|cancellation)(?: key| token)|\b(?:id|ids|name|names|url|uri|path|file|dir|type|field|label|header|prefix|suffix|pattern|regex|regexp|chars|characters|alphabet|format|version|fingerprint|sha|checksum|algorithm|class|endpoint|address|arn|ref|code|map)$/;
 
 /** The `NEED` for a value under this name, or nothing if no value under it is taken for a secret. */
 export function needOfName(name: string): number | undefined {

@@ -17,10 +17,10 @@ const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled?|inherit|required|optional|nullable|sometimes|confirmed|hashed|encrypted|hidden|text|str(?:ing)?|bool(?:ean)?|number|varchar|read|write|auto|default|empty|unset|blank|prompt|todo|redacted|filtered|masked|bearer|basic|bcrypt|scrypt|plain|(?:sha|md|utf|base|aes|rsa|hs|rs|es|argon|pbkdf|latin|oauth|ed|u?int|v)[-_]?\d[a-z\d_-]{0,12})$/i;
 const REFERENCE = new RegExp(
   [
-    String.raw`\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|\\\(|\.{3}|…|\*{3}|[xX]{5}`,
-    String.raw`^(?:<.*>|%\(?[\w.]+\)?[s%]?|%\{\w+\}|\{[\w.[\]'"]*\}|__\w+__|@[\w.]+@)$`,
+    String.raw`\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|\\\(|\.{3}|…|\(\?[:=!]|^[.+ ]+[\w$.]+\(|^[a-z]+[_-]$|\*{3}|[xX]{5}`,
+    String.raw`^(?:<.*>|%\(?[\w.]+\)?[s%]?|%\{\w+\}|%[\w.:()]+%|\*\*\w+\*\*|\{[\w.[\]'"]*\}|__\w+__|@[\w.]+@)$`,
     String.raw`^(?:\$+(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-zA-Z_.>-]+\d?|\d)|[*&:@][a-zA-Z_./:-]+)$`,
-    '^(?:![A-Za-z]+(?: |$)|ENC[[(]|pk_(?:live|test)_|arn:|op://|vault:|(?:class)?path:|file:|env[:(])',
+    '^(?:![A-Za-z]+(?: |$)|ENC[[(]|pk_(?:live|test)_|(?:npm|workspace|patch|catalog):|arn:|op://|vault:|(?:class)?path:|file:|env[:(])',
   ].join('|'),
 );
 /** URLs, paths, file names, routes, selectors, validation rules, versions and dotted names. */
@@ -30,17 +30,17 @@ const STRUCTURED = new RegExp(
     String.raw`^(?:~|\.{1,2}|[A-Z]:|\$\w+)?[/\\][\w.:{}*/\\@?=&-]*$`,
     String.raw`^[\w./\\-]+\.(?:[cm]?[jt]sx?|json|ya?ml|txt|pem|key|p12|jks|html?|php|py|rb|sh|vue|svg|png)$`,
     '^[a-z_:-]+(?:[/#][a-z_:{}-]+)+/?$',
-    String.raw`^[A-Za-z_$]+(?:(?:\.|::|\\+|->)[A-Za-z_-]+\d?)+$|^[A-Z]\w+Controller@\w+$`,
+    String.raw`^[A-Za-z_$]+(?:(?:\.|::|\\+|->)[A-Za-z_-]+\d?)+$|^[\w\\]+Controller@\w+$`,
     String.raw`^[#.][a-z][\w -]*[a-z]$|^[a-z]*\[[\w-]+(?:[=\]]).*$`,
-    '^(?:required|nullable|sometimes|string|confirmed|min|max)[|:,]',
-    String.raw`^[~^>=]+\d[\d.x*]*$|^(?:[~^>=v]*|[\w@./-]+@)\d+[.-]\d+[.-]\d+(?:$|[.(+-])|^\^.*\$$`,
+    String.raw`^(?:required|nullable|sometimes|string|confirmed|min|max)[|:,]|^[a-z_]+\|[a-z_]+(?:[|:]|$)`,
+    String.raw`^[~^>=]+\d[\d.x*]*$|^(?:[~^>=v]*|[\w@./-]+@)\d+[.-]\d+[.-]\d+(?:$|[.(+/-])|^\^.*\$$`,
   ].join('|'),
 );
 /** A value of these words alone names a secret, or asks for one. */
 const NAMING_WORDS = new Set(
   `password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys api apikey auth access refresh client
   private credential credentials user username current new old confirm confirmation reset forgot change field input hash
-  your my the a an some here goes enter insert put replace with me this value name id x`.split(/\s+/),
+  your my the a an some here goes enter insert put replace with me this value name id url x`.split(/\s+/),
 );
 const ERROR_WORD = /^(?:incorrect|invalid|missing|wrong|required|expired|mismatch|error|empty|too)$/;
 const SENTENCE_WORD = /\b(?:is|are|was|be|must|not|the|your|please|required|invalid|wrong|too|of|for|password|token)\b/;
@@ -52,8 +52,9 @@ export function wordsOf(name: string): string[] {
 /** Whether it is mostly not made of words that one could pronounce. */
 export function looksRandom(value: string): boolean {
   if (/[^!-~]/.test(value)) return false;
-  // A long word of a language with many consonants.
-  if (/^[A-Z]?[a-z]+$/.test(value)) return value.replace(/[^aeiouy]/gi, '').length < value.length / 4;
+  if (/^[a-z]{20,}$/i.test(value) && value.replace(/[^aeiouy]/gi, '').length < value.length / 4) return true;
+  // Words of any language, however they are joined, have no digit and seldom change case.
+  if (!/\d/.test(value) && (value.match(/[a-z][A-Z]/g)?.length ?? 0) < value.length / 8) return false;
   const characters = value.replace(/[^a-z\d]/gi, '');
   const words = value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g) ?? [];
   const spoken = words.filter((word) => /[aeiouy]/i.test(word) && !/[^aeiouy]{5}/i.test(word));
@@ -77,13 +78,15 @@ function isLabel(value: string): boolean {
 }
 
 function onlyNames(value: string, name: string): boolean {
+  if (value === name || value.endsWith(`:${name}`)) return true;
+  if (/^your[-_ ]|^YOUR|^your[A-Z]/.test(value)) return true;
   if (/^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]\w{0,40}_(?:KEY|SECRET|TOKEN|PASS|PASSWORD)$/.test(value)) return true;
   if (!/^[[(]?[a-z_ .:-]+[\])]?$/i.test(value)) return false;
   const own = wordsOf(name);
   const words = wordsOf(value);
   const isKnown = (word: string): boolean => NAMING_WORDS.has(word) || own.includes(word);
   const isErrorCode = words.some((word) => ERROR_WORD.test(word)) && words.some(isKnown);
-  return isErrorCode || words[0] === 'your' || words.join('') === own.join('') || words.every(isKnown);
+  return isErrorCode || words.join('') === own.join('') || words.every(isKnown);
 }
 
 /** Generated values may hold anything, even what would make another look like a path or a reference. */
@@ -104,5 +107,7 @@ export function isSecretValue(value: string, need: number, name = 'password'): b
     return !isLabel(value) || (/^\S+(?: \S+){0,3}$/.test(value) && value.split(' ').some(isStrong));
   if (need === NEED.password) return looksLikePassword(value) || (value.length >= 10 && looksRandom(value));
   if (need === NEED.random) return value.length >= 10 && /[a-z]/i.test(value) && looksRandom(value);
-  return /[A-Za-z\d+/_]{20}/.test(value) && /^[\w+/=:.-]+$/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
+  return (
+    /[A-Za-z\d+/]{20}|\w{32}/.test(value) && /^[\w+/=:.-]+$/.test(value) && /[a-z]/i.test(value) && looksRandom(value)
+  );
 }

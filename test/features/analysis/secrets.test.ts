@@ -75,7 +75,7 @@ test('finds an ignored .env outside git too', async () => {
   expect((await report(repo)).findings).toMatchObject([{ ref: '.env:1', text: 'password' }]);
 });
 
-it('reports the lines that are masked, and no others', async () => {
+test('reports the lines that are masked, and no others', async () => {
   const word = ['tu', 'lips'].join('');
   const lore = await createRepo({
     'config/db.yml': `user: shop\npassword: ${word}\n`,
