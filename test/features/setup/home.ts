@@ -22,9 +22,11 @@ export function useHome(files = {}) {
   return { home, read: (path) => readFileSync(join(home, path), 'utf8') };
 }
 
+/** Leaves out the clone's id, which the first saved data adds. */
 export function contents(...folders) {
   return folders.map((folder) =>
     readdirSync(folder, { recursive: true })
+      .filter((name) => !name.endsWith('codelore-id'))
       .sort()
       .map((name) => {
         const [path, stats] = [join(folder, name), lstatSync(join(folder, name))];

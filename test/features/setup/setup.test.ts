@@ -199,6 +199,7 @@ it('doctor starts the server as each client would, and repairs what has moved or
     git: 'ok',
     model: 'warning',
     memory: 'ok',
+    data: 'ok',
     context: 'ok',
     forge: 'ok',
     tokens: 'ok',
