@@ -7,12 +7,12 @@
 //   import-paths.ts      aliases, source roots and local packages, for the languages' resolvers
 //   project-commands.ts  the commands that build, test and lint it
 //   test-commands.ts     those commands, narrowed to some tests
-//   toolchains.ts        the programs that may run, where they are installed, and what their output says
+//   toolchains.ts        the programs that may run, where they are installed, their environment, and what they print
 import type { Locate } from '../languages/language.ts';
 import type { BuildFile } from './build-file.ts';
 import type { Formatter, Surroundings } from './disk.ts';
 import type { InstalledPackages, Licensed } from './licenses.ts';
-import type { ManifestFormat } from './manifest.ts';
+import type { Manifest, ManifestFormat } from './manifest.ts';
 import type { ProgramRule } from './program-rule.ts';
 import type { ProjectFiles } from './project-files.ts';
 import type { ReportReader } from './test-report.ts';
@@ -46,6 +46,23 @@ export interface Technologies {
   tools?: Signs;
 }
 
+export interface EntryPoint {
+  path: string;
+  kind: 'program' | 'package';
+}
+
+export interface EntryPointSearch {
+  files: ProjectFiles;
+  /** The project's own manifests of this ecosystem. */
+  manifests: readonly Manifest[];
+  /** The paths of the files in the family of languages that `imports` names. */
+  sources: readonly string[];
+  /** Those of them that are the project's own code: no tests, examples or vendored files. */
+  ownSources: readonly string[];
+  /** The files that an import leads to. */
+  resolve(specifier: string): readonly string[];
+}
+
 /** Each field but `name` is one ability, which an ecosystem may lack. */
 export interface Ecosystem {
   name: string;
@@ -58,6 +75,10 @@ export interface Ecosystem {
   rivalLockFiles?: readonly string[];
   technologies?: Technologies;
   imports?: ImportRules;
+  /** The files at which the outside comes in, as its manifests and customs tell. It needs `imports`. */
+  entryPoints?(search: EntryPointSearch): EntryPoint[] | Promise<EntryPoint[]>;
+  /** Globs, in lower case, of files that its tools run or obey without being asked. Editing one needs approval. */
+  selfRunning?: readonly string[];
   /** The files that offer commands to build, test and lint. */
   buildFile?: BuildFile;
   tests?: TestRules;
@@ -69,6 +90,10 @@ export interface Ecosystem {
   toolFolders?: readonly string[];
   /** The folders to put first on PATH, given the working folder and those above it. */
   pathEntries?(folders: readonly string[]): string[];
+  /** The user's environment variables that its tools need to find their parts: regular expressions, with spaces between. */
+  inheritedVariables?: string;
+  /** Variables that are set for every program of the project. */
+  environment?: Readonly<Record<string, string>>;
   /** Matches `NAME=value` for the environment variables that a command may set. None may hold code or name a program. */
   settableVariables?: RegExp;
   /** The formatter that the project has chosen and installed for a file. It only reads files. */

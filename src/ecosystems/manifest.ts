@@ -1,4 +1,6 @@
 // What a package manifest says, whatever its format.
+import { joinPath } from '../languages/paths.ts';
+import { folderOf } from '../platform/workspace/paths.ts';
 import { at, table, text } from './parse.ts';
 
 export interface Dependency {
@@ -72,6 +74,10 @@ export function literalDependencies(source: string, pattern: RegExp, dev?: RegEx
     return name ? [{ name, version, dev: dev?.test(line) ?? false }] : [];
   });
 }
+
+/** The paths, from the root, of the entries that the manifests name. */
+export const declaredEntries = (manifests: readonly Manifest[]): Set<string> =>
+  new Set(manifests.flatMap(({ path, entries = [] }) => entries.map((entry) => joinPath(folderOf(path), entry))));
 
 /** Whether the manifest depends on the package or configures it. */
 export function uses(manifest: Declared | undefined, name: string): boolean {

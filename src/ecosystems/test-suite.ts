@@ -65,7 +65,7 @@ export const classesOf = (tests: readonly TestToRun[]): string[] =>
   );
 
 export interface RunnerSyntax {
-  /** Matches the words that start the runner, joined by spaces, at their end: `pytest`, or `go test`. */
+  /** Matches the words that start the runner, joined by spaces, at their end. */
   start: RegExp;
   /** Options whose value is the next word. Any other word that is no option selects tests. */
   valueOptions: RegExp;

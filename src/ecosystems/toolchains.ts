@@ -1,4 +1,5 @@
 // The programs of all ecosystems: which may run, where a project installs them, and what their output says.
+import { projectEnvironment, variablesMatching } from '../platform/process/environment.ts';
 import type { ProgramRule } from './program-rule.ts';
 import { ECOSYSTEMS } from './registry.ts';
 import type { FindPath, TestReport } from './test-report.ts';
@@ -31,6 +32,16 @@ export function ruleOf(program: string): ProgramRule | undefined {
 export function isSettable(name: string, value: string): boolean {
   const patterns = [PLAIN_VARIABLE, ...ECOSYSTEMS.flatMap(({ settableVariables }) => settableVariables ?? [])];
   return patterns.some((pattern) => pattern.test(`${name}=${value}`));
+}
+
+/** The names of the user's variables that toolchains need. */
+export const toolchainVariables = (): string[] =>
+  variablesMatching(ECOSYSTEMS.flatMap(({ inheritedVariables }) => inheritedVariables ?? []));
+
+/** The environment for a project's programs. `passed` names further variables, and `first` folders to put before PATH. */
+export function toolchainEnvironment(passed: readonly string[] = [], first: readonly string[] = []): NodeJS.ProcessEnv {
+  const fixed = Object.fromEntries(ECOSYSTEMS.flatMap(({ environment = {} }) => Object.entries(environment)));
+  return { ...fixed, ...projectEnvironment([...toolchainVariables(), ...passed], first) };
 }
 
 /** `folders` are the working folder and those above it. */

@@ -2,8 +2,9 @@
 
 import { FLAGS, offer } from '../build-file.ts';
 import { parseFile } from '../disk.ts';
-import type { Ecosystem } from '../ecosystem.ts';
-import { at } from '../parse.ts';
+import type { Ecosystem, EntryPoint } from '../ecosystem.ts';
+import { declaredEntries } from '../manifest.ts';
+import { at, strings } from '../parse.ts';
 import { each } from '../program-rule.ts';
 import { inToml, inTomlLock } from '../versions.ts';
 import { imports } from './imports.ts';
@@ -60,4 +61,16 @@ export const cargo: Ecosystem = {
   },
   licenses,
   versionFiles: { 'Cargo.toml': inToml(['package']), 'Cargo.lock': inTomlLock(['package']) },
+  entryPoints({ manifests, ownSources }) {
+    const declared = declaredEntries(manifests);
+    const libraries = declaredEntries(
+      manifests.map((one) => ({ ...one, entries: strings.parse([at(one.document, 'lib', 'path')]) })),
+    );
+    return ownSources.flatMap((path): EntryPoint[] => {
+      if (libraries.has(path) || /(?:^|\/)lib\.rs$/.test(path)) return [{ path, kind: 'package' }];
+      return declared.has(path) ? [{ path, kind: 'program' }] : [];
+    });
+  },
+  selfRunning: ['.cargo/**', 'build.rs', 'cargo.toml', 'rust-toolchain*'],
+  inheritedVariables: '(?:CARGO|RUSTUP)_HOME RUSTUP_TOOLCHAIN CARGO_TARGET_DIR RUSTFLAGS',
 };

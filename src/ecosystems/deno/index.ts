@@ -49,4 +49,5 @@ export const deno: Ecosystem = {
     },
   },
   versionFiles: { 'deno.json': inJson(['version']) },
+  inheritedVariables: 'DENO_DIR',
 };

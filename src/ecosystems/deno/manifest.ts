@@ -15,6 +15,7 @@ export const denoJson = {
       dependencies,
       members: strings.parse(fields.workspace),
       scripts: scriptsIn(fields.tasks),
+      document: fields,
     };
   },
 } satisfies ManifestFormat;

@@ -41,4 +41,5 @@ export const gem: Ecosystem = {
     }),
   },
   settableVariables: /^(?:RAILS|RACK)_ENV=/,
+  inheritedVariables: 'GEM_(?:HOME|PATH) BUNDLE_(?:PATH|APP_CONFIG) RBENV_(?:ROOT|VERSION)',
 };

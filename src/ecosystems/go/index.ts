@@ -40,4 +40,5 @@ export const go: Ecosystem = {
     return program ? { name: 'gofmt', command: [program], cwd: folder } : undefined;
   },
   licenses,
+  inheritedVariables: 'GO(?:ROOT|PATH|BIN|CACHE|MODCACHE|FLAGS|PROXY|PRIVATE|SUMDB|NOSUMDB|TOOLCHAIN) CGO_ENABLED',
 };

@@ -28,4 +28,6 @@ export const gradle: Ecosystem = {
   tests,
   testReports: [gradleTest],
   programs: each('gradle ./gradlew', { refused: /^(?:deploy|publish|release:|exec:)|:(?:deploy|publish|exec)/ }),
+  selfRunning: ['*.gradle', '*.gradle.kts', 'gradlew*'],
+  inheritedVariables: '(?:GRADLE_USER|ANDROID)_HOME',
 };

@@ -35,4 +35,6 @@ export const maven: Ecosystem = {
   settableVariables: /^SPRING_PROFILES_ACTIVE=/,
   licenses,
   licenseLimit: 'For Maven, Gradle and sbt, only direct dependencies are covered.',
+  selfRunning: ['.mvn/**', 'mvnw*', 'pom.xml'],
+  inheritedVariables: '(?:JAVA|MAVEN)_HOME',
 };

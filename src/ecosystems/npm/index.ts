@@ -1,7 +1,9 @@
 // JavaScript and TypeScript: npm, pnpm, Yarn and Bun, with their bundlers and test runners.
+
 import type { Ecosystem } from '../ecosystem.ts';
 import { inJson } from '../versions.ts';
 import { buildFile, LOCK_FILES } from './commands.ts';
+import { entryPoints } from './entry-points.ts';
 import { formatter } from './formatter.ts';
 import { imports } from './imports.ts';
 import { licenses } from './licenses.ts';
@@ -30,4 +32,7 @@ export const npm: Ecosystem = {
     'package.json': inJson(['version']),
     'package-lock.json': inJson(['version'], ['packages', '', 'version']),
   },
+  entryPoints,
+  selfRunning: ['{node_modules,.yarn}/**', '.pnpmfile.*', '*.config.{js,cjs,mjs,ts,cts,mts}', 'package.{json,yaml}'],
+  inheritedVariables: '(?:NVM|FNM)_DIR (?:VOLTA|PNPM|COREPACK)_HOME BUN_INSTALL NPM_CONFIG_(?:REGISTRY|CACHE)',
 };

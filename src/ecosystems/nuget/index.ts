@@ -32,4 +32,5 @@ export const nuget: Ecosystem = {
   },
   programs: { dotnet: { subcommands: 'build test run restore format clean list add remove' } },
   settableVariables: /^(?:ASPNETCORE|DOTNET)_ENVIRONMENT=/,
+  inheritedVariables: 'DOTNET_ROOT',
 };

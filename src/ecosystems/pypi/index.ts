@@ -1,7 +1,9 @@
 // Python: pip, uv, Poetry, PDM and Pipenv, with pytest, unittest and Django's test runner.
+
 import type { Ecosystem } from '../ecosystem.ts';
 import { inToml, inTomlLock } from '../versions.ts';
 import { buildFile } from './commands.ts';
+import { entryPoints } from './entry-points.ts';
 import { imports } from './imports.ts';
 import { licenses } from './licenses.ts';
 import { MANIFESTS } from './manifest.ts';
@@ -28,4 +30,15 @@ export const pypi: Ecosystem = {
   formatter,
   licenses,
   versionFiles: { 'pyproject.toml': inToml(...PROJECT_TABLES), 'uv.lock': inTomlLock(...PROJECT_TABLES) },
+  entryPoints,
+  selfRunning: [
+    '{.venv,venv,site-packages}/**',
+    '{setup,conftest,sitecustomize,usercustomize}.py',
+    '*.pth',
+    'pyproject.toml',
+  ],
+  inheritedVariables:
+    'VIRTUAL_ENV CONDA_PREFIX PYENV_(?:ROOT|VERSION) PYTHONPATH (?:PIP|UV)_(?:INDEX_URL|CACHE_DIR) UV_PROJECT_ENVIRONMENT POETRY_(?:HOME|CACHE_DIR|VIRTUALENVS_\\w+)',
+  // Python trusts a compiled file whose source has the same size and second, which a quick edit can have.
+  environment: { PYTHONDONTWRITEBYTECODE: '1', PYTHONUNBUFFERED: '1', PYTHONIOENCODING: 'utf-8' },
 };

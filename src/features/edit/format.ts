@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Gap } from '../../core/gaps.ts';
 import { type Formatter, surroundingsOf } from '../../ecosystems/disk.ts';
 import { ECOSYSTEMS } from '../../ecosystems/registry.ts';
-import { projectEnvironment } from '../../platform/process/environment.ts';
+import { toolchainEnvironment } from '../../ecosystems/toolchains.ts';
 import { runProgram } from '../../platform/process/program.ts';
 import { sameContent } from '../../platform/workspace/entries.ts';
 import type { Project } from '../../project/project.ts';
@@ -37,7 +37,7 @@ async function run(
   { command: [program, ...args], cwd, env: added }: Formatter,
   input: Buffer,
 ): Promise<Buffer | undefined> {
-  const env = { ...projectEnvironment(), ...added };
+  const env = { ...toolchainEnvironment(), ...added };
   const options = { cwd, env, input, signal: AbortSignal.timeout(TIMEOUT_MS), maxBytes: input.length * 20 + 10_000 };
   const output = await runProgram(program, args, options).catch(() => undefined);
   return output?.status === 0 && !output.cut ? output.stdout : undefined;

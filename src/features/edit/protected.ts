@@ -4,6 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { LoreError } from '../../core/errors.ts';
+import { ECOSYSTEMS } from '../../ecosystems/registry.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
 import { isInGitFolder, relativeInside } from '../../platform/workspace/paths.ts';
 import type { Project } from '../../project/project.ts';
@@ -13,13 +14,11 @@ const RULE_FILES = ['codelore.json', '.mcpignore'];
 const runsItself = picomatch(
   [
     '**/.{claude,cursor,codex,gemini,windsurf,continue,kiro,roo,zed,vscode,idea,devcontainer}/**',
-    '**/.{husky,githooks,github,gitlab,circleci,buildkite,cargo,yarn,mvn,venv}/**',
-    '**/{node_modules,venv,site-packages}/**',
-    '**/.{mcp.json,npmrc,yarnrc,yarnrc.yml,pnpmfile.*,gitmodules,gitattributes,gitlab-ci.yml,travis.yml}',
+    '**/.{husky,githooks,github,gitlab,circleci,buildkite}/**',
+    '**/.{mcp.json,gitmodules,gitattributes,gitlab-ci.yml,travis.yml}',
     '**/.{pre-commit-config.*,lefthook*,mise.toml,nvim.lua,exrc,dir-locals.el,*rc,*rc.*}',
-    '**/{*.config.{js,cjs,mjs,ts,cts,mts},package.{json,yaml},lefthook*,mise.toml,opencode.json*}',
-    '**/{setup.py,conftest.py,sitecustomize.py,usercustomize.py,*.pth,pyproject.toml}',
-    '**/{build.rs,cargo.toml,rust-toolchain*,*.gradle,*.gradle.kts,gradlew*,mvnw*,pom.xml,jenkinsfile}',
+    '**/{lefthook*,mise.toml,opencode.json*,jenkinsfile}',
+    ...ECOSYSTEMS.flatMap(({ selfRunning = [] }) => selfRunning.map((glob) => `**/${glob}`)),
   ],
   { dot: true, nocase: true },
 );

@@ -5,8 +5,7 @@ import { LoreError } from '../../core/errors.ts';
 import { HeadAndTail } from '../../core/head-and-tail.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
-import { pathEntries, readTestReport } from '../../ecosystems/toolchains.ts';
-import { projectEnvironment } from '../../platform/process/environment.ts';
+import { pathEntries, readTestReport, toolchainEnvironment } from '../../ecosystems/toolchains.ts';
 import { type Ending, supervise } from '../../platform/process/supervised.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { audited } from '../../project/policy/audited.ts';
@@ -33,7 +32,7 @@ async function start(command: Planned, milliseconds: number, call: Call): Promis
   const ticking = setInterval(report, 500);
   try {
     if (!file) return await runGit(command, args, milliseconds, call.signal);
-    const inherited = projectEnvironment(project.settings.commands.env, pathEntries(foldersUp(project, cwd)));
+    const inherited = toolchainEnvironment(project.settings.commands.env, pathEntries(foldersUp(project, cwd)));
     const env = { ...inherited, ...command.env };
     return await supervise(file, args, { cwd, env, milliseconds, signal: call.signal });
   } finally {

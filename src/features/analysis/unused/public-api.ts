@@ -9,7 +9,7 @@ import type { Values } from '../../../engine/graph/value.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
-import { manifestsOf } from '../entry-points.ts';
+import { publishedFamilies } from '../entry-points.ts';
 import { addTo, isOwnCode, perGraph } from '../pass.ts';
 import { isPackageFile } from './file-kinds.ts';
 import { loadingOf } from './loading.ts';
@@ -28,7 +28,7 @@ function isInLibrary({ snapshot }: Graph, file: IndexedFile): boolean {
 export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   const { graph, pace } = pass;
   const [{ entered }, { documented }] = [await loadingOf(pass), await surveyOf(pass)];
-  const isPublished = (await manifestsOf(pass)).some(({ ecosystem, name }) => ecosystem === 'pypi' && name);
+  const published = await publishedFamilies(pass);
   const [offering, offered] = [new Set(entered), new Set<Sym>()];
   const offer = (values: Values, depth = 0): void => {
     for (const value of depth > MAX_DEPTH ? [] : values) {
@@ -46,7 +46,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   for (const file of graph.files.filter(isOwnCode)) {
     const byModifiers = deadCodeRulesOf(file).api === 'modifiers' && isInLibrary(graph, file);
     const { packages } = deadCodeRulesOf(file);
-    const byDocs = isPublished && packages !== undefined;
+    const byDocs = published.has(file.language.linking?.family) && packages !== undefined;
     if (byDocs && isPackageFile(file)) offering.add(file);
     for (const symbol of symbolsIn(file)) {
       const { name, parent } = symbol.definition;

@@ -76,7 +76,9 @@ export async function importFindings(
         report('imports', `${specifier} leads to no file`);
     } else {
       const wanted = rules?.packageOf(specifier);
-      if (!rules || !wanted) continue;
+      // An alias may lead to an image or a font, which is not in the graph.
+      const isAsset = (): boolean => graph.snapshot.skipped.some(({ path }) => fileName(path) === fileName(specifier));
+      if (!rules || !wanted || (/\/.*\./.test(specifier) && isAsset())) continue;
       manifests ??= (await manifestsAbove(new ProjectFiles(graph.snapshot.tree), file.path)).filter(
         ({ ecosystem }) => ecosystem === owner?.name,
       );

@@ -3,10 +3,10 @@ import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { clip } from '../../../core/text.ts';
+import { toolchainEnvironment } from '../../../ecosystems/toolchains.ts';
 import { git, tryGit } from '../../../platform/git/git.ts';
 import { listTree, readBlobs } from '../../../platform/git/objects.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
-import { projectEnvironment } from '../../../platform/process/environment.ts';
 import { maskSecrets } from '../../../platform/secrets/mask.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
 import { hiddenPaths } from '../../../platform/workspace/access.ts';
@@ -45,7 +45,7 @@ async function againstHead(root: string, head: string | undefined, paths: readon
 /** Hooks are the project's programs, so they get no token. Signing needs its agent, and git its own settings. */
 function hookEnvironment(): NodeJS.ProcessEnv {
   const unset = Object.keys(process.env).filter((name) => !/^GIT_/i.test(name));
-  const kept = projectEnvironment(['SSH_AUTH_SOCK', 'GNUPGHOME', 'GPG_TTY', 'EMAIL']);
+  const kept = toolchainEnvironment(['SSH_AUTH_SOCK', 'GNUPGHOME', 'GPG_TTY', 'EMAIL']);
   return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...kept, GIT_LITERAL_PATHSPECS: '0' };
 }
 

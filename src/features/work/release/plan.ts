@@ -3,6 +3,7 @@
 import semver from 'semver';
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
+import { toolchainVariables } from '../../../ecosystems/toolchains.ts';
 import { forgeRemote } from '../../../platform/forge/remote.ts';
 import type { Tracker } from '../../../platform/forge/tracker.ts';
 import { tryGit } from '../../../platform/git/git.ts';
@@ -50,7 +51,8 @@ export async function readStanding(project: Project, call: Call): Promise<Standi
   const forge = await forgeRemote(root, settings.forges);
   const remoteName = forge?.name ?? (await gitLine(root, ['remote'])).split('\n').find((name) => name === 'origin');
   if (remoteName && project.offline) throw refusal(`Reaching ${remoteName} needs the network. Turn off offline mode.`);
-  const remote = remoteName ? await openGitRemote(root, remoteName, settings.commands.env, call.signal) : undefined;
+  const passed = [...toolchainVariables(), ...settings.commands.env];
+  const remote = remoteName ? await openGitRemote(root, remoteName, passed, call.signal) : undefined;
   const local = await localRefs(root);
   const published = (await remote?.refs()) ?? local;
   const name = mainBranchAmong(readProjectSettings(root).release.mainBranch, new Map([...local, ...published]));

@@ -1,0 +1,42 @@
+// What JavaScript packages offer and run, patterns included. A manifest names built files, so their sources are sought.
+import { stringsIn } from '../../core/parse-json.ts';
+import { joinPath } from '../../languages/paths.ts';
+import { folderOf } from '../../platform/workspace/paths.ts';
+import { denoJson } from '../deno/manifest.ts';
+import type { EntryPoint, EntryPointSearch } from '../ecosystem.ts';
+import { at, table } from '../parse.ts';
+import { packageJson } from './manifest.ts';
+import { sourcePathsOf } from './path-patterns.ts';
+
+const OFFERING_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typings', 'source'];
+
+const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
+
+export async function entryPoints({ files, sources, resolve }: EntryPointSearch): Promise<EntryPoint[]> {
+  const byStem = new Map<string, string[]>();
+  for (const path of sources) if (!byStem.get(stemOf(path))?.push(path)) byStem.set(stemOf(path), [path]);
+  const sourcesOf = (folder: string, targets: unknown): string[] =>
+    stringsIn(targets)
+      .flatMap((target) => sourcePathsOf(stemOf(joinPath(target))))
+      .flatMap((stem) => {
+        const [before = '', after] = joinPath(folder, stem).split('*');
+        if (after === undefined) return byStem.get(before) ?? byStem.get(joinPath(before, 'index')) ?? [];
+        return sources.filter((path) => path.startsWith(before) && stemOf(path).endsWith(after));
+      });
+  const manifests = [
+    ...(await files.parseAll(files.named(packageJson.file), packageJson.read)),
+    ...(await files.parseAll(files.named(/^(?:deno|jsr)\.jsonc?$/), denoJson.read)),
+  ];
+  return manifests.flatMap(([manifestPath, { name, document }]): EntryPoint[] => {
+    const [fields, folder] = [table.parse(document), folderOf(manifestPath)];
+    const offered = [OFFERING_FIELDS.map((field) => fields[field]), at(fields, 'publishConfig', 'exports')];
+    // A bundler's output may be named unlike its source, which the package's own name still leads to.
+    const subpaths = ['.', ...Object.keys(table.parse(fields.exports)).filter((key) => key.startsWith('./'))];
+    const byName =
+      name && fields.private !== true ? subpaths.flatMap((subpath) => resolve(name + subpath.slice(1))) : [];
+    return [
+      ...sourcesOf(folder, fields.bin).map((path) => ({ path, kind: 'program' as const })),
+      ...[...sourcesOf(folder, offered), ...byName].map((path) => ({ path, kind: 'package' as const })),
+    ];
+  });
+}
