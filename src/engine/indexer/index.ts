@@ -9,7 +9,7 @@ import { languageOf } from '../../languages/registry.ts';
 import { assetPath } from '../../platform/config/assets.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import { withWorkers } from '../../platform/process/pool.ts';
-import { asShortLived } from '../../platform/process/short-lived.ts';
+import { withShortJobFlags } from '../../platform/process/v8-flags.ts';
 import { claimCacheFolder, trimCache } from '../../platform/store/cache-folders.ts';
 import { type FactsRow, FactsStore, type LoadedRow } from '../../platform/store/facts-store.ts';
 import { shareWork } from '../../platform/store/lock.ts';
@@ -182,7 +182,7 @@ class Index {
           progress.done += batch.length;
         }
       };
-      await asShortLived(() => withWorkers('extract-worker', workers, signal, drain));
+      await withShortJobFlags(() => withWorkers('extract-worker', workers, signal, drain));
       trimCache(this.folder, settings.cacheMegabytes * 1e6);
     };
     const doneElsewhere = (): boolean => remaining().length === 0;

@@ -1,7 +1,11 @@
 // A file's definitions, comments and links, by its language's grammar, reader or scanner.
+
 import { type Definition, qualifiedName } from '../../core/definitions.ts';
 import type { Host } from '../../languages/host.ts';
 import type { Language, Meaning } from '../../languages/language.ts';
+import { LANGUAGES } from '../../languages/registry.ts';
+import { inChildProcess } from '../../platform/process/pool.ts';
+import { mayChangeV8Flags } from '../../platform/process/v8-flags.ts';
 import { type ParsedTree, type Problem, readHost } from './embedded.ts';
 import type { StoredLinks } from './links.ts';
 import { Recording } from './record/recording.ts';
@@ -20,6 +24,19 @@ export interface Outline {
   /** The places behind the flaw, in a file that embeds other languages. */
   problems?: readonly Problem[];
 }
+
+/** `language` is a position in the registry. */
+export interface ParseTask {
+  want: 'outline' | 'errors';
+  language: number;
+  text: string;
+}
+
+const parseInChild = inChildProcess<ParseTask, Outline | number[]>('parse-worker');
+
+/** Some grammars are safe only with changed V8 flags, so the library runs those in a process of its own. */
+const needsChild = (language: Language): boolean =>
+  !!language.grammar?.unoptimised && !mayChangeV8Flags() && LANGUAGES.includes(language);
 
 const MAX_PARSED_CHARACTERS = 2_000_000;
 const MAX_RETRIED_CHARACTERS = 200_000;
@@ -83,6 +100,8 @@ export async function outlineOf(
   lines: readonly string[],
   path = '',
 ): Promise<Outline> {
+  if (needsChild(language))
+    return parseInChild({ want: 'outline', language: LANGUAGES.indexOf(language), text }) as Promise<Outline>;
   const whole = await outlineAsIs(language, text, lines, path);
   if (whole.flaw !== 'syntax-error' || !language.grammar || text.length > MAX_RETRIED_CHARACTERS) return whole;
   const rest = await outlineAsIs(language, await withoutBrokenBlocks(language, text), lines, path);
@@ -91,4 +110,14 @@ export async function outlineOf(
   // Losing the broken block's own definition is acceptable if those after it are found.
   const isBetter = !rest.flaw && findsMore && rest.definitions.length >= whole.definitions.length - 1;
   return isBetter ? { ...rest, flaw: 'syntax-error', problems: whole.problems } : whole;
+}
+
+/** Where the language's grammar finds errors in the text, without the rewriting that hides some of them from an outline. */
+export async function errorOffsetsIn(language: Language, text: string): Promise<readonly number[]> {
+  const { grammar } = language;
+  if (!grammar) return [];
+  if (needsChild(language))
+    return parseInChild({ want: 'errors', language: LANGUAGES.indexOf(language), text }) as Promise<number[]>;
+  const { parse } = await import('./syntax.ts');
+  return (await parse({ ...grammar, prepare: undefined, lastResort: undefined }, text))?.errorOffsets ?? [];
 }

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
 import { LANGUAGES } from '../../languages/registry.ts';
 import { assetPath } from '../../platform/config/assets.ts';
-import { compileUnoptimised } from '../../platform/process/unoptimised.ts';
+import { compileUnoptimised } from '../../platform/process/v8-flags.ts';
 
 /** Gives nothing if the text costs far more to parse than real code of its size. The caller deletes the tree. */
 export type Parse = (text: string) => Tree | undefined;

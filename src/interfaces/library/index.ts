@@ -1,10 +1,12 @@
 // The library: `open` a root, and call each operation as a method.
+
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Progress } from '../../core/call.ts';
 import type { Operation } from '../../operations/operation.ts';
 import { parseInput, perform } from '../../operations/perform.ts';
 import { NAMED, type OPERATIONS } from '../../operations/registry.ts';
+import { forbidV8Flags } from '../../platform/process/v8-flags.ts';
 import { type OpenOptions, openProject } from '../../project/project.ts';
 
 export { type ErrorCode, LoreError } from '../../core/errors.ts';
@@ -37,6 +39,7 @@ export type Lore = { [Name in keyof typeof OPERATIONS]: Method<(typeof OPERATION
 };
 
 export async function open(root?: string, options: OpenOptions = {}): Promise<Lore> {
+  forbidV8Flags();
   const project = await openProject(root, options);
   const connection = randomUUID();
   const methods = NAMED.map(({ method, operation }) => [

@@ -1,10 +1,11 @@
-// Runs tasks in worker threads.
+// Runs tasks in worker threads, or in a child process.
+import { fork } from 'node:child_process';
 import { Console } from 'node:console';
 import { parentPort, Worker } from 'node:worker_threads';
 import { type ErrorCode, LoreError, messageOf } from '../../core/errors.ts';
 import { assetPath } from '../config/assets.ts';
 // Workers inherit its lock only if it exists before they start.
-import './unoptimised.ts';
+import './v8-flags.ts';
 
 type Reply<Result> = { id: number } & ({ result: Result } | { failure: string; code?: ErrorCode });
 
@@ -14,10 +15,16 @@ export interface TaskWorker<Task, Result> {
   end(reason: unknown): Promise<void>;
 }
 
-/** The worker keeps the process alive only if it `isAwaited`, and then only while it has a task. */
-export function startWorker<Task, Result>(script: string, isAwaited: boolean): TaskWorker<Task, Result> {
-  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
-  const worker = new Worker(assetPath(`js/${script}.js`), options);
+/** What a thread and a child process are both made to offer. */
+type Controls = Pick<Worker, 'postMessage' | 'ref' | 'unref'> & { terminate(): unknown };
+
+const IDLE_MS = 5000;
+
+function connect<Task, Result>(
+  events: NodeJS.EventEmitter,
+  worker: Controls,
+  isAwaited: boolean,
+): TaskWorker<Task, Result> {
   const waiting = new Map<number, { resolve(result: Result): void; reject(reason: unknown): void }>();
   let ended: { reason: unknown } | undefined;
   let lastId = 0;
@@ -27,7 +34,7 @@ export function startWorker<Task, Result>(script: string, isAwaited: boolean): T
     waiting.clear();
     await worker.terminate();
   };
-  worker.on('error', end).on('message', (reply: Reply<Result>) => {
+  events.on('error', end).on('message', (reply: Reply<Result>) => {
     const task = waiting.get(reply.id);
     waiting.delete(reply.id);
     if (waiting.size === 0 && !ended) worker.unref();
@@ -43,6 +50,49 @@ export function startWorker<Task, Result>(script: string, isAwaited: boolean): T
       if (isAwaited) worker.ref();
     });
   return { run, end };
+}
+
+/** The worker keeps the process alive only if it `isAwaited`, and then only while it has a task. */
+export function startWorker<Task, Result>(script: string, isAwaited: boolean): TaskWorker<Task, Result> {
+  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
+  const worker = new Worker(assetPath(`js/${script}.js`), options);
+  return connect(worker, worker, isAwaited);
+}
+
+/** Gives a function that runs tasks in a child process, which starts on demand and ends when it has been idle. */
+export function inChildProcess<Task, Result>(script: string): (task: Task) => Promise<Result> {
+  let current: TaskWorker<Task, Result> | undefined;
+  let running = 0;
+  let idle: NodeJS.Timeout | undefined;
+  const start = (): TaskWorker<Task, Result> => {
+    const child = fork(assetPath(`js/${script}.js`), { execArgv: [], serialization: 'advanced', stdio: 'ignore' });
+    const both = (method: 'ref' | 'unref') => (): void => {
+      for (const handle of [child, child.channel]) handle?.[method]();
+    };
+    const started = connect<Task, Result>(
+      child,
+      {
+        postMessage: (message) => child.send(message),
+        ref: both('ref'),
+        unref: both('unref'),
+        terminate() {
+          if (current === started) current = undefined;
+          child.kill();
+        },
+      },
+      true,
+    );
+    child.on('exit', () => started.end(new Error(`The process ${script} ended early.`)));
+    return started;
+  };
+  return (task) => {
+    clearTimeout(idle);
+    running++;
+    current ??= start();
+    return current.run(task).finally(() => {
+      if (--running === 0) idle = setTimeout(() => current?.end(undefined), IDLE_MS).unref();
+    });
+  };
 }
 
 /** Runs `use` once per worker, all at the same time, and ends the workers. They do not keep the process alive. */
@@ -68,12 +118,14 @@ export async function withWorkers<Task, Result>(
 export function serveTasks<Task, Result>(handle: (task: Task) => Promise<Result>): void {
   // Standard output may be carrying a protocol.
   globalThis.console = new Console(process.stderr);
-  const reply = (message: Reply<Result>): void => parentPort?.postMessage(message);
-  parentPort?.on('message', ({ id, task }: { id: number; task: Task }) =>
+  const reply = (message: Reply<Result>): unknown =>
+    parentPort ? parentPort.postMessage(message) : process.send?.(message);
+  const serve = ({ id, task }: { id: number; task: Task }): unknown =>
     handle(task).then(
       (result) => reply({ id, result }),
       (error: unknown) =>
         reply({ id, failure: messageOf(error), code: error instanceof LoreError ? error.code : undefined }),
-    ),
-  );
+    );
+  if (parentPort) parentPort.on('message', serve);
+  else process.on('message', serve);
 }

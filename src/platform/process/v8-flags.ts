@@ -1,0 +1,63 @@
+// V8's flags belong to the whole process. They are changed only in a process that is codelore's own.
+import { setFlagsFromString } from 'node:v8';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
+
+const FORBIDDEN = 'codelore: leave V8 flags alone';
+const LOCK = 'codelore: V8 flags';
+const OPTIMISER_FLAGS = ['wasm-tier-up', 'wasm-dynamic-tiering', 'wasm-lazy-compilation'];
+/** A thread that holds the lock for longer has been ended. */
+const MAX_WAIT_MS = 10_000;
+
+// Threads share the flags. They inherit the lock if this module is loaded before they start.
+const lock = (getEnvironmentData(LOCK) as Int32Array | undefined) ?? new Int32Array(new SharedArrayBuffer(4));
+setEnvironmentData(LOCK, lock);
+
+/** For the library, whose process is its user's. Threads that start later inherit this. */
+export function forbidV8Flags(): void {
+  setEnvironmentData(FORBIDDEN, true);
+}
+
+export function mayChangeV8Flags(): boolean {
+  return !getEnvironmentData(FORBIDDEN);
+}
+
+/**
+ * Compiles a grammar so that V8 never optimises it: on Node 24 the optimiser needs over a gigabyte for some lexers.
+ * Code gets its call to the optimiser when it is first compiled, so it is enough to compile the whole module at once
+ * with the flags off.
+ */
+export function compileUnoptimised(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+  if (!mayChangeV8Flags()) return new WebAssembly.Module(bytes);
+  while (Atomics.exchange(lock, 0, 1) === 1 && Atomics.wait(lock, 0, 1, MAX_WAIT_MS) !== 'timed-out');
+  try {
+    for (const flag of OPTIMISER_FLAGS) setFlagsFromString(`--no-${flag}`);
+    return new WebAssembly.Module(bytes);
+  } finally {
+    for (const flag of OPTIMISER_FLAGS.toReversed()) setFlagsFromString(`--${flag}`);
+    Atomics.store(lock, 0, 0);
+    Atomics.notify(lock, 0);
+  }
+}
+
+/** Each flag, then its default. */
+const SHORT_JOB_FLAGS = [
+  ['--no-turbo-inlining', '--turbo-inlining'],
+  ['--no-parallel-scavenge', '--parallel-scavenge'],
+  ['--min-semi-space-size=16', '--min-semi-space-size=0'],
+  ['--initial-old-space-size=48', '--initial-old-space-size=0'],
+];
+let shortJobs = 0;
+
+/**
+ * V8's defaults suit a long life. In workers that live for seconds, inlining and growing the heap in small steps cost
+ * more than they save: without these flags, the wait for a first index takes about a sixth more CPU time.
+ */
+export async function withShortJobFlags(work: () => Promise<void>): Promise<void> {
+  if (!mayChangeV8Flags()) return work();
+  if (shortJobs++ === 0) setFlagsFromString(SHORT_JOB_FLAGS.map(([flag]) => flag).join(' '));
+  try {
+    await work();
+  } finally {
+    if (--shortJobs === 0) setFlagsFromString(SHORT_JOB_FLAGS.map(([, usual]) => usual).join(' '));
+  }
+}
