@@ -1,4 +1,4 @@
-// How much an answer may say.
+// The token budget of an answer, and an estimate of a text's tokens.
 
 const PIECE =
   /[ _.]?(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,4})|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n*|\n+| ?[\u0370-\u06ff]{1,2}| {1,16}|./gs;
@@ -13,7 +13,7 @@ const countOf = (pattern: RegExp, text: string): number => text.match(pattern)?.
 export function estimateTokens(text: string): number {
   let tokens = countOf(PIECE, text) + countOf(COSTLY, text);
   for (const run of text.match(LONG_RUN) ?? []) {
-    // A run that falls into short pieces is base64 or a hash, whose pieces are no words.
+    // A long run that splits into short pieces is base64 or a hash, which costs more tokens than words.
     const pieces = countOf(PIECE, run);
     if (pieces * 3 > run.length) tokens += Math.max(0, Math.ceil(run.length * TOKENS_PER_RANDOM_CHARACTER) - pieces);
   }

@@ -1,4 +1,4 @@
-// An agent or script on the other side of a server: who it is, what it was granted, and how its user can be asked.
+// An agent or script that calls a server: who it is, what it may do, and how its user can be asked.
 
 export const PERMISSIONS = ['read', 'write', 'both'] as const;
 /** The strictest first. */
@@ -7,7 +7,7 @@ export const APPROVALS = ['always', 'destructive', 'never'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 export type Approval = (typeof APPROVALS)[number];
 
-/** A request for approval, fit to show: secrets are masked and control characters spelled out. */
+/** A request for approval that is safe to show: secrets are masked and control characters spelled out. */
 export interface Question {
   id: string;
   root: string;
@@ -33,7 +33,7 @@ export interface Asker {
 }
 
 export interface Caller {
-  /** Who the server knows it to be, such as a token's id. Never what the caller says of itself. */
+  /** The identity that the server verified, such as a token's id. Never one that the caller claims. */
   id: string;
   /** For prompts and the audit log. */
   name: string;

@@ -27,7 +27,7 @@ export interface Span {
   endLine: number;
 }
 
-/** The span takes in the comments, decorators and `export` that lead into the definition. */
+/** The span includes the comments, decorators and `export` before the definition. */
 export interface Definition extends Span {
   name: string;
   kind: Kind;

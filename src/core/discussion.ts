@@ -1,4 +1,4 @@
-// An issue or pull request with all that was said on it, in one shape for every forge, the store and exports.
+// An issue or pull request with all its comments, in one shape for every forge, the store and exports.
 import { z } from 'zod';
 
 export const time = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
@@ -51,7 +51,7 @@ export const discussion = z.object({
   comments: z.array(comment),
 });
 
-/** What a model drew from a discussion. */
+/** What a model extracted from a discussion. */
 export const digest = z.object({
   /** Of the text that the model saw. */
   source: z.string(),

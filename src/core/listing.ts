@@ -6,7 +6,7 @@ export function numbered(line: number, text: string, width = 240): string {
   return `${line}  ${clip(text, width)}`.trimEnd();
 }
 
-/** Text that others wrote is shown so, and never as if it were the answer's own. */
+/** Marks text that others wrote as a quotation, so that an agent does not take it for the tool's own words. */
 export function quoted(text: string): string {
   return text
     .split(/\r\n|[\n\r\u2028\u2029]/)

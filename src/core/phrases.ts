@@ -1,4 +1,4 @@
-// Numbers and lists as answers word them.
+// Formats numbers, sizes and lists for answers.
 
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? one : many}`;

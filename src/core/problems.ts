@@ -1,4 +1,4 @@
-// Words what a schema found wrong with its input.
+// Describes in one sentence what a schema found wrong with its input.
 import { z } from 'zod';
 import { didYouMean, nearest } from './nearest.ts';
 import { clip } from './text.ts';

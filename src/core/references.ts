@@ -25,12 +25,12 @@ export function parseCodeReference(text: string): CodeReference {
   return hash < 0 ? { path: text } : { path: text.slice(0, hash), symbol: text.slice(hash + 1) };
 }
 
-const MOST_HASHES = 8;
+const MAX_HASHES = 8;
 
-/** Each way to part the text into a path and a symbol, since a path may hold a `#` too. The shortest path is first. */
+/** Each way to split the text into a path and a symbol, since a path may hold a `#` too. The shortest path is first. */
 export function symbolReadings(text: string): { path: string; symbol: string }[] {
   return [...text.matchAll(/(?<=[^/])#(?=.)/g)]
-    .slice(0, MOST_HASHES)
+    .slice(0, MAX_HASHES)
     .map(({ index }) => ({ path: text.slice(0, index), symbol: text.slice(index + 1) }));
 }
 

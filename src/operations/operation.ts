@@ -16,9 +16,9 @@ export interface Result {
   gaps: Gap[];
 }
 
-/** The tool list is in every agent's context, so a tool words itself more tersely than the command's help. */
+/** The tool list is in every agent's context, so a tool's descriptions are shorter than the command's help. */
 interface Tool<Argument extends string> {
-  /** `serve --allow-<name>` adds the tools whose set is no ordinary one. */
+  /** `serve --allow-<name>` adds the tools that are in none of the usual sets. */
   set: ToolSet | Allowance;
   description: string;
   /** The arguments that are listed, each with its hint or none. The others are still accepted. */

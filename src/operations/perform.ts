@@ -1,4 +1,4 @@
-// Runs an operation for any way in: checks the input, calls it, and words the answer.
+// Runs an operation for any interface: validates the input, calls it, and renders the answer as text.
 import { z } from 'zod';
 import { Budget } from '../core/budget.ts';
 import type { Call } from '../core/call.ts';
@@ -15,7 +15,7 @@ type Input = Record<string, unknown>;
 /** Codex cuts a longer answer short. */
 const DEFAULT_CHARACTERS = 10_000;
 const DEFAULT_TOKENS = 3600;
-const MOST_CHARACTERS_PER_TOKEN = 8;
+const MAX_CHARACTERS_PER_TOKEN = 8;
 
 export function parseInput(operation: Operation, raw: unknown): Input {
   // Some clients send null for each argument that the model left out.
@@ -83,7 +83,7 @@ export async function perform(project: Project, operation: Operation, input: Inp
 
 export function answerText(operation: Operation, input: Input, result: Result): string {
   const asked = typeof input.budget === 'number' ? input.budget : undefined;
-  const characters = asked ? asked * MOST_CHARACTERS_PER_TOKEN : DEFAULT_CHARACTERS;
+  const characters = asked ? asked * MAX_CHARACTERS_PER_TOKEN : DEFAULT_CHARACTERS;
   const budget = (): Budget => new Budget(asked ?? operation.tokens ?? DEFAULT_TOKENS, characters);
   const notes = budget()
     .share(0.4)
@@ -93,7 +93,7 @@ export function answerText(operation: Operation, input: Input, result: Result): 
   const room = budget();
   room.charge(notes.join('\n'));
   const text = operation.render(result, input, room);
-  // A last guard: a renderer that keeps to its budget never meets it.
+  // A safety net: a renderer that keeps to its budget is never cut here.
   const most = characters - notes.join('\n').length - 1;
   const cut = '\n... cut; ask for less, or raise the budget';
   return [text.length > most ? clip(text, most - cut.length - 1) + cut : text, ...notes].join('\n');

@@ -1,4 +1,4 @@
-// `read`: show me.
+// `read` opens files, symbols and records by reference.
 import { z } from 'zod';
 import type { Call } from '../core/call.ts';
 import { parseRecordReference, parseRouteReference, type RecordReference } from '../core/references.ts';

@@ -1,4 +1,7 @@
-// Every operation, under the name of its library method.
+// Lists every operation under the name of its library method.
+// An operation (operation.ts) is an input schema, a `run` that calls a feature, and a `render` that prints its result.
+// perform.ts runs one for any interface, arguments.ts turns its schema into flags, and fields.ts has the shared arguments.
+// These files load at start-up, so each imports its feature only when it runs.
 import { access } from './access/access.ts';
 import { analyze } from './analyze.ts';
 import { briefOperations } from './brief/index.ts';

@@ -43,7 +43,7 @@ export async function searchPlaces(
     request.kind === undefined ? [searchCode, ...Object.values(RECORDS)] : [ofFiles ? searchCode : RECORDS.memory];
   const searchers = request.in === 'all' ? everywhere : [RECORDS[request.in]];
   const results = await Promise.all(searchers.map((searcher) => searcher(project, query, call)));
-  // Scores of different places cannot be compared, so the places take turns.
+  // Scores from files, history, discussions and memory cannot be compared, so their hits are interleaved.
   const hits = results
     .flatMap((result) => result.hits.map((hit, rank) => ({ hit, rank })))
     .sort((a, b) => a.rank - b.rank)

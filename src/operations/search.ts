@@ -1,4 +1,4 @@
-// `search`: where is it?
+// `search` finds code, commits, discussions and memories.
 import { z } from 'zod';
 import { KINDS } from '../core/definitions.ts';
 import { MODES, OUTPUTS } from '../engine/search/hit.ts';

@@ -4,10 +4,10 @@ import { type Comment, type Discussion, type Origin, type Passage, passagesOf, r
 import type { Gap } from '../../core/gaps.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
-import { issuesClosedBy, type LinkedCommit, pullBehind } from './links.ts';
+import { issuesClosedBy, type LinkedCommit, pullRequestOf } from './links.ts';
 import { matchesOf } from './matches.ts';
 import { bestQuote, shorten, termsOf } from './quote.ts';
-import { consult } from './store.ts';
+import { readStoreOrGap } from './store.ts';
 import { aboutOf, claimsOf, dateOf, isByBot, type View, viewOf } from './view.ts';
 
 export interface EvidenceRequest {
@@ -35,7 +35,7 @@ export interface DiscussionEvidence {
 }
 
 /** A passage that may be evidence. One that is `linked` to the code counts even if it gives no reason. */
-interface Lead {
+interface CandidatePassage {
   discussion: Discussion;
   passage: Passage;
   weight: number;
@@ -43,35 +43,35 @@ interface Lead {
   commit?: string;
 }
 
-const MOST_EVIDENCE = 8;
-const MOST_LEADS = 60;
+const MAX_EVIDENCE = 8;
+const MAX_CANDIDATES = 60;
 /** A shorter line, such as `return null;`, may be anywhere. */
-const TELLING_LINE = 20;
+const DISTINCTIVE_LINE = 20;
 
-const squeeze = (line: string): string => line.replace(/\s+/g, '');
+const collapseSpace = (line: string): string => line.replace(/\s+/g, '');
 
 /** 1 for a comment on one of these lines, less for one just below them, and 0 for any other. */
 function nearness({ code }: Comment, lines: ReadonlySet<string>, shortest: number): number {
   const isAsked = (line: string): boolean => line.length >= shortest && lines.has(line);
-  const commented = code?.split('\n').map(squeeze) ?? [];
+  const commented = code?.split('\n').map(collapseSpace) ?? [];
   return isAsked(commented.at(-1) ?? '') ? 1 : commented.some(isAsked) ? 0.8 : 0;
 }
 
-async function linkedLeads(
+async function linkedPassages(
   project: Project,
   store: DiscussionStore,
   view: View,
   request: EvidenceRequest,
   call: Call,
-): Promise<Lead[]> {
+): Promise<CandidatePassage[]> {
   const path = request.path && (project.repository?.prefix ?? '') + request.path;
-  const lines = new Set(request.lines?.map(squeeze));
+  const lines = new Set(request.lines?.map(collapseSpace));
   const origin = store.state<Origin>('origin');
-  const leads: Lead[] = [];
+  const leads: CandidatePassage[] = [];
   const follow = (discussion: Discussion, weight: number, commit: string): void => {
     for (const passage of passagesOf(discussion)) {
       const { comment } = passage;
-      const near = comment ? nearness(comment, lines, comment.path === path ? 6 : TELLING_LINE) : 0;
+      const near = comment ? nearness(comment, lines, comment.path === path ? 6 : DISTINCTIVE_LINE) : 0;
       const onFile = comment?.path === path && (lines.size === 0 || !comment?.code);
       const share = !comment ? 0.9 : near || (!comment.path ? 0.5 : onFile ? 0.6 : 0);
       if (share > 0) leads.push({ discussion, passage, weight: weight * share, linked: !comment || near > 0, commit });
@@ -79,7 +79,7 @@ async function linkedLeads(
   };
   for (const [index, commit] of request.commits.entries()) {
     const weight = 1 / (1 + index / 4);
-    const pull = await pullBehind(project.root, store, view, commit, call.signal);
+    const pull = await pullRequestOf(project.root, store, view, commit, call.signal);
     if (pull) follow(pull, weight, commit.hash);
     const closed = issuesClosedBy(`${commit.message}\n${pull?.title ?? ''}\n${pull?.body ?? ''}`, origin);
     for (const number of new Set([...(pull?.pull?.closes ?? []), ...closed])) {
@@ -91,15 +91,15 @@ async function linkedLeads(
   for (const discussion of path ? store.linked('thread', path).flatMap((ref) => view(ref) ?? []) : []) {
     for (const passage of passagesOf(discussion)) {
       const { comment } = passage;
-      const near = comment && comment.path === path ? nearness(comment, lines, TELLING_LINE) : 0;
+      const near = comment && comment.path === path ? nearness(comment, lines, DISTINCTIVE_LINE) : 0;
       if (near > 0) leads.push({ discussion, passage, weight: near * 0.6, linked: false });
     }
   }
   return leads;
 }
 
-function questionLeads(store: DiscussionStore, view: View, question: string): Lead[] {
-  const matches = matchesOf(store, question).slice(0, 3 * MOST_EVIDENCE);
+function matchingPassages(store: DiscussionStore, view: View, question: string): CandidatePassage[] {
+  const matches = matchesOf(store, question).slice(0, 3 * MAX_EVIDENCE);
   return matches.flatMap(({ ref, parent, coverage }, index) => {
     const discussion = view(parent);
     const passage = discussion && passagesOf(discussion).find((own) => own.ref === ref);
@@ -107,7 +107,11 @@ function questionLeads(store: DiscussionStore, view: View, question: string): Le
   });
 }
 
-function evidenceOf(store: DiscussionStore, lead: Lead, asked: Set<string>): DiscussionEvidence | undefined {
+function evidenceOf(
+  store: DiscussionStore,
+  lead: CandidatePassage,
+  asked: Set<string>,
+): DiscussionEvidence | undefined {
   const { discussion, passage, weight, linked, commit } = lead;
   const overlap = (text: string): number => [...termsOf(text)].filter((term) => asked.has(term)).length;
   const [claim] = claimsOf(store, discussion)
@@ -141,16 +145,16 @@ export async function discussionEvidence(
   request: EvidenceRequest,
   call: Call,
 ): Promise<{ evidence: DiscussionEvidence[]; gaps: Gap[] }> {
-  const { found = [], gaps } = await consult(project, async (store) => {
+  const { found = [], gaps } = await readStoreOrGap(project, async (store) => {
     const view = viewOf(project, store);
     const { question = '', path, asOf } = request;
-    const leads = await linkedLeads(project, store, view, request, call);
-    if (question && !path) leads.push(...questionLeads(store, view, question));
+    const leads = await linkedPassages(project, store, view, request, call);
+    if (question && !path) leads.push(...matchingPassages(store, view, question));
     const asked = termsOf(question);
     const all = leads
       .filter(({ discussion, passage }) => Date.parse((passage.comment ?? discussion).createdAt) <= endOf(asOf))
       .sort((a, b) => b.weight - a.weight)
-      .slice(0, MOST_LEADS)
+      .slice(0, MAX_CANDIDATES)
       .flatMap((lead) => {
         const evidence = evidenceOf(store, lead, asked);
         return evidence ? { evidence, group: `${refOf(lead.discussion)} ${lead.linked}` } : [];
@@ -161,7 +165,7 @@ export async function discussionEvidence(
     const mostOf = (group: string): number => (group.endsWith('true') ? 4 : 2);
     return all
       .filter(({ group }, index) => all.slice(0, index).filter((one) => one.group === group).length < mostOf(group))
-      .slice(0, MOST_EVIDENCE)
+      .slice(0, MAX_EVIDENCE)
       .map(({ evidence }) => evidence);
   });
   return { evidence: found, gaps };

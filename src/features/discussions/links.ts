@@ -33,14 +33,14 @@ async function wasRebased(root: string, { pull }: Discussion, hash: string, sign
   return position >= 0 && lines.slice(0, position + 1).every(isOwn);
 }
 
-export async function pullBehind(
+export async function pullRequestOf(
   root: string,
   store: DiscussionStore,
   view: View,
   { hash, message }: LinkedCommit,
   signal: AbortSignal,
 ): Promise<Discussion | undefined> {
-  // A commit rides along in later pull requests between branches; the first to be merged is its own.
+  // A commit also appears in later pull requests between branches. Its own is the first that was merged.
   const earliestFirst = (refs: string[]): Discussion[] =>
     refs
       .flatMap((ref) => view(ref) ?? [])

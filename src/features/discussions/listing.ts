@@ -6,8 +6,8 @@ import type { Change, Feed } from '../../platform/forge/source.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import { saveDiscussion } from './save.ts';
 
-/** A stretch of a feed that is still to be read, from `cursor` back to `since`. */
-interface Stretch {
+/** A range of a feed that is still to be read, from `cursor` back to `since`. */
+interface UnreadRange {
   since?: string;
   cursor?: string;
   /** The cursor of the page before. */
@@ -17,9 +17,9 @@ interface Stretch {
 }
 
 interface FeedState {
-  /** All up to this time is read, or lies in one of the stretches. */
+  /** All up to this time is read, or lies in one of the unread ranges. */
   newest?: string;
-  stretches: Stretch[];
+  stretches: UnreadRange[];
 }
 
 export interface Listener {
@@ -39,7 +39,7 @@ function isCurrent(store: DiscussionStore, ref: string, changedAt: string): bool
   return !!known?.fetchedAt && known.changedAt >= changedAt && known.fetchedAt >= shifted(changedAt, OVERLAP_MS);
 }
 
-function takeIn(store: DiscussionStore, feed: Feed, change: Change, now: string): void {
+function storeChange(store: DiscussionStore, feed: Feed, change: Change, now: string): void {
   const { discussion, whole, changedAt } = change;
   const ref = refOf(change);
   const known = store.freshness(ref);
@@ -53,7 +53,7 @@ function takeIn(store: DiscussionStore, feed: Feed, change: Change, now: string)
 export async function readFeeds(store: DiscussionStore, feeds: readonly Feed[], listener: Listener): Promise<void> {
   const open = feeds.flatMap((feed) => {
     const state = store.state<FeedState>(`feed:${feed.name}`) ?? { stretches: [] };
-    const fresh: Stretch = { since: state.newest && shifted(state.newest, -OVERLAP_MS) };
+    const fresh: UnreadRange = { since: state.newest && shifted(state.newest, -OVERLAP_MS) };
     // A deletion since the last run moves rows up across the edge of a numbered page, so step back one.
     for (const stretch of state.stretches)
       if (/[?&]page=/.test(stretch.cursor ?? '')) stretch.cursor = stretch.previous;
@@ -84,7 +84,7 @@ export async function readFeeds(store: DiscussionStore, feeds: readonly Feed[], 
       open.shift();
     }
     store.atomically(() => {
-      for (const change of changes) takeIn(store, feed, change, listener.now());
+      for (const change of changes) storeChange(store, feed, change, listener.now());
       store.setState(`feed:${feed.name}`, state);
     });
     listener.onPage();

@@ -10,20 +10,20 @@ export interface Match extends Found {
   coverage: number;
 }
 
-const MOST_WORDS = 24;
-const LEAST_COVERAGE = 0.5;
+const MAX_WORDS = 24;
+const MIN_COVERAGE = 0.5;
 
 /** Best first. */
 export function matchesOf(store: DiscussionStore, question: string): Match[] {
   const all = wordsOf(question);
-  const telling = all.filter((word) => !isStopWord(word));
-  const words = [...new Map((telling.length > 0 ? telling : all).map((word) => [stemmer(word), word])).values()];
+  const meaningful = all.filter((word) => !isStopWord(word));
+  const words = [...new Map((meaningful.length > 0 ? meaningful : all).map((word) => [stemmer(word), word])).values()];
   const { passages } = store.counts();
   const matches = new Map<string, Match>();
-  const lists = words.slice(0, MOST_WORDS).map((word) => store.find(word));
+  const lists = words.slice(0, MAX_WORDS).map((word) => store.find(word));
   const weightOf = ({ length }: Found[]): number => rarityInRecords(length, passages);
   const known = lists.filter(({ length }) => length > 0);
-  // A word that nobody used counts a little more than the rarest other: it sinks a short question, not a long one.
+  // A word that nobody used counts a little more than the rarest other: that rules out matches for a short question, but not for a long one.
   const unknown = (lists.length - known.length) * 1.1 * Math.max(0, ...known.map(weightOf));
   const whole = known.reduce((sum, found) => sum + weightOf(found), unknown);
   for (const found of known) {
@@ -35,6 +35,6 @@ export function matchesOf(store: DiscussionStore, question: string): Match[] {
   }
   return [...matches.values()]
     .map((match) => ({ ...match, coverage: match.coverage / whole, rank: (match.rank * match.coverage) / whole }))
-    .filter(({ coverage }) => coverage >= LEAST_COVERAGE)
+    .filter(({ coverage }) => coverage >= MIN_COVERAGE)
     .sort((a, b) => b.rank - a.rank);
 }

@@ -74,7 +74,7 @@ export function parseDiscussions(value: unknown): PortableDiscussions {
   );
 }
 
-function takeIn(store: DiscussionStore, { discussion, digest }: PortableDiscussions['records'][number]): void {
+function importRecord(store: DiscussionStore, { discussion, digest }: PortableDiscussions['records'][number]): void {
   const ref = refOf(discussion);
   const [here, changedAt] = [store.freshness(ref), lastChange(discussion)];
   const isFuller = here?.changedAt === changedAt && !here.fetchedAt && discussion.comments.length > 0;
@@ -106,7 +106,7 @@ export function importDiscussions(
       if (!merge && store.counts().discussions > 0)
         throw new LoreError('conflict', 'This repository already has discussions. Add --merge to combine them.');
       store.setState('origin', held ?? given.origin);
-      for (const record of given.records) takeIn(store, record);
+      for (const record of given.records) importRecord(store, record);
       store.ban(given.purged.filter((ref) => !store.freshness(ref)));
       const { added, updated } = store.changes();
       return { added, updated, skipped: given.records.length - added - updated };

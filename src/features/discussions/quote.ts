@@ -16,8 +16,8 @@ interface Sentence {
   underReasonHeading: boolean;
 }
 
-const MOST_CHARACTERS = 280;
-const MOST_READ = 30_000;
+const MAX_CHARACTERS = 280;
+const MAX_READ = 30_000;
 /** A sentence that this many discussions share comes from a template or a canned reply. */
 const TEMPLATE_USES = 4;
 
@@ -35,7 +35,7 @@ export function termsOf(text: string): Set<string> {
 function sentencesOf(whole: string): Sentence[] {
   // Blanked in place, so that offsets still hold.
   const text = whole
-    .slice(0, MOST_READ)
+    .slice(0, MAX_READ)
     .replace(/<!--[\s\S]*?(?:-->|$)|(```|~~~)[\s\S]*?(?:\1|$)/g, (part) => '\n'.repeat(part.length));
   const paragraphs: Sentence[] = [];
   let underReasonHeading = false;
@@ -61,9 +61,9 @@ function sentencesOf(whole: string): Sentence[] {
 
 /** Cuts between words and adds no mark, since the quote must stand verbatim in its source. */
 export function shorten(text: string): string {
-  if (text.length <= MOST_CHARACTERS) return text;
-  const space = text.lastIndexOf(' ', MOST_CHARACTERS);
-  return text.slice(0, space > MOST_CHARACTERS / 2 ? space : MOST_CHARACTERS).replace(/\p{Surrogate}$/u, '');
+  if (text.length <= MAX_CHARACTERS) return text;
+  const space = text.lastIndexOf(' ', MAX_CHARACTERS);
+  return text.slice(0, space > MAX_CHARACTERS / 2 ? space : MAX_CHARACTERS).replace(/\p{Surrogate}$/u, '');
 }
 
 /** `terms` steer the choice. Gives nothing for a text of only boilerplate, code and pleasantries. */
@@ -92,7 +92,7 @@ export function bestQuote(store: DiscussionStore, text: string, terms: ReadonlyS
   );
   for (const next of beside.sort((a, b) => b.score - a.score)) {
     const [from, to] = [Math.min(start, next.start), Math.max(end, next.end)];
-    if (to - from <= MOST_CHARACTERS && isOwn(next)) [start, end] = [from, to];
+    if (to - from <= MAX_CHARACTERS && isOwn(next)) [start, end] = [from, to];
   }
   return { text: shorten(text.slice(start, end)), reason: best.reason };
 }

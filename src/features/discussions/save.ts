@@ -1,4 +1,4 @@
-// The one way into the store for a discussion, from a forge or from an export.
+// Masks and stores a discussion. Both syncs and imports pass through here.
 import { createHash } from 'node:crypto';
 import { type Discussion, passagesOf, refOf } from '../../core/discussion.ts';
 import { languageOf } from '../../languages/registry.ts';

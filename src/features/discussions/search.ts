@@ -10,7 +10,7 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
 import { matchesOf } from './matches.ts';
 import { bestQuote, termsOf } from './quote.ts';
-import { consult } from './store.ts';
+import { readStoreOrGap } from './store.ts';
 import { aboutOf, belowRoot, inline, isByBot, type View, viewOf } from './view.ts';
 
 type Hits = Omit<RecordHits, 'gaps'>;
@@ -79,7 +79,7 @@ async function literal(refs: string[], view: View, request: RecordQuery, call: C
 }
 
 export async function searchDiscussions(project: Project, request: RecordQuery, call: Call): Promise<RecordHits> {
-  const { found = { hits: [], total: 0 }, gaps } = await consult(project, (store) => {
+  const { found = { hits: [], total: 0 }, gaps } = await readStoreOrGap(project, (store) => {
     const [view, inScope] = [viewOf(project, store), scopeOf(project, store, request.path)];
     return isLiteral(request)
       ? literal(store.refs().filter(inScope), view, request, call)

@@ -1,4 +1,4 @@
-// A project's store of discussions, and what it lacks.
+// Opens a project's store of discussions, and reports what it lacks.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LoreError, messageOf } from '../../core/errors.ts';
@@ -62,7 +62,7 @@ async function neverSynced(project: Project): Promise<Gap[]> {
 }
 
 /** For answers that discussions only add to: a store that is missing or unreadable is a gap, and no failure. */
-export async function consult<Result>(
+export async function readStoreOrGap<Result>(
   project: Project,
   work: (store: DiscussionStore) => Result,
 ): Promise<{ found?: Awaited<Result>; gaps: Gap[] }> {

@@ -1,4 +1,7 @@
-// Brings the store up to date with the forge: first the lists of what changed, then each discussion that they left short.
+// Copies a forge's issues and pull requests into a local store, from which everything else in this folder answers.
+// A sync reads the lists of what changed (listing.ts), then fetches each discussion that the lists gave only in part.
+// save.ts masks and stores one, and view.ts hides what may not be shown. read.ts, search.ts and evidence.ts serve `read`,
+// `search` and `why`; links.ts finds the pull request of a commit, and portable.ts exports and imports.
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { isSameOrigin, type Key, type Origin } from '../../core/discussion.ts';
@@ -79,7 +82,12 @@ function isLocal(error: unknown): error is ForgeError {
   return error instanceof ForgeError && !['limited', 'paused'].includes(error.trouble) && !hasStatus(error, 401);
 }
 
-async function catchUp(store: DiscussionStore, source: Source, connection: Connection, call: Call): Promise<void> {
+async function fetchIncomplete(
+  store: DiscussionStore,
+  source: Source,
+  connection: Connection,
+  call: Call,
+): Promise<void> {
   const onPage = (): void =>
     call.progress({ label: `Listing: ${count(store.counts().discussions, 'discussion')}`, done: 0, total: 0 });
   for (const feeds of source.routes) {
@@ -147,7 +155,7 @@ async function run(
       note('it has not finished');
     });
     started = true;
-    await catchUp(store, source, connection, call);
+    await fetchIncomplete(store, source, connection, call);
     note();
     return { connection };
   } catch (thrown) {

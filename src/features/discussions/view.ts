@@ -36,7 +36,7 @@ export function claimsOf(store: DiscussionStore, discussion: Discussion): Claim[
   return verbatim(store.digest(refOf(discussion))?.claims ?? [], discussion);
 }
 
-/** Others' words inside a line of our own: in quotation marks that they cannot close, and on that one line. */
+/** Quotes someone's text within a line, so that it can neither close the quotation marks nor end the line. */
 export function inline(text: string, width: number): string {
   return JSON.stringify(clip(text.replace(/\s+/g, ' '), width));
 }

@@ -1,5 +1,6 @@
-// Has the user's model draw claims and a summary from each synced discussion, the last changed first.
-// Each result is stored as it arrives, so the next run goes on where this one stopped.
+// Asks the user's model for a summary and quoted claims of each synced discussion, the most recently changed first.
+// prompt.ts writes the question and drops claims whose quote is not in the source. Each result is stored as it arrives,
+// so the next run continues where this one stopped.
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { type Discussion, refOf } from '../../core/discussion.ts';
@@ -55,7 +56,7 @@ interface Task {
 
 /** An agent's client gives up on a call that takes much longer. */
 const TOOL_SECONDS = 45;
-const MOST_FAILURES_IN_A_ROW = 3;
+const MAX_FAILURES_IN_A_ROW = 3;
 
 function tasksOf(project: Project, store: DiscussionStore, request: EnrichRequest): { tasks: Task[]; total: number } {
   const view = viewOf(project, store);
@@ -133,7 +134,7 @@ async function run(
       const ref = refOf(task.discussion);
       const most = promptTokens(task.prompt) + task.prompt.maxOutputTokens;
       if (result.tokens + most > maxTokens) limit = `${maxTokens} tokens`;
-      if (result.tokens + most > maxTokens || inARow === MOST_FAILURES_IN_A_ROW) break;
+      if (result.tokens + most > maxTokens || inARow === MAX_FAILURES_IN_A_ROW) break;
       signal.throwIfAborted();
       // It may have been purged since this run began.
       if (!store.freshness(ref)) continue;
@@ -159,7 +160,7 @@ async function run(
     store.setState('enrich-failed', [
       ...new Set([...(store.state<string[]>('enrich-failed') ?? []), ...failures.keys()]),
     ]);
-    result.failed ||= result.enriched === 0 || inARow === MOST_FAILURES_IN_A_ROW;
+    result.failed ||= result.enriched === 0 || inARow === MAX_FAILURES_IN_A_ROW;
     const message = `Nothing was stored for ${someOf([...failures.keys()])}. ${[...failures.values()].at(-1)}`;
     result.gaps.push({ code: 'model-failed', message });
   }

@@ -1,4 +1,4 @@
-// Where the checkout stands in history, and a cache for what git has worked out from there.
+// The checkout's HEAD, whether the clone is shallow or partial, and the revisions that blame ignores.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';

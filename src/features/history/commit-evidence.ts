@@ -1,4 +1,4 @@
-// Ranks and words the commits of a trace: first the one that set the meaning, last those that only touched it.
+// Scores and describes the commits behind some code: first the one that set its meaning, last those that only touched it.
 
 import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
@@ -7,14 +7,14 @@ import { commitsByHash } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
+import type { AsOf } from './as-of.ts';
 import { aboutOf, type Commit, givesReason, quoteOf, revertedBy, shownCommit, subjectOf } from './commits.ts';
 import type { Candidate, Found } from './evidence.ts';
-import type { Action, Step } from './lineage/follow.ts';
+import type { Action, LineChange } from './lineage/follow.ts';
+import { historyOf } from './lineage/lineage.ts';
 import { announcesStyle, type Mechanical } from './lineage/mechanical.ts';
-import { traceOf } from './lineage/trace.ts';
-import type { Moment } from './moment.ts';
 import { questionWords } from './question.ts';
-import { linesOf, type Subject } from './subject.ts';
+import { type Subject, subjectLines } from './subject.ts';
 
 const MECHANICAL: Record<Mechanical, string> = {
   reformatted: 'only reformatted it',
@@ -27,9 +27,9 @@ const MECHANICAL: Record<Mechanical, string> = {
 
 const isMechanical = (action: Action): action is Mechanical => action in MECHANICAL;
 
-function deed({ action, depth, lines }: Step, asked: number): string {
+function describeStep({ action, depth, lines }: LineChange, asked: number): string {
   const what = asked > 1 && lines > 0 ? `${lines} of ${count(asked, 'line')}` : 'it';
-  // The verdict is on these lines. The commit may have changed others, which have since been rewritten.
+  // This describes only the lines asked about. The commit may have changed others, which have since been rewritten.
   if (isMechanical(action))
     return what === 'it' || lines >= asked ? MECHANICAL[action] : `in ${what}, ${MECHANICAL[action]}`;
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
@@ -41,14 +41,14 @@ function deed({ action, depth, lines }: Step, asked: number): string {
   return depth > 0 ? `earlier, ${action} ${what}` : `${action} ${what}`;
 }
 
-function standing({ action, depth, lines }: Step, commit: Commit, most: number): number {
+function stepScore({ action, depth, lines }: LineChange, commit: Commit, most: number): number {
   if (isMechanical(action)) return 0.05;
   if (action === 'created') return 1.05;
   if (action === 'touched' || action === 'copied') return 0.2;
   const share = Math.sqrt(Math.min(1, lines / most));
   if (action === 'removed') return revertedBy(commit) === undefined ? 0.25 + 0.2 * share : 0.6;
   if (depth > 0) return (0.25 + 0.15 * share + (action === 'added' ? 0.05 : 0)) / (1 + (depth - 1) / 4);
-  // A small fix that says why is often worth more than the bulk that does not.
+  // A small fix that gives a reason is often more useful than a large commit that gives none.
   const worth = (givesReason(commit) ? 0.5 : 0.3) * (announcesStyle(commit.message) ? 0.4 : 1);
   return 0.5 + worth * (0.25 + 0.75 * share);
 }
@@ -80,12 +80,12 @@ async function commitsOf(root: string, hashes: readonly string[], signal: AbortS
 export async function commitEvidence(
   project: Project,
   subject: Subject,
-  moment: Moment & { commit: string },
+  moment: AsOf & { commit: string },
   asked: string | undefined,
   signal: AbortSignal,
 ): Promise<Found> {
   const { root, repository } = project;
-  const { steps, lines, gaps } = await traceOf(project, subject, moment, signal);
+  const { steps, lines, gaps } = await historyOf(project, subject, moment, signal);
   const question = questionWords(asked);
   const commits = await commitsOf(
     root,
@@ -95,25 +95,31 @@ export async function commitEvidence(
   const most = steps.reduce((max, step) => (isMechanical(step.action) ? max : Math.max(max, step.lines)), 1);
   const hidden = hiddenPaths(project);
   // Without a question, the words of the code pick the passage of a long message.
-  const wanted = asked ? question : questionWords(linesOf(subject).slice(0, 5).join('\n').slice(0, 1000));
+  const wanted = asked ? question : questionWords(subjectLines(subject).slice(0, 5).join('\n').slice(0, 1000));
   const prefix = repository?.prefix ?? '';
   const candidates = commits.map((commit): Candidate => {
     const own = steps.filter((step) => step.commit === commit.hash);
-    const step = own.reduce((a, b) => (standing(b, commit, most) > standing(a, commit, most) ? b : a));
+    const step = own.reduce((a, b) => (stepScore(b, commit, most) > stepScore(a, commit, most) ? b : a));
     const path = step.path.slice(prefix.length);
     const place = step.path.startsWith(prefix) && path !== subject.path && !hidden(path) ? ` in ${path}` : '';
     if (isMechanical(step.action)) {
       const quote = clip(subjectOf(commit), 100).replace(/…$/, '');
       const score = 0.05 + 0.6 * coverage(quote, question);
       return {
-        ...commitCandidate(commit, deed(step, lines), score, [], 100),
+        ...commitCandidate(commit, describeStep(step, lines), score, [], 100),
         quote,
         mechanical: true,
         explains: false,
       };
     }
-    const score = standing(step, commit, most) + coverage(commit.message.slice(0, 20_000), question);
-    const candidate = commitCandidate(commit, deed(step, lines) + place, score, wanted, score >= 0.9 ? 600 : 280);
+    const score = stepScore(step, commit, most) + coverage(commit.message.slice(0, 20_000), question);
+    const candidate = commitCandidate(
+      commit,
+      describeStep(step, lines) + place,
+      score,
+      wanted,
+      score >= 0.9 ? 600 : 280,
+    );
     // An earlier version's reason is not the reason for the change that followed.
     return { ...candidate, explains: candidate.explains && step.depth === 0 };
   });

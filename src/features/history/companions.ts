@@ -9,8 +9,8 @@ import { answersOf, headOf, noHistory, SHALLOW, shallowEnds } from './checkout.t
 import { isBot, personName } from './people.ts';
 
 const RECENT_COMMITS = 3000;
-/** A commit that touches more files is a sweep, which says nothing about what belongs together. */
-const SWEEP_FILES = 30;
+/** A commit that touches more files is a bulk change, which says nothing about what belongs together. */
+const BULK_COMMIT_FILES = 30;
 const MIN_TOGETHER = 2;
 const MIN_SHARE = 0.2;
 
@@ -70,7 +70,7 @@ async function readTouches(project: Project, head: string, signal: AbortSignal):
     if (touch) touch.size++;
     if (path && counts && record !== 'R100') touch?.paths.push(path);
   }
-  return touches.map(({ size, ...touch }) => ({ ...touch, ...(size > SWEEP_FILES && { sweep: true }) }));
+  return touches.map(({ size, ...touch }) => ({ ...touch, ...(size > BULK_COMMIT_FILES && { sweep: true }) }));
 }
 
 async function recentTouches(project: Project, call: Call): Promise<{ touches: Touch[]; gaps: Gap[] }> {

@@ -8,15 +8,15 @@ import { fileName } from '../../platform/workspace/paths.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { Commit } from './commits.ts';
-import { type Concern, cites, type Match, matchOf, textOf } from './design-match.ts';
+import { type CodeInQuestion, cites, type Match, matchOf, textOf } from './design-match.ts';
 import type { DesignText } from './design-records.ts';
 import type { Candidate } from './evidence.ts';
 
-const MOST_RECORDS = 3;
+const MAX_RECORDS = 3;
 const QUOTE_WIDTH = 400;
 
 /** The one or two records that a commit wrote along with the code. */
-async function writtenWith(root: string, commits: readonly Commit[], signal: AbortSignal): Promise<string[]> {
+async function recordsAddedBy(root: string, commits: readonly Commit[], signal: AbortSignal): Promise<string[]> {
   const args = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id', '--relative', '--diff-filter=A'];
   const added = await Promise.all(commits.map(({ hash }) => git(root, args, { input: `${hash}\n`, signal })));
   return added
@@ -66,18 +66,18 @@ async function cite(
 export async function designEvidence(
   project: Project,
   { records, today, past }: { records: readonly DesignText[]; today: readonly DesignText[]; past?: Tree },
-  concern: Concern,
+  concern: CodeInQuestion,
   signal: AbortSignal,
 ): Promise<Candidate[]> {
   const citing = [concern.code, ...concern.commits.map(({ message }) => message)].join('\n');
-  const written = await writtenWith(project.root, concern.commits, signal);
+  const written = await recordsAddedBy(project.root, concern.commits, signal);
   const link = (record: DesignText): number =>
     cites(citing, record) ? 1 : record.status && written.includes(record.path) ? 0.8 : 0;
   const matches = records
     .flatMap((record) => matchOf(record, concern, link(record)) ?? [])
     .sort((a, b) => b.score - a.score);
-  const chosen = matches.filter(({ score }) => score >= 0.6 * (matches[0]?.score ?? 0)).slice(0, MOST_RECORDS);
-  // What replaced a record governs now, even if it never names the code. The loop takes in what it appends.
+  const chosen = matches.filter(({ score }) => score >= 0.6 * (matches[0]?.score ?? 0)).slice(0, MAX_RECORDS);
+  // A record's successor applies even if it never names the code. The loop also visits the records that it appends.
   for (const { record, score } of chosen) {
     const successor = record.successor;
     const match = successor && !chosen.some((other) => other.record === successor) && matchOf(successor, concern, 1);
@@ -97,16 +97,16 @@ export async function designEvidence(
     const now = past && today.find((other) => isSame(other, record));
     const since = record.current && now && !now.current ? `since then ${statusOf(now)}` : '';
     const about = [`design record "${record.title}"`, record.date, statusOf(record), since].filter(Boolean).join(', ');
-    // Why something was turned down is a reason still; why it was once chosen is not.
+    // The reason for rejecting something still holds; the reason for a superseded choice does not.
     const holds = record.current || record.status === 'rejected';
-    const standing = { score: score * (record.current ? 1 : holds ? 0.9 : 0.5), explains: holds && score > 0.4 };
+    const ranking = { score: score * (record.current ? 1 : holds ? 0.9 : 0.5), explains: holds && score > 0.4 };
     if (cited)
       candidates.push({
         ...cited,
         kind: 'design',
         date: record.date,
         about,
-        ...standing,
+        ...ranking,
         ...(!record.current && { outdated: true }),
       });
   }

@@ -5,7 +5,7 @@ import { fileName } from '../../platform/workspace/paths.ts';
 import type { Commit } from './commits.ts';
 import { type DesignText, numberOf } from './design-records.ts';
 
-export interface Concern {
+export interface CodeInQuestion {
   paths: readonly string[];
   /** Of the definitions concerned, innermost first. */
   names: readonly string[];
@@ -41,7 +41,7 @@ function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
 }
 
 /** From 0 to 1: how plainly the text names the code. */
-function mention(text: string, { paths, names }: Concern): number {
+function mention(text: string, { paths, names }: CodeInQuestion): number {
   const words = new Set(
     text.match(/[\w$@./*-]+/g)?.map((word) => word.replace(/^(?:\.{0,2}\/)+|\.$|(?<=\/)\*.*/g, '')),
   );
@@ -82,7 +82,7 @@ export interface Match {
   score: number;
 }
 
-export function matchOf(record: DesignText, concern: Concern, link: number): Match | undefined {
+export function matchOf(record: DesignText, concern: CodeInQuestion, link: number): Match | undefined {
   const { question, paths } = concern;
   const paragraphs = paragraphsOf(record);
   const whole = coverage(record.lines.join('\n'), question);

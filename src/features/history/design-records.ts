@@ -28,7 +28,7 @@ export type DesignText = DesignRecord & Pick<Decision, 'startLine' | 'lines'> & 
 const RECORD =
   /(?:^|\/)(?:(?:architecture|design|decisions)\.md|(?:adrs?|decisions|docs?\/architecture)\/.+\.(?:md|mdx|markdown))$/i;
 const BLANK_FORM = /(?:^|[/_-])template\.\w+$/i;
-const NOT_IN_FORCE = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|pending|draft)$/;
+const INACTIVE_STATUS = /^(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|pending|draft)$/;
 const MAX_RECORD_BYTES = 1_000_000;
 
 export function numberOf({ path, title, startLine }: DesignText): number {
@@ -37,7 +37,7 @@ export function numberOf({ path, title, startLine }: DesignText): number {
 }
 
 /** The records that a phrase such as "[ADR-7](0007-queue.md)" or "ADR 7 and 8" means. */
-function meantBy(phrase: string | undefined, from: DesignText, all: readonly DesignText[]): DesignText[] {
+function recordsNamedBy(phrase: string | undefined, from: DesignText, all: readonly DesignText[]): DesignText[] {
   if (!phrase) return [];
   const others = all.filter((record) => record !== from);
   const links = (phrase.match(/[^\s([<"'`]+\.(?:mdx?|markdown)/gi) ?? []).map((link) =>
@@ -67,17 +67,18 @@ export async function designTexts(project: Project, commit?: Tree): Promise<Desi
       ...decision,
       path,
       title: decision.title ?? fileName(path),
-      current: !NOT_IN_FORCE.test(decision.status ?? ''),
+      current: !INACTIVE_STATUS.test(decision.status ?? ''),
     })) as (DesignText & Decision)[];
   });
   const supersede = (old: DesignText, successor: DesignText): DesignText =>
     Object.assign(old, { status: 'superseded', supersededBy: successor.path, successor, current: false });
   for (const record of records) {
-    for (const successor of meantBy(record.replacedBy, record, records).slice(0, 1)) supersede(record, successor);
+    for (const successor of recordsNamedBy(record.replacedBy, record, records).slice(0, 1))
+      supersede(record, successor);
   }
   // The old record is often left as it was, and only the new one says what it replaces.
   for (const record of records.filter(({ current, status }) => current || status === 'superseded')) {
-    for (const old of meantBy(record.replaces, record, records)) supersede(old, record);
+    for (const old of recordsNamedBy(record.replaces, record, records)) supersede(old, record);
   }
   return records;
 }

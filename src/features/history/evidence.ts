@@ -13,7 +13,7 @@ export interface WhyRequest {
 
 export interface Evidence {
   ref: string;
-  /** Stands verbatim in what `read` returns for `ref`. */
+  /** Occurs verbatim in what `read` returns for `ref`. */
   quote: string;
   kind: 'commit' | 'discussion' | 'design';
   /** As YYYY-MM-DD. A design record may state none. */

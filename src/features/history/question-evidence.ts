@@ -16,7 +16,7 @@ import { commitsAbout } from './search.ts';
 import type { Subject } from './subject.ts';
 
 /** Lower than for a search: a question has words that its answer does not repeat. */
-const LEAST_SHARE = 0.45;
+const MIN_SHARE = 0.45;
 
 /** Looks among the commits of the subject's file or folder, or of the whole project. */
 export async function questionEvidence(
@@ -31,19 +31,19 @@ export async function questionEvidence(
   const { commits, gaps } = own
     ? { commits: own.map(shownCommit), gaps: [] }
     : await commitsAbout(project, tip, undefined, call);
-  const { ranked, wanted } = await rankCommits(commits, question, LEAST_SHARE);
+  const { ranked, wanted } = await rankCommits(commits, question, MIN_SHARE);
   const best = ranked[0]?.score ?? 0;
   const chosen = ranked.filter(({ score }) => score >= 0.7 * best).slice(0, subject?.span ? 2 : 4);
   const reverts = commits.filter((commit) => revertedBy(commit));
   const candidates = chosen.flatMap(({ commit, share, score }, index) => {
-    const standing = (subject ? 1.5 : 1) * share * (score / best);
+    const relevance = (subject ? 1.5 : 1) * share * (score / best);
     const revert = reverts.find((other) => commit.hash.startsWith(revertedBy(other) ?? '-'));
     const fit = share < 0.7 ? 'has only some words of the question' : subject?.span ? 'changed this file' : '';
-    const deeds = revert ? `tried, then reverted by ${revert.ref}` : fit;
-    const candidate = commitCandidate(commit, deeds, standing, wanted, index < 2 ? 500 : 280);
+    const description = revert ? `tried, then reverted by ${revert.ref}` : fit;
+    const candidate = commitCandidate(commit, description, relevance, wanted, index < 2 ? 500 : 280);
     if (!revert) return candidate;
-    const tried = { ...candidate, score: standing - 0.01, outdated: true as const };
-    return [commitCandidate(revert, 'a revert', standing, wanted, 400), tried];
+    const tried = { ...candidate, score: relevance - 0.01, outdated: true as const };
+    return [commitCandidate(revert, 'a revert', relevance, wanted, 400), tried];
   });
   return { candidates, commits: [...chosen.map(({ commit }) => commit), ...reverts], gaps };
 }

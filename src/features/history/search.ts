@@ -14,7 +14,7 @@ import { MAX_MESSAGES, messagesUpTo } from './messages.ts';
 import { pathspecsOf, WITH_PATTERNS } from './pathspec.ts';
 import { rankCommits } from './ranking.ts';
 
-const LEAST_SHARE = 0.55;
+const MIN_SHARE = 0.55;
 
 /** The commits up to `tip`, or only those that changed `path`. */
 export async function commitsAbout(
@@ -54,7 +54,7 @@ export async function searchHistory(project: Project, query: RecordQuery, call: 
   const named = hash ? commits.filter((commit) => commit.hash.startsWith(hash) || commit.message.includes(hash)) : [];
   if (named.length > 0) return answer(named.reverse(), (commit) => quoteOf(commit, [], 300));
   if (!isLiteral(query)) {
-    const { ranked, wanted } = await rankCommits(commits, query.query, LEAST_SHARE);
+    const { ranked, wanted } = await rankCommits(commits, query.query, MIN_SHARE);
     // A query of punctuation, such as `&&`, has no words to rank by.
     if (wanted.length > 0)
       return answer(

@@ -23,7 +23,7 @@ export interface Subject {
   committed: boolean;
 }
 
-const MOST_SUBJECTS = 3;
+const MAX_SUBJECTS = 3;
 
 /** With `tree`, the target is looked up in that commit. */
 export async function subjectsAt(project: Project, text: string, call: Call, tree?: Tree): Promise<Subject[]> {
@@ -47,19 +47,19 @@ export async function subjectsAt(project: Project, text: string, call: Call, tre
     case 'lines':
       return [part(target.file, spanReference(target.file.path, target.span), target.span)];
     case 'definitions': {
-      // Of many overloads, those with a body have the story.
+      // Of many overloads, only those with a body have a useful history.
       const { file, definitions } = target;
       const longest = definitions.toSorted((a, b) => b.endLine - b.startLine - (a.endLine - a.startLine));
-      return Promise.all(longest.slice(0, MOST_SUBJECTS).map((definition) => definitionIn(file, definition)));
+      return Promise.all(longest.slice(0, MAX_SUBJECTS).map((definition) => definitionIn(file, definition)));
     }
     case 'name': {
       const refs = [...new Set(target.symbols.map(referenceTo))];
-      if (refs.length > MOST_SUBJECTS) {
+      if (refs.length > MAX_SUBJECTS) {
         const message = `${text} has ${refs.length} definitions. Name one, such as ${refs.slice(0, 8).join(', ')}.`;
         throw new LoreError('invalid-input', message);
       }
       const subjects: Subject[] = [];
-      for (const symbol of target.symbols.slice(0, 2 * MOST_SUBJECTS)) {
+      for (const symbol of target.symbols.slice(0, 2 * MAX_SUBJECTS)) {
         const file = await openPath(project, symbol.file.path, tree);
         if (file && 'source' in file) subjects.push(part(file, referenceTo(symbol), symbol.definition));
       }
@@ -81,7 +81,7 @@ export async function subjectsOf(project: Project, text: string, call: Call, pas
 }
 
 /** The text of a subject that is part of a file. */
-export function linesOf({ file, span }: Subject, above = 0): string[] {
+export function subjectLines({ file, span }: Subject, above = 0): string[] {
   return (span && file?.source.lines.slice(Math.max(0, span.startLine - 1 - above), span.endLine)) || [];
 }
 

@@ -1,4 +1,7 @@
-// Answers `why`: gathers commits, the discussions behind them and design records, and ranks them as one story.
+// Answers `why` with quotes from commits, their discussions and design records, ranked together.
+// subject.ts resolves the target and as-of.ts the date. lineage/ follows the lines back past reformats and moves. The
+// *-evidence.ts files turn commits, design records and a question's matches into scored candidates.
+// The folder also serves the `git` operation (git-views.ts) and search in commit messages (search.ts).
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -11,21 +14,21 @@ import { confine } from '../../platform/workspace/paths.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import { type DiscussionEvidence, discussionEvidence } from '../discussions/evidence.ts';
+import { type AsOf, resolveAsOf } from './as-of.ts';
 import { noHistory } from './checkout.ts';
 import { commitCandidate, commitEvidence } from './commit-evidence.ts';
 import { commitNamed } from './commits.ts';
 import { designEvidence } from './design-evidence.ts';
 import { designTexts } from './design-records.ts';
 import type { Candidate, Found, WhyRequest, WhyResult } from './evidence.ts';
-import { type Moment, momentOf } from './moment.ts';
 import { questionWords } from './question.ts';
 import { lineAskedAbout, questionEvidence } from './question-evidence.ts';
-import { linesOf, namesOf, type Subject, subjectsOf } from './subject.ts';
+import { namesOf, type Subject, subjectLines, subjectsOf } from './subject.ts';
 
 const DEFAULT_LIMIT = 20;
 const LEADING_COMMITS = 4;
 /** A commit that scores this much for a question alone answers it, and the code need not be searched. */
-const CONVINCING = 0.8;
+const SUFFICIENT_SCORE = 0.8;
 
 /** On the command line a question alone stands where the target would. */
 function isQuestion(root: string, target: string): boolean {
@@ -36,7 +39,7 @@ function isQuestion(root: string, target: string): boolean {
 async function gatherCommits(
   project: Project,
   { target, question }: WhyRequest,
-  moment: Moment,
+  moment: AsOf,
   past: Tree | undefined,
   call: Call,
 ): Promise<{ subjects: Subject[]; found: Found[] }> {
@@ -55,7 +58,7 @@ async function gatherCommits(
     commitEvidence(project, subject, { ...moment, commit }, question, call.signal);
   const asked = question ? [questionEvidence(project, subjects[0], commit, question, call)] : [];
   const found = await Promise.all([...subjects.map(behind), ...asked]);
-  const isAnswered = found[0]?.candidates.some(({ score }) => score >= CONVINCING);
+  const isAnswered = found[0]?.candidates.some(({ score }) => score >= SUFFICIENT_SCORE);
   if (target || !question || past || isAnswered) return { subjects, found };
   const { line, gaps } = await lineAskedAbout(project, question, call);
   const [guessed] = line ? await subjectsOf(project, line, call) : [];
@@ -112,7 +115,7 @@ export async function explain(project: Project, given: WhyRequest, call: Call): 
   const { target, question, asOf } = request;
   if (!target && !question)
     throw new LoreError('invalid-input', 'Give a target such as src/cache.ts:10, a question, or both.');
-  const moment = await momentOf(project, asOf, call.signal);
+  const moment = await resolveAsOf(project, asOf, call.signal);
   const past = moment.until && moment.commit ? await treeAt(project, moment.commit) : undefined;
   const isTooEarly = moment.until && !past;
 
@@ -132,15 +135,15 @@ export async function explain(project: Project, given: WhyRequest, call: Call): 
       paths: subjects.map(({ path }) => path),
       names: (await Promise.all(subjects.map((subject) => namesOf(project, subject)))).flat(),
       commits: commits.slice(0, 2),
-      code: subjects.flatMap((subject) => linesOf(subject, 5)).join('\n'),
+      code: subjects.flatMap((subject) => subjectLines(subject, 5)).join('\n'),
       question: questionWords(question),
     };
     const candidates = await designEvidence(project, { records, today, past }, concern, call.signal);
-    // Unless a question steers elsewhere, the story opens with the commit.
+    // The commit comes first, unless a question favours other evidence.
     const scale = question ? 1 : Math.min(1, leading[0]?.score ?? 1);
     return candidates.map((candidate) => ({ ...candidate, score: candidate.score * scale }));
   };
-  const lines = subjects.flatMap((subject) => linesOf(subject));
+  const lines = subjects.flatMap((subject) => subjectLines(subject));
   const [design, discussed] = await Promise.all([
     fromDesign(),
     discussionEvidence(project, { commits, path: subjects[0]?.path, lines, question, asOf: moment.until }, call),
@@ -160,7 +163,7 @@ export async function explain(project: Project, given: WhyRequest, call: Call): 
   const { items, ...page } = pageOf(all, request.cursor, request.limit ?? DEFAULT_LIMIT);
   return {
     subjects: subjects.map((subject) => {
-      const [text, more] = linesOf(subject);
+      const [text, more] = subjectLines(subject);
       return { ref: subject.ref, ...(text && more === undefined && { text: clip(text.trim(), 160) }) };
     }),
     ...(past && { asOf: `commit:${moment.commit?.slice(0, 10)}` }),

@@ -6,10 +6,10 @@ import type { Project } from '../../project/project.ts';
 import { changeTicket, milestoneNamed, sameName, wordsOfChange } from './changes.ts';
 import { commitsToLink } from './commits.ts';
 import { SCORE_LABEL } from './labels.ts';
+import { keyOf, type Origin, withFooter } from './post-text.ts';
 import { commentOnce, lastTraced } from './posts.ts';
 import type { UpdateRequest, UpdateResult } from './result.ts';
 import { scoreIssues } from './score.ts';
-import { keyOf, type Origin, withFooter } from './trace.ts';
 
 interface Posting {
   tracker: Tracker;

@@ -3,8 +3,8 @@ import { LoreError } from '../../core/errors.ts';
 import { someOf } from '../../core/phrases.ts';
 import type { Milestone, Ticket, Tracker } from '../../platform/forge/tracker.ts';
 import { whoAmI } from './forge.ts';
+import { postableLine } from './post-text.ts';
 import type { UpdateRequest } from './result.ts';
-import { postableLine } from './trace.ts';
 
 type Wanted = Pick<UpdateRequest, 'labels' | 'removeLabels' | 'assign' | 'unassign' | 'milestone'>;
 

@@ -4,7 +4,7 @@ import { clip } from '../../core/text.ts';
 import { commitsByHash, logCommits } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import type { Project } from '../../project/project.ts';
-import { postableLine } from './trace.ts';
+import { postableLine } from './post-text.ts';
 
 /** A line for each named commit, or else for the latest 50 on this branch whose message mentions the issue. */
 export async function commitsToLink(

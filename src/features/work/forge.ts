@@ -1,4 +1,4 @@
-// Opens the project's tracker, and says whose words on it count.
+// Opens the project's issue tracker, and says whose posts on it are trusted.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { type ForgeRemote, forgeRemote } from '../../platform/forge/remote.ts';
@@ -34,7 +34,7 @@ export function whoAmI(tracker: TrackerReads): Promise<string | undefined> {
   return known.me;
 }
 
-export async function isWriter(tracker: TrackerReads, login: string): Promise<boolean> {
+export async function hasWriteAccess(tracker: TrackerReads, login: string): Promise<boolean> {
   const { writers } = asked(tracker);
   if (!writers.has(login)) writers.set(login, await tracker.canWrite(login));
   return writers.get(login) ?? false;
@@ -43,5 +43,5 @@ export async function isWriter(tracker: TrackerReads, login: string): Promise<bo
 /** Anyone can type a marker, so one counts only from this token's own account or from someone with write access. */
 export async function isOurs(tracker: TrackerReads, author: string): Promise<boolean> {
   const me = await whoAmI(tracker);
-  return (me ? author === me : author.endsWith('[bot]')) || isWriter(tracker, author);
+  return (me ? author === me : author.endsWith('[bot]')) || hasWriteAccess(tracker, author);
 }

@@ -5,11 +5,11 @@ import { forgeRemote } from '../../platform/forge/remote.ts';
 import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
 import { openTracker, placeOf } from './forge.ts';
+import { keyOf, originOf, postable } from './post-text.ts';
 import { commentOnce } from './posts.ts';
 import { mentionedIssues, readPrompts } from './prompt-log.ts';
-import { keyOf, originOf, postable } from './trace.ts';
 
-const MOST_ISSUES = 5;
+const MAX_ISSUES = 5;
 /** Where one secret was recognised, another that was not is likely. */
 const PLACEHOLDER = 'A prompt mentioned this issue. It held a secret, so it is not copied here.';
 
@@ -29,7 +29,7 @@ export async function mirrorPrompt(project: Project, id: string, call: Call): Pr
     !settings.mirrorPrompts.some((place) => place.toLowerCase() === placeOf(remote).toLowerCase())
   )
     return;
-  const numbers = mentionedIssues(prompt.text, remote).slice(0, MOST_ISSUES);
+  const numbers = mentionedIssues(prompt.text, remote).slice(0, MAX_ISSUES);
   if (numbers.length === 0) return;
   const text = prompt.hadSecret ? PLACEHOLDER : fenced(postable(prompt.text));
   const title = `Mirror a prompt to issue ${numbers.join(', ')} in ${placeOf(remote)}`;

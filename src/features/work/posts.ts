@@ -5,9 +5,9 @@ import { withLock } from '../../platform/store/lock.ts';
 import { dataFolder } from '../../project/data-folder.ts';
 import type { Project } from '../../project/project.ts';
 import { isOurs } from './forge.ts';
-import { type Origin, readTrace, type Trace, withFooter } from './trace.ts';
+import { type Origin, readTrace, type Trace, withFooter } from './post-text.ts';
 
-/** The last of these posts that has a matching trace and an author who counts. */
+/** The last of these posts that has a matching trace and a trusted author. */
 export async function lastTraced<Post extends Pick<Note, 'author' | 'body'>>(
   tracker: TrackerReads,
   posts: readonly Post[],

@@ -2,7 +2,7 @@
 import { LoreError } from '../../core/errors.ts';
 import type { Ticket } from '../../platform/forge/tracker.ts';
 import type { CachedTracker } from './cached.ts';
-import { isWriter } from './forge.ts';
+import { hasWriteAccess } from './forge.ts';
 import { blockOf, byUrgency, isClaimed, isNoTask } from './labels.ts';
 
 export interface Task extends Ticket {
@@ -12,7 +12,7 @@ export interface Task extends Ticket {
 }
 
 /** Each costs up to a few requests. */
-const MOST_VETTED = 60;
+const MAX_CHECKED = 60;
 
 /** The open issues that are work, the most urgent first. */
 export function tasksAmong(issues: readonly Ticket[]): Task[] {
@@ -27,15 +27,15 @@ export function tasksAmong(issues: readonly Ticket[]): Task[] {
 }
 
 /** A label alone proves nothing, since an issue form adds labels in its author's name. */
-async function isVouchedFor(tracker: CachedTracker, { author, labels, number }: Ticket): Promise<boolean> {
-  if (await isWriter(tracker, author)) return true;
+async function isTrustedIssue(tracker: CachedTracker, { author, labels, number }: Ticket): Promise<boolean> {
+  if (await hasWriteAccess(tracker, author)) return true;
   for (const { label, by } of labels.length > 0 ? await tracker.labellings(number) : [])
-    if (labels.includes(label) && (await isWriter(tracker, by))) return true;
+    if (labels.includes(label) && (await hasWriteAccess(tracker, by))) return true;
   return false;
 }
 
 /** The first `wanted` ready tasks that someone with write access wrote or labelled. */
-export async function vet(
+export async function trustedTasks(
   tracker: CachedTracker,
   tasks: readonly Task[],
   wanted: number,
@@ -43,10 +43,10 @@ export async function vet(
   const ready = tasks.filter(({ standing }) => standing === 'ready');
   const vetted: Task[] = [];
   let unvouched = 0;
-  for (const task of ready.slice(0, MOST_VETTED)) {
+  for (const task of ready.slice(0, MAX_CHECKED)) {
     if (vetted.length === wanted) break;
     try {
-      if (await isVouchedFor(tracker, task)) vetted.push(task);
+      if (await isTrustedIssue(tracker, task)) vetted.push(task);
       else unvouched++;
     } catch (error) {
       if (!(tracker.stale && error instanceof LoreError)) throw error;

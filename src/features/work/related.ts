@@ -9,8 +9,8 @@ import type { Project } from '../../project/project.ts';
 import { searchHistory } from '../history/search.ts';
 import { memoryNotes } from '../memory/notes.ts';
 import { searchMemories } from '../memory/search.ts';
+import { readTrace } from './post-text.ts';
 import type { TasksResult } from './result.ts';
-import { readTrace } from './trace.ts';
 
 /** Such as `cartTotal`, `cart_total` or `src/cart.js`, and no address. */
 const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
@@ -33,7 +33,7 @@ export async function relatedTo(
   };
   const query = `${title}\n${readTrace(body).text.slice(0, 4000)}`.trim();
   const code: Hit[] = [];
-  // An issue is mostly about what the code lacks, so as a whole it may match nothing. Its names and title get a turn too.
+  // An issue is mostly about what the code lacks, so as a whole it may match nothing. So its identifiers and its title are searched separately too.
   const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) =>
     CODE_NAME.test(word),
   );

@@ -1,4 +1,4 @@
-// Words the answer of `tasks`. All that people wrote on the forge is quoted.
+// Renders the answer of `tasks`. Whatever people wrote on the forge is quoted.
 import type { Budget } from '../../core/budget.ts';
 import { quoted } from '../../core/listing.ts';
 import { count, someOf } from '../../core/phrases.ts';

@@ -1,4 +1,7 @@
-// The views of `tasks`.
+// The views of `tasks`, and the entry to the work loop, whose state is all in the forge's issue tracker.
+// cached.ts reads the tracker, queue.ts and labels.ts pick the next issue, and related.ts finds its code.
+// update.ts and actions.ts write to it; posts.ts and post-text.ts make each post safe to repeat.
+// release/ checks the gates and publishes a version, and launch/ starts an agent.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -7,12 +10,12 @@ import type { ForgeRemote } from '../../platform/forge/remote.ts';
 import type { Ticket } from '../../platform/forge/tracker.ts';
 import type { Project } from '../../project/project.ts';
 import { ageOf, type CachedTracker, cachedTracker } from './cached.ts';
-import { isWriter, placeOf, requireRemote } from './forge.ts';
+import { hasWriteAccess, placeOf, requireRemote } from './forge.ts';
+import { keyOf, readTrace } from './post-text.ts';
 import { mentionedIssues, readPrompts } from './prompt-log.ts';
-import { type Task, tasksAmong, vet } from './queue.ts';
+import { type Task, tasksAmong, trustedTasks } from './queue.ts';
 import { relatedTo } from './related.ts';
 import type { Comment, TasksResult, VIEWS } from './result.ts';
-import { keyOf, readTrace } from './trace.ts';
 
 interface Viewing {
   project: Project;
@@ -25,7 +28,7 @@ interface Viewing {
 
 type View = (viewing: Viewing) => Promise<Partial<TasksResult>>;
 
-const MOST_PULLS = 30;
+const MAX_PULLS = 30;
 
 /** For a part that the answer can do without. */
 function orGap<Value>(gaps: Gap[], what: string, fallback: Value): (error: unknown) => Value {
@@ -44,7 +47,7 @@ async function commentsOn(
   const writers = new Set<string>();
   const findWriters = async (): Promise<void> => {
     for (const author of new Set(notes.toReversed().map((note) => note.author)))
-      if (await isWriter(tracker, author)) writers.add(author);
+      if (await hasWriteAccess(tracker, author)) writers.add(author);
   };
   await findWriters().catch(orGap(gaps, 'Who has write access', undefined));
   return notes.map((note): Comment => {
@@ -67,7 +70,7 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
   async next(viewing) {
     const { project, tracker, call, gaps } = viewing;
     const all = tasksAmong(await tracker.openIssues());
-    const { vetted, unvouched, unchecked } = await vet(tracker, all, 3);
+    const { vetted, unvouched, unchecked } = await trustedTasks(tracker, all, 3);
     const standing = (wanted: Task['standing']): Task[] => all.filter((task) => task.standing === wanted);
     const skipped = { blocked: standing('blocked').length, claimed: standing('claimed').length, unvouched };
     if (unchecked > 0)
@@ -88,14 +91,14 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
   async blockers({ tracker, gaps }) {
     const tasks = tasksAmong(await tracker.openIssues()).filter(({ standing }) => standing === 'blocked');
     const pulls = await tracker.openPulls();
-    for (const { number } of pulls.slice(0, MOST_PULLS)) {
+    for (const { number } of pulls.slice(0, MAX_PULLS)) {
       const { conflicting, failing, ...pull } = await tracker.pull(number);
       const problems = [conflicting && 'conflicts with its base', failing.length > 0 && `fails ${someOf(failing)}`];
       if (problems.some(Boolean))
         tasks.push({ ...pull, standing: 'blocked', problem: problems.filter(Boolean).join(' and ') });
     }
-    if (pulls.length > MOST_PULLS) {
-      const message = `Only the ${MOST_PULLS} latest of ${pulls.length} open pull requests were checked; view pr checks any.`;
+    if (pulls.length > MAX_PULLS) {
+      const message = `Only the ${MAX_PULLS} latest of ${pulls.length} open pull requests were checked; view pr checks any.`;
       gaps.push({ code: 'unchecked', message });
     }
     return { tasks };

@@ -8,12 +8,12 @@ import type { Project } from '../../project/project.ts';
 import { PREPARE } from './actions.ts';
 import { noteChange } from './cached.ts';
 import { openTracker, placeOf, requireRemote } from './forge.ts';
+import { originOf, postable, postableLine } from './post-text.ts';
 import { oneAtATime } from './posts.ts';
 import type { UpdateRequest, UpdateResult } from './result.ts';
-import { originOf, postable, postableLine } from './trace.ts';
 
 /** The arguments of each action. Those with a `?` may be left out. */
-const TAKES: Record<UpdateRequest['action'], string> = {
+const ACTION_ARGUMENTS: Record<UpdateRequest['action'], string> = {
   create: 'title text? labels? milestone?',
   comment: 'number text type?',
   update: 'number labels? removeLabels? assign? unassign? milestone? text?',
@@ -25,7 +25,7 @@ const TAKES: Record<UpdateRequest['action'], string> = {
 
 function checked({ action, ...rest }: UpdateRequest): UpdateRequest {
   const given = Object.entries(rest).flatMap(([name, value]) => (String(value ?? '').trim() ? name : []));
-  const takes = TAKES[action].split(' ');
+  const takes = ACTION_ARGUMENTS[action].split(' ');
   const missing = takes.filter((name) => !name.endsWith('?') && !given.includes(name));
   const extra = given.filter((name) => !takes.includes(name) && !takes.includes(`${name}?`));
   if (missing.length > 0) throw new LoreError('invalid-input', `${action} needs ${missing.join(' and ')}.`);

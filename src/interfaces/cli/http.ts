@@ -5,7 +5,7 @@ import { terminalAsker } from '../../project/policy/terminal.ts';
 import { openProject } from '../../project/project.ts';
 import { serverFolder } from '../../project/server-folder.ts';
 import { isLoopback } from '../http/address.ts';
-import { loginLink, runningServer } from '../http/presence.ts';
+import { loginLink, runningServer } from '../http/running-server.ts';
 import { type HttpOptions, type HttpServer, startHttp } from '../http/server.ts';
 import { print, tell } from './terminal.ts';
 

@@ -33,7 +33,7 @@ async function capture(input: string): Promise<void> {
   const [now, text] = [new Date(), masked.slice(0, MAX_KEPT)];
   const id = `${now.getTime()}-${process.pid}`;
   appendPrompt(cwd, { version: 1, id, time: now.toISOString(), client, text, hadSecret: masked !== typed });
-  // Only a first sieve, which spares most prompts a second process. That one reads the settings properly.
+  // Only a quick check, so that most prompts start no second process. That one reads the settings properly.
   if (
     mentionedIssues(text).length > 0 &&
     readFileSync(join(ownFolders().config, 'config.json'), 'latin1').replaceAll('\0', '').includes('mirrorPrompts')

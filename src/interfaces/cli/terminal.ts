@@ -1,4 +1,4 @@
-// The view for people: colour and a progress bar. Both vanish when the output is not a terminal.
+// Prints answers, with colour and a progress bar if the output is a terminal.
 import { styleText } from 'node:util';
 import type { Progress } from '../../core/call.ts';
 
@@ -14,11 +14,11 @@ function hasColour(stream: NodeJS.WriteStream): boolean {
 const paint = (format: Format, text: string): string => styleText(format, text, { validateStream: false });
 
 /** An escape sequence in a file must not drive the terminal that shows it. */
-function harmless(text: string): string {
+function escapeControls(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-/** Answers are plain text for every way in, so colour goes by the shape of each line. */
+/** Answers are plain text for every interface, so colour goes by the shape of each line. */
 function colourLine(line: string): string {
   if (line.startsWith('note: ')) return paint('yellow', line);
   if (/^(?:\.\.\.|score [\d.]+:|[\d,-]+ (?:of [\d,]+ )?[a-z]+(?:;|$))/.test(line)) return paint('dim', line);
@@ -29,7 +29,7 @@ function colourLine(line: string): string {
 }
 
 export function print(text: string): void {
-  const safe = harmless(text);
+  const safe = escapeControls(text);
   process.stdout.write(`${hasColour(process.stdout) ? safe.split('\n').map(colourLine).join('\n') : safe}\n`);
 }
 
@@ -45,12 +45,12 @@ export function showProgress({ label, done, total }: Progress): void {
   const share = Math.min(1, done / total);
   const filled = Math.round(share * BAR_WIDTH);
   const bar = total > 0 ? ` ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(share * 100)}%` : '';
-  process.stderr.write(`\r\x1b[2K${harmless(label).slice(0, 50)}${bar}`);
+  process.stderr.write(`\r\x1b[2K${escapeControls(label).slice(0, 50)}${bar}`);
   barShown = true;
 }
 
 export function tell(message: string, label = 'codelore'): void {
   clearProgress();
   const prefix = label === 'error' && hasColour(process.stderr) ? paint('red', 'error:') : `${label}:`;
-  process.stderr.write(`${prefix} ${harmless(message)}\n`);
+  process.stderr.write(`${prefix} ${escapeControls(message)}\n`);
 }

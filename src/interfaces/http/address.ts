@@ -1,4 +1,4 @@
-// Under which names the server answers. Any other Host or Origin comes from a web page that should not reach it.
+// The host names under which the server answers. Any other Host or Origin comes from a web page that should not reach it.
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { LoreError } from '../../core/errors.ts';

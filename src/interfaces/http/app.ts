@@ -8,7 +8,7 @@
 // - With that session, `POST /api/<operation>` is the user's own call, maintenance such as `approve` included.
 // - `ownerRoutes` are at `/owner/...`. They have `c.var.project`, `callOf(c)` (context.ts), `jsonBody(c)` (body.ts) and
 //   activity.ts. What they throw becomes a status and `{ error: { code, message } }`.
-// - Tests start a server with `startServer` of test/http/server.ts.
+// - Tests start a server with `startServer` of test/interfaces/http/server.ts.
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { z } from 'zod';
@@ -24,8 +24,8 @@ import { failure } from './failure.ts';
 import { LIMITS } from './limits.ts';
 import type { McpEndpoint } from './mcp.ts';
 import { oauthRoutes } from './oauth/routes.ts';
-import { useLoginCode } from './presence.ts';
 import { restRoutes } from './rest.ts';
+import { useLoginCode } from './running-server.ts';
 
 interface Parts {
   project: Project;

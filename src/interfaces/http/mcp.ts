@@ -13,7 +13,7 @@ export interface McpEndpoint {
   close(): Promise<void>;
 }
 
-const MOST_IN_BATCH = 16;
+const MAX_IN_BATCH = 16;
 
 const requestId = z.union([z.string(), z.number()]);
 const message = z.object({
@@ -40,10 +40,10 @@ export function mcpEndpoint(service: Service): McpEndpoint {
       return c.json({ jsonrpc: '2.0', id: null, error: { code, message: error.message } }, error.status);
     }
     // One request would otherwise be any number of calls. The protocol dropped batches in 2025-06-18.
-    if (Array.isArray(parsedBody) && parsedBody.length > MOST_IN_BATCH) {
+    if (Array.isArray(parsedBody) && parsedBody.length > MAX_IN_BATCH) {
       const error = {
         code: ProtocolErrorCode.InvalidRequest,
-        message: `A batch takes at most ${MOST_IN_BATCH} messages.`,
+        message: `A batch takes at most ${MAX_IN_BATCH} messages.`,
       };
       return c.json({ jsonrpc: '2.0', id: null, error }, 400);
     }

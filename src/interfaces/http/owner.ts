@@ -14,7 +14,7 @@ export interface Owner {
 }
 
 const SESSION_MS = 7 * 86_400_000;
-const MOST_SESSIONS = 100;
+const MAX_SESSIONS = 100;
 const FREE_GUESSES = 5;
 const LONGEST_WAIT_SECONDS = 60;
 /** No two of them look alike. */
@@ -44,7 +44,7 @@ export function createOwner(password: string): Owner {
     },
     startSession() {
       const [session, expires] = [newToken(), Date.now() + SESSION_MS];
-      for (const oldest of [...sessions.keys()].slice(0, 1 - MOST_SESSIONS)) sessions.delete(oldest);
+      for (const oldest of [...sessions.keys()].slice(0, 1 - MAX_SESSIONS)) sessions.delete(oldest);
       sessions.set(digestOf(session), expires);
       return { session, expires: new Date(expires).toISOString() };
     },

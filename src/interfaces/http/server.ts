@@ -1,4 +1,5 @@
-// Starts and stops the HTTP server for one root.
+// Starts and stops the HTTP server for one root. app.ts lists its routes in order: the Host check (address.ts), sign-in
+// (owner.ts, oauth/), the token check (authenticate.ts), and then MCP (mcp.ts), REST (rest.ts) and dashboard/.
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
@@ -13,7 +14,7 @@ import { createApp } from './app.ts';
 import { LIMITS, rateLimiter } from './limits.ts';
 import { mcpEndpoint } from './mcp.ts';
 import { createOwner, newPassword } from './owner.ts';
-import { announceServer } from './presence.ts';
+import { announceServer } from './running-server.ts';
 import { openTunnel } from './tunnel.ts';
 
 export interface HttpOptions extends ServeOptions {
@@ -36,7 +37,7 @@ export interface HttpServer {
 
 const FIRST_PORT = 4173;
 const PORTS_TRIED = 100;
-const SHORTEST_REMOTE_SECRET = 16;
+const MIN_REMOTE_SECRET_LENGTH = 16;
 
 /** A port that was asked for is never swapped, since a proxy or client points at it. */
 async function listen(server: Server, host: string, asked: number | undefined): Promise<string> {
@@ -57,8 +58,8 @@ async function chosenSecrets(isRemote: boolean): Promise<{ fixedToken?: string; 
   const [fixedToken, chosen] = await Promise.all(
     ['CODELORE_TOKEN', 'CODELORE_PASSWORD'].map(async (name) => {
       const value = await secretNamed(name);
-      if (!value || !isRemote || value.length >= SHORTEST_REMOTE_SECRET) return value;
-      const needed = `at least ${SHORTEST_REMOTE_SECRET} characters`;
+      if (!value || !isRemote || value.length >= MIN_REMOTE_SECRET_LENGTH) return value;
+      const needed = `at least ${MIN_REMOTE_SECRET_LENGTH} characters`;
       throw new LoreError('bad-config', `${name} could be guessed from outside. Give it ${needed}, or unset it.`);
     }),
   );

@@ -1,4 +1,5 @@
-// The library: `open` a root, and call each operation as a method.
+// The library. `open` returns an object with one typed method for each operation in operations/registry.ts.
+// Results are the operations' own, with no token budget. This file's exports are the package's whole public API.
 
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';

@@ -30,7 +30,7 @@ interface Suspended {
 }
 
 const WAIT_MS = REQUEST_MINUTES * 60_000;
-const MOST_SUSPENDED = 50;
+const MAX_SUSPENDED = 50;
 
 /** By `requestState`, which is random, holds nothing that a client could alter, and works once. */
 const suspended = new Map<string, Suspended>();
@@ -61,7 +61,7 @@ export function askerByRequest({ mcpReq }: ServerContext): Asker {
 }
 
 /** `key` names the caller, the tool and its arguments. A retry with another key, or a used state, is a new call. */
-export function inRounds(
+export function resumableCalls(
   first: ServerContext,
   key: string,
   work: (exchange: Exchange) => Promise<CallToolResult>,
@@ -103,7 +103,7 @@ export function inRounds(
         return reply;
       };
       const expiry = setTimeout(abandon, WAIT_MS).unref();
-      if (suspended.size >= MOST_SUSPENDED) suspended.values().next().value?.abandon();
+      if (suspended.size >= MAX_SUSPENDED) suspended.values().next().value?.abandon();
       suspended.set(requestState, { key, resume, abandon });
       open?.reply(
         inputRequired({ inputRequests: { approval: inputRequired.elicit(formFor(question)) }, requestState }),

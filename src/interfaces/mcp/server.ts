@@ -1,4 +1,6 @@
-// An MCP server over the operations, for any transport and both protocol eras.
+// An MCP server over the operations, for any transport and for both the 2025 and the later protocol.
+// service.ts checks permissions and runs a tool, tools.ts derives the tool list, and elicitation.ts asks the user for
+// approval. instructions.ts, prompts.ts and resources.ts supply the rest of what a client sees. stdio.ts is one transport.
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
@@ -14,7 +16,7 @@ import type { Call, Progress } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
 import { VERSION } from '../../platform/config/version.ts';
-import { askerByRequest, type Exchange, inRounds, type Reply } from './elicitation.ts';
+import { askerByRequest, type Exchange, type Reply, resumableCalls } from './elicitation.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
 import type { Grant, Service } from './service.ts';
@@ -82,7 +84,7 @@ export function createServer(service: Service, grant: Grant): Server {
       }
     };
     if (client.hasForms && !client.isLegacy)
-      return inRounds(context, JSON.stringify([grant, params.name, params.arguments]), work);
+      return resumableCalls(context, JSON.stringify([grant, params.name, params.arguments]), work);
     const asker = client.hasForms ? askerByRequest(context) : undefined;
     return work({ signal: context.mcpReq.signal, current: () => context, asker });
   });

@@ -18,12 +18,12 @@ function annotationsOf({ operation }: Named): Tool['annotations'] {
 }
 
 /** Bounds and defaults cost tokens in every conversation, and some clients strip them anyway. */
-function terse({ type, enum: values, items, properties, required }: Shape, description?: string): Shape {
-  const fields = properties && Object.entries(properties).map(([name, shape]) => [name, terse(shape)]);
+function withoutBounds({ type, enum: values, items, properties, required }: Shape, description?: string): Shape {
+  const fields = properties && Object.entries(properties).map(([name, shape]) => [name, withoutBounds(shape)]);
   return {
     type,
     ...(values && { enum: values }),
-    ...(items && { items: terse(items) }),
+    ...(items && { items: withoutBounds(items) }),
     ...(fields && { properties: Object.fromEntries(fields), required }),
     ...(description && { description }),
   };
@@ -35,7 +35,7 @@ export function toolOf(named: Named): Tool {
   const listed = argumentsOf(operation).filter((argument) => argument.name in hints);
   const required = listed.filter(({ isRequired }) => isRequired).map((argument) => argument.name);
   const properties = Object.fromEntries(
-    listed.map((argument) => [argument.name, terse(argument, hints[argument.name])]),
+    listed.map((argument) => [argument.name, withoutBounds(argument, hints[argument.name])]),
   );
   return {
     name,

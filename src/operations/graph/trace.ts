@@ -1,4 +1,4 @@
-// `trace`: what is connected to it?
+// `trace` follows calls, references, implementations and imports.
 import { z } from 'zod';
 import { renderTrace } from '../../engine/graph/render.ts';
 import { DIRECTIONS } from '../../engine/graph/trace-result.ts';

@@ -1,4 +1,4 @@
-// `why`: why is it like this?
+// `why` explains code from its history.
 import { z } from 'zod';
 import { renderWhy } from '../../features/history/render-why.ts';
 import { budget, cursor, limit, reference } from '../fields.ts';

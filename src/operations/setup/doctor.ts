@@ -1,4 +1,4 @@
-// `doctor`: does everything work?
+// `doctor` checks the installation and the clients' configuration.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

@@ -1,4 +1,4 @@
-// `gates` and `release`: is it ready, and ship it.
+// `gates` checks that the project is ready to release, and `release` publishes it.
 import { z } from 'zod';
 import { renderGates, renderRelease } from '../../features/work/release/result.ts';
 import { defineOperation } from '../operation.ts';

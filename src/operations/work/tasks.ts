@@ -1,4 +1,4 @@
-// `tasks`: what should be done?
+// `tasks` shows the issues to work on.
 import { z } from 'zod';
 import { renderTasks } from '../../features/work/render.ts';
 import { VIEWS } from '../../features/work/result.ts';

@@ -2,14 +2,14 @@
 import { clip } from '../../core/text.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 
-const LEAST_LINES = 4;
-const MOST_LINES = 20;
+const MIN_LINES = 4;
+const MAX_LINES = 20;
 
 /** `text` ends with the commented line. It is masked before it is cut, since half a key is not recognised. */
 export function commentedCode(text: string, span = 1): string {
   const lines = maskSecrets(text.replaceAll('\r\n', '\n')).split('\n');
   return lines
-    .slice(-Math.min(MOST_LINES, Math.max(LEAST_LINES, span)))
+    .slice(-Math.min(MAX_LINES, Math.max(MIN_LINES, span)))
     .map((line) => clip(line, 300))
     .join('\n');
 }

@@ -32,8 +32,8 @@ export interface Connection {
 }
 
 const TIMEOUT_MS = 60_000;
-const MOST_REDIRECTS = 5;
-const MOST_WAITS = 5;
+const MAX_REDIRECTS = 5;
+const MAX_WAITS = 5;
 
 const isDown = (error: unknown): boolean => error instanceof ForgeError && error.trouble === 'down';
 const breakers = new Map<string, ReturnType<typeof circuitBreaker>>();
@@ -107,13 +107,13 @@ export async function connect(remote: ForgeRemote, options: ConnectOptions): Pro
         isTransient: (error) => isDown(error) && isRead(url, init),
         waitAfter: (received) => requestedWait(received, url),
         maxWaitMs,
-        maxWaits: MOST_WAITS,
+        maxWaits: MAX_WAITS,
         onWait,
       });
       const { status, headers, text } = reply;
       const [wait, location] = [requestedWait(reply, url), headers.get('location')];
       if (wait !== undefined) throw failureOf(reply, remote, token?.source, wait);
-      if (location && status >= 300 && (status >= 307 || isRead(url, init)) && ++redirects <= MOST_REDIRECTS) {
+      if (location && status >= 300 && (status >= 307 || isRead(url, init)) && ++redirects <= MAX_REDIRECTS) {
         url = new URL(location, url);
       } else if (status >= 300) throw failureOf(reply, remote, token?.source);
       else return new Response(text || null, { status, headers });

@@ -4,15 +4,15 @@ import { LoreError } from '../../core/errors.ts';
 import { problemsOf } from '../../core/problems.ts';
 
 /** `down` may pass at once, `limited` and `paused` only after a wait, and `rejected` and `garbled` not by themselves. */
-type Trouble = 'down' | 'limited' | 'paused' | 'rejected' | 'garbled';
+type FailureKind = 'down' | 'limited' | 'paused' | 'rejected' | 'garbled';
 
 export class ForgeError extends LoreError {
-  readonly trouble: Trouble;
+  readonly trouble: FailureKind;
   /** What happened, with no advice. */
   readonly reason: string;
   readonly status: number | undefined;
 
-  constructor(trouble: Trouble, reason: string, next: string, status?: number) {
+  constructor(trouble: FailureKind, reason: string, next: string, status?: number) {
     super('forge-failed', `${reason}. ${next}`);
     this.trouble = trouble;
     this.reason = reason;

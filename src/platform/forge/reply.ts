@@ -12,7 +12,7 @@ import { howToSignIn } from './sign-in.ts';
 /** GitHub asks for at least this when it names no time. */
 const UNSTATED_WAIT_MS = 60_000;
 
-const complaint = z.object({
+const errorBody = z.object({
   message: z.unknown().optional(),
   error: z.unknown().optional(),
   errors: z
@@ -21,8 +21,8 @@ const complaint = z.object({
     .catch(undefined),
 });
 
-function complaintIn({ text }: Reply): z.output<typeof complaint> {
-  return complaint.safeParse(parseJson(text)).data ?? {};
+function errorBodyOf({ text }: Reply): z.output<typeof errorBody> {
+  return errorBody.safeParse(parseJson(text)).data ?? {};
 }
 
 function isLimited(reply: Reply, url: URL): boolean {
@@ -31,7 +31,7 @@ function isLimited(reply: Reply, url: URL): boolean {
     return headers.has('retry-after') || headers.get('x-ratelimit-remaining') === '0' || /rate limit/i.test(text);
   // GraphQL reports its limit inside a success.
   if (status === 200 && url.pathname.endsWith('/graphql') && text.includes('RATE_LIMIT'))
-    return complaintIn(reply).errors?.some(({ type }) => type?.startsWith('RATE_LIMIT')) ?? false;
+    return errorBodyOf(reply).errors?.some(({ type }) => type?.startsWith('RATE_LIMIT')) ?? false;
   return status === 429;
 }
 
@@ -56,7 +56,7 @@ export function failureOf(reply: Reply, remote: ForgeRemote, tokenSource?: strin
     const reason = `The rate limit of ${remote.host} was reached`;
     return new ForgeError('limited', reason, `Try again in ${Math.ceil(wait / 60_000) || 1} min. ${signIn}`.trim());
   }
-  const { message, error } = complaintIn(reply);
+  const { message, error } = errorBodyOf(reply);
   const said = (message ?? error) ? ` ${clip(maskSecrets(JSON.stringify(message ?? error)), 200)}` : '';
   const reason = `${remote.host} answered ${status}${said}`;
   if (status >= 500) return new ForgeError('down', reason, 'Try again later.', status);

@@ -1,7 +1,7 @@
 // `tasks` and `update_task` against both mock forges.
 import { describe, expect, it } from 'vitest';
 import { priorityOf } from '../../../src/features/work/labels.ts';
-import { postable, readTrace } from '../../../src/features/work/trace.ts';
+import { postable, readTrace } from '../../../src/features/work/post-text.ts';
 import { repoOn } from '../../platform/forge/server.ts';
 import { failRequest, ME, startTracker } from '../../platform/forge/tracker.ts';
 import { createRepo } from '../../support/repo.ts';

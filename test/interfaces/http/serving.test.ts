@@ -3,7 +3,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { recentActions } from '../../../src/interfaces/http/activity.ts';
 import { rateLimiter } from '../../../src/interfaces/http/limits.ts';
-import { runningServer } from '../../../src/interfaces/http/presence.ts';
+import { runningServer } from '../../../src/interfaces/http/running-server.ts';
 import { serverFolder } from '../../../src/project/server-folder.ts';
 import { startLocal } from './local.ts';
 import { TOKEN } from './server.ts';

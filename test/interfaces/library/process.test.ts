@@ -34,7 +34,7 @@ test('it changes no V8 flag, where the command does, and gives the same answers'
   const script = `import { open } from '${pathToFileURL(resolve('dist/js/index.js'))}';
     const lore = await open(process.argv[1]);
     const { edges } = await lore.trace({ target: 'step7' });
-    const edit = await lore.edit({ edits: [{ path: 'new.rb', content: 'def broken(\\n' }], dryRun: true }).catch(String);
+    const edit = await lore.edit({ changes: [{ op: 'write', path: 'new.rb', text: 'def broken(\\n' }] }).catch(String);
     console.log(JSON.stringify({ edges, edit }));
     await lore.close();`;
   const library = runSpied(['--input-type=module', '-e', script, root]);
@@ -44,5 +44,5 @@ test('it changes no V8 flag, where the command does, and gives the same answers'
   const { edges, edit } = JSON.parse(library.output);
   expect(edges).toHaveLength(1);
   expect(edges).toEqual(JSON.parse(command.output).edges);
-  expect(JSON.stringify(edit)).toMatch(/syntax/i);
+  expect(JSON.stringify(edit)).toContain('new.rb:1');
 });

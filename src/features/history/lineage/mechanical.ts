@@ -10,8 +10,8 @@ const STYLE =
   /\b(?:re-?format\w*|format(?:ting|ted|ter)?|fmt|gofmt|rustfmt|prettier|black|ruff|biome|isort|pyupgrade|2to3|flake8|pep ?8|\w*lint\w*|clippy|style|whitespace|indent\w*|quotes|typos?|spelling|f-strings?|typ(?:e hints?|ing)|annotations|renam\w+|mov(?:e[sd]?|ing)|re-?organi[sz]\w+|restructur\w+|split)\b/i;
 const REFACTORING = /\b(?:refactor\w*|clean(?:ed)?[ -]?up|tidy|simplif\w+|extract\w*)\b/i;
 const BEHAVIOUR = /^(?:feat|perf|fix(?=[(:!]))|^\w+(?:\([^)]*\))?!:/i;
-/** No tidying changes one of these. */
-const DECISIVE = /^(?:\d.*|true|false|not|and|or|await|!|[<>]=|[=!]=+|&&|\|\||\?\?)$/i;
+/** A commit that only tidies changes none of these tokens. */
+const CHANGES_MEANING = /^(?:\d.*|true|false|not|and|or|await|!|[<>]=|[=!]=+|&&|\|\||\?\?)$/i;
 const DECLARES = /^(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum|trait|as)$/;
 const TRAILING_COMMENT = /(?<=\S)\s+(?:#|\/\/)\s[^"'`]*$/;
 const isBracket = (token: string): boolean => /^[(){}]$/.test(token);
@@ -43,7 +43,7 @@ function isRename(
   if (from.length === 0 || from.length !== to.length || from.length > 6) return false;
   return from.every((name, index) => {
     const other = to[index] ?? '';
-    if (![name, other].every((token) => isWord(token) && !DECISIVE.test(token))) return false;
+    if (![name, other].every((token) => isWord(token) && !CHANGES_MEANING.test(token))) return false;
     const { lines, declared } = substitution(changes, name, other);
     return declared ? lines >= (announced || refactoring ? 1 : 2) : announced && lines >= 2;
   });
@@ -83,6 +83,6 @@ export function mechanicalKind(
   const swaps = !style && /^(?:feat|fix|perf|use|switch|replace)\b(?![^\n]*renam)/i.test(message);
   if (!swaps && isRename(changes, found, style, refactoring)) return 'renamed';
   const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;
-  if (!isSweep || differing.some((token) => DECISIVE.test(token))) return undefined;
-  return (style && found.likeness >= 0.55) || (refactoring && found.likeness >= 0.8) ? 'tidied' : undefined;
+  if (!isSweep || differing.some((token) => CHANGES_MEANING.test(token))) return undefined;
+  return (style && found.similarity >= 0.55) || (refactoring && found.similarity >= 0.8) ? 'tidied' : undefined;
 }

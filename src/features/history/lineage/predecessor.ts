@@ -1,6 +1,6 @@
 // Finds the line that an added line took the place of, anywhere in a diff, and the tokens in which they differ.
 import type { FileDiff } from '../../../platform/git/diff.ts';
-import { align, isWord, likeness, tokensOf, weightOf } from './tokens.ts';
+import { align, isWord, similarity, tokensOf, weightOf } from './tokens.ts';
 
 /** The removed or the added lines of one hunk of a diff without context. */
 interface Run {
@@ -17,7 +17,7 @@ export interface Predecessor {
   /** Whether it is one of a few statements that moved a short way, so that they now run in another order. */
   reordered: boolean;
   /** From 0 to 1. */
-  likeness: number;
+  similarity: number;
   before: string;
   after: string;
   removed: string[];
@@ -65,11 +65,11 @@ export class Changes {
     const setting = surroundings(hunk.now, index);
     let best: { run: Run; at: number; alike: number; score: number } | undefined;
     for (const { run, at } of this.#candidates(hunk.old, index, own)) {
-      const alike = likeness(own, new Set(tokensOf(run.texts[at] ?? '')));
+      const alike = similarity(own, new Set(tokensOf(run.texts[at] ?? '')));
       const inPlace = run === hunk.old;
       const opposite = inPlace && at === index && run.texts.length === hunk.now.texts.length;
       if (alike < (inPlace ? 0.3 : 0.6) && !opposite) continue;
-      const around = likeness(setting, surroundings(run, at));
+      const around = similarity(setting, surroundings(run, at));
       const isNear = run.file === hunk.now.file && Math.abs(run.start + at - line) <= 40;
       // Away from its place, a line must be distinctive or have brought its neighbours along.
       if (!inPlace && around < 0.55 && (alike < 0.85 || weightOf(own) < (isNear && alike > 0.99 ? 3 : 8))) continue;
@@ -88,7 +88,7 @@ export class Changes {
       line: run.start + at,
       moved: run !== hunk.old,
       reordered: run !== hunk.old && isReordering(run, hunk.now),
-      likeness: alike,
+      similarity: alike,
       before: run.texts[at] ?? '',
       after: hunk.now.texts[index] ?? '',
       ...difference(run, at, hunk.now, index),

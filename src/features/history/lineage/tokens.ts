@@ -33,7 +33,7 @@ export function weightOf(tokens: Iterable<string>): number {
 }
 
 /** From 0 to 1. A line that was wrapped or joined still scores well, since one holds the other. */
-export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = weightOf([...a].filter((token) => b.has(token)));
   const [first, second] = [weightOf(a), weightOf(b)];
   return shared && shared / (first + second) + shared / (2 * Math.min(first, second));

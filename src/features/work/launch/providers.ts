@@ -20,7 +20,7 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
 };
 
 /** Each would send the conversation, or a key, to another provider than the chosen one. */
-const REROUTING =
+const PROVIDER_VARIABLES =
   /^(?:ANTHROPIC_(?:BASE_URL|AUTH_TOKEN|CUSTOM_HEADERS|\w*MODEL)|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY))$/i;
 const MODEL_VARIABLES = ['', 'DEFAULT_OPUS_', 'DEFAULT_SONNET_', 'DEFAULT_HAIKU_'].map(
   (part) => `ANTHROPIC_${part}MODEL`,
@@ -31,7 +31,7 @@ export function environmentFor(
   key: string | undefined,
   model: string | undefined,
 ): NodeJS.ProcessEnv {
-  const kept = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REROUTING.test(name)));
+  const kept = Object.fromEntries(Object.entries(process.env).filter(([name]) => !PROVIDER_VARIABLES.test(name)));
   if (!url) return { ...kept, ANTHROPIC_API_KEY: key, ANTHROPIC_MODEL: model };
   return {
     ...kept,

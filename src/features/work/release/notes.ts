@@ -3,13 +3,13 @@ import { clip } from '../../../core/text.ts';
 import type { Ticket, Tracker } from '../../../platform/forge/tracker.ts';
 import { logCommits } from '../../../platform/git/log.ts';
 import { isBug, isFeature, isNoTask } from '../labels.ts';
+import { postableLine } from '../post-text.ts';
 import { lastTraced } from '../posts.ts';
-import { postableLine } from '../trace.ts';
 import type { Tag } from './refs.ts';
 
-const MOST_LINES = 100;
+const MAX_LINES = 100;
 /** A first release may follow thousands, and on GitLab each costs a request. */
-const MOST_ISSUES = 300;
+const MAX_ISSUES = 300;
 
 /** A title is someone else's text, so in the notes it links, embeds and mentions nothing. */
 const asText = (title: string): string =>
@@ -27,8 +27,8 @@ async function wasDone(tracker: Tracker, issue: Ticket): Promise<boolean> {
 }
 
 function listed(heading: string, lines: readonly string[]): string[] {
-  const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  const shown = [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`);
+  const more = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more`] : [];
+  const shown = [...lines.slice(0, MAX_LINES), ...more].map((line) => `- ${line}`);
   return lines.length > 0 ? [`## ${heading}\n\n${shown.join('\n')}`] : [];
 }
 
@@ -48,7 +48,7 @@ export async function writeNotes(
     closed.reduce((time, issue) => Math.max(time, timeOf(issue)), Date.parse(since)),
   ).toISOString();
   const done: Ticket[] = [];
-  const latest = closed.toSorted((a, b) => timeOf(a) - timeOf(b)).slice(-MOST_ISSUES);
+  const latest = closed.toSorted((a, b) => timeOf(a) - timeOf(b)).slice(-MAX_ISSUES);
   for (const issue of latest) if (tracker && (await wasDone(tracker, issue))) done.push(issue);
   if (done.length === 0) {
     const commits = await logCommits(root, ['--no-merges', '--reverse', range, '--'], {});

@@ -10,7 +10,7 @@ import { nextAction, pulseOf } from './pulse.ts';
 
 const ACTION_COLUMNS = ['time', 'client', 'via', 'tool', 'input', 'milliseconds', 'tokens', 'error'] as const;
 const AUDIT_COLUMNS = ['time', 'client', 'via', 'title', 'outcome', 'approval', 'note', 'detail', 'paths'] as const;
-const MOST_EXPORTED = 10_000;
+const MAX_EXPORTED = 10_000;
 const CSV = { 'Content-Type': 'text/csv; charset=utf-8' };
 
 export const ownerRoutes = new Hono<Env>()
@@ -23,7 +23,7 @@ export const ownerRoutes = new Hono<Env>()
   .get('/file', async (c) => c.json(await fileView(c.var.project, c.req.query('path') ?? '')))
   .get('/calls.json', (c) => c.json(recentActions(c.var.project)))
   .get('/calls.csv', (c) => c.body(csvOf(recentActions(c.var.project), ACTION_COLUMNS), 200, CSV))
-  .get('/audit.json', async (c) => c.json(await readAuditLog(c.var.project, MOST_EXPORTED, c.req.query())))
+  .get('/audit.json', async (c) => c.json(await readAuditLog(c.var.project, MAX_EXPORTED, c.req.query())))
   .get('/audit.csv', async (c) =>
-    c.body(csvOf(await readAuditLog(c.var.project, MOST_EXPORTED, c.req.query()), AUDIT_COLUMNS), 200, CSV),
+    c.body(csvOf(await readAuditLog(c.var.project, MAX_EXPORTED, c.req.query()), AUDIT_COLUMNS), 200, CSV),
   );

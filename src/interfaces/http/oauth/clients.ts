@@ -14,7 +14,7 @@ export interface Client {
 }
 
 /** The id travels in addresses, which servers and proxies limit. */
-const LONGEST_ID = 3000;
+const MAX_ID_LENGTH = 3000;
 /** A browser would act on these itself. Any other scheme belongs to an installed program, as `cursor:` does. */
 const BROWSER_SCHEMES = /^(?:javascript|vbscript|data|blob|file|filesystem|about|view-source|ftp|wss?):$/;
 
@@ -40,7 +40,7 @@ export function register(metadata: unknown): object {
     );
   }
   const id = Buffer.from(JSON.stringify({ ...data, n: randomBytes(6).toString('hex') })).toString('base64url');
-  if (id.length > LONGEST_ID)
+  if (id.length > MAX_ID_LENGTH)
     throw new Refusal(400, 'invalid_client_metadata', 'Give a shorter name, or fewer redirect_uris.');
   return {
     client_id: id,
@@ -54,7 +54,7 @@ export function register(metadata: unknown): object {
 }
 
 export function clientWithId(id: string): Client {
-  const { data } = registration.safeParse(parseJson(Buffer.from(id.slice(0, LONGEST_ID), 'base64url').toString()));
+  const { data } = registration.safeParse(parseJson(Buffer.from(id.slice(0, MAX_ID_LENGTH), 'base64url').toString()));
   if (!data) throw new Refusal(400, 'invalid_client', 'This client is not registered. Let it sign in afresh.');
   return { name: oneVisibleLine(data.client_name?.trim() || 'Unnamed client', 60), redirects: data.redirect_uris };
 }

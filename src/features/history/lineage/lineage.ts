@@ -8,13 +8,13 @@ import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';
 import { isAncestor } from '../../../platform/git/revisions.ts';
 import type { Project } from '../../../project/project.ts';
+import type { AsOf } from '../as-of.ts';
 import { answersOf, headOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
-import type { Moment } from '../moment.ts';
 import type { Subject } from '../subject.ts';
-import { follow, type Lineage, type Step, type Strand, type Walk } from './follow.ts';
+import { type BlameContext, follow, type Lineage, type LineChange, type TrackedLine } from './follow.ts';
 import { linesAt } from './present.ts';
 
-interface Trace extends Lineage {
+interface SubjectHistory extends Lineage {
   /** How many lines were asked about; 0 for a folder. */
   lines: number;
 }
@@ -22,8 +22,8 @@ interface Trace extends Lineage {
 const MAX_LINES = 3000;
 const MAX_LOGGED = 40;
 
-/** Blank lines and lone brackets have no story of their own, unless they are all that was asked about. */
-function tellingLines({ file, span }: Subject): number[] {
+/** Blank lines and lone brackets are not followed, unless they are all that was asked about. */
+function meaningfulLines({ file, span }: Subject): number[] {
   const texts = file?.source.lines ?? [];
   const { startLine = 1, endLine = texts.length } = span ?? {};
   const all = Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index);
@@ -32,9 +32,13 @@ function tellingLines({ file, span }: Subject): number[] {
 }
 
 /** Blame cannot see a commit that only took lines away, such as the revert of an attempt. */
-async function removals({ top, signal }: Walk, commit: string, strands: readonly Strand[]): Promise<Step[]> {
-  const path = strands[0]?.path ?? '';
-  const lines = strands.filter((strand) => strand.path === path).map(({ line }) => line);
+async function removals(
+  { top, signal }: BlameContext,
+  commit: string,
+  trackedLines: readonly TrackedLine[],
+): Promise<LineChange[]> {
+  const path = trackedLines[0]?.path ?? '';
+  const lines = trackedLines.filter((tracked) => tracked.path === path).map(({ line }) => line);
   const range = `-L${Math.min(...lines)},${Math.max(...lines)}:${path}`;
   const output = await git(top, [...LOG, range, '--no-merges', `-n${MAX_LOGGED}`, '--format=%x00%H', commit], {
     signal,
@@ -43,7 +47,7 @@ async function removals({ top, signal }: Walk, commit: string, strands: readonly
     .toString()
     .split('\0')
     .slice(1)
-    .flatMap((entry): Step | [] => {
+    .flatMap((entry): LineChange | [] => {
       const patch = entry.slice(entry.indexOf('\n@@'));
       const removed = patch.match(/\n-[^\n\w]*\w/g)?.length ?? 0;
       if (removed === 0 || /\n\+[^\n\w]*\w/.test(patch)) return [];
@@ -52,13 +56,19 @@ async function removals({ top, signal }: Walk, commit: string, strands: readonly
 }
 
 /** Where git's own search for moved and copied lines ends. A copy may have brought its reason along. */
-async function lookAlike({ top, signal }: Walk, start: string, [strand]: readonly Strand[]): Promise<Step[]> {
-  const found = strand ? await blame(top, start, strand.path, [strand.line], { copies: 'across files', signal }) : [];
+async function lookAlike(
+  { top, signal }: BlameContext,
+  start: string,
+  [tracked]: readonly TrackedLine[],
+): Promise<LineChange[]> {
+  const found = tracked
+    ? await blame(top, start, tracked.path, [tracked.line], { copies: 'across files', signal })
+    : [];
   return found.map(({ commit, path }) => ({ commit, action: 'copied', depth: 1, lines: 1, path }));
 }
 
 /** The commit that made a file or folder, and a folder's latest ones. */
-async function origins(walk: Walk, commit: string, path: string, isFile: boolean): Promise<Step[]> {
+async function origins(walk: BlameContext, commit: string, path: string, isFile: boolean): Promise<LineChange[]> {
   const selection = [
     ...(isFile ? ['--follow', '--diff-filter=A', '-n1', '-s'] : ['--no-merges']),
     commit,
@@ -68,13 +78,19 @@ async function origins(walk: Walk, commit: string, path: string, isFile: boolean
   const output = await git(walk.top, [...LOG, '--format=%H', ...selection], { signal: walk.signal });
   const hashes: string[] = output.toString().match(/^\w+$/gm) ?? [];
   const first = hashes.pop();
-  const step = (hash: string, action: Step['action']): Step => ({ commit: hash, action, depth: 0, lines: 0, path });
+  const step = (hash: string, action: LineChange['action']): LineChange => ({
+    commit: hash,
+    action,
+    depth: 0,
+    lines: 0,
+    path,
+  });
   if (!first) return [];
   const made = step(first, walk.shallowEnds.includes(first) ? 'oldest' : 'created');
   return [made, ...hashes.slice(0, 5).map((hash) => step(hash, 'touched'))];
 }
 
-function differenceGap({ ref }: Subject, moment: Moment, differing: number, all: number, followed: number): Gap[] {
+function differenceGap({ ref }: Subject, moment: AsOf, differing: number, all: number, followed: number): Gap[] {
   if (differing === 0) return [];
   const which = all === 1 ? ref : `${differing} of the ${count(all, 'line')} of ${ref}`;
   if (moment.until) {
@@ -88,10 +104,15 @@ function differenceGap({ ref }: Subject, moment: Moment, differing: number, all:
   ];
 }
 
-/** For lines that have changed too much to be recognised in an old commit: the old part of their story from today. */
-async function stepsBefore(project: Project, subject: Subject, commit: string, signal: AbortSignal): Promise<Step[]> {
-  const { steps } = await traceOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
-  const old: Step[] = [];
+/** For lines that have changed too much to be recognised in an old commit: the old part of their present history. */
+async function stepsBefore(
+  project: Project,
+  subject: Subject,
+  commit: string,
+  signal: AbortSignal,
+): Promise<LineChange[]> {
+  const { steps } = await historyOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
+  const old: LineChange[] = [];
   for (const step of steps.filter(({ action }) => action !== 'copied')) {
     if (await isAncestor(project.root, step.commit, commit, signal)) old.push(step);
   }
@@ -99,24 +120,26 @@ async function stepsBefore(project: Project, subject: Subject, commit: string, s
   return old.map((step) => ({ ...step, depth: step.depth - latest }));
 }
 
-export async function traceOf(
+export async function historyOf(
   project: Project,
   subject: Subject,
-  moment: Moment & { commit: string },
+  moment: AsOf & { commit: string },
   signal: AbortSignal,
-): Promise<Trace> {
+): Promise<SubjectHistory> {
   const { top = project.root, prefix = '' } = project.repository ?? {};
   const { commit } = moment;
   const { file, span } = subject;
   const path = prefix + subject.path;
-  const asked = tellingLines(subject);
+  const asked = meaningfulLines(subject);
   const lines = asked.slice(0, MAX_LINES);
   const mapped =
     file && !subject.committed
       ? await linesAt(top, commit, { path, bytes: file.bytes }, lines, signal)
       : lines.map((line) => ({ before: { path, line }, differs: false }));
-  const strands = mapped.flatMap(({ before }): Strand | [] => (before ? { ...before, lines: 1, depth: 0 } : []));
-  if (moment.until && lines.length > 0 && strands.length === 0) {
+  const trackedLines = mapped.flatMap(({ before }): TrackedLine | [] =>
+    before ? { ...before, lines: 1, depth: 0 } : [],
+  );
+  if (moment.until && lines.length > 0 && trackedLines.length === 0) {
     const steps = await stepsBefore(project, subject, commit, signal);
     return {
       steps,
@@ -129,7 +152,7 @@ export async function traceOf(
     moment,
     mapped.filter(({ differs }) => differs).length,
     lines.length,
-    strands.length,
+    trackedLines.length,
   );
   if (asked.length > lines.length)
     gaps.push({
@@ -139,21 +162,21 @@ export async function traceOf(
 
   const known = { top, ignored: ignoredRevisions(top), shallowEnds: shallowEnds(project) };
   const key = createHash('sha256')
-    .update(JSON.stringify([known, commit, path, strands, !span]))
+    .update(JSON.stringify([known, commit, path, trackedLines, !span]))
     .digest('hex');
   let lineage = answersOf(project).get(key) as Lineage | undefined;
   if (!lineage) {
     const walk = { ...known, signal };
     const failures: Gap[] = [];
-    const others = async (): Promise<Step[]> => {
-      if (!span) return origins(walk, commit, strands[0]?.path ?? path, !!file);
-      return strands.length > 1 ? removals(walk, commit, strands) : lookAlike(walk, commit, strands);
+    const others = async (): Promise<LineChange[]> => {
+      if (!span) return origins(walk, commit, trackedLines[0]?.path ?? path, !!file);
+      return trackedLines.length > 1 ? removals(walk, commit, trackedLines) : lookAlike(walk, commit, trackedLines);
     };
     const [followed, more] = await Promise.all([
-      follow(walk, commit, strands),
+      follow(walk, commit, trackedLines),
       others().catch((error: unknown) => void failures.push(missingObjects(error))),
     ]);
-    const isNew = ({ action, commit }: Step): boolean =>
+    const isNew = ({ action, commit }: LineChange): boolean =>
       action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
     lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
     // Missing objects may be fetched at any time.

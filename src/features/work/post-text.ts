@@ -1,4 +1,4 @@
-// Text on its way to a forge, and the trace footer by which a post is recognised later.
+// Makes text safe to post on a forge, and adds the footer by which a post is recognised later.
 import { createHash } from 'node:crypto';
 import type { Call } from '../../core/call.ts';
 import { tryGit } from '../../platform/git/git.ts';
@@ -19,7 +19,7 @@ const CLOSING =
 const FOOTER =
   /(?:^|\n\n)<sub>codelore trace: ([^\n]*)<\/sub>\n<!-- codelore ([a-z-]+) ([0-9a-f]{16})(?: ([\w.-]+))? -->$/;
 
-function defused(text: string): string {
+function neutralised(text: string): string {
   return visible(text.replace(/\r\n?/g, '\n'))
     .trim()
     .replaceAll('<!--', '&lt;!--')
@@ -27,11 +27,12 @@ function defused(text: string): string {
     .replace(CLOSING, '$1ref. ');
 }
 
-/** Masked, and unable to act: it holds no hidden comment, footer, quick action or closing keyword. */
-export const postable = (text: string): string => defused(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
+/** Masked, and without side effects: it holds no hidden comment, footer, quick action or closing keyword. */
+export const postable = (text: string): string =>
+  neutralised(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
 
 /** For a title, a label or the middle of a line, where no quick action runs. */
-export const postableLine = (text: string): string => defused(text.replace(/\s+/g, ' '));
+export const postableLine = (text: string): string => neutralised(text.replace(/\s+/g, ' '));
 
 export const keyOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);

@@ -5,7 +5,7 @@ import { resolveCommit } from '../../platform/git/repository.ts';
 import type { Project } from '../../project/project.ts';
 import { headOf } from './checkout.ts';
 
-export interface Moment {
+export interface AsOf {
   /** Absent outside git, and before the first commit. */
   commit?: string;
   /** Absent for now. */
@@ -25,7 +25,7 @@ function endOf(text: string): Date | undefined {
   return new Date(Date.UTC(end.getUTCFullYear() + years, end.getUTCMonth() + months, end.getUTCDate() + days) - 1000);
 }
 
-export async function momentOf(project: Project, asOf: string | undefined, signal: AbortSignal): Promise<Moment> {
+export async function resolveAsOf(project: Project, asOf: string | undefined, signal: AbortSignal): Promise<AsOf> {
   const { root } = project;
   if (asOf === undefined) return { commit: await headOf(project) };
   const until = endOf(asOf);

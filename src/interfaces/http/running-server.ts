@@ -1,4 +1,4 @@
-// How `codelore ui` finds a running server and gets into it: both can read the owner-only data folder.
+// How `codelore ui` finds a running server and signs in to it: both can read the owner-only data folder.
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileDurably } from '../../platform/files/write.ts';
