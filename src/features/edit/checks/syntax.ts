@@ -14,15 +14,12 @@ const MOST_PARSED = 2_000_000;
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 async function parserErrors(language: Language, path: string, text: string): Promise<number[]> {
-  const { grammar, host } = language;
-  if (host) {
-    const { outlineOf } = await import('../../../engine/indexer/outline.ts');
+  const { errorOffsetsIn, outlineOf } = await import('../../../engine/indexer/outline.ts');
+  if (language.host) {
     const { flaw, problems = [] } = await outlineOf(language, text, splitLines(text), path);
     return flaw === 'syntax-error' ? [...new Set(problems.map(({ line }) => line))].slice(0, MOST_ERRORS) : [];
   }
-  const { parse } = await import('../../../engine/indexer/syntax.ts');
-  const tree = grammar && (await parse({ ...grammar, prepare: undefined, lastResort: undefined }, text));
-  return tree?.errorOffsets.map((offset) => lineAt(text, offset)) ?? [];
+  return (await errorOffsetsIn(language, text)).map((offset) => lineAt(text, offset));
 }
 
 /** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
