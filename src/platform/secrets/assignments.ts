@@ -31,7 +31,7 @@ const FALLBACK = sticky(CLOSE + OR);
 const NEXT_ARGUMENT = sticky(String.raw`\\?["']${COMMA}`);
 /** Calls whose second argument is the value of the first, or a first argument on a line of its own. */
 const TAKES_NAME_AND_VALUE =
-  /(?:(?:set|put|get|fetch|add|append|with|config|option|header|string|value)\w*\(|^\s*)\\?["'][\w.]*$/i;
+  /(?:(?:set|put|get|fetch|add|append|with|config|option|header|string|value)\w*\(|"String", |^\s*)\\?["'][\w.]*$/i;
 /** A call, a comparison, or white space alone, as in `setPassword("x")` and `#define API_KEY "x"`. */
 const LOOSE = sticky(String.raw`\(|${CLOSE}(?: ?[=!]==? ?|\.equals\()|[ \t]{1,40}`);
 /** What may stand between `=` and a literal: a look-up of which it is the default, or calls and brackets around it. */
