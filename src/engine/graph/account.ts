@@ -6,6 +6,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { OP } from '../../languages/expression.ts';
+import { memoizeWeak } from '../../project/project.ts';
 import type { Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
@@ -51,8 +52,10 @@ function sitesAt(sites: readonly Site[], column: number): Site[] {
   return sites.filter((site) => site.column === nearest);
 }
 
+const symbolsByLine = memoizeWeak((file: IndexedFile) => groupBy(symbolsIn(file), ({ definition }) => definition.line));
+
 function explainDefinition(graph: Graph, { file, line, name }: Occurrence, symbol: Sym): Explanation {
-  const onLine = symbolsIn(file).filter(({ definition }) => definition.line === line);
+  const onLine = symbolsByLine(file).get(line) ?? [];
   const defined =
     onLine.find(({ definition }) => definition.name === name) ??
     onLine[0] ??

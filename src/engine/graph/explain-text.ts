@@ -3,6 +3,8 @@
 import { isData, isType } from '../../core/definitions.ts';
 import { squash } from '../../core/words.ts';
 import { OP } from '../../languages/expression.ts';
+import { memoizeWeak } from '../../project/project.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import { type Explanation, KEY_REASON, mention } from './explanation.ts';
@@ -55,9 +57,11 @@ const isInTemplateCode = ({ before }: Context): boolean =>
     before,
   );
 
-/** Between other words, or a part of a path or of a name with dashes. */
+/** In a sentence, or a part of a path or of a name with dashes. */
 const isInPhrase = ({ before, after }: Context): boolean =>
-  /(?:\p{L} |[-/])$/u.test(before) || /^(?:[ -]\p{L}|\/)/u.test(after);
+  (/\p{L} $/u.test(before) && /^(?: \p{L}|[.:!]?<|\.?$)/u.test(after) && !/^\s*[-=]|\breturn $/.test(before)) ||
+  /[-/]$/.test(before) ||
+  /^(?:-\p{L}|\/)/u.test(after);
 
 /** Whether the line calls a method with arguments, though the definition has no parameters. */
 export function passesUnwantedArguments(graph: Graph, occurrence: Occurrence, symbol: Sym): boolean {
@@ -74,13 +78,18 @@ function isReflected(symbol: Sym): boolean {
   return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
 }
 
+const testTitleLines = memoizeWeak(
+  ({ facts }: IndexedFile) => new Set(facts.definitions.filter(({ kind }) => kind === 'test').map(({ line }) => line)),
+);
+
 function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, name, line } = occurrence;
   const context = contextOf(occurrence);
-  if (file.facts.definitions.some((definition) => definition.kind === 'test' && definition.line === line)) return TEXT;
+  if (testTitleLines(file).has(line)) return TEXT;
   const sees = canSee(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
   if (isInTemplateCode(context)) return mention('in a template string');
+  if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');
   const qualifier = qualifierInString(context);
   if (qualifier === undefined) return TEXT;
   return isDistinctive(name) || (isReflected(symbol) && spellsHolder(qualifier, symbol))
@@ -91,9 +100,9 @@ function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanatio
 function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, name } = occurrence;
   const { role } = file.language;
-  const isPage = PAGE.test(file.path);
-  if (!isPage && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
-  if (!isPage && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
+  const mayHoldCode = PAGE.test(file.path) || file.purpose === 'template' || role === 'unknown';
+  if (!mayHoldCode && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
+  if (!mayHoldCode && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
   // Only assembly reaches what is private to compiled code.
   if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
   const context = contextOf(occurrence);
@@ -132,5 +141,5 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
   }
   if (role !== WORD_ROLE.label) return mention('in code that could not be parsed');
   if (kind === 'field') return mention(KEY_REASON);
-  return isAccessed(context) ? mention('in syntax that is not followed') : { kind: 'key' };
+  return isAccessed(context) || isCalled(context) ? mention('in syntax that is not followed') : { kind: 'key' };
 }

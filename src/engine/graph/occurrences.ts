@@ -31,14 +31,19 @@ export function nameFilter(names: readonly string[]): (file: IndexedFile) => str
     wanted.filter(({ terms }) => terms.every((term) => positionOf(facts.terms, term) > 0)).map(({ name }) => name);
 }
 
-function columnsOf(name: string, text: string): number[] {
-  const columns: number[] = [];
-  for (let column = text.indexOf(name); column >= 0; column = text.indexOf(name, column + 1)) {
-    const end = column + name.length;
-    const [before, after] = [text.slice(Math.max(0, column - 2), column), text.slice(end, end + 2)];
-    if (!ENDS_WITH_WORD.test(before) && !STARTS_WITH_WORD.test(after)) columns.push(column);
-  }
-  return columns;
+function isWholeWord(text: string, start: number, end: number): boolean {
+  const around = `${text[start - 1] ?? ' '}${text[end] ?? ' '}`;
+  if (!/[^\0-\x7f]/.test(around)) return !/\w/.test(around);
+  return (
+    !ENDS_WITH_WORD.test(text.slice(Math.max(0, start - 2), start)) && !STARTS_WITH_WORD.test(text.slice(end, end + 2))
+  );
+}
+
+function offsetsOf(name: string, text: string): { name: string; offset: number }[] {
+  const found = [];
+  for (let offset = text.indexOf(name); offset >= 0; offset = text.indexOf(name, offset + 1))
+    if (isWholeWord(text, offset, offset + name.length)) found.push({ name, offset });
+  return found;
 }
 
 /** Gives the role of the first word that starts at or after a column. Lines must be asked for in order. */
@@ -57,19 +62,19 @@ function roleReader(graph: Graph, file: IndexedFile): (line: number, text: strin
 }
 
 function occurrencesIn(graph: Graph, file: IndexedFile, source: Source, names: readonly string[]): Occurrence[] {
-  const found: Occurrence[] = [];
-  const present = names.filter((name) => source.text.includes(name));
   const roleAt = roleReader(graph, file);
-  for (const [index, text] of present.length > 0 ? source.lines.entries() : []) {
-    for (const name of present) {
-      for (const column of text.includes(name) ? columnsOf(name, text) : []) {
-        // The roles describe the bytes that were indexed.
-        const role = source.isIndexed ? roleAt(index + 1, text, column) : WORD_ROLE.unparsed;
-        found.push({ name, file, line: index + 1, column, text, role });
-      }
+  let [line, lineStart] = [1, 0];
+  const matches = names.flatMap((name) => offsetsOf(name, source.text)).sort((a, b) => a.offset - b.offset);
+  return matches.map(({ name, offset }) => {
+    let text = source.lines[line - 1] ?? '';
+    while (offset > lineStart + text.length) {
+      lineStart += text.length + 1;
+      text = source.lines[line++] ?? '';
     }
-  }
-  return found;
+    const column = offset - lineStart;
+    // The roles describe the bytes that were indexed.
+    return { name, file, line, column, text, role: source.isIndexed ? roleAt(line, text, column) : WORD_ROLE.unparsed };
+  });
 }
 
 /** A few files are in memory at a time. `pace` is awaited for each file, so that other work can run. */

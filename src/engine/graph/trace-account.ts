@@ -97,20 +97,23 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   const likelihood = likelihoodOf(graph, symbols);
   const doubts = lines.filter(({ kind }) => kind === 'possible' || kind === 'mention');
   const scores = new Map(doubts.map((line) => [placeOf(line), likelihood(line)]));
-  const byLikelihood = (a: Pick<Edge, 'file' | 'line'>, b: Pick<Edge, 'file' | 'line'>): number =>
-    (scores.get(placeOf(b)) ?? 0) - (scores.get(placeOf(a)) ?? 0);
+  const likeliestFirst = <Item extends Pick<Edge, 'file' | 'line'>>(items: readonly Item[]): Item[] =>
+    items
+      .map((item) => ({ item, score: scores.get(placeOf(item)) ?? 0 }))
+      .sort((a, b) => b.score - a.score)
+      .map(({ item }) => item);
   const isGuess = ({ certainty, through, depth }: Listed): boolean =>
     certainty === 'possible' && !through && depth === 1;
   const ruledOut = new Set(lines.filter(({ kind }) => kind === 'other-code').map(placeOf));
   const kept = edges.filter((edge) => !isGuess(edge) || !ruledOut.has(placeOf(edge)));
-  const guesses = kept.filter(isGuess).sort(byLikelihood).values();
+  const guesses = likeliestFirst(kept.filter(isGuess)).values();
   return {
     edges: kept.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
     otherUses: lines.flatMap(({ kind, edge }) =>
       kind === 'reference' && edge && !listed.has(placeOf(edge)) ? edge : [],
     ),
     mentions: [
-      ...doubts.filter(({ kind }) => kind === 'mention').sort(byLikelihood),
+      ...likeliestFirst(doubts.filter(({ kind }) => kind === 'mention')),
       ...(withText ? lines.filter(({ kind }) => kind in LISTED_TEXT) : []),
     ],
     // Sums over a part of the files would pass for the whole.

@@ -143,12 +143,14 @@ test('what the linker cannot follow is a mention, and never "none found"', async
     'src/aliased.ts': "import { weigh } from 'unknown-alias/units';\nweigh();\n",
     'src/paths.ts': "import { join } from 'node:path';\njoin('a');\n",
     'jobs.py': 'def send_digest():\n    pass\n',
+    'templates/digest.txt': 'Sent by {{ send_digest }}\n',
+    'app/views/news/show.html.haml': '= link_to price_tag, url\n',
     'schedule.yaml': 'task: jobs.send_digest\n',
   });
   const mentionsOf = async (target) => places((await lore.trace({ target })).mentions);
-  expect(await mentionsOf('price_tag')).toEqual(['app/views/items/show.html.erb:1']);
+  expect(await mentionsOf('price_tag')).toEqual(['app/views/items/show.html.erb:1', 'app/views/news/show.html.haml:1']);
   expect(await mentionsOf('weigh')).toEqual(['src/aliased.ts:2', 'src/aliased.ts:1']);
-  expect(await mentionsOf('send_digest')).toEqual(['schedule.yaml:1']);
+  expect(await mentionsOf('send_digest')).toEqual(['schedule.yaml:1', 'templates/digest.txt:1']);
   expect(await textOf(lore, { target: 'send_digest' })).not.toContain('none found');
   expect(await textOf(lore, { target: 'src/units.ts#join' })).toBe(
     'Callers of src/units.ts#join: none found.\nAll 3 lines with join: 1 definition, 2 of libraries.',
