@@ -283,6 +283,7 @@ it(
       }
       await world.project.close();
       fs.rmSync(folder, { recursive: true });
+      if (number % 50 === 0) console.log(`Up to seed ${number}: ${failures.length} failed.`, JSON.stringify(seen));
     }
     if (process.env.CODELORE_TEST_SEQUENCES) console.log(seen);
     expect(failures).toEqual([]);

@@ -3,16 +3,14 @@
 import type { Call } from '../../../core/call.ts';
 import { LoreError, messageOf } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
-import { someOf } from '../../../core/phrases.ts';
 import { checkedOutBranch } from '../../../platform/git/head.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
 import { withLock } from '../../../platform/store/lock.ts';
 import { readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
 import type { Project } from '../../../project/project.ts';
 import type { FileChange } from '../draft.ts';
-import { DAY_MS } from '../sessions/state.ts';
-import { authorOf } from './author.ts';
-import { changedMeanwhile, hardLinkGaps, PartlyWritten, writeChanges } from './files.ts';
+import { authorOf, DAY_MS } from './author.ts';
+import { changedMeanwhile, changeFailure, hardLinkGaps, PartlyWritten, writeChanges } from './files.ts';
 import { committedEntries } from './history.ts';
 import { clearProgress, markProgress } from './recovery.ts';
 import {
@@ -69,17 +67,6 @@ function makeRoom({ settings }: Project, store: Store, added: readonly Checkpoin
     'refused',
     `With this edit the checkpoints would pass ${settings.checkpointMegabytes} MB, so it was not made. End or delete a session, or raise checkpointMegabytes.`,
   );
-}
-
-/** Says what became of the files, whatever it was that failed. */
-function failure({ root }: Project, error: unknown): LoreError {
-  const reason = (cause: unknown): string => messageOf(cause).replaceAll(`${root}/`, '').replace(/\.?$/, '.');
-  if (error instanceof PartlyWritten) {
-    const state = `${someOf(error.paths)} could not be put back. Each file is whole. Remove the cause, then use \`session recover\`.`;
-    return new LoreError('write-failed', `The change stopped midway. ${reason(error.cause)} ${state}`);
-  }
-  if (error instanceof LoreError && error.code !== 'write-failed') return error;
-  return new LoreError('write-failed', `No file was changed. ${reason(error)}`, { cause: error });
 }
 
 /** Journals the change, writes the files and records it. Gives a note if only the last of these failed. */
@@ -174,12 +161,12 @@ export async function applyUpdate<Result>(
     const store = await openStore(project);
     const work = (): Promise<{ result: Result; gaps: Gap[] }> =>
       applyLocked(project, call, store, update).catch((error: unknown) => {
-        if (failure(project, error).code === 'write-failed') removeUnrecorded(store);
+        if (changeFailure(project.root, error).code === 'write-failed') removeUnrecorded(store);
         throw error;
       });
     return await withLock(store.lockFile, work, call.signal);
   } catch (error) {
     call.signal.throwIfAborted();
-    throw failure(project, error);
+    throw changeFailure(project.root, error);
   }
 }

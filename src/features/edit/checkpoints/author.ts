@@ -15,6 +15,8 @@ export interface Author {
   pid?: number;
 }
 
+export const DAY_MS = 86_400_000;
+
 /** The connections that this process has served, and whether each is still open. */
 const served = new Map<string, AbortSignal>();
 
@@ -32,8 +34,9 @@ export function authorOf(project: Project, call: Call): Author {
   return { connection, agent, kind: caller ? 'agent' : 'library', pid: process.pid };
 }
 
-/** An HTTP client does not say when it leaves, so it counts as open for as long as its server runs. */
-export function isOpen({ id, pid }: Connection): boolean {
+/** HTTP clients and named commands do not say when they leave, so a day without a change closes any but the user's. */
+export function isOpen({ id, pid, time }: Connection): boolean {
+  if (id !== USER_CONNECTION && time < Date.now() - DAY_MS) return false;
   if (pid === process.pid) return served.get(id)?.aborted === false;
   return pid === undefined || (pid > 0 && isRunning(pid));
 }

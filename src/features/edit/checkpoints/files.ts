@@ -1,7 +1,7 @@
 // Writes a set of changes to the working tree: all of them, or none.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { LoreError } from '../../../core/errors.ts';
+import { LoreError, messageOf } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { type Entry, existsInOtherCase, putEntry, readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
@@ -25,6 +25,17 @@ export class PartlyWritten extends Error {
 
 export function changedMeanwhile(path: string): LoreError {
   return new LoreError('conflict', `${path} changed in the meantime, so nothing was done. Read it, and try again.`);
+}
+
+/** Says what became of the files, whatever it was that failed. */
+export function changeFailure(root: string, error: unknown): LoreError {
+  const reason = (cause: unknown): string => messageOf(cause).replaceAll(`${root}/`, '').replace(/\.?$/, '.');
+  if (error instanceof PartlyWritten) {
+    const state = `${someOf(error.paths)} could not be put back. Each file is whole. Remove the cause, then use \`session recover\`.`;
+    return new LoreError('write-failed', `The change stopped midway. ${reason(error.cause)} ${state}`);
+  }
+  if (error instanceof LoreError && error.code !== 'write-failed') return error;
+  return new LoreError('write-failed', `No file was changed. ${reason(error)}`, { cause: error });
 }
 
 export const changesKind = ({ before, after }: FileChange): boolean =>

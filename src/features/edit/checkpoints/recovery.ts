@@ -13,7 +13,7 @@ import type { Project } from '../../../project/project.ts';
 import { type FileChange, isFolderChange } from '../draft.ts';
 import { activeSession } from '../sessions/state.ts';
 import { authorOf } from './author.ts';
-import { changesKind, writeChanges } from './files.ts';
+import { changeFailure, changesKind, writeChanges } from './files.ts';
 import { loadHistory, presentEntry } from './history.ts';
 import { assessAll } from './presence.ts';
 import { findStore, loadChanges, type NewCheckpoint, type Store, writeCheckpoint } from './store.ts';
@@ -130,5 +130,7 @@ async function settle(project: Project, call: Call, store: Store): Promise<Recov
 export async function recover(project: Project, call: Call): Promise<Recovery | undefined> {
   const store = await findStore(project);
   if (!store?.log.state().pending) return undefined;
-  return withLock(store.lockFile, () => settle(project, call, store), call.signal);
+  const work = (): Promise<Recovery | undefined> =>
+    settle(project, call, store).catch((error: unknown) => Promise.reject(changeFailure(project.root, error)));
+  return withLock(store.lockFile, work, call.signal);
 }
