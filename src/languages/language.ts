@@ -148,6 +148,16 @@ export interface AutoImports {
   defaults: Map<string, string>;
 }
 
+/** Text that is indexed, shown and edited in place of a format that nobody reads as it is stored. */
+export interface View {
+  /** Keeps each line's number wherever it can. Gives nothing for a malformed file, which is then shown as it is stored. */
+  show(stored: string): string | undefined;
+  /** The stored text after a change of the shown one. */
+  write(stored: string, shown: string): string;
+  /** What the view leaves out, for messages. */
+  omits: string;
+}
+
 export interface Language {
   name: string;
   /** Matched against the lower-cased file name: a whole name, or an ending of one or two parts, each after a dot. */
@@ -161,6 +171,7 @@ export interface Language {
   reader?: Meaning & { read: (text: string) => Tree };
   /** For a format that embeds other languages. It reads the file even where there is a grammar. */
   host?: Host;
+  view?: View;
   /**
    * Makes it a variant of the language that otherwise has its files, for those whose text passes this test. It runs on
    * every such file, so it must be quick.

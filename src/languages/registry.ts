@@ -18,6 +18,7 @@ import { javascript } from './javascript/index.ts';
 import { kotlin } from './kotlin/index.ts';
 import type { Language } from './language.ts';
 import { markdown } from './markdown/index.ts';
+import { notebook } from './notebook/index.ts';
 import { php } from './php/index.ts';
 import { protobuf } from './protobuf/index.ts';
 import { python } from './python/index.ts';
@@ -67,6 +68,7 @@ export const LANGUAGES: readonly Language[] = [
   svelte,
   astro,
   angularTemplate,
+  notebook,
   markdown,
   restructuredText,
   plain(
@@ -83,7 +85,7 @@ export const LANGUAGES: readonly Language[] = [
       'dockerfile makefile codeowners',
   ),
   plain('Markup', 'data', '.html .htm .css .scss .less .svg'),
-  plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff .ipynb'),
+  plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff'),
 ];
 
 /** Languages that a file's text tells apart from the one that its name gives. The first that fits is used. */

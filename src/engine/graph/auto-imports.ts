@@ -34,6 +34,8 @@ const tablesFor = memoizePerGraph((graph, file: IndexedFile): AutoImports[] =>
     ),
 );
 
+export const hasAutoImports = (graph: Graph, file: IndexedFile): boolean => tablesFor(graph, file).length > 0;
+
 export function autoImported(graph: Graph, from: IndexedFile, name: string): Values | undefined {
   for (const { modules, defaults } of tablesFor(graph, from)) {
     const file = defaults.get(name);

@@ -1,8 +1,9 @@
 // Which files import which.
 
-import { OP } from '../../languages/expression.ts';
-import type { StoredImport } from '../indexer/links.ts';
+import { isGlobalName, OP } from '../../languages/expression.ts';
+import { SITE, type StoredImport } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { hasAutoImports } from './auto-imports.ts';
 import type { Edge } from './edges.ts';
 import { type Graph, memoizePerGraph } from './graph.ts';
 import { filesOf } from './members.ts';
@@ -25,7 +26,7 @@ function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): Ind
   return holder.length > 0 ? holder : values.flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
 }
 
-export const importsOf = memoizePerGraph((graph, file: IndexedFile): ResolvedImport[] => {
+function writtenImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   const links = graph.links(file);
   return links.stored.imports.flatMap((stored) => {
     let root = stored.expressionId;
@@ -37,7 +38,32 @@ export const importsOf = memoizePerGraph((graph, file: IndexedFile): ResolvedImp
       files.length > 0 || graph.evaluate(file, stored.expressionId).some(({ kind }) => kind !== 'foreign');
     return { ...stored, files, specifier: links.name(root) || stored.text, resolved };
   });
-});
+}
+
+/** A use of another file's definition through an auto-import or a global name counts as an import of that file. */
+function implicitImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
+  const links = graph.links(file);
+  if (!hasAutoImports(graph, file) && !links.stored.names.some(isGlobalName)) return [];
+  const byName = new Map<string, ResolvedImport>();
+  for (const { name, line, kind, expressionId: used } of links.sites()) {
+    const named = kind === SITE.call ? (links.operands(used)[0] ?? 0) : used;
+    // In a template, a name is first looked up among the component's members.
+    const expressionId = links.op(named) === OP.either ? (links.operands(named).at(-1) ?? 0) : named;
+    if (links.op(expressionId) !== OP.free || byName.has(name)) continue;
+    const values = graph.evaluate(file, expressionId);
+    const files = (values[0] === graph.evaluate(file, named)[0] ? values : []).flatMap((value) =>
+      value.kind === 'symbol' && value.symbol.file !== file ? value.symbol.file : [],
+    );
+    if (files.length > 0)
+      byName.set(name, { expressionId, line, text: name, specifier: name, files, resolved: true, lazy: true });
+  }
+  return [...byName.values()];
+}
+
+export const importsOf = memoizePerGraph((graph, file: IndexedFile): ResolvedImport[] => [
+  ...writtenImports(graph, file),
+  ...implicitImports(graph, file),
+]);
 
 /** One edge for each imported file, at its first import. */
 export function importEdges(graph: Graph, file: IndexedFile): Edge[] {

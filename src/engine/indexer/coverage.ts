@@ -1,6 +1,7 @@
 // Gaps that say what the index does not cover.
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
+import type { Language } from '../../languages/language.ts';
 import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
 import type { Facts } from './facts.ts';
 import type { Flaw } from './outline.ts';
@@ -38,4 +39,12 @@ export function skipGaps(skipped: readonly Skipped[]): Gap[] {
     const paths = skipped.filter(({ reason }) => reason === why).map(({ path }) => path);
     return paths.length > 0 ? [{ code: 'skipped', message: `Not searched (${why}): ${someOf(paths, 2)}.${next}` }] : [];
   });
+}
+
+/** For files that are shown and searched through a view. */
+export function viewGaps(files: readonly { path: string; language: Language }[]): Gap[] {
+  const viewed = files.filter(({ language }) => language.view);
+  const omitted = [...new Set(viewed.map(({ language }) => language.view?.omits))].join(', ');
+  const paths = viewed.map(({ path }) => path);
+  return paths.length > 0 ? [{ code: 'skipped', message: `Left out: the ${omitted} of ${someOf(paths, 2)}.` }] : [];
 }

@@ -8,9 +8,11 @@ import { maskSecrets } from '../../platform/secrets/mask.ts';
 import type { Facts } from './facts.ts';
 
 export interface Source {
-  /** With LF line ends and secrets masked. */
+  /** With LF line ends and secrets masked, and in its language's view if it has one. */
   text: string;
   lines: string[];
+  /** The same without a view: line for line what git sees. */
+  storedText: string;
   /** By the file's name or, for a script, by its shebang line. */
   language: Language;
   masked: boolean;
@@ -39,6 +41,7 @@ export function sourceOf(bytes: Uint8Array, path: string, facts?: Facts): Source
   // What the index knows holds only if these are the bytes that it saw.
   const isIndexed = !!facts?.key.startsWith(blobId(bytes));
   const isClean = isIndexed && !facts?.summary.masked;
-  const text = isClean ? raw.text : maskSecrets(raw.text, dialectOf(path, language.role));
-  return { text, lines: splitLines(text), language, masked: text !== raw.text, isIndexed };
+  const storedText = isClean ? raw.text : maskSecrets(raw.text, dialectOf(path, language.role));
+  const text = language.view?.show(storedText) ?? storedText;
+  return { text, lines: splitLines(text), storedText, language, masked: storedText !== raw.text, isIndexed };
 }

@@ -8,7 +8,7 @@ import { spanReference, spanText } from '../../core/references.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
-import { flawGaps } from '../indexer/coverage.ts';
+import { flawGaps, viewGaps } from '../indexer/coverage.ts';
 import { indexOf } from '../indexer/index.ts';
 import { referenceTo } from '../indexer/symbols.ts';
 import { type OpenFile, openPath } from './files.ts';
@@ -45,7 +45,10 @@ async function readPart(
     return { items: [{ ...place, kind: 'outline', text }], gaps: flawGaps([{ path, facts }]) };
   }
   const text = part ? source.lines.slice(startLine - 1, endLine).join('\n') : source.text;
-  return { items: [{ ...place, kind: 'source', text }], gaps: encodingGaps(file) };
+  return {
+    items: [{ ...place, kind: 'source', text }],
+    gaps: [...encodingGaps(file), ...viewGaps(part ? [] : [{ path, language: source.language }])],
+  };
 }
 
 function merge(results: readonly ReadResult[]): ReadResult {

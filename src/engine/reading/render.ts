@@ -5,6 +5,7 @@ import { offsetOf } from '../../core/pages.ts';
 import { count } from '../../core/phrases.ts';
 import { spanReference } from '../../core/references.ts';
 import { clip, splitLines } from '../../core/text.ts';
+import { languageOf } from '../../languages/registry.ts';
 import type { Item, ReadRequest, ReadResult } from './item.ts';
 
 export const LINE_WIDTH = 1000;
@@ -17,18 +18,27 @@ function heading({ ref, kind, startLine, endLine, lineCount, hash, text }: Item)
   return `${ref}  ${whole ? count(lineCount ?? 0, 'line') : `${lines} of ${lineCount}`}  hash ${hash}`;
 }
 
-function listingOf({ kind, text, startLine = 1 }: Item): string[] {
-  return splitLines(text).flatMap((line, index) => {
-    if (kind === 'source') return numbered(startLine + index, line, LINE_WIDTH);
+/** A view has long runs of empty lines where it leaves something out. Only the first two of each are listed. */
+function sourceLines({ text, path = '', startLine = 1 }: Item): { number: number; line: string }[] {
+  const lines = splitLines(text);
+  const all = lines.map((line, index) => ({ number: startLine + index, line }));
+  return languageOf(path).view ? all.filter(({ line }, index) => line || lines[index - 1] || lines[index - 2]) : all;
+}
+
+function listingOf(item: Item): string[] {
+  const { kind, text } = item;
+  if (kind === 'source') return sourceLines(item).map(({ number, line }) => numbered(number, line, LINE_WIDTH));
+  return splitLines(text).flatMap((line) => {
     // A paragraph is often one long line, and all of it must be within reach.
     return kind === 'record' ? (line.match(/.{1,1000}/gsu) ?? ['']).map(quoted) : clip(line, LINE_WIDTH);
   });
 }
 
-function remainder({ kind, path = '', startLine = 1, endLine = 1 }: Item, total: number, shown: number): string {
+function remainder(item: Item, total: number, shown: number): string {
+  const { kind, path = '', endLine = 1 } = item;
   const more = `... ${count(total - shown, 'more line')}`;
   if (kind !== 'source') return `${more}; next: cursor "c${shown}"`;
-  return `${more}; read "${spanReference(path, { startLine: startLine + shown, endLine })}", or use outline`;
+  return `${more}; read "${spanReference(path, { startLine: sourceLines(item)[shown]?.number ?? endLine, endLine })}", or use outline`;
 }
 
 function renderItem(item: Item, offset: number, budget: Budget): string {

@@ -9,6 +9,7 @@ import { languageOf } from '../../languages/registry.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import { batchesOf, byPath, SKIP, type TreeFile } from '../../platform/workspace/tree.ts';
 import { classifierOf } from '../../project/classifier.ts';
+import { viewGaps } from '../indexer/coverage.ts';
 import { purposeOf } from '../indexer/purpose.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
 import { sourceOf } from '../indexer/source.ts';
@@ -40,7 +41,7 @@ async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<
 }
 
 /** Whether it is searched as the text that `read` shows, and not as the bytes on disk. */
-const differsFromDisk = ({ facts: { summary } }: IndexedFile): boolean => summary.masked || !!summary.undecodable;
+const differsFromDisk = ({ facts: { summary }, language }: IndexedFile): boolean => summary.masked || !!summary.undecodable || !!language.view;
 
 /** Names the files in which a match could have been missed because they are not UTF-8. */
 function encodingGaps(undecodable: readonly string[], binary: readonly string[], { query, regex }: Pattern): Gap[] {
@@ -153,5 +154,6 @@ export async function searchText(
       ...(definition && { symbol: symbolOf(file, definition) }),
     };
   });
-  return { hits, ...page, gaps: found.gaps };
+  const omitted = hits.length > 0 ? [] : viewGaps(snapshot.files.filter(({ path }) => scope.hasPath(path)));
+  return { hits, ...page, gaps: [...found.gaps, ...omitted] };
 }

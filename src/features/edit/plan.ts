@@ -19,6 +19,7 @@ import { refuseCopiedMasks, refuseCutLines } from './text/abridged.ts';
 import {
   type Document,
   openDocument,
+  openView,
   refuseExposure,
   refuseMasks,
   refuseUnwritable,
@@ -81,9 +82,17 @@ async function modify(
   const { op, old = '', text = '' } = change;
   const quoted = op === 'replace' ? old : op === 'patch' ? text.replace(/^[-+]/gm, '') : text;
   const document = openDocument(path, entry.bytes, agentOf(call) ? '' : quoted);
+  const view = openView(document);
   // A replacement quotes all that it drops.
-  if (op !== 'replace') refuseCutLines(path, document.lines, text);
-  draft.set(path, { ...entry, bytes: await work(document, entry.bytes) });
+  if (op !== 'replace') refuseCutLines(path, (view ?? document).lines, text);
+  const attempt = async (opened: Document): Promise<Buffer> => work(opened, entry.bytes);
+  // Quoted text that a view lacks may be from the stored form, as in a patch that git made.
+  const bytes = await attempt(view ?? document).catch((error: unknown) => {
+    if (!view || (op !== 'replace' && op !== 'patch') || !(error instanceof LoreError) || error.code !== 'not-found')
+      throw error;
+    return attempt(document).catch(() => Promise.reject(error));
+  });
+  draft.set(path, { ...entry, bytes });
 }
 
 function create(step: Step, path: string, text: string): void {
@@ -166,7 +175,8 @@ async function mergeSketch(step: Step, document: Document): Promise<Buffer> {
   }
   checkExpect(step, document.path, 'why' in local || drops(local));
   if (!('why' in local)) return rewrite(document, local);
-  const masked = openDocument(document.path, existing(step, document.path).bytes);
+  const stored = openDocument(document.path, existing(step, document.path).bytes);
+  const masked = openView(stored) ?? stored;
   const { lines, model } = await (await import('./ops/model.ts')).mergeByModel(project, masked, change, call);
   step.models.set(document.path, model);
   return rewrite(masked, [{ start: 0, end: masked.lines.length, lines }]);

@@ -2,6 +2,7 @@
 // since a hunk from the middle of a key or a YAML block does not look like a secret by itself.
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import { splitLines } from '../../core/text.ts';
 import { sourceOf } from '../../engine/indexer/source.ts';
 import type { Diff, FileDiff, Hunk } from '../../platform/git/diff.ts';
 import { readNestedBlobs } from '../../platform/git/objects.ts';
@@ -66,7 +67,10 @@ export async function shownDiff(
       const after = newBytes && sourceOf(newBytes, path);
       // An attribute can make git print a binary file as text.
       if ((oldBytes && !before) || (newBytes && !after)) file.omitted = 'binary or too large';
-      else file.hunks = hunks.map((hunk) => masked(hunk, before?.lines, after?.lines));
+      else {
+        const [old, now] = [before, after].map((source) => source && splitLines(source.storedText));
+        file.hunks = hunks.map((hunk) => masked(hunk, old, now));
+      }
     }
   }
   const gaps: Gap[] = [];

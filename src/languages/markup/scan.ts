@@ -198,7 +198,7 @@ export const textOf = ({ text }: HostFile, { start, end }: Range): string => tex
 export const inside = ({ start, end }: Range): Range => ({ start: start + 1, end: end - 1 });
 
 /** Where a group lies, of a pattern with the flag `d` that was matched against the text from `offset` on. */
-export function rangeOfGroup(match: RegExpExecArray | null, group: number, offset: number): Range | undefined {
+export function rangeOfGroup(match: RegExpMatchArray | null, group: number, offset: number): Range | undefined {
   const indices = match?.indices?.[group];
   return indices && { start: offset + indices[0], end: offset + indices[1] };
 }

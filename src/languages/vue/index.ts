@@ -53,20 +53,24 @@ async function read(file: HostFile): Promise<void> {
   const isTyped = scriptBlocks.some((block) => languageName(file, block)?.startsWith('t'));
   const tags = new Tags(file.name, component, scripts, options);
 
+  const scope = file.add(component.node, file.root, (node, out) => {
+    declareProps(node, scripts, options, (name) => tags.isDeclared(name), out);
+    if (external) out.implicit(node, merged(membersOfOptions(memberOf(moduleNamed(external), 'default'))));
+    if (options)
+      out.implicit(node, merged([out.expression(propertyNamed(options, 'filters')), instanceOf(options, out)]));
+  });
+  const template = new Template(file, isTyped ? vueTypeScript : vueJavaScript, tags);
+
   for (const block of blocks) {
     const source = attributeText(file, block, 'src');
     if (source) file.add(component.node, block, (node, out) => out.import(node, moduleNamed(source)));
-    if (block.name === 'style') await readStyle(file, component.node, block);
-    else if (block.name !== 'script' && block.name !== 'template') addSection(file, component.node, block, block.name);
-    if (block.name !== 'template') continue;
-    if (!isHtml(file, block)) file.unread(block.start, `a template in ${languageName(file, block)} is not read`);
-    const scope = file.add(component.node, block, (node, out) => {
-      declareProps(node, scripts, options, (name) => tags.isDeclared(name), out);
-      if (external) out.implicit(node, merged(membersOfOptions(memberOf(moduleNamed(external), 'default'))));
-      if (options)
-        out.implicit(node, merged([out.expression(propertyNamed(options, 'filters')), instanceOf(options, out)]));
-    });
-    await new Template(file, isTyped ? vueTypeScript : vueJavaScript, tags).read(scope, block.children);
+    if (block.name === 'style') {
+      await readStyle(file, component.node, block);
+      await template.readStyleBindings(scope, block.content);
+    } else if (isHtml(file, block)) await template.read(scope, block.children);
+    else if (block.name === 'template')
+      file.unread(block.start, `a template in ${languageName(file, block)} is not read`);
+    else if (block.name !== 'script') addSection(file, component.node, block, block.name);
   }
 }
 

@@ -1,11 +1,11 @@
 // JavaScript and TypeScript as Vue runs them, in a component's scripts and in the modules around it.
 import { pascalCase } from '../component/names.ts';
-import { globalName, returning } from '../expression.ts';
+import { either, globalName, returning } from '../expression.ts';
 import { stringOf } from '../javascript/expressions.ts';
 import { javascript } from '../javascript/index.ts';
 import type { Grammar, Language } from '../language.ts';
 import type { Node } from '../node.ts';
-import type { ExpressionRules, Recorder } from '../recorder.ts';
+import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
 import { tsx, typescript } from '../typescript/index.ts';
 import { definedOptions, instanceOf, optionsAround, storeDefinition, storeOf } from './options.ts';
 
@@ -15,6 +15,20 @@ function registerComponent(call: Node, out: Recorder): void {
   const [name, value] = call.field('arguments')?.children ?? [];
   const tag = stringOf(name);
   if (tag && value) out.export(globalName(pascalCase(tag)), out.expression(value));
+}
+
+/** Nuxt's `#imports` and `#components` offer what is auto-imported. Says whether the statement imports from one of them. */
+function importFromNuxt(statement: Node, out: Recorder): boolean {
+  const source = stringOf(statement.field('source'));
+  if (source !== '#imports' && source !== '#components') return false;
+  for (const specifier of statement.child('import_clause')?.child('named_imports')?.children ?? []) {
+    const [name = specifier, alias] = [specifier.field('name'), specifier.field('alias')];
+    out.skip(alias);
+    const value = out.name(name, source === '#imports' ? name.text : globalName(name.text));
+    // Under its own name, an export of `#imports` is found as it would be without the import.
+    out.import(specifier, either(value), { as: source === '#components' ? (alias ?? name).text : alias?.text });
+  }
+  return true;
 }
 
 function withVue(language: Language): Language {
@@ -37,10 +51,17 @@ function withVue(language: Language): Language {
       return options ? out.expression(options) : result;
     },
   };
+  const rules: Rules = {
+    ...grammar.rules,
+    import_statement(node, out) {
+      if (!importFromNuxt(node, out)) grammar.rules.import_statement?.(node, out);
+    },
+  };
   return {
     ...language,
-    grammar: { ...grammar, expressions },
-    recognises: (text) => /\.component\(\s*['"]|\bmethods: ?\{|\bmixins: ?\[|\bdefineStore\(/.test(text),
+    grammar: { ...grammar, rules, expressions },
+    recognises: (text) =>
+      /\.component\(\s*['"]|\bmethods: ?\{|\bmixins: ?\[|\bdefineStore\(|from ['"]#(?:imports|components)/.test(text),
   };
 }
 

@@ -35,6 +35,16 @@ export class Template {
     }
   }
 
+  /** The expressions in a style's `v-bind(color)` and `v-bind('theme.color')`. */
+  async readStyleBindings(parent: Node, style: Range): Promise<void> {
+    for (const match of textOf(this.#file, style).matchAll(
+      /\bv-bind\(\s*(?:'([^'\n]*)'|"([^"\n]*)"|([\w$.]+))\s*\)/dg,
+    )) {
+      const range = [1, 2, 3].map((group) => rangeOfGroup(match, group, style.start)).find(Boolean);
+      if (range) await this.#code.expression(parent, range);
+    }
+  }
+
   async #element(parent: Node, element: Element): Promise<void> {
     const node = this.#file.add(parent, element);
     const content = this.#file.add(node, element.content);
@@ -50,6 +60,9 @@ export class Template {
     // The variables of a slot are seen only inside the element, unless Vue 2's older notation declares them.
     if (value && (directive === 'slot' || name === 'slot-scope'))
       return this.#code.declare(directive ? content : element, value);
+    // `ref="input"` fills the script's variable of that name.
+    if (name === 'ref' && value && this.#tags.isDeclared(textOf(this.#file, value)))
+      await this.#code.expression(element, value);
     if (!directive) return;
 
     const argument = rangeOfGroup(/\[(.+)\]/d.exec(name), 1, start);

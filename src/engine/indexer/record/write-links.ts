@@ -18,7 +18,8 @@ function spelling({ op, label, operands: [of] }: Expression): string {
 /** The name under which other files know the value, if it has one. */
 function knownAs(value: Expression): string | undefined {
   if (value.op === OP.module) return 'default';
-  if (value.op === OP.guess && value.operands.length === 1) return knownAs(value.operands[0] as Expression);
+  if ((value.op === OP.guess || value.op === OP.either) && value.operands.length === 1)
+    return knownAs(value.operands[0] as Expression);
   return value.op === OP.definition
     ? (value as Placed).draft?.name
     : typeof value.label === 'string'

@@ -10,6 +10,9 @@ export const defaultExportsInUse = perGraph(async ({ graph, pace }): Promise<Rea
   for (const file of graph.files) {
     const links = graph.links(file);
     for (const { expressionId, files } of importsOf(graph, file)) {
+      // An auto-import or a tag also has a name of its own for what it uses.
+      if (links.op(expressionId) === OP.free)
+        for (const value of graph.evaluate(file, expressionId)) if (value.kind === 'symbol') used.add(value.symbol);
       if (links.op(expressionId) !== OP.module && links.name(expressionId) !== 'default') continue;
       const module = { files: files.map(({ path }) => path) };
       for (const value of moduleMember(graph, module, 'default', file) ?? [])

@@ -26,7 +26,7 @@ async function parserErrors(language: Language, path: string, text: string): Pro
 const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
   [/\.py[iw]?$/i, async (text) => indentationErrors(text)],
   [
-    /\.jsonc?$/i,
+    /\.(?:jsonc?|ipynb)$/i,
     async (text) => {
       const errors: ParseError[] = [];
       (await import('jsonc-parser')).parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -68,7 +68,8 @@ export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): P
   if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];
   const text = decodeText(bytes);
   // Facts come from masked text, and a mask may hide a quote.
-  const parsed = flaw || masked ? await parserErrors(variantOf(path, text) ?? languageOf(path), path, text) : [];
+  const language = variantOf(path, text) ?? languageOf(path);
+  const parsed = flaw || masked ? await parserErrors(language, path, language.view?.show(text) ?? text) : [];
   const format = FORMATS.find(([name]) => name.test(path))?.[1];
   // Brackets can nest deeper than a parser's stack.
   const lines = parsed.length > 0 ? parsed : await format?.(text).catch(() => []);

@@ -4,6 +4,8 @@ import { LoreError } from '../../../core/errors.ts';
 import { byteSize } from '../../../core/phrases.ts';
 import { decodeText } from '../../../core/text.ts';
 import { sourceOf } from '../../../engine/indexer/source.ts';
+import type { View } from '../../../languages/language.ts';
+import { languageOf } from '../../../languages/registry.ts';
 import { MAX_FILE_BYTES } from '../../../platform/workspace/tree.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import { decode, type Encoded, encode } from './encoding.ts';
@@ -18,6 +20,8 @@ export interface Document {
   lines: readonly string[];
   /** The positions in `lines` where a secret is masked. */
   secrets: ReadonlySet<number>;
+  /** Set where `lines` are a view of another document, such as a notebook's cells. */
+  viewOf?: { document: Document; view: View };
 }
 
 export const MASK = '[masked]';
@@ -29,7 +33,7 @@ export function shownLines(path: string, bytes: Buffer): string[] | undefined {
   const known = shownBy(bytes);
   if (!known.has(path)) {
     const source = bytes.length <= MAX_FILE_BYTES ? sourceOf(bytes, path) : undefined;
-    known.set(path, source && linesOf(source.text));
+    known.set(path, source && linesOf(source.storedText));
   }
   return known.get(path);
 }
@@ -51,6 +55,14 @@ export function openDocument(path: string, bytes: Buffer, known = ''): Document 
     });
   }
   return { path, stored, shown, lines, secrets };
+}
+
+/** The document as `read` shows it, where that is not as it is stored. */
+export function openView(document: Document): Document | undefined {
+  const { view } = languageOf(document.path);
+  const [shown, lines] = [document.shown, document.lines].map((stored) => view?.show(stored.join('')));
+  if (!view || shown === undefined || lines === undefined) return undefined;
+  return { ...document, shown: linesOf(shown), lines: linesOf(lines), secrets: new Set(), viewOf: { document, view } };
 }
 
 export function refuseMasks({ path, lines, secrets }: Document, fresh: readonly string[]): void {
@@ -89,7 +101,12 @@ export function refuseExposure(document: Document, path: string, bytes: Buffer, 
 
 /** The splices are in order. With `exact`, their line ends are meant as they stand; otherwise the file's are used. */
 export function rewrite(document: Document, splices: readonly Splice[], exact = false): Buffer {
-  const { path, stored, lines } = document;
+  const { path, stored, lines, viewOf } = document;
+  if (viewOf) {
+    // The stored document's own checks then keep its secrets and the bytes of its other lines.
+    const whole = viewOf.view.write(viewOf.document.lines.join(''), withLf(spliced(lines, splices).join('')));
+    return rewrite(viewOf.document, [{ start: 0, end: viewOf.document.lines.length, lines: linesOf(whole) }]);
+  }
   const endOf = (index: number): string | undefined => /\r?\n$/.exec(stored.lines[index]?.slice(-2) ?? '')?.[0];
   const narrowed = splices.flatMap(({ start, end, lines: fresh }) => {
     const old = lines.slice(start, end).map((line, at) => (exact ? line.replace('\n', endOf(start + at) ?? '') : line));
