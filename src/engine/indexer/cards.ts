@@ -18,12 +18,14 @@ export function cardOf(name: string, span: Span, lines: readonly string[], isCom
     if (isComment[line]) comments += ` ${text}`;
     else if (code.length < 400 && !BOILERPLATE.test(text)) code += ` ${text}`;
   }
-  const said = LICENCE.test(comments) ? '' : phraseOf(comments, CARD_WORDS);
-  const phrase = SIX_WORDS.test(said) ? said : phraseOf(said ? comments + code : code, CARD_WORDS);
+  const commentWords = LICENCE.test(comments) ? '' : phraseOf(comments, CARD_WORDS);
+  const phrase = SIX_WORDS.test(commentWords)
+    ? commentWords
+    : phraseOf(commentWords ? comments + code : code, CARD_WORDS);
   return THREE_WORDS.test(phrase) ? `${phraseOf(name, Number.POSITIVE_INFINITY)}: ${phrase}` : '';
 }
 
-/** The end of the path says much about a chunk, but facts must not depend on it, so it joins the card late. */
+/** The end of the path says much about a chunk, but facts must not depend on it, so it is added only when the card is embedded. */
 export function cardHeading(path: string): string {
   const parts = path.replace(/\.\w+$/, '').split('/');
   return phraseOf(parts.slice(-2).join(' '), Number.POSITIVE_INFINITY);

@@ -50,8 +50,8 @@ export function chunksOf(definitions: readonly Definition[], lines: readonly str
       if (child.line < next || child.line === definitions[owner]?.line) continue;
       const start = Math.max(next, child.startLine);
       addWindows(next, start - 1, owner);
-      const runs = child.kind === 'function' || child.kind === 'method' || isData(child.kind);
-      if (runs && lengthOf(child) <= WHOLE_LINES) addWindows(start, child.endLine, index);
+      const staysWhole = child.kind === 'function' || child.kind === 'method' || isData(child.kind);
+      if (staysWhole && lengthOf(child) <= WHOLE_LINES) addWindows(start, child.endLine, index);
       else divide(start, child.endLine, index);
       next = child.endLine + 1;
     }

@@ -1,4 +1,14 @@
-// Keeps the index current. Every query starts here, and first takes in the changes made before it.
+// The indexer turns files into facts and keeps them current. Every query starts here, and sees each change made before it.
+//
+// - `catalog.ts` hashes the files that changed and looks their facts up in the cache, which gives a `Snapshot`.
+// - `extract.ts` computes the `Facts` that are missing, here or in workers, in the order that `queue.ts` gives:
+//   - `source.ts` decodes the bytes and masks secrets.
+//   - `outline.ts` finds definitions and uses. It parses with `syntax.ts`, joins the pieces of a component or notebook
+//     with `embedded.ts`, and runs the language's rules in `record/`, which writes the `Links` that the graph reads.
+//   - `chunks.ts` cuts the file into the passages that search ranks, `term-writer.ts` builds their inverted index, and
+//     `cards.ts` writes the short summaries that are embedded.
+// - `vectors.ts` embeds those summaries with the model in `model.ts`.
+// - `status.ts` and `coverage.ts` say what the index holds and what it lacks.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -23,8 +33,8 @@ import { Facts, factsKey } from './facts.ts';
 import { Queue } from './queue.ts';
 import type { IndexedFile, Snapshot } from './snapshot.ts';
 
-/** Up to this much is parsed in place, sooner than a worker could start. */
-const IN_PLACE_BYTES = 300_000;
+/** Up to this much is parsed on the main thread, which is quicker than starting a worker. */
+const MAIN_THREAD_BYTES = 300_000;
 /** Each worker warms up its own compiled code, which costs about as much as parsing a fifth of this. */
 const BYTES_PER_WORKER = 8_000_000;
 const MAX_WORKERS = 6;
@@ -34,7 +44,7 @@ const SAVES_PER_PRUNE = 500;
 /** More than any machine parses in a millisecond on one core. */
 const BYTES_PER_MS = 2500;
 
-const weightOf = (files: readonly Keyed[]): number => files.reduce((sum, { size }) => sum + size + 1000, 0);
+const costInBytes = (files: readonly Keyed[]): number => files.reduce((sum, { size }) => sum + size + 1000, 0);
 
 async function extractHere(file: Extraction): Promise<FactsRow> {
   return (await import('./extract.ts')).extract(file);
@@ -42,8 +52,8 @@ async function extractHere(file: Extraction): Promise<FactsRow> {
 
 const extractAllHere = (files: Extraction[]): Promise<FactsRow[]> => Promise.all(files.map(extractHere));
 
-/** `missing` is what was too much to parse in place. */
-interface Intake {
+/** The files of a tree, and those among them that were too many to parse on the main thread. */
+interface Scan {
   identified: Identified;
   missing: Keyed[];
 }
@@ -59,7 +69,7 @@ class Index {
   readonly #project: Project;
   readonly #store: FactsStore;
   readonly #catalog: Catalog;
-  readonly #intakes = new Map<Tree, Promise<Intake>>();
+  readonly #scans = new Map<Tree, Promise<Scan>>();
   #build: Build | undefined;
   #saves = 0;
 
@@ -76,8 +86,8 @@ class Index {
   }
 
   /**
-   * Complete, unless a build takes longer than the caller will wait; then its `gaps` say so. If it is sure to, a search with
-   * these `terms` waits only for the files that they point to.
+   * The snapshot is complete unless the build takes longer than the caller will wait; then its `gaps` say so. When the
+   * build is sure to take that long, a search waits only for the files whose paths match its `terms`.
    */
   async snapshot(call: Call, revision?: string, terms?: ReadonlySet<number>): Promise<Snapshot> {
     const deadline = performance.now() + call.maxWaitMs;
@@ -85,15 +95,15 @@ class Index {
       const tree = await treeAt(this.#project, revision);
       const unchanged = this.#catalog.completeFor(tree);
       if (unchanged) return unchanged;
-      const { identified, missing } = await this.#takeIn(tree);
+      const { identified, missing } = await this.#scan(tree);
       if (missing.length === 0 || builds >= MAX_BUILDS) {
         await this.#extract(tree, missing, extractAllHere);
         return this.#catalog.snapshot(tree, identified);
       }
       this.#build ??= this.#startBuild(tree, missing);
       if (performance.now() >= deadline) return this.#catalog.snapshot(tree, identified);
-      const leastMs = weightOf(missing) / BYTES_PER_MS / Math.min(availableParallelism(), MAX_WORKERS);
-      if (terms && leastMs > call.maxWaitMs && (await this.#hurry(this.#build, terms, call, deadline)))
+      const minimumMs = costInBytes(missing) / BYTES_PER_MS / Math.min(availableParallelism(), MAX_WORKERS);
+      if (terms && minimumMs > call.maxWaitMs && (await this.#indexFirst(this.#build, terms, call, deadline)))
         return this.#catalog.snapshot(tree, identified);
       if (this.#build) await waitFor(this.#build, call, deadline - performance.now());
     }
@@ -127,27 +137,27 @@ class Index {
     throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
   }
 
-  /** Whether this process could bring files forward, and has them now. */
-  async #hurry(build: Build, terms: ReadonlySet<number>, call: Call, deadline: number): Promise<boolean> {
+  /** Indexes the files that match the terms first. Gives false if there are none, or another process runs the build. */
+  async #indexFirst(build: Build, terms: ReadonlySet<number>, call: Call, deadline: number): Promise<boolean> {
     await waitFor(build, call, 0);
-    const first = build.queue?.hurry(terms) ?? [];
+    const first = build.queue?.prioritise(terms) ?? [];
     while (performance.now() < deadline && first.some(({ key }) => !this.#catalog.facts(key)))
       if (await waitFor(build, call, 0)) return false;
     return first.length > 0;
   }
 
-  /** Calls that share a sweep also share the hashing and parsing of what it found. */
-  #takeIn(tree: Tree): Promise<Intake> {
-    const takeIn = async (): Promise<Intake> => {
+  /** Calls that share one listing of the tree also share the hashing and parsing of its changed files. */
+  #scan(tree: Tree): Promise<Scan> {
+    const scan = async (): Promise<Scan> => {
       const identified = await this.#catalog.identify(tree);
       const missing = this.#catalog.missing(identified.files);
-      if (weightOf(missing) > IN_PLACE_BYTES) return { identified, missing };
+      if (costInBytes(missing) > MAIN_THREAD_BYTES) return { identified, missing };
       await this.#extract(tree, missing, extractAllHere);
       return { identified, missing: [] };
     };
-    const intake = this.#intakes.get(tree) ?? takeIn().finally(() => this.#intakes.delete(tree));
-    this.#intakes.set(tree, intake);
-    return intake;
+    const pending = this.#scans.get(tree) ?? scan().finally(() => this.#scans.delete(tree));
+    this.#scans.set(tree, pending);
+    return pending;
   }
 
   /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */
@@ -174,8 +184,8 @@ class Index {
       const queue = new Queue(files, classifierOf(this.#project));
       own.queue = queue;
       const code = files.filter(({ path }) => languageOf(path).grammar ?? languageOf(path).host);
-      const worthwhile = 1 + Math.floor(weightOf(code) / BYTES_PER_WORKER);
-      const workers = Math.min(availableParallelism(), MAX_WORKERS, worthwhile);
+      const usefulWorkers = 1 + Math.floor(costInBytes(code) / BYTES_PER_WORKER);
+      const workers = Math.min(availableParallelism(), MAX_WORKERS, usefulWorkers);
       const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {
         for (let batch = queue.next(); batch; batch = queue.next()) {
           await this.#extract(tree, batch, run);

@@ -63,7 +63,7 @@ class Model {
     return this.unavailableReason();
   }
 
-  /** Only for when nothing is lacking. Fails with `model-failed`. */
+  /** Call it only if there is no `unavailableReason`. Fails with `model-failed`. */
   async embed(texts: readonly string[], purpose: Purpose, signal: AbortSignal): Promise<Float32Array[]> {
     this.#project.signal.throwIfAborted();
     this.#embedder ??= this.#load();
@@ -98,7 +98,7 @@ class Model {
       };
       return (await import('../../platform/models/remote.ts')).remoteEmbedder(embeddings, { ...process.env, ...key });
     }
-    // In a thread of its own, a query is embedded while this one sweeps the tree and scores the words.
+    // In a thread of its own, a query is embedded while this one lists the files and scores the words.
     const worker = startWorker<EmbedTask, Float32Array[]>('embed-worker', true);
     this.#worker = worker;
     const folder = this.folder ?? '';

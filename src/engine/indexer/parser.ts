@@ -9,7 +9,7 @@ import { compileUnoptimised } from '../../platform/process/v8-flags.ts';
 export type Parse = (text: string) => Tree | undefined;
 
 const CHUNK = 1024;
-const MOST_PASSES = 100;
+const MAX_PASSES = 100;
 /** Valid Swift of 40 kB has been seen to take half of these. */
 const SPARE_READS = 30_000;
 
@@ -47,7 +47,7 @@ function parseBounded(parser: Parser, text: string): Tree | undefined {
   // Steps are counted rather than timed, so that facts depend on the bytes alone.
   let steps = 1000 + text.length / 10;
   // Recovering from an error, a lexer may read a long token again from each of its characters, all within one step.
-  input.reads = SPARE_READS + Math.floor((MOST_PASSES * text.length) / CHUNK);
+  input.reads = SPARE_READS + Math.floor((MAX_PASSES * text.length) / CHUNK);
   input.text = text;
   const tree = parser.parse(text, null, { progressCallback: () => --steps < 0 });
   if (tree && input.reads >= 0) return tree;

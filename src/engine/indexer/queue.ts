@@ -8,10 +8,10 @@ import { commonWordTerm } from './terms.ts';
 
 const BATCH_BYTES = 200_000;
 /** About two seconds of parsing. */
-const HURRIED_BYTES = 4_000_000;
+const PRIORITY_BYTES = 4_000_000;
 
 export class Queue<File extends TreeFile> {
-  /** The next comes last. */
+  /** In reverse order, so that the next batch is popped from the end. */
   #batches: File[][];
   readonly #isSource = new Set<File>();
 
@@ -25,24 +25,24 @@ export class Queue<File extends TreeFile> {
     return this.#batches.pop();
   }
 
-  /** Brings forward the files whose paths have the rarest of these terms, and gives them. */
-  hurry(terms: ReadonlySet<number>): File[] {
+  /** Moves the files whose paths have the rarest of these terms to the front, and returns them. */
+  prioritise(terms: ReadonlySet<number>): File[] {
     const waiting = this.#batches.toReversed().flat();
-    const holders = new Map<number, number>();
+    const fileCounts = new Map<number, number>();
     const matches = waiting.flatMap((file) => {
       const shared = [...new Set(wordsOf(file.path).map(commonWordTerm))].filter((term) => terms.has(term));
-      for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
+      for (const term of shared) fileCounts.set(term, (fileCounts.get(term) ?? 0) + 1);
       return shared.length > 0 ? [{ file, shared }] : [];
     });
-    const rarity = (term: number): number => rarityOf(holders.get(term) ?? 1, waiting.length);
+    const rarity = (term: number): number => rarityOf(fileCounts.get(term) ?? 1, waiting.length);
     const best = matches
       .map(({ file, shared }) => ({
         file,
-        promise: shared.reduce((sum, term) => sum + rarity(term), 0) * (this.#isSource.has(file) ? 1 : 0.5),
+        priority: shared.reduce((sum, term) => sum + rarity(term), 0) * (this.#isSource.has(file) ? 1 : 0.5),
       }))
-      .sort((a, b) => b.promise - a.promise)
+      .sort((a, b) => b.priority - a.priority)
       .map(({ file }) => file);
-    const first = new Set(batchesOf(best, HURRIED_BYTES)[0]);
+    const first = new Set(batchesOf(best, PRIORITY_BYTES)[0]);
     this.#batches = batchesOf([...first, ...waiting.filter((file) => !first.has(file))], BATCH_BYTES).reverse();
     return [...first];
   }

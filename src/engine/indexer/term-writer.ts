@@ -1,9 +1,10 @@
-// Builds a file's inverted index. It sees every character of a repository, so it makes a string only of a new identifier.
+// Builds a file's inverted index. It sees every character of a repository, so it hashes in place
+// and creates a string only for an identifier that it has not seen before.
 import { IDENTIFIER } from '../../core/words.ts';
 import { CHUNK_SHIFT, COUNT_MASK, splitIntoTerms } from './terms.ts';
 
 const SLOTS = 2 ** 18;
-/** Two hashes of an identifier, then where its term numbers start and end in `spelled`. */
+/** Two hashes of an identifier, then where its term numbers start and end in `identifierTerms`. */
 const SLOT_FIELDS = 4;
 /** A term times this, plus its number, is still an exact double. */
 const NUMBERS = 2 ** 23;
@@ -14,7 +15,7 @@ const IN_IDENTIFIER = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.
 export class TermWriter {
   readonly #slots = new Int32Array(SLOTS * SLOT_FIELDS);
   #filled = 0;
-  readonly #spelled: number[] = [];
+  readonly #identifierTerms: number[] = [];
   readonly #numbers = new Map<number, number>();
   /** By a term's number: the term, and the position of its last posting in this file or -1. */
   readonly #terms: number[] = [];
@@ -47,10 +48,10 @@ export class TermWriter {
       while (slots[slot + 3] !== 0 && (slots[slot] !== first || slots[slot + 1] !== second))
         slot = (slot + SLOT_FIELDS) % slots.length;
       const isNew = slots[slot + 3] === 0;
-      const from = isNew ? this.#spell(text.slice(start, end)) : (slots[slot + 2] as number);
-      const to = isNew ? this.#spelled.length : (slots[slot + 3] as number);
+      const from = isNew ? this.#addIdentifiers(text.slice(start, end)) : (slots[slot + 2] as number);
+      const to = isNew ? this.#identifierTerms.length : (slots[slot + 3] as number);
       if (isNew && !this.isFull) this.#remember(slot, first, second, from);
-      for (let index = from; index < to; index++) this.#count(this.#spelled[index] as number, chunk, flag);
+      for (let index = from; index < to; index++) this.#count(this.#identifierTerms[index] as number, chunk, flag);
       length += to - from;
     }
     return length;
@@ -85,10 +86,10 @@ export class TermWriter {
   }
 
   /** Beyond ASCII, a run may hold several identifiers or none. Gives where its term numbers start. */
-  #spell(run: string): number {
-    const start = this.#spelled.length;
+  #addIdentifiers(run: string): number {
+    const start = this.#identifierTerms.length;
     for (const identifier of run.match(IDENTIFIER) ?? [])
-      for (const term of splitIntoTerms(identifier)) this.#spelled.push(this.#numberOf(term));
+      for (const term of splitIntoTerms(identifier)) this.#identifierTerms.push(this.#numberOf(term));
     return start;
   }
 
@@ -97,7 +98,7 @@ export class TermWriter {
     slots[slot] = first;
     slots[slot + 1] = second;
     slots[slot + 2] = from;
-    slots[slot + 3] = this.#spelled.length;
+    slots[slot + 3] = this.#identifierTerms.length;
     this.#filled++;
   }
 

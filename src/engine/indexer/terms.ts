@@ -34,7 +34,7 @@ export function useTerm(name: string): number {
   return hashOf(`@${name}`);
 }
 
-function remembering<Value>(compute: (text: string) => Value): (text: string) => Value {
+function memoized<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
   return (text) => {
     let value = known.get(text);
@@ -47,7 +47,7 @@ function remembering<Value>(compute: (text: string) => Value): (text: string) =>
 }
 
 /** Far fewer words than identifiers occur, so each is stemmed once. */
-export const commonWordTerm = remembering(wordTerm);
+export const commonWordTerm = memoized(wordTerm);
 
 /** The term of each word, then that of the whole identifier if it has several. */
 export function splitIntoTerms(identifier: string): number[] {
@@ -59,7 +59,7 @@ export function splitIntoTerms(identifier: string): number[] {
   return terms;
 }
 
-export const termsOf = remembering(splitIntoTerms);
+export const termsOf = memoized(splitIntoTerms);
 
 /** 0 if the table lacks the term. */
 export function positionOf(table: Int32Array, term: number): number {

@@ -1,4 +1,4 @@
-// Keeps a vector for each card of a snapshot: a few in place, a backlog in the background.
+// Keeps a vector for each card of a snapshot: a few are embedded during a query, a backlog in the background.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Job, Progress } from '../../core/call.ts';

@@ -12,6 +12,8 @@ import { Expressions } from './expressions.ts';
 import { fileNameOf, ownerName, pipeName, selectorName, transformName } from './names.ts';
 import { readTemplate } from './template.ts';
 
+const LIFECYCLE = /^(?:On(?:Init|Destroy|Changes)|DoCheck|After(?:View|Content)(?:Init|Checked))$/;
+
 interface Decorated {
   declaration: Node;
   decorator: string;
@@ -59,10 +61,20 @@ function exportMetadata({ declaration, decorator, metadata }: Decorated, out: Re
   }
 }
 
+/**
+ * A class with a base from outside may override anything, so none of its methods could be called dead. These interfaces
+ * only ask for `ng` methods, and are left out.
+ */
+function dropLifecycleInterfaces(declaration: Node): void {
+  const clause = declaration.child('class_heritage')?.child('implements_clause');
+  if (clause) clause.children = clause.children.filter(({ text }) => !LIFECYCLE.test(text));
+}
+
 export async function readClasses(file: HostFile): Promise<void> {
   const script = await file.embed(file.root, typescript, file.root);
   for (const decorated of script ? decoratedBelow(script) : []) {
     const { declaration, metadata } = decorated;
+    dropLifecycleInterfaces(declaration);
     const scope = file.add(declaration, metadata, (node, out) => {
       exportMetadata(decorated, out);
       out.implicit(node, out.self(node));

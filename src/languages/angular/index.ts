@@ -1,4 +1,6 @@
 // Angular: TypeScript files with decorated classes, and the HTML files that are their templates.
+
+import { linkingWithReserved } from '../component/linking.ts';
 import { globalValue } from '../expression.ts';
 import type { HostFile } from '../host.ts';
 import { linking } from '../javascript/index.ts';
@@ -37,5 +39,9 @@ export const angularHtml: Language = {
 export const angularTypeScript: Language = {
   ...typescript,
   host: { read: readClasses },
-  recognises: (text) => text.includes('@angular/core') && /@(?:Component|Directive|Pipe)\(/.test(text),
+  linking: linkingWithReserved(
+    /^(?:ng[A-Z]\w+|writeValue|registerOn\w+|setDisabledState|validate|can[A-Z]\w+|resolve)$/,
+  ),
+  recognises: (text) =>
+    text.includes('@angular/core') && /@(?:Component|Directive|Pipe|Injectable|NgModule)\(/.test(text),
 };

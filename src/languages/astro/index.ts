@@ -1,13 +1,13 @@
 // Astro's components: a TypeScript front matter, then markup whose expressions may hold further markup.
 import { defineComponent, readStyle } from '../component/blocks.ts';
 import { endOfBracket } from '../component/brackets.ts';
+import { linkingWithReserved } from '../component/linking.ts';
 import { componentName } from '../component/names.ts';
 import { addTagCall } from '../component/tags.ts';
 import { TemplateCode } from '../component/template-code.ts';
 import { moduleNamed } from '../expression.ts';
 import { blank } from '../forms.ts';
 import type { HostFile } from '../host.ts';
-import { linking } from '../javascript/index.ts';
 import type { Language } from '../language.ts';
 import {
   attributeText,
@@ -79,5 +79,5 @@ export const astro: Language = {
   role: 'code',
   codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
-  linking,
+  linking: linkingWithReserved(/^(?:Props|prerender|partial|getStaticPaths)$/),
 };

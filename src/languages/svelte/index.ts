@@ -1,10 +1,11 @@
 // Svelte's components, for Svelte 4 and 5.
 import { defineComponent, readStyle } from '../component/blocks.ts';
 import { endOfBracket } from '../component/brackets.ts';
+import { linkingWithReserved } from '../component/linking.ts';
 import { componentName } from '../component/names.ts';
 import { element } from '../expression.ts';
 import type { HostFile } from '../host.ts';
-import { javascript, linking } from '../javascript/index.ts';
+import { javascript } from '../javascript/index.ts';
 import type { Grammar, Language } from '../language.ts';
 import { attributeText, type Element, isElement, type Syntax, scanMarkup } from '../markup/scan.ts';
 import { type ExpressionRules, each } from '../recorder.ts';
@@ -56,5 +57,5 @@ export const svelte: Language = {
   role: 'code',
   codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
-  linking,
+  linking: linkingWithReserved(/^(?:\$\$\w+|snapshot)$/),
 };

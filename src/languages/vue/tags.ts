@@ -67,6 +67,8 @@ export class Tags {
     const isImported = this.#declared.has(camelCase(head)) && !this.#declared.get(camelCase(head));
     const local = registered?.text ?? (this.#declared.has(name) ? name : isImported ? camelCase(head) : undefined);
     const module = lazyModule(registered) ?? lazyModule(this.#declared.get(local ?? ''));
+    // The tag calls what is loaded, and only names the variable that loads it.
+    if (module && this.#declared.has(local ?? '')) out.name(tag, local);
     if (member) out.call(out.member(out.name(tag, local ?? head), tag, member));
     else if (module) out.call(out.member(moduleNamed(module), tag, 'default'));
     else if (local) out.call(out.name(tag, local));

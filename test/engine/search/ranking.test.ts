@@ -69,6 +69,6 @@ test('a long build takes source first, and before that the paths that a query po
   const order = (taken) => paths.map(() => taken.next()[0].path);
   expect(order(queue())).toEqual([paths[1], paths[2], paths[0], paths[3]]);
   const hurried = queue();
-  hurried.hurry(parseQuery('when are leases renewed').title);
+  hurried.prioritise(parseQuery('when are leases renewed').title);
   expect(order(hurried)).toEqual([paths[2], paths[3], paths[1], paths[0]]);
 });
