@@ -12,6 +12,9 @@ export type Value = (out: Recorder) => Expression;
 
 const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\|\||\?\?|\?\.|\|\s*([\w$]+)|\bthis\.|[?:,;()[\]{}]/g;
 
+/** Words that TypeScript reserves and a template may use as names. */
+const RESERVED = /\b(?:class|default|delete|new|switch|case|export|import|return|continue|function)\b/g;
+
 /** Blanks each pipe's name and puts `|` before its arguments, so `a | slice:1` becomes `a         |1`. */
 function withoutPipes(code: string): { code: string; pipes: { name: string; end: number }[] } {
   const pipes: { name: string; end: number }[] = [];
@@ -42,7 +45,7 @@ export class Expressions {
 
   constructor(file: HostFile) {
     this.#file = file;
-    this.code = new TemplateCode(file, typescript, (code) => withoutPipes(code).code);
+    this.code = new TemplateCode(file, typescript, (code) => withoutPipes(code).code.replace(RESERVED, (word) => '_'.repeat(word.length)));
   }
 
   async read(parent: Node, range: Range): Promise<Value> {

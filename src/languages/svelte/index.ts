@@ -32,7 +32,9 @@ function withSvelte(language: Language): Language {
       return out.expression(node.field('type_arguments')?.first ?? node.field('arguments')?.first);
     },
   };
-  return { ...language, grammar: { ...grammar, expressions } };
+  // The grammar rejects a prop with a reserved name, as in `export { className as class }`.
+  const repair = (text: string): string => (grammar.repair?.(text) ?? text).replace(/(?<=\w as )(?:class|for|switch)\b/g, (word) => '_'.repeat(word.length));
+  return { ...language, grammar: { ...grammar, expressions, repair } };
 }
 
 const [svelteJavaScript, svelteTypeScript] = [withSvelte(javascript), withSvelte(typescript)];
