@@ -41,7 +41,8 @@ async function linesOf(snapshot: Snapshot, files: readonly TreeFile[]): Promise<
 }
 
 /** Whether it is searched as the text that `read` shows, and not as the bytes on disk. */
-const differsFromDisk = ({ facts: { summary }, language }: IndexedFile): boolean => summary.masked || !!summary.undecodable || !!language.view;
+const differsFromDisk = ({ facts: { summary }, language }: IndexedFile): boolean =>
+  summary.masked || !!summary.undecodable || !!language.view;
 
 /** Names the files in which a match could have been missed because they are not UTF-8. */
 function encodingGaps(undecodable: readonly string[], binary: readonly string[], { query, regex }: Pattern): Gap[] {

@@ -45,7 +45,9 @@ export class Expressions {
 
   constructor(file: HostFile) {
     this.#file = file;
-    this.code = new TemplateCode(file, typescript, (code) => withoutPipes(code).code.replace(RESERVED, (word) => '_'.repeat(word.length)));
+    this.code = new TemplateCode(file, typescript, (code) =>
+      withoutPipes(code).code.replace(RESERVED, (word) => '_'.repeat(word.length)),
+    );
   }
 
   async read(parent: Node, range: Range): Promise<Value> {

@@ -104,6 +104,6 @@ function write(json: string, shown: string): string {
 export const view: View = {
   show,
   write,
-  
+
   omits: 'outputs and metadata',
 };

@@ -33,7 +33,8 @@ function withSvelte(language: Language): Language {
     },
   };
   // The grammar rejects a prop with a reserved name, as in `export { className as class }`.
-  const repair = (text: string): string => (grammar.repair?.(text) ?? text).replace(/(?<=\w as )(?:class|for|switch)\b/g, (word) => '_'.repeat(word.length));
+  const repair = (text: string): string =>
+    (grammar.repair?.(text) ?? text).replace(/(?<=\w as )(?:class|for|switch)\b/g, (word) => '_'.repeat(word.length));
   return { ...language, grammar: { ...grammar, expressions, repair } };
 }
 
