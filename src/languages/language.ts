@@ -154,6 +154,8 @@ export interface View {
   show(stored: string): string | undefined;
   /** The stored text after a change of the shown one. */
   write(stored: string, shown: string): string;
+  /** Whether the line is one that the view adds to start a part. */
+  isHeading(line: string): boolean;
   /** What the view leaves out, for messages. */
   omits: string;
 }

@@ -97,6 +97,13 @@ it('edits a function of a component, checks its template, and follows a change t
   expect(JSON.stringify(await lore.impact({}))).toContain('pages/cart.vue');
 });
 
+it('counts a lazy import as a use of the component', async () => {
+  const routes = "export default [{ path: '/', component: () => import('./Home.vue') }]\n";
+  const { lore } = await project({ 'Home.vue': '<template><p /></template>\n', 'routes.ts': routes });
+  const { edges } = await lore.trace({ target: 'Home', direction: 'references' });
+  expect(edges).toMatchObject([{ site: { path: 'routes.ts', line: 1 }, certainty: 'exact' }]);
+});
+
 it('names two components with the same bytes each after its own file', async () => {
   const { lore } = await project({
     'One.vue': '<template><p /></template>\n',

@@ -104,6 +104,6 @@ function write(json: string, shown: string): string {
 export const view: View = {
   show,
   write,
-
+  isHeading: (line) => shownCells(line).length > 0,
   omits: 'outputs and metadata',
 };

@@ -61,20 +61,13 @@ export function optionsAround(node: Node): Node | undefined {
     if (outer.type !== 'object') continue;
     const hasGroup =
       propertyNamed(outer, 'methods') ?? propertyNamed(outer, 'computed') ?? propertyNamed(outer, 'mixins');
-    const call = outer.parent?.parent;
-    if (hasGroup || definedOptions(call) === outer || storeDefinition(call) === outer) return outer;
+    if (hasGroup || definedOptions(outer.parent?.parent) === outer || storeCallOf(outer)) return outer;
   }
   return undefined;
 }
 
-/** The object or function that describes a Pinia store, if the node is a call of `defineStore`. */
-export function storeDefinition(call: Node | undefined): Node | undefined {
-  const callee = call?.type === 'call_expression' ? call.field('function') : undefined;
-  return callee?.startsWith('defineStore') ? call?.field('arguments')?.child('object', 'arrow_function') : undefined;
-}
-
-export function storeOf(definition: Node, out: Recorder): Expression {
-  const value = out.expression(definition);
-  if (definition.type !== 'object') return resultOf(value);
-  return merged([resultOf(memberOf(value, 'state')), memberOf(value, 'getters'), memberOf(value, 'actions')]);
+/** The call of Pinia's `defineStore` that the options are passed to. */
+export function storeCallOf(options: Node): Node | undefined {
+  const call = options.parent?.parent;
+  return call?.type === 'call_expression' && call.startsWith('defineStore') ? call : undefined;
 }

@@ -1,13 +1,13 @@
 // JavaScript and TypeScript as Vue runs them, in a component's scripts and in the modules around it.
 import { pascalCase } from '../component/names.ts';
-import { either, globalName, returning } from '../expression.ts';
+import { either, globalName, resultOf } from '../expression.ts';
 import { stringOf } from '../javascript/expressions.ts';
 import { javascript } from '../javascript/index.ts';
 import type { Grammar, Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
 import { tsx, typescript } from '../typescript/index.ts';
-import { definedOptions, instanceOf, optionsAround, storeDefinition, storeOf } from './options.ts';
+import { definedOptions, instanceOf, optionsAround, storeCallOf } from './options.ts';
 
 /** `app.component('name', value)` makes a tag that every template can use. */
 function registerComponent(call: Node, out: Recorder): void {
@@ -39,14 +39,12 @@ function withVue(language: Language): Language {
     this(node, out) {
       const options = optionsAround(node);
       if (!options) return plain.this(node, out);
-      return storeDefinition(options.parent?.parent) ? storeOf(options, out) : instanceOf(options, out);
+      const store = storeCallOf(options);
+      return store ? resultOf(out.expression(store)) : instanceOf(options, out);
     },
     call_expression(node, out) {
       const result = plain.call_expression(node, out);
       registerComponent(node, out);
-      const store = storeDefinition(node);
-      // `defineStore` gives a function, which gives the store.
-      if (store) return returning(storeOf(store, out));
       const options = definedOptions(node);
       return options ? out.expression(options) : result;
     },

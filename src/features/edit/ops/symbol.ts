@@ -195,7 +195,11 @@ export async function symbolSplices(
       `${path} defines ${symbol} ${matches.length} times. Give one as target: ${someOf(choices, 8)}.`,
     );
   }
-  const splice = await definitionSplice(context, document, outline, only, text);
+  // New text for a notebook's cell stays in that cell, whether or not it repeats the heading.
+  const isHeading = (line = ''): boolean => !!document.viewOf?.view.isHeading(line);
+  const first = lines[only.span.startLine - 1];
+  const heading = text && isHeading(first) && !isHeading(linesOf(text)[0]) ? first : '';
+  const splice = await definitionSplice(context, document, outline, only, heading + text);
   outline.record(splice);
   return [splice];
 }
