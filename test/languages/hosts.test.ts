@@ -100,7 +100,7 @@ it('edits a function of a component, checks its template, and follows a change t
 it('counts a lazy import as a use of the component', async () => {
   const routes = "export default [{ path: '/', component: () => import('./Home.vue') }]\n";
   const { lore } = await project({ 'Home.vue': '<template><p /></template>\n', 'routes.ts': routes });
-  const { edges } = await lore.trace({ target: 'Home', direction: 'references' });
+  const { edges } = await lore.trace({ target: 'Home' });
   expect(edges).toMatchObject([{ site: { path: 'routes.ts', line: 1 }, certainty: 'exact' }]);
 });
 

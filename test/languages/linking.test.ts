@@ -1,5 +1,6 @@
 // Every language's fixtures: whole results are compared, so an extra edge fails as a missing one does.
 import { expect, test } from 'vitest';
+import { stackOf } from '../../src/engine/graph/application/stack.ts';
 import { edgesInto, edgesOutOf, implementationEdges } from '../../src/engine/graph/edges.ts';
 import { importEdges } from '../../src/engine/graph/imports.ts';
 import { graphOf } from '../../src/engine/graph/open.ts';
@@ -26,7 +27,8 @@ async function answersFor(files, withUses) {
     };
     const mark = ({ file, line }, text) => `${file.path}:${line} ${text}`;
     const callMark = (edge) => mark(edge, SIGNS[edge.certainty] + nameIn(edge.to));
-    const calls = graph.files.flatMap((file) => TRAVERSALS.callees.edges(graph, file));
+    const stack = await stackOf(project, graph);
+    const calls = graph.files.flatMap((file) => TRAVERSALS.callees.edges(graph, file, stack));
     const marks = [
       ...calls.map(callMark),
       ...(withUses ? graph.files : [])

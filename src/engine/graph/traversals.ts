@@ -32,10 +32,10 @@ export interface Traversal {
   next: 'from' | 'to';
 }
 
-/** Nothing calls a constant or an interface, so whoever asks for its callers means its users. */
+/** Nothing calls a constant, an interface or a page's component, so whoever asks for its callers means its users. */
 const isUncallable = (place: Place): boolean =>
   isSymbol(place) &&
-  (isData(place.definition.kind) || /^(?:interface|type|struct|enum|module)$/.test(place.definition.kind));
+  (isData(place.definition.kind) || /^(?:interface|type|struct|enum|module|component)$/.test(place.definition.kind));
 
 export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
   callers: {
