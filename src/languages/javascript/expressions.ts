@@ -56,7 +56,7 @@ function call(node: Node, out: Recorder): Expression {
     out.import(node, moduleNamed(specifier));
     // Routers and lazy components take `() => import('./Page')`, and use its default export.
     if (callee?.type === 'import' && node.parent?.type === 'arrow_function')
-      out.member(moduleNamed(specifier), callee, 'default');
+      out.member(moduleNamed(specifier), node.parent, 'default');
     return moduleNamed(specifier);
   }
   if (callee?.type === 'super') return out.call(out.use(callee, out.super(callee)), args);
