@@ -17,6 +17,9 @@ const NOTE_WIDTH = 200;
 /** A note is an extra, so an answer waits only this long for a first index to follow moved code. */
 const MAX_WAIT_MS = 3000;
 
+/** Only a memory that is tied to code can be a note, and only one that supersedes it can keep it from being shown. */
+const MAY_AFFECT_NOTES = /\b(?:about|supersedes)['"]?\s*:|\b(?:plan|handoff)\b/i;
+
 function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
   if (path.endsWith('/')) return state === 'unchanged' && (path === './' || place.path.startsWith(path));
   if (path !== place.path) return false;
@@ -65,7 +68,7 @@ async function mayBeAbout(
 
 /** For each place in the working tree, the lines to show. A memory shows once, at the first place that it is about. */
 export async function memoryNotes(project: Project, places: readonly NotedPlace[], call: Call): Promise<string[][]> {
-  const { memories } = await loadMemories(project);
+  const { memories } = await loadMemories(project, MAY_AFFECT_NOTES);
   const tied = currentOf(memories).filter(({ ties }) => ties.length > 0);
   if (tied.length === 0 || places.length === 0) return places.map(() => []);
   const near = await mayBeAbout(project, tied, new Set(places.map(({ path }) => path)));

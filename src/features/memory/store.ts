@@ -1,8 +1,20 @@
 // Memories on disk, one file each: the team's in the repository, and personal ones in the user's data folder.
-import { type Dirent, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname, join, posix, sep } from 'node:path';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { lazy } from '../../core/lazy.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
 import { decodeText } from '../../core/text.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
@@ -11,7 +23,6 @@ import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { withLock } from '../../platform/store/lock.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { confine } from '../../platform/workspace/paths.ts';
-import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { foldersToStart } from '../../project/subfolder-roots.ts';
@@ -40,7 +51,7 @@ interface MemoryFile {
 export const MEMORY_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,119}$/u;
 const MAX_FILE_BYTES = 200_000;
 
-const parsedFiles = memoizeWeak((_: Project) => new Map<string, { bytes: Buffer; memory: Memory }>());
+const parsedFiles = memoizeWeak((_: Project) => new Map<string, { source: string; memory: Memory }>());
 
 /**
  * The folder that the paths in a memory's file run from, itself given from the top of the repository. Personal
@@ -103,11 +114,26 @@ function idOf({ name }: MemoryFile, taken: ReadonlySet<string>): string {
   return id;
 }
 
+const readBuffer = lazy(() => Buffer.allocUnsafe(MAX_FILE_BYTES + 1));
+
+/** The result holds until the next call. One buffer and no `stat` halve the time to read thousands of small files. */
 function readBytes(absolute: string): Buffer {
-  const stats = lstatSync(absolute);
-  const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(absolute) : undefined;
-  if (!bytes) throw new Error('it is not a readable, regular file of at most 200 kB.');
-  return bytes;
+  const buffer = readBuffer();
+  let size = buffer.length;
+  try {
+    // Windows has no flag that refuses a link.
+    if (!constants.O_NOFOLLOW && lstatSync(absolute).isSymbolicLink()) throw new Error('It is a link.');
+    const descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    try {
+      size = readSync(descriptor, buffer, 0, buffer.length, 0);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    // Reported below.
+  }
+  if (size > MAX_FILE_BYTES) throw new Error('it is not a readable, regular file of at most 200 kB.');
+  return buffer.subarray(0, size);
 }
 
 async function markOtherBranches(project: Project, memories: Memory[]): Promise<Memory[]> {
@@ -119,8 +145,8 @@ async function markOtherBranches(project: Project, memories: Memory[]): Promise<
   );
 }
 
-/** Reads the files anew, and creates nothing. */
-export async function loadMemories(project: Project): Promise<Stored> {
+/** Reads the files anew, and creates nothing. With `wanted`, it parses only those whose text matches. */
+export async function loadMemories(project: Project, wanted?: RegExp): Promise<Stored> {
   const data = await findDataFolder(project);
   const stored: Stored = { memories: [], gaps: data ? [] : await unattachedDataGaps(project), taken: new Set() };
   const report = (path: string, error: unknown): never[] => {
@@ -139,21 +165,23 @@ export async function loadMemories(project: Project): Promise<Stored> {
 
   const { parseMemory } = await import('./format.ts');
   const parsed = parsedFiles(project);
-  const load = (file: MemoryFile): Memory => {
+  const load = (file: MemoryFile): Memory | undefined => {
     const { scope, absolute, path } = file;
     const id = idOf(file, stored.taken);
     stored.taken.add(id.toLowerCase());
-    const bytes = readBytes(absolute);
+    const source = decodeText(readBytes(absolute));
+    if (wanted && !wanted.test(source)) return undefined;
     const known = parsed.get(absolute);
-    if (known?.memory.id === id && known.bytes.equals(bytes)) return known.memory;
-    const memory = Object.assign(parseMemory(decodeText(bytes)), { id, scope, path });
+    if (known?.memory.id === id && known.source === source) return known.memory;
+    const memory = Object.assign(parseMemory(source), { id, scope, path });
     memory.ties = rebased(memory.ties, baseOf(project, memory), project.repository?.prefix ?? '');
-    parsed.set(absolute, { bytes, memory });
+    parsed.set(absolute, { source, memory });
     return memory;
   };
   for (const file of files) {
     try {
-      stored.memories.push(load(file));
+      const memory = load(file);
+      if (memory) stored.memories.push(memory);
     } catch (error) {
       report(file.path, error);
     }
