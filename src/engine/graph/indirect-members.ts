@@ -31,14 +31,18 @@ function pointeeOf(graph: Graph, file: IndexedFile, holder: Value): Values {
  */
 function traitMethod(graph: Graph, holder: Value | undefined, name: string): Values {
   const typeName = holder?.kind === 'foreign' && !holder.isMember ? holder.name : undefined;
-  const found = symbolsNamed(graph, name).flatMap((method) => {
+  const namesakes = symbolsNamed(graph, name);
+  // Most methods implement a library's trait, such as `default`, and evaluating all their blocks is slow.
+  if (!namesakes.some((method) => parentOf(method)?.definition.kind === 'interface')) return NONE;
+  const found = namesakes.flatMap((method) => {
     const block = parentOf(method);
     if (block?.definition.kind !== 'impl') return [];
     const { owner, bases = [] } = declarationOf(graph, block);
-    const [[type], [trait]] = [graph.evaluate(block.file, owner), graph.evaluate(block.file, bases[0])];
+    const [type] = bases.length > 0 ? graph.evaluate(block.file, owner) : NONE;
     const applies =
       type?.kind === 'variable' || (type?.kind === 'foreign' && (holder?.kind ?? 'foreign') === 'foreign');
-    return applies && trait?.kind === 'instance' ? { method, trait: trait.symbol, block } : [];
+    const [trait] = applies ? graph.evaluate(block.file, bases[0]) : NONE;
+    return trait?.kind === 'instance' ? { method, trait: trait.symbol, block } : [];
   });
   const fitting = prefer(found, ({ block }) => block.definition.name === typeName);
   const traits = new Set(fitting.map(({ trait }) => trait));

@@ -13,7 +13,7 @@ import { providerNamed } from './names.ts';
 import { areAlternatives } from './overloads.ts';
 import { preciseTargets } from './precise.ts';
 import { parentOf, type Sym } from './symbol.ts';
-import { guessed, type Instance, NONE, named, through, type Value, type Values } from './value.ts';
+import { distinct, guessed, type Instance, NONE, named, through, type Value, type Values } from './value.ts';
 
 export const CERTAINTIES = ['exact', 'likely', 'possible'] as const;
 
@@ -52,6 +52,7 @@ function targetsIn(graph: Graph, values: Values): Target[] {
   const areOverloads =
     first &&
     linkingOf(first.symbol.file).overloads &&
+    !isData(first.symbol.definition.kind) &&
     symbols.every(({ symbol }) => containerOf(graph, symbol) === containerOf(graph, first.symbol));
   const doubt =
     !areOne && symbols.length > (areOverloads ? 1 : MOST_LIKELY)
@@ -89,7 +90,8 @@ function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Val
 function heldTargets(graph: Graph, file: IndexedFile, callees: Values): Target[] {
   const held = through(callees, (callee) => {
     if (callee.kind !== 'symbol' || !isData(callee.symbol.definition.kind)) return NONE;
-    const functions = contents(graph, [callee]).filter((value) => isKind(value, 'function') || isKind(value, 'method'));
+    const given = distinct([...(callee.assigned ?? NONE), ...contents(graph, [callee])]);
+    const functions = given.filter((value) => isKind(value, 'function') || isKind(value, 'method'));
     return callee.symbol.definition.kind === 'constant' ? functions : guessed(functions);
   });
   return targetsIn(graph, [...held, ...callOperatorsOf(graph, file, callees)]);

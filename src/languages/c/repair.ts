@@ -20,7 +20,7 @@ const AFTER_DECLARATOR = new RegExp(
 );
 /** `int WINAPI open(…)`. */
 const CALLING_CONVENTION =
-  /(?<=[\w*] |\()(?:WINAPI|CALLBACK|NTAPI|APIENTRY|WSAAPI|PASCAL)\b|\b[A-Z]{4,20}(?= static )|\b_(?:In|Out|Inout)_\w*/g;
+  /(?<=[\w*] |\()(?:WINAPI|CALLBACK|NTAPI|APIENTRY|WSAAPI|PASCAL)\b|\b[A-Z]{4,20}(?= (?:static|void) )|\b_(?:In|Out|Inout)_\w*/g;
 /** `container_of(p, struct disk, link)`. */
 const TYPE_ARGUMENT = /(?<=[(,]\s{0,60})struct(?= \w+,)/g;
 /** The grammar ends a macro at a comment in its body. */

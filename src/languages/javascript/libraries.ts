@@ -98,6 +98,8 @@ const RESULTS = new Map([
 /** `result` is what the call gives if the callee is the project's own. */
 export function libraryResult(node: Node, result: Expression, out: Recorder): Expression | undefined {
   const name = calleeName(node);
+  if (!RESULTS.has(name) && !WRAPS_FUNCTION.test(name) && !/^(?:createContext|then|use\w*Store)$/.test(name))
+    return undefined;
   const callee = node.field('function');
   const args = node.field('arguments')?.children ?? [];
   const first = out.expression(args[0]);

@@ -4,7 +4,7 @@ import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 
 const TAG =
-  /@(var|param|return|property)(?:-read|-write)?[ \t]+((?:[^\s<]|<[^\n]{0,200}>)+)(?:[ \t]+(?:\.\.\.)?(\$\w+))?/g;
+  /@(var|param|return|property)(?:-read|-write)?[ \t]+((?:[^\s<]|<[^\n]{0,200}>){1,200})(?:[ \t]+(?:\.\.\.)?(\$\w+))?/g;
 
 /** `at` is the node from which the type's names are looked up. */
 function typeOf(text: string, at: Node, out: Recorder): Expression {

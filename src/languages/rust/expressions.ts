@@ -128,7 +128,9 @@ function call(node: Node, out: Recorder): Expression {
   const method = named?.type === 'field_expression' ? named.field('field')?.text : undefined;
   const path = method ? '' : (named?.text ?? '');
   if (/^(?:Some|Ok)$/.test(path)) return foreign('', out.expression(args[0]));
-  const result = out.call(out.expression(callee), args);
+  // Rust has no overloads, so the arguments matter only for the types of a callback.
+  const hasCallback = method === 'map' || args.some(({ type }) => type === 'closure_expression');
+  const result = out.call(out.expression(callee), hasCallback ? args : undefined);
   if (/^(?:Box|Arc|Rc)::(?:new|clone|pin)$/.test(path)) return out.expression(args[0]);
   if (/^(?:Mutex|RwLock|RefCell|Cell)::new$/.test(path)) return foreign('', out.expression(args[0]));
   // These are mostly derived or implemented several times, so no one definition says what they give.

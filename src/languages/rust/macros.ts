@@ -57,7 +57,7 @@ export function openExpressionMacros(text: string): string {
       const { macro, inside, ranges } = current;
       const outer = open.at(-1) ?? file;
       // The parameters of a closure may have types.
-      const plain = inside.replace(/(?<=(?:^|,|move)\s*)\|[^|]*\|/g, '0');
+      const plain = inside.replace(/(?<=(?:^|,|move)\s{0,80})\|[^|]*\|/g, '0');
       if (macro && NO_ARGUMENTS.test(macro.name === 'vec' ? plain.replace(';', ',') : plain)) continue;
       const bang = macro ? macro.start + macro.name.length : 0;
       if (macro)
