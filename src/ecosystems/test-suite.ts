@@ -67,16 +67,20 @@ export const classesOf = (tests: readonly TestToRun[]): string[] =>
 export interface RunnerSyntax {
   /** Matches the words that start the runner, joined by spaces, at their end. */
   start: RegExp;
-  /** Options whose value is the next word. Any other word that is no option selects tests. */
+  /** Options whose value is the next word. */
   valueOptions: RegExp;
+  /** Matches a word that selects tests even after an unknown option. By default, one that looks like a path. */
+  selector?: RegExp;
   /** Options to leave out of a narrowed run, such as those that watch files or demand coverage. */
   unwanted?: RegExp;
 }
 
-/** Parts a command that starts the runner into its start, the options to keep, and the words that select tests. */
+const PATH_LIKE = /[/*]|^(?:tests?|specs?|src|lib|run|\.)$|[._](?:test|spec)\b/;
+
+/** Splits a command that starts the runner into its start, the options to keep, and the words that select tests. */
 export function splitRunnerCommand(
   words: Words,
-  { start, valueOptions, unwanted }: RunnerSyntax,
+  { start, valueOptions, selector = PATH_LIKE, unwanted }: RunnerSyntax,
 ): { start: Words; options: Words; selectors: Words } | undefined {
   const last = words.findIndex((_, index) => start.test(words.slice(Math.max(0, index - 2), index + 1).join(' ')));
   if (last < 0) return undefined;
@@ -84,8 +88,8 @@ export function splitRunnerCommand(
   const rest = words.slice(last + 1);
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const option = [word, ...(valueOptions.test(word) ? rest.splice(0, 1) : [])];
-    // The value of an option that is not known here stays with it, unless it looks like a path.
-    if (option.length === 1 && /^--[^=]+$/.test(word) && /^(?:\d+|true|false|auto)$/.test(rest[0] ?? ''))
+    // An option that is not known may take a value too. A word that is kept in error only selects more tests.
+    if (option.length === 1 && /^--[^=]+$/.test(word) && rest[0] && !rest[0].startsWith('-') && !selector.test(rest[0]))
       option.push(...rest.splice(0, 1));
     if (!word.startsWith('-')) selectors.push(word);
     else if (!unwanted?.test(word)) options.push(...option);

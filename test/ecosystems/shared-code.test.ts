@@ -11,7 +11,7 @@ const EXCEPTIONS = {
   'platform/config/assets.ts': "codelore's own package",
   'platform/config/version.ts': "codelore's own package",
   'platform/process/launch.ts': 'how codelore itself was installed',
-  'platform/secrets/credentials.ts': 'the shapes of tokens',
+  'platform/secrets/': 'the shapes of tokens and of the settings that hold them',
   'project/classifier.ts': 'the one table of what paths are for',
 };
 /** Names of programs that are also plain words, or that codelore itself runs on. */
@@ -37,7 +37,7 @@ test('shared code names no ecosystem', () => {
     .filter((path) => path.endsWith('.ts') && !/^(?:languages\/|ecosystems\/(?:[^/]+\/|registry\.ts))/.test(path));
   const naming = shared.flatMap((path) => {
     const [name] = NAMED.exec(withoutComments(readFileSync(`src/${path}`, 'utf8'))) ?? [];
-    return name && !(path in EXCEPTIONS) ? `${path}: ${name}` : [];
+    return name && !Object.keys(EXCEPTIONS).some((start) => path.startsWith(start)) ? `${path}: ${name}` : [];
   });
   expect(naming).toEqual([]);
   expect(["name === 'Cargo.toml'", String.raw`/^package\.json$/`, "['pytest']"].every((code) => NAMED.test(code))).toBe(

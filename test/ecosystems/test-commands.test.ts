@@ -60,6 +60,11 @@ test.each([
   ],
   ['npm run test -- test/a.test.js', scripts({ test: 'STRIPE_MODE=x mocha' }), script],
   ['npm run test', scripts({ test: 'tsc && node --test dist/' }), script],
+  [
+    'npx --no-install vitest run --sequence.hooks stack test/a.test.js',
+    scripts({ lint: 'eslint --plugin jest', coverage: 'vitest --coverage', test: 'vitest run --sequence.hooks stack' }),
+    script,
+  ],
   ['npm run test', scripts({ test: 'ng test' }, { devDependencies: { jest: '1' } }), script],
   [
     'npx --no-install cypress run --spec=cypress/e2e/a.cy.ts',
@@ -92,7 +97,7 @@ test.each([
   ['bin/rails test test/a_test.rb:4', { Gemfile: '', 'bin/rails': '' }, { path: 'test/a_test.rb', name: 'a', line: 4 }],
   [
     "vendor/bin/phpunit -c ci.xml '--filter=/::(adds)\\b/' tests/TaxTest.php",
-    { 'composer.json': '{"scripts":{"test":"vendor/bin/phpunit -c ci.xml tests"}}' },
+    { 'composer.json': '{"scripts":{"test":"phpunit -c ci.xml tests"}}' },
     { path: 'tests/TaxTest.php', ...method },
   ],
 ])('%s', async (line, files, one) => {

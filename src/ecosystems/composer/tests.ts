@@ -27,8 +27,10 @@ export const tests: TestRules = {
     const manifest = await files.parse(manifestPath, composerJson.read);
     if (uses(manifest, 'pestphp/pest'))
       return { runner: 'pest', cwd, commands: (tests) => [['vendor/bin/pest', ...pathsOf(tests)]] };
-    const stated = statedCommand(await statedIn(cwd), PHPUNIT);
-    const starts = [...stated, ['vendor/bin/phpunit'], ['phpunit']];
+    const [stated = ['phpunit']] = statedCommand(await statedIn(cwd), PHPUNIT);
+    // Composer puts vendor/bin on PATH for its scripts.
+    const own = stated.map((word) => (word === 'phpunit' ? 'vendor/bin/phpunit' : word));
+    const starts = [own, stated, ['phpunit']];
     return {
       runner: 'phpunit',
       cwd,

@@ -6,7 +6,7 @@ const GO_TEST: RunnerSyntax = {
   start: /(?:^| )go test$/,
   valueOptions:
     /^--?(?:tags|run|skip|timeout|count|p|parallel|cpu|mod|ldflags|gcflags|cover(?:profile|mode|pkg)|bench|shuffle)$/,
-  unwanted: /^--?(?:run|cover|bench|short)/,
+  unwanted: /^--?(?:run|cover|bench|short|json)/,
 };
 
 export const tests: TestRules = {
@@ -25,6 +25,8 @@ export const tests: TestRules = {
     return {
       runner: 'go',
       cwd,
+      // A method of a suite runs under the name of the function that starts the suite.
+      canSelect: ({ name }) => !text.includes(`) ${name}(`),
       commands(tests) {
         const packages = distinct(tests.map((test) => `./${test.path}`.replace(/\/[^/]*$/, '')));
         const names = areNamed(tests) ? [`-run=^${anyName(tests)}$`] : [];

@@ -9,6 +9,8 @@ export const JVM_SOURCE = /\.(?:java|kt|groovy|scala)$/;
 const MAVEN: RunnerSyntax = {
   start: /(?:^|[ /])mvnw?$/,
   valueOptions: /^-(?:[PsfT]|pl|-projects|-settings|-file|-activate-profiles)$/,
+  // The rest are goals.
+  selector: /^/,
   unwanted: /^-(?:pl|-projects|Dtest=|q$|-quiet)/,
 };
 

@@ -88,7 +88,7 @@ function isChosen(member: string, start: string, filter: string): boolean {
   );
 }
 
-/** npm takes any start of an option's name, and joins short options, so such a word might choose a package unseen. */
+/** npm takes any start of an option's name, so such a word might choose a package unseen. */
 function refuseShortened(manager: string, word: string): void {
   const name = /^-+(?:no-)?([^=]{2,})/.exec(word)?.[1] ?? '';
   const long = [
@@ -117,7 +117,15 @@ async function chosenFolders(
   const selectors = SELECTORS[manager] ?? { folder: '' };
   const filters = [...named];
   let [start, all, withTop] = [place.cwd, false, false];
-  const rest = [...options];
+  // Short options may be joined, as in `-Dw`.
+  const rest = options.flatMap((word) =>
+    /^-(?!ws|iwr)[a-zA-Z]{2,3}$/.test(word)
+      ? word
+          .slice(1)
+          .split('')
+          .map((letter) => `-${letter}`)
+      : word,
+  );
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [name = '', attached] = word.split(/=(.*)/s, 2);
     const value = (): string => attached ?? rest.shift() ?? '';
@@ -178,7 +186,7 @@ export async function readCall(
   const [name = ''] = named;
 
   // npm reads options anywhere before `--`. The others hand what follows a script's name to the script, except that
-  // pnpm does not always, so there both readings are shown.
+  // some versions of pnpm do not after their own subcommands, so there both readings are shown.
   const [leading, all] = [
     args.slice(0, Math.max(0, args.length - named.length)),
     args.slice(0, args.includes('--') ? args.indexOf('--') : undefined),
@@ -186,7 +194,8 @@ export async function readCall(
   const choose = (options: readonly string[]): Promise<string[]> =>
     chosenFolders(manager, options, isYarnWorkspace ? given.slice(start + 1, start + 2) : [], place);
   const folders = await choose(manager === 'npm' ? all : leading);
-  if (manager === 'pnpm') folders.push(...(await choose(all)));
+  const isOwnSubcommand = !isRun && (/^(?:test|start)$/.test(name) || Object.hasOwn(SCRIPTS_OF, name));
+  if (manager === 'pnpm' && isOwnSubcommand) folders.push(...(await choose(all)));
 
   const scripts: string[] = [];
   for (const folder of folders)

@@ -21,6 +21,7 @@ interface Script {
   endsInRunner: boolean;
 }
 
+const TEST_SCRIPT = /test|spec|unit|e2e|integration|jest|mocha|\bcy|playwright|cov/;
 const INTERACTIVE = /watch|debug|inspect|update|snap|open|\b(?:ui|dev|prod|staging)\b/;
 /** These add nothing that a part of the tests needs. */
 const PLAIN_LAUNCHER = /^(?:cross-env|env|npx|c8|nyc)$/;
@@ -33,7 +34,10 @@ function scriptsRunning(manifest: Declared, runners: readonly Runner[]): Script[
       runners.flatMap((runner): Script[] => {
         const parts = splitRunnerCommand(words, runner);
         const hasOtherSteps = commands.length > 1 || `pre${name}` in scripts || words.some(needsShell);
-        return parts ? [{ name, runner, ...parts, hasOtherSteps, endsInRunner: index === commands.length - 1 }] : [];
+        if (!parts) return [];
+        // `run` is a subcommand of vitest.
+        const selectors = parts.selectors.filter((word) => word !== 'run');
+        return [{ name, runner, ...parts, selectors, hasOtherSteps, endsInRunner: index === commands.length - 1 }];
       }),
     );
   });
@@ -54,7 +58,9 @@ function bestScript(scripts: readonly Script[], path: string): Script | undefine
     4 * Number(name.split(/[:_-]/).some((word) => !/^(?:tests?|spec|src)$/.test(word) && words.has(word))) +
     2 * Number(/^tests?$/.test(name)) +
     Number(name.includes('unit'));
-  const usable = scripts.filter(({ name }) => !INTERACTIVE.test(name) && !/^(?:pre|post)/.test(name));
+  const usable = scripts.filter(
+    ({ name }) => TEST_SCRIPT.test(name) && !INTERACTIVE.test(name) && !/^(?:pre|post)/.test(name),
+  );
   return usable.toSorted((a, b) => score(b) - score(a))[0];
 }
 
@@ -123,7 +129,7 @@ async function suiteFor(
       };
       if (!script) return [narrowed(runner.command)];
       // Files can be added to a script only if it selects none itself. Titles cannot, since a shell reads them.
-      const canAdd = script.endsInRunner && script.selectors.every((word) => word === 'run') && tests.length > 0;
+      const canAdd = script.endsInRunner && script.selectors.length === 0 && tests.length > 0;
       const through = (program: string): Words => [
         ...[program, 'run', script.name],
         ...(canAdd ? [...(program === 'npm' ? ['--'] : []), ...selected] : []),

@@ -39,7 +39,7 @@ export function selectionsFor(project: Project, graph: Graph, tests: readonly Sy
   );
 }
 
-export function testCommandOf({ runner, cwd, commands: [words = []] }: Selection): TestCommand {
+function testCommandOf({ runner, cwd, commands: [words = []] }: Selection): TestCommand {
   const {
     env,
     command: [command = '', ...args],

@@ -37,6 +37,8 @@ it.each([
   ['npm --workspace=@shop/web run test', WEB],
   ['npm test --prefix apps/web', WEB],
   ['npm -C apps/api t', API],
+  ['npm test -sw api', API],
+  ['pnpm run test --filter slow', ['script test: root']],
   ['npm test --workspaces', [...API, ...WEB]],
   ['npm run all', ['script all: npm test -w api', ...API]],
   ['npm ci', ['script postinstall: setup']],
@@ -59,7 +61,7 @@ it('allows everyday commands, and refuses their harmful neighbours', async () =>
   const allowed = `uv run --with httpx pytest|go env|go env GOPATH|go get -u|python -m coverage run -m pytest|coverage report -m
     bin/rails test|./bin/rails test:system|prisma generate|npx prisma migrate dev|yarn workspace api vitest|python3.12 -m pytest`;
   const refused = `uv run --with httpx sh|go env -w GOFLAGS=x|python -m coverage run -m timeit 1|bin/rails runner 1|bin/other
-    yarn workspace api publish|yarn workspace api run sh|npm test -w missing|npm test --prefi apps/web|npm test -sw api`;
+    yarn workspace api publish|yarn workspace api run sh|npm test -w missing|npm test --prefi apps/web|npm test -workspace api`;
   for (const [lines, code] of [
     [allowed, 'allowed'],
     [refused, 'refused'],

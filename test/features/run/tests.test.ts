@@ -1,4 +1,4 @@
-// Running tests, and reading failures. The fixtures are what vitest 4, jest 29, pytest 9, go and cargo really printed.
+// Running tests, and reading failures. The fixtures are what the runners really printed, less links and some of their own stack frames.
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
@@ -7,13 +7,38 @@ import { pathFinder } from '../../../src/features/run/printed-paths.ts';
 import { createRepo } from '../../support/repo.ts';
 
 const PATHS = `src/cart.js src/cart.test.js src/broken.test.js cart.py tests/test_cart.py cart/cart.go cart/main_test.go
-  tax/main_test.go src/lib.rs tests/cart.rs`.split(/\s+/);
+  tax/main_test.go src/lib.rs tests/cart.rs test/tax.test.js shop/test_tax.py src/test/java/shop/TaxTest.java
+  spec/tax_spec.rb test/tax_test.rb tests/TaxTest.php`.split(/\s+/);
+const JAVA = 'src/test/java/shop/TaxTest.java:11';
+const junit = (nameOf) => [
+  '2 failed, 0 passed',
+  `${JAVA} ${nameOf(0)}: java.lang.AssertionError: expected:<6> but was:<9>`,
+  `${JAVA} ${nameOf(1)}: java.lang.AssertionError: expected:<8> but was:<12>`,
+];
 const GO = [
   'cart/main_test.go:7 TestFirst/two_prices: got 2, want 3',
   'cart/main_test.go:12 TestEmpty from cart/cart.go:4: panic: runtime error: index out of range [0] with length 0 [recovered, repanicked]',
   'tax/main_test.go:6 TestRate: no rate',
 ];
 const EXPECTED = {
+  mocha: ['1 failed, 0 passed', 'test/tax.test.js:5 tax > doubles: AssertionError [ERR_ASSERTION]: 9 == 6'],
+  node: ['1 failed, 0 passed', "test/tax.test.js:6 doubles: '9 == 6'"],
+  django: [
+    '1 failed, 0 passed',
+    'shop/test_tax.py:6 test_doubles (shop.test_tax.TaxTests.test_doubles): AssertionError: 9 != 6',
+  ],
+  'maven-2': junit((n) => `doubles[${n}](shop.TaxTest)`),
+  'maven-3': junit((n) => `shop.TaxTest.doubles[${n}]`),
+  gradle: [
+    '2 failed, 0 passed',
+    ...[0, 1].map((n) => `${JAVA} TaxTest > [${n}] > doubles[${n}]: java.lang.AssertionError at TaxTest.java:11`),
+  ],
+  rspec: ['1 failed, 0 passed', 'spec/tax_spec.rb:4 Tax doubles: Failure/Error: expect(Tax.tax(3)).to eq 6'],
+  minitest: ['1 failed, 0 passed', 'test/tax_test.rb:5 TaxTest#test_doubles: Expected: 6'],
+  phpunit: [
+    '1 failed, 0 passed',
+    'tests/TaxTest.php:4 TaxTest::testDoubles: Failed asserting that 9 is identical to 6.',
+  ],
   vitest: [
     '3 failed, 1 passed',
     "src/broken.test.js:1 src/broken.test.js: Error: Cannot find module './missing.js'",
@@ -52,6 +77,20 @@ it.each(Object.entries(EXPECTED))('names the failures of %s with their lines', (
       `${path}:${line} ${name}${origin ? ` from ${origin}` : ''}: ${message.split('\n')[0]}`,
   );
   expect([`${failed} failed, ${passed} passed`, ...lines]).toEqual(expected);
+});
+
+it.each([
+  'ok  \tshop\t0.002s [no tests to run]',
+  '?   \tshop\t[no test files]',
+  'test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 2 filtered out; finished in 0.00s',
+  '[INFO] --- maven-surefire-plugin:3.2.5:test (default-test) @ tax ---\n[INFO] BUILD SUCCESS',
+  '> Task :test NO-SOURCE',
+  '  0 passing (1ms)',
+  'Ran 0 tests in 0.000s',
+  '0 examples, 0 failures',
+  'No tests executed!',
+])('sees that no test ran in %j', (output) => {
+  expect(readTestReport(output, () => undefined)).toMatchObject({ passed: 0, failed: 0 });
 });
 
 it("finds a workspace package's file from the path that its runner prints", () => {
