@@ -3,7 +3,7 @@
 import { lstatSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../../core/call.ts';
-import { LoreError } from '../../../core/errors.ts';
+import { LoreError, messageOf } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import type { Checkpoint } from '../../../platform/store/checkpoint-log.ts';
 import { withLock } from '../../../platform/store/lock.ts';
@@ -114,7 +114,13 @@ async function settle(project: Project, call: Call, store: Store): Promise<Recov
     agent: author.agent,
   });
   writeChanges(root, reversed);
-  store.log.save(state, { added, flush: true });
+  try {
+    store.log.save(state, { added, flush: true });
+  } catch (error) {
+    if (!checkpoint) throw error;
+    const done = `An interrupted change was taken back in ${someOf(pathsOf(reversed))}`;
+    throw new LoreError('bad-data', `${done}, but that could not be recorded. ${messageOf(error)}`);
+  }
   const named = (some: readonly FileChange[]): string =>
     `${count(pathsOf(some).length, 'file')} (${someOf(pathsOf(some), 5)})`;
   const sentences = [
