@@ -10,6 +10,8 @@ import { astro } from './astro/index.ts';
 import { c } from './c/index.ts';
 import { cpp, header } from './cpp/index.ts';
 import { csharp } from './csharp/index.ts';
+import { dart } from './dart/index.ts';
+import { elixir } from './elixir/index.ts';
 import { go } from './go/index.ts';
 import { graphql } from './graphql/index.ts';
 import { groovy } from './groovy/index.ts';
@@ -17,9 +19,11 @@ import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
 import { kotlin } from './kotlin/index.ts';
 import type { Language } from './language.ts';
+import { lua } from './lua/index.ts';
 import { markdown } from './markdown/index.ts';
 import { notebook } from './notebook/index.ts';
 import { php } from './php/index.ts';
+import { prisma } from './prisma/index.ts';
 import { protobuf } from './protobuf/index.ts';
 import { python } from './python/index.ts';
 import { restructuredText } from './restructuredtext/index.ts';
@@ -28,8 +32,10 @@ import { rust } from './rust/index.ts';
 import { scala } from './scala/index.ts';
 import { shell } from './shell/index.ts';
 import { sql } from './sql/index.ts';
+import { styles } from './styles/index.ts';
 import { svelte } from './svelte/index.ts';
 import { swift } from './swift/index.ts';
+import { terraform } from './terraform/index.ts';
 import { tsx, typescript } from './typescript/index.ts';
 import { vue } from './vue/index.ts';
 import { vueJavaScript, vueTypeScript } from './vue/script.ts';
@@ -64,6 +70,12 @@ export const LANGUAGES: readonly Language[] = [
   sql,
   protobuf,
   graphql,
+  dart,
+  lua,
+  elixir,
+  terraform,
+  prisma,
+  styles,
   vue,
   svelte,
   astro,
@@ -84,7 +96,7 @@ export const LANGUAGES: readonly Language[] = [
       '.mcpignore .npmignore .mailmap .nvmrc .prettierrc .prettierignore .eslintrc go.mod requirements.txt ' +
       'dockerfile makefile codeowners',
   ),
-  plain('Markup', 'data', '.html .htm .css .scss .less .svg'),
+  plain('Markup', 'data', '.html .htm .svg'),
   plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff'),
 ];
 

@@ -3,11 +3,13 @@
 import { offer } from '../build-file.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { usesFamily } from '../manifest.ts';
+import { imports } from './imports.ts';
 import { pubspec } from './manifest.ts';
 
 export const pub: Ecosystem = {
   name: 'pub',
   manifests: [pubspec],
+  imports,
   buildSettings: /^pubspec\.lock$/,
   technologies: {
     frameworks: { Flutter: 'flutter' },

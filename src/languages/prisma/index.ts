@@ -1,0 +1,46 @@
+// Prisma schemas: models, enums and their fields. The files of one folder are one schema.
+import type { Kind } from '../../core/definitions.ts';
+import type { Language } from '../language.ts';
+import type { Node } from '../node.ts';
+import { parentOf } from '../paths.ts';
+import type { ExpressionRules, Rules } from '../recorder.ts';
+
+/** The generated client uses all of it unseen. */
+const GENERATED = { traits: ['exported', 'hooked'] } as const;
+
+const defining =
+  (kind: Kind): Rules[string] =>
+  (node, out) =>
+    void out.define(node, node.first, kind, GENERATED);
+
+const namesIn = (node: Node): Node[] =>
+  node.type === 'array' ? node.all('identifier') : node.children.flatMap(namesIn);
+
+const rules: Rules = {
+  model_declaration: defining('struct'),
+  view_declaration: defining('struct'),
+  type_declaration: defining('struct'),
+  enum_declaration: defining('enum'),
+  datasource_declaration: defining('section'),
+  generator_declaration: defining('section'),
+  column_declaration: defining('field'),
+  enumeral: defining('constant'),
+  // As in `@@unique([teamId, name])`.
+  block_attribute_declaration(node, out) {
+    for (const name of namesIn(node)) out.member(out.self(node), name);
+  },
+};
+
+const expressions: ExpressionRules = { column_type: ({ first }, out) => out.typeName(first) };
+
+export const prisma: Language = {
+  name: 'Prisma',
+  files: ['.prisma'],
+  role: 'code',
+  grammar: { name: 'prisma', rules, expressions },
+  linking: {
+    family: 'prisma',
+    visibility: 'namespace',
+    namespaceOf: (path) => `/${parentOf(path).replaceAll('.', '/')}`,
+  },
+};

@@ -1,0 +1,71 @@
+// Reads CSS, SCSS and Less by their braces and semicolons, which is all that the three have in common.
+import type { Tree } from '../language.ts';
+import { Node } from '../node.ts';
+
+/** Comments, strings, `url(…)` and interpolation may hold braces and semicolons that end nothing. */
+const TOKEN =
+  /\/\*[\s\S]*?(?:\*\/|$)|(?<![:\w])\/\/.*|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|url\([^)"'\n]*\)|[#@]\{[^{}\n]*\}|[{};]/g;
+const MAX_DEPTH = 50;
+
+interface Block {
+  start: number;
+  /** Where its selector or its at-rule ends. */
+  headEnd: number;
+  end: number;
+  /** Absent for a declaration. */
+  inner?: Block[];
+}
+
+function blocksOf(source: string): { blocks: Block[]; comments: [number, number][] } {
+  const file: Block = { start: 0, headEnd: 0, end: source.length, inner: [] };
+  const [open, comments]: [Block[], [number, number][]] = [[file], []];
+  let [start, tooDeep] = [0, 0];
+  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+    const [end, isComment] = [index + token.length, /^\/[*/]/.test(token)];
+    if (!isComment && !/^[{};]$/.test(token)) continue;
+    while (start < index && /\s/.test(source[start] ?? '')) start++;
+    if (isComment) comments.push([index, end]);
+    else if (token === '{' && open.length > MAX_DEPTH) tooDeep++;
+    else if (token === '}' && tooDeep > 0) tooDeep--;
+    else {
+      const block: Block = {
+        start,
+        headEnd: index,
+        end: token === '{' ? source.length : index,
+        inner: token === '{' ? [] : undefined,
+      };
+      if (start < index) open.at(-1)?.inner?.push(block);
+      if (token === '{') open.push(block);
+      if (token === '}' && open.length > 1) (open.pop() as Block).end = end;
+    }
+    if (!isComment || start === index) start = end;
+  }
+  return { blocks: file.inner ?? [], comments };
+}
+
+/** A `block` has a `head` and then what it holds; a `statement` has only a `head`. */
+export function read(source: string): Tree {
+  const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+  const lineAt = (offset: number): number => {
+    let [low, high] = [0, lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((lineStarts[middle] as number) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  let nodeCount = 0;
+  const nodeAt = (type: string, parent: Node | undefined, start: number, end: number): Node =>
+    new Node(source, nodeCount++, type, '', parent, start, end, lineAt(start), lineAt(Math.max(start, end - 1)));
+  const convert = ({ start, headEnd, end, inner }: Block, parent: Node): Node => {
+    const node = nodeAt(inner ? 'block' : 'statement', parent, start, end);
+    node.children = [nodeAt('head', node, start, headEnd), ...(inner ?? []).map((block) => convert(block, node))];
+    return node;
+  };
+  const { blocks, comments } = blocksOf(source);
+  const root = nodeAt('stylesheet', undefined, 0, source.length);
+  root.children = blocks.map((block) => convert(block, root));
+  const commentNodes = comments.map(([start, end]) => nodeAt('comment', root, start, end));
+  return { root, nodeCount, comments: commentNodes };
+}
