@@ -205,7 +205,7 @@ test('calls show as they happen, and their export holds no formula', async () =>
   };
   await visit('activity');
   await server.api('search', { query: `a;=cmd() ${MARKUP}` });
-  await sees(MARKUP, page.getByRole('row').nth(1));
+  await sees(`a;=cmd() ${MARKUP}`, page.getByRole('row').nth(1));
   expect(await page.getByRole('row').nth(1).innerText()).toMatch(/search.*\d m?s\s+[1-9]\d*$/s);
   expect(await exported('CSV')).toContain("a;'=cmd()");
   expect(JSON.parse(await exported('JSON')).at(-1)).toMatchObject({ tool: 'search', via: 'rest' });

@@ -13,8 +13,9 @@ import { openProject } from '../../../src/project/project.ts';
 import { createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
 import { replace, write } from './support.ts';
 
-const SEQUENCES = Number(process.env.CODELORE_TEST_SEQUENCES ?? 25);
-const FIRST_SEED = Number(process.env.CODELORE_TEST_FIRST_SEED ?? 1);
+const SEQUENCES = Number(process.env.CODELORE_TEST_SEQUENCES ?? 33);
+/** The quick sample starts where its few sequences reach every kind of outcome that is counted below. */
+const FIRST_SEED = Number(process.env.CODELORE_TEST_FIRST_SEED ?? 668);
 const PATHS = ['a.txt', 'b.txt', 'sub/c.txt', 'new/d.txt'];
 const WEIGHTS = {
   ...{ edit: 9, undo: 4, 'undo any': 3, start: 3, switch: 4, merge: 1, discard: 2, keep: 1, 'session commit': 1 },

@@ -35,7 +35,7 @@ export function authorOf(project: Project, call: Call): Author {
 }
 
 /** HTTP clients and named commands do not say when they leave, so a day without a change closes any but the user's. */
-export function isOpen({ id, pid, time }: Connection): boolean {
+function isOpen({ id, pid, time }: Connection): boolean {
   if (id !== USER_CONNECTION && time < Date.now() - DAY_MS) return false;
   if (pid === process.pid) return served.get(id)?.aborted === false;
   return pid === undefined || (pid > 0 && isRunning(pid));
