@@ -21,9 +21,11 @@ function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): Ind
   const links = graph.links(file);
   const values = graph.evaluate(file, expressionId);
   const own = values.flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
+  const defining = values.flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
+  if (links.op(expressionId) === OP.free && own.length === 0) return defining;
   if (own.length > 0 || links.op(expressionId) !== OP.member) return own;
   const holder = filesBehind(graph, file, links.operands(expressionId)[0] ?? 0);
-  return holder.length > 0 ? holder : values.flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
+  return holder.length > 0 ? holder : defining;
 }
 
 function writtenImports(graph: Graph, file: IndexedFile): ResolvedImport[] {

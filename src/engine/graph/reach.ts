@@ -114,12 +114,14 @@ export function reachOf(
 ): Reach {
   const budget = fileBudget();
   const across = (place: Place): WeightedHop[] => [
-    ...(stack?.into(place) ?? []).map((edge) => ({
-      place: edge.from,
-      weight: weightOf(graph, edge),
-      edge,
-      certainty: edge.certainty,
-    })),
+    ...(stack?.into(place) ?? [])
+      .filter(({ kind }) => kind === 'call')
+      .map((edge) => ({
+        place: edge.from,
+        weight: weightOf(graph, edge),
+        edge,
+        certainty: edge.certainty,
+      })),
     ...(stack?.through(place) ?? []).map((edge) => ({
       place: edge.from,
       weight: WEIGHT.middleware * weightOf(graph, edge),

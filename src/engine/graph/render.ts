@@ -57,7 +57,7 @@ function edgeBlock(
         ? [`→ ${isNameUnique ? nameIn(edge.to) : edge.to}`]
         : []),
     ...(through ? [`via ${nameIn(through)}`] : []),
-    ...(edge.via ? [`via ${edge.via}`] : []),
+    ...(edge.via && edge.via !== previous?.via ? [`via ${edge.via}`] : []),
     ...(certainty === 'likely' || (isOrdered && certainty === 'possible') ? [certainty] : []),
   ];
   const line = `${numbered(site.line, site.text, 110)}${notes.length > 0 ? `  | ${notes.join(', ')}` : ''}`;

@@ -90,7 +90,8 @@ function bindPattern(pattern: Node | undefined, out: Recorder, how: Parameters<R
   for (const part of hasPlainRight ? pattern.children.slice(0, 1) : pattern.children) bindPattern(part, out, how);
 }
 
-const laterClauses = new WeakSet<Node>();
+/** Each with the definition that the function's first clause made. */
+const laterClauses = new WeakMap<Node, Expression>();
 
 function defineFunction(node: Node, out: Recorder): void {
   const head = headOf(node);
@@ -99,9 +100,11 @@ function defineFunction(node: Node, out: Recorder): void {
   if (name?.type !== 'identifier') return;
   const value = out.function(node, { parameters: given.map((one) => ({ optional: operatorOf(one) === '\\\\' })) });
   for (const pattern of given) bindPattern(pattern, out, { in: node });
+  const continued = laterClauses.get(node);
+  if (continued) out.use(name, either(continued));
   out.skip(name);
   out.skip(head);
-  if (laterClauses.has(node)) return;
+  if (continued) return;
   const siblings = node.parent?.children ?? [];
   const position = siblings.indexOf(node);
   const through: Node[] = [];
@@ -109,17 +112,17 @@ function defineFunction(node: Node, out: Recorder): void {
     const [next, other] = [siblings[index] as Node, headOf(siblings[index])];
     if (next.startsWith('@')) continue;
     if (nameOf(other)?.text !== name.text || argumentsOf(other).length !== given.length) break;
-    laterClauses.add(next);
     through.push(next);
   }
   const isCallback = CALLBACK.test(name.text) || siblings[position - 1]?.startsWith('@impl');
   const isPrivate = calledBy(node).endsWith('p');
-  out.define(node, name, calledBy(node).includes('macro') ? 'macro' : 'function', {
+  const defined = out.define(node, name, calledBy(node).includes('macro') ? 'macro' : 'function', {
     value,
     through,
     unbound: true,
     traits: [!isPrivate && 'exported', !isPrivate && isCallback && 'hooked'],
   });
+  for (const clause of through) laterClauses.set(clause, defined);
 }
 
 function directive(node: Node, out: Recorder): void {
@@ -154,7 +157,8 @@ const rules: Rules = {
     out.skip(first);
     if (/^(?:doc|moduledoc|typedoc)$/.test(calledBy(first))) out.comment(node);
     else if (/^(?:spec|impl|deprecated|tag)$/.test(calledBy(first))) out.attribute(node);
-    // A type is named like a call, and a `@spec` repeats its function's name.
+    if (calledBy(first) === 'spec') out.functionName(node.matches(/(?<=^@spec\s+)[\w?!]+/g)[0]);
+    // A type is named like a call.
     if (/^(?:spec|typep?|opaque|callback|macrocallback)$/.test(calledBy(first))) skipCalls(node, out);
   },
   binary_operator(node, out) {

@@ -131,6 +131,9 @@ const after: Rules = {
     const value = node.first?.first;
     if (node.parent?.type !== 'chunk') return out.returns(value);
     const table = value?.type === 'function_call' && value.first?.text === 'setmetatable' ? value.last?.first : value;
+    for (const field of table?.type === 'table_constructor' ? table.children : [])
+      if (field.children.length === 2 && field.last?.type === 'identifier')
+        out.export(field.first?.text ?? '', out.expression(field.last));
     out.export('default', table?.type === 'table_constructor' ? tableOf(table, out) : out.expression(table));
   },
 };

@@ -1,6 +1,6 @@
 // Terraform: a folder is a module. Each block is offered to its module under its address, such as `var.region`.
 import type { Kind } from '../../core/definitions.ts';
-import { type Expression, either, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
+import { type Expression, either, globalName, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
 import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { joinPath, parentOf } from '../paths.ts';
@@ -26,7 +26,7 @@ function define(
   const traits = ['exported', prefix !== 'var' && prefix !== 'local' && 'hooked'] as const;
   const defined = out.define(node, name, kind, { ownerName: prefix, unbound: true, traits, ...details });
   // A caller names an output without a prefix, as in `module.network.id`.
-  out.export(prefix === 'output' ? (name?.text ?? '') : `${prefix}.${name?.text}`, defined);
+  out.export(prefix === 'output' ? (name?.text ?? '') : globalName(`${prefix}.${name?.text}`), defined);
 }
 
 function moduleCall(block: Node, out: Recorder): void {
@@ -35,7 +35,8 @@ function moduleCall(block: Node, out: Recorder): void {
   define(block, labelsOf(block)[0], 'module', 'variable', out, { value: called });
   if (source) out.import(source, called);
   for (const { first: name } of attributesOf(block))
-    if (name && !META_ARGUMENTS.test(name.text)) out.use(name, either(memberOf(called, `var.${name.text}`)));
+    if (name && !META_ARGUMENTS.test(name.text))
+      out.use(name, either(memberOf(called, globalName(`var.${name.text}`))));
 }
 
 const rules: Rules = {
@@ -62,7 +63,7 @@ function address(node: Node, out: Recorder): Expression {
   const name = names[length - 1];
   if (!name || !/^(?:var|local|module|data|ephemeral)$|_/.test(node.text)) return UNKNOWN;
   const whole = [node, ...names.slice(0, length)].map(({ text }) => text).join('.');
-  const used = out.use(name, either(memberOf(OWN_MODULE, whole)));
+  const used = out.use(name, either(memberOf(OWN_MODULE, globalName(whole))));
   return node.text === 'module' ? out.member(used, names[1]) : used;
 }
 

@@ -81,7 +81,10 @@ function stackFrom(graph: Graph, { routes, requests, others }: Connections): Sta
         ({ from }) => !isSymbol(place) || (isSymbol(from) && isWithin(from, place)),
       ),
     through: (place) =>
-      (guarded.get(place) ?? []).flatMap((index) => byRoute[index] ?? []).map((edge) => ({ ...edge, to: place })),
+      (guarded.get(place) ?? [])
+        .flatMap((index) => byRoute[index] ?? [])
+        .filter(({ kind }) => kind === 'call')
+        .map((edge) => ({ ...edge, to: place })),
     routesOf: (place) => ({ handled: refsOf(handled.get(place)), guarded: refsOf(guarded.get(place)) }),
   };
 }
