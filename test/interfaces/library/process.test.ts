@@ -46,3 +46,9 @@ test('it changes no V8 flag, where the command does, and gives the same answers'
   expect(edges).toEqual(JSON.parse(command.output).edges);
   expect(JSON.stringify(edit)).toContain('new.rb:1');
 });
+
+test('a deep syntax tree stays in the child process', async () => {
+  const branches = Array.from({ length: 300 }, (_, n) => `if (n == ${n}) { /* case ${n} */ return ${n}; }`);
+  const lore = await createRepo({ 'a.cc': `int pick(int n) {\n${branches.reverse().join('\nelse ')}\n}\n` }).open();
+  expect((await lore.search({ query: 'pick', mode: 'symbol' })).hits.map(({ ref }) => ref)).toEqual(['a.cc#pick']);
+});
