@@ -67,7 +67,9 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
     value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'hooked');
   if (receivers.some((value) => isVague(value) || isDecorated(value) || mayStandIn(graph, value, symbol)))
     return mention('the type of the value is not known');
-  const isUncertain = isDistinctive(name) && receivers.some(({ guessed }) => guessed);
+  // The type lacks the member. Unless a compiler checks that, the value may be of another type than it seems.
+  const isUncertain =
+    isDistinctive(name) && (deadCodeRulesOf(file).duckTyped || receivers.some(({ guessed }) => guessed));
   if (!isOutside) return isUncertain ? mention('the type of the value is not certain') : OTHER_CODE;
   // A library seldom has a member with the same name of several words, unless the project's own overrides that one.
   const isRare = isDistinctive(name) && !hasTrait(graph, symbol, 'hooked');

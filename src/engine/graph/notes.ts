@@ -20,7 +20,7 @@ export async function addUsage(project: Project, snapshot: Snapshot, found: read
       symbolsIn(file).find(
         ({ definition }) => definition.line === one.symbol?.line && definition.kind === one.symbol.kind,
       );
-    const line = symbol && usageLine(await graphOf(project, snapshot), symbol);
+    const line = symbol && (await usageLine(await graphOf(project, snapshot), symbol));
     if (line) one.notes = [line, ...(one.notes ?? [])];
   }
 }

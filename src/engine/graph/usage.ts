@@ -1,12 +1,18 @@
 // The line on callers and tests that ends a symbol in `search` and `read`.
+
 import { isData, isTitle } from '../../core/definitions.ts';
 import { count, someOf } from '../../core/phrases.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { accountOf } from './account.ts';
 import { type Edge, edgesInto } from './edges.ts';
 import { filesUsing, hasTrait, memoizePerGraph } from './graph.ts';
+import { nameFilter } from './occurrences.ts';
 import { refOf, type Sym } from './symbol.ts';
 
 /** A name that more code than this uses is counted, not resolved, so that a search stays quick. */
 const MOST_BYTES = 1_500_000;
+
+const bytesOf = (files: readonly IndexedFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
 
 function places(edges: readonly Edge[]): string {
   const callers = [...new Set(edges.map(({ from }) => refOf(from)))];
@@ -14,14 +20,19 @@ function places(edges: readonly Edge[]): string {
   return callers.length <= 2 ? callers.join(', ') : `${count(edges.length, 'place')} in ${count(files.size, 'file')}`;
 }
 
-export const usageLine = memoizePerGraph((graph, symbol: Sym): string | undefined => {
+async function mentioningFiles(graph: Graph, symbol: Sym): Promise<string[]> {
+  const { occurrences } = await accountOf(graph, [symbol]);
+  return [...new Set(occurrences.filter(({ kind }) => kind === 'mention').map(({ file }) => file.path))];
+}
+
+export const usageLine = memoizePerGraph(async (graph, symbol: Sym): Promise<string | undefined> => {
   const { name, kind } = symbol.definition;
   // A partial index must never seem to say that nothing calls it.
   if (!symbol.file.language.linking || isTitle(kind) || kind === 'impl' || graph.snapshot.pending.length > 0)
     return undefined;
   if (hasTrait(graph, symbol, 'test')) return undefined;
   const users = filesUsing(graph, name);
-  if (users.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
+  if (bytesOf(users) > MOST_BYTES)
     return `the name is used in ${count(users.length, 'file')}; \`trace\` tells which mean this one`;
 
   const edges = edgesInto(graph, symbol).filter((edge) => edge.kind !== 'import');
@@ -34,7 +45,20 @@ export const usageLine = memoizePerGraph((graph, symbol: Sym): string | undefine
   const guesses = edges.length - sure.length - dispatched.length;
   const calls = inCode.filter((edge) => edge.kind === 'call');
   const tests = [...new Set(sure.filter(isTest).map(({ file }) => file.path))];
-  const none = tests.length > 0 ? 'no caller outside tests' : isData(kind) ? 'no use found' : 'no caller found';
+  // A template or a string may use what no code does.
+  const isUnused = inCode.length + dispatched.length + guesses === 0;
+  const namesIn = nameFilter([name]);
+  const holders = isUnused ? graph.snapshot.files.filter((file) => namesIn(file).length > 0) : [];
+  if (bytesOf(holders) > MOST_BYTES) return 'no linked caller; `trace` also lists templates and strings that name it';
+  const mentions = isUnused ? await mentioningFiles(graph, symbol) : [];
+  const none =
+    mentions.length > 0
+      ? `no linked caller, but named in ${someOf(mentions, 1)}`
+      : tests.length > 0
+        ? 'no caller outside tests'
+        : isData(kind)
+          ? 'no use found'
+          : 'no caller found';
   return [
     calls.length > 0
       ? `called from ${places(calls)}`

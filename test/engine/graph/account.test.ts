@@ -151,6 +151,9 @@ test('what the linker cannot follow is a mention, and never "none found"', async
   expect(await mentionsOf('price_tag')).toEqual(['app/views/items/show.html.erb:1', 'app/views/news/show.html.haml:1']);
   expect(await mentionsOf('weigh')).toEqual(['src/aliased.ts:2', 'src/aliased.ts:1']);
   expect(await mentionsOf('send_digest')).toEqual(['schedule.yaml:1', 'templates/digest.txt:1']);
+  expect((await lore.read({ targets: ['send_digest'] })).items[0].notes).toEqual([
+    'no linked caller, but named in schedule.yaml and 1 more',
+  ]);
   expect(await textOf(lore, { target: 'send_digest' })).not.toContain('none found');
   expect(await textOf(lore, { target: 'src/units.ts#join' })).toBe(
     'Callers of src/units.ts#join: none found.\nAll 3 lines with join: 1 definition, 2 of libraries.',
