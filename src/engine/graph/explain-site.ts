@@ -36,10 +36,12 @@ function isMember(graph: Graph, symbol: Sym): boolean {
   return kind === 'method' || kind === 'field' || (!isType(kind) && containerOf(graph, symbol) !== undefined);
 }
 
-/** Whether a value from outside the project may be, or pass calls on to, one of the member's type. */
+/** Whether a value on which the member was not found may be, or pass calls on to, one of the member's type. */
 function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
-  if (value.kind !== 'foreign') return false;
   const type = containerOf(graph, member);
+  // A value that is known only by a base class may be of the subclass that has the member.
+  if (value.kind === 'instance') return !!type && type !== value.symbol && isSubtype(graph, type, value.symbol);
+  if (value.kind !== 'foreign') return false;
   // A type of the project whose import was not resolved, or a wrapper such as a smart pointer.
   const holdsType = value.holds
     .flat()

@@ -9,7 +9,7 @@ import { fileOf, isSymbol, type Place, symbolsIn } from './symbol.ts';
 import type { Direction } from './trace-result.ts';
 
 /** For a file, the uses that other files make of its definitions. */
-export function usesOf(graph: Graph, place: Place): Edge[] {
+function usesOf(graph: Graph, place: Place): Edge[] {
   if (isSymbol(place)) return edgesInto(graph, place);
   const symbols = symbolsIn(place).filter(({ definition: { kind } }) => !isTitle(kind) && kind !== 'impl');
   return symbols

@@ -5,7 +5,7 @@ import { count, someOf } from '../../core/phrases.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { accountOf } from './account.ts';
 import { type Edge, edgesInto } from './edges.ts';
-import { filesUsing, hasTrait, memoizePerGraph } from './graph.ts';
+import { filesUsing, type Graph, hasTrait, memoizePerGraph } from './graph.ts';
 import { nameFilter } from './occurrences.ts';
 import { refOf, type Sym } from './symbol.ts';
 

@@ -160,6 +160,15 @@ test('what the linker cannot follow is a mention, and never "none found"', async
   );
 });
 
+test("a subclass's member may be meant on a value that is known only by a base from a library", async () => {
+  const lore = await open({
+    'a.py':
+      'from lib import Model\nclass Base(Model): pass\nclass User(Base):\n    def greet(self): pass\ndef f(x: Base):\n    x.greet()\n',
+  });
+  const { edges, mentions } = await lore.trace({ target: 'greet' });
+  expect(places([...edges.map(({ site }) => site), ...mentions])).toEqual(['a.py:6']);
+});
+
 test('withheld and masked text is neither shown nor counted', async () => {
   const lore = await open({
     'a.py': 'def Xk29fLq8():\n    pass\n',
