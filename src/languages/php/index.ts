@@ -140,5 +140,6 @@ export const php: Language = {
   interpreters: ['php'],
   role: 'code',
   grammar: { name: 'php', rules, expressions, unoptimised: true },
+  codeRules: async () => (await import('./code.ts')).codeRules,
   linking: { family: 'php', visibility: 'namespace', resolver: includeResolver, callOperator: '__invoke' },
 };

@@ -184,6 +184,7 @@ export const ruby: Language = {
   interpreters: ['ruby', 'jruby'],
   role: 'code',
   grammar: { name: 'ruby', rules, expressions, after, unoptimised: true },
+  codeRules: async () => (await import('./code.ts')).codeRules,
   linking: {
     family: 'ruby',
     deadCode,
