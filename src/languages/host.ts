@@ -13,6 +13,11 @@ export interface Range {
   end: number;
 }
 
+/** `code` is also what unmarked text counts as: if no piece covers it, answers list its words as possible uses. */
+export interface Mark extends Range {
+  role: 'prose' | 'name' | 'string' | 'code';
+}
+
 export interface EmbedOptions {
   /** Parsed in place of the range's text. It must have the same length and line breaks. */
   code?: string;
@@ -34,6 +39,8 @@ export interface HostFile {
    */
   embed(parent: Node, language: Language | string, range: Range, options?: EmbedOptions): Promise<Node | undefined>;
   comment(range: Range): void;
+  /** Says what the host's own text is, so that a word in it is not taken for code that could not be parsed. */
+  mark(range: Range, role: Mark['role']): void;
   /** Reports a syntax error in the host's own format. The cause completes "line 3: …". */
   error(offset: number, cause: string): void;
   /** Reports valid code that is not read, such as a template in a language without a parser. */

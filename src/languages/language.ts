@@ -3,7 +3,7 @@
 import type { Definition } from '../core/definitions.ts';
 import type { CodeRules } from './code-builder.ts';
 import type { DeadCodeRules } from './dead-code-rules.ts';
-import type { Host } from './host.ts';
+import type { Host, Mark } from './host.ts';
 import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
 
@@ -23,6 +23,8 @@ export interface Tree {
   comments: Node[];
   /** In a tree that joins several languages: the rules for each node, by its id. */
   meanings?: readonly Meaning[];
+  /** What the text outside its pieces of code is. A later mark overrules an earlier one. */
+  marks?: readonly Mark[];
 }
 
 export interface Grammar extends Meaning {

@@ -104,6 +104,16 @@ it('counts a lazy import as a use of the component', async () => {
   expect(edges).toMatchObject([{ site: { path: 'routes.ts', line: 1 }, certainty: 'exact' }]);
 });
 
+it('lists a name in a template that it could not link, and leaves out prose', async () => {
+  const { lore } = await project({
+    'global.js': 'Vue.mixin({ methods: { openCart() {} } })\n',
+    'Shop.vue':
+      '<template>\n<p openCart>Use openCart here.</p>\n<a @click="openCart" />\n</template>\n<script>export default {}</script>\n',
+  });
+  const { edges, mentions } = await lore.trace({ target: 'openCart' });
+  expect([...edges.map(({ site }) => site), ...mentions]).toMatchObject([{ path: 'Shop.vue', line: 3 }]);
+});
+
 it('names two components with the same bytes each after its own file', async () => {
   const { lore } = await project({
     'One.vue': '<template><p /></template>\n',

@@ -125,6 +125,9 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     return OTHER_CODE;
   const isInClassBody =
     file === symbol.file && deadCodeRulesOf(file).classBodyScope && site.from === symbol.definition.parent;
-  if (isMember(graph, symbol) && !linkingOf(file).implicitSelf && !isInClassBody) return LIBRARY;
+  // In a template a bare name may be a member too, of a component or mixin that was not found.
+  const mayBeMember =
+    linkingOf(file).implicitSelf || isInClassBody || (file.language.host && links.op(used) === OP.either);
+  if (isMember(graph, symbol) && !mayBeMember) return LIBRARY;
   return mention('the name was not resolved here');
 }

@@ -1,5 +1,6 @@
 // Names that hold for a whole project without an import, such as the tag of a registered component.
 import { prefer } from '../../core/prefer.ts';
+import { hasTestName } from '../../project/test-names.ts';
 import { exportsGlobal } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { filesUsing, type Graph, linkingOf } from './graph.ts';
@@ -13,7 +14,7 @@ export function globalNamed(graph: Graph, from: IndexedFile, name: string): Valu
     .filter((file) => linkingOf(file).family === linkingOf(from).family)
     .map((file) => ({ file, values: moduleMember(graph, { files: [file.path] }, name, from) ?? [] }));
   // A test may register a stand-in, which the application never sees.
-  const visible = offers.filter(({ file }) => file.purpose !== 'test' || file === from);
+  const visible = offers.filter(({ file }) => !hasTestName(file.path) || file === from);
   const stated = prefer(visible, ({ values }) => values.some(({ guessed }) => !guessed));
   const closeness = stated.map(({ file }) => sharedFolders(file.path, from.path));
   const closest = closeness.reduce((most, count) => Math.max(most, count), 0);

@@ -1,5 +1,5 @@
 // Builds the one syntax tree of a file that embeds other languages. `languages/host.ts` describes the idea.
-import type { EmbedOptions, Host, HostFile, Range } from '../../languages/host.ts';
+import type { EmbedOptions, Host, HostFile, Mark, Range } from '../../languages/host.ts';
 import type { Language, Meaning, Tree } from '../../languages/language.ts';
 import { Node } from '../../languages/node.ts';
 import type { Recorder } from '../../languages/recorder.ts';
@@ -37,6 +37,7 @@ class TreeBuilder implements HostFile, HostTree {
   readonly root: Node;
   readonly comments: Node[] = [];
   readonly meanings: Meaning[] = [];
+  readonly marks: Mark[] = [];
   readonly errors: Problem[] = [];
   readonly unreadParts: Problem[] = [];
   readonly meaning: Meaning = {
@@ -78,6 +79,7 @@ class TreeBuilder implements HostFile, HostTree {
     const language = typeof wanted === 'string' ? languageOf(wanted) : wanted;
     const meaning = language.grammar ?? language.reader;
     if (!meaning) return undefined;
+    this.mark(range, 'code');
     const tree = await this.#parse(language, before + code + after);
     if (!tree || tree.cut) this.unread(range.start, `the ${language.name} is too costly to parse`);
     if (!tree) return undefined;
@@ -99,6 +101,10 @@ class TreeBuilder implements HostFile, HostTree {
 
   comment(range: Range): void {
     this.comments.push(this.#create('comment', '', this.root, range, this.meaning));
+  }
+
+  mark({ start, end }: Range, role: Mark['role']): void {
+    this.marks.push({ start, end, role });
   }
 
   error(offset: number, cause: string): void {
@@ -137,6 +143,8 @@ export async function readHost(host: Host, text: string, path: string, parse: Pa
   const tree = new TreeBuilder(text, host.nameOf?.(path) ?? '', parse);
   await host.read(tree);
   tree.comments.sort((a, b) => a.start - b.start);
+  // In a malformed file, what looks like prose may be code.
+  if (tree.hasError) tree.marks.length = 0;
   tree.errors.sort((a, b) => a.line - b.line);
   return tree;
 }

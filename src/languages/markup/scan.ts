@@ -65,6 +65,7 @@ class Scanner {
     this.#text = file.text.slice(0, end);
     const next = new RegExp(`<!--|</?[A-Za-z][^\\s/>{<]*|${syntax.code.source}`, 'g');
     next.lastIndex = start;
+    file.mark({ start, end }, 'prose');
     for (let found = next.exec(this.#text); found && this.#unended < MAX_UNENDED; found = next.exec(this.#text)) {
       const { 0: opening, index } = found;
       this.#at = next.lastIndex;
@@ -73,7 +74,10 @@ class Scanner {
       else if (/^<[A-Za-z]/.test(opening)) this.#startTag(index, opening.slice(1));
       else {
         const code = this.#code(index);
-        if (code) this.#append({ kind: 'code', ...code });
+        if (code) {
+          file.mark(code, 'code');
+          this.#append({ kind: 'code', ...code });
+        }
       }
       next.lastIndex = this.#at;
     }
@@ -149,6 +153,8 @@ class Scanner {
       attributes.push(this.#attribute());
     const ending = this.#take(/\/?>/y);
     if (!ending) this.#file.error(start, `the tag <${name}> has no ">"`);
+    this.#file.mark({ start, end: this.#at }, 'name');
+    for (const { value } of attributes) if (value) this.#file.mark(value, 'string');
     const content = { start: this.#at, end: this.#at };
     const element: Element = { kind: 'element', name, attributes, content, children: [], start, end: this.#at };
     const previous = this.#open.at(-1);
@@ -158,6 +164,7 @@ class Scanner {
     if (name === 'script' || name === 'style' || this.#syntax.isRaw?.(element, this.#open.length)) {
       const end = this.#text.indexOf(`</${name}`, this.#at);
       this.#at = end < 0 ? this.#text.length : end;
+      if (name !== 'style') this.#file.mark({ start: content.start, end: this.#at }, 'code');
     }
     this.#open.push(element);
   }

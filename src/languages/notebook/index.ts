@@ -31,6 +31,7 @@ async function read(file: HostFile): Promise<void> {
     const title = language === 'markdown' ? /^#+ +(.+)/m.exec(text)?.[1] : undefined;
     const name = title ? `cell ${number}: ${title}` : `cell ${number}`;
     file.comment(heading);
+    if (language === 'markdown') file.mark(content, 'prose');
     const cell = file.add(file.root, content, (node, out) => {
       out.define(node, node, 'section', { name });
       out.entryPoint();

@@ -97,6 +97,7 @@ export class Recording implements Recorder {
   readonly namespaces = new Map<Node, string>();
   readonly expectations = new Map<Node, Expression>();
   readonly comments: Node[];
+  readonly marks: Tree['marks'];
   readonly attributes: Node[] = [];
   /** The names that declare or assign local variables and parameters. */
   readonly variables: Node[] = [];
@@ -107,10 +108,11 @@ export class Recording implements Recorder {
   readonly #linking: Linking | undefined;
   readonly #converted: (Expression | undefined)[];
 
-  constructor({ root, nodeCount, comments, meanings }: Tree, grammar: Meaning, linking: Linking | undefined) {
+  constructor({ root, nodeCount, comments, meanings, marks }: Tree, grammar: Meaning, linking: Linking | undefined) {
     this.scopes = new Scopes(root, nodeCount);
     this.drafts = new Drafts(nodeCount);
     this.comments = comments;
+    this.marks = marks;
     this.#handlers = handlersOf(grammar);
     this.#meanings = meanings;
     this.#linking = linking;

@@ -1,11 +1,19 @@
 // Works out the role of each word from a finished recording.
 import { OP } from '../../../languages/expression.ts';
+import type { Range } from '../../../languages/host.ts';
 import type { Node } from '../../../languages/node.ts';
 import { encodeWordRoles, WORD_ROLE, type WordRole } from '../word-roles.ts';
 import type { Recording } from './recording.ts';
 
 /** Every grammar has one of these in the names of its nodes for literal text. */
 const LITERAL_TEXT = /string|heredoc|nowdoc|regex|symbol$|char(?:acter)?_literal|^jsx_text$/;
+
+const MARK_ROLES = {
+  prose: WORD_ROLE.comment,
+  name: WORD_ROLE.label,
+  string: WORD_ROLE.string,
+  code: WORD_ROLE.unparsed,
+};
 
 const literalTypes = new Map<string, boolean>();
 
@@ -19,7 +27,7 @@ export function writeWordRoles(recording: Recording, siteNodes: readonly Node[])
   const root = recording.scopes.file.node;
   const { text } = root;
   const roles = new Uint8Array(text.length).fill(WORD_ROLE.unparsed.charCodeAt(0));
-  const mark = ({ start, end }: Node, role: WordRole): unknown => roles.fill(role.charCodeAt(0), start, end);
+  const mark = ({ start, end }: Range, role: WordRole): unknown => roles.fill(role.charCodeAt(0), start, end);
   const visit = (node: Node): void => {
     if (node.type === 'ERROR') return;
     if (isLiteralText(node.type)) mark(node, WORD_ROLE.string);
@@ -28,6 +36,7 @@ export function writeWordRoles(recording: Recording, siteNodes: readonly Node[])
     for (const token of node.tokens) mark(token, WORD_ROLE.keyword);
     for (const child of node.children) visit(child);
   };
+  for (const range of recording.marks ?? []) mark(range, MARK_ROLES[range.role]);
   for (const child of root.children) visit(child);
   // Later marks overrule earlier ones.
   for (const node of recording.comments) mark(node, WORD_ROLE.comment);
