@@ -11,7 +11,7 @@ import type { Node } from '../node.ts';
 import { autoImports } from './auto-imports.ts';
 import { exportedOptions, instanceOf, membersOfOptions, merged } from './options.ts';
 import { declareProps } from './props.ts';
-import { SCRIPT_LANGUAGES, vueJavaScript, vueTypeScript } from './script.ts';
+import { SCRIPT_LANGUAGES, templateJavaScript, templateTypeScript } from './script.ts';
 import { Tags } from './tags.ts';
 import { Template } from './template.ts';
 
@@ -59,7 +59,7 @@ async function read(file: HostFile): Promise<void> {
     if (options)
       out.implicit(node, merged([out.expression(propertyNamed(options, 'filters')), instanceOf(options, out)]));
   });
-  const template = new Template(file, isTyped ? vueTypeScript : vueJavaScript, tags);
+  const template = new Template(file, isTyped ? templateTypeScript : templateJavaScript, tags);
 
   for (const block of blocks) {
     const source = attributeText(file, block, 'src');

@@ -1,6 +1,6 @@
 // JavaScript and TypeScript as Vue runs them, in a component's scripts and in the modules around it.
 import { pascalCase } from '../component/names.ts';
-import { either, globalName, resultOf } from '../expression.ts';
+import { either, globalName, memberOf, resultOf } from '../expression.ts';
 import { stringOf } from '../javascript/expressions.ts';
 import { javascript } from '../javascript/index.ts';
 import type { Grammar, Language } from '../language.ts';
@@ -45,6 +45,8 @@ function withVue(language: Language): Language {
     call_expression(node, out) {
       const result = plain.call_expression(node, out);
       registerComponent(node, out);
+      if (node.startsWith('withDefaults(')) return out.expression(node.field('arguments')?.first);
+      if (node.startsWith('defineProps<')) return out.expression(node.field('type_arguments')?.first);
       const options = definedOptions(node);
       return options ? out.expression(options) : result;
     },
@@ -73,3 +75,19 @@ export const SCRIPT_LANGUAGES = new Map([
   ['ts', vueTypeScript],
   ['tsx', withVue(tsx)],
 ]);
+
+/** A template names a ref without its `.value`. */
+function forTemplates(language: Language): Language {
+  const grammar = language.grammar as Grammar;
+  const expressions: ExpressionRules = {
+    ...grammar.expressions,
+    member_expression(node, out) {
+      const [holder, name] = [out.expression(node.field('object')), node.field('property')];
+      return out.member(holder, name, undefined, memberOf(memberOf(holder, 'value'), name?.text ?? ''));
+    },
+  };
+  return { ...language, grammar: { ...grammar, expressions } };
+}
+
+export const templateJavaScript = forTemplates(vueJavaScript);
+export const templateTypeScript = forTemplates(vueTypeScript);

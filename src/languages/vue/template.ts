@@ -1,7 +1,7 @@
 // A Vue template: its interpolations, directives and component tags.
 import { pascalCase } from '../component/names.ts';
 import { TemplateCode } from '../component/template-code.ts';
-import { element as elementOf } from '../expression.ts';
+import { either, element as elementOf, memberOf } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Language } from '../language.ts';
 import { type Attribute, type Element, inside, nameRange, type Part, rangeOfGroup, textOf } from '../markup/scan.ts';
@@ -99,7 +99,7 @@ export class Template {
     const start = value.start + text.indexOf(alias);
     const pattern = { start, end: start + alias.length };
     await this.#code.declare(element, alias.startsWith('(') ? inside(pattern) : pattern, (out) =>
-      elementOf(out.expression(list)),
+      either(elementOf(memberOf(out.expression(list), 'value')), elementOf(out.expression(list))),
     );
   }
 
