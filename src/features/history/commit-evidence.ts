@@ -66,6 +66,7 @@ export function commitCandidate(
     quote,
     kind: 'commit',
     date: commit.date,
+    time: commit.time,
     about: aboutOf(commit, deeds, quote),
     commit: commit.hash,
     score,

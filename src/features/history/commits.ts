@@ -12,6 +12,7 @@ export interface Commit extends LoggedCommit {
 }
 
 const TRAILER = /^(?:[\w-]+-(?:by|id|on|to)|cc): |^\(cherry picked from|^-{3,}$|^#? ?Conflicts:/im;
+const REVERTED_HASH = /\breverts? (?:commit )?([0-9a-f]{7,64})\b/i;
 const REASON =
   /\b(?:because|since|so that|otherwise|in order to|avoids?|prevents?|due to|caus(?:e[sd]?|ing)|work ?around|needed|required|expects?)\b/i;
 
@@ -65,6 +66,8 @@ export function givesReason({ message }: Commit): boolean {
 
 /** The hash, perhaps shortened, of the commit that this one undoes; empty if it does not name it. */
 export function revertedBy({ message }: Pick<Commit, 'message'>): string | undefined {
-  const named = /\breverts? (?:commit )?([0-9a-f]{7,64})\b/i.exec(message)?.[1];
-  return named ?? (/^(?:\w+(?:\([^)\n]{0,40}\))?: )?revert\b/i.test(message) ? '' : undefined);
+  if (/^(?:\w+(?:\([^)\n]{0,40}\))?: )?revert\b/i.test(message)) return REVERTED_HASH.exec(message)?.[1] ?? '';
+  // A squashed branch lists the messages of its commits. A revert among them undid only a part of the branch.
+  const listed = message.search(/\n[ \t]*(?:[*-] +revert\b|revert ")|\n\n\* [^\n]*\n\nThis reverts/i);
+  return REVERTED_HASH.exec(listed < 0 ? message : message.slice(0, listed))?.[1];
 }

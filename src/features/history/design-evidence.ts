@@ -1,6 +1,6 @@
 // The passages of design records that govern some code or answer a question.
 import { spanReference } from '../../core/references.ts';
-import { bestPassage } from '../../engine/search/prose.ts';
+import { bestPassage, coverage } from '../../engine/search/prose.ts';
 import { blame } from '../../platform/git/blame.ts';
 import { git, recordsOf } from '../../platform/git/git.ts';
 import { commitsByHash } from '../../platform/git/log.ts';
@@ -11,9 +11,12 @@ import type { Commit } from './commits.ts';
 import { type CodeInQuestion, cites, type Match, matchOf, textOf } from './design-match.ts';
 import type { DesignText } from './design-records.ts';
 import type { Candidate } from './evidence.ts';
+import { questionWords } from './question.ts';
 
 const MAX_RECORDS = 3;
 const QUOTE_WIDTH = 400;
+/** Of the question's words and of a rejected record's title, a record on the same matter has a third on average. */
+const SAME_MATTER = 0.33;
 
 /** The one or two records that a commit wrote along with the code. */
 async function recordsAddedBy(root: string, commits: readonly Commit[], signal: AbortSignal): Promise<string[]> {
@@ -28,6 +31,22 @@ async function recordsAddedBy(root: string, commits: readonly Commit[], signal: 
 function statusOf({ path, status, successor, current }: DesignText): string {
   if (successor) return `SUPERSEDED by ${successor.path === path ? `"${successor.title}"` : successor.path}`;
   return current ? (status ?? '') : `${status?.toUpperCase()}, not in force`;
+}
+
+/** The record that was accepted on the matter on which this one was rejected. A question often has only the latter's words. */
+function acceptedInstead(
+  rejected: DesignText,
+  records: readonly DesignText[],
+  { question }: CodeInQuestion,
+): DesignText | undefined {
+  if (rejected.status !== 'rejected' || question.length === 0) return undefined;
+  const matter = questionWords(rejected.title.replace(/\badr\b|\d+/gi, ''));
+  const shareIn = (text: string): number => (coverage(text, question) + coverage(text, matter)) / 2;
+  return records
+    .filter(({ current, status }) => current && status)
+    .map((record) => ({ record, share: shareIn(record.lines.join('\n')), inTitle: shareIn(record.title) }))
+    .filter(({ share }) => share >= SAME_MATTER)
+    .sort((a, b) => b.share + b.inTitle - a.share - a.inTitle)[0]?.record;
 }
 
 /** Folders of records get moved. */
@@ -77,11 +96,13 @@ export async function designEvidence(
     .flatMap((record) => matchOf(record, concern, link(record)) ?? [])
     .sort((a, b) => b.score - a.score);
   const chosen = matches.filter(({ score }) => score >= 0.6 * (matches[0]?.score ?? 0)).slice(0, MAX_RECORDS);
-  // A record's successor applies even if it never names the code. The loop also visits the records that it appends.
+  // What holds in a record's place applies even if it never names the code. The loop also visits what it appends.
   for (const { record, score } of chosen) {
-    const successor = record.successor;
-    const match = successor && !chosen.some((other) => other.record === successor) && matchOf(successor, concern, 1);
+    const successor = record.successor ?? acceptedInstead(record, records, concern);
+    const known = chosen.find((other) => other.record === successor);
+    const match = successor && !known && matchOf(successor, concern, 1);
     if (match) chosen.push({ ...match, score });
+    else if (known) known.score = Math.max(known.score, score);
   }
   const candidates: Candidate[] = [];
   for (const match of chosen) {

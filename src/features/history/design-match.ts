@@ -22,6 +22,15 @@ interface Paragraph {
   heading: string;
 }
 
+const FIELD = /^[\s*|>_-]*(?:(?:status|date|deciders)[\s*_]*(?:[:|]|$)|superseded\b)/i;
+const SUPERSEDES = /^[\s*|>_-]*supersedes\b/i;
+
+/** Whether the line names the record that this one replaces, and says nothing else. */
+function onlySupersedes(text: string): boolean {
+  const rest = text.replace(/\[[^\]]*\]\([^)]*\)|\S*\d\S*|\b(?:adrs?|and)\b/gi, '');
+  return SUPERSEDES.test(text) && (rest.match(/\p{L}+/gu)?.length ?? 0) <= 2;
+}
+
 /** Each item of a list and row of a table counts as one. Headings and fields such as the status do not. */
 function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
   const paragraphs: Paragraph[] = [];
@@ -31,13 +40,17 @@ function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
     const last = paragraphs.at(-1);
     if (/^#+ /.test(text)) heading = text;
     const isField =
-      /^[\s*|>_-]*(?:status|date|deciders|supersede[sd])\b/i.test(text) || /^#+ status\W*$/i.test(heading);
+      FIELD.test(text) || (/^#+ status\W*$/i.test(heading) && !SUPERSEDES.test(text)) || onlySupersedes(text);
     const isProse = index >= bodyStart && /^\s*(?!!\[|<!--|<img|```)\S/.test(text) && text !== heading && !isField;
     if (isProse && open && last && !/^(?:[-*|]|\d+\.) /.test(text)) last.text += `\n${text}`;
     else if (isProse) paragraphs.push({ line: startLine + index, text, heading });
     open = isProse;
   });
-  return paragraphs;
+  // A record that says nothing else is still cited.
+  const notice = lines.findIndex((text) => SUPERSEDES.test(text));
+  return paragraphs.length > 0 || notice < 0
+    ? paragraphs
+    : [{ line: startLine + notice, text: lines[notice] ?? '', heading }];
 }
 
 /** From 0 to 1: how plainly the text names the code. */

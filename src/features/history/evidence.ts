@@ -31,6 +31,8 @@ export interface Evidence {
 /** Evidence before it is ranked. */
 export interface Candidate extends Evidence {
   score: number;
+  /** For a commit, when it was written. */
+  time?: number;
   /** Whether it records a reason, and not only that something was done. */
   explains: boolean;
 }

@@ -10,6 +10,7 @@ import { resolveTarget } from '../../engine/reading/target.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
+import { linesAt } from './lineage/present.ts';
 
 export interface Subject {
   ref: string;
@@ -83,6 +84,25 @@ export async function subjectsOf(project: Project, text: string, call: Call, pas
 /** The text of a subject that is part of a file. */
 export function subjectLines({ file, span }: Subject, above = 0): string[] {
   return (span && file?.source.lines.slice(Math.max(0, span.startLine - 1 - above), span.endLine)) || [];
+}
+
+/** The text of a subject that is one line. With `past` it is the line as it was then, if it can be found there. */
+export async function onlyLineOf(
+  project: Project,
+  subject: Subject,
+  past: Tree | undefined,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { file, span, committed } = subject;
+  if (!file || !span || span.startLine !== span.endLine) return undefined;
+  if (!past?.commit || committed) return subjectLines(subject)[0];
+  const { top = project.root, prefix = '' } = project.repository ?? {};
+  const today = { path: prefix + subject.path, bytes: file.bytes };
+  const [{ before } = {}] = await linesAt(top, past.commit, today, [span.startLine], signal);
+  if (!before?.path.startsWith(prefix)) return undefined;
+  // The file may have had a name that is withheld.
+  const then = await openPath(project, before.path.slice(prefix.length), past).catch(() => undefined);
+  return then && 'source' in then ? then.source.lines[before.line - 1] : undefined;
 }
 
 /** The names of the definitions that the subject is or lies in, innermost first. */

@@ -23,7 +23,7 @@ import { designTexts } from './design-records.ts';
 import type { Candidate, Found, WhyRequest, WhyResult } from './evidence.ts';
 import { questionWords } from './question.ts';
 import { lineAskedAbout, questionEvidence } from './question-evidence.ts';
-import { namesOf, type Subject, subjectLines, subjectsOf } from './subject.ts';
+import { namesOf, onlyLineOf, type Subject, subjectLines, subjectsOf } from './subject.ts';
 
 const DEFAULT_LIMIT = 20;
 const LEADING_COMMITS = 4;
@@ -72,7 +72,7 @@ async function gatherCommits(
   return { subjects: [guessed], found: [{ ...own, candidates }, ...found] };
 }
 
-/** Each reference once: as it was first described, with its best score. */
+/** Each reference once: as it was first described, with its best score. Of equal commits the latest comes first. */
 function ranked(candidates: readonly Candidate[]): Candidate[] {
   const byRef = new Map<string, Candidate>();
   for (const candidate of candidates) {
@@ -83,7 +83,7 @@ function ranked(candidates: readonly Candidate[]): Candidate[] {
       known ? { ...known, score: known.mechanical ? known.score : Math.max(known.score, candidate.score) } : candidate,
     );
   }
-  return [...byRef.values()].sort((a, b) => b.score - a.score);
+  return [...byRef.values()].sort((a, b) => b.score - a.score || (b.time ?? 0) - (a.time ?? 0));
 }
 
 /** A discussion follows the commit that led to it. */
@@ -162,12 +162,14 @@ export async function explain(project: Project, given: WhyRequest, call: Call): 
   ];
   const { items, ...page } = pageOf(all, request.cursor, request.limit ?? DEFAULT_LIMIT);
   return {
-    subjects: subjects.map((subject) => {
-      const [text, more] = subjectLines(subject);
-      return { ref: subject.ref, ...(text && more === undefined && { text: clip(text.trim(), 160) }) };
-    }),
+    subjects: await Promise.all(
+      subjects.map(async (subject) => {
+        const text = await onlyLineOf(project, subject, past, call.signal);
+        return { ref: subject.ref, ...(text && { text: clip(text.trim(), 160) }) };
+      }),
+    ),
     ...(past && { asOf: `commit:${moment.commit?.slice(0, 10)}` }),
-    evidence: items.map(({ score: _score, explains: _explains, ...evidence }) => evidence),
+    evidence: items.map(({ score: _score, explains: _explains, time: _time, ...evidence }) => evidence),
     ...page,
     gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()],
   };

@@ -10,6 +10,8 @@ export interface LoggedCommit {
   author: string;
   /** The author's date, as in 2025-03-10. */
   date: string;
+  /** The same moment in seconds since 1970. */
+  time: number;
   message: string;
 }
 
@@ -27,9 +29,9 @@ export const LOG = [
 
 export function parseCommit(record: string): LoggedCommit {
   const [facts = '', author = ''] = record.split('\n', 2);
-  const [hash = '', short = '', date = '', ...parents] = facts.trim().split(' ');
+  const [hash = '', short = '', date = '', time = '', ...parents] = facts.trim().split(' ');
   const message = record.slice(facts.length + author.length + 2);
-  return { hash, short, parents, author, date, message: message.replaceAll('\r\n', '\n').trim() };
+  return { hash, short, parents, author, date, time: Number(time), message: message.replaceAll('\r\n', '\n').trim() };
 }
 
 /** One unparsed record per commit. `selection` is revisions, options and paths as `git log` takes them. */
@@ -39,7 +41,7 @@ export async function logRecords(
   options: ProgramOptions,
 ): Promise<string[]> {
   return recordsOf(
-    await git(folder, [...LOG, '-z', '--abbrev=8', '--format=%H %h %as %P%n%aN%n%B', ...selection], options),
+    await git(folder, [...LOG, '-z', '--abbrev=8', '--format=%H %h %as %at %P%n%aN%n%B', ...selection], options),
   );
 }
 

@@ -369,3 +369,57 @@ test('an object that is missing becomes a gap', async () => {
     gaps: [{ code: 'missing-objects' }],
   });
 });
+
+test('a call that was split and gained arguments was changed, and one that was only split was not', async () => {
+  const source = (first, second) => `def save(response):\n    ${first}\n    log()\n    ${second}\n`;
+  const repo = createRepo({ 'a.py': source('response.forget(name, path=path)', 'response.keep(name, age=age)') });
+  const hash = repo.commit('Include secure when forgetting', {
+    'a.py': source(
+      'response.forget(\n        name, path=path, secure=secure\n    )',
+      'response.keep(\n        name, age=age\n    )',
+    ),
+  });
+  const lore = await repo.open();
+  const about = async (text) =>
+    (await ask(lore, { target: lineOf(repo, 'a.py', text) })).evidence.find(({ commit }) => commit === hash).about;
+  expect(await about('.forget(')).toMatch(/, changed it$/);
+  expect(await about('.keep(')).toMatch(/, only reformatted it$/);
+});
+
+test('a squashed branch that lists a revert is no revert', async () => {
+  const repo = createRepo({ 'a.go': 'package a\n' });
+  const message = `Bind twice (#7)\n\n* Use a key\n\n* Revert "Use a key"\n\nThis reverts commit ${'2c'.repeat(20)}.\n\n* Add tests`;
+  repo.commit(message, { 'a.go': 'package a\n\nconst BodyKey = "body"\n' });
+  expect((await ask(await repo.open(), { target: 'a.go:3' })).evidence[0].about).toMatch(/, added it$/);
+});
+
+test('a question gets the accepted record above the rejected one, and a record that opens with "Supersedes"', async () => {
+  const record = (title, status, text) => `# ${title}\n\nStatus: ${status}\n\n${text}\n`;
+  const repo = createRepo({
+    'docs/adr/0001-redis.md': record('1. Keep the job queue in Redis', 'Rejected', 'It is one more server to operate.'),
+    'docs/adr/0002-table.md': record('2. Keep jobs in a table', 'Accepted', 'Postgres can serve as a queue.'),
+    'docs/adr/0003-floats.md': record('3. Prices as floats', 'Accepted', '`addPrices` sums floats.'),
+    'docs/adr/0004-cents.md': record('4. Whole cents', 'Accepted', 'Supersedes ADR 3, since floats lose money.'),
+    'docs/adr/0005-logs.md': record('5. Plain logs', 'Accepted', 'People read them.'),
+    'a.js': 'export function addPrices() {}\n',
+  });
+  const lore = await repo.open();
+  const cited = async (input) =>
+    (await ask(lore, input)).evidence.filter(({ kind }) => kind === 'design').map(({ ref }) => ref.slice(9));
+  expect(await cited({ question: 'why is the queue not in Redis?' })).toEqual(['0002-table.md:5', '0001-redis.md:5']);
+  expect(await cited({ target: 'addPrices' })).toEqual(['0004-cents.md:5', '0003-floats.md:5']);
+  expect((await cited({ question: 'why whole cents?' }))[0]).toBe('0004-cents.md:5');
+});
+
+test('asOf shows the line as it was, and commits of one day come by their time', async () => {
+  const source = (low, high) => `export function limits() {\n  const low = ${low};\n  const high = ${high};\n}\n`;
+  const repo = createRepo({ 'a.js': source(1, 2) });
+  const start = repo.git('rev-parse', 'HEAD');
+  const at = (hour, text) => repo.commit('Adjust', { 'a.js': text }, `--date=2030-01-01T${hour}:00:00Z`);
+  const [morning, evening] = [at('08', source(3, 2)), at('20', source(3, 4))];
+  const lore = await repo.open();
+  expect((await ask(lore, { target: 'a.js:2', asOf: start })).subjects).toEqual([
+    { ref: 'a.js:2', text: 'const low = 1;' },
+  ]);
+  expect((await ask(lore, { target: 'a.js:2-3' })).commits.slice(0, 2)).toEqual([evening, morning]);
+});

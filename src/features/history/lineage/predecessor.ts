@@ -151,21 +151,39 @@ function stream({ texts }: Run, index: number): { tokens: string[]; start: numbe
   return { tokens: [...lead, ...own, ...tail], start: lead.length, end: lead.length + own.length };
 }
 
+/** The position after the token that closes the round and square brackets which are open at `end`. */
+function afterClosing({ tokens, start, end }: ReturnType<typeof stream>): number {
+  let [position, depth] = [start, 0];
+  for (; position < tokens.length && (position < end || depth > 0); position++) {
+    const token = tokens[position];
+    depth = Math.max(0, depth + Number(token === '(' || token === '[') - Number(token === ')' || token === ']'));
+  }
+  return position;
+}
+
 /** Compares across line ends, so that wrapping a statement differently is no difference. */
 function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<Predecessor, 'removed' | 'added'> {
   const [old, now] = [stream(oldRun, at), stream(newRun, index)];
   const [oldOwn, own] = [old.tokens.slice(old.start, old.end), now.tokens.slice(now.start, now.end)];
   const wide = align(old.tokens, now.tokens);
   const kept = new Set(wide);
-  const matched = wide.slice(now.start, now.end).filter((place) => place >= 0);
-  let [first, last] = [matched[0] ?? old.start, matched.at(-1) ?? old.end - 1];
-  // What the old line lost right beside the match was lost by this line.
-  while (first > old.start && !kept.has(first - 1)) first--;
-  while (last < old.end - 1 && !kept.has(last + 1)) last++;
-  const acrossLines = {
-    removed: old.tokens.filter((_, place) => place >= first && place <= last && !kept.has(place)),
-    added: own.filter((_, place) => wide[now.start + place] === -1),
+  const matchedUpTo = (end: number): number[] => wide.slice(now.start, end).filter((place) => place >= 0);
+  const differenceUpTo = (end: number): Pick<Predecessor, 'removed' | 'added'> => {
+    const places = matchedUpTo(end);
+    let [first, last] = [places[0] ?? old.start, places.at(-1) ?? old.end - 1];
+    // What the old line lost right beside the match was lost by this line.
+    while (first > old.start && !kept.has(first - 1)) first--;
+    while (last < old.end - 1 && !kept.has(last + 1)) last++;
+    return {
+      removed: old.tokens.filter((_, place) => place >= first && place <= last && !kept.has(place)),
+      added: now.tokens.slice(now.start, end).filter((_, place) => wide[now.start + place] === -1),
+    };
   };
+  // The first line of a call that was split stands for the whole call, so other arguments are a change of it.
+  const wasSplit = afterClosing(now) > now.end && !/[([{]$/.test(oldOwn.at(-1) ?? '') && afterClosing(old) === old.end;
+  const whole = wasSplit ? differenceUpTo(afterClosing(now)) : undefined;
+  if (whole && [...whole.removed, ...whole.added].some(isWord)) return whole;
+  const acrossLines = differenceUpTo(now.end);
   const narrow = align(oldOwn, own);
   const inLine = {
     removed: oldOwn.filter((_, place) => !narrow.includes(place)),
@@ -173,6 +191,6 @@ function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<P
   };
   const size = ({ removed, added }: typeof inLine): number => removed.length + added.length;
   // Matches that lie outside the old line altogether belong to a look-alike.
-  const overlaps = matched.some((place) => place >= old.start && place < old.end);
+  const overlaps = matchedUpTo(now.end).some((place) => place >= old.start && place < old.end);
   return overlaps && size(acrossLines) < size(inLine) ? acrossLines : inLine;
 }
