@@ -1,6 +1,7 @@
 // What a language's folder supplies. Shared code reads these fields and never a language's name.
 
 import type { Definition } from '../core/definitions.ts';
+import type { CheckRules } from './check-rules.ts';
 import type { CodeRules } from './code-builder.ts';
 import type { DeadCodeRules } from './dead-code-rules.ts';
 import type { Host, Mark } from './host.ts';
@@ -187,6 +188,8 @@ export interface Language {
     configs: RegExp;
     find(paths: readonly string[], configs: ReadonlyMap<string, string>): AutoImports[];
   };
+  /** Lets an edit be checked for undefined names, unknown members and missing fields. Loaded on the first edit. */
+  checkRules?: () => Promise<CheckRules>;
   /** Turns the grammar's tree into the `Code` that frameworks read. Loaded when one first asks. */
   codeRules?: () => Promise<CodeRules>;
   /** The lines that look like code and are only documentation. */

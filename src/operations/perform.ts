@@ -96,5 +96,7 @@ export function answerText(operation: Operation, input: Input, result: Result): 
   // A safety net: a renderer that keeps to its budget is never cut here.
   const most = characters - notes.join('\n').length - 1;
   const cut = '\n... cut; ask for less, or raise the budget';
-  return [text.length > most ? clip(text, most - cut.length - 1) + cut : text, ...notes].join('\n');
+  // An answer may open with a gap, which then needs no note.
+  const unsaid = notes.filter((note) => !`note: ${text}`.startsWith(`${note}\n`));
+  return [text.length > most ? clip(text, most - cut.length - 1) + cut : text, ...unsaid].join('\n');
 }

@@ -12,6 +12,7 @@ import { applyUpdate } from './checkpoints/apply.ts';
 import { authorOf } from './checkpoints/author.ts';
 import { inTurn } from './checkpoints/turns.ts';
 import { type Edited, editedFiles } from './checks/comparison.ts';
+import { uncheckedGap } from './checks/coverage.ts';
 import { inspect, newSyntaxErrors, scoreOf } from './checks/inspect.ts';
 import { diffOf, summarise } from './diff.ts';
 import type { FileChange } from './draft.ts';
@@ -51,20 +52,23 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
     parsed: readonly Edited[],
     by?: Map<string, string>,
   ): Promise<EditResult> => {
-    const checked = await inspect(project, parsed, call);
-    const score = scoreOf(checked.findings);
+    const { checks, ...checked } = await inspect(project, parsed, call);
     const summaries = summarise(files).map((file) => ({
       ...file,
+      checks: checks.get(file.path) ?? [],
       ...(by?.has(file.path) && { formattedBy: by.get(file.path) }),
       ...(models.has(file.path) && { mergedBy: models.get(file.path) }),
     }));
+    const unchecked = summaries.filter((file) => file.checks.length === 0).map(({ path }) => path);
+    const hasScore = unchecked.length < summaries.length || checked.findings.length > 0;
+    const score = scoreOf(checked.findings);
     return {
       applied: false,
       files: summaries,
       diff: diffOf(files),
       ...checked,
-      gaps: [...planGaps, ...checked.gaps],
-      score,
+      gaps: [...uncheckedGap(unchecked, parsed), ...planGaps, ...checked.gaps],
+      ...(hasScore && { score }),
       review: score < REVIEW_BELOW,
       memories,
     };

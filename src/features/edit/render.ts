@@ -50,13 +50,36 @@ function findingLines(findings: EditResult['findings']): string[] {
   });
 }
 
+/** The checks that ran. Where they differ between files, each list names its files. */
+function checkedLines(files: EditResult['files']): string[] {
+  const groups = groupBy(
+    files.filter(({ checks }) => checks.length > 0),
+    ({ checks }) => checks.join(', '),
+  );
+  return [...groups].map(([checks, same]) =>
+    same.length === files.length
+      ? `checked: ${checks}`
+      : `checked in ${someOf(
+          same.map(({ path }) => path),
+          2,
+        )}: ${checks}`,
+  );
+}
+
+function verdictOf({ files, findings, score, review }: EditResult): string {
+  if (score === undefined) return 'no score';
+  const checked = files.filter(({ checks }) => checks.length > 0).length;
+  const scope = checked < files.length ? ` for ${checked} of ${count(files.length, 'file')}` : '';
+  return `score ${score}${scope}${review ? ', marked for review' : findings.length === 0 ? ', no findings' : ''}`;
+}
+
 export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
-  const { applied, checkpoint, session, files, findings, score, review, tests, memories, diff } = result;
+  const { applied, checkpoint, session, files, findings, tests, memories, diff, gaps } = result;
   if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
-  const verdict = `score ${score}${review ? ', marked for review' : findings.length === 0 ? ', no findings' : ''}`;
-  const heading = applied
-    ? `Checkpoint ${checkpoint} in session ${session}: ${verdict}`
-    : `Dry run, nothing written: ${verdict}`;
+  const heading = [
+    ...gaps.filter(({ code }) => code === 'not-checked').map(({ message }) => clip(message, 600)),
+    `${applied ? `Checkpoint ${checkpoint} in session ${session}` : 'Dry run, nothing written'}: ${verdictOf(result)}`,
+  ].join('\n');
   const byFile = new Map<string, string[]>();
   for (const { path, name } of tests) byFile.set(path, [...(byFile.get(path) ?? []), clip(name, 60)]);
   // The caller knows what it wrote, unless a formatter or a model had a hand in it.
@@ -66,6 +89,7 @@ export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dr
     heading,
     ...within(budget, 0.3, files.map(fileLine), 'file'),
     ...within(budget, 0.5, findingLines(findings), 'line', '; `impact` lists all callers'),
+    ...within(budget, 0.3, checkedLines(files), 'line'),
     ...within(
       budget,
       0.3,

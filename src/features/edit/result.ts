@@ -37,11 +37,22 @@ export interface ChangedFile {
 }
 
 /** What a check with at least one finding takes off a score of 1. */
-export const CHECKS = { syntax: 0.5, imports: 0.3, callers: 0.3, duplicates: 0.25, packages: 0.15, signatures: 0.1 };
+export const CHECKS = {
+  syntax: 0.5,
+  imports: 0.3,
+  names: 0.3,
+  members: 0.3,
+  fields: 0.3,
+  callers: 0.3,
+  duplicates: 0.25,
+  packages: 0.15,
+  signatures: 0.1,
+};
+export type Check = keyof typeof CHECKS;
 export const REVIEW_BELOW = 0.8;
 
 export interface Finding {
-  check: keyof typeof CHECKS;
+  check: Check;
   ref: string;
   text: string;
 }
@@ -51,10 +62,12 @@ export interface EditResult {
   applied: boolean;
   checkpoint?: number;
   session?: string;
-  files: ChangedFile[];
+  /** Each with the checks that ran on it. `imports` includes `packages`, and `callers` includes `signatures`. */
+  files: (ChangedFile & { checks: Check[] })[];
   diff: string;
   findings: Finding[];
-  score: number;
+  /** For the files that were checked. Absent if none was. */
+  score?: number;
   review: boolean;
   tests: { path: string; name: string }[];
   memories: string[];

@@ -143,6 +143,7 @@ export const go: Language = {
   name: 'Go',
   files: ['.go'],
   role: 'code',
+  checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'go', rules, expressions },
   linking: {

@@ -23,6 +23,7 @@ export const javascript: Language = {
   files: ['.js', '.jsx', '.mjs', '.cjs'],
   interpreters: ['node', 'nodejs', 'zx'],
   role: 'code',
+  checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'javascript', rules, expressions },
   linking,

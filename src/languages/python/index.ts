@@ -55,6 +55,7 @@ export const python: Language = {
   files: ['.py', '.pyi', '.pyw'],
   interpreters: ['python', 'pypy', 'uv'],
   role: 'code',
+  checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'python', rules, expressions },
   docstringLines,

@@ -22,7 +22,7 @@ const PLAIN_DECORATOR =
   /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass)$/;
 
 const wrapperOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node);
-const decoratorsOf = (node: Node): string[] =>
+export const decoratorsOf = (node: Node): string[] =>
   wrapperOf(node)
     .all('decorator')
     .map(({ first }) => lastName(first?.type === 'call' ? first.field('function') : first));

@@ -52,6 +52,7 @@ export const rust: Language = {
   name: 'Rust',
   files: ['.rs'],
   role: 'code',
+  checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: {
     name: 'rust',

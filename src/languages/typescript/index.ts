@@ -51,6 +51,7 @@ export const typescript: Language = {
   files: ['.ts', '.mts', '.cts'],
   interpreters: ['deno', 'bun', 'tsx', 'ts-node'],
   role: 'code',
+  checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   grammar: { name: 'typescript', rules, expressions, repair },
   linking,

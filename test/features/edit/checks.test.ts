@@ -80,7 +80,7 @@ it('reports what an edit breaks, and only that', async () => {
   ]);
   expect(
     await found(
-      replace('p/a.py', 'return a\n', 'return a\ndef f(a): ...\nif x:\n    def g(): ...\nelse:\n    def g(): ...\n'),
+      replace('p/a.py', 'return a\n', 'return a\ndef f(a): ...\nif f:\n    def g(): ...\nelse:\n    def g(): ...\n'),
     ),
   ).toEqual(['duplicates p/a.py:3 f is also defined at line 1']);
   const stillUsed = [1, 3].map(
@@ -169,6 +169,6 @@ it('runs no formatter on a dry run or for checks, and gives one no token', async
   await lore.analyze({ report: 'checks' });
   expect(existsSync(join(root, 'ran'))).toBe(false);
   process.env.SHOP_TOKEN = 'x';
-  expect((await edit(write('a.js', 'a'))).gaps).toMatchObject([{ code: 'not-formatted' }]);
-  expect([read('ran'), read('a.js')]).toEqual(['undefined', 'a']);
+  expect((await edit(write('a.js', '1'))).gaps).toMatchObject([{ code: 'not-formatted' }]);
+  expect([read('ran'), read('a.js')]).toEqual(['undefined', '1']);
 });

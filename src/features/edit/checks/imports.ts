@@ -27,27 +27,33 @@ function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlyS
   }
 }
 
-/** The name, if the import asks a module for one that its text does not even hold. */
-async function missingName(
+/** Whether the text of a module's files does not even hold the name, and no module below it has that name. */
+export async function moduleLacks(
+  root: string,
   graph: Graph,
-  file: IndexedFile,
-  { expressionId, files }: ResolvedImport,
-): Promise<string | undefined> {
-  const links = graph.links(file);
-  const name = links.op(expressionId) === OP.member ? links.name(expressionId) : '';
-  if (!name || graph.evaluate(file, expressionId).some(({ kind }) => kind !== 'foreign')) return undefined;
-  const holder = graph.evaluate(file, links.operands(expressionId)[0]);
-  if (holder.length === 0 || holder.some(({ kind }) => kind !== 'module')) return undefined;
+  files: readonly IndexedFile[],
+  name: string,
+  gone: ReadonlySet<string> = new Set(),
+): Promise<boolean> {
   const isOpen = (other: IndexedFile): boolean =>
     !other.language.linking ||
     !!other.facts.summary.flaw ||
     graph.links(other).stored.imports.some(({ wildcard }) => wildcard);
-  if (name === 'default' || files.length === 0 || files.some(isOpen)) return undefined;
+  if (!files[0] || name === 'default' || /^__\w+__$/.test(name) || files.some(isOpen)) return false;
   const texts = [...(await graph.snapshot.sources(files)).values()].map(({ text }) => text);
   const mayHold = (text: string): boolean =>
     text.split(/[^\p{L}\p{N}_$]+/u).includes(name) ||
-    /^def __getattr__|\bmodule\.exports\b|^export =|\bglobals\(\)|^\w+!/m.test(text);
-  return /^__\w+__$/.test(name) || texts.some(mayHold) ? undefined : name;
+    /^def __getattr__|\bmodule\.exports\b|^export =|\bglobals\(\)|^[\w:]+!/m.test(text);
+  return !texts.some(mayHold) && !isOnDisk(root, files[0].path, `./${name}`, gone);
+}
+
+/** The name, if the import asks a module of the project for one that the linker does not find. */
+function unresolvedName(graph: Graph, file: IndexedFile, { expressionId }: ResolvedImport): string | undefined {
+  const links = graph.links(file);
+  const name = links.op(expressionId) === OP.member ? links.name(expressionId) : '';
+  if (!name || graph.evaluate(file, expressionId).some(({ kind }) => kind !== 'foreign')) return undefined;
+  const holder = graph.evaluate(file, links.operands(expressionId)[0]);
+  return holder.length > 0 && holder.every(({ kind }) => kind === 'module') ? name : undefined;
 }
 
 /** `isNew` picks the imports to look at. */
@@ -68,9 +74,8 @@ export async function importFindings(
     const report = (check: Finding['check'], text: string): unknown =>
       findings.has(text) || findings.set(text, { check, ref: `${file.path}:${line}`, text });
     if (resolved || graph.resolve(specifier, file)) {
-      const name = await missingName(graph, file, imported);
-      if (name && !isOnDisk(root, files[0]?.path ?? '', `./${name}`, gone))
-        report('imports', `${specifier} has no ${name}`);
+      const name = unresolvedName(graph, file, imported);
+      if (name && (await moduleLacks(root, graph, files, name, gone))) report('imports', `${specifier} has no ${name}`);
     } else if (rules?.isRelative(specifier)) {
       if (specifier.startsWith('.') && !isOnDisk(root, file.path, specifier, gone))
         report('imports', `${specifier} leads to no file`);

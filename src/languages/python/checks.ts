@@ -1,0 +1,112 @@
+// Python's rules for the checks of an edit.
+import { ancestorsOfNode, type CheckRules, escaped, nodesIn, wordSet } from '../check-rules.ts';
+import type { Node } from '../node.ts';
+import { fieldRules } from './fields.ts';
+import { decoratorsOf } from './rules.ts';
+import { holderOf } from './scopes.ts';
+
+const BUILT_INS = wordSet(`
+  abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex copyright
+  credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash
+  help hex id input int isinstance issubclass iter len license list locals map max memoryview min next object oct open
+  ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type
+  vars zip Ellipsis NotImplemented reveal_type reveal_locals get_ipython
+  BaseException BaseExceptionGroup Exception ExceptionGroup GeneratorExit KeyboardInterrupt StopAsyncIteration
+  StopIteration SystemExit Warning`);
+const ERRORS = wordSet(`
+  Arithmetic Assertion Attribute BlockingIO BrokenPipe Buffer ChildProcess ConnectionAborted Connection ConnectionRefused
+  ConnectionReset EOF Environment FileExists FileNotFound FloatingPoint IO Import Indentation Index Interrupted
+  IsADirectory Key Lookup Memory ModuleNotFound Name NotADirectory NotImplemented OS Overflow Permission ProcessLookup
+  PythonFinalization Recursion Reference Runtime Syntax System Tab Timeout Type UnboundLocal UnicodeDecode UnicodeEncode
+  Unicode UnicodeTranslate Value Windows ZeroDivision`);
+const WARNING =
+  /^(?:Bytes|Deprecation|Encoding|Future|Import|PendingDeprecation|Resource|Runtime|Syntax|Unicode|User)Warning$/;
+/** A comment that silences every error of its line, or one of those that these checks find. */
+const IGNORED =
+  /# *(?:noqa|(?:type|pyright|ty): *ignore)(?![:[])|#.*(?:F821|name-defined|attr-defined|union-attr|call-arg|typeddict-item|no-member|undefined-variable|report(?:Undefined|Attribute|Call)|unresolved-)/;
+const PYTHON_2 = /^(?:unicode|basestring|long|xrange|unichr|raw_input|execfile)$/;
+
+/** Whether the code around the node expects that error. */
+function expectsError(node: Node, error: string): boolean {
+  const names = new RegExp(`\\b${error}\\b`);
+  return ancestorsOfNode(node).some((outer) =>
+    outer.all('except_clause', 'with_clause').some((clause) => names.test(clause.text.split('\n', 1)[0] ?? '')),
+  );
+}
+
+function isUnfollowedDeclaration(node: Node): boolean {
+  if (node.type !== 'identifier') return false;
+  if (node.parent?.type === 'global_statement' || node.within('case_pattern')) return true;
+  const parameters = node.within('type_parameter');
+  return parameters?.fieldName === 'type_parameters' || (!!parameters && !!node.within('type_alias_statement'));
+}
+
+/** The linker follows only some of the ways in which the body of a class binds its own names. */
+function isBoundInClass(name: Node): boolean {
+  const body = name.within('class_definition')?.field('body');
+  const targets = body && holderOf(name) === body.parent ? nodesIn(body).filter((one) => one.fieldName === 'left') : [];
+  return targets.some((target) => holderOf(target) === body?.parent && target.text.split(/\W+/).includes(name.text));
+}
+
+function mayBeNarrowed(access: Node): boolean {
+  const value = escaped(access.first?.text.slice(0, 200) ?? '');
+  const outermost = ancestorsOfNode(access).findLast(({ type }) => type === 'function_definition');
+  const test = `\\b(?:is|has|assertIs|type\\b)\\w*\\(${value}[,)]|\\bmatch ${value}:`;
+  return new RegExp(test).test((outermost ?? access.within('module') ?? access).text);
+}
+
+export const checkRules: CheckRules = {
+  names: {
+    isBuiltIn: (name) =>
+      BUILT_INS.has(name) ||
+      (name.endsWith('Error') && ERRORS.has(name.slice(0, -5))) ||
+      WARNING.test(name) ||
+      /^__\w+__$/.test(name),
+    needsDefinition: (name) =>
+      name.type === 'identifier' &&
+      !(name.parent?.type === 'member_type' && name.parent.first !== name) &&
+      !(PYTHON_2.test(name.text) && name.within('if_statement', 'conditional_expression')) &&
+      !/^@\w+\.(?:setter|getter|deleter)$/.test(
+        name.parent?.parent?.type === 'decorator' ? name.parent.parent.text : '',
+      ) &&
+      !expectsError(name, 'NameError') &&
+      !isBoundInClass(name),
+    alsoDeclared: (root) => nodesIn(root).flatMap((node) => (isUnfollowedDeclaration(node) ? node.text : [])),
+    whyUndecidable: ({ text }) =>
+      /\b(?:globals|locals|vars)\(\)(?:\.update|\[.*\] *=[^=])|(?<![.\w])exec(?:file)?\(/.test(text)
+        ? 'it creates names as it runs'
+        : undefined,
+    sharesGlobals: () => true,
+    definesGlobal: (name, { text }) =>
+      new RegExp(`\\bbuiltins(?:__)?(?:\\.|, ['"]|\\.__dict__\\[['"])${name}\\b`).test(text) ||
+      (name === '_' && /\.install\(/.test(text) && text.includes('gettext')),
+  },
+  members: {
+    builtIn: /^(?:__\w+__|_\w+__\w+|mro|register)$/,
+    needsDefinition: ({ parent: access }) =>
+      access?.type === 'attribute' && !expectsError(access, 'AttributeError') && !mayBeNarrowed(access),
+    isOpen: (declaration) =>
+      /Mixin/i.test(declaration.field('name')?.text ?? '') ||
+      decoratorsOf(declaration).some((name) => !/^(?:dataclass|final|total_ordering)$/.test(name)) ||
+      /\bmetaclass *=(?! *(?:abc\.)?ABCMeta)|\b__(?:get|getattr|getattribute|dict|init_subclass|new)__|\b(?:setattr|vars)\((?:self|cls)\b/.test(
+        declaration.text,
+      ) ||
+      // An import, a loop or an unpacking in its body binds members that are not recorded.
+      !!declaration
+        .field('body')
+        ?.children.some(({ type, first }) => /^(?:import|for)_/.test(type) || /pattern/.test(first?.first?.type ?? '')),
+    addedBy: (name) =>
+      new RegExp(`\\.${name}(?:, *[\\w.]+)* *(?::[^=\\n]+)?=[^=]|['"]${name}['"]|\\bas \\w+\\.${name}\\b`),
+    isDynamic: true,
+  },
+  fields: {
+    ...fieldRules,
+    literalAt(node) {
+      const literal = fieldRules.literalAt(node);
+      return literal && !expectsError(node, '(?:TypeError|ValidationError|raises|assertRaises\\w*)')
+        ? literal
+        : undefined;
+    },
+  },
+  isIgnored: (lines, line) => IGNORED.test(lines[line - 1] ?? ''),
+};
