@@ -106,7 +106,8 @@ export function edgesInto(
       parts.some((part) => mayRun(graph, part, target.symbol, target.receiver)),
     );
     if (declared) return edgeAt(graph, file, site, symbol, 'possible', declared.symbol);
-    const holder = site.kind === SITE.call ? holders.get(site.name) : undefined;
+    const isCallInFamily = site.kind === SITE.call && linkingOf(file).family === linkingOf(symbol.file).family;
+    const holder = isCallInFamily ? holders.get(site.name) : undefined;
     const field = targets.find((target) => holder?.fields.includes(target.symbol));
     if (field) return edgeAt(graph, file, site, symbol, 'possible', field.symbol);
     if (holder?.escapes && unresolvedOn?.every(({ kind }) => kind !== 'instance'))
