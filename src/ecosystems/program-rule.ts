@@ -5,6 +5,8 @@ import { LoreError } from '../core/errors.ts';
 export interface Interpreter {
   /** Matches an option that gives it code instead. */
   inlineCode: RegExp;
+  /** Matches its scripts, which a launcher such as `uv run` may name in place of a program. */
+  launchedFiles?: RegExp;
   /** Matches a word after which the next may still not be the file. By default, any option without `=`. */
   comesBeforeValue?: RegExp;
   /** A word that may stand before the file. */

@@ -61,3 +61,10 @@ export function readTestReport(output: string, find: FindPath): TestReport | und
     failures: [...all.failures, ...one.failures],
   }));
 }
+
+/** Whether a word that stands where a launched program would is a script for some interpreter. */
+export function isLaunchedFile(word: string): boolean {
+  return ECOSYSTEMS.some(({ programs = {} }) =>
+    Object.values(programs).some(({ interpreter }) => interpreter?.launchedFiles?.test(word)),
+  );
+}

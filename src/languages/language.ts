@@ -192,6 +192,10 @@ export interface Language {
   checkRules?: () => Promise<CheckRules>;
   /** Turns the grammar's tree into the `Code` that frameworks read. Loaded when one first asks. */
   codeRules?: () => Promise<CodeRules>;
+  /** Its files declare much that other files of the project define. */
+  isHeader?: boolean;
+  /** The lines of mistakes that the grammar lets pass, in a text that parses. */
+  extraSyntaxErrors?: (text: string) => number[];
   /** The lines that look like code and are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */

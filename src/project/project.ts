@@ -1,6 +1,7 @@
 // A `Project` is one root folder with its settings. Every operation gets one, and features keep their state with it.
-// Beside it: classifier.ts says what a file is for, test-names.ts what tests are called, data-folder.ts where the user's
-// data lies, repositories.ts which other roots may be asked, and policy/ who may change what.
+// Beside it: classifier.ts says what a file is for, *-names.ts what tests and entry files are called,
+// data-folder.ts where the user's data lies, repositories.ts which other roots may be asked, and
+// policy/ who may change what.
 import { setMaxListeners } from 'node:events';
 import { readUserSettings, type UserSettings } from '../platform/config/settings.ts';
 import { findRepository } from '../platform/git/repository.ts';

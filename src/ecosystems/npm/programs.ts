@@ -8,7 +8,7 @@ const SCRIPTS = 'run run-script test t start';
 const INLINE_CODE = /^(?:-[ep]+$|--(?:eval|print)\b)|(?:^|=)data:/;
 /** These options choose the shell of a script, or give it a line to run. `-C` only names a folder. */
 const SCRIPT_SHELL = /^--?c$|^--?(?:cal|script-?[sS]h|shell|node-?[oO]ptions|config\.)/;
-const NODE = { inlineCode: INLINE_CODE, subcommand: 'inspect' };
+const NODE = { inlineCode: INLINE_CODE, subcommand: 'inspect', launchedFiles: /\.[cm]?[jt]sx?$/ };
 
 const packageManager = (name: string, more: ProgramRule = {}): ProgramRule => ({
   subcommands: `${PACKAGES} ${QUERIES} ${SCRIPTS}`,

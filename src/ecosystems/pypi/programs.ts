@@ -27,6 +27,7 @@ export const programs: Record<string, ProgramRule> = {
   python: {
     ...versioned('python'),
     interpreter: {
+      launchedFiles: /\.py$/,
       inlineCode: /^-[A-Za-z]*?(?<![WXm].*)c/,
       comesBeforeValue: /^-\w*[WX]$|^--[^=]*$/,
       modules: {

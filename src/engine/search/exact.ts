@@ -38,8 +38,7 @@ export function exactSymbols(corpus: Corpus, entries: readonly Entry[], { text, 
     const { kind, line } = definition;
     if (!entry || isTitle(kind)) return [];
     // A constructor has its type's name, and a prototype that of its definition.
-    const isSecondary =
-      file.facts.definitions[definition.parent]?.name === definition.name || /\.h(?:h|pp)?$/.test(file.path);
+    const isSecondary = file.facts.definitions[definition.parent]?.name === definition.name || file.language.isHeader;
     const bonus = isData(kind)
       ? isPlainWord
         ? 0.5

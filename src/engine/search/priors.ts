@@ -1,5 +1,6 @@
 // How likely a file is to be the answer, before its content is looked at.
 
+import { languageOf } from '../../languages/registry.ts';
 import type { Purpose } from '../../project/classifier.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import { CHUNK } from '../indexer/facts.ts';
@@ -41,13 +42,14 @@ const ASKS_FOR: [Purpose, RegExp][] = [
   ['log', /\b(?:changelog|release notes|licen[sc]e)\b/i],
 ];
 const SHORT_QUERY = 200;
-const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
 
 function priorAsking(asked: readonly Purpose[]): Prior {
   return ({ path, purpose, language, facts }) => {
     const base = asked.includes(purpose) ? 1.05 : PRIORS[purpose];
     const secondary =
-      (facts?.summary.generated && purpose !== 'generated') || DECLARATIONS.test(path) || language?.role === 'unknown';
+      (facts?.summary.generated && purpose !== 'generated') ||
+      (language ?? languageOf(path)).linking?.deadCode?.declarationFiles?.test(path) ||
+      language?.role === 'unknown';
     return secondary ? base * 0.8 : base;
   };
 }

@@ -1,13 +1,12 @@
 // What the graph cannot tell a report.
+
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
 import { skipGaps } from '../../engine/indexer/coverage.ts';
+import { languageNameOf } from '../../languages/names.ts';
 import type { PathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Report } from './report.ts';
-
-const UNPARSED_CODE =
-  /\.(?:vue|svelte|astro|dart|exs?|erl|hs|lua|zig|mm?|pl|r|jl|clj|ml|fs|kt|cs|rb|php|swift|scala|c|cc|cpp)$/i;
 
 /** A report that argues from absence has nothing to say until every file is indexed. */
 export function whileIndexing({ snapshot }: Graph): Report<never> | undefined {
@@ -18,7 +17,8 @@ export function whileIndexing({ snapshot }: Graph): Report<never> | undefined {
 export function graphGaps({ snapshot }: Graph, inScope: PathFilter): Gap[] {
   const unlinked = snapshot.files
     .filter(({ path, purpose, language, facts }) => {
-      const isCode = language.linking !== undefined || UNPARSED_CODE.test(path);
+      const isCode =
+        language.linking !== undefined || (language.role === 'unknown' && languageNameOf(path) !== undefined);
       return isCode && purpose === 'source' && !facts.summary.namespaces && inScope(path);
     })
     .map(({ path }) => path);

@@ -3,7 +3,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { afterOptions, type Interpreter, isListed, type ProgramRule, refuse } from '../../ecosystems/program-rule.ts';
-import { isSettable, plainName, ruleNamed, ruleOf, TOOL_FOLDERS } from '../../ecosystems/toolchains.ts';
+import { isLaunchedFile, isSettable, plainName, ruleNamed, ruleOf, TOOL_FOLDERS } from '../../ecosystems/toolchains.ts';
 import { userSettingsFile } from '../../platform/config/settings.ts';
 import { admit, readProjectSettings } from '../../platform/workspace/access.ts';
 import { confine, folderOf, relativeInside } from '../../platform/workspace/paths.ts';
@@ -81,7 +81,7 @@ async function checkInterpreter(
 /** Gives the scripts that the launched program runs. */
 async function checkLaunched(place: Place, [program = '', ...args]: readonly string[]): Promise<string[]> {
   if (program === 'git') refuse('Run git directly, not through another program.');
-  if (!/\.(?:py|[cm]?[jt]sx?)$/.test(program)) return (await allow(place, program, args)).scripts;
+  if (!isLaunchedFile(program)) return (await allow(place, program, args)).scripts;
   checkFile(place, program);
   return [];
 }

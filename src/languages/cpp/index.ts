@@ -44,6 +44,7 @@ const linking: Linking = {
 const dialect = (name: string, files: string, isHeader: boolean): Language => ({
   name,
   files: words(files),
+  isHeader,
   role: 'code',
   grammar: {
     name: 'cpp',

@@ -5,6 +5,7 @@ import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
+import { indentationErrors } from './indentation.ts';
 import { LIBRARY } from './libraries.ts';
 import { rules } from './rules.ts';
 
@@ -53,6 +54,7 @@ function resolver(layout: Layout, locate: Locate): Resolver {
 export const python: Language = {
   name: 'Python',
   files: ['.py', '.pyi', '.pyw'],
+  extraSyntaxErrors: indentationErrors,
   interpreters: ['python', 'pypy', 'uv'],
   role: 'code',
   checkRules: async () => (await import('./checks.ts')).checkRules,

@@ -4,6 +4,7 @@ import type { Graph } from '../../../engine/graph/graph.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { foldersAbove, joinPath } from '../../../languages/paths.ts';
+import { languageOf } from '../../../languages/registry.ts';
 import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
 import { stemOf } from '../entry-points.ts';
 import { addTo } from '../pass.ts';
@@ -11,8 +12,7 @@ import { addTo } from '../pass.ts';
 /** `rest` is what follows the word in a line of code. */
 type Finder = (word: string, from: IndexedFile, rest: string | undefined) => readonly IndexedFile[];
 
-const CODE_ENDING = /\.(?:[cm]?[jt]sx?|py|rs|go|java)$/;
-const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|vue|\*)$/;
+const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|\*)$/;
 const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
 /** A name that more files than this have, such as `index.js`, means one of those that are near. */
 const MOST_NAMESAKES = 3;
@@ -70,9 +70,12 @@ export function fileFinder(graph: Graph): Finder {
     if (rest !== undefined && /[./]$/.test(written))
       return /\w.$/.test(written) && CONTINUED.test(rest) ? completing(written, from, rest) : [];
     const word = written.replace(/\.$/, '');
-    if (CODE_ENDING.test(word) || /[/-]/.test(word)) return atPath(word, from);
+    if (/[/-]/.test(word)) return atPath(word, from);
+    // A name such as `db.sql` may be a file, or a module in a package.
+    const files = word.includes('.') && languageOf(word).linking ? atPath(word, from) : [];
     const parts = word.split('.').filter(Boolean);
     const modules = parts.length > 1 ? [parts, parts.slice(0, -1)] : word.startsWith('.') ? [parts] : [];
-    return modules.flatMap((module) => ending(module.join('/'))).filter((file) => deadCodeRulesOf(file).dottedModules);
+    const named = modules.flatMap((module) => ending(module.join('/')));
+    return [...files, ...named.filter((file) => deadCodeRulesOf(file).dottedModules)];
   };
 }

@@ -1,22 +1,13 @@
 // Where things are: the largest folders, a monorepo's packages, and where the program starts.
+
 import { posix } from 'node:path';
 import type { Manifest } from '../../../ecosystems/manifest.ts';
 import { packageFolders } from '../../../ecosystems/manifests.ts';
 import { depthOf } from '../../../ecosystems/project-files.ts';
 import { folderOf } from '../../../platform/workspace/paths.ts';
 import type { Classifier } from '../../../project/classifier.ts';
+import { entriesNamedAfter, sourcesOfEntry, USUAL_ENTRY } from '../../../project/entry-names.ts';
 import { defineSection, listLine } from '../section.ts';
-
-const USUAL_ENTRY =
-  /^(?:(?:src|lib)\/)?(?:main|index|lib|app|server|manage|Program)\.(?:[cm]?[jt]sx?|py|go|rs|cs|dart|c|cpp|php|zig)$|^cmd\/[^/]+\/main\.go$|^(?:src\/)?\w+\/__main__\.py$|^src\/\w+\/__init__\.py$|^src\/main\/.*Application\.(?:java|kt)$/;
-
-/** A manifest names what the build makes; the source of that is what a reader wants. */
-function sourcesOf(entry: string): string[] {
-  const stem = entry
-    .replace(/^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:cjs|esm|js)\/)?/, 'src/')
-    .replace(/\.[cm]?js$/, '');
-  return [...['.ts', '.tsx', '.js'].map((ending) => stem + ending), entry];
-}
 
 function entriesOf(
   manifests: readonly Manifest[],
@@ -28,7 +19,7 @@ function entriesOf(
   const declared = manifests.flatMap(({ path, entries = [] }) =>
     entries.flatMap(
       (entry) =>
-        sourcesOf(entry)
+        sourcesOfEntry(entry)
           .map((source) => posix.join(folderOf(path), source))
           .find((source) => paths.has(source)) ?? [],
     ),
@@ -39,10 +30,9 @@ function entriesOf(
     }
     return USUAL_ENTRY.test(path);
   };
-  // A library without either often has a file of its own name.
   const namesakes = manifests
     .filter(({ path }) => !path.includes('/'))
-    .flatMap(({ name = '' }) => [`${name.split('/').at(-1)}.go`, `${name.toLowerCase()}/__init__.py`]);
+    .flatMap(({ name = '' }) => entriesNamedAfter(name));
   const usual = [...paths].filter(
     (path) => (isUsual(path) || namesakes.includes(path)) && !classifier.isAuxiliary(path),
   );

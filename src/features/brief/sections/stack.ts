@@ -1,10 +1,10 @@
 // Languages, frameworks and tools.
 
 import type { Manifest } from '../../../ecosystems/manifest.ts';
+import { languageNameOf } from '../../../languages/names.ts';
 import { folderOf } from '../../../platform/workspace/paths.ts';
 import type { TreeFile } from '../../../platform/workspace/tree.ts';
 import type { Classifier } from '../../../project/classifier.ts';
-import { languageNameOf } from '../languages.ts';
 import { defineSection, listLine } from '../section.ts';
 import { frameworksOf, toolsOf } from '../technologies.ts';
 

@@ -6,7 +6,6 @@ import type { Language } from '../../../languages/language.ts';
 import { languageOf, variantOf } from '../../../languages/registry.ts';
 import type { Finding } from '../result.ts';
 import { shownLines } from '../text/document.ts';
-import { indentationErrors } from './indentation.ts';
 
 const MOST_ERRORS = 50;
 const MOST_PARSED = 2_000_000;
@@ -24,7 +23,6 @@ async function parserErrors(language: Language, path: string, text: string): Pro
 
 /** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
 const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
-  [/\.py[iw]?$/i, async (text) => indentationErrors(text)],
   [
     /\.(?:jsonc?|ipynb)$/i,
     async (text) => {
@@ -70,10 +68,11 @@ export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): P
   // Facts come from masked text, and a mask may hide a quote.
   const language = variantOf(path, text) ?? languageOf(path);
   const parsed = flaw || masked ? await parserErrors(language, path, language.view?.show(text) ?? text) : [];
-  const format = FORMATS.find(([name]) => name.test(path))?.[1];
+  const format =
+    FORMATS.find(([name]) => name.test(path))?.[1] ?? (async () => language.extraSyntaxErrors?.(text) ?? []);
   // Brackets can nest deeper than a parser's stack.
-  const lines = parsed.length > 0 ? parsed : await format?.(text).catch(() => []);
-  return (lines ?? []).map((line) => {
+  const lines = parsed.length > 0 ? parsed : await format(text).catch(() => []);
+  return lines.map((line) => {
     const source = clip(shownLines(path, bytes)?.[line - 1]?.trim() ?? '', 100);
     return { check: 'syntax', ref: `${path}:${line}`, text: `syntax error ${source ? `at: ${source}` : 'at the end'}` };
   });

@@ -22,7 +22,7 @@ interface Branch {
   commit: string;
 }
 
-export interface Standing {
+export interface ReleaseState {
   remote?: GitRemote;
   tracker?: Tracker;
   /** The remote's, or this repository's if it has none. */
@@ -45,7 +45,7 @@ export interface Plan {
 
 const refusal = (message: string): LoreError => new LoreError('refused', `${message} Nothing was released.`);
 
-export async function readStanding(project: Project, call: Call): Promise<Standing> {
+export async function readReleaseState(project: Project, call: Call): Promise<ReleaseState> {
   const { root, settings } = project;
   if (!project.repository) throw refusal('This folder is not in git. Run `git init`.');
   const forge = await forgeRemote(root, settings.forges);
@@ -67,7 +67,7 @@ export async function readStanding(project: Project, call: Call): Promise<Standi
       .map((tag) => `refs/tags/${tag}`),
   ];
   await remote?.download(wanted.filter((one) => published.has(one) && !fetched.has(published.get(one) ?? '')));
-  const standing = {
+  const state = {
     remote,
     tracker: forge && (await openTracker(project, forge, call)),
     published,
@@ -77,12 +77,12 @@ export async function readStanding(project: Project, call: Call): Promise<Standi
   for (const tag of wanted.slice(1)) {
     const hash = published.get(tag) ?? '';
     if (await isAncestor(root, hash, commit))
-      return { ...standing, last: await readTag(root, tag.slice('refs/tags/'.length), hash) };
+      return { ...state, last: await readTag(root, tag.slice('refs/tags/'.length), hash) };
   }
-  return standing;
+  return state;
 }
 
-export async function workBranch({ root }: Project, { local, main }: Standing): Promise<Branch> {
+export async function workBranch({ root }: Project, { local, main }: ReleaseState): Promise<Branch> {
   const name = readProjectSettings(root).release.workBranch;
   const commit = local.get(`refs/heads/${name}`);
   const other = 'or set release.workBranch in codelore.json.';
@@ -95,7 +95,7 @@ export async function workBranch({ root }: Project, { local, main }: Standing): 
 }
 
 /** The merge then holds exactly the files that the gates tested, and cannot conflict. */
-async function refuseUntested(project: Project, work: Branch, { main, last, remote }: Standing): Promise<void> {
+async function refuseUntested(project: Project, work: Branch, { main, last, remote }: ReleaseState): Promise<void> {
   const treeOf = (commit: string): Promise<string> => gitLine(project.root, ['rev-parse', `${commit}^{tree}`]);
   const base = await mergeBase(project.root, main.commit, work.commit);
   const tree = await treeOf(main.commit);
@@ -128,9 +128,9 @@ function nextVersion(
   return semver.inc(present, step as semver.ReleaseType) ?? present;
 }
 
-export async function planRelease(project: Project, standing: Standing, work: Branch, asked?: string): Promise<Plan> {
-  const { main, last, tracker, local, published } = standing;
-  await refuseUntested(project, work, standing);
+export async function planRelease(project: Project, state: ReleaseState, work: Branch, asked?: string): Promise<Plan> {
+  const { main, last, tracker, local, published } = state;
+  await refuseUntested(project, work, state);
   const range = `${last?.commit ?? main.commit}..${work.commit}`;
   const { notes, until, hasFeature } = await writeNotes(project.root, tracker, last, range);
   const files = await versionFiles(project.root, work.commit);

@@ -15,24 +15,24 @@ import { planTests } from '../../run/plan-tests.ts';
 import { placeOf } from '../forge.ts';
 import { checkGates } from './gates.ts';
 import { makeTag } from './objects.ts';
-import { type Plan, planRelease, readStanding, type Standing, workBranch } from './plan.ts';
+import { type Plan, planRelease, type ReleaseState, readReleaseState, workBranch } from './plan.ts';
 import { gitLine, type Tag } from './refs.ts';
 import type { ReleaseResult } from './result.ts';
 
-const publishing = ({ tracker }: Standing): string[] =>
+const publishing = ({ tracker }: ReleaseState): string[] =>
   tracker ? [`publish the notes on ${placeOf(tracker.connection.remote)}`] : [];
 
-function stepsOf({ work, main, version, tag, files }: Plan, standing: Standing): string[] {
+function stepsOf({ work, main, version, tag, files }: Plan, state: ReleaseState): string[] {
   return [
     ...(files.length > 0 ? [`set the version to ${version} in ${files.join(', ')}`] : []),
     `merge ${work.name} (${work.commit.slice(0, 12)}) into ${main.name} (${main.commit.slice(0, 12)}), and tag it ${tag}`,
-    ...(standing.remote ? [`push ${main.name} and ${tag} to ${standing.remote.name}`] : []),
-    ...publishing(standing),
+    ...(state.remote ? [`push ${main.name} and ${tag} to ${state.remote.name}`] : []),
+    ...publishing(state),
   ];
 }
 
 /** Moves the local main branch and sets the tag, both or neither. A branch that is checked out is never moved. */
-async function updateLocal({ root }: Project, { local, main, remote }: Standing, tag: Tag): Promise<Gap[]> {
+async function updateLocal({ root }: Project, { local, main, remote }: ReleaseState, tag: Tag): Promise<Gap[]> {
   const ref = `refs/heads/${main.name}`;
   const old = local.get(ref);
   const isCheckedOut = (await gitLine(root, ['worktree', 'list', '--porcelain'])).split('\n').includes(`branch ${ref}`);
@@ -54,10 +54,10 @@ async function updateLocal({ root }: Project, { local, main, remote }: Standing,
     : [{ code: 'local-behind', message: `The local ${main.name} was left as it is. Pull it from ${remote.name}.` }];
 }
 
-async function finish(project: Project, standing: Standing, tag: Tag): Promise<{ url?: string; gaps: Gap[] }> {
-  const gaps = await updateLocal(project, standing, tag);
+async function finish(project: Project, state: ReleaseState, tag: Tag): Promise<{ url?: string; gaps: Gap[] }> {
+  const gaps = await updateLocal(project, state, tag);
   const { name, commit, notes = '' } = tag;
-  const url = await standing.tracker
+  const url = await state.tracker
     ?.publish({ tag: name, commit, notes, prerelease: !!semver.prerelease(name) })
     .catch((error: unknown) => {
       if (error instanceof ForgeError) error.message += ` ${name} is pushed; run release again to publish its notes.`;
@@ -68,22 +68,22 @@ async function finish(project: Project, standing: Standing, tag: Tag): Promise<{
 
 async function resume(
   project: Project,
-  standing: Standing,
+  state: ReleaseState,
   tag: Tag,
   call: Call,
   dryRun?: boolean,
 ): Promise<ReleaseResult> {
-  const told = { tag: tag.name, notes: tag.notes, steps: publishing(standing), gates: [], gaps: [] };
-  if (dryRun) return { outcome: 'previewed', ...told };
+  const summary = { tag: tag.name, notes: tag.notes, steps: publishing(state), gates: [], gaps: [] };
+  if (dryRun) return { outcome: 'previewed', ...summary };
   const proposal = {
     title: `Finish the release ${tag.name}`,
-    detail: [...told.steps, tag.notes].join('\n'),
+    detail: [...summary.steps, tag.notes].join('\n'),
     destructive: true,
   };
   return {
     outcome: 'resumed',
-    ...told,
-    ...(await audited(project, call, proposal, () => finish(project, standing, tag))),
+    ...summary,
+    ...(await audited(project, call, proposal, () => finish(project, state, tag))),
   };
 }
 
@@ -93,31 +93,31 @@ export async function release(
   call: Call,
 ): Promise<ReleaseResult> {
   refuseIfReadOnly(project, call, 'Releasing');
-  const standing = await readStanding(project, call);
-  const { last, tracker, remote, main } = standing;
+  const state = await readReleaseState(project, call);
+  const { last, tracker, remote, main } = state;
   const isOurs = last?.notes !== undefined;
   const url = isOurs ? await tracker?.release(last.name) : undefined;
-  if (isOurs && tracker && !url) return resume(project, standing, last, call, dryRun);
-  const work = await workBranch(project, standing);
+  if (isOurs && tracker && !url) return resume(project, state, last, call, dryRun);
+  const work = await workBranch(project, state);
   if (
     last &&
     (await isAncestor(project.root, work.commit, last.commit)) &&
     (!version || !semver.valid(version) || semver.eq(version, last.name))
   ) {
-    const gaps = isOurs && remote && !dryRun ? await updateLocal(project, standing, last) : [];
+    const gaps = isOurs && remote && !dryRun ? await updateLocal(project, state, last) : [];
     return { outcome: 'nothing-new', tag: last.name, url, steps: [], gates: [], gaps };
   }
-  const plan = await planRelease(project, standing, work, version);
-  const told = { tag: plan.tag, steps: stepsOf(plan, standing), notes: plan.notes };
+  const plan = await planRelease(project, state, work, version);
+  const summary = { tag: plan.tag, steps: stepsOf(plan, state), notes: plan.notes };
   if (dryRun) {
     const { ready, ...checked } = await checkGates(project, call);
-    return ready ? { outcome: 'previewed', ...told, ...checked } : { outcome: 'blocked', steps: [], ...checked };
+    return ready ? { outcome: 'previewed', ...summary, ...checked } : { outcome: 'blocked', steps: [], ...checked };
   }
 
   // One approval covers the tests too. With two, each retry would use up the first while it asks for the second.
   const tests = await planTests(project, 'all', '.', call).catch(() => undefined);
   const commands = tests?.commands.flatMap(({ line, notes }) => [`$ ${line}`, ...notes]) ?? [];
-  const detail = [...commands, 'Then, if no gate is red:', ...told.steps, '', plan.notes].join('\n');
+  const detail = [...commands, 'Then, if no gate is red:', ...summary.steps, '', plan.notes].join('\n');
   const agent = agentOf(call);
   const approved = agent ? { ...call, caller: { ...agent, approval: 'never' as const } } : call;
   const carryOut = async (): Promise<ReleaseResult> => {
@@ -132,8 +132,8 @@ export async function release(
     const tag = await makeTag(project, plan);
     call.signal.throwIfAborted();
     await remote?.push({ [`refs/heads/${main.name}`]: tag.commit, [`refs/tags/${tag.name}`]: tag.hash });
-    const done = await finish(project, standing, tag);
-    return { outcome: 'released', ...told, ...checked, url: done.url, gaps: [...checked.gaps, ...done.gaps] };
+    const done = await finish(project, state, tag);
+    return { outcome: 'released', ...summary, ...checked, url: done.url, gaps: [...checked.gaps, ...done.gaps] };
   };
   return audited(
     project,
