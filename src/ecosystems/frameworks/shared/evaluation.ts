@@ -139,7 +139,7 @@ export class Evaluation {
     return this.#oneOf(code.body, returns, ({ value }) => this.value({ code: value, frame }));
   }
 
-  /** Options that are known go before those that are not, so `process.env.BASE || '/api'` is its default. */
+  /** Options that are known go before those that are not, so `configured || '/api'` is its default. */
   async #oneOf<Option>(
     place: object,
     options: readonly Option[],
