@@ -25,9 +25,9 @@ const code = LANGUAGES.filter(({ role }) => role === 'code');
 const names = new Set([...HOMES.flatMap(foldersIn), ...code.map(({ name }) => name.toLowerCase())]);
 for (const word of EVERYDAY_WORDS) names.delete(word);
 const endings = new Set(code.flatMap(({ files }) => files.flatMap((file) => /^\.(\w+)$/.exec(file)?.[1] ?? [])));
-// Notebooks and HTML pages are also plain file formats, which masking and searches of text must know.
+// Notebooks, pages and style sheets are also plain file formats, which masking and searches of text must know.
 names.delete('notebook');
-for (const format of ['ipynb', 'html', 'htm']) endings.delete(format);
+for (const format of ['ipynb', 'html', 'htm', 'css', 'scss']) endings.delete(format);
 const isInHome = (path) =>
   !path.includes('/shared/') && /^(?:languages|ecosystems(?:\/frameworks)?)\/(?!frameworks\/[^/]+$)[^/]+\//.test(path);
 
