@@ -72,7 +72,8 @@ const SHOP = {
   'components/cart/Line.vue':
     '<template>\n  <li ref="item" @click="dropLine">{{ formatPrice() }}</li>\n</template>\n\n<script setup>\nconst item = ref()\n\nfunction dropLine() {}\n\nfunction forgottenHandler() {}\n</script>\n',
   'components/OldBanner.vue': '<template><p /></template>\n',
-  'pages/cart.vue': '<template><LazyCartLine /></template>\n',
+  'pages/cart.vue': '<template><LazyCartLine /></template>\n<script>export const title = 1</script>\n',
+  'app.vue': "<script setup>\nimport { title } from './pages/cart.vue'\n</script>\n<template>{{ title }}</template>\n",
 };
 
 it('reports what no template uses, and nothing that one does', async () => {

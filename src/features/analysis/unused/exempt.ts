@@ -56,6 +56,8 @@ export function plainReason(graph: Graph, symbol: Sym): Reason | undefined {
   const { complete, hostNames, protocolMembers, hooksMustBeExported } = deadCodeRulesOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
   if (!complete && (isExported || (kind !== 'function' && kind !== 'method'))) return REASON.language;
+  // A framework renders a page or layout by its path, even if code imports a helper from the same file.
+  if (kind === 'component' && deadCodeRulesOf(symbol.file).loadedByPath?.test(symbol.file.path)) return REASON.hooked;
   const isHooked = (['hooked', 'test', 'provider', 'constructor'] as const).some((trait) =>
     hasTrait(graph, symbol, trait),
   );
