@@ -60,6 +60,17 @@ export function parseRouteReference(text: string): RouteReference | undefined {
   return url === undefined ? undefined : { method: method?.toUpperCase(), url };
 }
 
+/** A table or an environment variable, as in `table:orders` and `env:DATABASE_URL`. */
+export interface DataReference {
+  kind: 'table' | 'env';
+  name: string;
+}
+
+export function parseDataReference(text: string): DataReference | undefined {
+  const [, kind, name] = /^(table|env):([A-Za-z_]\w{0,200})$/.exec(text) ?? [];
+  return name ? { kind: kind as DataReference['kind'], name } : undefined;
+}
+
 export function spanText({ startLine, endLine }: Span): string {
   return startLine === endLine ? String(startLine) : `${startLine}-${endLine}`;
 }

@@ -1,7 +1,12 @@
 // `read` opens files, symbols and records by reference.
 import { z } from 'zod';
 import type { Call } from '../core/call.ts';
-import { parseRecordReference, parseRouteReference, type RecordReference } from '../core/references.ts';
+import {
+  parseDataReference,
+  parseRecordReference,
+  parseRouteReference,
+  type RecordReference,
+} from '../core/references.ts';
 import type { ReadResult } from '../engine/reading/item.ts';
 import { renderItems } from '../engine/reading/render.ts';
 import type { Project } from '../project/project.ts';
@@ -18,7 +23,7 @@ export const read = defineOperation({
   summary: 'Show files, lines, symbols, outlines, folder trees, commits, discussions or memories.',
   input: z.strictObject({
     targets: listOf(z.array(reference).min(1).max(50)).describe(
-      'References: src/, a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, comment:9, memory:id, GET /api/orders/42',
+      'References: src/, a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, comment:9, memory:id, GET /api/orders/42, table:orders, env:DATABASE_URL',
     ),
     outline: z.boolean().optional().describe('List the definitions instead of the source'),
     depth: z.int().min(1).max(20).optional().describe('Levels of a folder tree'),
@@ -31,7 +36,7 @@ export const read = defineOperation({
   tool: {
     set: 'know',
     description:
-      'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, GET /api/a/1.',
+      'Open references: src/ (tree), a.ts, a.ts:10-40, a.ts#Cache.flush, Cache.flush, commit:1a2b3c4, pr:12, issue:7, GET /api/a/1, table:a, env:A.',
     arguments: {
       targets: '',
       outline: 'definitions only',
@@ -48,6 +53,11 @@ export const read = defineOperation({
     const result = await readTargets(project, input, call, (text, readCode) => {
       const [record, route] = [parseRecordReference(text), parseRouteReference(text)];
       if (record) return readRecord(project, record, call);
+      const data = parseDataReference(text);
+      if (data)
+        return import('../engine/graph/application/read.ts').then(({ readData }) =>
+          readData(project, data, input.revision, call),
+        );
       return (
         route &&
         import('../engine/graph/application/read.ts').then(({ readRoute }) =>

@@ -15,6 +15,7 @@ import type { Framework } from './framework.ts';
 import { gin } from './gin/index.ts';
 import { hono } from './hono/index.ts';
 import { koa } from './koa/index.ts';
+import { MESSAGING } from './messaging/index.ts';
 import { nestjs } from './nestjs/index.ts';
 import { netHttp } from './net-http/index.ts';
 import { nextjs } from './nextjs/index.ts';
@@ -45,5 +46,6 @@ export const FRAMEWORKS: readonly Framework[] = [
   rocket,
   spring,
   sveltekit,
+  ...MESSAGING,
   ...UNREAD_FRAMEWORKS,
 ];

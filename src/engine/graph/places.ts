@@ -5,7 +5,7 @@ import { definitionAt } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
-import { parseRouteReference } from '../../core/references.ts';
+import { parseDataReference, parseRouteReference } from '../../core/references.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -60,6 +60,13 @@ export async function placesOf(
   reference: string,
   call: Call,
 ): Promise<{ places: Place[]; gaps: Gap[] }> {
+  const named = parseDataReference(reference);
+  if (named) {
+    // A change to a table or a variable concerns all code that uses it.
+    const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
+    const data = await dataMeant(graph, named);
+    return { places: [...new Set(edgesTo(graph, data).map(({ from }) => from))], gaps: [] };
+  }
   const route = parseRouteReference(reference);
   if (!route) return placesInCode(project, graph, reference, call);
   const { routesMeant, tryAsFile } = await import('./application/route-reference.ts');

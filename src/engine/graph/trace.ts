@@ -3,7 +3,7 @@ import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { pageOf } from '../../core/pages.ts';
 import { someOf } from '../../core/phrases.ts';
-import { spanText } from '../../core/references.ts';
+import { type DataReference, parseDataReference, spanText } from '../../core/references.ts';
 import { clip } from '../../core/text.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
@@ -61,6 +61,7 @@ function pathBetween(
   stack: Stack,
   starts: readonly Place[],
   ends: readonly Place[],
+  lastSteps: readonly Edge[] = [],
 ): { reached: Reached[]; cut: boolean } {
   const isEnd = (place: Place): boolean =>
     ends.some((end) => ('definition' in end ? 'definition' in place && isWithin(place, end) : fileOf(place) === end));
@@ -69,8 +70,9 @@ function pathBetween(
     const chains = new Map<Place, Edge[]>(starts.map((place) => [place, []]));
     for (const [place, chain] of chains) {
       for (const edge of [...edgesOutOf(graph, place), ...stack.outOf(place)]) {
-        if (!kinds.includes(edge.kind) || !isFollowed(edge) || chains.has(edge.to)) continue;
-        if (isEnd(edge.to))
+        const isLast = lastSteps.includes(edge);
+        if (!isLast && (!kinds.includes(edge.kind) || !isFollowed(edge) || chains.has(edge.to))) continue;
+        if (isLast || isEnd(edge.to))
           return { reached: [...chain, edge].map((step, index) => ({ ...step, depth: index + 1 })), cut: false };
         cut ||= chains.size >= MOST_VISITED_FOR_PATH;
         // Making an object does not run its methods.
@@ -183,10 +185,59 @@ export async function describeEdges(graph: Graph, edges: readonly Reached[]): Pr
   }));
 }
 
+/** A table or a variable is reached by a last step from the code that uses it. */
+async function pathTo(
+  project: Project,
+  graph: Graph,
+  stack: Stack,
+  starts: readonly Place[],
+  to: string,
+  call: Call,
+): Promise<{ reached: Reached[]; cut: boolean }> {
+  const named = parseDataReference(to);
+  if (!named) return pathBetween(graph, stack, starts, (await placesOf(project, graph, to, call)).places);
+  const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
+  const uses = edgesTo(graph, await dataMeant(graph, named));
+  const outOf = (place: Place): Edge[] => [
+    ...uses.filter(({ from }) => from === place || (isSymbol(from) && isSymbol(place) && isWithin(from, place))),
+    ...stack.outOf(place),
+  ];
+  return pathBetween(graph, { ...stack, outOf }, starts, [], uses);
+}
+
+async function traceData(
+  graph: Graph,
+  reference: DataReference,
+  request: TraceRequest,
+  inScope: (path: string) => boolean,
+): Promise<TraceResult> {
+  const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
+  const data = await dataMeant(graph, reference);
+  const all = edgesTo(graph, data).filter(({ file }) => inScope(file.path));
+  const { items, ...page } = pageOf(all, request.cursor, request.limit ?? 100);
+  const edges = await describeEdges(
+    graph,
+    items.map((edge) => ({ ...edge, via: undefined, depth: 1 })),
+  );
+  const remarks = [`\`read\` ${data.ref} sorts these, and adds where it is declared. ${data.limit}`];
+  const none = { possible: 0, otherUses: [], mentions: [], sums: [] };
+  return {
+    targets: [data.ref],
+    edges: edges.map((edge) => ({ ...edge, to: data.ref })),
+    ...none,
+    remarks,
+    ...page,
+    gaps: data.gaps,
+  };
+}
+
 export async function trace(project: Project, request: TraceRequest, call: Call): Promise<TraceResult> {
   const { to } = request;
   const inScope = pathFilter(project.root, request.path);
   const graph = await openGraph(project, call, request.revision);
+  const asked =
+    to === undefined && /^(?:callers|references)$/.test(request.direction) && parseDataReference(request.target);
+  if (asked) return traceData(graph, asked, request, inScope);
   const { places, gaps: targetGaps } = await placesOf(project, graph, request.target, call);
   const symbols = places.filter((place) => 'definition' in place);
   if (symbols.length > MOST_TARGETS && new Set(symbols.map(({ file }) => file)).size > 1) {
@@ -211,7 +262,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   const { reached, cut } =
     to === undefined
       ? await follow(graph, stack, places, request)
-      : pathBetween(graph, stack, places, (await placesOf(project, graph, to, call)).places);
+      : await pathTo(project, graph, stack, places, to, call);
   const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const limit = request.limit ?? 100;
   const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && symbols.length > 0;

@@ -14,11 +14,13 @@ export interface ReadRequest {
 export interface Item extends Partial<Span> {
   ref: string;
   /** `source` is the text itself, with no line numbers. */
-  kind: 'source' | 'outline' | 'folder' | 'choices' | 'record';
+  kind: 'source' | 'outline' | 'folder' | 'choices' | 'record' | 'uses';
   text: string;
   path?: string;
   /** Set if the item is a definition. */
   symbol?: { kind: Kind; line: number };
+  /** For a table or an environment variable: every line that has to do with it. `text` shows the main ones. */
+  uses?: { role: string; path: string; line: number; text: string }[];
   /** Of the whole file. */
   lineCount?: number;
   /** Of the whole file's bytes. */

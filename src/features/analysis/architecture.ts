@@ -1,6 +1,7 @@
 // The `architecture` report: the modules of a folder, how they depend on each other, and where the program starts.
 import type { Call } from '../../core/call.ts';
 import { count, someOf } from '../../core/phrases.ts';
+import { describeParts, partsOf } from '../../engine/graph/application/summary.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
@@ -97,11 +98,15 @@ export async function architectureReport(project: Project, { path }: ReportReque
     addTo(users, to, from);
     await pass.pace();
   }
+  const parts = await partsOf(pass.graph, await pass.stack());
+  const partsIn = (id: string): string =>
+    describeParts(parts, (own) => !!modules.get(id)?.some((file) => file.path === own));
   const findings = [...modules].map(([id, held]): Module => {
     const kind = id === held[0]?.path ? 'file' : id.endsWith('/') ? 'folder' : 'files';
     const lines = held.reduce((sum, { facts }) => sum + facts.summary.lineCount, 0);
     const text = [
       `${kind === 'file' ? '' : `${count(held.length, kind === 'files' ? 'loose file' : 'file')}, `}${count(lines, 'line')}`,
+      ...(partsIn(id) ? [partsIn(id)] : []),
       ...(users.has(id) ? [`used by ${users.get(id)?.length}`] : []),
       ...(uses.has(id) ? [`uses ${someOf(uses.get(id) ?? [])}`] : []),
     ].join('; ');
@@ -113,15 +118,22 @@ export async function architectureReport(project: Project, { path }: ReportReque
     const paths = entries.filter((entry) => entry.kind === kind).map((entry) => entry.path);
     return paths.length > 0 ? [`${label}: ${someOf(paths, 4)}`] : [];
   };
+  const application = describeParts(parts, (own) => !path || inScope(own));
   const inner = dependencies.filter(({ outside }) => !outside);
   return {
     summary: `${count(files.length, 'source file')} in ${folder || 'the project'}, tests aside. A weight counts pairs of files; \`path\` opens a module.`,
     findings: findings.sort((a, b) => b.lines - a.lines),
-    remarks: [...listed('program', 'Programs'), ...listed('package', 'Package entry points')],
+    remarks: [
+      ...(application ? [`${application}: see the reports routes, tables and env.`] : []),
+      ...listed('program', 'Programs'),
+      ...listed('package', 'Package entry points'),
+    ],
     gaps,
     folder,
     dependencies,
     entryPoints: entries,
-    mermaid: flowchart(inner.length < FEW_ARROWS ? [...new Set([...inner, ...dependencies])] : inner, labelOf),
+    mermaid: flowchart(inner.length < FEW_ARROWS ? [...new Set([...inner, ...dependencies])] : inner, (id) =>
+      partsIn(id) ? `${labelOf(id)}: ${partsIn(id)}` : labelOf(id),
+    ),
   };
 }

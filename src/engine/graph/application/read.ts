@@ -1,12 +1,13 @@
-// `read` for a route: its handler, with a note on where the route is declared and what runs before it.
+// `read` for a route, a table or an environment variable. A route gives its handler, with a note on what runs before it.
 import type { Call } from '../../../core/call.ts';
 import { someOf } from '../../../core/phrases.ts';
-import { nameIn, type RouteReference } from '../../../core/references.ts';
+import { type DataReference, nameIn, type RouteReference } from '../../../core/references.ts';
 import type { Project } from '../../../project/project.ts';
 import type { Item, ReadResult } from '../../reading/item.ts';
 import type { Graph } from '../graph.ts';
 import { openGraph } from '../open.ts';
 import { isSymbol, refOf } from '../symbol.ts';
+import { dataMeant, itemOf } from './data-reference.ts';
 import { placeFor } from './locations.ts';
 import { handlerReference, routesMeant, tryAsFile } from './route-reference.ts';
 import type { Route } from './routes.ts';
@@ -56,4 +57,15 @@ export async function readRoute(
     result.gaps.push(...own);
   }
   return result;
+}
+
+export async function readData(
+  project: Project,
+  reference: DataReference,
+  revision: string | undefined,
+  call: Call,
+): Promise<ReadResult> {
+  const graph = await openGraph(project, call, revision);
+  const data = await dataMeant(graph, reference);
+  return { items: [itemOf(graph, data)], gaps: data.gaps };
 }

@@ -39,7 +39,8 @@ export async function tryAsFile<Found>(
     return await asFile(url);
   } catch (error) {
     const isOutside = error instanceof LoreError && error.code === 'outside-root';
-    if (isOutside && (await frameworksOf(await graph())).length > 0) return undefined;
+    if (isOutside && (await frameworksOf(await graph())).some(({ routing, connections }) => routing || !connections))
+      return undefined;
     throw error;
   }
 }

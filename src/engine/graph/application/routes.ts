@@ -85,7 +85,7 @@ export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable
   const routes: Route[] = [];
   for (const framework of frameworks)
     if (framework.routing) routes.push(...(await routesOf(graph, { ...framework, routing: framework.routing })));
-  const unread = frameworks.filter(({ routing }) => !routing).map(({ name }) => name);
+  const unread = frameworks.filter(({ routing, connections }) => !routing && !connections).map(({ name }) => name);
   const message = `The routes of ${someOf(unread)} are not read. Use \`search\` for them.`;
   const gaps = [...graph.snapshot.gaps, ...(unread.length > 0 ? [{ code: 'unknown-framework', message }] : [])];
   return { routes, frameworks, gaps };

@@ -15,6 +15,7 @@ import type { Connections } from './connections.ts';
 import { placeFor } from './locations.ts';
 
 export interface Stack {
+  connections: Connections;
   into(place: Place): readonly Edge[];
   /** Those written in the place, nested definitions included. */
   outOf(place: Place): readonly Edge[];
@@ -48,7 +49,8 @@ function addTo<Item>(lists: Map<Place, Item[]>, place: Place | undefined, item: 
   if (place && !lists.get(place)?.push(item)) lists.set(place, [item]);
 }
 
-function stackFrom(graph: Graph, { routes, requests, others }: Connections): Stack {
+function stackFrom(graph: Graph, connections: Connections): Stack {
+  const { routes, requests, others } = connections;
   const [into, outOf] = [new Map<Place, Edge[]>(), new Map<Place, Edge[]>()];
   const [handled, guarded] = [new Map<Place, number[]>(), new Map<Place, number[]>()];
   const byRoute = routes.map((): Edge[] => []);
@@ -75,6 +77,7 @@ function stackFrom(graph: Graph, { routes, requests, others }: Connections): Sta
     ...new Set(positions.map((index) => routes[index]?.ref ?? '')),
   ];
   return {
+    connections,
     into: (place) => into.get(place) ?? [],
     outOf: (place) =>
       (outOf.get(fileOf(place)) ?? []).filter(
