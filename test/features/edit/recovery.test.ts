@@ -82,6 +82,16 @@ it('keeps a session whole when its switch is killed', async () => {
   expect(repo.state()).toEqual(edited);
 });
 
+it('does not repeat a killed discard on work that was committed since', async () => {
+  const repo = await project(FILES);
+  await repo.edit(...CHANGES);
+  kill(repo.root, 2, { action: 'end', discard: true });
+  const { checkpoint } = await repo.session('recover');
+  repo.commit('Mine');
+  await expect(repo.session('undo', { checkpoint })).rejects.toMatchObject(failure('refused', /is committed/));
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
+
 it('fails only edits when the log is damaged, and purge clears it', async () => {
   const repo = await project(FILES);
   await repo.edit(CHANGES[0]);

@@ -7,6 +7,8 @@ export interface UndoChain {
   original: number;
   /** Whether this checkpoint took work out of the files, so that undoing it brings that work back. */
   removes: boolean;
+  /** Whether the chain starts with a recovery. That may have put work back too, so what was committed since must stay. */
+  isRecovery?: boolean;
   /** The last checkpoint of the chain, if that goes the other way. */
   undoneBy?: number;
 }
@@ -19,7 +21,7 @@ export function undoChains(checkpoints: readonly Checkpoint[]): Map<number, Undo
     const target = undoes === undefined ? undefined : (chains.get(undoes) ?? { original: undoes, removes: false });
     const removes = target ? !target.removes : kind === 'park' || kind === 'discard' || kind === 'recovery';
     const original = target?.original ?? id;
-    chains.set(id, { original, removes });
+    chains.set(id, { original, removes, isRecovery: kind === 'recovery' || chains.get(original)?.isRecovery });
     // Format 1 also recorded undos that changed nothing.
     if (files.length > 0) latest.set(original, { id, removes });
   }

@@ -78,13 +78,19 @@ export async function undo(planning: Planning): Promise<Planned> {
       throw new LoreError('refused', `Checkpoint ${target.id} is a switch. Switch back instead.`);
     if (owner && !owner.ended) refuseParked(owner, 'Switch to it first.');
   }
-  const { original, removes, undoneBy } = chains.get(target.id) as UndoChain;
+  const { original, removes, isRecovery, undoneBy } = chains.get(target.id) as UndoChain;
   const isRedo = removes && original !== target.id;
   const title = isRedo ? `Redo checkpoint ${original}` : `Undo checkpoint ${removes ? target.id : original}`;
   const active = activeSession(state, author);
   // Beside its edit, an undo cancels it when the session is parked, discarded or committed.
   const session = owner && !owner.ended ? owner : active;
-  const made = { session: session.id, kind: 'undo', purpose: title, undoes: target.id, restoring: removes } as const;
+  const made = {
+    session: session.id,
+    kind: 'undo',
+    purpose: title,
+    undoes: target.id,
+    restoring: removes && !isRecovery,
+  } as const;
   const { id, committed, absent } = await takeOut(planning, [target], made).catch((error: unknown) => {
     if (!undoneBy || !(error instanceof LoreError) || error.code !== 'conflict') throw error;
     return { id: undefined, committed: [], absent: [] };

@@ -98,9 +98,9 @@ async function summariseCheckpoints(view: View, checkpoints: readonly Checkpoint
   const { project, store, state, chains } = view;
   const hidden = hiddenPaths(project);
   const subjects = checkpoints.map((checkpoint): Subject => {
-    const { removes, undoneBy } = chains.get(checkpoint.id) ?? {};
+    const { removes, isRecovery, undoneBy } = chains.get(checkpoint.id) ?? {};
     const takenOut = undoneBy ? 'undone' : removes ? undefined : takenOutBy(sessionWithId(state, checkpoint.session));
-    return { checkpoints: [checkpoint], removes, takenOut };
+    return { checkpoints: [checkpoint], removes: removes && !isRecovery, takenOut };
   });
   const states = await presentStates(project, store, subjects);
   return checkpoints.map((checkpoint, at) => {
