@@ -61,7 +61,8 @@ export function knownClients(env = process.env, platform = process.platform, hom
       file: claudeFile,
       extra: { type: 'stdio', alwaysLoad: true },
       confirmsCalls: true,
-      reads: ['CLAUDE.md', '.claude/CLAUDE.md'],
+      // It falls back on AGENTS.md only where there is no CLAUDE.md.
+      reads: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'],
       hooks: { file: join(claude, 'settings.json'), dialect: 'claude' },
     },
     {

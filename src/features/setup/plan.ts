@@ -31,7 +31,8 @@ function edited(before: Draft, edit: Edit, { mode }: Wishes, record: SetupRecord
   const [without, draft] = [copy(), copy()];
   if (mode !== 'add') edit.remove(without);
   if (mode === 'remove') return { draft: without };
-  const isWanted = mode === 'add' || without.text !== before.text || (edit.essential && before.file in record.files);
+  const hasGone = edit.essential && before.file in record.files;
+  const isWanted = mode === 'add' || without.text !== before.text || hasGone || edit.corrects;
   return { draft, detail: isWanted ? maskSecrets(edit.add(draft)) : undefined };
 }
 

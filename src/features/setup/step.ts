@@ -18,6 +18,8 @@ export interface Edit {
   what: string;
   /** Whether a repair puts it back if it has gone. */
   essential?: boolean;
+  /** Whether it corrects an earlier set-up, so that a repair makes it although it was never there. */
+  corrects?: boolean;
   /** Changes nothing if all is in place. Gives what the user is shown. */
   add(draft: Draft): string;
   remove(draft: Draft): void;

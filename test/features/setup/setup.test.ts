@@ -64,8 +64,7 @@ it('wires every installed client, keeps all that is theirs, repeats without a ch
   const opencode = parse(readFileSync(join(home, '.config/opencode/opencode.jsonc'), 'utf16le').slice(1));
   expect(opencode.mcp.codelore).toMatchObject({ type: 'local', command: [process.execPath, ...know] });
   expect(JSON.parse(read('.claude/settings.json')).hooks.SessionStart).toHaveLength(2);
-  expect(repo.read('CLAUDE.md').split('\n')).toHaveLength(7);
-  expect(repo.git('status', '--porcelain')).toBe('M AGENTS.md\n?? .vscode/\n?? CLAUDE.md');
+  expect(repo.git('status', '--porcelain')).toBe('M AGENTS.md\n?? .vscode/');
 
   const wired = contents(home, repo.root);
   expect((await lore.setup({ yes: true })).outcome).toBe('unchanged');

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { admit } from '../../../platform/workspace/access.ts';
 import { cutBlock, putBlock, type Range } from '../blocks.ts';
 import { type Draft, openDraft, unusable } from '../draft.ts';
-import type { Step } from '../step.ts';
+import { readRecord } from '../record.ts';
+import type { Edit, Step } from '../step.ts';
 
 const SHARED = 'AGENTS.md';
 const [OPEN, CLOSE] = ['<!-- codelore -->', '<!-- /codelore -->'];
@@ -24,29 +25,60 @@ function rangeIn({ file, text }: Draft): Range | undefined {
   throw unusable(file, `it needs one ${OPEN} and then one ${CLOSE}, or neither. Correct it.`);
 }
 
-export const instructions: Step = ({ reads }, project, { mode }) => {
-  const exists = (path: string): boolean => existsSync(join(project.root, path));
-  const chosen = (): string[] => {
-    // A new file beside one that the client falls back on would hide that one from it.
-    const path = reads.find(exists) ?? (reads.includes(SHARED) ? SHARED : reads[0]);
-    if (!path) return [];
-    const importsShared =
-      exists(SHARED) && /^@(?:\.\/)?AGENTS\.md\s*$/m.test(openDraft(admit(project, path).absolute).text);
-    return [importsShared ? SHARED : path];
-  };
-  const paths = mode === 'add' ? chosen() : [...reads, ...(reads.length > 0 ? [SHARED] : [])].filter(exists);
-  return paths.map((path) => ({
-    file: admit(project, path).absolute,
+function cutLines(draft: Draft): void {
+  const range = rangeIn(draft);
+  if (range) draft.text = cutBlock(draft.text, range);
+}
+
+function fourLines(file: string, corrects = false): Edit {
+  return {
+    file,
     what: 'four lines on codelore',
+    corrects,
     add(draft) {
-      const range = rangeIn(draft);
       // A team may have reworded them, and a formatter may have wrapped them.
-      if (!range) draft.text = putBlock(draft.text, [OPEN, LINES, CLOSE].join('\n'));
+      if (!rangeIn(draft)) draft.text = putBlock(draft.text, [OPEN, LINES, CLOSE].join('\n'));
       return LINES;
     },
-    remove(draft) {
-      const range = rangeIn(draft);
-      if (range) draft.text = cutBlock(draft.text, range);
+    remove: cutLines,
+  };
+}
+
+function importOfShared(file: string): Edit {
+  return {
+    file,
+    what: `import of ${SHARED}, which this file hides from the client`,
+    corrects: true,
+    add(draft) {
+      draft.text = putBlock(draft.text, [OPEN, `@${SHARED}`, CLOSE].join('\n'), rangeIn(draft));
+      return `@${SHARED}`;
     },
-  }));
+    remove: cutLines,
+  };
+}
+
+/** Whether the file exists only because a set-up, this user's or a teammate's, put the four lines in it. */
+function isMadeBySetup(draft: Draft): boolean {
+  const range = rangeIn(draft);
+  return !!range && (!cutBlock(draft.text, range).trim() || readRecord().files[draft.file]?.isNew === true);
+}
+
+export const instructions: Step = ({ reads }, project, { mode }) => {
+  if (reads.length === 0) return [];
+  const exists = (path: string): boolean => existsSync(join(project.root, path));
+  const fileAt = (path: string): string => admit(project, path).absolute;
+  const inPlace = (): Edit[] => [...new Set([...reads, SHARED])].filter(exists).map((path) => fourLines(fileAt(path)));
+  if (mode === 'remove') return inPlace();
+
+  // A new file beside one that the client falls back on would hide that one from it.
+  const path = reads.find(exists) ?? (reads.includes(SHARED) ? SHARED : (reads[0] as string));
+  const own = openDraft(fileAt(path));
+  const shared = exists(SHARED) ? openDraft(fileAt(SHARED)) : undefined;
+  if (shared && shared.file !== own.file) {
+    if (/^@(?:\.\/)?AGENTS\.md\s*$/m.test(own.text)) return [fourLines(shared.file)];
+    if (reads.includes(SHARED) && isMadeBySetup(own)) return [importOfShared(own.file), fourLines(shared.file, true)];
+    // The lines stand only where this client does not look.
+    if (!own.bytes && rangeIn(shared)) return [fourLines(own.file, true)];
+  }
+  return mode === 'add' ? [fourLines(own.file)] : inPlace();
 };
