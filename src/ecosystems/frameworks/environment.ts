@@ -1,6 +1,6 @@
 // How code reads environment variables. Nearly every language and library spells it with `env`, so the forms are shared.
 
-export const ENVIRONMENT_IDENTIFIERS = ['env', 'environ', 'environment', 'getenv', 'BaseSettings'];
+export const ENVIRONMENT_IDENTIFIERS = ['env', 'environ', 'environment', 'getenv', 'BaseSettings', 'envalid'];
 
 const NAME = '[A-Z][A-Z\\d_]+';
 /** Each has the name as its one group. */
@@ -9,16 +9,16 @@ const DIRECT = [
   new RegExp(`(?:(?<![a-z])env|Env|ENV|[gs]etenv)\\w*!?(?:(?:\\.|::)\\w+)?\\s*[[(]\\s*["'\`](${NAME})["'\`]`, 'gd'),
   // `process.env.A`, `import.meta.env.A`, and an object of checked variables that is named so.
   new RegExp(`\\benv\\??\\.(${NAME})\\b`, 'gd'),
+  // A constant that holds the name, and a variable that is declared to a validator.
+  new RegExp(`\\b(?:[Ee]nv[A-Z]|ENV_)\\w+\\s*=\\s*["'](${NAME})["']`, 'gd'),
+  new RegExp(`^\\s+(${NAME}): (?:str|num|bool|port|host|url|email|json)\\(`, 'gdm'),
   // A tag of a Go struct, or an option of a command-line parser.
   new RegExp(`\\benv(?:config|var)?\\s*[:=]\\s*["'](${NAME})[,"']`, 'gd'),
 ];
 /** Each has a group that lists several names. */
-const LISTED = [
-  /\{([^{}]{1,2000})\}\s*(?:=\s*(?:process\.|import\.meta\.)?env\b(?![.[(])|from\s*["']\$env\/static)/dg,
-  /\bcleanEnv\(\s*process\.env,\s*\{([\s\S]{1,8000}?)^\}/dgm,
-];
+const LISTED = [/\{([^{}]{1,2000})\}\s*(?:=\s*(?:process\.|import\.meta\.)?env\b(?![.[(])|from\s*["']\$env\/static)/dg];
 /** Pydantic fills each field of such a class from the variable of that name, in any letter case. */
-const SETTINGS_CLASS = /^class \w+\([\w, .]*BaseSettings\):.*\r?\n((?:(?:[ \t].*)?\r?\n)*)/dgm;
+const SETTINGS_CLASS = /^class \w+\([\w, .]*Settings\):.*\r?\n((?:(?:[ \t].*)?\r?\n)*)/dgm;
 
 /** The variables that the text reads, each with the offset of its name. */
 export function environmentReads(text: string): { name: string; offset: number }[] {
@@ -37,6 +37,8 @@ export function environmentReads(text: string): { name: string; offset: number }
   return [
     ...DIRECT.flatMap(groupsOf),
     ...LISTED.flatMap((pattern) => within(pattern, new RegExp(`(?<=(?:^|[,\\n])\\s{0,20})${NAME}\\b`, 'g'))),
-    ...within(SETTINGS_CLASS, /(?<=^ {4})(?!model_config)[A-Za-z]\w*(?=: )/gm, withPrefix),
+    ...(text.includes('BaseSettings')
+      ? within(SETTINGS_CLASS, /(?<=^ {4})(?!model_config)[A-Za-z]\w*(?=: )/gm, withPrefix)
+      : []),
   ];
 }

@@ -13,7 +13,8 @@ export const ORMS: readonly Orm[] = [
     sign: { files: /(?:^|\/)models(?:\/.*)?\.py$/, identifiers: ['django'], pattern: /^from django\b/m },
     tables(file) {
       const application = /(\w+)\/models(?:\/|\.py)/.exec(file.path)?.[1] ?? 'app';
-      const isModel = /^(?![\s\S]*\b(?:abstract|proxy) = True)[\s\S]*\bmodels\.(?:Model\b|\w+Field\(|ForeignKey\()/;
+      const isModel =
+        /^(?=[\s\S]*?\bclass \w+\()(?![\s\S]*\b(?:abstract|proxy) = True)[\s\S]*\bmodels\.(?:Model\b|\w+Field\(|ForeignKey\()/;
       return classTables(file, isModel, /\bdb_table = ["'](\w+)/, (name) => `${application}_${name.toLowerCase()}`);
     },
   },

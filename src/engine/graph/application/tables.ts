@@ -1,5 +1,5 @@
 // The application's tables, and the code that reads or writes each: through its model, a query builder or SQL.
-import { isType } from '../../../core/definitions.ts';
+import { isData, isType } from '../../../core/definitions.ts';
 import { splitLines } from '../../../core/text.ts';
 import type { Orm, TableDeclaration } from '../../../ecosystems/frameworks/orms/orm.ts';
 import { ORMS } from '../../../ecosystems/frameworks/orms/registry.ts';
@@ -63,15 +63,16 @@ export const tablesOf = memoizeWeak(async (graph: Graph): Promise<Table[]> => {
 function roleAt(file: IndexedFile, lines: readonly string[], line: number, stated?: DataUse['role']): DataUse['role'] {
   if (file.purpose === 'test' || file.purpose === 'migration') return file.purpose;
   if (stated) return stated;
+  // A type in a signature neither reads nor writes.
+  const isSignature = file.facts.definitions.some(
+    (one) => one.line === line && !isData(one.kind) && (one.endLine > line || !/[{=]/.test(lines[line - 1] ?? '')),
+  );
+  if (isSignature) return 'uses';
   const following = lines.slice(line, line + STATEMENT_LINES);
   const end = following.findIndex((text) => !/^\s*(?:\.|->)/.test(text));
   const statement = [lines[line - 1] ?? '', ...following.slice(0, end < 0 ? undefined : end)].join(' ');
   // Only what is called counts, so that a function's own name or a variable's does not.
-  const called =
-    statement
-      .replace(/^\s*(?:async |export |pub |public |private )*(?:def|fn|func|function)\b.*/, '')
-      .match(/\w+(?=[!?]?\s*\()|(?<=\.)\w+/g)
-      ?.join(' ') ?? '';
+  const called = statement.match(/\w+(?=[!?]?\s*\()|(?<=\.)\w+/g)?.join(' ') ?? '';
   const words = called.replace(/([a-z])([A-Z])/g, '$1 $2');
   return WRITES.test(words) ? 'writes' : READS.test(words) ? 'reads' : 'uses';
 }
