@@ -8,7 +8,10 @@ import { open } from '../dist/js/index.js';
 
 const SAMPLE = 20;
 const [root, folder, pattern, seed = '1'] = process.argv.slice(2);
-const order = (line) => createHash('sha1').update(seed + line).digest('hex');
+const order = (line) =>
+  createHash('sha1')
+    .update(seed + line)
+    .digest('hex');
 const lines = execFileSync('git', ['grep', '-nE', pattern, '--', folder], { cwd: root, encoding: 'utf8' })
   .trim()
   .split('\n')
@@ -32,7 +35,9 @@ for (const found of lines) {
     if (way.length === 0) way = (await lore.trace({ target: to, to: table })).edges;
   reached.handler++;
   reached.table += Number(way.length > 0);
-  console.log(`    ${via} (${certainty}, 1 of ${requests.length}) > ${way.map((edge) => edge.via ?? edge.to.replace(/.*#/, '')).join(' > ')}`);
+  console.log(
+    `    ${via} (${certainty}, 1 of ${requests.length}) > ${way.map((edge) => edge.via ?? edge.to.replace(/.*#/, '')).join(' > ')}`,
+  );
 }
 console.log(`Of ${lines.length} requests, ${reached.handler} reach a handler and ${reached.table} a table.`);
 await lore.close();

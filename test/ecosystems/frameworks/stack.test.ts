@@ -23,6 +23,10 @@ app.register_blueprint(api, url_prefix='/api')
     client.get(f'/api/orders/{7}?full=1')
 def test_other(client):
     client.delete('/api/orders/7')
+class Draft:
+    id: str = ''
+def test_draft(client, draft: Draft):
+    client.get(f'/api/{draft.id}/carts')
 def test_map(cache):
     cache.get('orders')
 `,
@@ -32,6 +36,8 @@ abstract class Resource {
   abstract base: string;
   one(id) { return this.http.get(\`\${this.base}/\${id}\`); }
 }
+const useRemoval = (path) => useMutation({ run: () => del(path) });
+export const Button = () => useRemoval('/api/orders/1');
 export class Orders extends Resource { base = 'orders'; }
 `,
   'web/Cart.vue': `<script setup>\nconst carts = await useFetch('/api/carts');\n</script>\n`,
@@ -46,6 +52,7 @@ test('a handler is called by the requests that match its method and path', async
   const { lore } = await application(SHOP);
   expect(await callers(lore, 'cancel')).toEqual([
     'tests/test_web.py#test_other DELETE /api/orders/:id exact',
+    'web/client.ts#Button DELETE /api/orders/:id exact',
     'web/client.ts#cancelOrder DELETE /api/orders/:id likely',
   ]);
   expect(await callers(lore, 'GET /api/orders/1')).toEqual([

@@ -54,14 +54,19 @@ export class Evaluation {
 
   /** The lines of the calls that were taken to lead to the code, then its own. They tell what runs first. */
   position(code: Code, depth = 0): number[] {
-    const caller = depth < 10 ? this.#callers.get(scopeOf(code)) : undefined;
+    const caller = depth < 10 ? this.#callerAround(code) : undefined;
     return [...(caller ? this.position(caller, depth + 1) : []), code.line];
   }
 
   /** The first of the calls that were taken to lead to the code, or else the code itself. */
   outermostCaller(code: Code, depth = 0): Code {
-    const caller = depth < 10 ? this.#callers.get(scopeOf(code)) : undefined;
+    const caller = depth < 10 ? this.#callerAround(code) : undefined;
     return caller ? this.outermostCaller(caller, depth + 1) : code;
+  }
+
+  #callerAround(code: Code): Code | undefined {
+    const owner = enclosing(code, 'function');
+    return owner && (this.#callers.get(owner) ?? this.#callerAround(owner));
   }
 
   async value(bound: Bound | undefined): Promise<Value> {
@@ -301,6 +306,15 @@ export class Evaluation {
   async #member(use: CodeOf<'member'>, frame: Frame | undefined): Promise<Value> {
     const of = await this.value({ code: use.of, frame });
     const found = (await this.member(of, use.name)) ?? (await this.#linked(use));
+    // A field that starts empty is filled before it is used, as the id of a record is.
+    if (
+      of.kind === 'unknown' &&
+      use.of.kind !== 'self' &&
+      found?.kind === 'text' &&
+      !found.text &&
+      !this.#followsCallers
+    )
+      return UNKNOWN;
     if (found) return found.kind === 'function' && !found.self && of.kind !== 'file' ? { ...found, self: of } : found;
     return use.name === DEFAULT_EXPORT ? of : { kind: 'library', name: use.name, of };
   }

@@ -84,8 +84,9 @@ export async function requestsIn(sources: Sources, isRoute: (call: Code) => bool
       const own = await alternatives(sources, (evaluation) => requestAt(call, evaluation), { followsCallers: false });
       const isWrapper = own.every(({ url }) => url.endsWith(UNKNOWN_TEXT) && !url.endsWith(`/${UNKNOWN_TEXT}`));
       const isSending =
-/fetch|axios|client|http|api|request/i.test(`${nameOf(call)} ${call.callee.kind === 'member' && nameOf(call.callee.of)}`) ||
-/path|url|endpoint/i.test(nameOf(call.args[0]));
+        /fetch|axios|client|http|api|request/i.test(
+          `${nameOf(call)} ${call.callee.kind === 'member' && nameOf(call.callee.of)}`,
+        ) || /path|url|endpoint/i.test(nameOf(call.args[0]));
       // A wrapper gets its path from its callers, and each of those makes a request of its own.
       const passed =
         isWrapper && isSending
