@@ -17,6 +17,7 @@ export const KINDS = [
   'test',
   'section',
   'component',
+  'template',
 ] as const;
 
 export type Kind = (typeof KINDS)[number];
@@ -70,7 +71,8 @@ export function ancestorsOf(definitions: readonly Definition[], definition: Defi
 
 export function qualifiedName(definitions: readonly Definition[], definition: Definition): string {
   if (isTitle(definition.kind)) return definition.name;
-  const outer = ancestorsOf(definitions, definition).filter(({ kind }) => !isTitle(kind));
+  // A template's name is its file's, which a reference has already.
+  const outer = ancestorsOf(definitions, definition).filter(({ kind }) => !isTitle(kind) && kind !== 'template');
   return [...outer.reverse(), definition].map(({ owner, name }) => (owner ? `${owner}.${name}` : name)).join('.');
 }
 

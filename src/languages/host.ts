@@ -51,4 +51,6 @@ export interface Host {
   read(file: HostFile): Promise<void>;
   /** For a format whose meaning depends on the file's name. Nothing else of the path reaches `read`. */
   nameOf?(path: string): string;
+  /** The language of its code. Needed if that one's grammar is `unoptimised`. */
+  embeds?: Language;
 }

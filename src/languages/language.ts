@@ -104,6 +104,8 @@ export interface Linking {
   overloads?: Record<string, readonly string[]>;
   /** Declaring a variable runs a constructor, and so does passing an argument that one can convert. */
   implicitConstructors?: boolean;
+  /** Naming a method calls it, as in a template's `{{ order.total }}`. */
+  readingCalls?: boolean;
   /** The method that runs when an object is called. */
   callOperator?: string;
   /** Whether code in the file `from` can name a `private` member of the file `owner`. */
@@ -169,8 +171,11 @@ export interface Language {
   files: readonly string[];
   /** The programs that the shebang line of a script may name, without a version. */
   interpreters?: readonly string[];
-  /** `unknown` is any file that no language claims; it may be code whose symbols are missed. */
-  role: 'code' | 'prose' | 'settings' | 'data' | 'unknown';
+  /**
+   * A `template` is text that a server fills in, and holds code. `unknown` is any file that no language claims; it may be
+   * code whose symbols are missed.
+   */
+  role: 'code' | 'template' | 'prose' | 'settings' | 'data' | 'unknown';
   grammar?: Grammar;
   /** In place of a grammar, for a language with more dialects than any grammar knows. */
   reader?: Meaning & { read: (text: string) => Tree };
@@ -182,6 +187,10 @@ export interface Language {
    * every such file, so it must be quick.
    */
   recognises?: (text: string) => boolean;
+  /** Limits a variant to the paths that match. It must have a host with `nameOf`, so that its facts are kept apart. */
+  folders?: RegExp;
+  /** For a template language: which of its files the name means that the file `from` gives. */
+  findTemplates?: (name: string, from: string, paths: readonly string[]) => string[];
   linking?: Linking;
   /** Holds for the whole family of a project that has a file in this language. `find` gets the texts that `configs` matches. */
   autoImports?: {

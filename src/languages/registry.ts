@@ -5,18 +5,25 @@
 // what the file defines, imports and uses, and describe values and types as expressions that all languages share
 // (`expression.ts`). The indexer stores those, and `engine/graph` evaluates them by the language's `Linking`.
 // A format that embeds other languages is a `Host` (`host.ts`). `forms.ts` holds rules that several languages use.
+
 import { angularHtml, angularTemplate, angularTypeScript } from './angular/index.ts';
 import { astro } from './astro/index.ts';
+import { blade } from './blade/index.ts';
 import { c } from './c/index.ts';
 import { cpp, header } from './cpp/index.ts';
 import { csharp } from './csharp/index.ts';
 import { dart } from './dart/index.ts';
+import { ejs } from './ejs/index.ts';
 import { elixir } from './elixir/index.ts';
+import { erb } from './erb/index.ts';
 import { go } from './go/index.ts';
+import { goTemplate, goTemplateByNotation } from './go-template/index.ts';
 import { graphql } from './graphql/index.ts';
 import { groovy } from './groovy/index.ts';
+import { handlebars, handlebarsHtml } from './handlebars/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
+import { jinja, jinjaHtml, jinjaInFolder, nunjucks } from './jinja/index.ts';
 import { kotlin } from './kotlin/index.ts';
 import type { Language } from './language.ts';
 import { lua } from './lua/index.ts';
@@ -26,6 +33,7 @@ import { php } from './php/index.ts';
 import { prisma } from './prisma/index.ts';
 import { protobuf } from './protobuf/index.ts';
 import { python } from './python/index.ts';
+import { razor } from './razor/index.ts';
 import { restructuredText } from './restructuredtext/index.ts';
 import { ruby } from './ruby/index.ts';
 import { rust } from './rust/index.ts';
@@ -36,6 +44,7 @@ import { styles } from './styles/index.ts';
 import { svelte } from './svelte/index.ts';
 import { swift } from './swift/index.ts';
 import { terraform } from './terraform/index.ts';
+import { twig } from './twig/index.ts';
 import { tsx, typescript } from './typescript/index.ts';
 import { vue } from './vue/index.ts';
 import { vueJavaScript, vueTypeScript } from './vue/script.ts';
@@ -80,6 +89,15 @@ export const LANGUAGES: readonly Language[] = [
   svelte,
   astro,
   angularTemplate,
+  erb,
+  jinja,
+  nunjucks,
+  twig,
+  blade,
+  razor,
+  goTemplate,
+  handlebars,
+  ejs,
   notebook,
   markdown,
   restructuredText,
@@ -101,7 +119,16 @@ export const LANGUAGES: readonly Language[] = [
 ];
 
 /** Languages that a file's text tells apart from the one that its name gives. The first that fits is used. */
-export const VARIANTS: readonly Language[] = [angularHtml, angularTypeScript, vueTypeScript, vueJavaScript];
+export const VARIANTS: readonly Language[] = [
+  angularHtml,
+  angularTypeScript,
+  vueTypeScript,
+  vueJavaScript,
+  goTemplateByNotation,
+  handlebarsHtml,
+  jinjaHtml,
+  jinjaInFolder,
+];
 
 const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));
 
@@ -127,7 +154,9 @@ export function languageOf(path: string, text = ''): Language {
 
 function variantsFor(path: string): Language[] {
   const name = path.toLowerCase();
-  return VARIANTS.filter(({ files }) => files.some((ending) => name.endsWith(ending)));
+  return VARIANTS.filter(
+    ({ files, folders }) => files.some((ending) => name.endsWith(ending)) && (folders?.test(name) ?? true),
+  );
 }
 
 export function variantOf(path: string, text: string): Language | undefined {

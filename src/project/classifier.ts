@@ -8,7 +8,7 @@ export type Purpose = (typeof PURPOSES)[number];
 
 /** What is known of a file apart from its path. */
 export interface Contents {
-  role: 'code' | 'prose' | 'settings' | 'data' | 'unknown';
+  role: 'code' | 'template' | 'prose' | 'settings' | 'data' | 'unknown';
   /** Whether its text is minified, or says that a program wrote it. */
   generated?: boolean;
 }
@@ -45,8 +45,7 @@ const GENERATED =
 /** A numbered step, not the code that runs the steps. */
 const MIGRATION =
   /(?:^|\/)(?:migrations?|migrate|alembic)\/(?:[^/]+\/)*?(?:(?:V|Version)?\d[^/]*(?:\/[^/]+)?|versions\/[^/]+|[^/]+\.sql)$/i;
-const TEMPLATE =
-  /\.(?:erb|haml|slim|ejs|hbs|handlebars|mustache|pug|njk|liquid|jinja2?|j2|twig|blade\.php|cshtml|jsp|tmpl|gohtml|h?eex|tera|component\.html)$/i;
+const TEMPLATE = /\.(?:haml|slim|pug|liquid|jsp|tmpl|h?eex|tera|component\.html)$/i;
 const TEMPLATE_FOLDER = folder('templates?|views|_?layouts|partials|_includes');
 const MARKUP = /\.(?:html?|txt|xml)$/i;
 const TRANSLATION =
@@ -63,7 +62,8 @@ const aboveSourceRoot = (path: string): string => path.replace(BELOW_SOURCE_ROOT
 function usualPurpose(fullPath: string, { role, generated }: Contents): Purpose {
   const [path, outer] = [fullPath.replace(PACKAGE_FOLDERS, ''), aboveSourceRoot(fullPath)];
   const isTranslation = [TRANSLATION, IN_LOCALE, MAYBE_IN_LOCALE].some((pattern) => pattern.test(fullPath));
-  const isTemplate = TEMPLATE.test(path) || (TEMPLATE_FOLDER.test(fullPath) && MARKUP.test(path));
+  const isTemplate =
+    role === 'template' || TEMPLATE.test(path) || (TEMPLATE_FOLDER.test(fullPath) && MARKUP.test(path));
   if (LOCK_FILE.test(path) || (role === 'data' && !isTranslation && !isTemplate)) return 'data';
   if (VENDORED.test(path) || BUILD_OUTPUT.test(outer)) return 'vendored';
   if (TESTS.test(path) || FIXTURES.test(path) || SPECS.test(outer) || hasTestName(path)) return 'test';

@@ -6,6 +6,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { OP } from '../../languages/expression.ts';
+import { templateReferenceIn } from '../../languages/template/names.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -43,7 +44,7 @@ function subjectsOf(graph: Graph, symbol: Sym): Subject[] {
   const named = (one: Sym): Subject[] => [...namesOf(graph, one)].map((name) => ({ name, symbol: one }));
   const subjects = type ? [...named(type), { name: symbol.definition.name, symbol }] : named(symbol);
   // `default` only joins an export to the names that its importers choose. An operator is no word.
-  return subjects.filter(({ name }) => name !== 'default' && /[\p{L}\p{N}_]/u.test(name));
+  return subjects.filter(({ name }) => name !== 'default' && !templateReferenceIn(name) && /[\p{L}\p{N}_]/u.test(name));
 }
 
 /** A site starts where its word does, or just before it at a sign or a quote. */

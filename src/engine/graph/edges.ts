@@ -33,7 +33,9 @@ export interface Edge {
 const MOST_GUESSES = 3;
 
 function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
-  const isCall = site.kind === SITE.call || (site.kind === SITE.reference && hasTrait(graph, to, 'getter'));
+  const runsWhenRead =
+    hasTrait(graph, to, 'getter') || (linkingOf(file).readingCalls && to.definition.kind === 'method');
+  const isCall = site.kind === SITE.call || (site.kind === SITE.reference && runsWhenRead);
   const kind = isCall ? 'call' : site.kind === SITE.import ? 'import' : 'reference';
   return {
     from: symbolsIn(file)[site.from] ?? file,

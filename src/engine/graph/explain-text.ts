@@ -100,7 +100,7 @@ function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanatio
 function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, name } = occurrence;
   const { role } = file.language;
-  const mayHoldCode = PAGE.test(file.path) || file.purpose === 'template' || role === 'unknown';
+  const mayHoldCode = PAGE.test(file.path) || file.purpose === 'template' || role === 'template' || role === 'unknown';
   if (!mayHoldCode && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
   if (!mayHoldCode && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
   // Only assembly reaches what is private to compiled code.
@@ -113,6 +113,7 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
     return isNamed ? mention('in a setting') : TEXT;
   }
   if (role === 'code') return mention('this file is minified or too costly to parse');
+  if (role === 'template') return isDistinctive(name) || isCode ? mention('in the text or script of a template') : TEXT;
   // In a language with no grammar, a call may be a bare word.
   const mayBeCode = role === 'unknown' && /\.\w+$/.test(file.path) && file.purpose !== 'docs' && !isInPhrase(context);
   return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
@@ -120,7 +121,8 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
 
 export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, role, name } = occurrence;
-  if (!file.facts.summary.namespaces) return inFileWithoutGrammar(graph, occurrence, symbol);
+  const isMarkup = file.language.role === 'template' && role === WORD_ROLE.unparsed;
+  if (!file.facts.summary.namespaces || isMarkup) return inFileWithoutGrammar(graph, occurrence, symbol);
   const { kind, parent } = symbol.definition;
   const context = contextOf(occurrence);
   const sees = canSee(graph, file, symbol);

@@ -57,7 +57,7 @@ function blocksOf(graph: Graph, type: Sym): readonly Sym[] {
 /** Members of that name that the type itself has, wherever they are written. */
 export function ownMembers(graph: Graph, type: Sym, name: string): readonly Sym[] {
   const { kind } = type.definition;
-  const nests = isType(kind) || kind === 'module' || kind === 'component';
+  const nests = isType(kind) || kind === 'module' || kind === 'component' || kind === 'template';
   const nested = nests ? blocksOf(graph, type).flatMap((block) => childrenNamed(block, name)) : [];
   const isAttached = (member: Sym): boolean => {
     const owner = namesOwner(member, type) ? ownerOf(graph, member) : undefined;

@@ -1,11 +1,12 @@
 // Which files import which.
 
 import { isGlobalName, OP } from '../../languages/expression.ts';
+import { templateReferenceIn } from '../../languages/template/names.ts';
 import { SITE, type StoredImport } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { hasAutoImports } from './auto-imports.ts';
 import type { Edge } from './edges.ts';
-import { type Graph, memoizePerGraph } from './graph.ts';
+import { type Graph, linkingOf, memoizePerGraph } from './graph.ts';
 import { filesOf } from './members.ts';
 
 export interface ResolvedImport extends StoredImport {
@@ -45,6 +46,8 @@ function writtenImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
 /** A use of another file's definition through an auto-import or a global name counts as an import of that file. */
 function implicitImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   const links = graph.links(file);
+  // In other languages a free name may be any file's, with no global name involved.
+  if (linkingOf(file).visibility !== 'exports') return [];
   if (!hasAutoImports(graph, file) && !links.stored.names.some(isGlobalName)) return [];
   const byName = new Map<string, ResolvedImport>();
   for (const { name, line, kind, expressionId: used } of links.sites()) {
@@ -62,16 +65,31 @@ function implicitImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   return [...byName.values()];
 }
 
+/** To render, include or extend a template counts as an import of its file. */
+function templateImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
+  const links = graph.links(file);
+  if (!links.stored.names.some(templateReferenceIn)) return [];
+  return links.sites().flatMap(({ name, line, expressionId: call }) => {
+    const [expressionId = 0] = templateReferenceIn(name) ? links.operands(call) : [];
+    const files = graph
+      .evaluate(file, expressionId)
+      .flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
+    const text = files[0]?.path;
+    return text ? { expressionId, line, text, specifier: text, files, resolved: true, lazy: true as const } : [];
+  });
+}
+
 export const importsOf = memoizePerGraph((graph, file: IndexedFile): ResolvedImport[] => [
   ...writtenImports(graph, file),
   ...implicitImports(graph, file),
+  ...templateImports(graph, file),
 ]);
 
 /** One edge for each imported file, at its first import. */
 export function importEdges(graph: Graph, file: IndexedFile): Edge[] {
   const lines = new Map<IndexedFile, number>();
   for (const { files, line } of importsOf(graph, file))
-    for (const other of files) if (!lines.has(other)) lines.set(other, line);
+    for (const other of files) lines.set(other, Math.min(line, lines.get(other) ?? line));
   return [...lines].map(([to, line]) => ({ from: file, to, file, line, kind: 'import', certainty: 'exact' }));
 }
 

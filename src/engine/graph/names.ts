@@ -1,6 +1,8 @@
 // Looks up a name that no scope of its file declares.
+
 import { isType } from '../../core/definitions.ts';
 import { isGlobalName } from '../../languages/expression.ts';
+import { templateReferenceIn } from '../../languages/template/names.ts';
 import { IMPORTS_EVERYWHERE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { autoImported } from './auto-imports.ts';
@@ -10,6 +12,7 @@ import { typeOf } from './hierarchy.ts';
 import { membersOf, moduleMember, typeMember } from './members.ts';
 import { namespacesAbove, namespacesOf } from './namespaces.ts';
 import { childrenNamed, parentOf, type Sym } from './symbol.ts';
+import { templatesNamed } from './templates.ts';
 import { type Instance, named, outside, type Value, type Values } from './value.ts';
 
 type Wanted = (value: Value) => boolean;
@@ -82,6 +85,8 @@ export function freeName(
   imported: number | undefined,
   typesOnly = false,
 ): Values {
+  const template = templateReferenceIn(name);
+  if (template !== undefined) return templatesNamed(graph, file, template);
   if (isGlobalName(name)) return autoImported(graph, file, name) ?? globalNamed(graph, file, name) ?? outside(name);
   const wanted = typesOnly ? isTypeLike : () => true;
   const member = inEnclosing(graph, enclosing, name, wanted);

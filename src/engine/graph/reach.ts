@@ -1,4 +1,5 @@
 // What a change reaches: a walk against the edges, the surest way first, within a fixed amount of work.
+
 import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Stack } from './application/stack.ts';
@@ -8,6 +9,7 @@ import { containerOf } from './hierarchy.ts';
 import { importerEdges } from './imports.ts';
 import { CERTAINTIES, type Certainty } from './sites.ts';
 import { fileOf, type Place, parentOf, type Sym } from './symbol.ts';
+import { renderedWith } from './templates.ts';
 import { isTest, isTestCode, nearness, testsAround } from './test-cases.ts';
 
 export interface Reached {
@@ -137,6 +139,7 @@ export function reachOf(
         ...importerEdges(graph, place).map((edge) => ({ place: edge.from, weight: WEIGHT.imported, edge })),
       ];
     }
+    if (renderedWith(place) !== place) return [{ place: renderedWith(place), weight: 1 }];
     const isNamed = !isTitle(place.definition.kind);
     const uses = (isNamed ? edgesInto(graph, place, (files) => budget.choose(place, files)) : []).filter(
       ({ kind, from }) => kind !== 'import' && from !== place,

@@ -55,7 +55,8 @@ function sumsOf({ names, occurrences }: Account, targets: readonly Sym[]): LineS
 
 /** Most projects have a withheld key or `.env`, which no one would search for the name of a definition. */
 const mayNameCode = ({ path, reason }: Skipped): boolean =>
-  reason !== SKIP.withheld || (/^(?:code|settings)$/.test(languageOf(path).role) && !fileName(path).startsWith('.'));
+  reason !== SKIP.withheld ||
+  (/^(?:code|template|settings)$/.test(languageOf(path).role) && !fileName(path).startsWith('.'));
 
 /** What the account could not look at. */
 export function unsearchedGaps(

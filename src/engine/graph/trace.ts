@@ -1,4 +1,5 @@
 // `trace`: walks the graph from a target, or finds the way from one symbol to another.
+
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { pageOf } from '../../core/pages.ts';
@@ -17,6 +18,7 @@ import { openGraph } from './open.ts';
 import { placesOf } from './places.ts';
 import { CERTAINTIES } from './sites.ts';
 import { fileOf, isSymbol, isWithin, type Place, refOf } from './symbol.ts';
+import { renderedWith } from './templates.ts';
 import { testEdges } from './tests.ts';
 import { describeMention, unsearchedGaps, withAccount } from './trace-account.ts';
 import type { TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
@@ -140,6 +142,11 @@ function remarksOn(
       ...(guarded.length > 0 ? [`Runs before the handlers of ${someOf(guarded)}.`] : []),
       'Requests from outside the project, and those whose URL could not be worked out, are not listed.',
     ];
+  const isTemplate = (place: Place): boolean =>
+    fileOf(place).language.role === 'template' &&
+    (!isSymbol(place) || renderedWith(place).definition.kind === 'template');
+  if (/^(?:callers|references|importers)$/.test(direction) && places.some(isTemplate))
+    return ["Not listed: code that computes the template's name, and a library that renders it by its own convention."];
   const isHooked = places.some((place) => isSymbol(place) && hasTrait(graph, place, 'hooked'));
   return direction === 'callers' && edges.length === 0 && isHooked ? ['A framework or the runtime may call it.'] : [];
 }

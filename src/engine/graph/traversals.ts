@@ -6,15 +6,19 @@ import { type Edge, edgesInto, edgesOutOf, implementationEdges } from './edges.t
 import { type Graph, hasTrait } from './graph.ts';
 import { importEdges, importerEdges } from './imports.ts';
 import { fileOf, isSymbol, type Place, symbolsIn } from './symbol.ts';
+import { renderedWith } from './templates.ts';
 import type { Direction } from './trace-result.ts';
 
 /** For a file, the uses that other files make of its definitions. */
 function usesOf(graph: Graph, place: Place): Edge[] {
-  if (isSymbol(place)) return edgesInto(graph, place);
+  if (isSymbol(place)) return edgesInto(graph, renderedWith(place));
   const symbols = symbolsIn(place).filter(({ definition: { kind } }) => !isTitle(kind) && kind !== 'impl');
   return symbols
     .flatMap((symbol) => edgesInto(graph, symbol))
-    .filter(({ file, certainty, through }) => file !== place && (certainty !== 'possible' || through));
+    .filter(
+      ({ file, certainty, through }) =>
+        file !== place && (certainty !== 'possible' || through || place.language.role === 'template'),
+    );
 }
 
 function calleesIn(graph: Graph, place: Place): Edge[] {

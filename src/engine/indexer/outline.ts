@@ -30,13 +30,14 @@ export interface ParseTask {
   want: 'outline' | 'errors';
   language: number;
   text: string;
+  path?: string;
 }
 
 const parseInChild = inChildProcess<ParseTask, Outline | number[]>('parse-worker');
 
 /** Some grammars are safe only with changed V8 flags, so the library runs those in a process of its own. */
 const needsChild = (language: Language): boolean =>
-  !!language.grammar?.unoptimised && !mayChangeV8Flags() && LANGUAGES.includes(language);
+  !!(language.host?.embeds ?? language).grammar?.unoptimised && !mayChangeV8Flags() && LANGUAGES.includes(language);
 
 const MAX_PARSED_CHARACTERS = 2_000_000;
 const MAX_RETRIED_CHARACTERS = 200_000;
@@ -101,7 +102,7 @@ export async function outlineOf(
   path = '',
 ): Promise<Outline> {
   if (needsChild(language))
-    return parseInChild({ want: 'outline', language: LANGUAGES.indexOf(language), text }) as Promise<Outline>;
+    return parseInChild({ want: 'outline', language: LANGUAGES.indexOf(language), text, path }) as Promise<Outline>;
   const whole = await outlineAsIs(language, text, lines, path);
   if (whole.flaw !== 'syntax-error' || !language.grammar || text.length > MAX_RETRIED_CHARACTERS) return whole;
   const rest = await outlineAsIs(language, await withoutBrokenBlocks(language, text), lines, path);

@@ -8,7 +8,7 @@ const SIGNATURE_LINES = 8;
 /** The line with the name, and those over which its parentheses stay open. */
 function signatureOf(definition: Definition, lines: readonly string[]): string {
   if (isTitle(definition.kind)) return definition.name;
-  if (definition.kind === 'component') return `component ${definition.name}`;
+  if (definition.kind === 'component' || definition.kind === 'template') return `${definition.kind} ${definition.name}`;
   let signature = '';
   for (const line of lines.slice(
     definition.line - 1,

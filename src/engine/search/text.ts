@@ -47,7 +47,7 @@ const differsFromDisk = ({ facts: { summary }, language }: IndexedFile): boolean
 /** Names the files in which a match could have been missed because they are not UTF-8. */
 function encodingGaps(undecodable: readonly string[], binary: readonly string[], { query, regex }: Pattern): Gap[] {
   const dependsOnEncoding = /[^\0-\x7f]/.test(query) || (regex && /\\[wpPxu]/.test(query));
-  const unmarked = binary.filter((path) => /^(?:code|settings|prose)$/.test(languageOf(path).role));
+  const unmarked = binary.filter((path) => /^(?:code|template|settings|prose)$/.test(languageOf(path).role));
   return [
     ...(dependsOnEncoding && undecodable.length > 0
       ? [`Only ASCII could be matched in ${someOf(undecodable, 3)} (not UTF-8).`]

@@ -77,7 +77,9 @@ export async function secretsReport(
       .map((name) => posix.join(folder, name))
       .filter(isWithheld),
   );
-  const local = [...ignored].filter((path) => isWithheld(path) || /^(?:settings|code)$/.test(languageOf(path).role));
+  const local = [...ignored].filter(
+    (path) => isWithheld(path) || /^(?:settings|code|template)$/.test(languageOf(path).role),
+  );
   const paths = [...new Set([...seen, ...beside, ...local])].filter(
     (path) => inScope(path) && hidden(path) !== 'ignored' && !isInGitFolder(path),
   );

@@ -76,7 +76,7 @@ export async function completeDiff(
   }
   const files: FileDiff[] = [];
   for (const file of diff.files) {
-    const mayBeText = file.binary && /^(?:code|settings|prose)$/.test(languageOf(file.path).role);
+    const mayBeText = file.binary && /^(?:code|template|settings|prose)$/.test(languageOf(file.path).role);
     files.push(mayBeText ? await asText(root, file, !to, options.context) : file);
   }
   return { files: files.sort(byPath), cut: diff.cut };

@@ -95,7 +95,8 @@ export function riskOf(
     found.push([width === 'low' ? 'medium' : 'high', `no test was found to reach ${someOf(bare.map(nameOf))}`]);
   const builds = paths.filter(decidesBuild);
   if (builds.length > 0) found.push(['medium', `${someOf(builds, 2)} can affect any test`]);
-  const isCode = (place: Place): boolean => fileOf(place).language.role === 'code' && !isTestCode(graph, place);
+  const isCode = (place: Place): boolean =>
+    /^(?:code|template)$/.test(fileOf(place).language.role) && !isTestCode(graph, place);
   const unseen = touched
     .map(({ place }) => fileOf(place))
     .filter(

@@ -47,7 +47,7 @@ export async function follow(change: Change): Promise<{ reach: Reach; ranked: Ra
   ];
   const reach = reachOf(graph, [...new Set(starts)], { stack });
   const ranked = await rankTests(graph, reach, new Map(touched.map(({ place, text }) => [place, text])));
-  const code = starts.map(fileOf).filter(({ language }) => language.role === 'code');
+  const code = starts.map(fileOf).filter(({ language }) => language.role === 'code' || language.role === 'template');
   return {
     reach,
     ranked,

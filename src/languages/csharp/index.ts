@@ -1,11 +1,14 @@
 // C#. A property is a field whose lines take in its accessors.
+
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, instance } from '../expression.ts';
 import { firstBranches, pathOf, skipAll, words } from '../forms.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { expressions, parametersOf } from './expressions.ts';
+import { templateRules } from './templates.ts';
 
 const KINDS: Record<string, Kind> = {
   class_declaration: 'class',
@@ -191,7 +194,13 @@ export const csharp: Language = {
   files: ['.cs', '.csx'],
   role: 'code',
   codeRules: async () => (await import('./code.ts')).codeRules,
-  grammar: { name: 'c_sharp', rules, expressions, lastResort: firstBranches, unoptimised: true },
+  grammar: {
+    name: 'c_sharp',
+    rules: withTemplateRules(rules, templateRules),
+    expressions,
+    lastResort: firstBranches,
+    unoptimised: true,
+  },
   linking: {
     family: 'dotnet',
     visibility: 'namespace',

@@ -5,8 +5,10 @@ import type { Language, Layout, Locate, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions, functionOf, typeParametersOf } from './expressions.ts';
+import { templateRules } from './templates.ts';
 
 const isPublic = (name: Node | undefined): 'exported' | false => /^\p{Lu}/u.test(name?.text ?? '') && 'exported';
 /** A declaration that holds one spec lends it its keyword and comment. */
@@ -145,7 +147,7 @@ export const go: Language = {
   role: 'code',
   checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
-  grammar: { name: 'go', rules, expressions },
+  grammar: { name: 'go', rules: withTemplateRules(rules, templateRules), expressions },
   linking: {
     family: 'go',
     deadCode,

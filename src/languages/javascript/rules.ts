@@ -4,10 +4,12 @@ import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, instance, isImported, NOTHING, OP, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { isFunction, keyOf } from './expressions.ts';
 import { isWrappedFunction } from './libraries.ts';
 import { assignExport, exportIfDefault, exportOf, moduleRules } from './modules.ts';
 import { destructure, functionOf, typeParametersOf } from './patterns.ts';
+import { templateRules } from './templates.ts';
 
 const TEST_CALL =
   /^(?:(describe|suite|context)|it|test|bench|Deno\.test)(?:\.(?:only|skip|todo|concurrent|sequential|serial|each|for|runIf|skipIf|fails|(describe)))*(?:[(`]|$)/;
@@ -150,7 +152,7 @@ function test(node: Node, out: Recorder): void {
     out.define(node, title, 'test', { name: title.text.slice(1, -1), traits: [!match[1] && !match[2] && 'test'] });
 }
 
-export const rules: Rules = {
+const ownRules: Rules = {
   ...moduleRules,
   ...each('statement_block for_statement switch_body', (node, out) => out.scope(node)),
   ...each('function_declaration generator_function_declaration', functionDeclaration),
@@ -194,3 +196,5 @@ export const rules: Rules = {
       out.bind(tested, instance(out.expression(condition?.field('right'))), { in: body });
   },
 };
+
+export const rules = withTemplateRules(ownRules, templateRules);

@@ -6,8 +6,10 @@ import { includeResolver, pathOf, skipAll } from '../forms.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { docTypes, statedType } from './doc-types.ts';
 import { basesOf, expressions, namesIn, parametersOf } from './expressions.ts';
+import { templateRules } from './templates.ts';
 
 const KINDS: Record<string, Kind> = {
   class_declaration: 'class',
@@ -139,7 +141,7 @@ export const php: Language = {
   files: ['.php', '.phtml'],
   interpreters: ['php'],
   role: 'code',
-  grammar: { name: 'php', rules, expressions, unoptimised: true },
+  grammar: { name: 'php', rules: withTemplateRules(rules, templateRules), expressions, unoptimised: true },
   codeRules: async () => (await import('./code.ts')).codeRules,
   linking: { family: 'php', visibility: 'namespace', resolver: includeResolver, callOperator: '__invoke' },
 };

@@ -13,9 +13,11 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { each, type Parameter, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { isTypeExpression, lastName, typeOf } from './expressions.ts';
 import { injectedBy } from './libraries.ts';
 import { declaredAs, declareOuter, findMemberUses, holderOf } from './scopes.ts';
+import { templateRules } from './templates.ts';
 
 /** Decorators that leave it to the project's own code to call a function. */
 const PLAIN_DECORATOR =
@@ -150,7 +152,7 @@ function skipNames(node: Node | undefined, out: Recorder): void {
   for (const child of node?.children ?? []) skipNames(child, out);
 }
 
-export const rules: Rules = {
+const ownRules: Rules = {
   function_definition: functionDefinition,
   assignment,
   class_definition(node, out) {
@@ -237,3 +239,5 @@ export const rules: Rules = {
       out.bind(tested, typeOf(type, out), { in: body });
   }),
 };
+
+export const rules = withTemplateRules(ownRules, templateRules);

@@ -6,8 +6,10 @@ import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
+import { withTemplateRules } from '../template/uses.ts';
 import { deadCode } from './dead-code.ts';
 import { argumentsOf, expressions, isStatic, parametersOf } from './expressions.ts';
+import { templateRules } from './templates.ts';
 
 const HOOK =
   /^(?:[^a-z_].*|to_\w+|inspect|hash|eql\?|each|call|coerce|method_missing|respond_to_missing\?|included|extended|prepended|inherited|const_missing|initialize_\w+|marshal_\w+|setup|teardown|perform)$/i;
@@ -183,7 +185,7 @@ export const ruby: Language = {
   files: words('.rb .rake .gemspec .ru rakefile gemfile'),
   interpreters: ['ruby', 'jruby'],
   role: 'code',
-  grammar: { name: 'ruby', rules, expressions, after, unoptimised: true },
+  grammar: { name: 'ruby', rules: withTemplateRules(rules, templateRules), expressions, after, unoptimised: true },
   codeRules: async () => (await import('./code.ts')).codeRules,
   linking: {
     family: 'ruby',

@@ -29,5 +29,5 @@ export function dialectOf(path: string, role: string): Dialect {
   if (/\.ipynb$/i.test(path)) return 'notebook';
   if (TRANSLATION_FILE.test(path) || (role === 'settings' && TRANSLATION_FOLDER.test(path))) return 'translations';
   if (role === 'code' || role === 'settings') return role;
-  return role === 'unknown' && SETTINGS_FILE.test(path) ? 'settings' : 'text';
+  return (role === 'unknown' || role === 'template') && SETTINGS_FILE.test(path) ? 'settings' : 'text';
 }

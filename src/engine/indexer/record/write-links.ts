@@ -4,6 +4,7 @@ import { type Expression, OP, object, union } from '../../../languages/expressio
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
 import { TRAIT } from '../../../languages/recorder.ts';
+import { writtenName } from '../../../languages/template/names.ts';
 import { type Declaration, KIND_BITS, SITE, type StoredImport, type StoredLinks } from '../links.ts';
 import { assignedValue, byName, type Draft } from './drafts.ts';
 import { ExpressionTable } from './expression-table.ts';
@@ -136,8 +137,8 @@ export function writeLinks(recording: Recording, kept: readonly Draft[], linking
     declarations,
     imports,
     exports: [...offered, ...recording.exports].map(([name, value]) => [name, table.idOf(value)]),
-    aliases: renamed.flatMap(([to, value]) => {
-      const from = knownAs(value);
+    aliases: renamed.flatMap(([name, value]) => {
+      const [from, to] = [knownAs(value), writtenName(name)];
       return from && to !== '*' && to !== from ? [[from, to, table.idOf(value)] as [string, string, number]] : [];
     }),
     namespaces,

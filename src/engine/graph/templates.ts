@@ -1,0 +1,35 @@
+// Finds the templates that a name in code or in another template means.
+import { groupBy } from '../../core/group-by.ts';
+import { templateKey } from '../../languages/template/names.ts';
+import { exportsGlobal } from '../indexer/links.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { filesUsing, type Graph, linkingOf } from './graph.ts';
+import { sharedFolders } from './namespaces.ts';
+import { parentOf, type Sym, symbolsIn } from './symbol.ts';
+import { named, type Values } from './value.ts';
+
+/** A repository may hold several applications that reuse a name, so the templates nearest to `from` win. */
+export function templatesNamed(graph: Graph, from: IndexedFile, reference: string): Values {
+  // Where only its notation told a file's language, code of any language may render it. A template that extends its
+  // own name means a library's.
+  const candidates = filesUsing(graph, exportsGlobal(templateKey(reference))).filter(
+    (file) => file !== from && (linkingOf(file).family === linkingOf(from).family || file.language.recognises),
+  );
+  const paths = [...groupBy(candidates, ({ language }) => language.findTemplates)].flatMap(
+    ([find, files]) =>
+      find?.(
+        reference,
+        from.path,
+        files.map(({ path }) => path),
+      ) ?? [],
+  );
+  const nearest = paths.reduce((most, path) => Math.max(most, sharedFolders(path, from.path)), 0);
+  const found = new Set(paths.filter((path) => sharedFolders(path, from.path) === nearest));
+  return named(candidates.flatMap((file) => (found.has(file.path) && symbolsIn(file)[0]) || []));
+}
+
+/** For a block, the template or macro with which it is rendered. Any other symbol stands for itself. */
+export function renderedWith(symbol: Sym): Sym {
+  const parent = symbol.definition.kind === 'section' && symbol.file.language.role === 'template' && parentOf(symbol);
+  return parent ? renderedWith(parent) : symbol;
+}

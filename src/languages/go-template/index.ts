@@ -1,0 +1,71 @@
+// Go's text/template and html/template.
+import { UNKNOWN } from '../expression.ts';
+import type { HostFile } from '../host.ts';
+import type { Language } from '../language.ts';
+import type { Node } from '../node.ts';
+import type { Recorder } from '../recorder.ts';
+import { Definitions, folderAndFile } from '../template/definitions.ts';
+import { inAnyFolder } from '../template/lookup.ts';
+import { helperName } from '../template/names.ts';
+import { type Boundary, type Delimiter, findBlocks, findTags, STRING, type Tag } from '../template/tags.ts';
+import { useHelper, useTemplate } from '../template/uses.ts';
+
+const DELIMITERS: Delimiter[] = [
+  { open: /\{\{(?:-\s+)?\/\*/, close: /\*\/(?:\s+-)?\}\}/, holds: 'comment' },
+  // A raw string is the usual way to write braces as text.
+  { open: /\{\{-?\s*`/, close: /`[^`]*?\}\}/, holds: 'text' },
+  { open: /\{\{-?(?!\{)/, close: /\}\}/, holds: 'code' },
+];
+const TOKEN = new RegExp(`${STRING.source}|\`[^\`]*\`?|\\$?[\\p{L}\\p{N}_]+|\\S`, 'gu');
+const BUILT_IN = /^(?:if|else|end|range|with|define|break|continue|nil|true|false|and|or|not|eq|ne|lt|le|gt|ge)$/;
+const NOTATION = /\{\{-?\s*(?:\.[A-Z]|\.\s*-?\}\}|\$\w*\.[A-Z]|(?:define|template|block) "|end\s*-?\}\})/;
+
+function boundaryOf({ text }: Tag): Boundary {
+  const word = /^\s*(if|range|with|define|block|end)\b/.exec(text)?.[1];
+  return word === 'end' ? { closes: '' } : { opens: word };
+}
+
+function readAction(node: Node, out: Recorder): void {
+  const tokens = node.matches(TOKEN);
+  for (const [index, token] of tokens.entries()) {
+    if (!/^[\p{L}_]/u.test(token.text)) continue;
+    const [before, after] = [tokens[index - 1], tokens[index + 1]];
+    if (before?.text === '.' && before.end === token.start) out.member(UNKNOWN, token);
+    else if (/^(?:template|block|include|partial|partialCached)$/.test(token.text) && after?.startsWith('"')) {
+      const name = after.text.slice(1, -1);
+      out.call(useHelper('define', after, out, name));
+      if (/\.\w+$/.test(name)) useTemplate(after, name, out);
+    } else if (!BUILT_IN.test(token.text)) out.call(useHelper('function', token, out));
+  }
+}
+
+async function read(file: HostFile): Promise<void> {
+  const tags = findTags(file, DELIMITERS);
+  const [blocks, definitions] = [findBlocks(file, tags, boundaryOf), new Definitions(file)];
+  for (const tag of tags) {
+    // A `block` is called where it stands, so its tag belongs to what is around it.
+    file.add(definitions.at(tag.start), tag.code, readAction);
+    const name = /^\s*(?:define|block)\s+"([^"]+)"/.exec(tag.text)?.[1];
+    if (name)
+      definitions.add('macro', name, blocks.get(tag) ?? tag, (value, out) =>
+        out.export(helperName('define', name), value),
+      );
+  }
+}
+
+export const goTemplate: Language = {
+  name: 'Go template',
+  files: ['.gohtml', '.gotmpl', '.gotxt'],
+  role: 'template',
+  host: { read, nameOf: folderAndFile },
+  linking: { family: 'go', visibility: 'exports', readingCalls: true },
+  // A template goes by its file's name, and a path may start in any folder.
+  findTemplates: (name, _, paths) => inAnyFolder(name.replace(/^(?:\.{0,2}\/)+/, ''), paths),
+};
+
+/** Other tools use these endings too. */
+export const goTemplateByNotation: Language = {
+  ...goTemplate,
+  files: ['.html', '.tmpl', '.tpl'],
+  recognises: (text) => NOTATION.test(text) && !/\{%\s*(?:extends|block|load)\b/.test(text),
+};

@@ -1,0 +1,35 @@
+// How Go code names templates, and how it gives them functions.
+import type { Node } from '../node.ts';
+import type { Rules } from '../recorder.ts';
+import { helperValue, registerHelper, useTemplate } from '../template/uses.ts';
+
+const EXECUTES = /^(?:ExecuteTemplate|HTML|[rR]ender\w*)$/;
+const PARSES = /^(?:ParseFiles|ParseFS|ParseGlob|LoadHTML(?:Files|Glob))$/;
+
+const textOf = (node: Node | undefined): string | undefined =>
+  node?.type.endsWith('string_literal') ? node.text.slice(1, -1) : undefined;
+
+export const templateRules: Rules = {
+  call_expression({ first: callee, last: list }, out) {
+    const called =
+      (callee?.type === 'selector_expression' ? callee.last : callee?.type === 'identifier' ? callee : undefined)
+        ?.text ?? '';
+    if (PARSES.test(called)) for (const path of list?.children ?? []) useTemplate(path, textOf(path), out);
+    const node = EXECUTES.test(called) ? list?.children.find((one) => textOf(one)) : undefined;
+    const name = textOf(node);
+    if (!node || !name || /\s/.test(name)) return;
+    // The name is that of a file, or one that a file defines.
+    useTemplate(node, name, out, { isGuess: !/\.\w+$/.test(name) });
+    out.call(out.use(node, helperValue('define', name), name));
+  },
+  composite_literal({ first: type, last: body }, out) {
+    if ((type?.field('name') ?? type)?.text !== 'FuncMap') return;
+    for (const { first: key, last: value } of body?.all('keyed_element') ?? [])
+      registerHelper('function', textOf(key?.first), value?.first, out);
+  },
+  assignment_statement({ first: targets, last: values }, out) {
+    const target = targets?.first;
+    if (target?.type === 'index_expression' && /func(?:s|Map)$/i.test(target.first?.text ?? ''))
+      registerHelper('function', textOf(target.last), values?.first, out);
+  },
+};

@@ -1,0 +1,66 @@
+// How Express and its like render templates, and how code registers helpers with Handlebars, Nunjucks and EJS.
+import { memberOf } from '../expression.ts';
+import type { Node } from '../node.ts';
+import type { Recorder, Rules } from '../recorder.ts';
+import { HELPER_OBJECTS, type HelperKind, helperName } from '../template/names.ts';
+import { registerHelper, useTemplate } from '../template/uses.ts';
+import { isFunction, keyOf, stringOf } from './expressions.ts';
+
+const RENDERS = /^(?:[rR]ender(?:File|View|Async)?|view(?:Async)?)$/;
+/** A function of the project that passes the name on. */
+const MAY_RENDER = /^render[A-Z]|Template$/;
+const REGISTERS = new Map<string, HelperKind>([
+  ['registerHelper', 'function'],
+  ['registerAsyncHelper', 'function'],
+  ['addGlobal', 'function'],
+  ['addFilter', 'filter'],
+  ['addTest', 'test'],
+  ['addShortcode', 'tag'],
+]);
+
+/** The text of a string, with `*` for what is computed. */
+export function templateNameIn(node: Node | undefined): string | undefined {
+  if (node?.type === 'template_string') return node.text.slice(1, -1).replace(/\$\{[^}]*\}/g, '*');
+  const start = node?.type === 'binary_expression' ? stringOf(node.first) : undefined;
+  return start && node?.field('operator')?.type === '+' ? `${start}*` : stringOf(node);
+}
+
+function registerAll(object: Node | undefined, out: Recorder): void {
+  if (object && object.type !== 'object') out.export(HELPER_OBJECTS, out.expression(object));
+  for (const part of object?.type === 'object' ? object.children : []) {
+    const [name, value] = [keyOf(part.field('key') ?? part.field('name') ?? part), part.field('value') ?? part];
+    if (part.type === 'spread_element') registerAll(part.first, out);
+    // The object's own rules define its methods.
+    else if (part.type === 'method_definition' || isFunction(value))
+      out.export(helperName('function', name), memberOf(out.expression(object), name));
+    else registerHelper('function', name, value, out);
+  }
+}
+
+export const templateRules: Rules = {
+  call_expression(node, out) {
+    const callee = node.first;
+    const called =
+      (callee?.type === 'member_expression' ? callee.last : callee?.type === 'identifier' ? callee : undefined)?.text ??
+      '';
+    const kind = REGISTERS.get(called);
+    if (!kind && !RENDERS.test(called) && !MAY_RENDER.test(called)) return;
+    const [first, second] = node.field('arguments')?.children ?? [];
+    if (kind && second) registerHelper(kind, stringOf(first), second, out);
+    else if (called === 'registerHelper') registerAll(first, out);
+    else if (!kind) {
+      for (const name of first?.type === 'ternary_expression' ? first.children.slice(1) : [first])
+        useTemplate(name, templateNameIn(name), out, { isGuess: !RENDERS.test(called) });
+    }
+  },
+  assignment_expression({ first: target, last: value }, out) {
+    if (target?.type !== 'member_expression' || target.first?.field('property')?.text !== 'locals') return;
+    const name = target.last?.text ?? '';
+    // A function that is assigned here is defined by the language's own rules.
+    if (isFunction(value)) out.export(helperName('function', name), out.expression(target));
+    else registerHelper('function', name, value, out);
+  },
+  pair({ first: key, last: value }, out) {
+    if (key?.text === 'helpers') registerAll(value, out);
+  },
+};

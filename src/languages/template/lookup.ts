@@ -1,0 +1,45 @@
+// Finds the files that a template's name means. The folders that an application searches are set when it runs, so
+// they are told by their usual names.
+import { joinPath, parentOf } from '../paths.ts';
+
+/** The folder from which the name leads to the path. The name may lack the file's endings. */
+function rootOf(path: string, name: string): string | undefined {
+  const [folder, wanted] = [parentOf(name), name.slice(name.lastIndexOf('/') + 1)];
+  const file = path.slice(path.lastIndexOf('/') + 1);
+  const starts = wanted.endsWith('*') ? [wanted.slice(0, -1)] : [`${wanted}.`, `${wanted}+`];
+  if (file !== wanted && !starts.some((start) => file.startsWith(start))) return undefined;
+  const own = parentOf(path);
+  if (!folder) return own;
+  return `/${own}`.endsWith(`/${folder}`) ? own.slice(0, Math.max(0, own.length - folder.length - 1)) : undefined;
+}
+
+export const inAnyFolder = (name: string, paths: readonly string[]): string[] =>
+  paths.filter((path) => rootOf(path, name) !== undefined);
+
+export const inFolder = (folder: string, name: string, paths: readonly string[]): string[] =>
+  paths.filter((path) => rootOf(path, joinPath(folder, name)) === '');
+
+/** The first list that is not empty. */
+export const firstFound = (...lists: string[][]): string[] => lists.find((list) => list.length > 0) ?? [];
+
+/**
+ * Looks a name up from the folders that `roots` matches, or from any folder for a template that lies below none of them.
+ * A name that starts with `@shop/` is looked up in paths that spell `shop`, and one that starts with a dot beside `from`.
+ */
+export function searchIn(roots: string): (name: string, from: string, paths: readonly string[]) => string[] {
+  const [isRoot, isBelowRoot] = [new RegExp(`(?:^|/)(?:${roots})$`), new RegExp(`(?:^|/)(?:${roots})/`)];
+  return (written, from, paths) => {
+    if (/^\.\.?\//.test(written)) return inFolder(parentOf(from), written, paths);
+    const [, namespace, name = ''] = /^(?:@([\w-]+))?\/?(.*)/.exec(written) ?? [];
+    if (namespace)
+      return inAnyFolder(name, paths).filter((path) => path.toLowerCase().includes(namespace.toLowerCase()));
+    const inRoots = paths.filter((path) => isRoot.test(rootOf(path, name) ?? ''));
+    return firstFound(
+      inRoots,
+      inAnyFolder(
+        name,
+        paths.filter((path) => !isBelowRoot.test(path)),
+      ),
+    );
+  };
+}

@@ -1,0 +1,85 @@
+// Finds the tags of a template, and where the blocks that they open end. What is malformed is reported and skipped.
+import type { HostFile, Range } from '../host.ts';
+
+export interface Delimiter {
+  /** Without capturing groups. */
+  open: RegExp;
+  /** Absent where the opening is the whole tag. */
+  close?: RegExp;
+  holds: 'code' | 'comment' | 'text';
+}
+
+export interface Tag extends Range {
+  opening: string;
+  /** What lies between its delimiters. */
+  code: Range;
+  text: string;
+}
+
+/** Each tag that is not closed costs a search to the end of the text. */
+const MAX_UNCLOSED = 20;
+/** An end tag is matched with one of this many innermost blocks. */
+const MAX_SKIPPED = 50;
+
+export const STRING = /"(?:[^"\\]|\\[\s\S])*"?|'(?:[^'\\]|\\[\s\S])*'?/g;
+
+/** The tags that hold code. Of delimiters that match at one place, the first is used. */
+export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[] {
+  const { text } = file;
+  const next = new RegExp(delimiters.map(({ open }) => `(${open.source})`).join('|'), 'g');
+  const closers = delimiters.map(({ close }) => new RegExp(close ?? '', 'g'));
+  const tags: Tag[] = [];
+  let unclosed = 0;
+  for (let found = next.exec(text); found; found = next.exec(text)) {
+    const [{ 0: opening, index: start }, position] = [found, found.slice(1).findIndex(Boolean)];
+    const [{ holds }, closer] = [delimiters[position] as Delimiter, closers[position] as RegExp];
+    closer.lastIndex = next.lastIndex;
+    const closing = closer.exec(text);
+    const code = { start: next.lastIndex, end: closing?.index ?? next.lastIndex };
+    const inner = text.slice(code.start, code.end);
+    // Otherwise the end of a later tag would be taken for this one's.
+    const holdsAnother =
+      holds === 'code' && /^(?:\{[{%]|<%)/.test(opening) && inner.replace(STRING, '').includes(opening.slice(0, 2));
+    if (!closing || holdsAnother) {
+      file.error(start, `${opening.trim()} is not closed`);
+      if (++unclosed === MAX_UNCLOSED) break;
+      continue;
+    }
+    const end = closer.lastIndex;
+    next.lastIndex = end;
+    if (holds === 'comment') file.comment({ start, end });
+    if (holds === 'code') tags.push({ start, end, opening, code, text: inner });
+  }
+  return tags;
+}
+
+/** The kind of block that a tag opens or closes. An empty `closes` fits any block. */
+export interface Boundary {
+  opens?: string;
+  closes?: string;
+}
+
+/** For each tag that opens a block, the range of that block. One that is not closed ends with the block around it. */
+export function findBlocks(file: HostFile, tags: readonly Tag[], boundaryOf: (tag: Tag) => Boundary): Map<Tag, Range> {
+  const blocks = new Map<Tag, Range>();
+  const open: { tag: Tag; kind: string }[] = [];
+  const abandon = (depth: number, end: number): void => {
+    for (const { tag, kind } of open.splice(depth)) {
+      file.error(tag.start, `the "${kind}" block is not closed`);
+      blocks.set(tag, { start: tag.start, end });
+    }
+  };
+  for (const tag of tags) {
+    const { opens, closes } = boundaryOf(tag);
+    if (opens) open.push({ tag, kind: opens });
+    if (closes === undefined) continue;
+    const innermost = open.slice(-MAX_SKIPPED).reverse();
+    const skipped = innermost.findIndex(({ kind }) => !closes || kind === closes);
+    if (skipped < 0) file.error(tag.start, `no ${closes ? `"${closes}" ` : ''}block is open here`);
+    else abandon(open.length - skipped, tag.start);
+    const opener = skipped < 0 ? undefined : open.pop()?.tag;
+    if (opener) blocks.set(opener, { start: opener.start, end: tag.end });
+  }
+  abandon(0, file.text.length);
+  return blocks;
+}

@@ -1,0 +1,19 @@
+// Twig. It has the notation of Jinja, and reads a property through its getter.
+import { readJinja } from '../jinja/read.ts';
+import type { Language } from '../language.ts';
+import { folderAndFile } from '../template/definitions.ts';
+import { searchIn } from '../template/lookup.ts';
+
+function memberNames(name: string): string[] {
+  const capitalised = name.charAt(0).toUpperCase() + name.slice(1);
+  return [name, `$${name}`, ...['get', 'is', 'has'].map((prefix) => prefix + capitalised)];
+}
+
+export const twig: Language = {
+  name: 'Twig',
+  files: ['.twig'],
+  role: 'template',
+  host: { read: async (file) => readJinja(file, memberNames), nameOf: folderAndFile },
+  linking: { family: 'php', visibility: 'exports', readingCalls: true },
+  findTemplates: searchIn('templates?|views'),
+};

@@ -1,0 +1,54 @@
+// Server templates: malformed input, and the features that build on them. Their edges are in the fixtures.
+import { expect, it } from 'vitest';
+import { Links } from '../../src/engine/indexer/links.ts';
+import { outlineOf } from '../../src/engine/indexer/outline.ts';
+import { sourceOf } from '../../src/engine/indexer/source.ts';
+import { languageOf, variantOf } from '../../src/languages/registry.ts';
+
+const languageFor = (path, text) => variantOf(path, text) ?? languageOf(path);
+const outline = (path, text) => outlineOf(languageFor(path, text), text, text.split('\n'), path);
+const sitesOf = ({ links }) => new Links(JSON.stringify(links)).sites();
+
+it.each([
+  ['a.erb', '<p>\n<%= open\n<%= kept(1) %>', 2, '<%= is not closed'],
+  ['a.ejs', '<%= kept() %>\n<% let = = %>', 2, 'the JavaScript does not parse'],
+  ['a.html', '<p>\n{% if a %}\n{{ a|kept }}', 2, 'the "if" block is not closed'],
+  ['a.twig', '{{ open\n{{ kept() }}', 1, '{{ is not closed'],
+  ['a.j2', '{{ kept() }}\n{% endfor %}', 2, 'no "for" block is open here'],
+  ['a.blade.php', '<p>\n@include("a"\n{{ kept() }}', 2, 'the bracket after @include is not closed'],
+  ['a.cshtml', '<p>\n@Html.Raw(a\n@kept()', 2, '"(" is not closed'],
+  ['a.gohtml', '{{ range .A }}\n{{ kept . }}', 1, 'the "range" block is not closed'],
+  ['a.hbs', '{{#each a}}\n{{#if b}}{{kept c}}\n{{/each}}', 2, 'the "if" block is not closed'],
+])('reads on in %s and names the fault: %j', async (path, text, line, cause) => {
+  const found = await outline(path, text);
+  expect(found.problems[0]).toEqual({ line, cause });
+  const site = sitesOf(found).find(({ name }) => name === 'kept');
+  expect(text.split('\n')[site.line - 1].slice(site.column)).toMatch(/^kept/);
+});
+
+it.each([
+  ['a.j2', '{% block a %}'],
+  ['a.gohtml', '{{define "a"}}'],
+  ['a.cshtml', '@if (a) { <p>'],
+])('reads blocks in %s that are nested too deeply for recursion', async (path, opening) => {
+  const { flaw, definitions } = await outline(path, opening.repeat(3000));
+  expect([flaw, definitions[0].name]).toEqual(['syntax-error', path]);
+});
+
+it.each([
+  ['web/a.html', '<p>Plain</p>', 'Markup'],
+  ['web/a.html', '{% extends "b.html" %}', 'Jinja'],
+  ['web/a.html', '{{ .Title }}', 'Go template'],
+  ['web/a.html', '{{#each a}}{{/each}}', 'Handlebars'],
+  ['templates/a.txt', 'Dear {{ name }}', 'Jinja'],
+  ['templates/a.html', '<p th:text="a"></p>', 'Markup'],
+  ['a.tpl', '{$smarty.now}', 'Other'],
+])('takes %s with %j for %s', (path, text, name) => {
+  expect(languageFor(path, text).name).toBe(name);
+});
+
+it('masks an unquoted password in a template of settings', () => {
+  const password = ['Xk39', 'fjQ2', 'mzP8', 'w7Lr'].join('');
+  for (const path of ['database.yml.erb', 'database.yml.j2'])
+    expect(sourceOf(Buffer.from(`password: ${password}\n`), path).text).not.toContain(password);
+});
