@@ -5,6 +5,8 @@ import { outlineOf } from '../../src/engine/indexer/outline.ts';
 import { sourceOf } from '../../src/engine/indexer/source.ts';
 import { languageOf, variantOf } from '../../src/languages/registry.ts';
 
+import { project, replace } from '../features/edit/support.ts';
+
 const languageFor = (path, text) => variantOf(path, text) ?? languageOf(path);
 const outline = (path, text) => outlineOf(languageFor(path, text), text, text.split('\n'), path);
 const sitesOf = ({ links }) => new Links(JSON.stringify(links)).sites();
@@ -51,4 +53,36 @@ it('masks an unquoted password in a template of settings', () => {
   const password = ['Xk39', 'fjQ2', 'mzP8', 'w7Lr'].join('');
   for (const path of ['database.yml.erb', 'database.yml.j2'])
     expect(sourceOf(Buffer.from(`password: ${password}\n`), path).text).not.toContain(password);
+});
+
+const SHOP = {
+  'manage.py': 'import shop.views\n',
+  'shop/models.py': 'class Order:\n    def total(self):\n        return 1\n\n    def weight(self):\n        return 2\n',
+  'shop/templatetags/prices.py': '@register.filter\ndef money(cents):\n    return cents\n',
+  'shop/views.py':
+    'from shop.models import Order\n\n@route\ndef detail(request):\n    return render(request, "detail.html", {"order": Order()})\n',
+  'shop/templates/detail.html':
+    '{% block body %}\n{% include "row.html" %}\n{% endblock %}\n<script src="/static/cart.js"></script><a onclick="cart.save()">\n',
+  'shop/templates/row.html': '{% block row %}\n{{ order.total|money }}\n{% endblock %}\n',
+  'static/cart.js': 'class Cart {\n  save() {}\n}\nexport const cart = new Cart()\n',
+};
+
+it('follows a filter through blocks and includes to the view, and gives who renders a template', async () => {
+  const { lore, edit } = await project(SHOP);
+  const sites = async (request) => (await lore.trace(request)).edges.map(({ site }) => `${site.path}:${site.line}`);
+  expect(await sites({ target: 'shop/templates/detail.html' })).toEqual(['shop/views.py:5']);
+  expect(await sites({ target: 'money', depth: 3 })).toEqual([
+    'shop/templates/row.html:2',
+    'shop/templates/detail.html:2',
+    'shop/views.py:5',
+  ]);
+  await edit(replace('shop/templates/row.html', '|money', '|money|upper'));
+  expect(JSON.stringify(await lore.impact({}))).toContain('shop/templates/detail.html');
+});
+
+it('does not report what only a template uses', async () => {
+  const { lore } = await project(SHOP);
+  const refs = async (report) => (await lore.analyze({ report })).findings.map(({ ref }) => ref);
+  expect(await refs('dead-code')).toEqual(['shop/models.py#Order.weight']);
+  expect(await refs('orphans')).toEqual([]);
 });

@@ -21,7 +21,7 @@ const nameOf = (path: string): string => /(?<=^|\/)(?:views|components)\/.*/.exe
 /** An instance of the class that `admin/users_controller` names. */
 function instanceNamed(path: string): Expression {
   const names = path.split('/').map((part) => part.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase()));
-  return instance(names.reduce(memberOf, moduleNamed('')));
+  return instance(either(names.reduce(memberOf, moduleNamed('')), helperValue('class', names.join('::'))));
 }
 
 /** The rules of Ruby for a template that has this name. */

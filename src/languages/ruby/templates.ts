@@ -101,6 +101,8 @@ export const templateRules: Rules = {
   class(node, out) {
     const name = node.field('name');
     const path = /(?:Controller|Component)$/.test(name?.text ?? '') ? snakeCase(name?.text ?? '') : '';
+    // Rails makes the module of `Admin::UsersController` itself, so no path of constants leads to such a class.
+    if (path.includes('/')) out.export(helperName('class', name?.text ?? ''), out.selfType(node));
     if (path.endsWith('_controller'))
       useTemplate(name, asLayout(path.replace(/_controller$/, '')), out, { isImplied: true });
     else if (path) useTemplate(name, path.replace(/^(?:.*\/)?/, './'), out, { isImplied: true });
