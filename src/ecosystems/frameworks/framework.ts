@@ -47,8 +47,15 @@ export interface Routing {
   /** A trailing slash makes another path. */
   strictSlash?: boolean;
   ignoresCase?: boolean;
+  /** Any path may end in a format, such as `.json`. */
+  formatSuffix?: boolean;
   /** How code and templates ask for a route's URL. The pattern's first group is the route's name. */
-  namedRoutes?: { identifiers: readonly string[]; pattern: RegExp };
+  namedRoutes?: {
+    identifiers: readonly string[];
+    pattern: RegExp;
+    /** Where one name serves several HTTP methods: the one that the line of the use means, if it tells. */
+    methodIn?(line: string): string | undefined;
+  };
   /** In the order of their declaration. */
   routes(sources: Sources): Promise<RouteDeclaration[]>;
 }

@@ -16,10 +16,12 @@ import { gin } from './gin/index.ts';
 import { hono } from './hono/index.ts';
 import { koa } from './koa/index.ts';
 import { MESSAGING } from './messaging/index.ts';
+import { laravel } from './laravel/index.ts';
 import { nestjs } from './nestjs/index.ts';
 import { netHttp } from './net-http/index.ts';
 import { nextjs } from './nextjs/index.ts';
 import { nuxt } from './nuxt/index.ts';
+import { rails } from './rails/index.ts';
 import { rocket } from './rocket/index.ts';
 import { spring } from './spring/index.ts';
 import { sveltekit } from './sveltekit/index.ts';
@@ -39,10 +41,12 @@ export const FRAMEWORKS: readonly Framework[] = [
   gin,
   hono,
   koa,
+  laravel,
   nestjs,
   netHttp,
   nextjs,
   nuxt,
+  rails,
   rocket,
   spring,
   sveltekit,

@@ -134,7 +134,10 @@ function constraintSource({ constraint, isRest }: PathParameter): string {
   }
 }
 
-export function pathRegex(parts: readonly PathPart[], { strictSlash = false, ignoresCase = false }): RegExp {
+export function pathRegex(
+  parts: readonly PathPart[],
+  { strictSlash = false, ignoresCase = false, formatSuffix = false },
+): RegExp {
   let source = '';
   for (const part of parts) {
     if (typeof part === 'string') {
@@ -146,7 +149,7 @@ export function pathRegex(parts: readonly PathPart[], { strictSlash = false, ign
     source = source.slice(0, source.length - separator.length);
     source += part.isOptional ? `(?:${separator}${part.isRest ? `${value}?` : value})?` : value;
   }
-  const whole = source.replace(/^\/\.\*/, '.*');
+  const whole = source.replace(/^\/\.\*/, '.*') + (formatSuffix ? '(?:\\.\\w+)?' : '');
   return new RegExp(`^${strictSlash ? whole : `${whole.replace(/\/$/, '')}/?`}$`, ignoresCase ? 'i' : '');
 }
 

@@ -5,3 +5,5 @@ export const GO = /\.go$/;
 export const RUST = /\.rs$/;
 export const JVM = /\.(?:java|kt)$/;
 export const CSHARP = /\.cs$/;
+export const RUBY = /\.rb$/;
+export const PHP = /\.php$/;

@@ -1,5 +1,6 @@
 // What ties an application together without a call: requests, the names of routes, and its frameworks' own links.
 // The result is plain data, so that it can be kept between commands.
+import { prefer } from '../../../core/prefer.ts';
 import type { Connection, Location } from '../../../ecosystems/frameworks/framework.ts';
 import { type Request, requestsIn } from '../../../ecosystems/frameworks/shared/requests.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../../../ecosystems/frameworks/url-pattern.ts';
@@ -67,11 +68,12 @@ async function namedRouteUses(graph: Graph, table: RouteTable): Promise<[Route, 
   const uses: [Route, Location][] = [];
   for (const { name: framework, routing } of table.frameworks) {
     if (!routing?.namedRoutes) continue;
-    const { identifiers, pattern } = routing.namedRoutes;
+    const { identifiers, pattern, methodIn } = routing.namedRoutes;
     const named = table.routes.filter((route) => route.name && route.framework.name === framework);
     const files = graph.snapshot.files.filter(({ purpose }) => purpose !== 'docs' && purpose !== 'vendored');
     for (const { path } of await filesMatching(graph, files, identifiers, pattern)) {
       const text = (await sourcesOf(graph).text(path)) ?? '';
+      const lines = text.split('\n');
       let [line, position] = [1, 0];
       for (const { 1: name = '', index } of text.matchAll(new RegExp(pattern, 'g'))) {
         for (; position < index; position++) if (text[position] === '\n') line++;
@@ -79,7 +81,8 @@ async function namedRouteUses(graph: Graph, table: RouteTable): Promise<[Route, 
         const found = named.filter((route) =>
           name.startsWith('.') ? route.name?.endsWith(name) : route.name === name,
         );
-        for (const route of found) uses.push([route, lineOf(path, line)]);
+        const method = methodIn?.(lines[line - 1] ?? '');
+        for (const route of prefer(found, (one) => one.method === method)) uses.push([route, lineOf(path, line)]);
       }
     }
   }
