@@ -1,9 +1,11 @@
 // The files of the default model: which they are, where they live, and their download.
+
 import { createHash, randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
+import { fetchThroughProxy } from '../network/fetch.ts';
 import { reasonOf } from '../network/reason.ts';
 
 export interface ModelFile {
@@ -70,7 +72,7 @@ async function receive(file: ModelFile, signal: AbortSignal, onBytes: (count: nu
     setTimeout(() => stalled.abort(new Error('the connection stalled')), STALL_MILLISECONDS);
   let timer = watch();
   try {
-    const response = await fetch(`${endpoint}/${LOCAL_MODEL.name}/resolve/${REVISION}/${file.path}`, {
+    const response = await fetchThroughProxy(`${endpoint}/${LOCAL_MODEL.name}/resolve/${REVISION}/${file.path}`, {
       signal: AbortSignal.any([signal, stalled.signal]),
     });
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);

@@ -1,6 +1,7 @@
 // One HTTP request, and the one way of trying it again.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ExponentialBackoff, halfJitterGenerator } from 'cockatiel';
+import { fetchThroughProxy } from './fetch.ts';
 
 export interface Reply {
   status: number;
@@ -33,7 +34,7 @@ export async function fetchText(url: string | URL, init: RequestInit, timeoutMs:
   const timer = setTimeout(() => timeout.abort(new TimeoutError('no answer came in time')), timeoutMs);
   try {
     const signal = init.signal ? AbortSignal.any([init.signal, timeout.signal]) : timeout.signal;
-    const response = await fetch(url, { ...init, redirect: 'manual', signal });
+    const response = await fetchThroughProxy(url, { ...init, redirect: 'manual', signal });
     return { status: response.status, headers: response.headers, text: await response.text() };
   } finally {
     clearTimeout(timer);
