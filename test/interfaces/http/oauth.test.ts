@@ -187,10 +187,22 @@ describe('tokens', () => {
     expect(await client.works(first)).toBe(false);
     const { json: second } = await client.refresh(first);
     expect(await client.works(second)).toBe(true);
+    pass(61);
     expect(errorOf(await client.refresh(first))).toBe('400 invalid_grant');
     expect([await client.works(second), errorOf(await client.refresh(second))]).toEqual([false, '400 invalid_grant']);
     pass(30 * DAY);
     expect(errorOf(await client.refresh(idle))).toBe('400 invalid_grant');
+  });
+
+  it('may be refreshed by several processes at once, which all get the same ones', async () => {
+    const client = await clientOf(await startLocal());
+    const first = await client.signIn();
+    const [a, b, c] = await Promise.all([1, 2, 3].map(async () => (await client.refresh(first)).json));
+    expect([b, c, await client.works(a)]).toEqual([a, a, true]);
+    const { json: later } = await client.refresh(a);
+    expect((await client.refresh(first)).json).toEqual(later);
+    pass(61);
+    expect(await client.works((await client.refresh(later)).json)).toBe(true);
   });
 
   it('are revoked by either token', async () => {

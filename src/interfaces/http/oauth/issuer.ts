@@ -1,4 +1,5 @@
 // Issues codes and tokens. A code or refresh token that comes a second time was copied, so its sign-in is revoked.
+// Only for a minute after a refresh is its token taken again, since a client's processes share it and refresh at once.
 import { digestOf, newToken } from '../../../platform/secrets/tokens.ts';
 import {
   changeGrants,
@@ -28,6 +29,7 @@ export interface Issuer {
 
 const CODE_MS = 5 * 60_000;
 const ACCESS_SECONDS = 3600;
+const GRACE_MS = 60_000;
 const IDLE_MS = 30 * 86_400_000;
 
 const invalid = (why: string): Refusal => new Refusal(400, 'invalid_grant', `${why} Sign in again.`);
@@ -48,6 +50,17 @@ export function createIssuer(folder: string): Issuer {
     string,
     AuthorizationRequest & { id: string; readOnly: boolean; expires: number; uses: number }
   >();
+
+  /** By the digest of each refresh token that was just replaced, what replaced it. The disk holds only digests. */
+  const replaced = new Map<string, { by: Tokens; expires: number }>();
+
+  /** The sign-in's present tokens, if they replaced this refresh token within the grace period. */
+  function successorOf(token: string, { oauth }: Pick<StoredGrant, 'oauth'>): Tokens | undefined {
+    const next = replaced.get(digestOf(token));
+    if (!next || !isCurrent(next)) return undefined;
+    const { by } = next;
+    return digestOf(by.refresh_token) === oauth?.refresh ? by : successorOf(by.refresh_token, { oauth });
+  }
 
   async function redeem(form: URLSearchParams, origin: string): Promise<Tokens> {
     const [clientId, verifier] = [required(form, 'client_id'), required(form, 'code_verifier')];
@@ -80,9 +93,16 @@ export function createIssuer(folder: string): Issuer {
     if (!readGrants(folder).some(isItsOwn)) throw invalid('The refresh token is unknown, expired or revoked.');
     const tokens = await changeGrants(folder, (grants) => {
       const grant = grants.find(isItsOwn);
-      if (grant?.oauth?.refresh === digestOf(token)) return renew(grant, grant.oauth, familyOf(token));
-      if (grant) grants.splice(grants.indexOf(grant), 1);
-      return undefined;
+      if (!grant?.oauth) return undefined;
+      if (grant.oauth.refresh === digestOf(token)) {
+        const by = renew(grant, grant.oauth, familyOf(token));
+        for (const [digest, old] of replaced) if (!isCurrent(old)) replaced.delete(digest);
+        replaced.set(digestOf(token), { by, expires: Date.now() + GRACE_MS });
+        return by;
+      }
+      const successor = successorOf(token, grant);
+      if (!successor) grants.splice(grants.indexOf(grant), 1);
+      return successor;
     });
     if (!tokens) throw invalid('The refresh token was used before.');
     return tokens;
