@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
-import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
+import { cacheFoldersOf } from '../../platform/store/cache-folders.ts';
 import { keepOnlyEntry } from '../../project/policy/audit-log.ts';
 import { cancelRequests } from '../../project/policy/requests.ts';
 import type { Project } from '../../project/project.ts';
@@ -19,7 +19,7 @@ export async function removeTraces(project: Project, entry: string, signal: Abor
   await cancelRequests(project, () => true, 'purged');
   await keepOnlyEntry(project, entry);
   dropLaunches(repository?.top ?? root);
-  const caches = (['own', 'shared'] as const).map((scope) => claimCacheFolder(repository?.commonFolder ?? root, scope));
+  const caches = cacheFoldersOf(repository?.commonFolder ?? root);
   return [...promptFiles(root), ...caches].flatMap((path) => {
     try {
       rmSync(path, { recursive: true, force: true });

@@ -1,29 +1,61 @@
 // One cache folder per repository, under a cap on their total size.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { LoreError, messageOf } from '../../core/errors.ts';
+import { LoreError, messageOf, systemCode } from '../../core/errors.ts';
 import { ownFolders } from '../config/folders.ts';
+import { copyCacheFolder, isPrivateFolder, temporaryCache } from './temporary-cache.ts';
 
 const OLD_FACTS_MS = 7 * 24 * 3_600_000;
+
+type Scope = 'own' | 'shared';
+
+function placesOf(home: string, scope: Scope): { usual: string; temporary: string } {
+  const project = basename(basename(home) === '.git' ? dirname(home) : home)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40);
+  const name = `${project}-${scope === 'own' ? createHash('sha256').update(home).digest('hex').slice(0, 16) : scope}`;
+  return { usual: join(ownFolders().cache, 'indexes', name), temporary: join(temporaryCache(), name) };
+}
+
+/** Every folder that may hold something of this repository. */
+export function cacheFoldersOf(home: string): string[] {
+  const places = [placesOf(home, 'own'), placesOf(home, 'shared')];
+  return places.flatMap(({ usual, temporary }) => (isPrivateFolder(temporaryCache()) ? [usual, temporary] : usual));
+}
+
+function markAsUsed(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // Some sandboxes refuse only the opening of a file for writing, and report the folder as writable.
+  appendFileSync(join(folder, 'writable'), '');
+  utimesSync(folder, new Date(), new Date());
+  return folder;
+}
 
 /**
  * Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root.
  * A `shared` one serves every repository of that name, and so may hold only what is keyed by content.
  */
-export function claimCacheFolder(home: string, scope: 'own' | 'shared' = 'own'): string {
-  const name = basename(basename(home) === '.git' ? dirname(home) : home)
-    .replace(/[^\w.-]/g, '_')
-    .slice(0, 40);
-  const ending = scope === 'own' ? createHash('sha256').update(home).digest('hex').slice(0, 16) : scope;
-  const folder = join(ownFolders().cache, 'indexes', `${name}-${ending}`);
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    utimesSync(folder, new Date(), new Date());
-    return folder;
-  } catch (error) {
+export function claimCacheFolder(home: string, scope: Scope = 'own'): string {
+  const { usual, temporary } = placesOf(home, scope);
+  const failure = (...errors: unknown[]): LoreError => {
     const next = 'Set CODELORE_HOME to a folder that you can write to.';
-    throw new LoreError('cache-failed', `The cache folder cannot be made: ${messageOf(error)}. ${next}`);
+    return new LoreError(
+      'cache-failed',
+      `The cache folder cannot be made: ${errors.map(messageOf).join('; ')}. ${next}`,
+    );
+  };
+  try {
+    return markAsUsed(usual);
+  } catch (error) {
+    // On a read-only disk, Node reports a folder that it cannot make as missing.
+    if (!/^(?:EROFS|EACCES|EPERM|ENOENT)$/.test(systemCode(error) ?? '')) throw failure(error);
+    try {
+      copyCacheFolder(usual, temporary);
+      return markAsUsed(temporary);
+    } catch (second) {
+      throw failure(error, second);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // Opens SQLite files that several processes share.
-import { mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../../core/errors.ts';
 
@@ -17,6 +18,16 @@ export function connect(file: string, timeout = BUSY_MS): Database {
   return new DatabaseSync(file, { timeout });
 }
 
+/**
+ * Readers of a database in WAL mode share side files, which cannot be made in a read-only folder. If there are none,
+ * no process has it open and the main file holds everything, so it can be read without them.
+ */
+function openInReadOnlyFolder(file: string, error: unknown): Database {
+  const isReadOnly = /unable to open database|readonly database/.test(messageOf(error));
+  if (!isReadOnly || !statSync(file, { throwIfNoEntry: false })?.size || existsSync(`${file}-wal`)) throw error;
+  return new DatabaseSync(`${pathToFileURL(file).href}?immutable=1`, { readOnly: true });
+}
+
 /** `setup` is SQL that is safe to repeat. */
 export function openDatabase(file: string, setup: string): Database {
   const database = connect(file);
@@ -31,7 +42,7 @@ export function openDatabase(file: string, setup: string): Database {
       // The switch to WAL does not wait for a lock as other statements do.
       if (isBusy(error) && Date.now() < deadline) continue;
       database.close();
-      throw error;
+      return openInReadOnlyFolder(file, error);
     }
   }
 }

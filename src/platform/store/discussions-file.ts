@@ -1,5 +1,5 @@
 // The SQLite file of synced discussions. It is user data: never deleted to repair it, and refused if it is newer.
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { isOutOfSpace, writeFailure } from '../files/write.ts';
 import { type Database, openDatabase, transaction } from './database.ts';
@@ -27,7 +27,7 @@ export function openDiscussionsFile(file: string): Database {
   let database: Database | undefined;
   try {
     // SQLite gives its side files the mode of this one.
-    closeSync(openSync(file, 'a', 0o600));
+    if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     const opened = openDatabase(
       file,
       'pragma secure_delete = on; pragma foreign_keys = on; pragma synchronous = normal',

@@ -1,0 +1,62 @@
+// Queries where the home folder cannot be written, as in an agent's sandbox.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { CLI, createRepo, tempFolder } from '../../support/repo.ts';
+import { startGitLab } from '../forge/gitlab.ts';
+import { repoOn } from '../forge/server.ts';
+
+/** File modes bind root only once it has given up the right to override them. */
+const UNPRIVILEGED = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : [];
+const FILES = { 'tax.js': 'export function levy() {}\n', 'cart.js': "import { levy } from './tax.js';\nlevy();\n" };
+
+function lockHome(repo) {
+  const [home, temporary] = [process.env.CODELORE_HOME, tempFolder()];
+  execFileSync('chmod', ['-R', 'a-w', home]);
+  onTestFinished(() => void execFileSync('chmod', ['-R', 'u+w', home]));
+  const start = (...words) => {
+    const [program, ...args] = [...UNPRIVILEGED, ...words];
+    return spawnSync(program, args, { encoding: 'utf8', env: { ...process.env, TMPDIR: temporary } });
+  };
+  expect(start('touch', join(home, 'file')).stderr).toContain('Permission denied');
+  const ask = (...args) => {
+    const { stdout, stderr } = start(process.execPath, CLI, '-C', repo.root, ...args);
+    return stdout + stderr;
+  };
+  return { ask, cache: join(temporary, `codelore-cache-${process.getuid()}`) };
+}
+
+describe.skipIf(process.platform === 'win32')('with a read-only home folder', { timeout: 180_000 }, () => {
+  it('answers from the cache, the memories, the sessions and the discussions that are there', async () => {
+    const forge = await startGitLab();
+    forge.world.issue({ title: 'The levy is rounded twice' });
+    const repo = repoOn(forge, { repo: createRepo(FILES) });
+    const lore = await repo.open();
+    await lore.sync();
+    await lore.remember({ text: 'The levy is in cents.' });
+    await lore.edit({ changes: [{ op: 'write', path: 'note.js', text: '// A note\n' }] });
+    await lore.index({ vectors: false });
+    await lore.close();
+    const { ask, cache } = lockHome(repo);
+    // `status` parses nothing, so these files come from the existing cache.
+    expect(ask('status')).toContain('Indexed: 3 files');
+    expect(ask('search', 'levy', '--in', 'discussions')).toContain('rounded twice');
+    expect(ask('search', 'levy', '--in', 'memory')).toContain('in cents');
+    expect(ask('session', 'status')).toContain('note.js');
+    repo.write({ 'new.js': "import { levy } from './tax.js';\nlevy();\n" });
+    expect(ask('trace', 'levy')).toMatch(/cart\.js.*new\.js/s);
+    expect(readdirSync(cache)).not.toEqual([]);
+  });
+
+  it('builds a temporary cache where there is none, but not in a folder that others can read', () => {
+    const { ask, cache } = lockHome(createRepo(FILES));
+    mkdirSync(cache);
+    chmodSync(cache, 0o777);
+    expect(ask('search', 'levy')).toContain('is not yours alone');
+    chmodSync(cache, 0o700);
+    expect(ask('search', 'levy')).toContain('tax.js#levy');
+    expect(ask('impact', 'tax.js#levy')).toContain('cart.js');
+    expect(ask('why', 'tax.js#levy')).toContain('Start');
+  });
+});
