@@ -1,8 +1,10 @@
 // Which issue comes next.
+
 import { LoreError } from '../../core/errors.ts';
+import { hasStatus } from '../../platform/forge/failure.ts';
 import type { Ticket } from '../../platform/forge/tracker.ts';
 import type { CachedTracker } from './cached.ts';
-import { hasWriteAccess } from './forge.ts';
+import { hasWriteAccess, whoAmI } from './forge.ts';
 import { blockOf, byUrgency, isClaimed, isNoTask } from './labels.ts';
 
 export interface Task extends Ticket {
@@ -34,12 +36,16 @@ async function isTrustedIssue(tracker: CachedTracker, { author, labels, number }
   return false;
 }
 
+interface Vetting {
+  vetted: Task[];
+  unvouched: number;
+  unchecked: number;
+  /** Ready tasks of other people, if the token may not ask who has write access. */
+  unknown: Task[];
+}
+
 /** The first `wanted` ready tasks that someone with write access wrote or labelled. */
-export async function trustedTasks(
-  tracker: CachedTracker,
-  tasks: readonly Task[],
-  wanted: number,
-): Promise<{ vetted: Task[]; unvouched: number; unchecked: number }> {
+export async function trustedTasks(tracker: CachedTracker, tasks: readonly Task[], wanted: number): Promise<Vetting> {
   const ready = tasks.filter(({ standing }) => standing === 'ready');
   const vetted: Task[] = [];
   let unvouched = 0;
@@ -49,8 +55,14 @@ export async function trustedTasks(
       if (await isTrustedIssue(tracker, task)) vetted.push(task);
       else unvouched++;
     } catch (error) {
+      if (hasStatus(error, 403)) {
+        const me = await whoAmI(tracker);
+        const unknown = ready.filter(({ author }) => author !== me);
+        const own = ready.filter(({ author }) => author === me).slice(0, wanted);
+        return { vetted: own, unvouched: 0, unchecked: 0, unknown };
+      }
       if (!(tracker.stale && error instanceof LoreError)) throw error;
     }
   }
-  return { vetted, unvouched, unchecked: vetted.length > 0 ? 0 : ready.length - unvouched };
+  return { vetted, unvouched, unchecked: vetted.length > 0 ? 0 : ready.length - unvouched, unknown: [] };
 }

@@ -39,6 +39,11 @@ function orGap<Value>(gaps: Gap[], what: string, fallback: Value): (error: unkno
   };
 }
 
+function checksGap(numbers: readonly number[]): Gap {
+  const pulls = someOf(numbers.map((number) => `pr:${number}`));
+  return { code: 'unread', message: `This token may not read all checks of ${pulls}, so a failed one may be missing.` };
+}
+
 async function commentsOn(
   { tracker, gaps }: Viewing,
   { kind, number }: Pick<Ticket, 'kind' | 'number'>,
@@ -70,13 +75,17 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
   async next(viewing) {
     const { project, tracker, call, gaps } = viewing;
     const all = tasksAmong(await tracker.openIssues());
-    const { vetted, unvouched, unchecked } = await trustedTasks(tracker, all, 3);
+    const { vetted, unvouched, unchecked, unknown } = await trustedTasks(tracker, all, 3);
     const standing = (wanted: Task['standing']): Task[] => all.filter((task) => task.standing === wanted);
     const skipped = { blocked: standing('blocked').length, claimed: standing('claimed').length, unvouched };
     if (unchecked > 0)
       gaps.push({ code: 'unvetted', message: `${count(unchecked, 'issue')} went unchecked; view board lists them.` });
+    if (unknown.length > 0) {
+      const message = `This token may not ask who has write access, so only its own account's issues are chosen. The ${unknown.length} listed by others are unvetted: ask the user which to take.`;
+      gaps.push({ code: 'unvetted', message });
+    }
     const [task, ...later] = vetted;
-    const rest = { tasks: [...later, ...standing('claimed')], skipped };
+    const rest = { tasks: [...later, ...unknown, ...standing('claimed')], skipped };
     if (!task) return rest;
     return { ...rest, ...(await inFull(viewing, task)), related: await relatedTo(project, task, call, gaps) };
   },
@@ -90,13 +99,16 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
   },
   async blockers({ tracker, gaps }) {
     const tasks = tasksAmong(await tracker.openIssues()).filter(({ standing }) => standing === 'blocked');
-    const pulls = await tracker.openPulls();
+    const pulls = await tracker.openPulls().catch(orGap(gaps, 'The pull requests', []));
+    const refused: number[] = [];
     for (const { number } of pulls.slice(0, MAX_PULLS)) {
-      const { conflicting, failing, ...pull } = await tracker.pull(number);
+      const { conflicting, failing, checksRefused, ...pull } = await tracker.pull(number);
+      if (checksRefused) refused.push(number);
       const problems = [conflicting && 'conflicts with its base', failing.length > 0 && `fails ${someOf(failing)}`];
       if (problems.some(Boolean))
         tasks.push({ ...pull, standing: 'blocked', problem: problems.filter(Boolean).join(' and ') });
     }
+    if (refused.length > 0) gaps.push(checksGap(refused));
     if (pulls.length > MAX_PULLS) {
       const message = `Only the ${MAX_PULLS} latest of ${pulls.length} open pull requests were checked; view pr checks any.`;
       gaps.push({ code: 'unchecked', message });
@@ -104,7 +116,11 @@ const VIEW: Record<(typeof VIEWS)[number], View> = {
     return { tasks };
   },
   issue: async (viewing) => inFull(viewing, await viewing.tracker.issue(viewing.number)),
-  pr: async (viewing) => inFull(viewing, await viewing.tracker.pull(viewing.number)),
+  async pr(viewing) {
+    const pull = await viewing.tracker.pull(viewing.number);
+    if (pull.checksRefused) viewing.gaps.push(checksGap([pull.number]));
+    return inFull(viewing, pull);
+  },
   async prompts(viewing) {
     const { project, remote, number } = viewing;
     const local = readPrompts(project.root).filter(({ text }) => mentionedIssues(text, remote).includes(number));

@@ -49,18 +49,31 @@ export function remoteAt(text: string, forges: readonly ForgeSetting[], kind?: F
   return onHost({ kind: guess, host, url: address, declared: false, tokenVariables: [] }, url.pathname);
 }
 
-/** From the `upstream` remote, else from `origin`. */
+/**
+ * From the `upstream` remote, else from `origin`. An `insteadOf` rule may expand a short name into the forge's address,
+ * or turn that address into a mirror's, so both the rewritten and the configured one are considered.
+ */
 export async function forgeRemote(
   root: string,
   forges: readonly ForgeSetting[] = readUserSettings().forges,
 ): Promise<(ForgeRemote & { name: string }) | undefined> {
-  const listing = (await tryGit(root, ['remote', '-v']).catch(() => undefined))?.stdout.toString() ?? '';
-  return ['upstream', 'origin']
-    .map((name) => {
-      const remote = remoteAt(new RegExp(`^${name}\\t(\\S+) \\(fetch\\)`, 'm').exec(listing)?.[1] ?? '', forges);
-      return remote && { ...remote, name };
-    })
-    .find(Boolean);
+  const ask = async (...args: string[]): Promise<string> =>
+    (await tryGit(root, args).catch(() => undefined))?.stdout.toString() ?? '';
+  const [rewritten, configured] = await Promise.all([
+    ask('remote', '-v'),
+    ask('config', '--get-regexp', '^remote\\.(upstream|origin)\\.(push)?url$'),
+  ]);
+  for (const name of ['upstream', 'origin']) {
+    const addresses = [
+      ...rewritten.matchAll(new RegExp(`^${name}\\t(\\S+) \\(fetch\\)`, 'gm')),
+      ...configured.matchAll(new RegExp(`^remote\\.${name}\\.url (\\S+)`, 'gm')),
+      ...configured.matchAll(new RegExp(`^remote\\.${name}\\.pushurl (\\S+)`, 'gm')),
+    ];
+    const remotes = addresses.flatMap(([, address = '']) => remoteAt(address, forges) ?? []);
+    const remote = remotes.find(({ declared }) => declared) ?? remotes[0];
+    if (remote) return { ...remote, name };
+  }
+  return undefined;
 }
 
 /** From `--github` or `--gitlab`: a project's path, or its URL. */

@@ -22,6 +22,8 @@ export interface Pull extends Ticket {
   conflicting: boolean;
   /** The names of the failed checks. */
   failing: string[];
+  /** Set if the token may not read some of the checks, so that more may have failed. */
+  checksRefused?: true;
 }
 
 export interface Note {

@@ -88,13 +88,16 @@ export function githubTracker(connection: Connection): Tracker {
     async pull(pull_number) {
       const given = await request(`GET ${REPO}/pulls/{pull_number}`, { pull_number }, pull);
       const head = { ref: given.head.sha, per_page: 100 };
-      const runs = (await request(`GET ${REPO}/commits/{ref}/check-runs`, head, checks)).check_runs;
-      const older = (await request(`GET ${REPO}/commits/{ref}/status`, head, statuses)).statuses;
+      // A fine-grained token can be refused either kind.
+      const refused = onStatus([403], undefined);
+      const runs = await request(`GET ${REPO}/commits/{ref}/check-runs`, head, checks).catch(refused);
+      const older = await request(`GET ${REPO}/commits/{ref}/status`, head, statuses).catch(refused);
       const failing = [
-        ...runs.flatMap(({ name, conclusion }) => (FAILED.test(conclusion ?? '') ? name : [])),
-        ...older.flatMap(({ context, state }) => (FAILED.test(state) ? context : [])),
+        ...(runs?.check_runs ?? []).flatMap(({ name, conclusion }) => (FAILED.test(conclusion ?? '') ? name : [])),
+        ...(older?.statuses ?? []).flatMap(({ context, state }) => (FAILED.test(state) ? context : [])),
       ];
-      return { ...ticketOf(given, true), conflicting: given.mergeable === false, failing };
+      const checksRefused = runs && older ? undefined : true;
+      return { ...ticketOf(given, true), conflicting: given.mergeable === false, failing, checksRefused };
     },
     comments: (_, issue_number) => all(`GET ${ISSUE}/comments`, { issue_number }, note),
     labellings: async (issue_number) =>
