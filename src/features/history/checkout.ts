@@ -5,7 +5,7 @@ import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { clip, decodeText, splitLines } from '../../core/text.ts';
 import { VERSION } from '../../platform/config/version.ts';
-import { resolveCommit } from '../../platform/git/repository.ts';
+import { gitRefusal, resolveCommit } from '../../platform/git/repository.ts';
 import { AnswerCache } from '../../platform/store/answer-cache.ts';
 import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
@@ -37,20 +37,21 @@ export const SHALLOW: Gap = {
   message: 'This is a shallow clone, so older commits are missing. `git fetch --unshallow` brings them.',
 };
 
-export function noHistory({ repository }: Project): Gap {
+export function noHistory({ root, repository }: Project): Gap {
   return {
     code: 'no-history',
-    message: repository ? 'This repository has no commits yet.' : 'This folder is not in git, so it has no history.',
+    message: repository
+      ? 'This repository has no commits yet.'
+      : (gitRefusal(root) ?? 'This folder is not in git, so it has no history.'),
   };
 }
 
 /** Turns git's failure to read old contents into a gap, and throws any other error again. */
 export function missingObjects(error: unknown): Gap {
   if (!(error instanceof LoreError) || error.code !== 'program-failed') throw error;
-  const next = 'If this is a partial clone, `git fetch --refetch --no-filter` brings what is missing.';
   return {
     code: 'missing-objects',
-    message: `Part of the history could not be read (${clip(error.message, 160)}). ${next}`,
+    message: `Part of the history could not be read, since ${clip(error.message, 300)}`,
   };
 }
 

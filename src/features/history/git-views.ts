@@ -9,7 +9,7 @@ import { listBranches } from '../../platform/git/branches.ts';
 import { diffCommits, diffStaged } from '../../platform/git/diff.ts';
 import { git } from '../../platform/git/git.ts';
 import { commitsByHash, LOG } from '../../platform/git/log.ts';
-import { resolveCommit } from '../../platform/git/repository.ts';
+import { gitRefusal, resolveCommit } from '../../platform/git/repository.ts';
 import { mergeBase, objectType } from '../../platform/git/revisions.ts';
 import { workingStatus } from '../../platform/git/status.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
@@ -188,7 +188,10 @@ const branches: View = async ({ root }, { cursor, limit = 50 }, { signal }) => {
 
 export function viewGit(project: Project, request: GitRequest, call: Call): Promise<GitResult> {
   if (!project.repository)
-    throw new LoreError('not-found', 'This folder is not in git. Run `git init`, or name another root.');
+    throw new LoreError(
+      'not-found',
+      gitRefusal(project.root) ?? 'This folder is not in git. Run `git init`, or name another root.',
+    );
   const views = { status, log, diff, show, blame: blamed, branches };
   const revision = request.revision?.replace(/(^|\.\.)commit:/g, '$1');
   return views[request.action](project, { ...request, revision }, call);

@@ -4,7 +4,7 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { type Diff, diffCommits } from '../../platform/git/diff.ts';
-import { resolveCommit } from '../../platform/git/repository.ts';
+import { gitRefusal, resolveCommit } from '../../platform/git/repository.ts';
 import { mergeBase } from '../../platform/git/revisions.ts';
 import type { Project } from '../../project/project.ts';
 import { completeDiff } from './complete-diff.ts';
@@ -74,7 +74,8 @@ export async function comparisonOf(
 ): Promise<Comparison | ChangedPaths> {
   const { root, repository } = project;
   if (pr !== undefined) return pullComparison(project, pr, call);
-  if (!repository) throw new LoreError('invalid-input', 'This folder is not in git, so name `targets`.');
+  if (!repository)
+    throw new LoreError('invalid-input', gitRefusal(root) ?? 'This folder is not in git, so name `targets`.');
   const head = await commitIfAny(root, 'HEAD');
   const named = base === undefined ? head : await resolveCommit(root, base);
   // What the base has gained since the branch left it is no part of the change.

@@ -1,9 +1,11 @@
 // Git as a command: only subcommands and options that read, and never the content of a hidden file.
+
 import { posix, resolve } from 'node:path';
 import { HeadAndTail } from '../../core/head-and-tail.ts';
 import { refuse } from '../../ecosystems/program-rule.ts';
 import { withoutFilters } from '../../platform/git/filters.ts';
 import { tryGit } from '../../platform/git/git.ts';
+import { gitRefusal } from '../../platform/git/repository.ts';
 import type { Ending } from '../../platform/process/supervised.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
@@ -83,7 +85,7 @@ export async function checkGit(place: Place, given: readonly string[]): Promise<
     );
   if (args.includes('--graph') && args.some((word) => /^(?:-[puU]|--patch|--unified)/.test(word)))
     refuse('Ask for --graph or for patches, not both.');
-  if (!project.repository) refuse('This folder is not in git.');
+  if (!project.repository) refuse(gitRefusal(project.root) ?? 'This folder is not in git.');
   // Options' values are checked too, since only git knows for sure which words are values.
   const operands = args.filter((word) => !word.startsWith('-'));
   const lists = args.some((word) => /^(?:-l|--(?:list|contains|(?:no-)?merged|points-at))$/.test(word));

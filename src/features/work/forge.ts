@@ -1,8 +1,10 @@
 // Opens the project's issue tracker, and says whose posts on it are trusted.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { type ForgeRemote, forgeRemote } from '../../platform/forge/remote.ts';
 import type { Tracker, TrackerReads } from '../../platform/forge/tracker.ts';
+import { gitRefusal } from '../../platform/git/repository.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 
 export const placeOf = ({ host, path }: ForgeRemote): string => `${host}/${path}`;
@@ -12,7 +14,8 @@ export async function requireRemote({ root, settings }: Project): Promise<ForgeR
   if (remote) return remote;
   throw new LoreError(
     'not-found',
-    'This repository has no GitHub or GitLab remote named origin or upstream. Add one; a self-hosted server also needs "forges" in the user\'s settings.',
+    gitRefusal(root) ??
+      'This repository has no GitHub or GitLab remote named origin or upstream. Add one; a self-hosted server also needs "forges" in the user\'s settings.',
   );
 }
 

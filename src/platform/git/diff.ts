@@ -1,7 +1,8 @@
 import { LoreError } from '../../core/errors.ts';
 import type { ProgramOptions } from '../process/program.ts';
 import { withoutFilters } from './filters.ts';
-import { git, tryGit } from './git.ts';
+import { git, gitFailure, tryGit } from './git.ts';
+import { unchangedLfsFiles } from './lfs.ts';
 import { type FileDiff, parsePatch } from './patch.ts';
 import { resolveCommit } from './repository.ts';
 
@@ -42,10 +43,8 @@ async function compare(
   if (ignoreSpace) flags.push('-w');
   const args = ['-c', `core.bigFileThreshold=${MAX_TEXT_BYTES}`, ...command, ...flags, '--ignore-submodules=dirty'];
   const output = await tryGit(root, [...args, '--', ...paths], { ...options, maxBytes: MAX_DIFF_BYTES });
-  if (output.status !== 0 && !output.cut) {
-    const why = output.stderr.trim().split('\n').at(-1);
-    throw new LoreError('program-failed', `git diff failed: ${why}. In a partial clone, fetch the missing objects.`);
-  }
+  if (output.status !== 0 && !output.cut)
+    throw new LoreError('program-failed', `git diff failed: ${gitFailure(output.stderr)}`);
   const files = parsePatch(output.stdout.toString());
   return {
     files: (output.cut ? files.slice(0, -1) : files).sort((a, b) => (a.path < b.path ? -1 : 1)),
@@ -81,5 +80,11 @@ export async function diffStaged(root: string, base = 'HEAD', options: DiffOptio
 /** From `base` to the tracked files on disk, staged or not. */
 export async function diffTracked(root: string, base: string, options: DiffOptions): Promise<Diff> {
   const [tree, unfiltered] = await Promise.all([baseOf(root, base), withoutFilters(root, options.signal)]);
-  return compare(root, ['diff-index', tree], options, unfiltered);
+  const diff = await compare(root, ['diff-index', tree], options, unfiltered);
+  if (!unfiltered.usesLfs) return diff;
+  const modified = diff.files.flatMap(({ path, status, oldBlob }) =>
+    status === 'modified' && oldBlob ? [[path, oldBlob] as const] : [],
+  );
+  const unchanged = await unchangedLfsFiles(root, new Map(modified));
+  return { ...diff, files: diff.files.filter(({ path }) => !unchanged.has(path)) };
 }

@@ -11,7 +11,10 @@ function setting(key: string, value: string): string {
 }
 
 /** Options for any git command that reads the work tree. It must also leave submodules' work trees alone. */
-export async function withoutFilters(root: string, signal?: AbortSignal): Promise<ProgramOptions> {
+export async function withoutFilters(
+  root: string,
+  signal?: AbortSignal,
+): Promise<ProgramOptions & { usesLfs: boolean }> {
   const { stdout } = await tryGit(root, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], { signal });
   const drivers = new Set(recordsOf(stdout).map((key) => key.slice(0, key.lastIndexOf('.'))));
   // A name that is not UTF-8 cannot be passed back to git, so its filter would stay on.
@@ -24,5 +27,5 @@ export async function withoutFilters(root: string, signal?: AbortSignal): Promis
   ]);
   // `git status` would open that file wherever it lies, and has no option against it.
   settings.push(setting('diff.orderFile', '/dev/null'));
-  return { signal, env: { GIT_CONFIG_PARAMETERS: settings.join(' ') } };
+  return { signal, env: { GIT_CONFIG_PARAMETERS: settings.join(' ') }, usesLfs: drivers.has('filter.lfs') };
 }

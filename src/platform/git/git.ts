@@ -2,7 +2,13 @@
 import { LoreError } from '../../core/errors.ts';
 import { type Output, type ProgramOptions, runProgram } from '../process/program.ts';
 
-const SAFE_CONFIG = ['core.fsmonitor=false', 'core.quotePath=false', 'log.showSignature=false', 'color.ui=false'];
+const SAFE_CONFIG = [
+  ...['core.fsmonitor=false', 'core.quotePath=false', 'log.showSignature=false', 'color.ui=false'],
+  // Git's defaults. Other values would hide the first commit or end a file's history at a rename.
+  ...['log.showRoot=true', 'log.follow=false', 'diff.renames=true'],
+];
+const PARTIAL_CLONE =
+  'this is a partial clone that lacks the old contents of files, and codelore fetches nothing. `git fetch --refetch --no-filter` brings them.';
 /** These only say where the user's own configuration and git's own parts are. */
 const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
 
@@ -25,10 +31,15 @@ export function tryGit(folder: string, args: readonly string[], options: Program
   return runProgram('git', ['-C', folder, '--no-pager', ...config, ...args], { ...options, env });
 }
 
+/** Why git failed, from what it printed on standard error. */
+export function gitFailure(stderr: string): string {
+  return /promisor remote|lazy fetching/.test(stderr) ? PARTIAL_CLONE : stderr.trim().split('\n').slice(0, 3).join(' ');
+}
+
 export async function git(folder: string, args: readonly string[], options: ProgramOptions = {}): Promise<Buffer> {
   const { status, stdout, stderr, cut } = await tryGit(folder, args, options);
   if (status === 0 && !cut) return stdout;
-  const why = cut ? 'it printed too much. Ask for less.' : stderr.trim().split('\n').slice(0, 3).join(' ');
+  const why = cut ? 'it printed too much. Ask for less.' : gitFailure(stderr);
   throw new LoreError('program-failed', `git ${args[0]} failed: ${why}`);
 }
 

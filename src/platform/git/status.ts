@@ -1,6 +1,7 @@
 // The state of the checkout, read without running any of the repository's programs and without writing.
 import { withoutFilters } from './filters.ts';
 import { git, recordsOf } from './git.ts';
+import { unchangedLfsFiles } from './lfs.ts';
 
 const CHANGES = { A: 'added', M: 'modified', T: 'modified', D: 'deleted', R: 'renamed', C: 'added' } as const;
 
@@ -42,6 +43,7 @@ export async function workingStatus(root: string, signal?: AbortSignal): Promise
   const records = recordsOf(await git(root, ['status', '--porcelain=v2', '-z', ...flags, '--', '.'], options));
   const headers = new Map<string, string>();
   const changes: ChangedPath[] = [];
+  const indexBlobs = new Map<string, string>();
   for (let index = 0; index < records.length; index++) {
     const fields = (records[index] ?? '').split(' ');
     const [kind = '', state = ''] = fields;
@@ -52,16 +54,21 @@ export async function workingStatus(root: string, signal?: AbortSignal): Promise
     const path = fields.slice(FIELDS[kind]).join(' ').slice(prefix.length).replace(/\/$/, '');
     const [staged, unstaged] = [changeOf(state[0]), changeOf(state[1])];
     const oldPath = kind === '2' ? records[++index]?.slice(prefix.length) : undefined;
+    const [, , , , indexMode, fileMode, , indexBlob = ''] = fields;
+    if (options.usesLfs && kind !== '?' && unstaged === 'modified' && indexMode === fileMode)
+      indexBlobs.set(path, indexBlob);
     if (kind === '?') changes.push({ path, untracked: true });
     else if (kind === 'u') changes.push({ path, conflicted: true });
     else changes.push({ path, ...(oldPath && { oldPath }), ...(staged && { staged }), ...(unstaged && { unstaged }) });
   }
+  const unchanged = await unchangedLfsFiles(root, indexBlobs);
+  for (const change of changes) if (unchanged.has(change.path)) delete change.unstaged;
   const [branch, head, name] = ['head', 'oid', 'upstream'].map((key) => headers.get(`branch.${key}`));
   const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(headers.get('branch.ab') ?? '') ?? [];
   return {
     ...(branch !== '(detached)' && { branch }),
     ...(head !== '(initial)' && { head }),
     ...(name && ahead && { upstream: { name, ahead: Number(ahead), behind: Number(behind) } }),
-    changes,
+    changes: changes.filter(({ path, staged }) => staged || !unchanged.has(path)),
   };
 }

@@ -1,6 +1,8 @@
 // An answer that found nothing says where it looked, if that may not be where the user meant.
+
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
+import { gitRefusal } from '../git/repository.ts';
 import type { Location } from './access.ts';
 import { currentTree } from './current-tree.ts';
 import { HOW_TO_NAME_ROOT } from './root.ts';
@@ -11,7 +13,12 @@ export async function rootGaps(location: Location): Promise<Gap[]> {
   if (length === 0)
     return [{ code: 'empty-root', message: `The root ${root} holds no files to search. ${HOW_TO_NAME_ROOT}` }];
   if (!repository)
-    return [{ code: 'not-in-git', message: `Looked in ${root}, which is not in git (${count(length, 'file')}).` }];
+    return [
+      {
+        code: 'not-in-git',
+        message: gitRefusal(root) ?? `Looked in ${root}, which is not in git (${count(length, 'file')}).`,
+      },
+    ];
   const message = `Only ${repository.prefix} of the repository was searched.`;
   return repository.prefix ? [{ code: 'narrowed-root', message }] : [];
 }

@@ -1,9 +1,11 @@
 // What could trip an agent up before it starts.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { someOf } from '../../../core/phrases.ts';
 import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import { tryGit } from '../../../platform/git/git.ts';
+import { gitRefusal } from '../../../platform/git/repository.ts';
 import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { SKIP } from '../../../platform/workspace/tree.ts';
 import { defineSection } from '../section.ts';
@@ -19,7 +21,7 @@ const UNFINISHED = {
 };
 
 async function unfinished({ project: { root, repository } }: Survey): Promise<string[]> {
-  if (!repository) return ['This folder is not in git.'];
+  if (!repository) return [gitRefusal(root) ?? 'This folder is not in git.'];
   const folder = (await tryGit(root, ['rev-parse', '--absolute-git-dir'])).stdout.toString().trim();
   return Object.entries(UNFINISHED).flatMap(([mark, what]) =>
     folder && existsSync(resolve(folder, mark)) ? [`A ${what} is in progress.`] : [],

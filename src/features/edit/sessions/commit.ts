@@ -1,4 +1,5 @@
 // The one action that writes to the user's git: commits the files that a session changed, and no others.
+
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
@@ -6,6 +7,7 @@ import { clip } from '../../../core/text.ts';
 import { toolchainEnvironment } from '../../../ecosystems/toolchains.ts';
 import { git, tryGit } from '../../../platform/git/git.ts';
 import { listTree, readBlobs } from '../../../platform/git/objects.ts';
+import { gitRefusal } from '../../../platform/git/repository.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
 import { maskSecrets } from '../../../platform/secrets/mask.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
@@ -99,7 +101,8 @@ export async function commitSession(
 ): Promise<SessionResult> {
   const { root } = project;
   const { message } = request;
-  if (!project.repository) throw new LoreError('refused', 'This folder is not in git. Ask the user to run `git init`.');
+  if (!project.repository)
+    throw new LoreError('refused', gitRefusal(root) ?? 'This folder is not in git. Ask the user to run `git init`.');
   if (!message) throw new LoreError('invalid-input', 'commit needs a message.');
   const author = authorOf(project, call);
   const session = sessionFor(state, author, request);

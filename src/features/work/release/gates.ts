@@ -6,6 +6,7 @@ import type { Gap } from '../../../core/gaps.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { forgeRemote } from '../../../platform/forge/remote.ts';
 import type { Tracker } from '../../../platform/forge/tracker.ts';
+import { gitRefusal } from '../../../platform/git/repository.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import { oneVisibleLine } from '../../../project/policy/visible.ts';
@@ -23,13 +24,18 @@ const ALL_TESTS = { tests: 'all', timeout: 3600 } as const;
 const judged = (isGreen: boolean, detail: string): Verdict => ({ state: isGreen ? 'green' : 'red', detail });
 const skipped = (detail: string): Verdict => ({ state: 'skipped', detail });
 
+function withoutGit(root: string): Verdict {
+  const refusal = gitRefusal(root);
+  return refusal ? judged(false, `cannot be checked: ${refusal}`) : skipped('not in git');
+}
+
 export async function checkGates(project: Project, call: Call): Promise<GatesResult> {
   const { root, repository, settings } = project;
   const gaps: Gap[] = [];
   const remote = await forgeRemote(root, settings.forges);
   let tracker: Tracker | undefined;
   const onForge = (check: (tracker: Tracker) => Promise<Verdict>) => async (): Promise<Verdict> => {
-    if (!remote) return skipped('no GitHub or GitLab remote');
+    if (!remote) return skipped('neither origin nor upstream is on GitHub or GitLab; "forges" names a self-hosted one');
     tracker ??= await openTracker(project, remote, call);
     return check(tracker);
   };
@@ -42,14 +48,14 @@ export async function checkGates(project: Project, call: Call): Promise<GatesRes
       return judged(ok, [...endings, ...(failed.length > 0 ? [someOf(failed)] : [])].join('; '));
     },
     async clean() {
-      if (!repository) return skipped('not in git');
+      if (!repository) return withoutGit(root);
       const { changes } = await workingStatus(repository.top, call.signal);
       const detail =
         changes.length > 0 ? `${count(changes.length, 'uncommitted file')}; see git status` : 'all is committed';
       return judged(changes.length === 0, detail);
     },
     async secrets() {
-      if (!repository) return skipped('not in git');
+      if (!repository) return withoutGit(root);
       const places = await committedSecrets(project, call, gaps);
       const next = 'Revoke and remove real ones; list files with made-up ones in release.sampleSecrets';
       return judged(places.length === 0, places.length > 0 ? `${someOf(places, 5)}. ${next}` : 'none is committed');

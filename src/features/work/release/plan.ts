@@ -8,6 +8,7 @@ import { forgeRemote } from '../../../platform/forge/remote.ts';
 import type { Tracker } from '../../../platform/forge/tracker.ts';
 import { tryGit } from '../../../platform/git/git.ts';
 import { type GitRemote, openGitRemote } from '../../../platform/git/remote.ts';
+import { gitRefusal } from '../../../platform/git/repository.ts';
 import { isAncestor, mergeBase } from '../../../platform/git/revisions.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import type { Project } from '../../../project/project.ts';
@@ -47,7 +48,7 @@ const refusal = (message: string): LoreError => new LoreError('refused', `${mess
 
 export async function readReleaseState(project: Project, call: Call): Promise<ReleaseState> {
   const { root, settings } = project;
-  if (!project.repository) throw refusal('This folder is not in git. Run `git init`.');
+  if (!project.repository) throw refusal(gitRefusal(root) ?? 'This folder is not in git. Run `git init`.');
   const forge = await forgeRemote(root, settings.forges);
   const remoteName = forge?.name ?? (await gitLine(root, ['remote'])).split('\n').find((name) => name === 'origin');
   if (remoteName && project.offline) throw refusal(`Reaching ${remoteName} needs the network. Turn off offline mode.`);
