@@ -101,6 +101,12 @@ export function edgesInto(
     : [symbol, ...definitionsOf(graph, symbol), ...inheritedFields(graph, symbol)];
   const names = namesOf(graph, symbol);
   const holders = holdersOf(graph, symbol, names);
+  const ownNames = [
+    symbol.definition.name,
+    ...(symbol.definition.kind === 'method' && hasTrait(graph, symbol, 'accessors')
+      ? accessorNames(graph, symbol)
+      : []),
+  ];
   const edgeOf = (file: IndexedFile, site: Site, { targets, unresolvedOn }: Resolution): Edge | undefined => {
     const direct = targets.find((target) => parts.includes(target.symbol));
     if (direct) return targetEdge(graph, file, site, { ...direct, symbol });
@@ -114,8 +120,7 @@ export function edgesInto(
     if (field) return edgeAt(graph, file, site, symbol, 'possible', field.symbol);
     if (holder?.escapes && unresolvedOn?.every(({ kind }) => kind !== 'instance'))
       return edgeAt(graph, file, site, symbol, 'possible');
-    const isGuess =
-      unresolvedOn && site.name === symbol.definition.name && mayBe(graph, symbol, file, site, unresolvedOn);
+    const isGuess = unresolvedOn && ownNames.includes(site.name) && mayBe(graph, symbol, file, site, unresolvedOn);
     return isGuess ? edgeAt(graph, file, site, symbol, 'possible') : undefined;
   };
   return [...new Set([...names, ...holders.keys()])].flatMap((name) =>

@@ -11,7 +11,10 @@ import { distinct, type Values } from './value.ts';
 /** A repository may hold several applications that reuse a name, so the files nearest to `from` win. */
 export function globalNamed(graph: Graph, from: IndexedFile, name: string): Values | undefined {
   const offers = filesUsing(graph, exportsGlobal(name))
-    .filter((file) => linkingOf(file).family === linkingOf(from).family)
+    // A name that starts with its family's is offered to every language, as a schema's models are.
+    .filter(
+      (file) => linkingOf(file).family === linkingOf(from).family || name.startsWith(`<${linkingOf(file).family} `),
+    )
     .map((file) => ({ file, values: moduleMember(graph, { files: [file.path] }, name, from) ?? [] }));
   // A test may register a stand-in, which the application never sees.
   const visible = offers.filter(({ file }) => !hasTestName(file.path) || file === from);

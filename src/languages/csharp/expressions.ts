@@ -3,6 +3,7 @@ import { type Expression, element, foreign, guess, instance, moduleNamed, NOTHIN
 import { asFirst, asLast, literals } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder } from '../recorder.ts';
+import { declaresRoute, defineHandler } from '../route-handlers.ts';
 
 const BOXED: Record<string, string> = { string: 'String', object: 'Object', dynamic: 'Object' };
 
@@ -80,7 +81,13 @@ export const expressions: ExpressionRules = {
     node.last?.type === 'member_binding_expression'
       ? member(holderOf(node.field('condition'), out), node.last.field('name'), out)
       : UNKNOWN,
-  invocation_expression: (node, out) => out.call(out.expression(node.field('function')), argumentsOf(node)),
+  invocation_expression(node, out) {
+    const [callee, given] = [node.field('function'), node.field('arguments')];
+    const [path, handler] = [given?.first?.last, given?.last?.last];
+    const called = handler?.type === 'lambda_expression' ? (callee?.field('name')?.text ?? '') : '';
+    if (path && handler && called.startsWith('Map') && declaresRoute(called)) defineHandler(called, path, handler, out);
+    return out.call(out.expression(callee), argumentsOf(node));
+  },
   object_creation_expression: creation,
   implicit_object_creation_expression(node, out) {
     const holder = node.parent?.type === 'variable_declarator' ? node.parent.parent : node.parent;

@@ -12,6 +12,7 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder, type TypeParameter } from '../recorder.ts';
+import { declaresRoute, defineHandler } from '../route-handlers.ts';
 
 function parametersOf(list: Node | undefined, out: Recorder): Parameter[] {
   return (list?.children ?? []).flatMap((declaration) => {
@@ -54,6 +55,11 @@ function call(node: Node, out: Recorder): Expression {
       ? instance(out.expression(first))
       : out.expression(first);
   }
+  const [called, last] = [callee?.field('field')?.text ?? '', node.field('arguments')?.last];
+  const hasHandler =
+    last?.type === 'func_literal' && declaresRoute(called) && /^["`](?:[A-Z]+ )?\//.test(first?.text ?? '');
+  if (first && hasHandler && !node.within('function_declaration')?.first?.startsWith('Test'))
+    defineHandler(called, first, last, out);
   // Only functions can be generic, so the arguments of a method say nothing about its result.
   const holder = callee?.field('operand') ?? callee;
   const isFunction = holder?.type === 'identifier' && !out.isVariable(holder);

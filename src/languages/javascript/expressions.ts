@@ -17,6 +17,8 @@ import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 import { libraryResult } from './libraries.ts';
 import { functionOf } from './patterns.ts';
+import { modelOf, queryResult } from './prisma-client.ts';
+import { defineRouteHandler } from './route-handlers.ts';
 
 const FUNCTIONS = 'arrow_function function_expression generator_function';
 const OWN_THIS = [
@@ -65,9 +67,10 @@ function call(node: Node, out: Recorder): Expression {
   const indirect =
     callee?.type === 'member_expression' && /^(?:call|apply)$/.test(callee.field('property')?.text ?? '');
   if (indirect) out.call(out.expression(callee.field('object')));
+  defineRouteHandler(node, out);
   const result = out.call(out.expression(callee), args);
   if (callee?.field('property')?.text === 'bind') return guess([out.expression(callee.field('object')), result]);
-  return libraryResult(node, result, out) ?? result;
+  return queryResult(node, result, out) ?? libraryResult(node, result, out) ?? result;
 }
 
 function objectOf(node: Node, out: Recorder): Expression {
@@ -157,7 +160,8 @@ export const expressions: ExpressionRules = {
   object: objectOf,
   call_expression: call,
   array: arrayOf,
-  member_expression: (node, out) => out.member(out.expression(node.field('object')), node.field('property')),
+  member_expression: (node, out) =>
+    out.member(out.expression(node.field('object')), node.field('property'), undefined, modelOf(node)),
   subscript_expression: (node, out) => element(out.expression(node.field('object'))),
   assignment_expression: (node, out) => out.expression(node.field('right')),
   ternary_expression: conditional,

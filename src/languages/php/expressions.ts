@@ -4,7 +4,9 @@ import { type Expression, element, foreign, guess, instance, NOTHING, UNKNOWN, u
 import { asFirst, asLast, literals, pathOf, skipAll } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder } from '../recorder.ts';
+import { declaresRoute, defineHandler } from '../route-handlers.ts';
 import { docTypes, statedType } from './doc-types.ts';
+import { parameterType, queryResult } from './libraries.ts';
 
 export const namesIn = (node: Node | undefined): Node[] =>
   node?.type === 'name' ? [node] : (node?.children.flatMap(namesIn) ?? []);
@@ -13,9 +15,13 @@ export function parametersOf(node: Node, out: Recorder): Parameter[] {
   const documented = docTypes(node, 'param', out);
   return (node.field('parameters')?.children ?? []).map((one) => ({
     name: one.field('name'),
-    type: statedType(
-      one.field('type'),
-      documented.find(({ name }) => name === one.field('name')?.text),
+    type: parameterType(
+      one,
+      statedType(
+        one.field('type'),
+        documented.find(({ name }) => name === one.field('name')?.text),
+        out,
+      ),
       out,
     ),
     optional: !!one.field('default_value'),
@@ -38,6 +44,15 @@ function classNamed(node: Node | undefined, out: Recorder): Expression {
 
 function memberNamed(holder: Expression, name: Node | undefined, out: Recorder, prefix = ''): Expression {
   return name?.type === 'name' ? out.member(holder, name, prefix + name.text) : UNKNOWN;
+}
+
+function methodCall(node: Node, receiver: Expression, out: Recorder): Expression {
+  const name = node.field('name');
+  const args = declaresRoute(name?.text ?? '') ? (node.field('arguments')?.children ?? []) : [];
+  const [path, handler] = [args[0]?.last, args[1]?.last];
+  if (path && handler?.type.endsWith('_function') && /^(?:Route::|\$(?:router|app)->)/.test(node.text.slice(0, 10)))
+    defineHandler(name?.text ?? '', path, handler, out);
+  return queryResult(node, receiver, out.call(memberNamed(receiver, name, out)), out);
 }
 
 function creation(node: Node, out: Recorder): Expression {
@@ -72,7 +87,7 @@ export const expressions: ExpressionRules = {
   primitive_type: ({ text }) =>
     /^(?:mixed|object|callable|iterable)$/.test(text) ? UNKNOWN : text === 'null' ? NOTHING : foreign(text),
   ...each('member_call_expression nullsafe_member_call_expression', (node, out) =>
-    out.call(memberNamed(out.expression(node.field('object')), node.field('name'), out)),
+    methodCall(node, out.expression(node.field('object')), out),
   ),
   ...each('member_access_expression nullsafe_member_access_expression', (node, out) =>
     memberNamed(out.expression(node.field('object')), node.field('name'), out, '$'),
@@ -80,9 +95,7 @@ export const expressions: ExpressionRules = {
   scoped_call_expression(node, out) {
     const scope = node.field('scope');
     // `static::` goes by the class that the method was called on.
-    return out.call(
-      memberNamed(scope?.text === 'static' ? out.self(node) : classNamed(scope, out), node.field('name'), out),
-    );
+    return methodCall(node, scope?.text === 'static' ? out.self(node) : classNamed(scope, out), out);
   },
   scoped_property_access_expression(node, out) {
     out.skip(node.field('name')?.first);

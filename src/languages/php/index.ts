@@ -9,6 +9,7 @@ import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
 import { withTemplateRules } from '../template/uses.ts';
 import { docTypes, statedType } from './doc-types.ts';
 import { basesOf, expressions, namesIn, parametersOf } from './expressions.ts';
+import { ACCESSORS, hasOtherNames, LIBRARY, modelResult } from './libraries.ts';
 import { templateRules } from './templates.ts';
 
 const KINDS: Record<string, Kind> = {
@@ -28,7 +29,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
 
 function method(node: Node, out: Recorder): void {
   const name = node.field('name')?.text ?? '';
-  const result = statedType(node.field('return_type'), docTypes(node, 'return', out)[0], out);
+  const result = modelResult(node, out) ?? statedType(node.field('return_type'), docTypes(node, 'return', out)[0], out);
   const isInSuite = /Test(?:Case)?$/.test(node.parent?.parent?.field('name')?.text ?? '');
   const isTest = (isInSuite && name.startsWith('test')) || /\bTest\b/.test(node.field('attributes')?.text ?? '');
   out.define(node, node.field('name'), 'function', {
@@ -37,6 +38,7 @@ function method(node: Node, out: Recorder): void {
       ...traitsOf(node),
       name === '__construct' && 'constructor',
       isTest && 'test',
+      hasOtherNames(node) && 'accessors',
       (/^__(?!construct)/.test(name) || (isInSuite && /^(?:setUp|tearDown)/.test(name))) && 'hooked',
     ],
   });
@@ -143,5 +145,12 @@ export const php: Language = {
   role: 'code',
   grammar: { name: 'php', rules: withTemplateRules(rules, templateRules), expressions, unoptimised: true },
   codeRules: async () => (await import('./code.ts')).codeRules,
-  linking: { family: 'php', visibility: 'namespace', resolver: includeResolver, callOperator: '__invoke' },
+  linking: {
+    family: 'php',
+    visibility: 'namespace',
+    resolver: includeResolver,
+    callOperator: '__invoke',
+    accessors: ACCESSORS,
+    library: LIBRARY,
+  },
 };

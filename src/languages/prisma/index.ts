@@ -3,7 +3,8 @@ import type { Kind } from '../../core/definitions.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { parentOf } from '../paths.ts';
-import type { ExpressionRules, Rules } from '../recorder.ts';
+import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
+import { clientProperty, modelName } from './client.ts';
 
 /** The generated client uses all of it unseen. */
 const GENERATED = { traits: ['exported', 'hooked'] } as const;
@@ -13,12 +14,19 @@ const defining =
   (node, out) =>
     void out.define(node, node.first, kind, GENERATED);
 
+function model(node: Node, out: Recorder): void {
+  const value = out.define(node, node.first, 'struct', GENERATED);
+  const property = clientProperty(node.first?.text ?? '');
+  // The first makes the property one of the model's names, so that its uses are looked at.
+  for (const name of [property, modelName(property)]) out.export(name, value);
+}
+
 const namesIn = (node: Node): Node[] =>
   node.type === 'array' ? node.all('identifier') : node.children.flatMap(namesIn);
 
 const rules: Rules = {
-  model_declaration: defining('struct'),
-  view_declaration: defining('struct'),
+  model_declaration: model,
+  view_declaration: model,
   type_declaration: defining('struct'),
   enum_declaration: defining('enum'),
   datasource_declaration: defining('section'),

@@ -16,6 +16,7 @@ import {
 } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
+import { isSettings, settingNamed, useSettings } from './django-settings.ts';
 import { libraryResult, managerOf, TAKES_FIELDS } from './libraries.ts';
 import { classBodyOf } from './scopes.ts';
 
@@ -82,6 +83,7 @@ function call(node: Node, out: Recorder): Expression {
   // A dataclass or a model takes its fields as keywords, and a query may add a lookup to each: `title__startswith`.
   for (const { first, last } of /^(?:_?[A-Z]|cls$)/.test(name) || TAKES_FIELDS.test(name) ? keywords : [])
     out.key(out.expression(callee), first, out.expression(last), first?.text.replace(/(?<=\w)__\w+$/, ''));
+  useSettings(name, args, out);
   if (name === 'cast' && args.length === 2) return typeOf(args[0], out);
   if (name === 'TypeVar') {
     const bound = keywords.find(({ first }) => first?.text === 'bound')?.last;
@@ -100,7 +102,8 @@ export const expressions: ExpressionRules = {
     return body ? out.member(out.selfType(body), node) : out.name(node);
   },
   attribute(node, out) {
-    const member = out.member(out.expression(node.first), node.field('attribute'));
+    const setting = isSettings(node.first) ? settingNamed(lastName(node)) : undefined;
+    const member = out.member(out.expression(node.first), node.field('attribute'), undefined, setting);
     return managerOf(node, member, out) ?? member;
   },
   call,

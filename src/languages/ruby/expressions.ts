@@ -3,11 +3,12 @@ import { type Expression, element, foreign, guess, moduleNamed, NOTHING, UNKNOWN
 import { asLast, literals } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Parameter, type Recorder } from '../recorder.ts';
+import { queryResult, readMacro } from './libraries.ts';
 
 export const argumentsOf = (node: Node): readonly Node[] => node.field('arguments')?.children ?? [];
 
 /** Methods that take the name of another. */
-const TAKES_NAME = /^(?:send|__send__|public_send|method|try|(?:before|after|around)_\w+|validate|helper_method)$/;
+const TAKES_NAME = /^(?:send|__send__|public_send|method|try!?)$/;
 
 export function parametersOf(node: Node): Parameter[] {
   return (node.field('parameters')?.children ?? []).map((one) => ({
@@ -58,12 +59,17 @@ function call(node: Node, out: Recorder): Expression {
     : name.type === 'super'
       ? superCall(name, out)
       : bareCall(name, out);
-  const [first] = argumentsOf(node);
+  const args = argumentsOf(node);
+  const [first] = args;
+  if (!receiver) readMacro(node, name.text, args, out);
   if (first?.type === 'simple_symbol' && TAKES_NAME.test(name.text))
     out.member(receiver ? holder : out.self(node), first, first.text.slice(1));
   if (block && receiver) out.expect(block, name.text === 'tap' ? foreign('', holder) : foreign('', element(holder)));
   const result = out.call(callee);
-  return /^(?:tap|dup|clone|freeze)$/.test(name.text) ? holder : result;
+  if (/^(?:tap|dup|clone|freeze)$/.test(name.text)) return holder;
+  const isOwnModel = !receiver && (isStatic(node) || node.within('lambda', 'method', 'class')?.type === 'lambda');
+  const isModel = isOwnModel || /^(?:constant|scope_resolution)$/.test(receiver?.type ?? '');
+  return queryResult(name.text, args, { receiver: isOwnModel ? out.selfType(node) : holder, isModel }, result, out);
 }
 
 export const expressions: ExpressionRules = {

@@ -9,6 +9,7 @@ import { each, type Recorder, type Rules } from '../recorder.ts';
 import { withTemplateRules } from '../template/uses.ts';
 import { deadCode } from './dead-code.ts';
 import { argumentsOf, expressions, isStatic, parametersOf } from './expressions.ts';
+import { LIBRARY } from './libraries.ts';
 import { templateRules } from './templates.ts';
 
 const HOOK =
@@ -195,6 +196,6 @@ export const ruby: Language = {
     implicitSelf: true,
     openTypes: true,
     separateStatics: true,
-    library: { element: words('first last pop shift find'), same: words('select reject sort compact uniq reverse') },
+    library: LIBRARY,
   },
 };

@@ -56,7 +56,7 @@ end`,
 
 const callers = async (lore, target) =>
   (await lore.trace({ target, direction: 'callers' })).edges.map(({ from }) => from.replace(/[#:].*/, ''));
-const noteOn = async (lore, request) => (await lore.read({ targets: [request] })).items[0].notes[0];
+const noteOn = async (lore, request) => (await lore.read({ targets: [request] })).items[0].notes.join();
 
 test('Rails', async () => {
   const { lore, reached } = await application(RAILS);
@@ -74,7 +74,7 @@ test('Rails', async () => {
     'GET /top/1w/page/2': 'PostsController.top',
     'GET /old': 'config/routes.rb:7',
     'GET /about': 'PagesController.about',
-    'GET /terms': 'app/views/pages/terms.html.erb',
+    'GET /terms': 'terms.html.erb',
     'GET /profile': 'ProfilesController.show',
     'GET /de/profile': 'ProfilesController.show',
     'GET /fr/profile': 'not-found',
