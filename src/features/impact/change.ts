@@ -5,6 +5,7 @@ import { isTitle, qualifiedName } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
+import { parseRecordReference } from '../../core/references.ts';
 import { type Stack, stackOf } from '../../engine/graph/application/stack.ts';
 import type { Edge } from '../../engine/graph/edges.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
@@ -20,7 +21,7 @@ import type { FileDiff } from '../../platform/git/diff.ts';
 import { readNestedBlobs } from '../../platform/git/objects.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
-import { type Comparison, comparisonOf } from './comparison.ts';
+import { type Comparison, commitComparison, comparisonOf } from './comparison.ts';
 import { leftBehind } from './left-behind.ts';
 import { type Mentioned, mentionsLeft } from './mentions.ts';
 import type { Scope } from './result.ts';
@@ -150,6 +151,12 @@ export async function changeOf(project: Project, scope: Scope, call: Call): Prom
   const { targets = [], base, pr } = scope;
   if ([targets.length > 0, base !== undefined, pr !== undefined].filter(Boolean).length > 1)
     throw new LoreError('invalid-input', 'Give only one of `targets`, `base` and `pr`.');
+  const commit = targets.map(parseRecordReference).find((reference) => reference?.kind === 'commit')?.id;
+  if (commit !== undefined) {
+    if (targets.length > 1)
+      throw new LoreError('invalid-input', 'Name one commit alone, or several as a range, with `base`: "A..B".');
+    return diffChange(project, await commitComparison(project, commit, call), call);
+  }
   const pull = targets.length === 1 && /^pr:(\d{1,9})$/.exec(targets[0] ?? '')?.[1];
   if (targets.length > 0 && !pull) {
     const graph = await openGraph(project, call);

@@ -1,5 +1,7 @@
-// The two states between which a change lies: the checkout and a commit, or the ends of a pull request.
+// The two states between which a change lies: the checkout and a commit, two commits, or the ends of a pull request.
 
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -35,15 +37,49 @@ async function commonBase(root: string, a: string | undefined, b: string | undef
   return a && b ? mergeBase(root, a, b) : undefined;
 }
 
-async function pullComparison(project: Project, number: number, { signal }: Call): Promise<Comparison | ChangedPaths> {
+async function betweenCommits(
+  project: Project,
+  subject: string,
+  [from, to]: [string | undefined, string],
+  { signal }: Call,
+): Promise<Comparison> {
+  const message = `Lines and tests are those of commit:${to.slice(0, 10)}, which is not checked out.`;
+  const gaps = to === (await commitIfAny(project.root, 'HEAD')) ? [] : [{ code: 'other-revision', message }];
+  return { subject, from, to, diff: (context) => completeDiff(project, from, to, { context, signal }), gaps };
+}
+
+/** A merge is compared with its first parent. */
+export async function commitComparison(project: Project, revision: string, call: Call): Promise<Comparison> {
+  const to = await resolveCommit(project.root, revision);
+  const from = await commitIfAny(project.root, `${to}^`);
+  const subject = `commit:${to.slice(0, 10)}`;
+  // At the edge of a shallow clone, a commit seems to add every file.
+  const edges = join(project.repository?.commonFolder ?? '', 'shallow');
+  if (!from && existsSync(edges) && readFileSync(edges, 'utf8').includes(to))
+    throw new LoreError(
+      'not-found',
+      `This shallow clone lacks the parent of ${subject}. Run \`git fetch --deepen=1\`.`,
+    );
+  return betweenCommits(project, subject, [from, to], call);
+}
+
+/** What the commits of `A..B` change together. As in git, a side that is left out is HEAD. */
+async function rangeComparison(project: Project, range: string, call: Call): Promise<Comparison> {
+  const { root } = project;
+  const sides = range.split(/\.{2,3}/).map((side) => side.replace(/^commit:/, '') || 'HEAD');
+  if (sides.length > 2) throw new LoreError('bad-revision', `"${range}" is not a range. Write it as A..B.`);
+  const [start = '', end = ''] = await Promise.all(sides.map((side) => resolveCommit(root, side)));
+  const from = (await mergeBase(root, start, end)) ?? start;
+  return betweenCommits(project, `the commits of ${range}`, [from, end], call);
+}
+
+async function pullComparison(project: Project, number: number, call: Call): Promise<Comparison | ChangedPaths> {
   const { root } = project;
   const pull = await (await import('../discussions/pull.ts')).syncedPull(project, number);
   if (!pull) throw new LoreError('not-found', `pr:${number} is not synced. Run \`codelore sync\`, or give \`base\`.`);
   const subject = `pr:${number}`;
   const merge = pull.state === 'merged' ? pull.mergeCommit : undefined;
-  const [base, head, merged, current] = await Promise.all(
-    [pull.base, pull.head, merge, 'HEAD'].map((name) => commitIfAny(root, name)),
-  );
+  const [base, head, merged] = await Promise.all([pull.base, pull.head, merge].map((name) => commitIfAny(root, name)));
   const fork = await commonBase(root, base, head);
   const isForked = fork !== undefined && fork !== head;
   const [from, to] = isForked ? [fork, head] : [await commitIfAny(root, merged && `${merged}^`), merged];
@@ -53,18 +89,15 @@ async function pullComparison(project: Project, number: number, { signal }: Call
     const message = `${missing}, so its files count whole, as they are now. Fetch its branch for the exact change.`;
     return { subject, paths: pull.paths, gaps: [{ code: 'missing-objects', message }] };
   }
-  const gaps: Gap[] = [];
-  if (to !== current) {
-    const message = `Lines and tests are those of commit:${to.slice(0, 10)}, which is not checked out.`;
-    gaps.push({ code: 'other-revision', message });
-  }
+  const comparison = await betweenCommits(project, subject, [from, to], call);
   // After a rebase, the last commit is only part of the pull request.
   if (!isForked && pull.paths) {
-    const seen = new Set((await diffCommits(root, from, to, { context: 0, signal })).files.map(({ path }) => path));
+    const { files } = await diffCommits(root, from, to, { context: 0, signal: call.signal });
+    const seen = new Set(files.map(({ path }) => path));
     const message = `Only the last commit of ${subject} was compared. Fetch its branch for the whole change.`;
-    if (pull.paths.some((path) => !seen.has(path))) gaps.push({ code: 'missing-objects', message });
+    if (pull.paths.some((path) => !seen.has(path))) comparison.gaps.push({ code: 'missing-objects', message });
   }
-  return { subject, from, to, diff: (context) => completeDiff(project, from, to, { context, signal }), gaps };
+  return comparison;
 }
 
 export async function comparisonOf(
@@ -76,8 +109,9 @@ export async function comparisonOf(
   if (pr !== undefined) return pullComparison(project, pr, call);
   if (!repository)
     throw new LoreError('invalid-input', gitRefusal(root) ?? 'This folder is not in git, so name `targets`.');
+  if (base?.includes('..')) return rangeComparison(project, base, call);
   const head = await commitIfAny(root, 'HEAD');
-  const named = base === undefined ? head : await resolveCommit(root, base);
+  const named = base === undefined ? head : await resolveCommit(root, base.replace(/^commit:/, ''));
   // What the base has gained since the branch left it is no part of the change.
   const from = base === undefined ? head : ((await commonBase(root, named, head)) ?? named);
   return {

@@ -291,3 +291,29 @@ test('a name that differs only in case is one person', async () => {
   const { people } = await (await repo.open()).impact({ targets: ['a.ts'] });
   expect(people).toMatchObject([{ name: 'TeST', commits: 3 }]);
 });
+
+test('a commit and a range are reviewed without a checkout', async () => {
+  const repo = createRepo(SHOP);
+  const first = repo.git('rev-parse', 'HEAD');
+  repo.git('switch', '--quiet', '--create', 'work');
+  const raised = repo.commit('Raise the levy', RAISED);
+  repo.commit('Drop round', { 'src/tax.ts': RAISED['src/tax.ts'].replace(/\nexport function round.*/s, '') });
+  repo.git('switch', '--quiet', 'main');
+  repo.commit('Go on', { 'src/other.ts': 'export const other = 1;\n' });
+  repo.write({ 'src/till.ts': '' });
+  const lore = await repo.open();
+
+  const one = await lore.impact({ targets: [`commit:${raised.slice(0, 7)}`], review: true });
+  expect(changes(one)).toEqual(['src/tax.ts#levy modified']);
+  expect(names(one)).toEqual(['adds tax', 'prints one']);
+  expect(one.review.files[0].hunks[0].lines).toContain('+  return amount * 0.3;');
+  expect(one.gaps.map(({ code }) => code)).toContain('other-revision');
+  const range = await lore.impact({ base: 'main..work' });
+  expect(changes(range)).toEqual(['src/tax.ts#round deleted', 'src/tax.ts#levy modified']);
+  expect(range.broken.map(({ site }) => site.path)).toContain('src/till.ts');
+  expect(changes(await lore.impact({ base: 'work...' }))).toEqual(['src/other.ts#other added']);
+  expect(changes(await lore.impact({ targets: [`commit:${first}`] }))).toContain('src/tax.ts#levy added');
+  await expect(lore.impact({ base: 'main..--output=x' })).rejects.toMatchObject({ code: 'bad-revision' });
+  await expect(lore.impact({ targets: [`commit:${first}`, 'levy'] })).rejects.toThrow('one commit alone');
+  expect(repo.git('status', '--porcelain', '--branch')).toBe('## main\n M src/till.ts');
+});
