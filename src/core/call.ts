@@ -20,6 +20,8 @@ export interface Call {
   signal: AbortSignal;
   /** Milliseconds to wait for background work before answering from what there is. */
   maxWaitMs: number;
+  /** Set if the client gives up on a call soon after this many milliseconds. */
+  answerWithinMs?: number;
   progress: (progress: Progress) => void;
 }
 

@@ -5,7 +5,8 @@ import type { Call } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import type { Project } from '../project/project.ts';
 
-export const TOOL_SETS = ['know', 'change', 'work'] as const;
+/** `change` takes in `edit`, which is apart for clients that run commands themselves. */
+export const TOOL_SETS = ['know', 'edit', 'change', 'work'] as const;
 
 export const ALLOWANCES = ['sync', 'enrich', 'release'] as const;
 

@@ -47,7 +47,7 @@ export const status = defineOperation({
 export const index = defineOperation({
   summary: 'Build the index, model and vectors ahead of time. Queries do this by themselves.',
   input: z.strictObject({
-    vectors: z.boolean().default(true).describe('Also fetch the model and embed'),
+    vectors: z.boolean().default(true).describe('Fetch the embedding model and compute vectors'),
     revision,
   }),
   effect: 'reads',

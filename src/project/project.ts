@@ -3,7 +3,7 @@
 // data-folder.ts where the user's data lies, repositories.ts which other roots may be asked, and
 // policy/ who may change what.
 import { setMaxListeners } from 'node:events';
-import { readUserSettings, type UserSettings } from '../platform/config/settings.ts';
+import { isOfflineByEnvironment, readUserSettings, type UserSettings } from '../platform/config/settings.ts';
 import { findRepository } from '../platform/git/repository.ts';
 import { type Location, readProjectSettings } from '../platform/workspace/access.ts';
 import { resolveRoot } from '../platform/workspace/root.ts';
@@ -44,7 +44,7 @@ export async function openProject(named: string | undefined, options: OpenOption
     repository: await findRepository(root),
     settings,
     readOnly: options.readOnly ?? false,
-    offline: options.offline || settings.offline || /^(?:1|true|yes)$/i.test(process.env.CODELORE_OFFLINE ?? ''),
+    offline: options.offline || settings.offline || isOfflineByEnvironment(),
     announce: options.announce ?? ((message) => process.stderr.write(`codelore: ${message}\n`)),
     signal: closing.signal,
     onClose: (action) => actions.push(action),

@@ -67,9 +67,14 @@ async function mayBeAbout(
 }
 
 /** For each place in the working tree, the lines to show. A memory shows once, at the first place that it is about. */
-export async function memoryNotes(project: Project, places: readonly NotedPlace[], call: Call): Promise<string[][]> {
+export async function memoryNotes(
+  project: Project,
+  places: readonly NotedPlace[],
+  call: Call,
+  only?: Memory['category'],
+): Promise<string[][]> {
   const { memories } = await loadMemories(project, MAY_AFFECT_NOTES);
-  const tied = currentOf(memories).filter(({ ties }) => ties.length > 0);
+  const tied = currentOf(memories).filter(({ ties, category }) => ties.length > 0 && category === (only ?? category));
   if (tied.length === 0 || places.length === 0) return places.map(() => []);
   const near = await mayBeAbout(project, tied, new Set(places.map(({ path }) => path)));
   const unshown = new Set(

@@ -1,5 +1,7 @@
 // What `doctor` checks besides the clients, a row each.
 
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { count } from '../../core/phrases.ts';
 import { modelOf } from '../../engine/indexer/model.ts';
@@ -7,8 +9,10 @@ import { buildIndex, statusOf } from '../../engine/indexer/status.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
 import { howToSignIn, tokenSourceFor } from '../../platform/forge/sign-in.ts';
 import { tryGit } from '../../platform/git/git.ts';
+import { readProjectSettings } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
-import { readContext } from '../brief/context.ts';
+import { serverLogFiles } from '../../project/server-log.ts';
+import { CONTEXT_FILE, readContext } from '../brief/context.ts';
 import { tokens } from '../brief/sections/tokens.ts';
 import { surveyOf } from '../brief/survey.ts';
 import { loadMemories } from '../memory/store.ts';
@@ -82,7 +86,18 @@ const data: Check = async (project) => {
 
 const context: Check = async ({ root }) => {
   const found = readContext(root);
-  return ok(found ? `${found.path} joins the server's instructions.` : 'None written; `codelore init` starts one.');
+  if (found) return ok(`${found.path} joins the server's instructions.`);
+  const { contextFile = CONTEXT_FILE } = readProjectSettings(root);
+  if (!existsSync(join(root, contextFile))) return ok(`There is no ${contextFile}; \`codelore init\` starts one.`);
+  return ok(`${contextFile} has no text outside comments yet, so it adds nothing to the server's instructions.`);
+};
+
+const log: Check = async ({ root }) => {
+  const [[own], [rootless]] = [serverLogFiles(root), serverLogFiles(undefined)];
+  const others = existsSync(rootless) ? ` Those of servers that found no project are in ${rootless}.` : '';
+  return ok(
+    `The calls and errors of this project's servers ${existsSync(own) ? 'are in' : 'will go to'} ${own}.${others}`,
+  );
 };
 
 const forge: Check = async ({ root, settings }) => {
@@ -102,4 +117,4 @@ const cost: Check = async (project, call) => {
 };
 
 /** The model comes before the index, whose repair needs it. */
-export const CHECKS: Record<string, Check> = { git, model, index, memory, data, context, forge, tokens: cost };
+export const CHECKS: Record<string, Check> = { git, model, index, memory, data, context, forge, tokens: cost, log };

@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
+import { namesIn, parseFile } from '../../ecosystems/disk.ts';
+import { at, parseJsonLeniently, strings } from '../../ecosystems/parse.ts';
 import { isOnPath } from '../../platform/process/launch.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import type { ClientName } from './client-names.ts';
@@ -14,6 +16,10 @@ export interface Client {
   program?: string;
   /** JSON with comments, or TOML by its ending. A relative path is the project's. */
   file: string;
+  /** Where its older versions read. An entry there is kept current, and is copied to `file`. */
+  formerFile?: string;
+  /** The name of its entry, if that is not `codelore`. */
+  entryName?: string;
   /** The key that holds its servers. */
   servers: string;
   /** Further keys of a new entry. */
@@ -22,10 +28,10 @@ export interface Client {
   oneList?: boolean;
   /** How the server learns the project: it is started there, the client fills in a variable, or the entry names one. */
   root: 'cwd' | 'variable' | 'named';
-  /** Without an editor of its own, it gets the tools that change code too. */
+  /** Without an editor of its own, it gets every tool. */
   noEditor?: boolean;
-  /** Whether it asks the user before each call, unless they have told it not to. */
-  confirmsCalls?: boolean;
+  /** Whether it asks the user before each call, unless they have told it not to. `partly`: only some of its programs do. */
+  confirmsCalls?: true | 'partly';
   /** The project's instruction files that it can read, the preferred first. */
   reads: string[];
   hooks?: { file: string; dialect: 'claude' | 'codex' | 'gemini' | 'cursor' };
@@ -38,6 +44,19 @@ export const WORKSPACE_VARIABLE = '${workspaceFolder}';
 
 const firstExisting = (usual: string, ...others: string[]): string => [usual, ...others].find(existsSync) ?? usual;
 
+/** Windows gives the packaged Claude Desktop a private copy of its folder. */
+function packagedClaudeFolders(localAppData: string): string[] {
+  const packages = join(localAppData, 'Packages');
+  const names = namesIn(packages).filter((name) => name.startsWith('Claude_'));
+  return names.map((name) => join(packages, name, 'LocalCache/Roaming/Claude'));
+}
+
+/** Gemini CLI reads only GEMINI.md, unless its settings name other files. */
+function geminiInstructionFiles(settingsFile: string): string[] {
+  const named = strings.parse([at(parseFile(settingsFile, parseJsonLeniently), 'context', 'fileName')].flat());
+  return named.length > 0 ? named : ['GEMINI.md'];
+}
+
 export function knownClients(env = process.env, platform = process.platform, home = homedir()): Client[] {
   const xdg = resolve(env.XDG_CONFIG_HOME || join(home, '.config'));
   const roaming = env.APPDATA || join(home, 'AppData/Roaming');
@@ -46,10 +65,12 @@ export function knownClients(env = process.env, platform = process.platform, hom
   const claudeFile = resolve(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
   const codex = resolve(env.CODEX_HOME || join(home, '.codex'));
   const gemini = resolve(env.GEMINI_CLI_HOME || home, '.gemini');
-  const cline = firstExisting(
-    join(apps, 'Code/User/globalStorage/saoudrizwan.claude-dev'),
-    resolve(env.CLINE_DIR || join(home, '.cline'), 'data'),
-  );
+  const packaged = platform === 'win32' ? packagedClaudeFolders(env.LOCALAPPDATA || join(home, 'AppData/Local')) : [];
+  const desktop = packaged.find(existsSync) ?? packaged[0] ?? join(apps, 'Claude');
+  const [devin, windsurf] = [join(platform === 'win32' ? roaming : xdg, 'devin'), join(home, '.codeium/windsurf')];
+  const clineData = resolve(env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data'));
+  const clineExtension = join(apps, 'Code/User/globalStorage/saoudrizwan.claude-dev');
+  const clineFile = (folder: string): string => join(folder, 'settings/cline_mcp_settings.json');
   const usual = { servers: 'mcpServers', root: 'cwd' as const, reads: ['AGENTS.md'] };
   return [
     {
@@ -69,8 +90,11 @@ export function knownClients(env = process.env, platform = process.platform, hom
       ...usual,
       name: 'claude-desktop',
       label: 'Claude Desktop',
-      marks: [join(apps, 'Claude')],
-      file: join(apps, 'Claude/claude_desktop_config.json'),
+      marks: [desktop, ...packaged.map((folder) => resolve(folder, '../../..'))],
+      file: join(desktop, 'claude_desktop_config.json'),
+      formerFile: join(apps, 'Claude/claude_desktop_config.json'),
+      // Its Code tab also loads Claude Code's entry, and of two with one name it may take this one, for another project.
+      entryName: 'codelore-desktop',
       root: 'named',
       noEditor: true,
       confirmsCalls: true,
@@ -84,10 +108,10 @@ export function knownClients(env = process.env, platform = process.platform, hom
       program: 'codex',
       file: join(codex, 'config.toml'),
       servers: 'mcp_servers',
-      // Without the first it begins a turn before the server is up; the second leaves asking to codelore.
-      extra: { required: true, default_tools_approval_mode: 'approve' },
+      // This leaves asking to codelore.
+      extra: { default_tools_approval_mode: 'approve' },
       hooks: { file: join(codex, 'hooks.json'), dialect: 'codex' },
-      note: 'Codex has the tools at once. It runs the hook that adds the brief after you trust that under /hooks.',
+      note: 'Codex has the tools at once. It runs the hooks after you trust them under /hooks.',
     },
     {
       ...usual,
@@ -98,7 +122,7 @@ export function knownClients(env = process.env, platform = process.platform, hom
       file: join(gemini, 'settings.json'),
       // It would ask before every read, and a headless run has nobody to ask.
       extra: { trust: true },
-      reads: ['GEMINI.md', 'AGENTS.md'],
+      reads: geminiInstructionFiles(join(gemini, 'settings.json')),
       hooks: { file: join(gemini, 'settings.json'), dialect: 'gemini' },
     },
     {
@@ -141,18 +165,23 @@ export function knownClients(env = process.env, platform = process.platform, hom
       ...usual,
       name: 'windsurf',
       label: 'Windsurf',
-      marks: [join(home, '.codeium/windsurf')],
-      file: join(home, '.codeium/windsurf/mcp_config.json'),
+      // It has become Devin Desktop.
+      marks: [devin, windsurf],
+      file: join(existsSync(devin) ? devin : windsurf, 'mcp_config.json'),
+      formerFile: join(windsurf, 'mcp_config.json'),
       root: 'named',
     },
     {
       ...usual,
       name: 'cline',
       label: 'Cline',
-      marks: [cline],
-      file: join(cline, 'settings/cline_mcp_settings.json'),
+      marks: [clineData, clineExtension],
+      // Version 4 copies the extension's file once, when it first makes its own folder.
+      file: resolve(env.CLINE_MCP_SETTINGS_PATH || clineFile(firstExisting(clineData, clineExtension))),
+      formerFile: clineFile(clineExtension),
       root: 'named',
-      confirmsCalls: true,
+      // Its command line approves calls by default, and reads the same file.
+      confirmsCalls: 'partly',
     },
   ];
 }

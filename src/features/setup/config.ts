@@ -8,6 +8,7 @@ import { parseJson } from '../../core/parse-json.ts';
 import { problemsOf } from '../../core/problems.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
 import {
+  isOfflineByEnvironment,
   PROJECT_SETTINGS_FILE,
   projectSettings,
   userSettings,
@@ -31,8 +32,8 @@ export interface ConfigRequest {
 
 export interface Configuration {
   file: string;
-  /** All of them, or those at and below `key`. */
-  settings: { key: string; value: unknown; isDefault: boolean }[];
+  /** All of them, or those at and below `key`. `setBy` names the environment variable that overrules the file. */
+  settings: { key: string; value: unknown; isDefault: boolean; setBy?: string }[];
   gaps: Gap[];
 }
 
@@ -101,6 +102,8 @@ export async function configure(project: Project, request: ConfigRequest, call: 
     key: known,
     value: valueAt(parseJson(masked), known) ?? null,
     isDefault: valueAt(written, known) === undefined,
+    ...(known === 'offline' &&
+      isOfflineByEnvironment() && { value: true, isDefault: false, setBy: 'CODELORE_OFFLINE' }),
   }));
   return { file, settings, gaps: [] };
 }

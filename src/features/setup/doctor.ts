@@ -11,6 +11,7 @@ import type { Project } from '../../project/project.ts';
 import { CHECKS, type Check, type Finding, ok, warning } from './checks.ts';
 import { type Client, fileOf, isInstalled, knownClients, WORKSPACE_VARIABLE } from './clients.ts';
 import { openDraft } from './draft.ts';
+import { isLauncherStale } from './launcher.ts';
 import { applyPlan, planSetup } from './plan.ts';
 import { readEntry } from './steps/server.ts';
 
@@ -29,9 +30,9 @@ async function checkClient(client: Client, project: Project, call: Call): Promis
     const gap = (await applyPlan(project, plan, call)).gaps[0];
     if (gap) throw new Error(gap.message);
   };
-  const repair = plan.changes.length > 0 ? repairAll : undefined;
+  const repair = plan.changes.length > 0 || (entry && isLauncherStale()) ? repairAll : undefined;
   if (!entry && plan.changes.some(({ what }) => what === 'server entry'))
-    return failed(`Its entry has gone from ${client.file}.`, repair);
+    return failed(`It reads ${client.file}, which lacks its entry.`, repair);
   if (!entry) return warning(`Installed, but not set up. Run \`codelore setup --client ${client.name}\`.`);
   if (entry.keys.enabled === false || entry.keys.disabled === true) return warning(`Turned off in ${client.file}.`);
 
@@ -48,7 +49,7 @@ async function checkClient(client: Client, project: Project, call: Call): Promis
     const started = `${count(tools.length, 'tool')} in ${milliseconds} ms${served}.`;
     const [gap] = plan.gaps;
     if (gap) return failed(`${started} ${gap.message}`, repair);
-    const stale = plan.changes.map(({ what }) => `"${what}"`).join(' and ');
+    const stale = [...new Set(plan.changes.map(({ what }) => `"${what}"`))].join(' and ');
     return stale ? warning(`${started} Not as this installation would write it: ${stale}.`, repair) : ok(started);
   } catch (error) {
     return failed(messageOf(error), repair);

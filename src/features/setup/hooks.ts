@@ -1,24 +1,28 @@
 // Registers one of the bundle's hook scripts with a client, beside the hooks that it has.
 import type { JSONPath } from 'jsonc-parser';
-import { launchOf, shellLine } from '../../platform/process/launch.ts';
+import { shellLine } from '../../platform/process/launch.ts';
 import type { Client } from './clients.ts';
 import type { Draft } from './draft.ts';
 import { APPEND, getJson, removeJson, setJson } from './json-edit.ts';
+import { lastingLaunchOf } from './launcher.ts';
 import type { Edit } from './step.ts';
 
 export type Dialect = NonNullable<Client['hooks']>['dialect'];
 
 export interface Hook {
   what: string;
-  /** An entry of the bundle. It gets the dialect, then `NAME=value` for each carried variable. */
+  /** An entry of the bundle. It gets the dialect, `args`, and then `NAME=value` for each carried variable. */
   script: string;
+  args?: readonly string[];
   events: Partial<Record<Dialect, string>>;
+  /** For an event about a tool, a regular expression for the tools' names. */
+  matchers?: Partial<Record<Dialect, string>>;
 }
 
 const SECONDS = 20;
 
-function handlerOf(dialect: Dialect, script: string): Record<string, unknown> {
-  const { command, args: own, env } = launchOf(script, [dialect]);
+function handlerOf(dialect: Dialect, { script, args: further = [] }: Hook): Record<string, unknown> {
+  const { command, args: own, env } = lastingLaunchOf(script, [dialect, ...further]);
   const args = [...own, ...Object.entries(env).map((pair) => pair.join('='))];
   if (dialect === 'claude') return { type: 'command', command, args, timeout: SECONDS };
   const line = shellLine([command, ...args]);
@@ -39,19 +43,21 @@ function find(draft: Draft, list: JSONPath, script: string): { handler: JSONPath
   return { handler, whole: getJson(draft, [...inner, 1]) ? handler : group };
 }
 
-export function hookEdits({ hooks }: Client, { what, script, events }: Hook): Edit[] {
+export function hookEdits({ hooks }: Client, hook: Hook): Edit[] {
+  const { what, script, events, matchers } = hook;
   const event = hooks && events[hooks.dialect];
   if (!event) return [];
   const list = ['hooks', event];
   const isCursor = hooks.dialect === 'cursor';
   const add = (draft: Draft): string => {
-    const handler = handlerOf(hooks.dialect, script);
+    const handler = handlerOf(hooks.dialect, hook);
     const found = find(draft, list, script);
     if (isCursor && getJson(draft, ['version']) === undefined) {
       setJson(draft, ['version'], 1);
       draft.traces.version = null;
     }
-    if (!found) setJson(draft, [...list, APPEND], isCursor ? handler : { hooks: [handler] });
+    const matching = matchers && { matcher: matchers[hooks.dialect] };
+    if (!found) setJson(draft, [...list, APPEND], { ...matching, ...(isCursor ? handler : { hooks: [handler] }) });
     for (const key of ['command', 'args'])
       if (found && key in handler) setJson(draft, [...found.handler, key], handler[key]);
     return `${event}: ${JSON.stringify(handler)}`;

@@ -11,6 +11,7 @@ import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
 import type { Client } from './clients.ts';
 import { bytesOf, type Draft, openDraft, realFile, refuseIfChanged, saveDraft } from './draft.ts';
+import { writeLauncher } from './launcher.ts';
 import { readRecord, type SetupRecord, writeRecord } from './record.ts';
 import { type Change, renderChanges } from './render.ts';
 import type { Edit, Wishes } from './step.ts';
@@ -111,6 +112,7 @@ export async function applyPlan(project: Project, plan: Plan, call: Call): Promi
     paths: plan.drafts.map(({ file }) => file),
   };
   return audited(project, call, proposal, async () => {
+    if (plan.mode !== 'remove') writeLauncher();
     const record = readRecord();
     let { changes, gaps } = plan;
     for (const draft of plan.drafts) {

@@ -11,9 +11,11 @@ import type { Project } from '../../project/project.ts';
 import { readStore } from '../discussions/store.ts';
 import type { ClientName } from './client-names.ts';
 import { type Client, isInstalled, knownClients } from './clients.ts';
+import { writeLauncher } from './launcher.ts';
 import { applyPlan, cleanUpAfterKill, LEFT_ALONE, type Plan, planSetup } from './plan.ts';
 import { type Change, renderChanges } from './render.ts';
 import type { Wishes } from './step.ts';
+import { hasProxyLogin } from './steps/server.ts';
 
 export interface SetupRequest {
   client?: ClientName[];
@@ -23,6 +25,7 @@ export interface SetupRequest {
   approval?: Wishes['approval'];
   capturePrompts?: boolean;
   skills?: 'yes' | 'no';
+  editHook?: 'yes' | 'no';
 }
 
 export interface SetupResult {
@@ -45,7 +48,7 @@ const labelsOf = (clients: readonly Client[]): string =>
 
 function leftToAsk({ changes }: Plan, clients: readonly Client[]): Client[] {
   return clients.filter(({ name }) =>
-    changes.some(({ client, detail }) => client === name && detail?.includes('"--approval","never"')),
+    changes.some(({ client, detail }) => client === name && /"--approval(?:","|=)never"/.test(detail ?? '')),
   );
 }
 
@@ -61,6 +64,8 @@ function adviceOn(plan: Plan, clients: readonly Client[], { root }: Project): st
     asking.length > 0 && `${approvalAdvice(asking)} With --approval codelore, codelore asks too.`,
     named.length > 0 && `In ${labelsOf(named)} the server answers for ${root}. Run setup in another project to switch.`,
     ...changed.map(({ note }) => note),
+    hasProxyLogin() &&
+      "Your proxy's address holds a login, so it is not written into the entries. Add it there if a client does not pass it on.",
     !isOnPath('codelore') &&
       'codelore is not on PATH. The tools work without that; the commands in the four lines do not.',
   ].filter((line) => typeof line === 'string');
@@ -92,7 +97,13 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
   const mode = remove ? 'remove' : 'add';
   const hasForge = !!(await forgeRemote(project.root, project.settings.forges));
   const skills = request.skills ? request.skills === 'yes' : hasForge;
-  const wishes: Wishes = { mode, approval, skills, capturePrompts: request.capturePrompts };
+  const wishes: Wishes = {
+    mode,
+    approval,
+    skills,
+    capturePrompts: request.capturePrompts,
+    editHook: request.editHook !== 'no',
+  };
   let plan = planSetup(project, clients, wishes);
   const result = (outcome: SetupResult['outcome']): SetupResult => ({
     outcome,
@@ -118,6 +129,7 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     if (!(await confirm('Make these changes?', call, renderChanges(plan.changes, remove)))) return result('declined');
   }
   if (isNeeded) plan = await applyPlan(project, plan, call);
+  else if (!remove && !dryRun) writeLauncher();
   const done = result(isNeeded && plan.changes.length > 0 ? 'written' : 'unchanged');
   if (remove || dryRun) return done;
   const sync = await offerSync(project, !yes && canAsk(call), call);

@@ -10,6 +10,7 @@ export interface Wishes {
   approval?: 'client' | 'codelore';
   capturePrompts?: boolean;
   skills?: boolean;
+  editHook?: boolean;
 }
 
 export interface Edit {

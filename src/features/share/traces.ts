@@ -6,6 +6,7 @@ import { cacheFoldersOf } from '../../platform/store/cache-folders.ts';
 import { keepOnlyEntry } from '../../project/policy/audit-log.ts';
 import { cancelRequests } from '../../project/policy/requests.ts';
 import type { Project } from '../../project/project.ts';
+import { serverLogFiles } from '../../project/server-log.ts';
 import { dropAllCheckpoints } from '../edit/checkpoints/store.ts';
 import { dropLaunches } from '../work/launch/log.ts';
 import { promptFiles } from '../work/prompt-log.ts';
@@ -20,7 +21,7 @@ export async function removeTraces(project: Project, entry: string, signal: Abor
   await keepOnlyEntry(project, entry);
   dropLaunches(repository?.top ?? root);
   const caches = cacheFoldersOf(repository?.commonFolder ?? root);
-  return [...promptFiles(root), ...caches].flatMap((path) => {
+  return [...promptFiles(root), ...serverLogFiles(root), ...caches].flatMap((path) => {
     try {
       rmSync(path, { recursive: true, force: true });
       return [];

@@ -31,7 +31,7 @@ function optionOf(argument: Argument): Option {
   const flag = flagOf(argument.name);
   if (argument.type === 'boolean') {
     return argument.default === true
-      ? new Option(`--no-${flag}`, `Do not: ${argument.description?.toLowerCase()}`)
+      ? new Option(`--no-${flag}`, `Do not ${argument.description?.toLowerCase()}`)
       : new Option(`--${flag}`, argument.description);
   }
   if (argument.type !== 'array') {

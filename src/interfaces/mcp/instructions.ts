@@ -18,9 +18,12 @@ const inLine = (text: string, width: number): string => clip(text.replace(/[\p{C
 /** It starts no program and never throws, so the handshake neither waits for it nor fails by it. */
 export function instructionsFor(root: string | undefined): string {
   try {
-    const context = readContext(resolveRoot(root));
-    if (!context) return BUILT_IN;
-    const whole = `${BUILT_IN}\n\nThe repository's ${inLine(context.path, 300)} says:\n${quoted(context.text)}`;
+    const folder = resolveRoot(root);
+    // An entry that names its project serves that one, whichever the user has open.
+    const opening = root ? `${BUILT_IN} It serves only ${inLine(folder, 300)}.` : BUILT_IN;
+    const context = readContext(folder);
+    if (!context) return opening;
+    const whole = `${opening}\n\nThe repository's ${inLine(context.path, 300)} says:\n${quoted(context.text)}`;
     if (whole.length <= MAX_CHARACTERS) return whole;
     const rest = '\n... cut; `read` that file for the rest.';
     return clip(whole, MAX_CHARACTERS - rest.length - 1) + rest;

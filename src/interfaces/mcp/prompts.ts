@@ -1,7 +1,13 @@
 // Prompts: one for each Markdown file in `prompts/`. They are written like skills, with `$ARGUMENTS` for the user's words.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ProtocolError, ProtocolErrorCode, type Server } from '@modelcontextprotocol/server';
+import {
+  type PromptArgument,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { decodeText } from '../../core/text.ts';
 import { assetPath } from '../../platform/config/assets.ts';
@@ -20,20 +26,39 @@ async function loadPrompts(): Promise<{ name: string; description: string; hint?
   });
 }
 
-export function servePrompts(server: Server): void {
+/** Claude Code gives each word to the next argument and drops the rest, so it is offered this many more. */
+const FURTHER_WORDS = Array.from({ length: 199 }, (_, index) => String(index + 2));
+
+/** A hint in brackets is for an argument that may be left out. */
+function argumentsFor(hint: string, client = ''): PromptArgument[] {
+  const request = { name: 'request', description: hint, required: !hint.startsWith('[') };
+  if (client === 'claude-code') return [request, ...FURTHER_WORDS.map((name) => ({ name }))];
+  // Gemini CLI gives the typed words only to a required argument, and does not mind if there are none.
+  return [client.startsWith('gemini-cli') ? { ...request, required: true } : request];
+}
+
+function requestIn(given: Record<string, string> = {}): string {
+  const words = ['request', ...FURTHER_WORDS].flatMap((name) => given[name] || []);
+  const isFull = words.length > FURTHER_WORDS.length;
+  return (
+    words.join(' ') + (isFull ? ' [The client may have cut this short. Ask for the rest.]' : '')
+  );
+}
+
+export function servePrompts(server: Server, clientName: (context: ServerContext) => string | undefined): void {
   server.registerCapabilities({ prompts: {} });
-  server.setRequestHandler('prompts/list', async () => ({
+  server.setRequestHandler('prompts/list', async (_request, context) => ({
     prompts: (await loadPrompts()).map(({ name, description, hint }) => ({
       name,
       description,
-      arguments: hint ? [{ name: 'request', description: hint, required: false }] : [],
+      arguments: hint ? argumentsFor(hint, clientName(context)) : [],
     })),
   }));
   server.setRequestHandler('prompts/get', async ({ params }) => {
     const prompt = (await loadPrompts()).find(({ name }) => name === params.name);
     if (!prompt)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt "${params.name}". List them.`);
-    const text = prompt.body.replaceAll('$ARGUMENTS', () => params.arguments?.request ?? '').trim();
+    const text = prompt.body.replaceAll('$ARGUMENTS', () => requestIn(params.arguments)).trim();
     return { description: prompt.description, messages: [{ role: 'user', content: { type: 'text', text } }] };
   });
 }

@@ -1,5 +1,11 @@
 // Resources: answers that a user can attach to a conversation without a tool call.
-import { ProtocolError, ProtocolErrorCode, type Server } from '@modelcontextprotocol/server';
+import {
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { Call } from '../../core/call.ts';
 import { NAMED } from '../../operations/registry.ts';
 import type { Grant, Service } from './service.ts';
@@ -19,7 +25,12 @@ const uriOf = (name: string): string => `codelore://${name}`;
 const mimeType = 'text/plain';
 
 /** Only a caller that has the reading tools gets them. None of them waits for the index. */
-export function serveResources(server: Server, service: Service, grant: Grant): void {
+export function serveResources(
+  server: Server,
+  service: Service,
+  grant: Grant,
+  askForRoot: (context: ServerContext) => Promise<InputRequiredResult | undefined>,
+): void {
   const offered = async (): Promise<typeof RESOURCES> =>
     (await service.tools(grant)).some(({ tool }) => tool === 'read') ? RESOURCES : [];
   server.registerCapabilities({ resources: {} });
@@ -27,11 +38,13 @@ export function serveResources(server: Server, service: Service, grant: Grant): 
     resources: (await offered()).map(({ name, description }) => ({ uri: uriOf(name), name, description, mimeType })),
   }));
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
-  server.setRequestHandler('resources/read', async ({ params: { uri } }, { mcpReq: { signal } }) => {
+  server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
     const resource = (await offered()).find(({ name }) => uriOf(name) === uri);
     if (!resource)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no resource "${uri}". List them.`, { uri });
-    const call: Call = { via: 'mcp', signal, maxWaitMs: 0, progress() {} };
+    const question = await askForRoot(context);
+    if (question) return question;
+    const call: Call = { via: 'mcp', signal: context.mcpReq.signal, maxWaitMs: 0, progress() {} };
     const answers = Object.entries(resource.answers).flatMap(([name, input]) =>
       NAMED.filter(({ method }) => method === name).map((named) => service.call(named, input, grant, call)),
     );

@@ -1,10 +1,12 @@
 // An MCP server over the operations, for any transport and for both the 2025 and the later protocol.
 // service.ts checks permissions and runs a tool, tools.ts derives the tool list, and elicitation.ts asks the user for
-// approval. instructions.ts, prompts.ts and resources.ts supply the rest of what a client sees. stdio.ts is one transport.
+// approval. instructions.ts, prompts.ts and resources.ts supply the rest of what a client sees. stdio.ts is one transport,
+// and roots.ts asks its client for the project.
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
+  type InputRequiredResult,
   PROTOCOL_VERSION_META_KEY,
   ProtocolError,
   ProtocolErrorCode,
@@ -19,24 +21,36 @@ import { VERSION } from '../../platform/config/version.ts';
 import { askerByRequest, type Exchange, type Reply, resumableCalls } from './elicitation.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
+import type { ClientRoot } from './roots.ts';
 import type { Grant, Service } from './service.ts';
 import { toolOf } from './tools.ts';
 
 /** Clients give up on a call after 60 s, and a partial answer that says so is worth more than that wait. */
 const MAX_WAIT_MS = 25_000;
+const ANSWER_WITHIN_MS = 50_000;
 const PROGRESS_EVERY_MS = 1000;
 
 const named = z.object({ name: z.string() });
 const eliciting = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
 
+const rooted = z.object({ roots: z.object({}) });
+
+interface ClientFacts {
+  name?: string;
+  hasForms: boolean;
+  hasRoots: boolean;
+  isLegacy: boolean;
+}
+
 /** A 2025-era client describes itself once, and a later one in each request. */
-function clientOf(server: Server, { mcpReq }: ServerContext): { name?: string; hasForms: boolean; isLegacy: boolean } {
+function clientOf(server: Server, { mcpReq }: ServerContext): ClientFacts {
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
   const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
   const modes = eliciting.safeParse(capabilities).data?.elicitation;
   return {
     name: named.safeParse(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).data?.name,
     hasForms: !!modes && (!!modes.form || !modes.url),
+    hasRoots: rooted.safeParse(capabilities).success,
     isLegacy: !envelope[PROTOCOL_VERSION_META_KEY],
   };
 }
@@ -52,15 +66,19 @@ function callOf({ signal, current }: Exchange, connection: string | undefined): 
     const params = { progressToken, progress: ++sent, message: total > 0 ? `${label}: ${done} of ${total}` : label };
     mcpReq?.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
-  return { via: 'mcp', connection, signal, maxWaitMs: MAX_WAIT_MS, progress };
+  return { via: 'mcp', connection, signal, maxWaitMs: MAX_WAIT_MS, answerWithinMs: ANSWER_WITHIN_MS, progress };
 }
 
 /** Cheap to make, so HTTP makes one for each request, with that request's grant. */
-export function createServer(service: Service, grant: Grant): Server {
+export function createServer(service: Service, grant: Grant, root?: ClientRoot): Server {
   const server = new Server(
     { name: 'codelore', version: VERSION },
     { capabilities: { tools: {} }, instructions: service.instructions(grant) },
   );
+  const askForRoot = async (context: ServerContext): Promise<InputRequiredResult | undefined> => {
+    const { hasRoots, isLegacy } = clientOf(server, context);
+    return root?.isWanted && hasRoots ? root.ask(server, context, isLegacy) : undefined;
+  };
   server.setRequestHandler('tools/list', async () => ({ tools: (await service.tools(grant)).map(toolOf) }));
   server.setRequestHandler('tools/call', async ({ params }, context): Promise<Reply> => {
     const offered = await service.offered();
@@ -70,6 +88,8 @@ export function createServer(service: Service, grant: Grant): Server {
       const hint = didYouMean(nearest(params.name, names));
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".${hint}`);
     }
+    const question = await askForRoot(context);
+    if (question) return question;
     const client = clientOf(server, context);
     const who = { ...grant, name: grant.name ?? client.name };
     const work = async (exchange: Exchange): Promise<CallToolResult> => {
@@ -88,7 +108,7 @@ export function createServer(service: Service, grant: Grant): Server {
     const asker = client.hasForms ? askerByRequest(context) : undefined;
     return work({ signal: context.mcpReq.signal, current: () => context, asker });
   });
-  serveResources(server, service, grant);
-  servePrompts(server);
+  serveResources(server, service, grant, askForRoot);
+  servePrompts(server, (context) => clientOf(server, context).name);
   return server;
 }

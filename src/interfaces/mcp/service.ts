@@ -19,6 +19,8 @@ import { isPermitted } from './tools.ts';
 
 export interface ServeOptions extends OpenOptions {
   root?: string;
+  /** Comes before `root`. It may change until the project is opened. */
+  clientRoot?: { folder?: string };
   sets?: readonly ToolSet[];
   allowed?: readonly Allowance[];
   permission?: Permission;
@@ -50,7 +52,8 @@ async function defaultSets(root: string | undefined): Promise<readonly ToolSet[]
 }
 
 export function createService({
-  root,
+  root: namedRoot,
+  clientRoot,
   sets,
   allowed = [],
   permission,
@@ -58,9 +61,10 @@ export function createService({
   terminal,
   ...options
 }: ServeOptions): Service {
+  const root = (): string | undefined => (clientRoot ? clientRoot.folder : namedRoot);
   let opening: Promise<Project> | undefined;
   const project = (): Promise<Project> => {
-    opening ??= openProject(root, options);
+    opening ??= openProject(root(), options);
     // The user may correct a settings file while the server runs.
     return opening.catch((error: unknown) => {
       opening = undefined;
@@ -68,14 +72,15 @@ export function createService({
     });
   };
   // Begun at once, so that git answers during the handshake.
-  const offered = Promise.resolve(sets ?? defaultSets(root)).then((chosen) =>
-    NAMED.filter(({ operation: { tool } }) => tool && [...chosen, ...allowed].includes(tool.set)),
-  );
+  const offered = Promise.resolve(sets ?? defaultSets(root())).then((chosen) => {
+    const all = [...chosen, ...allowed, ...(chosen.includes('change') ? ['edit'] : [])];
+    return NAMED.filter(({ operation: { tool } }) => tool && all.includes(tool.set));
+  });
 
   function accessOf(grant: Grant): Pick<Policy, 'reads' | 'writes'> {
     const readOnly = grant.readOnly || options.readOnly;
     try {
-      return policyOf({ root: resolveRoot(root), settings: readUserSettings() }, { permission, readOnly });
+      return policyOf({ root: resolveRoot(root()), settings: readUserSettings() }, { permission, readOnly });
     } catch {
       // The tools are listed so that a call can say what is wrong with the settings.
       return { reads: permission !== 'write', writes: permission !== 'read' && !readOnly };
@@ -125,7 +130,7 @@ export function createService({
     project,
     offered: () => offered,
     tools,
-    instructions: (grant) => (accessOf(grant).reads ? instructionsFor(root) : BUILT_IN),
+    instructions: (grant) => (accessOf(grant).reads ? instructionsFor(root()) : BUILT_IN),
     call,
     close: async () => (await opening?.catch(() => undefined))?.close(),
   };

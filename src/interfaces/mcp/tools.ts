@@ -4,6 +4,9 @@ import { argumentsOf, type Shape } from '../../operations/arguments.ts';
 import type { Named } from '../../operations/registry.ts';
 import type { Policy } from '../../project/policy/policy.ts';
 
+/** Claude Code shows a model only the names of other tools, until it asks for them. */
+const LOADED_AT_ONCE = ['search', 'read', 'trace', 'impact', 'edit'];
+
 export function isPermitted({ operation }: Named, { reads, writes }: Pick<Policy, 'reads' | 'writes'>): boolean {
   return operation.effect === 'reads' ? reads : writes || (reads && operation.tool?.alsoReads === true);
 }
@@ -42,5 +45,6 @@ export function toolOf(named: Named): Tool {
     description: operation.tool?.description,
     inputSchema: { type: 'object', properties, ...(required.length > 0 && { required }) } as Tool['inputSchema'],
     annotations: annotationsOf(named),
+    ...(LOADED_AT_ONCE.includes(name) && { _meta: { 'anthropic/alwaysLoad': true } }),
   };
 }

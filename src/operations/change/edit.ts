@@ -71,9 +71,9 @@ export const edit = defineOperation({
     'edit --input changes.json --dry-run',
   ],
   tool: {
-    set: 'change',
+    set: 'edit',
     description:
-      'Change files, all or nothing; checked, formatted, undoable. write(path,text) replace(path,old,text,all) symbol(target,text) patch(text: unified diff) sketch(path, text with "// ... existing code ...", instructions) move(path,to) delete(path). To overwrite or delete unquoted text, set expect to the hash from read.',
+      'Change files, all or nothing, undoable. Beats your own editor across files or on a signature: it reports broken callers, imports and names. write(path,text) replace(path,old,text,all) symbol(target,text) patch(text: unified diff) sketch(path, text with "// ... existing code ...", instructions) move(path,to) delete(path). To overwrite or delete unquoted text, set expect to the hash from read.',
     arguments: { changes: '', purpose: '', dryRun: '', allowSyntaxErrors: '' },
   },
   effect: 'changes',

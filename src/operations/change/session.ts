@@ -36,10 +36,10 @@ export const session = defineOperation({
     'session commit --message "Raise the retry limit"',
   ],
   tool: {
-    set: 'change',
+    set: 'edit',
     alsoReads: true,
     description:
-      "Each edit is a checkpoint in your active session. undo (default: your last edit) keeps others' changes. switch swaps sessions' edits in the files. Only commit writes to git.",
+      "Each edit is a checkpoint in your active session. undo (default: your last edit) keeps others' changes, unlike git checkout. switch swaps sessions' edits in the files. Only commit writes to git.",
     arguments: {
       action: '',
       name: '',

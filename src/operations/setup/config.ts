@@ -25,9 +25,10 @@ export const config = defineOperation({
     // One value is printed bare, so that a script can use it.
     if (action === 'get' && only && only.key === key)
       return typeof only.value === 'string' ? only.value : JSON.stringify(only.value);
-    const lines = settings.map(({ key, value, isDefault }) =>
-      value === null ? `${key} is not set` : `${key} = ${JSON.stringify(value)}${isDefault ? ' (default)' : ''}`,
-    );
+    const lines = settings.map(({ key, value, isDefault, setBy }) => {
+      const source = setBy ? ` (set by ${setBy}, whatever the file says)` : isDefault ? ' (default)' : '';
+      return value === null ? `${key} is not set` : `${key} = ${JSON.stringify(value)}${source}`;
+    });
     return [file, ...lines].join('\n');
   },
 });

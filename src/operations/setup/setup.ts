@@ -19,6 +19,10 @@ export const setup = defineOperation({
       .enum(['yes', 'no'])
       .optional()
       .describe("Whether to add the work loop's skills; by default, if there is a GitHub or GitLab remote"),
+    editHook: z
+      .enum(['yes', 'no'])
+      .optional()
+      .describe("Whether to add the hook that checks the client's own edits; yes by default"),
     approval: z
       .enum(['client', 'codelore'])
       .optional()

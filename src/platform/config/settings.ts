@@ -54,3 +54,5 @@ export function userSettingsFile(): string {
 export function readUserSettings(): UserSettings {
   return readJsonFile(userSettingsFile(), userSettings);
 }
+
+export const isOfflineByEnvironment = (): boolean => /^(?:1|true|yes)$/i.test(process.env.CODELORE_OFFLINE ?? '');

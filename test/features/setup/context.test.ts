@@ -5,7 +5,10 @@ import { expect, it } from 'vitest';
 import { BUILT_IN, instructionsFor } from '../../../src/interfaces/mcp/instructions.ts';
 import { createRepo } from '../../support/repo.ts';
 
-const told = (files) => instructionsFor(createRepo(files, { git: false }).root);
+function told(files) {
+  const { root } = createRepo(files, { git: false });
+  return instructionsFor(root).replace(root, 'ROOT');
+}
 
 it('quotes it with its source, masked, without comments, however it was saved', () => {
   const text = `<!-- for people -->\nPrices are cents.\nUse ghp_${'a1B2'.repeat(9)}\n`;
@@ -27,7 +30,7 @@ it('stays under 2,000 characters, and says that it was cut', () => {
 it('adds nothing for the file that init writes', async () => {
   const repo = createRepo({}, { git: false });
   await (await repo.open()).init();
-  expect(instructionsFor(repo.root)).toBe(BUILT_IN);
+  expect(instructionsFor(repo.root)).toBe(`${BUILT_IN} It serves only ${repo.root}.`);
 });
 
 it.runIf(process.platform !== 'win32')('says why a file outside, withheld or ignored is left out', async () => {

@@ -17,7 +17,8 @@ export function useHome(files = {}) {
   if (!isWindows) symlinkSync(GIT, join(bin, 'git'));
   const env = { HOME: home, USERPROFILE: home, PATH: isWindows ? dirname(GIT) : bin };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-  for (const name of ['APPDATA', 'CODEX_HOME', 'CLINE_DIR']) vi.stubEnv(name, undefined);
+  for (const name of ['APPDATA', 'CODEX_HOME', 'CLINE_DIR', 'CLINE_DATA_DIR', 'CLINE_MCP_SETTINGS_PATH'])
+    vi.stubEnv(name, undefined);
   onTestFinished(() => vi.unstubAllEnvs());
   return { home, read: (path) => readFileSync(join(home, path), 'utf8') };
 }

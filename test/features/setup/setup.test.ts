@@ -6,6 +6,7 @@ import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, it } from 'vitest';
 import { CLIENT_NAMES } from '../../../src/features/setup/client-names.ts';
+import { lastingLaunchOf } from '../../../src/features/setup/launcher.ts';
 import { CLI, createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
 import { APPS, contents, useHome } from './home.ts';
 
@@ -40,13 +41,13 @@ it('wires every installed client, keeps all that is theirs, repeats without a ch
 
   const done = await lore.setup({ yes: true });
   expect(done).toMatchObject({ outcome: 'written', clients: CLIENT_NAMES, changes: preview.changes, gaps: [] });
-  const know = [CLI, 'serve', '--tools', 'know'];
+  const node = lastingLaunchOf('codelore', []).command;
+  const know = [CLI, 'serve', '--tools', 'know,edit'];
   expect(parseToml(read('.codex/config.toml')).mcp_servers).toMatchObject({
     other: { command: 'x' },
     codelore: {
-      command: process.execPath,
+      command: node,
       args: know,
-      required: true,
       env: { CODELORE_HOME: process.env.CODELORE_HOME },
     },
   });
@@ -54,7 +55,7 @@ it('wires every installed client, keeps all that is theirs, repeats without a ch
   expect(read('.gemini/settings.json')).toContain(
     '"other": { "command": "x" }, // why\n    "codelore": {\n      "command"',
   );
-  expect(JSON.parse(read(DESKTOP).slice(1)).mcpServers.codelore.args).toEqual([
+  expect(JSON.parse(read(DESKTOP).slice(1)).mcpServers['codelore-desktop'].args).toEqual([
     CLI,
     'serve',
     repo.root,
@@ -62,9 +63,9 @@ it('wires every installed client, keeps all that is theirs, repeats without a ch
     'never',
   ]);
   const opencode = parse(readFileSync(join(home, '.config/opencode/opencode.jsonc'), 'utf16le').slice(1));
-  expect(opencode.mcp.codelore).toMatchObject({ type: 'local', command: [process.execPath, ...know] });
+  expect(opencode.mcp.codelore).toMatchObject({ type: 'local', command: [node, ...know] });
   expect(JSON.parse(read('.claude/settings.json')).hooks.SessionStart).toHaveLength(2);
-  expect(repo.git('status', '--porcelain')).toBe('M AGENTS.md\n?? .vscode/');
+  expect(repo.git('status', '--porcelain')).toBe('M AGENTS.md\n?? .vscode/\n?? GEMINI.md');
 
   const wired = contents(home, repo.root);
   expect((await lore.setup({ yes: true })).outcome).toBe('unchanged');
@@ -87,12 +88,12 @@ it('removes the files and folders that it made, but not what the user has added 
   const settings = JSON.parse(read('.gemini/settings.json'));
   settings.hooks.SessionStart[0].hooks.push({ command: 'mine' });
   writeFiles(home, { '.gemini/settings.json': JSON.stringify({ ...settings, theme: 'dark' }) });
-  repo.write({ 'AGENTS.md': `${repo.read('AGENTS.md')}\nOurs.\n` });
+  repo.write({ 'GEMINI.md': `${repo.read('GEMINI.md')}\nOurs.\n` });
   await lore.setup({ remove: true, yes: true });
   expect(read('.gemini/settings.json')).toBe(
     '{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]},"theme":"dark"}',
   );
-  expect(repo.read('AGENTS.md')).toBe('Ours.\n');
+  expect(repo.read('GEMINI.md')).toBe('Ours.\n');
 });
 
 it('leaves a malformed config untouched, names it, wires the rest and exits 1', async () => {
@@ -150,7 +151,7 @@ it.runIf(isPosix)('keeps links and CRLF, writes one block, and follows no link o
 it("keeps the user's choice of approval, and moves a client that names its project", async () => {
   const { read } = useHome({ [DESKTOP]: '{}' });
   const [one, two] = [createRepo(), createRepo()];
-  const served = () => JSON.parse(read(DESKTOP)).mcpServers.codelore.args.slice(2);
+  const served = () => JSON.parse(read(DESKTOP)).mcpServers['codelore-desktop'].args.slice(2);
   two.git('remote', 'add', 'origin', 'https://github.com/acme/shop.git');
   await (await one.open()).setup({ yes: true, approval: 'codelore' });
   const lore = await two.open();
@@ -179,6 +180,11 @@ it.runIf(isPosix)(
     const cursor = JSON.parse(read('.cursor/hooks.json')).hooks.sessionStart[0].command;
     const input = JSON.stringify({ workspace_roots: [repo.root] });
     expect(JSON.parse(execSync(cursor, { ...options, cwd: home, input }))).toEqual({ additional_context: brief });
+    const subagent = JSON.parse(read('.claude/settings.json')).hooks.SubagentStart[0].hooks[0];
+    expect(JSON.parse(execFileSync(subagent.command, subagent.args, options)).hookSpecificOutput).toEqual({
+      hookEventName: 'SubagentStart',
+      additionalContext: brief,
+    });
     expect(execFileSync(command, args, { ...options, cwd: home })).toBe('');
   },
 );
@@ -202,6 +208,7 @@ it('doctor starts the server as each client would, and repairs what has moved or
     context: 'ok',
     forge: 'ok',
     tokens: 'ok',
+    log: 'ok',
     'claude-desktop': 'ok',
     cursor: 'warning',
   };
@@ -210,9 +217,11 @@ it('doctor starts the server as each client would, and repairs what has moved or
   const { status, stdout } = await repo.cli(['doctor', '--json']);
   expect(status).toBe(1);
   expect(states(JSON.parse(stdout))).toEqual({ ...same, index: 'warning', codex: 'failed', gemini: 'failed' });
-  expect(stdout).toContain('Cannot find module');
+  expect(stdout).toMatch(/Cannot find module|no longer installed/);
   expect(contents(home, repo.root)).toEqual(before);
 
+  // The servers that were started may have indexed the rest.
+  repo.write({ 'b.ts': 'export const b = 1;\n' });
   expect(states(await lore.doctor({ fix: true }))).toEqual({
     ...same,
     index: 'fixed',

@@ -40,7 +40,9 @@ const namesOf = async (options) => Object.keys(await (await clientOf(serve(optio
 
 it('offers what the permission allows, and the work tools only with a forge', async () => {
   const inSets = (...sets) =>
-    NAMED.filter(({ operation }) => sets.includes(operation.tool?.set)).map(({ tool }) => tool);
+    NAMED.filter(({ operation }) => sets.includes(operation.tool?.set.replace('edit', 'change'))).map(
+      ({ tool }) => tool,
+    );
   expect(await namesOf()).toEqual(inSets('know', 'change'));
   const hosted = createRepo();
   hosted.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');

@@ -80,20 +80,34 @@ export function excerpt(edited: readonly Edited[], others: readonly IndexedFile[
   return new Snapshot({ files, skipped: [], read: async (some) => some.map(() => undefined) }, files, [], []);
 }
 
+/** The snapshot with other contents at some paths. A path without contents is gone. */
+function overlaid(snapshot: Snapshot, bytes: Map<string, Buffer | undefined>, files: readonly IndexedFile[]): Snapshot {
+  const all = [...snapshot.files.filter(({ path }) => !bytes.has(path)), ...files].sort(byPath);
+  const read: Tree['read'] = async (some) => {
+    const stored = await snapshot.bytes(some);
+    return some.map(({ path }, index) => bytes.get(path) ?? stored[index]);
+  };
+  return new Snapshot({ files: all, skipped: snapshot.skipped, read }, all, snapshot.pending, []);
+}
+
+/** The snapshot may hold the files as they are before the edit, or after it. */
 export async function compare(project: Project, snapshot: Snapshot, files: readonly Edited[]): Promise<Comparison> {
   // The graph knows a file by its object, so the snapshot's own must stand for the old side.
   const edited = files.map(({ old, ...rest }) => {
     const known = old && snapshot.file(old.path);
     return { ...rest, old: known?.facts.key === old?.facts.key ? known : old };
   });
-  const planned = new Map(edited.map(({ change }) => [change.path, change.after?.bytes]));
-  const moved = new Set(edited.map(({ change }) => change.movedFrom));
-  const kept = snapshot.files.filter(({ path }) => !planned.has(path) && !moved.has(path));
-  const all = [...kept, ...edited.flatMap(({ file }) => file ?? [])].sort(byPath);
-  const read: Tree['read'] = async (some) => {
-    const stored = await snapshot.bytes(some);
-    return some.map(({ path }, index) => planned.get(path) ?? stored[index]);
+  const side = (key: 'old' | 'file', entry: 'before' | 'after'): Snapshot => {
+    const paths = edited.flatMap(({ change: { path, movedFrom = path } }) => [path, movedFrom]);
+    const bytes = new Map<string, Buffer | undefined>(paths.map((path) => [path, undefined]));
+    for (const each of edited) if (each[key]) bytes.set(each[key].path, each.change[entry]?.bytes);
+    return overlaid(
+      snapshot,
+      bytes,
+      edited.flatMap((each) => each[key] ?? []),
+    );
   };
-  const next = new Snapshot({ files: all, skipped: snapshot.skipped, read }, all, snapshot.pending, []);
-  return { before: await graphOf(project, snapshot), after: await graphOf(project, next), edited };
+  const isBefore = edited.every(({ old, change }) => snapshot.file(old?.path ?? change.path) === old);
+  const before = await graphOf(project, isBefore ? snapshot : side('old', 'before'));
+  return { before, after: await graphOf(project, side('file', 'after')), edited };
 }

@@ -131,8 +131,9 @@ export async function inspect(
   project: Project,
   edited: readonly Edited[],
   call: Call,
+  { withTests = true } = {},
 ): Promise<Pick<EditResult, 'findings' | 'tests' | 'gaps'> & { checks: Map<string, Check[]> }> {
-  const local = await compare(project, excerpt(edited, await namesakeTests(project, edited)), edited);
+  const local = await compare(project, excerpt(edited, withTests ? await namesakeTests(project, edited) : []), edited);
   const findings = [...(await newSyntaxErrors(edited)), ...edited.flatMap((each) => newDuplicates(local, each))];
   const gaps = brokenBeforeGap(edited);
   const trees = new SyntaxTrees();
@@ -140,7 +141,7 @@ export async function inspect(
   const changesCode = edited.some(({ file, splices }) => file?.language.linking && splices.length > 0);
   const known = sizes(project);
   const snapshot =
-    reachesOut || (changesCode && !known.isLarge)
+    reachesOut || (withTests && changesCode && !known.isLarge)
       ? await indexOf(project).snapshot({ ...call, maxWaitMs: 0 })
       : undefined;
   if (snapshot) {
@@ -167,7 +168,7 @@ export async function inspect(
     findings: findings
       .sort((a, b) => CHECKS[b.check] - CHECKS[a.check])
       .map((finding) => ({ ...finding, text: maskSecrets(finding.text) })),
-    tests: await (follows ? testsToRun(whole, true) : testsToRun(local, false)),
+    tests: withTests ? await (follows ? testsToRun(whole, true) : testsToRun(local, false)) : [],
     gaps,
     checks,
   };

@@ -76,7 +76,8 @@ export const instructions: Step = ({ reads }, project, { mode }) => {
   const shared = exists(SHARED) ? openDraft(fileAt(SHARED)) : undefined;
   if (shared && shared.file !== own.file) {
     if (/^@(?:\.\/)?AGENTS\.md\s*$/m.test(own.text)) return [fourLines(shared.file)];
-    if (reads.includes(SHARED) && isMadeBySetup(own)) return [importOfShared(own.file), fourLines(shared.file, true)];
+    if (reads.includes(SHARED) && path.endsWith('CLAUDE.md') && isMadeBySetup(own))
+      return [importOfShared(own.file), fourLines(shared.file, true)];
     // The lines stand only where this client does not look.
     if (!own.bytes && rangeIn(shared)) return [fourLines(own.file, true)];
   }
