@@ -72,9 +72,10 @@ function mapValues(object, change) {
 /**
  * Runs one conversation in `cwd`. `clients` is the folder in which npm installed the programs, and `servers` maps
  * names to `{ command, args, env }`. `prepare(home)` may change the settings before the program starts.
+ * With `ownTools`, the calls may name the program's own tools.
  */
-export async function runAgent(name, { clients, cwd, calls, servers = {}, prepare }) {
-  const model = await scriptedModel(calls);
+export async function runAgent(name, { clients, cwd, calls, servers = {}, prepare, ownTools }) {
+  const model = await scriptedModel(calls, ownTools ? '' : undefined);
   const home = scratchFolder('home');
   const { files, env, args } = AGENTS[name](model.url, servers);
   for (const [path, text] of Object.entries(files)) {

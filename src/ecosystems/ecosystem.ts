@@ -17,6 +17,7 @@ import type { ProgramRule } from './program-rule.ts';
 import type { ProjectFiles } from './project-files.ts';
 import type { ReportReader } from './test-report.ts';
 import type { TestRules } from './test-suite.ts';
+import type { TypeChecker } from './type-checker.ts';
 import type { VersionFinder } from './versions.ts';
 
 /** How the imports of one family of languages relate to the ecosystem's packages. */
@@ -84,6 +85,7 @@ export interface Ecosystem {
   tests?: TestRules;
   /** Each reads the default output of one test runner. */
   testReports?: readonly ReportReader[];
+  typeChecker?: TypeChecker;
   /** The programs that `run` may start, by name. */
   programs?: Readonly<Record<string, ProgramRule>>;
   /** Where a project installs its own copies of tools, from any of its folders. */

@@ -16,6 +16,8 @@ export interface Selection {
   cwd: string;
   /** Ways to run the same tests, the project's own first. Later ones serve where a program is not installed. */
   commands: Words[];
+  /** The same for the whole files of those tests. They serve where a test's title cannot be passed on. */
+  wholeFiles: Words[];
 }
 
 interface Group {
@@ -58,9 +60,9 @@ function canRun(words: Words): boolean {
 function selectionOf({ ecosystem, suite, tests }: Group): Selection {
   const named = tests.map((test) => ({ ...test, path: pathFrom(suite.cwd, test.path) }));
   const forms = [named, named.map(({ path }) => ({ path }))].map((form) => suite.commands(form).filter(canRun));
-  const fitting = forms.find((commands) => commands.every((words) => words.join(' ').length <= MOST_CHARACTERS));
-  const commands = fitting ?? suite.commands([]).filter(canRun);
-  return { runner: suite.runner, ecosystem, cwd: suite.cwd || '.', commands };
+  const fitting = forms.filter((commands) => commands.every((words) => words.join(' ').length <= MOST_CHARACTERS));
+  const commands = fitting[0] ?? suite.commands([]).filter(canRun);
+  return { runner: suite.runner, ecosystem, cwd: suite.cwd || '.', commands, wholeFiles: fitting[1] ?? [] };
 }
 
 /** One selection for each runner and package, in the order of the tests. `unknown` are the files of no known runner. */

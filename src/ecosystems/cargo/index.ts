@@ -13,6 +13,7 @@ import { cargoToml } from './manifest.ts';
 import { technologies } from './technologies.ts';
 import { cargoTest } from './test-report.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 export const cargo: Ecosystem = {
   name: 'cargo',
@@ -33,6 +34,7 @@ export const cargo: Ecosystem = {
     },
   },
   tests,
+  typeChecker,
   testReports: [cargoTest],
   programs: {
     cargo: {

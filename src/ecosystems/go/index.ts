@@ -9,6 +9,7 @@ import { goMod, goWork } from './manifest.ts';
 import { technologies } from './technologies.ts';
 import { goTest } from './test-report.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 export const go: Ecosystem = {
   name: 'go',
@@ -24,6 +25,7 @@ export const go: Ecosystem = {
     }),
   },
   tests,
+  typeChecker,
   testReports: [goTest],
   programs: {
     go: {

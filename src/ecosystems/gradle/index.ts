@@ -6,6 +6,7 @@ import { each } from '../program-rule.ts';
 import { gradleBuild } from './manifest.ts';
 import { gradleTest } from './test-report.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 export const gradle: Ecosystem = {
   name: 'gradle',
@@ -26,6 +27,7 @@ export const gradle: Ecosystem = {
     },
   },
   tests,
+  typeChecker,
   testReports: [gradleTest],
   programs: each('gradle ./gradlew', { refused: /^(?:deploy|publish|release:|exec:)|:(?:deploy|publish|exec)/ }),
   selfRunning: ['*.gradle', '*.gradle.kts', 'gradlew*'],

@@ -8,6 +8,7 @@ import { pomXml } from './manifest.ts';
 import { technologies } from './technologies.ts';
 import { surefire } from './test-report.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 export const maven: Ecosystem = {
   name: 'maven',
@@ -27,6 +28,7 @@ export const maven: Ecosystem = {
     },
   },
   tests,
+  typeChecker,
   testReports: [surefire],
   programs: {
     ...each('mvn ./mvnw', { refused: /^(?:deploy|publish|release:|exec:)|:(?:deploy|publish|exec)/ }),

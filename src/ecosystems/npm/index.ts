@@ -12,6 +12,7 @@ import { programs, settableVariables } from './programs.ts';
 import { technologies } from './technologies.ts';
 import { jest, mocha, nodeTest, vitest } from './test-reports.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 export const npm: Ecosystem = {
   name: 'npm',
@@ -22,6 +23,7 @@ export const npm: Ecosystem = {
   imports,
   buildFile,
   tests,
+  typeChecker,
   testReports: [vitest, jest, mocha, nodeTest],
   programs,
   toolFolders: ['node_modules/.bin'],

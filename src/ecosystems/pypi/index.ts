@@ -11,6 +11,7 @@ import { formatter, pathEntries, programs, settableVariables, toolFolders } from
 import { technologies } from './technologies.ts';
 import { pytest, unittest } from './test-reports.ts';
 import { tests } from './tests.ts';
+import { typeChecker } from './type-checker.ts';
 
 const PROJECT_TABLES = [['project'], ['tool', 'poetry']];
 
@@ -22,6 +23,7 @@ export const pypi: Ecosystem = {
   imports,
   buildFile,
   tests,
+  typeChecker,
   testReports: [pytest, unittest],
   programs,
   toolFolders,

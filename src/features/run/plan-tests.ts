@@ -10,22 +10,15 @@ import { languageOf } from '../../languages/registry.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
-import { admitFolder, type Plan, type Planned, planCommand, wordsOf } from './plan.ts';
-
-/** Gives the error if the command needs a shell, or a program that is not allowed or not installed. */
-async function attempt(plan: () => Promise<Planned>): Promise<Planned | LoreError> {
-  try {
-    return await plan();
-  } catch (error) {
-    if (error instanceof LoreError && /^(?:refused|not-found)$/.test(error.code)) return error;
-    throw error;
-  }
-}
+import { admitFolder, attempt, type Plan, type Planned, planCommand, wordsOf } from './plan.ts';
 
 /** The first way to run the selection that can start here, or else the reason why the project's own cannot. */
-async function planSelection(project: Project, { commands, cwd }: Selection): Promise<Planned | LoreError> {
+export async function planSelection(
+  project: Project,
+  { commands, wholeFiles, cwd }: Selection,
+): Promise<Planned | LoreError> {
   const plan = (words: Words): Promise<Planned | LoreError> => attempt(() => planCommand(project, words, cwd));
-  const [own = [], ...others] = commands;
+  const [own = [], ...others] = [...commands, ...wholeFiles];
   const first = await plan(own);
   for (const words of first instanceof LoreError ? others : []) {
     const planned = await plan(words);

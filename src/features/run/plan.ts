@@ -72,3 +72,13 @@ export function admitFolder(project: Project, folder: string): { absolute: strin
   if (exists && statSync(absolute).isDirectory()) return { absolute, realPath };
   throw new LoreError('not-found', `${folder} is not a folder. Give cwd as a path from the project's root.`);
 }
+
+/** Gives the error if the command needs a shell, or a program that is not allowed or not installed. */
+export async function attempt(plan: () => Promise<Planned>): Promise<Planned | LoreError> {
+  try {
+    return await plan();
+  } catch (error) {
+    if (error instanceof LoreError && /^(?:refused|not-found)$/.test(error.code)) return error;
+    throw error;
+  }
+}

@@ -1,12 +1,14 @@
 // What `run` takes and gives.
 import type { Gap } from '../../core/gaps.ts';
 import type { TestReport } from '../../ecosystems/test-report.ts';
+import type { Diagnostic } from '../../ecosystems/type-checker.ts';
 
 export interface RunRequest {
   command?: string;
   args?: readonly string[];
   cwd?: string;
   tests?: 'all' | 'affected';
+  checks?: 'changed';
   /** Seconds, for all commands together. */
   timeout: number;
 }
@@ -25,6 +27,8 @@ export interface CommandRun {
   bytes: number;
   /** If the output is a known test runner's. */
   tests?: TestReport;
+  /** For a type checker that worked: the errors that the uncommitted changes brought, and how many others there are. */
+  checks?: { errors: Omit<Diagnostic, 'hides'>[]; older: number };
 }
 
 export interface ChangedFile {
@@ -33,10 +37,14 @@ export interface ChangedFile {
 }
 
 export interface RunResult {
-  /** Whether every command exited with 0 in time. With `tests`, also whether the tests that were asked for ran. */
+  /** Whether every command exited with 0 in time. With `tests`, also whether the tests that were asked for ran. With `checks`, whether they ran and found no new error. */
   ok: boolean;
-  /** Empty if no test is affected. */
+  /** Seconds, if the run goes on. The same call again waits for its result. */
+  runningFor?: number;
+  /** Empty if no test is affected, or there is nothing to check. */
   runs: CommandRun[];
   changed: ChangedFile[];
   gaps: Gap[];
 }
+
+export type Outcome = Pick<RunResult, 'ok' | 'runs' | 'gaps'>;

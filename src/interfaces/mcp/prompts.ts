@@ -40,9 +40,7 @@ function argumentsFor(hint: string, client = ''): PromptArgument[] {
 function requestIn(given: Record<string, string> = {}): string {
   const words = ['request', ...FURTHER_WORDS].flatMap((name) => given[name] || []);
   const isFull = words.length > FURTHER_WORDS.length;
-  return (
-    words.join(' ') + (isFull ? ' [The client may have cut this short. Ask for the rest.]' : '')
-  );
+  return words.join(' ') + (isFull ? ' [The client may have cut this short. Ask for the rest.]' : '');
 }
 
 export function servePrompts(server: Server, clientName: (context: ServerContext) => string | undefined): void {

@@ -10,17 +10,27 @@ const word = z
   .refine((text) => !text.includes('\0'), 'must hold no NUL');
 
 export const run = defineOperation({
-  summary: 'Run a development program without a shell, or the tests that the uncommitted changes affect.',
+  summary:
+    'Run a development program without a shell, or the tests or type checks that the uncommitted changes affect.',
   input: z.strictObject({
     command: word.trim().min(1).optional().describe('A program such as npm, node, python, pytest, go or cargo'),
     args: listOf(z.array(word).max(2000)).optional().describe('Its arguments, each passed as it is'),
     cwd: z.string().min(1).max(4096).optional().describe('The folder to run it in, from the root'),
     tests: z.enum(['all', 'affected']).optional().describe('Run tests instead of a command'),
+    checks: z
+      .enum(['changed'])
+      .optional()
+      .describe("Run the project's type checker instead, and report only new errors"),
     timeout: z.number().positive().max(3600).default(300).describe('Seconds until it is ended'),
     budget,
   }),
   positional: ['command', 'args'],
-  examples: ['run --tests affected', 'run npm test', 'run --cwd api -- pytest -x tests/test_cart.py'],
+  examples: [
+    'run --tests affected',
+    'run --checks changed',
+    'run npm test',
+    'run --cwd api -- pytest -x tests/test_cart.py',
+  ],
   tool: {
     set: 'change',
     openWorld: true,
@@ -31,6 +41,7 @@ export const run = defineOperation({
       args: '',
       cwd: '',
       tests: 'instead of command; affected: by uncommitted changes',
+      checks: 'instead of command; new type errors only',
       timeout: 'seconds, default 300',
     },
   },

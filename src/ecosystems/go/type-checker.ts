@@ -1,0 +1,18 @@
+// Compiles each module with its tests, and runs go vet.
+import { diagnosticIn, foldersWith, type TypeChecker } from '../type-checker.ts';
+import { goMod } from './manifest.ts';
+
+const ERROR = /^(?:vet: )?(?<path>\S.*?\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)/;
+
+/** go vet tells only the first type error of a package. This tells them all, and links and runs nothing. */
+const COMPILE = ['go', 'list', '-export', '-test', '-gcflags=-e', './...'];
+
+export const typeChecker: TypeChecker = {
+  files: /\.go$/,
+  checks: (files) =>
+    foldersWith(files, goMod.file).flatMap((cwd) => [
+      { cwd, commands: [{ words: COMPILE, stopsAtPackage: true }] },
+      { cwd, commands: [{ words: ['go', 'vet', './...'] }] },
+    ]),
+  read: (line) => diagnosticIn(line, ERROR),
+};
