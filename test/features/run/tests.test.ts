@@ -165,3 +165,22 @@ it('runs the tests of every part of a project, or of the part that cwd names', a
   expect(await linesIn('.')).toEqual(['cd api && npm run test', 'cd web && npm run test']);
   expect(await linesIn('web')).toEqual(['cd web && npm run test']);
 });
+
+it.each([
+  ['saved as UTF-16', {}, (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['marked -diff', { '.gitattributes': 'tax.mjs -diff\n' }, (text) => text],
+])('runs the tests that an edit of a file %s affects', async (_, settings, saved) => {
+  const source = (body) => saved(`export function tax(n) {\n  return ${body};\n}\n`);
+  const test = (name) =>
+    `import { it } from 'node:test';\nimport { ${name} } from './${name}.mjs';\nit('works', () => ${name}(1));\n`;
+  const repo = createRepo({
+    ...settings,
+    'tax.mjs': source('n * 2'),
+    'tax.test.mjs': test('tax'),
+    'fee.mjs': 'export const fee = (n) => n;\n',
+    'fee.test.mjs': test('fee'),
+  });
+  repo.write({ 'tax.mjs': source('n.no.such') });
+  const { ok, runs } = await (await repo.open()).run({ tests: 'affected' });
+  expect([ok, runs.map(({ line }) => line.match(/\w+\.test\.mjs/g))]).toEqual([false, [['tax.test.mjs']]]);
+});

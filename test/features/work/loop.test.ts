@@ -177,3 +177,21 @@ it('raises the version in each manifest and lock file, and changes no other byte
     filesAt('1.10.0'),
   );
 });
+
+it('refuses to release a password that only an unpublished commit holds', { timeout: SLOW }, async () => {
+  const repo = shopRepo();
+  const lore = await repo.open();
+  const password = ['Zk8v', 'Q2mL', 'x7Rw'].join('');
+  const leak = repo.commit('Connect', { ...FIX, 'db.js': `exports.db = { password: '${password}' };\n` });
+  repo.commit('Read it from the environment', { 'db.js': 'exports.db = { password: process.env.DB_PASSWORD };\n' });
+  const { ready, gates } = await lore.gates({});
+  expect([ready, gates.filter(({ state }) => state === 'red')]).toEqual([
+    false,
+    [{ name: 'secrets', state: 'red', detail: expect.stringContaining(`db.js in commit:${leak.slice(0, 7)}`) }],
+  ]);
+  const refs = refsOf(repo);
+  const refusal = await lore.release({});
+  expect(refusal.outcome).toBe('blocked');
+  expect(JSON.stringify(refusal)).not.toContain(password);
+  expect(refsOf(repo)).toBe(refs);
+});
