@@ -96,11 +96,13 @@ const rules: Rules = {
   },
   method_declaration(node, out) {
     const [name, receiver] = [node.field('name'), node.field('receiver')?.first?.field('type')];
-    const owner = out.expression(receiver).operands[0];
+    const ownerName = /[\p{L}\p{N}_]+/u.exec(receiver?.text ?? '')?.[0];
+    // The receiver may have the name of its type.
+    const owner = receiver && out.lookUp(receiver, ownerName);
     out.define(node, name, 'method', {
       value: functionOf(node, out),
       owner,
-      ownerName: /[\p{L}\p{N}_]+/u.exec(receiver?.text ?? '')?.[0],
+      ownerName,
       traits: [isPublic(name)],
     });
   },

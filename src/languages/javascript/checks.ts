@@ -34,8 +34,8 @@ function isUnfollowedDeclaration(node: Node): boolean {
 
 /** The names that the file tests with `typeof`, or lists in a comment for its linter. */
 function expectedGlobals({ text }: Node): string[] {
-  const found = text.matchAll(/\btypeof ([\w$]+) *[!=]==? |\/\* *globals? ([^*]+)/g);
-  return [...found].flatMap(([, tested, listed]) => tested ?? listed?.match(/[\w$]+/g) ?? []);
+  const found = text.matchAll(/\btypeof ([\w$]+) *[!=]=|= *typeof ([\w$]+) *[&|?)]|\/\* *globals? ([^*]+)/g);
+  return [...found].flatMap(([, left, right, listed]) => left ?? right ?? listed?.match(/[\w$]+/g) ?? []);
 }
 
 function definesGlobal(name: string, { path, text }: { path: string; text: string }): boolean {
@@ -78,7 +78,8 @@ export const checkRules: CheckRules = {
       !/^(?:jsx_namespace_name|ambient_declaration|namespace_export)$/.test(name.parent?.type ?? '') &&
       !name.parent?.token('namespace') &&
       !name.text.includes('-') &&
-      !name.within('with_statement'),
+      // Inside `declare module`, that module's own names are in scope.
+      !name.within('with_statement', 'module'),
     alsoDeclared: (root) => [
       ...nodesIn(root).flatMap((node) => (isUnfollowedDeclaration(node) ? node.text : [])),
       ...expectedGlobals(root),
@@ -98,7 +99,9 @@ export const checkRules: CheckRules = {
       const isOfClass = /^(?:name|length)$/.test(name.text) && /^(?:this$|[A-Z])/.test(access.first?.text ?? '');
       return !isOfClass && !mayBeNarrowed(access);
     },
-    isOpen: (declaration) =>
+    isOpen: (declaration, use) =>
+      // A value of an enum is a string or a number.
+      (declaration.type === 'enum_declaration' && use.parent?.first?.text !== declaration.field('name')?.text) ||
       !!declaration.field('body')?.child('index_signature') ||
       /\b(?:assign|extend|defineProperty|defineProperties|mixin)\(\s*this\b|\bthis\[.*\] *=[^=]|\bnew Proxy\b/.test(
         declaration.text,

@@ -24,6 +24,15 @@ const WARNING =
 /** A comment that silences every error of its line, or one of those that these checks find. */
 const IGNORED =
   /# *(?:noqa|(?:type|pyright|ty): *ignore)(?![:[])|#.*(?:F821|name-defined|attr-defined|union-attr|call-arg|typeddict-item|no-member|undefined-variable|report(?:Undefined|Attribute|Call)|unresolved-)/;
+/** The members that common bases from outside the project add. */
+const OUTSIDE_MEMBERS = new Map([
+  ['Protocol', /^_/],
+  ['NamedTuple', /^(?:_|count$|index$)/],
+  [
+    'BaseModel',
+    /^(?:_|model_|parse_|(?:dict|json|copy|schema|schema_json|construct|validate|from_orm|update_forward_refs|Config)$)/,
+  ],
+]);
 const PYTHON_2 = /^(?:unicode|basestring|long|xrange|unichr|raw_input|execfile)$/;
 
 /** Whether the code around the node expects that error. */
@@ -73,7 +82,7 @@ export const checkRules: CheckRules = {
       !isBoundInClass(name),
     alsoDeclared: (root) => nodesIn(root).flatMap((node) => (isUnfollowedDeclaration(node) ? node.text : [])),
     whyUndecidable: ({ text }) =>
-      /\b(?:globals|locals|vars)\(\)(?:\.update|\[.*\] *=[^=])|(?<![.\w])exec(?:file)?\(/.test(text)
+      /\b(?:globals|locals|vars)\(\)(?:\.update|\[.*\] *=[^=])|^exec\(|\bexec\(.*\bglobals\(\)/m.test(text)
         ? 'it creates names as it runs'
         : undefined,
     sharesGlobals: () => true,
@@ -88,13 +97,14 @@ export const checkRules: CheckRules = {
     isOpen: (declaration) =>
       /Mixin/i.test(declaration.field('name')?.text ?? '') ||
       decoratorsOf(declaration).some((name) => !/^(?:dataclass|final|total_ordering)$/.test(name)) ||
-      /\bmetaclass *=(?! *(?:abc\.)?ABCMeta)|\b__(?:get|getattr|getattribute|dict|init_subclass|new)__|\b(?:setattr|vars)\((?:self|cls)\b/.test(
+      /\bextra['"]? *[=:] *(?:['"]|Extra\.)allow|\bmetaclass *=(?! *(?:abc\.)?ABCMeta)|\b__(?:get|getattr|getattribute|dict|init_subclass|new)__|\b(?:setattr|vars)\((?:self|cls)\b/.test(
         declaration.text,
       ) ||
       // An import, a loop or an unpacking in its body binds members that are not recorded.
       !!declaration
         .field('body')
         ?.children.some(({ type, first }) => /^(?:import|for)_/.test(type) || /pattern/.test(first?.first?.type ?? '')),
+    addsNothing: (base, { text }) => OUTSIDE_MEMBERS.get(base)?.test(text) === false,
     addedBy: (name) =>
       new RegExp(`\\.${name}(?:, *[\\w.]+)* *(?::[^=\\n]+)?=[^=]|['"]${name}['"]|\\bas \\w+\\.${name}\\b`),
     isDynamic: true,

@@ -8,11 +8,12 @@ const PRELUDE = wordSet(`
   Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq
   PartialOrd Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec
   align_of align_of_val drop size_of size_of_val`);
-/** Methods of the traits that are derived or implemented for every type, and of the pointers that stand for their value. */
+/** Methods of the traits that are derived or implemented for every type, and of the pointers and futures that stand for their value. */
 const COMMON_MEMBERS = wordSet(`
   clone clone_from clone_into to_owned to_string into from try_into try_from default eq ne cmp partial_cmp lt le gt ge max
   min clamp hash fmt borrow borrow_mut as_ref as_mut type_id deref deref_mut into_iter serialize deserialize into_owned
-  to_mut get_mut get_ref into_inner source description cause downcast downcast_ref downcast_mut is`);
+  to_mut get_mut get_ref into_inner source description cause downcast downcast_ref downcast_mut is
+  boxed fuse instrument map then`);
 /** Traits with no methods beyond those above and those that an `impl` must write. */
 const PLAIN_TRAIT =
   /^(?:Clone|Copy|Debug|Default|Display|Drop|Eq|Error|From|FromStr|FromIterator|Hash|Into|IntoIterator|Ord|PartialEq|PartialOrd|Send|Sized|Sync|TryFrom|AsRef|AsMut|Borrow|Index|IndexMut|Serialize|Deserialize)$/;

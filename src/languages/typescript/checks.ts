@@ -142,7 +142,7 @@ export const checkRules: CheckRules = {
     // What another script defines must be declared, so only automatic imports are hidden.
     whyUndecidable: (_root, packages) => automaticImporter(packages),
   },
-  members: { ...javascript.members, addedBy: undefined, isDynamic: false, hasExactInference: true },
+  members: { ...javascript.members, addedBy: undefined, isDynamic: false },
   fields: {
     literalAt: (node) =>
       node.type === 'object'

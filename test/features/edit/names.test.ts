@@ -64,6 +64,8 @@ export const old = wasNeverDefined();
 type Flags<T> = { [K in keyof T]: T[K] extends Promise<infer V> ? V : RequestInit };
 class Row extends Model { m() { this.save(); } }
 class Bag { [key: string]: any; m() { this.any; } }
+enum Kind { A = 'a' }
+const upper = (kind: Kind) => kind.toUpperCase();
 const isGift = (cart: Cart) => true;
 export const f = function again(cart: Cart) { if (isGift(cart)) cart.wrap(); again(cart); fetch(BUILD); };
 // @ts-expect-error
@@ -135,6 +137,12 @@ class Lazy:
   expect(await adding('from os.path import *\njoin()')).toEqual([]);
 });
 
+it('lets an override go if a library base still has the method', async () => {
+  const method = '    def get(self, key):\n        return super().get(key)\n';
+  const { found } = await checker({ 'a.py': `class Session(dict):\n    kept = True\n${method}\nSession().get(1)\n` });
+  expect(await found(replace('a.py', method, ''))).toEqual([]);
+});
+
 it('checks Go, where only a literal without keys can lack a field', async () => {
   const { found, write: save } = await checker({
     '.gitignore': '*.pb.go\n',
@@ -154,7 +162,11 @@ it('checks Go, where only a literal without keys can lack a field', async () => 
   expect(await found(replace('cart/cart.go', 'int\n', 'int\n\tCount int\n'))).toEqual([
     'fields main.go:5 lacks Count, which Item requires',
   ]);
-  const valid = 'type Set[T any] struct{ error }\nfunc (s Set[E]) Has(e E) int { return len(s.Error()) }';
+  const valid = `type Set[T any] struct{ error }
+func (s Set[E]) Has(e E) int { return len(s.Error()) }
+type rule struct{}
+func (rule rule) apply() {}
+func run(r rule) { r.apply() }`;
   expect(await adding(valid)).toEqual([]);
   save({ 'shop.pb.go': 'package main\n\nfunc generated() int\n' });
   expect(await adding('var c = generated()')).toEqual([]);

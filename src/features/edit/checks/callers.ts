@@ -17,6 +17,7 @@ import { bareParameters, parametersStart, textAfterName } from '../../impact/par
 import type { Finding } from '../result.ts';
 import { positionAfter } from '../text/lines.ts';
 import { type Comparison, type Edited, hunkRanges } from './comparison.ts';
+import { usesIn } from './uses.ts';
 
 interface Signature {
   /** The parameter list, on one line. */
@@ -100,6 +101,14 @@ async function staleCalls(comparison: Comparison, symbol: Sym, old: Signature, f
   });
 }
 
+/** A method that passes its call on to a base has one there, which its callers reach once it is gone. */
+function callsInherited(graph: Graph, { file, index, definition }: Sym): boolean {
+  const links = graph.links(file);
+  return usesIn(graph, file, definition.name).some(
+    ({ from, named, isMember }) => from === index && isMember && links.op(links.operands(named)[0] ?? 0) === OP.super,
+  );
+}
+
 /** The old places that no use can reach any more, and the functions whose parameters differ. */
 function lossesIn(
   { before, after }: Comparison,
@@ -114,7 +123,7 @@ function lossesIn(
   for (const symbol of symbolsIn(old).filter(({ definition }) => !isTitle(definition.kind))) {
     const same = successors.get(nameOf(symbol)) ?? [];
     const isHidden = hasTrait(before, symbol, 'exported') && !same.some((now) => hasTrait(after, now, 'exported'));
-    if (same.length === 0 || isHidden) gone.push(symbol);
+    if ((same.length === 0 || isHidden) && !callsInherited(before, symbol)) gone.push(symbol);
     if (!splices.some(({ start, end }) => start < symbol.definition.endLine && end >= symbol.definition.line)) continue;
     const [was, ...now] = [
       signatureOf(before, symbol, oldLines),

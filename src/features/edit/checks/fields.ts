@@ -52,10 +52,9 @@ async function incompleteIn(
     const fields = (declaration && (await parsed?.rules.fields?.fieldsOf(declaration, lookUp))) ?? [];
     const given = fields.filter(({ isNamedOnly }) => !isNamedOnly).slice(0, positional);
     const missing = fields.filter((field) => field.isRequired && !named.includes(field.name) && !given.includes(field));
-    // The compiler may report it at the start of the statement, where a comment can then silence it.
-    const isIgnored = [node, node.parent?.parent].some(
-      (at) => at && parsed?.rules.isIgnored?.(parsed.lines, at.startLine),
-    );
+    // A compiler may report it at the start of the statement or at a field, so a comment may silence it at either.
+    const places = missing.length > 0 ? [node.parent?.parent ?? node, node, ...node.children] : [];
+    const isIgnored = places.some(({ startLine }) => parsed?.rules.isIgnored?.(parsed.lines, startLine));
     if (missing.length > 0 && !isIgnored)
       found.push({ line: node.startLine, type: declaration?.field('name')?.text ?? 'its type', missing });
   }

@@ -40,8 +40,8 @@ function hasProperty(graph: Graph, file: IndexedFile, object: number, name: stri
   return links.operands(object).some((property) => [name, ''].includes(links.name(property)));
 }
 
-/** Whether it is certain that neither the type nor any of its bases has the member. */
-async function typeLacks(search: Search, type: Sym): Promise<boolean> {
+/** Whether the type and its bases surely lack the member. A subtype is only asked what it declares or inherits. */
+async function typeLacks(search: Search, type: Sym, isSubtype = false): Promise<boolean> {
   const { graph, trees, rules, use, seen } = search;
   if (seen.has(type)) return true;
   const { kind, name } = type.definition;
@@ -58,7 +58,7 @@ async function typeLacks(search: Search, type: Sym): Promise<boolean> {
   const hasMember = (other: Sym): boolean =>
     childrenNamed(other, use.text).length > 0 || ownMembers(graph, other, use.text).length > 0;
   if (namesakes.some((other) => mayMerge(other) && hasMember(other))) return false;
-  const isClosed = await every([type, ...namesakes.filter(isPart)], async (block) => {
+  const isClosed = await every(isSubtype ? [] : [type, ...namesakes.filter(isPart)], async (block) => {
     const declaration = await trees.declarationOf(graph, block);
     return !!declaration && !rules.isOpen(declaration, use);
   });
@@ -66,7 +66,7 @@ async function typeLacks(search: Search, type: Sym): Promise<boolean> {
   const baseLacks = async (base: Value): Promise<boolean> => {
     if (base.guessed) return false;
     if (base.kind === 'foreign') return kind !== 'type' && !!rules.addsNothing?.(base.name, use);
-    if (base.kind !== 'shape') return base.kind === 'instance' && typeLacks(search, base.symbol);
+    if (base.kind !== 'shape') return base.kind === 'instance' && typeLacks(search, base.symbol, isSubtype);
     const isObject = graph.links(base.file).op(base.expressionId) === OP.object;
     return isObject && !hasProperty(graph, base.file, base.expressionId, use.text);
   };
@@ -96,13 +96,19 @@ function typesOf(graph: Graph, holders: Values): Sym[] {
 /** Whether the code states the holder's type, so that nothing had to be inferred. */
 function isStated(graph: Graph, file: IndexedFile, holder: number): boolean {
   const isDeclared = (value: Value): boolean => {
-    if (value.kind !== 'symbol') return value.kind === 'instance' && value.origin === 'exact';
+    if (value.kind !== 'symbol') return false;
     const { symbol } = value;
-    const declared = graph.links(symbol.file).op(declarationOf(graph, symbol).value ?? 0);
-    return isType(symbol.definition.kind) || declared === OP.instance;
+    const own = graph.links(symbol.file);
+    const declared = declarationOf(graph, symbol).value ?? 0;
+    const type = own.op(declared) === OP.function ? (own.operands(declared)[0] ?? 0) : declared;
+    return isType(symbol.definition.kind) || own.op(type) === OP.instance;
   };
-  const op = graph.links(file).op(holder);
-  return STATED.includes(op) || (op !== OP.either && graph.evaluate(file, holder).every(isDeclared));
+  const links = graph.links(file);
+  const op = links.op(holder);
+  if (op === OP.call) return graph.evaluate(file, links.operands(holder)[0]).every(isDeclared);
+  return (
+    STATED.includes(op) || (op !== OP.either && op !== OP.element && graph.evaluate(file, holder).every(isDeclared))
+  );
 }
 
 /** The name of the type or module that surely lacks the member. */
@@ -131,14 +137,16 @@ async function holderThatLacks(
 
   const homes = isModule ? modules.flatMap((module) => filesOf(graph, module)) : types.map((type) => type.file);
   if (isModule) {
-    if (!(await moduleLacks(root, graph, homes, name))) return undefined;
+    const isOwnLanguage = homes.every((home) => linkingOf(home).family === linkingOf(file).family);
+    if (!isOwnLanguage || !(await moduleLacks(root, graph, homes, name))) return undefined;
   } else {
     // An inferred type may be wrong, so the name must then be one that the project has never used.
     const isTrusted = rules.hasExactInference || isStated(graph, file, holder);
     if (!isTrusted && filesUsing(before, name).length + symbolsNamed(graph, name).length > 0) return undefined;
     const search: Search = { graph, trees, rules, use: node, seen: new Set() };
     const subtypes = rules.isDynamic ? types.flatMap((type) => subtypesOf(graph, type)) : [];
-    if (!(await every([...types, ...subtypes], (type) => typeLacks(search, type)))) return undefined;
+    const lacks = (type: Sym): Promise<boolean> => typeLacks(search, type, !types.includes(type));
+    if (!(await every([...types, ...subtypes], lacks))) return undefined;
   }
   const pattern = rules.addedBy?.(name);
   if (pattern && (await someHolder(graph, name, graph.files, ({ text }) => pattern.test(text)))) return undefined;
