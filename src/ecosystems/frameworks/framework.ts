@@ -39,6 +39,8 @@ export interface RouteDeclaration {
   rank?: number;
   /** A page that a browser navigates to, which no client's request means. */
   isPage?: boolean;
+  /** One of the many paths that a wildcard rewrite gives other routes. It is matched, but not listed. */
+  isAlias?: boolean;
 }
 
 export interface Routing {

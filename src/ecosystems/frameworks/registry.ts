@@ -13,6 +13,7 @@ import { fastify } from './fastify/index.ts';
 import { flask } from './flask/index.ts';
 import type { Framework } from './framework.ts';
 import { gin } from './gin/index.ts';
+import { gorilla } from './gorilla/index.ts';
 import { hono } from './hono/index.ts';
 import { koa } from './koa/index.ts';
 import { laravel } from './laravel/index.ts';
@@ -21,6 +22,7 @@ import { nestjs } from './nestjs/index.ts';
 import { netHttp } from './net-http/index.ts';
 import { nextjs } from './nextjs/index.ts';
 import { nuxt } from './nuxt/index.ts';
+import { openapi } from './openapi/index.ts';
 import { rails } from './rails/index.ts';
 import { rocket } from './rocket/index.ts';
 import { spring } from './spring/index.ts';
@@ -39,6 +41,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   fastify,
   flask,
   gin,
+  gorilla,
   hono,
   koa,
   laravel,
@@ -46,6 +49,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   netHttp,
   nextjs,
   nuxt,
+  openapi,
   rails,
   rocket,
   spring,

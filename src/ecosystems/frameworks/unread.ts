@@ -13,7 +13,6 @@ export const UNREAD_FRAMEWORKS: readonly Framework[] = [
   recognised('Angular Router', SCRIPTS, 'angular', /\b(?:RouterModule\.for\w+|provideRouter)\(/),
   recognised('Elysia', SCRIPTS, 'elysia', /from ["']elysia["']/),
   recognised('Fiber', GO, 'gofiber', /"github\.com\/gofiber\/fiber/),
-  recognised('gorilla/mux', GO, 'gorilla', /"github\.com\/gorilla\/mux"/),
   recognised('hapi', SCRIPTS, 'hapi', /["']@hapi\/hapi["']/),
   recognised('JAX-RS', JVM, 'ws', /import (?:javax|jakarta)\.ws\.rs\./),
   recognised('Ktor', JVM, 'ktor', /import io\.ktor\.(?:server\.)?routing/),

@@ -28,6 +28,7 @@ export async function routesReport(
   const graph = await openGraph(project, call);
   const table = await routeTableOf(graph);
   const findings = table.routes
+    .filter(({ isAlias }) => !isAlias)
     .filter(({ handler, declaredAt }) => inScope(declaredAt.path) || (handler && inScope(handler.path)))
     .map((route): RouteFinding => {
       const { ref, method, framework, name, isPartial } = route;

@@ -90,6 +90,7 @@ export const codeRules: CodeRules = {
     build.block(node, []),
   ),
   this: COMMON.self,
+  unary_expression: (node, build) => (node.first?.type === 'number' ? build.text(node) : undefined),
   spread_element: COMMON.spread,
   return_statement: COMMON.returns,
   ternary_expression: COMMON.ternary,
@@ -110,10 +111,12 @@ export const codeRules: CodeRules = {
     return build.pair(node, isComputed ? build.code(key) : unquoted(key), build.code(node.field('value')));
   },
   ...each('member_expression nested_type_identifier', (node: Node, build: CodeBuilder) =>
-    build.member(node, build.code(node.first), node.last),
+    node.first?.type === 'meta_property' && node.last?.text === 'dirname'
+      ? build.name(node, '__dirname')
+      : build.member(node, build.code(node.first), node.last),
   ),
   subscript_expression: (node, build) =>
-    node.last?.type === 'string'
+    node.last?.type === 'string' || node.last?.type === 'number'
       ? build.member(node, build.code(node.first), node.last, unquoted(node.last))
       : undefined,
   ...each('call_expression new_expression', (node: Node, build: CodeBuilder) => {

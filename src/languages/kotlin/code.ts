@@ -19,12 +19,18 @@ export const codeRules: CodeRules = {
   user_type: (node, build) => build.name(node.all('type_identifier').at(-1)),
   additive_expression: (node, build) => build.concat(node, build.all(node.children)),
   navigation_expression: (node, build) => build.member(node, build.code(node.first), node.last?.last),
+  callable_reference: (node, build) =>
+    node.children.length > 1 ? build.member(node, build.code(node.first), node.last) : build.name(node.last),
   value_argument: (node, build) =>
     node.children.length > 1 ? build.pair(node, node.first?.text ?? '', build.code(node.last)) : build.code(node.first),
   ...each('call_expression constructor_invocation', (node: Node, build: CodeBuilder) => {
     const suffix = node.child('call_suffix') ?? node;
     const args = [...(suffix.child('value_arguments')?.children ?? []), ...suffix.all('annotated_lambda')];
-    return build.call(node, build.code(node.first), build.all(args));
+    const callee = build.code(node.first);
+    // The grammar reads `f(a) { … }` as a call of what `f(a)` gives.
+    if (callee.kind === 'call' && !suffix.child('value_arguments'))
+      return build.call(node, callee.callee, [...callee.args, ...build.all(args)]);
+    return build.call(node, callee, build.all(args));
   }),
   property_declaration: (node, build) =>
     build.assign(node, build.name(node.child('variable_declaration')?.first), {

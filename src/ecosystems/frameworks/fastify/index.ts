@@ -4,6 +4,7 @@ import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn, methodOf } from '../shared/handlers.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
+import { autoloaded } from './autoload.ts';
 
 const style: RouterStyle = {
   applications: /^fastify(?:\.fastify)?$/,
@@ -29,5 +30,8 @@ export const fastify: Framework = {
     identifiers: ['fastify'],
     pattern: /(?:from|require\()\s*["'](?:fastify|fastify-plugin|@fastify\/autoload)["']/,
   },
-  routing: { precedence: 'specific', routes: (sources) => routerRoutes(sources, style) },
+  routing: {
+    precedence: 'specific',
+    routes: async (sources) => routerRoutes(sources, style, await autoloaded(sources)),
+  },
 };

@@ -1,9 +1,10 @@
 // NestJS: decorated methods of controllers, below a global prefix and a version.
-import { type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
+import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, Evaluation } from '../shared/evaluation.ts';
 import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn } from '../shared/handlers.ts';
+import { entriesOf, namesOf } from '../shared/statements.ts';
 import { argument, argumentsOf, type Bound, libraryName, UNKNOWN } from '../shared/values.ts';
 import { joinPaths, parsePath, pathRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
 
@@ -55,8 +56,31 @@ async function versionSegment(
   return `${prefix ? (await evaluation.text(prefix)).replace(/^false$/, '') : 'v'}${await evaluation.text(version)}`;
 }
 
+/** The prefix that `RouterModule.register([{ path, module, children }])` gives each controller of a module. */
+async function modulePrefixes(sources: Sources): Promise<Map<Code, string>> {
+  const prefixes = new Map<Code, string>();
+  const read = async (list: Bound | undefined, outer: string, depth: number): Promise<void> => {
+    for (const item of depth < 10 ? await new Evaluation(sources).items(list) : []) {
+      const [evaluation, entry] = [new Evaluation(sources), await entriesOf(sources, item)];
+      const prefix = joinPaths(outer, await evaluation.text(entry.get('path')));
+      const module = await evaluation.value(entry.get('module') ?? item);
+      const options = module.kind === 'class' ? argumentsOf(decoratorOf(module.code, 'Module')) : [];
+      for (const listed of await evaluation.items(await evaluation.option(options, 'controllers'))) {
+        const controller = await evaluation.value(listed);
+        if (controller.kind === 'class') prefixes.set(controller.code, prefix);
+      }
+      await read(entry.get('children'), prefix, depth + 1);
+    }
+  };
+  for (const file of await sources.filesWith(['RouterModule'], /\bRouterModule\.(?:register|forRoutes)\(/))
+    for (const call of findAll(file, 'call'))
+      if (namesOf(call)[0] === 'RouterModule') await read(argumentsOf(call)[0], '', 0);
+  return prefixes;
+}
+
 async function routes(sources: Sources): Promise<RouteDeclaration[]> {
   const prefixOf = await globalPrefix(sources);
+  const prefixes = await modulePrefixes(sources);
   const [versioning] = await callsNamed(sources, 'enableVersioning');
   const actions = (await sources.filesWith(['Controller'], /@Controller\s*\(/))
     .flatMap((file) => findAll(file, 'class'))
@@ -68,7 +92,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     const [given] = argumentsOf(decoratorOf(controller, 'Controller'));
     const options = (await evaluation.items(given)).filter(({ code }) => code.kind === 'pair');
     const base = await evaluation.text(options.length > 0 ? argument(options, undefined, 'path') : given);
-    const path = joinPaths(base, await evaluation.text(argumentsOf(decorator)[0]));
+    const path = joinPaths(prefixes.get(controller) ?? '', base, await evaluation.text(argumentsOf(decorator)[0]));
     const stated = argumentsOf(decoratorOf(handler, 'Version'))[0] ?? argument(options, undefined, 'version');
     const version = await versionSegment(evaluation, versioning && argumentsOf(versioning), stated);
     const guards = [controller, handler].flatMap((code) => argumentsOf(decoratorOf(code, 'UseGuards')));

@@ -3,9 +3,12 @@
 // Code may stand for several things: a loop variable, the branches of a condition, a parameter of a function with
 // several callers. One `Evaluation` takes one option at each such place and keeps to it, so that a path and its handler
 // come from the same turn of a loop. `alternatives` repeats the work until every combination was taken.
+import { posix } from 'node:path';
 import { type Code, type CodeOf, DEFAULT_EXPORT, enclosing, findAll, nameOf, rootOf } from '../../../languages/code.ts';
+import { parentOf } from '../../../languages/paths.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
+import { BUILTIN, builtinResult, folderOf, projectPath } from './builtins.ts';
 import { assignmentsElsewhere, callsOf, subclassesOf } from './callers.ts';
 import { bindingsAt, isImport, scopeOf } from './scopes.ts';
 import { argument, argumentsOf, type Bound, type Frame, libraryName, UNKNOWN, type Value } from './values.ts';
@@ -103,7 +106,7 @@ export class Evaluation {
   /** Nothing if the project does not define it. */
   async member(of: Value, name: string): Promise<Value | undefined> {
     if (of.kind === 'list') {
-      const property = argument(of.items, undefined, name);
+      const property = argument(of.items, /^\d+$/.test(name) ? Number(name) : undefined, name);
       return property && this.value(property);
     }
     if (of.kind === 'file') return this.#bound(of.code, bindingsAt(of.code, name), undefined);
@@ -241,6 +244,7 @@ export class Evaluation {
   }
 
   async #name(use: CodeOf<'name'>, frame: Frame | undefined): Promise<Value> {
+    if (use.name === '__dirname') return folderOf(use);
     for (let scope = scopeOf(use); ; scope = scopeOf(scope)) {
       // A method's body does not see the members of its class by a bare name in every language; the linker knows.
       const bindings = scope.kind === 'class' && scopeOf(use) !== scope ? [] : bindingsAt(scope, use.name, use);
@@ -328,10 +332,24 @@ export class Evaluation {
     return code.parent?.kind === 'member' ? module : ((await this.member(module, DEFAULT_EXPORT)) ?? module);
   }
 
+  async #builtin(code: CodeOf<'call'>, callee: Value, args: readonly Bound[]): Promise<Value | undefined> {
+    if (callee.kind !== 'library') return undefined;
+    if (!callee.of && /^(?:require|import)$/.test(callee.name)) {
+      const path = projectPath(await this.text(args[0]), parentOf(code.path));
+      const specifier = `./${posix.relative(`/${parentOf(code.path)}`, `/${path}`)}`;
+      const module = await this.#module({ ...code, kind: 'module', specifier });
+      return module.kind === 'library' ? undefined : module;
+    }
+    if (!BUILTIN.test(callee.name)) return undefined;
+    const values: Value[] = [];
+    for (const arg of args) values.push(await this.value(arg));
+    return builtinResult(this.sources, code, callee, values);
+  }
+
   async #call(code: CodeOf<'call'>, frame: Frame | undefined): Promise<Value> {
     const callee = await this.value({ code: code.callee, frame });
     const args = await this.#spread(argumentsOf(code, frame));
-    const returned = await this.result(callee, args);
+    const returned = (await this.#builtin(code, callee, args)) ?? (await this.result(callee, args));
     return returned.kind === 'unknown' ? { kind: 'result', callee, code, args } : returned;
   }
 }

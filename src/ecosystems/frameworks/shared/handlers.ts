@@ -1,5 +1,6 @@
 // Finds the project's function behind what is given as a handler: through wrappers, factories and classes.
-import { type Code, enclosing, findAll } from '../../../languages/code.ts';
+import { type Code, type CodeOf, enclosing, findAll, nameOf } from '../../../languages/code.ts';
+import { foldersAbove } from '../../../languages/paths.ts';
 import type { Evaluation } from './evaluation.ts';
 import { type Bound, positional, receiverOf, type Value } from './values.ts';
 
@@ -51,6 +52,33 @@ export async function handlerOf(
   const wrapped = await wrappedIn(evaluation, value.args, depth);
   const { callee } = value;
   return wrapped ?? (!isArgument && (callee.kind === 'function' || callee.kind === 'class') ? callee : undefined);
+}
+
+const GENERATED = /^\/\/ Code generated .*DO NOT EDIT/m;
+
+/** A generated handler, such as oapi-codegen's, only decodes the request for the project's method of the same name. */
+export async function implementationOf(
+  { sources }: Evaluation,
+  handler: Handler | undefined,
+): Promise<Handler | undefined> {
+  const isGenerated = async ({ path }: Code): Promise<boolean> => GENERATED.test((await sources.text(path)) ?? '');
+  if (!handler || !/^\w+$/.test(handler.code.name) || !(await isGenerated(handler.code))) return handler;
+  const { name, path } = handler.code;
+  const written: CodeOf<'function'>[] = [];
+  for (const file of await sources.filesWith([name], new RegExp(`\\) ${name}\\(`)))
+    if (!(await isGenerated(file))) written.push(...findAll(file, 'function').filter((one) => one.name === name));
+  // A store or a service may have a method of that name too, but is not handed the request.
+  const takesRequest = ({ parameters }: CodeOf<'function'>): boolean =>
+    parameters.some(
+      ({ type }) =>
+        /^(?:ResponseWriter|Ctx|\w+RequestObject)$/.test(nameOf(type)) ||
+        /^(?:gin|echo)$/.test(type?.kind === 'member' ? nameOf(type.of) : ''),
+    );
+  for (const folder of foldersAbove(path)) {
+    const [code, other] = written.filter((one) => takesRequest(one) && one.path.startsWith(folder && `${folder}/`));
+    if (code) return other ? handler : { kind: 'function', code };
+  }
+  return handler;
 }
 
 /** The project's functions among the arguments, lists of them included. */

@@ -4,7 +4,7 @@ import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code
 import type { RouteDeclaration, Sources } from '../framework.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 import { alternativesOfEach, type Evaluation } from './evaluation.ts';
-import { handlerOf, handlersIn, methodHandlers, methodOf } from './handlers.ts';
+import { handlerOf, handlersIn, implementationOf, methodHandlers, methodOf } from './handlers.ts';
 import {
   pathArgument,
   prefixOf,
@@ -14,6 +14,7 @@ import {
   type RouterStyle,
   routerOf,
 } from './routers.ts';
+import { chainOf } from './statements.ts';
 import { argument, argumentsOf, positional } from './values.ts';
 
 type Placed = Registration & { router: Router; code: Code; position: number[] };
@@ -39,6 +40,15 @@ function decoratedBy(call: Code): Code | undefined {
     : undefined;
 }
 
+/** The path of the nearest call that has one, among those that the call is chained to. */
+async function pathBefore({ evaluation, code }: RouterCall): Promise<string | undefined> {
+  for (const earlier of chainOf(code).slice(0, -1).reverse()) {
+    const path = await pathArgument(evaluation, argumentsOf(earlier));
+    if (path !== undefined) return path;
+  }
+  return undefined;
+}
+
 async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registration[]> {
   const { evaluation, name, code, args: all, router } = call;
   const usual = style.routes[name] ?? 'ANY';
@@ -48,7 +58,9 @@ async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registrat
   const decorated = decoratedBy(code);
   const path = await pathArgument(evaluation, args);
   // As in `router.route('/a').get(handler)`.
-  const hasPath = path !== undefined || !!decorated || (args.length > 1 && router.made.length < 2);
+  const mayRepeat = style.repeatsPath && /^(?:function|result)$/.test((await evaluation.value(args[0])).kind);
+  const repeated = mayRepeat ? await pathBefore(call) : undefined;
+  const hasPath = path !== undefined || !!decorated || (args.length > 1 && router.made.length < 2 && !repeated);
   const functions = positional(args).slice(Number(hasPath));
   const chosen = style.handlerPosition === 'first' ? functions[0] : functions.at(-1);
   const given = decorated
@@ -57,14 +69,14 @@ async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registrat
   // Without a handler it reads a setting, as `app.get('port')` does.
   if (!given) return [];
   const last = (await evaluation.items(given)).at(-1);
-  const handler = await handlerOf(evaluation, await evaluation.value(last));
+  const handler = await implementationOf(evaluation, await handlerOf(evaluation, await evaluation.value(last)));
   if (!handler && hasPath && (path ?? UNKNOWN_TEXT) === UNKNOWN_TEXT) return [];
   const middleware = (await handlersIn(evaluation, functions)).filter((one) => one !== handler?.code);
   const routeName = argument(args, undefined, 'name', ...(decorated ? ['endpoint'] : []));
   const ownName = routeName ? await evaluation.text(routeName) : nameOf(handler?.code);
   const route = {
     kind: 'route',
-    path: path ?? (hasPath ? UNKNOWN_TEXT : ''),
+    path: path ?? repeated ?? (hasPath ? UNKNOWN_TEXT : ''),
     middleware,
     name: await style.routeName?.(call, ownName),
   } as const;
@@ -113,7 +125,7 @@ function comparePositions(a: readonly number[], b: readonly number[]): number {
   return index < 0 ? a.length - b.length : (a[index] ?? 0) - (b[index] ?? 0);
 }
 
-function assemble(all: readonly Placed[]): RouteDeclaration[] {
+function assemble(all: readonly Placed[], loaded: ReadonlyMap<string, string>): RouteDeclaration[] {
   const mounts = all.filter((one) => one.kind === 'mount');
   const uses = all.filter((one) => one.kind === 'middleware');
   const middlewareBefore = ({ router, position, path }: Placed): Code[] =>
@@ -128,8 +140,9 @@ function assemble(all: readonly Placed[]): RouteDeclaration[] {
       })
       .flatMap(({ middleware }) => middleware);
   const known = new Map<Code, Mounting[]>();
-  const waysToRouter = ({ origin, ownPrefix, needsMount }: Router): Mounting[] => {
-    const alone = { prefix: joinPaths(needsMount ? UNKNOWN_TEXT : '', ownPrefix), position: [], middleware: [] };
+  const waysToRouter = ({ router: { origin, ownPrefix, needsMount, made }, code }: Placed): Mounting[] => {
+    const outer = needsMount ? (loaded.get((made[0]?.code ?? code).path) ?? UNKNOWN_TEXT) : '';
+    const alone = { prefix: joinPaths(outer, ownPrefix), position: [], middleware: [] };
     if (!origin) return [alone];
     if (!known.has(origin)) {
       // Routers that seem to mount each other end here.
@@ -153,7 +166,7 @@ function assemble(all: readonly Placed[]): RouteDeclaration[] {
     return ways.length > 0 ? ways : [alone];
   };
   const waysTo = (placed: Placed): Mounting[] =>
-    waysToRouter(placed.router).map((way) => ({
+    waysToRouter(placed).map((way) => ({
       prefix: joinPaths(way.prefix, placed.router.groupPrefix, placed.path),
       position: [...way.position, ...placed.position],
       middleware: [...way.middleware, ...middlewareBefore(placed), ...(placed.middleware ?? [])],
@@ -173,7 +186,12 @@ function assemble(all: readonly Placed[]): RouteDeclaration[] {
     }));
 }
 
-export async function routerRoutes(sources: Sources, style: RouterStyle): Promise<RouteDeclaration[]> {
+/** `loaded` gives the prefixes of files that a library loads and mounts by itself. */
+export async function routerRoutes(
+  sources: Sources,
+  style: RouterStyle,
+  loaded: ReadonlyMap<string, string> = new Map(),
+): Promise<RouteDeclaration[]> {
   const routes = Object.keys(style.routes);
   const others = [...(style.mounts ?? []), ...Object.keys(style.special ?? {})];
   // Only a file that passes a path, or names a router, is parsed: `.get(` alone is everywhere.
@@ -184,5 +202,8 @@ export async function routerRoutes(sources: Sources, style: RouterStyle): Promis
   const names = [...routes, ...others];
   const files = await sources.filesWith(names, pattern);
   const calls = files.flatMap((file) => findAll(file, 'call')).filter((code) => names.includes(nameOf(code)));
-  return assemble(await alternativesOfEach(sources, calls, (code, evaluation) => read(code, evaluation, style)));
+  return assemble(
+    await alternativesOfEach(sources, calls, (code, evaluation) => read(code, evaluation, style)),
+    loaded,
+  );
 }

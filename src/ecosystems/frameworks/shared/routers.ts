@@ -48,6 +48,8 @@ export interface RouterStyle {
   routes: Readonly<Record<string, string>>;
   /** Which of the functions that a route is given handles it. The others are middleware. */
   handlerPosition?: 'first' | 'last';
+  /** A route without a path has that of the one before it, as in `app.get(path, show).post(save)`. */
+  repeatsPath?: boolean;
   /** Methods that give a router below a prefix, or pass one to a callback. */
   groups?: readonly string[];
   /** Methods that attach another router, or middleware. */

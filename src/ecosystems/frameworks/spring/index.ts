@@ -1,13 +1,16 @@
 // Spring MVC and WebFlux: annotated methods of controllers, and of the interfaces and classes that they extend.
 import { parseAllDocuments } from 'yaml';
+import { squash } from '../../../core/words.ts';
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach, Evaluation } from '../shared/evaluation.ts';
 import { JVM } from '../shared/file-types.ts';
 import { methodOf } from '../shared/handlers.ts';
+import { type Operation, operationsIn } from '../shared/openapi.ts';
 import { bindingsIn, scopeOf } from '../shared/scopes.ts';
 import { argument, argumentsOf } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
+import { functionalRoutes } from './functional.ts';
 
 const MAPPINGS = ['Request', 'Get', 'Post', 'Put', 'Patch', 'Delete'].map((name) => `${name}Mapping`);
 
@@ -37,9 +40,35 @@ function expand(text: string, settings: ReadonlyMap<string, string>, depth = 0):
   );
 }
 
+const contextOf = (settings: ReadonlyMap<string, string>): string =>
+  settings.get('server.servlet.context-path') ?? settings.get('spring.webflux.base-path') ?? '';
+
+/** For a class that implements an interface which the build generates from an OpenAPI description. */
+async function generatedRoutes(
+  sources: Sources,
+  type: CodeOf<'class'>,
+  operations: readonly Operation[],
+): Promise<RouteDeclaration[]> {
+  const evaluation = new Evaluation(sources);
+  const settings = await settingsFor(sources, type.path);
+  const mapping = decoratorOf(type, 'RequestMapping');
+  const stated = mapping && (await evaluation.text(argument(argumentsOf(mapping), 0, 'value', 'path')));
+  const context = contextOf(settings);
+  const isDelegate = type.bases.some((base) => nameOf(base).endsWith('Delegate'));
+  const found: RouteDeclaration[] = [];
+  for (const handler of findAll(type, 'function').filter((one) => !decoratorOf(one, ...MAPPINGS)))
+    for (const { method, path, base, id, declaredAt } of operations) {
+      // The generated controller of a delegate is mapped to the description's own base.
+      const prefix = stated ?? (isDelegate ? base : '');
+      if (squash(id) === squash(handler.name))
+        found.push({ method, path: expand(joinPaths(context, prefix, path), settings), handler, declaredAt });
+    }
+  return found;
+}
+
 async function controllerRoutes(sources: Sources, controller: CodeOf<'class'>): Promise<RouteDeclaration[]> {
   const settings = await settingsFor(sources, controller.path);
-  const context = settings.get('server.servlet.context-path') ?? settings.get('spring.webflux.base-path') ?? '';
+  const context = contextOf(settings);
   const lineage = await new Evaluation(sources).lineage({ kind: 'class', code: controller });
   const classes = lineage.flatMap((type) => (type.kind === 'class' ? [type.code] : []));
   const outer = classes.map((code) => decoratorOf(code, 'RequestMapping')).find(Boolean);
@@ -66,6 +95,18 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     for (const controller of findAll(file, 'class'))
       if (decoratorOf(controller, 'Controller', 'RestController'))
         found.push(...(await controllerRoutes(sources, controller)));
+  const mapped = new Set(found.map(({ handler }) => handler));
+  const implementing = (await sources.filesWith(['Api'], /(?:implements|[:,])\s*\w+Api(?:Delegate)?\b/))
+    .flatMap((file) => (JVM.test(file.path) ? findAll(file, 'class') : []))
+    .filter((type) => decoratorOf(type, 'Controller', 'RestController', 'Service', 'Component'))
+    .filter(({ bases }) => bases.some((base) => /Api(?:Delegate)?$/.test(nameOf(base))));
+  const operations = implementing.length > 0 ? await operationsIn(sources) : [];
+  for (const type of implementing)
+    found.push(...(await generatedRoutes(sources, type, operations)).filter(({ handler }) => !mapped.has(handler)));
+  for (const route of await functionalRoutes(sources)) {
+    const context = contextOf(await settingsFor(sources, route.declaredAt.path));
+    found.push({ ...route, path: joinPaths(context, route.path === '/' ? '' : route.path) });
+  }
   return found;
 }
 
@@ -74,7 +115,8 @@ export const spring: Framework = {
   sign: {
     files: JVM,
     identifiers: ['springframework'],
-    pattern: /import org\.springframework\.(?:web\.bind|stereotype\.Controller)/,
+    pattern:
+      /import org\.springframework\.(?:web\.(?:bind|reactive\.function\.server|servlet\.function)|stereotype\.Controller)/,
   },
   routing: { precedence: 'specific', strictSlash: true, routes },
 };
