@@ -33,6 +33,8 @@ export interface RouteDeclaration {
   declaredAt: Location;
   /** The project's functions that run before the handler. */
   middleware?: readonly Location[];
+  /** Those that run after it, such as error handlers. */
+  afterwards?: readonly Location[];
   /** By which code asks for its URL. */
   name?: string;
   /** Where the framework lets a route state its priority. Lower ones are tried first. */

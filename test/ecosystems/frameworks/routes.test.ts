@@ -117,6 +117,29 @@ func register(r *mux.Router) {
       'GET /api/pets': 'Server.FindPets',
     },
   ],
+  'Flask-RESTX': [
+    {
+      'app.py': `from flask import Blueprint, Flask
+from flask_restx import Api, Namespace, Resource
+teams = Namespace('teams')
+@teams.route('/<int:id>')
+class Team(Resource):
+    def get(self, id): pass
+blueprint = Blueprint('api', __name__, url_prefix='/api')
+api = Api(blueprint, prefix='/v1')
+api.add_namespace(teams)
+Flask(__name__).register_blueprint(blueprint)`,
+    },
+    { 'GET /api/v1/teams/1': 'Team.get' },
+  ],
+  'Nuxt, with a page nested in an index page': [
+    {
+      'package.json': '{ "dependencies": { "nuxt": "3" } }',
+      'nuxt.config.ts': '',
+      'pages/[user]/index/likes.vue': '<template><p /></template>',
+    },
+    { 'GET /ann/likes': 'Likes' },
+  ],
   Connexion: [
     {
       'app.py': `import connexion\nconnexion.App(__name__).add_api('api.yaml')\n`,

@@ -77,3 +77,33 @@ test('impact names the tests that reach a helper through a request, also from th
   repo.write({ 'tests/test_web.py': repo.read('tests/test_web.py').replace('client.delete', 'client.get') });
   expect((await testsOf(lore)).sort()).toEqual(['test_one', 'test_other']);
 });
+
+test("a request reaches Flask's hooks, and those of a blueprint only on its own routes", async () => {
+  const { lore } = await application({
+    ...SHOP,
+    'shop/hooks.py': `from flask import Blueprint
+from shop.app import api
+other = Blueprint('other', __name__)
+@api.before_request
+def authorise(): pass
+@other.before_request
+def elsewhere(): pass
+@other.app_errorhandler(404)
+def missing(error): pass
+`,
+  });
+  const testsOf = async (target) => (await lore.impact({ targets: [target] })).tests.map(({ name }) => name).sort();
+  expect(await testsOf('authorise')).toEqual(['test_one', 'test_other']);
+  expect(await testsOf('missing')).toEqual(['test_one', 'test_other']);
+  expect(await testsOf('elsewhere')).toEqual([]);
+});
+
+test("a request reaches Django's middleware", async () => {
+  const { lore } = await application({
+    'web/settings.py': `ROOT_URLCONF = 'web.urls'\nMIDDLEWARE = ['django.Other']\nMIDDLEWARE.append('web.timing.Timer')\n`,
+    'web/urls.py': `from django.urls import path\ndef home(request): pass\nurlpatterns = [path('home', home)]\n`,
+    'web/timing.py': 'class Timer:\n    def __call__(self, request): pass\n',
+    'tests/test_home.py': `def test_home(client):\n    client.get('/home')\n`,
+  });
+  expect((await lore.impact({ targets: ['Timer.__call__'] })).tests.map(({ name }) => name)).toEqual(['test_home']);
+});

@@ -17,7 +17,11 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     const pages = filesBelow(sources, root, 'pages', 'app/pages', 'src/pages').toReversed();
     for (const { path, rest } of pages.filter((page) => page.rest.endsWith('.vue'))) {
       // Nuxt 2 writes a parameter as `_id`.
-      const url = urlOf(withoutIndex(rest.slice(0, -'.vue'.length)).replace(/(?<=^|\/)_(\w+)/g, '[$1]'));
+      const segments = rest
+        .slice(0, -'.vue'.length)
+        .replace(/(?<=^|\/)_(\w+)/g, '[$1]')
+        .split('/');
+      const url = urlOf(segments.filter((segment) => segment !== 'index').join('/'));
       found.push({ ...fileRoute('GET', url, path, await wholeFile(sources, path)), isPage: true });
     }
   }

@@ -20,13 +20,10 @@ const SIGN = {
 
 /** The one function with the operation's name, in the module that it states or else nearest to the server. */
 async function functionFor(sources: Sources, { id, module }: Operation, server: Code): Promise<Code | undefined> {
-  const parts = [module ?? '', id]
-    .join('.')
-    .split(/[./:#]/)
-    .filter(Boolean);
+  const parts = [module ?? '', id].join('.').split(/[./:]/).filter(Boolean);
   const name = parts.pop() ?? '';
   const isPython = server.path.endsWith('.py');
-  const files = (await sources.filesWith([name], new RegExp(name.replace(/\W/g, '.?')))).filter(
+  const files = (await sources.filesWith(name.split(/\W/), new RegExp(name.replace(/\W/g, '.?')))).filter(
     ({ path }) => path.endsWith('.py') === isPython,
   );
   const evaluation = new Evaluation(sources);
@@ -42,7 +39,10 @@ async function functionFor(sources: Sources, { id, module }: Operation, server: 
   const inModule = ({ path }: Code): boolean =>
     `/${path}`.replace(/(?:\/(?:index|__init__))?\.\w+$/, '').endsWith(modulePath);
   const folder = server.path.replace(/[^/]*$/, '');
-  const [only, other] = prefer(prefer([...found], inModule), ({ path }) => path.startsWith(folder));
+  const [only, other] = prefer(
+    [...found].filter((code) => parts.length === 0 || inModule(code)),
+    ({ path }) => path.startsWith(folder),
+  );
   return other ? undefined : only;
 }
 

@@ -36,6 +36,8 @@ export interface RouterStyle {
   applications: RegExp;
   /** The same for a router that must be mounted. */
   routers?: RegExp;
+  /** What adds its routes to the router that it is made with, below its `prefix`. */
+  extensions?: RegExp;
   /** A library whose own functions register routes on a router that it keeps. */
   defaultRouter?: RegExp;
   /** The usual names of a router, for a parameter whose callers and type are not known. */
@@ -98,6 +100,11 @@ export async function routerOf(
   if (value.kind === 'callbackParameter')
     return value.index === 0 ? routerOf(evaluation, style, value.call) : undefined;
   const type = value.kind === 'result' ? value.callee : value.kind === 'unknown' ? value.type : undefined;
+  if (value.kind === 'result' && style.extensions && (await evaluation.isKindOf(type, style.extensions))) {
+    const extended = await routerOf(evaluation, style, await evaluation.value(argument(value.args, 0, 'app')));
+    const groupPrefix = await evaluation.text(argument(value.args, undefined, 'prefix'));
+    if (extended) return { ...extended, groupPrefix };
+  }
   const needsMount = !!style.routers && (await evaluation.isKindOf(type, style.routers));
   if (needsMount || (await evaluation.isKindOf(type, style.applications))) {
     if (value.kind !== 'result') return { ...blank, needsMount };

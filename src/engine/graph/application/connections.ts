@@ -110,10 +110,10 @@ export async function connectionsOf(graph: Graph): Promise<Connections> {
   const others: Connection[] = [];
   for (const { connections } of table.frameworks) others.push(...((await connections?.(sources)) ?? []));
   return {
-    routes: table.routes.map(({ ref, handler, middleware = [] }) => ({
+    routes: table.routes.map(({ ref, handler, middleware = [], afterwards = [] }) => ({
       ref,
       handler: handler && plain(handler),
-      middleware: middleware.map(plain),
+      middleware: [...middleware, ...afterwards].map(plain),
     })),
     requests: [...requests.values()],
     others: others.map((other) => ({ ...other, from: plain(other.from), to: plain(other.to) })),
