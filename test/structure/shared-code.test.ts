@@ -17,7 +17,19 @@ const EXCEPTIONS = {
 };
 
 /** These folders are named with everyday words, which shared code may use in their other senses. */
-const EVERYDAY_WORDS = ['component', 'markup', 'shell', 'shared', 'frameworks', 'make', 'just', 'hex', 'c', 'graphql'];
+const EVERYDAY_WORDS = [
+  'component',
+  'template',
+  'markup',
+  'shell',
+  'shared',
+  'frameworks',
+  'make',
+  'just',
+  'hex',
+  'c',
+  'graphql',
+];
 
 const foldersIn = (home) =>
   readdirSync(`src/${home}`, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));

@@ -29,6 +29,8 @@ import { spring } from './spring/index.ts';
 import { sveltekit } from './sveltekit/index.ts';
 import { UNREAD_FRAMEWORKS } from './unread.ts';
 
+export { ORMS } from './orms/index.ts';
+
 export const FRAMEWORKS: readonly Framework[] = [
   actix,
   aspnet,

@@ -52,7 +52,7 @@ export async function tablesReport(
         ? `${count(findings.length, 'table')} of ${libraries}. \`read\` one for the code that uses it.`
         : none,
     findings,
-    remarks: findings.some(({ library }) => library === 'SQL')
+    remarks: findings.some(({ declared }) => !declared.includes('#'))
       ? ['A later migration may have dropped or renamed a table that has no model.']
       : [],
     gaps: [...graph.snapshot.gaps],

@@ -10,7 +10,7 @@ const PRICES = 'def price_tag(cents):\n    return cents\n\ndef name():\n    pass
 const SHOP = {
   'prices.py': PRICES,
   'user.py': 'class User:\n    def name(self):\n        pass\n',
-  'templates/item.html': '<h1>{{ user.name }}</h1>\n<p>{{ price_tag(item) }}</p>\n',
+  'templates/item.liquid': '<h1>{{ user.name }}</h1>\n<p>{{ price_tag(item) }}</p>\n',
 };
 const places = (lines) => lines.map(({ path, line }) => `${path}:${line}`);
 
@@ -18,12 +18,15 @@ test('deleting or renaming what a template still names is a finding, and moving 
   const lore = await createRepo(SHOP).open();
   const plan = (...changes) => lore.edit({ changes, dryRun: true, format: false });
   const rename = { op: 'replace', path: 'prices.py', old: 'price_tag', text: 'price_label' };
-  expect((await plan(rename)).findings).toMatchObject([{ check: 'callers', ref: 'templates/item.html:2' }]);
-  expect((await plan(rename, { ...rename, path: 'templates/item.html' })).findings).toEqual([]);
+  expect((await plan(rename)).findings).toMatchObject([{ check: 'callers', ref: 'templates/item.liquid:2' }]);
+  expect((await plan(rename, { ...rename, path: 'templates/item.liquid' })).findings).toEqual([]);
   expect((await plan({ op: 'move', path: 'prices.py', to: 'money.py' })).findings).toEqual([]);
   // The template may well mean the method that remains.
   const common = await plan({ op: 'replace', path: 'prices.py', old: 'def name', text: 'def title' });
-  expect(common).toMatchObject({ findings: [], gaps: [{ message: expect.stringContaining('templates/item.html:1') }] });
+  expect(common).toMatchObject({
+    findings: [],
+    gaps: [{ message: expect.stringContaining('templates/item.liquid:1') }],
+  });
 });
 
 test('an edit words a finding once, however many places it has', async () => {
@@ -39,10 +42,10 @@ test('an edit words a finding once, however many places it has', async () => {
 test('impact lists the mentions of a target, and of what was deleted', async () => {
   const repo = createRepo(SHOP);
   const lore = await repo.open();
-  expect(places((await lore.impact({ targets: ['price_tag'] })).mentions)).toEqual(['templates/item.html:2']);
+  expect(places((await lore.impact({ targets: ['price_tag'] })).mentions)).toEqual(['templates/item.liquid:2']);
   repo.write({ 'prices.py': 'def name():\n    pass\n' });
   const { mentions, risk } = await lore.impact();
-  expect([places(mentions), risk.level]).toEqual([['templates/item.html:2'], 'high']);
+  expect([places(mentions), risk.level]).toEqual([['templates/item.liquid:2'], 'high']);
 });
 
 test.each([

@@ -1,8 +1,8 @@
 // The application's tables, and the code that reads or writes each: through its model, a query builder or SQL.
 import { isData, isType } from '../../../core/definitions.ts';
 import { splitLines } from '../../../core/text.ts';
-import type { Orm, TableDeclaration } from '../../../ecosystems/frameworks/orms/orm.ts';
-import { ORMS } from '../../../ecosystems/frameworks/orms/registry.ts';
+import { ORMS } from '../../../ecosystems/frameworks/registry.ts';
+import type { Orm, TableDeclaration } from '../../../ecosystems/frameworks/shared/orms.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { edgesInto } from '../edges.ts';

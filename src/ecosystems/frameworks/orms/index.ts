@@ -1,7 +1,7 @@
 // The database libraries whose tables are known. Each is a few lines of data.
 import pluralize from 'pluralize';
 import { CSHARP, GO, JVM, PYTHON, RUST, SCRIPTS } from '../shared/file-types.ts';
-import { classTables, matchedTables, type Orm, pluralSnakeCase, snakeCase } from './orm.ts';
+import { classTables, matchedTables, type Orm, pluralSnakeCase, snakeCase } from '../shared/orms.ts';
 
 const QUOTED = `["'\`](?<table>\\w+)["'\`]`;
 const ASSIGNED = '(?:\\b(?<model>\\w+)\\s*=\\s*)?(?:\\w+\\.)?';
