@@ -1,5 +1,5 @@
-// A log of the calls and errors of servers on standard input, whose own output most clients hide. It holds no argument
-// and no answer.
+// A log of the calls and errors of servers on standard input, whose own output most clients hide. It holds no answer,
+// and of the arguments only what an error names.
 import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';

@@ -72,7 +72,9 @@ export async function reviewOutsideEdit(
   const changes = (await Promise.all(edits.map((edit) => changesOf(project, edit)))).flat();
   const edited = await editedFiles(project, changes);
   if (edited.length === 0) return undefined;
-  const { findings } = await inspect(project, edited, call, { withTests: false });
+  const inspected = await inspect(project, edited, call, { withTests: false });
+  // These only list the calls of a function whose parameters changed, which is no sign that one broke.
+  const findings = inspected.findings.filter(({ check }) => check !== 'signatures');
   const places = edited.flatMap(({ change: { path }, splices }) =>
     hunkRanges(splices).map(({ newStart, newCount }) => {
       const startLine = Math.max(newStart, 1);

@@ -43,7 +43,10 @@ setInterval(() => fs.existsSync('finish') && process.exit(console.log('done')), 
 
 it('runs the whole file of a test whose title cannot pass through cmd.exe', async () => {
   const project = await projectOf(
-    createRepo({ 'package.json': '{"devDependencies": {"vitest": "4"}}', 'a.test.ts': "import 'vitest';" }),
+    createRepo({
+      'package.json': '{"devDependencies": {"vitest": "4"}}',
+      'a.test.ts': "it('adds tax', () => {});\nit('adds 20% tax!', () => {});",
+    }),
   );
   const argsFor = async (name) => {
     const { selections } = await selectTests(project, new ProjectFiles(await treeAt(project)), [

@@ -37,6 +37,8 @@ it("names the callers that an edit left behind, from each client's event", () =>
   expect(
     hook(repo.root, 'gemini', { tool_input: { file_path, old_string: '0.2', new_string: '0.3' } }),
   ).toBeUndefined();
+  repo.write({ 'src/tax.ts': TAX.replace('number', 'number | bigint') });
+  expect(hook(repo.root, 'claude', { tool_input: { file_path } })).toBeUndefined();
   repo.remove('src/tax.ts');
   expect(hook(repo.root, 'codex', { tool_input: { command: '*** Delete File: src/tax.ts' } })).toContain(
     'src/till.ts:1',
