@@ -85,6 +85,7 @@ export const SESSION_ACTIONS = [
   'merge',
   'end',
   'delete',
+  'branch',
   'commit',
   'recover',
 ] as const;
@@ -96,6 +97,7 @@ export interface SessionRequest {
   checkpoint?: number;
   discard?: boolean;
   message?: string;
+  paths?: string[];
   limit?: number;
   cursor?: string;
 }

@@ -1,7 +1,9 @@
 // `session`: groups edits, shows them, and undoes them.
 // `sessions/` plans each action on a copy of the log's state and a draft of the files. `checkpoints/` finds out where
 // recorded changes are now, applies a plan under the lock, and settles a change that was killed.
+
 import type { Call } from '../../core/call.ts';
+import { LoreError } from '../../core/errors.ts';
 import type { LogState } from '../../platform/store/checkpoint-log.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
@@ -57,6 +59,7 @@ async function change(
 
 export async function runSession(project: Project, request: SessionRequest, call: Call): Promise<SessionResult> {
   const { action } = request;
+  if (request.paths && action !== 'commit') throw new LoreError('invalid-input', 'Only commit takes paths.');
   if (action === 'status' || action === 'list' || action === 'log' || action === 'diff') {
     const result = await viewSessions(project, request, call);
     return { ...result, gaps: [...(await interruptionGaps(project)), ...result.gaps] };
@@ -70,6 +73,7 @@ export async function runSession(project: Project, request: SessionRequest, call
       return { summary, checkpoint: recovery?.checkpoint, files: summarise(recovery?.files ?? []), gaps: [] };
     }
     if (action === 'commit') return (await import('./sessions/commit.ts')).commitSession(project, state, request, turn);
+    if (action === 'branch') return (await import('./sessions/branch.ts')).switchBranch(project, request, turn);
     return change(project, state, action, request, turn);
   });
 }

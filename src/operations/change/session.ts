@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { renderSession } from '../../features/edit/render.ts';
 import { SESSION_ACTIONS } from '../../features/edit/result.ts';
-import { budget, cursor, limit } from '../fields.ts';
+import { budget, cursor, limit, listOf } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
 export const session = defineOperation({
-  summary: "Group, review and undo edits. Only commit writes to the repository's git.",
+  summary: "Group, review and undo edits. Only branch and commit write to the repository's git.",
   input: z.strictObject({
     action: z.enum(SESSION_ACTIONS).default('status').describe('What to do'),
     name: z
@@ -14,7 +14,7 @@ export const session = defineOperation({
       .trim()
       .regex(/^[^\p{C}]{1,80}$/u, 'give one line of up to 80 characters')
       .optional()
-      .describe('The session; by default the active one'),
+      .describe('The session, by default the active one; for branch, the git branch, by default the work branch'),
     id: z.int().min(1).optional().describe('The session by its id, as list gives it'),
     checkpoint: z.int().min(1).optional().describe('For undo and diff, the number of a checkpoint'),
     discard: z.boolean().optional().describe("For end, take the session's edits out of the files"),
@@ -25,6 +25,9 @@ export const session = defineOperation({
       .regex(/^[^\0]*$/, 'must hold no NUL')
       .optional()
       .describe('For commit'),
+    paths: listOf(z.array(z.string().min(1)).min(1).max(1000))
+      .optional()
+      .describe("For commit, exactly these files instead of the session's, whatever changed them"),
     limit,
     cursor,
     budget,
@@ -33,13 +36,14 @@ export const session = defineOperation({
   examples: [
     'session start retry-limit',
     'session undo --checkpoint 7',
+    'session branch develop',
     'session commit --message "Raise the retry limit"',
   ],
   tool: {
     set: 'edit',
     alsoReads: true,
     description:
-      "Each edit is a checkpoint in your active session. undo (default: your last edit) keeps others' changes, unlike git checkout. switch swaps sessions' edits in the files. Only commit writes to git.",
+      "Each edit is a checkpoint in your active session. undo (default: your last edit) keeps others' changes, unlike git checkout. switch swaps sessions' edits in the files. Only branch and commit write to git.",
     arguments: {
       action: '',
       name: '',
@@ -47,6 +51,7 @@ export const session = defineOperation({
       checkpoint: 'for undo, diff',
       discard: 'for end',
       message: 'for commit',
+      paths: 'commit just these',
       cursor: '',
     },
   },

@@ -1,17 +1,14 @@
-// The one action that writes to the user's git: commits the files that a session changed, and no others.
+// Commits the files that a session changed, or those that are named, and no others.
 
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
-import { clip } from '../../../core/text.ts';
-import { toolchainEnvironment } from '../../../ecosystems/toolchains.ts';
 import { git, tryGit } from '../../../platform/git/git.ts';
 import { listTree, readBlobs } from '../../../platform/git/objects.ts';
-import { gitRefusal } from '../../../platform/git/repository.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
 import { maskSecrets } from '../../../platform/secrets/mask.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
-import { hiddenPaths } from '../../../platform/workspace/access.ts';
+import { admit, hiddenPaths } from '../../../platform/workspace/access.ts';
 import { NO_BYTES, readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
 import { audited } from '../../../project/policy/audited.ts';
 import type { Project } from '../../../project/project.ts';
@@ -26,6 +23,7 @@ import type { FileChange } from '../draft.ts';
 import { proposalFor } from '../proposal.ts';
 import type { SessionRequest, SessionResult } from '../result.ts';
 import { editsFor, sessionFor } from './state.ts';
+import { gitWithHooks, hookEnvironment, requireGit } from './user-git.ts';
 
 /** From the last commit to the files as they are, which takes in what the user did to them too. */
 async function againstHead(root: string, head: string | undefined, paths: readonly string[]): Promise<FileChange[]> {
@@ -44,13 +42,6 @@ async function againstHead(root: string, head: string | undefined, paths: readon
   });
 }
 
-/** Hooks are the project's programs, so they get no token. Signing needs its agent, and git its own settings. */
-function hookEnvironment(): NodeJS.ProcessEnv {
-  const unset = Object.keys(process.env).filter((name) => !/^GIT_/i.test(name));
-  const kept = toolchainEnvironment(['SSH_AUTH_SOCK', 'GNUPGHOME', 'GPG_TTY', 'EMAIL']);
-  return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...kept, GIT_LITERAL_PATHSPECS: '0' };
-}
-
 async function commitOnly(
   root: string,
   paths: readonly string[],
@@ -66,10 +57,7 @@ async function commitOnly(
   if (fresh.length > 0) await git(...on(fresh, 'add', '--intent-to-add'));
   try {
     const [, args, options] = on(paths, 'commit', '--quiet', '--only', `--message=${message}`);
-    const { status, stdout, stderr } = await tryGit(root, args, { ...options, signal });
-    const why = clip(maskSecrets(`${stderr}${stdout}`.trim()), 1500);
-    if (status !== 0)
-      throw new LoreError('program-failed', `git did not commit. Remove the cause, and try again: ${why}`);
+    await gitWithHooks(root, args, { ...options, signal });
   } catch (error) {
     if (fresh.length > 0) await tryGit(...on(fresh, 'rm', '--cached', '--quiet', '--force'));
     throw error;
@@ -101,8 +89,7 @@ export async function commitSession(
 ): Promise<SessionResult> {
   const { root } = project;
   const { message } = request;
-  if (!project.repository)
-    throw new LoreError('refused', gitRefusal(root) ?? 'This folder is not in git. Ask the user to run `git init`.');
+  requireGit(project);
   if (!message) throw new LoreError('invalid-input', 'commit needs a message.');
   const author = authorOf(project, call);
   const session = sessionFor(state, author, request);
@@ -110,7 +97,8 @@ export async function commitSession(
     throw new LoreError('refused', `The edits of session ${session.name} are not in the files. Switch to it first.`);
   const store = await findStore(project);
   const edits = store ? editsFor(state, author, request, store.log.checkpoints(session.id)) : [];
-  const touched = store ? await uncommittedPaths(project, store, edits) : new Set<string>();
+  const edited = store ? await uncommittedPaths(project, store, edits) : new Set<string>();
+  const touched = request.paths ? new Set(request.paths.map((path) => admit(project, path).path)) : edited;
   const status = await workingStatus(root, call.signal);
   const listed = status.changes.filter(({ path }) => touched.has(path));
   const blocked = listed.filter(({ staged, unstaged, conflicted }) => conflicted || (staged && unstaged));
@@ -127,7 +115,9 @@ export async function commitSession(
   if (paths.length === 0)
     throw new LoreError(
       'not-found',
-      `Session ${session.name} has no edit of yours that git could commit. Edit first, or name a session.`,
+      request.paths
+        ? `Git has no change to commit in ${someOf([...touched])}. Name files, not folders; git status lists them.`
+        : `Session ${session.name} has no edit of yours that git could commit. Edit first, or name a session or paths.`,
     );
   const files = await againstHead(root, status.head, paths);
   const what = `${count(paths.length, 'file')} on ${status.branch ?? 'a detached HEAD'}`;
@@ -147,5 +137,8 @@ export async function commitSession(
   const left = [...touched].filter((path) => !paths.includes(path));
   const why = `Not in this commit (unchanged for git, ignored by it, or in another repository): ${someOf(left)}.`;
   const gaps = left.length > 0 ? [{ code: 'not-committed', message: why }] : [];
+  const unnamed = [...edited].filter((path) => !touched.has(path));
+  if (unnamed.length > 0)
+    gaps.push({ code: 'not-committed', message: `Edited in this session, and not among paths: ${someOf(unnamed)}.` });
   return { summary: `Committed ${what} as commit:${commit.slice(0, 8)}.`, commit, files: summarise(files), gaps };
 }
