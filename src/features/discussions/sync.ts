@@ -1,5 +1,6 @@
 // Copies a forge's issues and pull requests into a local store, from which everything else in this folder answers.
 // A sync reads the lists of what changed (listing.ts), then fetches each discussion that the lists gave only in part.
+// deletions.ts finds the issues that have gone.
 // save.ts masks and stores one, and view.ts hides what may not be shown. read.ts, search.ts and evidence.ts serve `read`,
 // `search` and `why`; links.ts finds the pull request of a commit, and portable.ts exports and imports.
 import { join } from 'node:path';
@@ -17,6 +18,7 @@ import { tryLock } from '../../platform/store/lock.ts';
 import { dataFolder } from '../../project/data-folder.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
+import { queueMissingIssues } from './deletions.ts';
 import { readFeeds } from './listing.ts';
 import { saveDiscussion } from './save.ts';
 import { cutShortGaps, readStore, type SyncState, writeStore } from './store.ts';
@@ -82,12 +84,12 @@ function isLocal(error: unknown): error is ForgeError {
   return error instanceof ForgeError && !['limited', 'paused'].includes(error.trouble) && !hasStatus(error, 401);
 }
 
-async function fetchIncomplete(
-  store: DiscussionStore,
-  source: Source,
-  connection: Connection,
-  call: Call,
-): Promise<void> {
+/** For `catch`, around a request that a sync can do without, as where the project has turned its issues off. */
+function ifLocal(error: unknown): undefined {
+  if (!isLocal(error) || error.trouble === 'down') throw error;
+}
+
+async function readChanges(store: DiscussionStore, source: Source, connection: Connection, call: Call): Promise<void> {
   const onPage = (): void =>
     call.progress({ label: `Listing: ${count(store.counts().discussions, 'discussion')}`, done: 0, total: 0 });
   for (const feeds of source.routes) {
@@ -98,6 +100,9 @@ async function fetchIncomplete(
       if (!isLocal(error) || feeds === source.routes.at(-1)) throw error;
     }
   }
+}
+
+async function fetchQueued(store: DiscussionStore, source: Source, connection: Connection, call: Call): Promise<void> {
   const queued = store.queued();
   let failure: ForgeError | undefined;
   for (const [done, ref] of queued.entries()) {
@@ -150,12 +155,18 @@ async function run(
       const named = request.github ?? request.gitlab;
       const url = `${named?.startsWith('http:') ? 'http' : 'https'}://${remote.host}/${remote.path}`;
       if (named) store.setState('named', { kind: remote.kind, url });
-      // Lists tell of no deletion, so each discussion has to be seen again or asked for.
       if (request.full) store.doubtAll();
       note('it has not finished');
     });
     started = true;
-    await fetchIncomplete(store, source, connection, call);
+    const mayHoldDeleted = !request.full && store.refs().some((ref) => ref.startsWith('issue:'));
+    await readChanges(store, source, connection, call);
+    await fetchQueued(store, source, connection, call);
+    if (mayHoldDeleted) {
+      const total = await source.countIssues().catch(ifLocal);
+      await queueMissingIssues(store, source, total).catch(ifLocal);
+      await fetchQueued(store, source, connection, call);
+    }
     note();
     return { connection };
   } catch (thrown) {

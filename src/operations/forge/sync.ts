@@ -12,7 +12,7 @@ export const sync = defineOperation({
     gitlab: place.describe('The GitLab project, as group/name or a URL, instead of the remote; it is remembered'),
     maxSeconds: z.number().positive().max(86_400).optional().describe('Stop after this long (600; 45 as a tool)'),
     maxRequests: z.int().min(1).optional().describe('Stop after this many requests (4,000)'),
-    full: z.boolean().optional().describe('Check every discussion again, which also finds deleted ones'),
+    full: z.boolean().optional().describe('Check every discussion again, which also finds deleted comments'),
     replace: z.boolean().optional().describe("Discard another project's discussions if the store holds them"),
   }),
   examples: ['sync', 'sync --max-seconds 60', 'sync --github pallets/flask'],

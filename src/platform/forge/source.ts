@@ -28,6 +28,10 @@ export interface Source {
   origin: Origin;
   /** Ways to list everything, the best first. The next is tried if one fails. */
   routes: Feed[][];
+  /** How many issues the project has, open or closed, if the forge tells that in one request. */
+  countIssues(): Promise<number | undefined>;
+  /** Of all its issues. */
+  issueNumbers(): Promise<number[]>;
   /** Gives nothing if it was deleted or moved to another project. */
   fetch(key: Key): Promise<Discussion | undefined>;
 }

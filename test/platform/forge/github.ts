@@ -103,7 +103,11 @@ function graphRoot({ world, pageSize }) {
       if (!(first >= 1 && first <= 100)) throw new Error('first must be from 1 to 100');
       const rest = after ? all.filter(({ updatedAt }) => updatedAt < after) : all;
       const nodes = rest.slice(0, Math.min(first, pageSize));
-      return { nodes, pageInfo: { hasNextPage: rest.length > nodes.length, endCursor: nodes.at(-1)?.updatedAt } };
+      return {
+        nodes,
+        totalCount: all.length,
+        pageInfo: { hasNextPage: rest.length > nodes.length, endCursor: nodes.at(-1)?.updatedAt },
+      };
     };
   const actor = (name) =>
     name && { __typename: name.endsWith('[bot]') ? 'Bot' : 'User', login: name.replace('[bot]', '') };

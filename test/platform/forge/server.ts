@@ -32,10 +32,11 @@ export async function startForge(
     const size = Math.min(forge.pageSize, Number(query.per_page ?? 20));
     const page = Number(query.page ?? 1);
     const body = rows.slice((page - 1) * size, page * size);
-    if (page * size >= rows.length) return { body };
+    const total = { 'x-total': `${rows.length}` };
+    if (page * size >= rows.length) return { body, headers: total };
     const next = new URL(url.href.replace(`/repos/${world.path}/`, `/repositories/${world.id}/`));
     next.searchParams.set('page', `${page + 1}`);
-    return { body, headers: { link: `<${next}>; rel="next"`, 'x-next-page': `${page + 1}` } };
+    return { body, headers: { ...total, link: `<${next}>; rel="next"`, 'x-next-page': `${page + 1}` } };
   }
 
   async function answer(request) {

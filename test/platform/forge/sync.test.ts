@@ -96,7 +96,7 @@ describe.each(ROUTES)('%s', (_, startMock, token) => {
 
     const idle = await lore.sync();
     expect(idle).toMatchObject({ added: 0, updated: 0, removed: 0 });
-    expect(idle.requests).toBeLessThanOrEqual(5);
+    expect(idle.requests).toBeLessThanOrEqual(7);
 
     issue.comments.splice(1, 1);
     world.edit(issue, { title: 'Edited', state: 'closed' });
@@ -107,7 +107,8 @@ describe.each(ROUTES)('%s', (_, startMock, token) => {
     await expectInStep(repo, forge);
 
     world.remove(issue);
-    expect(await lore.sync({ full: true })).toMatchObject({ outcome: 'complete', removed: 1, updated: 0 });
+    world.issue();
+    expect(await lore.sync()).toMatchObject({ outcome: 'complete', added: 1, removed: 1, updated: 0 });
     await expectInStep(repo, forge);
     expect((await lore.search({ query: 'charged twice', in: 'discussions' })).hits).toEqual([]);
   });
@@ -127,7 +128,7 @@ describe.each(ROUTES)('%s', (_, startMock, token) => {
     world.issue();
     let runs = 0;
     while ((await lore.sync({ maxRequests: 16 })).outcome !== 'complete') expect(++runs).toBeLessThan(10);
-    // What a list brought whole before it was deleted stays until a full sync.
+    // A pull request that a list brought whole before it was deleted stays until a full sync.
     world.items.push(...(await stored(repo)).filter(({ number }) => number === 9));
     world.items.sort((a, b) => a.number - b.number);
     await expectInStep(repo, forge);

@@ -103,6 +103,17 @@ function pullChange(node: z.output<typeof pullNode>, path: string): Change {
   return { ...change, kind: 'pr', whole, discussion: { ...discussion, kind: 'pr', pull, comments } };
 }
 
+export async function countIssues({ octokit }: GitHubClient, path: string): Promise<number | undefined> {
+  const [owner, name] = path.split('/');
+  const query =
+    'query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { issues(first: 1) { totalCount } } }';
+  const data = await octokit.graphql(query, { owner, name }).catch((error: unknown) => {
+    if (!(error instanceof Error) || error.name !== 'GraphqlResponseError') throw error;
+  });
+  const reply = z.object({ repository: z.object({ issues: z.object({ totalCount: z.int() }) }) });
+  return reply.safeParse(data).data?.repository.issues.totalCount;
+}
+
 export function graphqlFeeds({ octokit }: GitHubClient, path: string): Feed[] {
   const [owner, name] = path.split('/');
   const feed = (list: string, fields: string, size: number, change: z.ZodType<Change>): Feed => ({

@@ -5,7 +5,7 @@ import type { Connection } from '../connection.ts';
 import { onStatus, parseReply } from '../failure.ts';
 import type { Change, Feed, Source } from '../source.ts';
 import { type GitHubClient, githubClient } from './client.ts';
-import { graphqlFeeds } from './graphql.ts';
+import { countIssues, graphqlFeeds } from './graphql.ts';
 import * as rest from './rest-shapes.ts';
 
 const REPOSITORY = 'GET /repos/{owner}/{repo}';
@@ -13,6 +13,7 @@ const NEWEST_FIRST = { sort: 'updated', direction: 'desc' };
 const GONE = [404, 410];
 
 const repositoryRow = z.object({ id: z.int(), full_name: z.string() });
+const numberRow = z.object({ number: z.int() });
 const editRow = z.object({
   updated_at: time,
   issue_url: z.string().optional(),
@@ -103,6 +104,9 @@ export async function githubSource(connection: Connection): Promise<Source> {
   return {
     origin: { kind: 'github', host: connection.remote.host, path, id },
     routes: [...bulk, [...edits, ...restFeeds(client)]],
+    countIssues: async () => (connection.tokenSource ? countIssues(client, path) : undefined),
+    issueNumbers: async () =>
+      (await client.all(`${REPOSITORY}/issues`, { state: 'all', ...NEWEST_FIRST }, numberRow)).map(({ number }) => number),
     fetch: (key) => fetchWhole(client, path, key),
   };
 }

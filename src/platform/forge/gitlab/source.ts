@@ -168,9 +168,19 @@ export async function gitlabSource(connection: Connection): Promise<Source> {
   const kinds = (['pr', 'issue'] as const).filter((kind) =>
     kind === 'pr' ? project.merge_requests_enabled : project.issues_enabled,
   );
+  const allIssues = { projectId: id, scope: 'all', orderBy: 'updated_at', sort: 'desc' } as const;
   return {
     origin: { kind: 'gitlab', host: connection.remote.host, path, id },
     routes: [kinds.map((kind) => feedOf(api, id, kind))],
+    async countIssues() {
+      // The total is left out above 10,000.
+      const { paginationInfo } = await api.Issues.all({ ...allIssues, perPage: 1, page: 1, showExpanded: true });
+      return Number.isInteger(paginationInfo.total) ? paginationInfo.total : undefined;
+    },
+    issueNumbers: async () =>
+      parseReply(z.array(z.object({ iid: z.int() })), await api.Issues.all({ ...allIssues, ...PER_PAGE })).map(
+        ({ iid }) => iid,
+      ),
     fetch: (key) => fetchWhole(api, id, key),
   };
 }
