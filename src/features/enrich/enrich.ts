@@ -1,12 +1,14 @@
 // Asks the user's model for a summary and quoted claims of each synced discussion, the most recently changed first.
 // prompt.ts writes the question and drops claims whose quote is not in the source. Each result is stored as it arrives,
 // so the next run continues where this one stopped.
+
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { type Discussion, refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
+import { type ModelSettings, modelSettings } from '../../platform/config/sections/forge.ts';
 import { type ChatModel, chatModel, promptTokens } from '../../platform/models/chat.ts';
 import type { Prompt } from '../../platform/models/chat-providers.ts';
 import { PromptRefused } from '../../platform/models/chat-service.ts';
@@ -22,6 +24,8 @@ import { promptFor, readAnswer } from './prompt.ts';
 
 export interface EnrichRequest {
   targets?: string[];
+  provider?: ModelSettings['provider'];
+  model?: string;
   maxCalls: number;
   maxTokens: number;
   maxOutputTokens: number;
@@ -57,6 +61,24 @@ interface Task {
 /** An agent's client gives up on a call that takes much longer. */
 const TOOL_SECONDS = 45;
 const MAX_FAILURES_IN_A_ROW = 3;
+
+/** The address and the key in the settings belong to their provider, so another one gets neither. */
+function modelFor(
+  { settings }: Project,
+  { provider, model: name }: EnrichRequest,
+  { via }: Call,
+): ModelSettings | undefined {
+  const usual = settings.model;
+  if (!provider && !name) return usual;
+  if (via === 'mcp' || via === 'rest')
+    throw new LoreError('refused', 'Only the user can choose another model, with `codelore enrich` in a terminal.');
+  if (usual && (!provider || provider === usual.provider)) return { ...usual, name: name ?? usual.name };
+  if (provider && name) return modelSettings.parse({ provider, name });
+  throw new LoreError(
+    'invalid-input',
+    'Give both --provider and --model, since the settings name no model of that provider.',
+  );
+}
 
 function tasksOf(project: Project, store: DiscussionStore, request: EnrichRequest): { tasks: Task[]; total: number } {
   const view = viewOf(project, store);
@@ -113,7 +135,7 @@ async function run(
   request: EnrichRequest,
   call: Call,
 ): Promise<EnrichResult> {
-  const model = chatModel(project);
+  const model = chatModel({ ...project, settings: { ...project.settings, model: modelFor(project, request, call) } });
   const { tasks, total } = tasksOf(project, store, request);
   const { maxTokens, dryRun, maxSeconds = call.via === 'mcp' || call.via === 'rest' ? TOOL_SECONDS : 86_400 } = request;
   const result: EnrichResult = {

@@ -1,9 +1,11 @@
 // `enrich`: has the user's model draw claims and summaries from the synced discussions.
+
 import { z } from 'zod';
 import type { Budget } from '../../core/budget.ts';
 import { quoted } from '../../core/listing.ts';
 import { count } from '../../core/phrases.ts';
 import type { EnrichResult } from '../../features/enrich/enrich.ts';
+import { modelSettings } from '../../platform/config/sections/forge.ts';
 import { budget, listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -23,6 +25,11 @@ export const enrich = defineOperation({
   summary: 'Have the model that you configured draw quoted claims and summaries from the synced discussions.',
   input: z.strictObject({
     targets: listOf(z.array(reference).min(1).max(200)).optional().describe('Only these, such as pr:12 or issue:7'),
+    provider: z
+      .enum(modelSettings.shape.provider.options)
+      .optional()
+      .describe('For this run, instead of the one in your settings'),
+    model: z.string().trim().min(1).max(200).optional().describe("For this run, the provider's name for the model"),
     maxCalls: z.int().min(1).max(100_000).default(50).describe('Most calls to the model'),
     maxTokens: z.int().min(1).default(200_000).describe('Most tokens, sent and received'),
     maxOutputTokens: z
@@ -37,7 +44,7 @@ export const enrich = defineOperation({
     budget,
   }),
   positional: ['targets'],
-  examples: ['enrich --dry-run', 'enrich --max-calls 200', 'enrich pr:12 --redo'],
+  examples: ['enrich --dry-run', 'enrich --max-calls 200', 'enrich pr:12 --redo --provider ollama --model qwen3'],
   tool: {
     set: 'enrich',
     openWorld: true,

@@ -116,6 +116,25 @@ test.each(Object.keys(PROVIDERS))('%s: sends its format, retries, and keeps only
   expect(JSON.parse(requests[2].body)).toEqual(body);
 });
 
+test("takes another model for one run, and gives another provider neither the usual one's address nor its key", async () => {
+  const { lore, requests, repo } = await start({ model: { keyVariable: 'OPENAI_API_KEY' } });
+  await lore.enrich({ model: 'other' });
+  expect(JSON.parse(requests[0].body).model).toBe('other');
+  const local = await serve((response, { body }) =>
+    response.end(JSON.stringify(PROVIDERS.ollama.reply(answerTo(body)))),
+  );
+  setVariables({ OLLAMA_HOST: local.url });
+  await expect(lore.enrich({ provider: 'ollama' })).rejects.toThrow('Give both');
+  expect(await lore.enrich({ provider: 'ollama', model: 'small', redo: true })).toMatchObject({
+    model: 'ollama/small',
+    enriched: 1,
+  });
+  expect(local.requests[0].headers.authorization).toBeUndefined();
+  await expect((await repo.mcp(['--allow-enrich'])).call('enrich', { model: 'costly' })).rejects.toThrow(
+    'Only the user',
+  );
+});
+
 test('claims show as inferred, feed evidence, and go when their text does', async () => {
   const { lore, repo, project } = await start();
   await lore.enrich();

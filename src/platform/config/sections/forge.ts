@@ -13,7 +13,7 @@ const forge = z.strictObject({
   tokenVariable: z.string().min(1).optional().describe("The environment variable that holds this host's token"),
 });
 
-const model = z.strictObject({
+export const modelSettings = z.strictObject({
   provider: z
     .enum(['openai', 'anthropic', 'gemini', 'ollama', 'compatible', 'adapter'])
     .describe('Who runs the model; "compatible" is any server with the chat API of OpenAI'),
@@ -26,11 +26,11 @@ const model = z.strictObject({
 });
 
 export type ForgeSetting = z.output<typeof forge>;
-export type ModelSettings = z.output<typeof model>;
+export type ModelSettings = z.output<typeof modelSettings>;
 
 export const user = {
   forges: z.array(forge).default([]).describe('Self-hosted GitHub and GitLab servers'),
-  model: model.optional().describe('The text model for `enrich` and for sketched edits; there is no default'),
+  model: modelSettings.optional().describe('The text model for `enrich` and for sketched edits; there is no default'),
   keychain: z
     .boolean()
     .optional()
