@@ -6,7 +6,7 @@ import { afterAll, beforeEach } from 'vitest';
 
 const sandbox = realpathSync.native(mkdtempSync(join(tmpdir(), 'codelore-test-')));
 const OURS =
-  /^(GIT_|GH_|GITHUB_|GITLAB_|GLAB_|OPENAI_|ANTHROPIC_|GEMINI_|OLLAMA_|XDG_|DBUS_|PROJECT_ROOT|CLAUDE_|FORCE_COLOR|CODELORE_(?!TEST))/;
+  /^(GIT_|GH_|GITHUB_|GITLAB_|GLAB_|OPENAI_|ANTHROPIC_|GEMINI_|OLLAMA_|XDG_|DBUS_|DISPLAY|WAYLAND_|PROJECT_ROOT|CLAUDE_|FORCE_COLOR|CODELORE_(?!TEST))/;
 for (const name of Object.keys(process.env)) if (OURS.test(name)) delete process.env[name];
 mkdirSync(join(sandbox, 'user'));
 Object.assign(process.env, {

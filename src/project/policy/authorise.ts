@@ -7,6 +7,7 @@ import { STARTED_BY_CODELORE } from '../../platform/process/environment.ts';
 import type { Project } from '../project.ts';
 import { logEntry, updateEntry } from './audit-log.ts';
 import { type Consent, seekConsent } from './consent.ts';
+import { notifyOfRequest } from './notify.ts';
 import { policyOf } from './policy.ts';
 import { REQUEST_MINUTES } from './requests.ts';
 import { oneVisibleLine, visible } from './visible.ts';
@@ -77,5 +78,6 @@ export async function authorise(project: Project, call: Call, proposal: Proposal
   const logged = entry ?? (await logEntry(project, { ...facts, ...state }));
   if (state.outcome === 'authorised') return logged;
   call.signal.throwIfAborted();
+  if (consent.outcome === 'pending' && consent.id) notifyOfRequest(project, consent.id);
   throw refusal(consent, title, root, notice);
 }
