@@ -17,6 +17,8 @@ export interface Draft {
   /** Without its byte-order mark, and with its own line endings. */
   text: string;
   traces: Traces;
+  /** For a new file that needs more than the usual permissions. */
+  mode?: number;
 }
 
 interface Encoding {
@@ -76,5 +78,5 @@ export function saveDraft(draft: Draft): void {
   // Writing by rename would get around a file's own write protection.
   if (draft.bytes && existsSync(draft.file)) accessSync(draft.file, constants.W_OK);
   mkdirSync(dirname(draft.file), { recursive: true });
-  writeFileDurably(draft.file, bytesOf(draft), { beforeReplace: () => refuseIfChanged(draft) });
+  writeFileDurably(draft.file, bytesOf(draft), { mode: draft.mode, beforeReplace: () => refuseIfChanged(draft) });
 }

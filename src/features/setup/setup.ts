@@ -1,9 +1,11 @@
 // Carries out `setup`: finds the clients, shows the changes, asks, and writes.
+
 import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { forgeRemote } from '../../platform/forge/remote.ts';
+import { tryGit } from '../../platform/git/git.ts';
 import { isOnPath } from '../../platform/process/launch.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import { canAsk, confirm } from '../../project/policy/confirm.ts';
@@ -26,6 +28,7 @@ export interface SetupRequest {
   capturePrompts?: boolean;
   skills?: 'yes' | 'no';
   editHook?: 'yes' | 'no';
+  guardMain?: boolean;
 }
 
 export interface SetupResult {
@@ -42,6 +45,8 @@ export interface SetupResult {
 }
 
 const CAPTURE_QUESTION = 'Log your prompts on this machine, masked, so that `tasks` can show those behind an issue?';
+
+const GUARD_QUESTION = 'Add git hooks that refuse commits and pushes to the main branch, except by `codelore release`?';
 
 const labelsOf = (clients: readonly Client[]): string =>
   new Intl.ListFormat('en-GB').format(clients.map(({ label }) => label));
@@ -97,12 +102,17 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
   const mode = remove ? 'remove' : 'add';
   const hasForge = !!(await forgeRemote(project.root, project.settings.forges));
   const skills = request.skills ? request.skills === 'yes' : hasForge;
+  const hooksPath = (await tryGit(project.root, ['config', 'core.hooksPath']).catch(() => undefined))?.stdout
+    .toString()
+    .trim();
   const wishes: Wishes = {
     mode,
     approval,
     skills,
     capturePrompts: request.capturePrompts,
     editHook: request.editHook !== 'no',
+    guardMain: request.guardMain,
+    hooksPath,
   };
   let plan = planSetup(project, clients, wishes);
   const result = (outcome: SetupResult['outcome']): SetupResult => ({
@@ -122,9 +132,12 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     const asking = approval ? [] : leftToAsk(plan, clients);
     if (asking.length > 0 && !(await confirm('Leave approval to the client?', call, approvalAdvice(asking))))
       wishes.approval = 'codelore';
-    const capturing = planSetup(project, clients, { ...wishes, capturePrompts: true });
-    if (hasForge && capturing.changes.length > planSetup(project, clients, wishes).changes.length)
+    const wouldAdd = (more: Partial<Wishes>): boolean =>
+      planSetup(project, clients, { ...wishes, ...more }).changes.length >
+      planSetup(project, clients, wishes).changes.length;
+    if (hasForge && wouldAdd({ capturePrompts: true }))
       wishes.capturePrompts = await confirm(CAPTURE_QUESTION, call, '', false);
+    if (skills && wouldAdd({ guardMain: true })) wishes.guardMain = await confirm(GUARD_QUESTION, call, '', false);
     plan = planSetup(project, clients, wishes);
     if (!(await confirm('Make these changes?', call, renderChanges(plan.changes, remove)))) return result('declined');
   }

@@ -11,6 +11,9 @@ export interface Wishes {
   capturePrompts?: boolean;
   skills?: boolean;
   editHook?: boolean;
+  guardMain?: boolean;
+  /** Git's `core.hooksPath`, if it is set. */
+  hooksPath?: string;
 }
 
 export interface Edit {

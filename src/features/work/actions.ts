@@ -89,8 +89,12 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
     };
   },
 
-  close({ number = 0, reason, text: why }) {
-    const text = paragraphs(`Closed as ${reason}.`, why);
+  async close({ number = 0, reason, commits, text: why }, project) {
+    const cited = reason === 'fixed' || commits ? await commitsToLink(project, number, commits) : [];
+    const statement = paragraphs(`Closed as ${reason}.`, why);
+    const text = paragraphs(statement, cited.join('\n'));
+    const message = `No commit on this branch mentions #${number}, so none is cited. link-commits takes them by name.`;
+    const gaps = reason === 'fixed' && cited.length === 0 ? [{ code: 'no-commits', message }] : [];
     return {
       title: `Close issue ${number}`,
       detail: text,
@@ -104,15 +108,17 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
             `The forge left issue:${number} open. Check that the token may close it.`,
           );
         changed(ticket);
-        const trace = { type: 'close-reason', key: keyOf(text, ticket.closedAt?.slice(0, 19)), value: reason };
+        const trace = { type: 'close-reason', key: keyOf(statement, ticket.closedAt?.slice(0, 19)), value: reason };
         const posted = await commentOnce(tracker, ticket, text, trace, origin);
-        return { summary: `Closed issue:${number} as ${reason}.`, ticket, ...posted };
+        return { summary: `Closed issue:${number} as ${reason}.`, ticket, gaps, ...posted };
       },
     };
   },
 
   async 'link-commits'({ number = 0, commits, text }, project) {
     const lines = await commitsToLink(project, number, commits);
+    if (lines.length === 0)
+      throw new LoreError('not-found', `No commit on this branch mentions #${number}. Name them in commits.`);
     return commenting(
       number,
       'evidence',

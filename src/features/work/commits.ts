@@ -1,5 +1,4 @@
-// The commits that an evidence comment lists.
-import { LoreError } from '../../core/errors.ts';
+// The commits that a comment on an issue cites.
 import { clip } from '../../core/text.ts';
 import { commitsByHash, logCommits } from '../../platform/git/log.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
@@ -14,12 +13,10 @@ export async function commitsToLink(
 ): Promise<string[]> {
   const hashes = new Set<string>();
   for (const name of named) hashes.add(await resolveCommit(root, name.replace(/^commit:/, '')));
-  const mention = `--grep=(^|[^[:alnum:]_/-])(#|GH-)${number}([^[:alnum:]]|$)`;
+  const mentions = ['--extended-regexp', `--grep=(^|[^[:alnum:]_/-])(#|GH-)${number}([^[:alnum:]]|$)`];
   const commits =
     hashes.size > 0
       ? await commitsByHash(root, [...hashes])
-      : await logCommits(root, ['--extended-regexp', mention, '--max-count=50', '--reverse', 'HEAD', '--'], {});
-  if (commits.length === 0)
-    throw new LoreError('not-found', `No commit on this branch mentions #${number}. Name them in commits.`);
+      : await logCommits(root, [...mentions, '--max-count=50', '--reverse', '--ignore-missing', 'HEAD', '--'], {});
   return commits.map(({ hash, message }) => `- ${hash} ${clip(postableLine(message.split('\n', 1)[0] ?? ''), 200)}`);
 }

@@ -17,7 +17,7 @@ const ACTION_ARGUMENTS: Record<UpdateRequest['action'], string> = {
   create: 'title text? labels? milestone?',
   comment: 'number text type?',
   update: 'number labels? removeLabels? assign? unassign? milestone? text?',
-  close: 'number reason text',
+  close: 'number reason text commits?',
   'link-commits': 'number commits? text?',
   milestone: 'title text? due?',
   score: 'score text?',

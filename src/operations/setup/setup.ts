@@ -15,6 +15,7 @@ export const setup = defineOperation({
     dryRun: z.boolean().optional().describe('Show the changes, and write nothing'),
     remove: z.boolean().optional().describe('Take out what setup put in'),
     capturePrompts: z.boolean().optional().describe('Log each prompt, with secrets masked, on this machine'),
+    guardMain: z.boolean().optional().describe('Add git hooks that let only `release` reach the main branch'),
     skills: z
       .enum(['yes', 'no'])
       .optional()

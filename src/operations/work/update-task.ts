@@ -28,7 +28,7 @@ export const updateTask = defineOperation({
     due: z.iso.date().optional().describe('For milestone, a date such as 2027-03-31'),
     commits: listOf(z.array(z.string().min(1).max(300)).max(50))
       .optional()
-      .describe('For link-commits; by default those that mention the issue'),
+      .describe('For link-commits and close; by default those that mention the issue'),
     score: z.int().min(0).max(100).optional().describe('For score, from 0 to 100'),
   }),
   positional: ['action', 'number'],

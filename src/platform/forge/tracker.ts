@@ -77,6 +77,9 @@ export interface Tracker extends TrackerReads {
   close(number: number, isDone: boolean): Promise<Ticket>;
   comment(number: number, body: string): Promise<Note>;
   createMilestone(milestone: { title: string; description: string; due?: string }): Promise<Milestone>;
+  /** The pull requests from a branch of this project, in any state. */
+  pullsFrom(branch: string): Promise<Ticket[]>;
+  openPull(pull: { head: string; base: string; title: string; body: string }): Promise<Ticket>;
   /** The address of the tag's release, if it has one. */
   release(tag: string): Promise<string | undefined>;
   publish(release: { tag: string; commit: string; notes: string; prerelease: boolean }): Promise<string>;

@@ -15,6 +15,9 @@ export interface GitRemote {
   push(updates: Record<string, string>): Promise<void>;
 }
 
+/** Set for the push, so that the hook which guards the main branch lets it through. */
+export const PUSHED_BY_RELEASE = 'CODELORE_RELEASE';
+
 const SIGN_IN =
   'SSH_AUTH_SOCK SSH_ASKPASS GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS GIT_SSL_CAINFO DISPLAY DBUS_SESSION_BUS_ADDRESS XDG_RUNTIME_DIR';
 const TIMEOUT_MS = 600_000;
@@ -27,6 +30,7 @@ function environment(passed: readonly string[]): NodeJS.ProcessEnv {
     ...projectEnvironment([...SIGN_IN.split(' '), ...passed]),
     GIT_ALLOW_PROTOCOL: 'https:http:ssh:file',
     GIT_LITERAL_PATHSPECS: '0',
+    [PUSHED_BY_RELEASE]: '1',
   };
 }
 

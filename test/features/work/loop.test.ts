@@ -61,7 +61,7 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
       ['prompt', '```text\nPlease look at #1\n```'],
       ['status', `Assigned: ${ME}.`],
       ['evidence', `- ${commit} Add tax to the total (#1)`],
-      ['close-reason', 'Closed as fixed.\n\nThe check passes.'],
+      ['close-reason', `Closed as fixed.\n\nThe check passes.\n\n- ${commit} Add tax to the total (#1)`],
     ]);
     expect((await reader.tasks({ view: 'prompts', number: 1 })).prompts).toMatchObject([
       { source: `mirrored by ${ME}` },

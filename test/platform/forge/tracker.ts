@@ -90,6 +90,16 @@ function githubRoutes(world) {
       status: 201,
       body: { id: world.comment(item, body, { author: ME }).id, body, user: { login: ME } },
     })),
+    [`GET ${REPO}/pulls`]: ({ query: { state, head } }) => ({
+      rows: world
+        .issues(state)
+        .filter((item) => item.kind === 'pr' && (!head || head === `acme:${item.branch}`))
+        .map((item) => ({ ...common(item), merged_at: item.state === 'merged' ? item.updatedAt : null })),
+    }),
+    [`POST ${REPO}/pulls`]: ({ body: { head, base, title, body } }) => ({
+      status: 201,
+      body: common(world.pull({ branch: head, into: base, title, body, author: ME })),
+    }),
     [`GET ${REPO}/pulls/{pull_number}`]: on((item) => ({
       body: { ...common(item), head: { sha: item.head }, mergeable: !item.conflicting },
     })),
@@ -134,10 +144,10 @@ function gitlabRoutes(world) {
   };
   const listed =
     (kind) =>
-    ({ query: { state = 'all', labels, updated_after } }) => ({
+    ({ query: { state = 'all', labels, updated_after, source_branch } }) => ({
       rows: world
         .issues(state.replace('opened', 'open'), labels, updated_after)
-        .filter((item) => item.kind === kind)
+        .filter((item) => item.kind === kind && (!source_branch || item.branch === source_branch))
         .map(row),
     });
   const notes = (item, { query }) => ({
@@ -154,6 +164,10 @@ function gitlabRoutes(world) {
     }),
     [`GET ${PROJECT}/issues`]: listed('issue'),
     [`GET ${PROJECT}/merge_requests`]: listed('pr'),
+    [`POST ${PROJECT}/merge_requests`]: ({ body: { source_branch, target_branch, title, description } }) => ({
+      status: 201,
+      body: row(world.pull({ branch: source_branch, into: target_branch, title, body: description, author: ME })),
+    }),
     [`GET ${ISSUE}`]: on('issue', (item) => ({ body: row(item) })),
     [`GET ${PROJECT}/merge_requests/{iid}`]: on('pr', (item) => ({ body: row(item) })),
     [`GET ${ISSUE}/notes`]: on('issue', notes),

@@ -1,7 +1,9 @@
 // Every step, in the order of the preview. A new one is a file and a row.
+
 import type { Step } from '../step.ts';
 import { afterEdit } from './after-edit.ts';
 import { briefAtStart } from './brief-at-start.ts';
+import { guardMain } from './guard-main.ts';
 import { instructions } from './instructions.ts';
 import { promptCapture } from './prompt-capture.ts';
 import { server } from './server.ts';
@@ -16,4 +18,5 @@ export const STEPS: readonly Step[] = [
   promptCapture,
   instructions,
   skills,
+  guardMain,
 ];

@@ -29,20 +29,28 @@ export async function treeWithVersion({ root, repository }: Project, commit: str
   }
 }
 
-export async function makeTag(project: Project, plan: Plan): Promise<Tag> {
-  const { root } = project;
-  const { work, main, version, tag: name, notes, until } = plan;
-  // CI often gives git its identity in these.
-  const env = Object.fromEntries(
+/** CI often gives git its identity in these. */
+const identity = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
     Object.entries(process.env).filter(([key]) => /^GIT_(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL)$/.test(key)),
   );
+
+async function makeMerge(project: Project, { work, main, version, tag: name }: Plan): Promise<string> {
+  const [{ root }, env] = [project, identity()];
   const tree = await treeWithVersion(project, work.commit, version);
   const commitOn = (parents: string[], input: string): Promise<string> =>
     gitLine(root, ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])], { env, input });
   const isBumped = tree !== (await gitLine(root, ['rev-parse', `${work.commit}^{tree}`]));
   const bumped = isBumped ? await commitOn([work.commit], `Set the version to ${version}\n`) : work.commit;
-  const commit = await commitOn([main.commit, bumped], `Release ${name}\n\nMerges ${work.name} into ${main.name}.\n`);
-  const tagger = await gitLine(root, ['var', 'GIT_COMMITTER_IDENT'], { env });
-  const input = `object ${commit}\ntype commit\ntag ${name}\ntagger ${tagger}\n\n${tagMessage(name, notes, until)}`;
+  return commitOn([main.commit, bumped], `Release ${name}\n\nMerges ${work.name} into ${main.name}.\n`);
+}
+
+export async function makeTag(project: Project, plan: Plan): Promise<Tag> {
+  const { root } = project;
+  const { work, main, tag: name, notes, until, isMerged } = plan;
+  const commit = isMerged ? main.commit : await makeMerge(project, plan);
+  const tagger = await gitLine(root, ['var', 'GIT_COMMITTER_IDENT'], { env: identity() });
+  const message = tagMessage(name, notes, until, isMerged ? work.commit : undefined);
+  const input = `object ${commit}\ntype commit\ntag ${name}\ntagger ${tagger}\n\n${message}`;
   return { name, hash: await gitLine(root, ['mktag'], { input }), commit, notes, until };
 }

@@ -15,6 +15,7 @@ import type { Project } from '../../../project/project.ts';
 import { openTracker } from '../forge.ts';
 import { writeNotes } from './notes.ts';
 import { treeWithVersion } from './objects.ts';
+import { releaseBranch } from './pull-request.ts';
 import { gitLine, localRefs, mainBranchAmong, type Refs, readTag, type Tag, versionTags } from './refs.ts';
 import { statedVersion, versionFiles } from './version-files.ts';
 
@@ -42,6 +43,8 @@ export interface Plan {
   files: string[];
   notes: string;
   until: string;
+  /** Whether a pull request has brought exactly this into the main branch already, so that only the tag is missing. */
+  isMerged: boolean;
 }
 
 const refusal = (message: string): LoreError => new LoreError('refused', `${message} Nothing was released.`);
@@ -95,13 +98,24 @@ export async function workBranch({ root }: Project, { local, main }: ReleaseStat
   return { name, commit };
 }
 
+const treeOf = ({ root }: Project, commit: string): Promise<string> => gitLine(root, ['rev-parse', `${commit}^{tree}`]);
+
+/** The commit of the work branch that the last release was made from, if a pull request brought it in. */
+async function lastProposed({ root }: Project, work: Branch, { last }: ReleaseState): Promise<string | undefined> {
+  return last?.work && (await isAncestor(root, last.work, work.commit)) ? last.work : undefined;
+}
+
 /** The merge then holds exactly the files that the gates tested, and cannot conflict. */
-async function refuseUntested(project: Project, work: Branch, { main, last, remote }: ReleaseState): Promise<void> {
-  const treeOf = (commit: string): Promise<string> => gitLine(project.root, ['rev-parse', `${commit}^{tree}`]);
-  const base = await mergeBase(project.root, main.commit, work.commit);
-  const tree = await treeOf(main.commit);
-  if (base && tree === (await treeOf(base))) return;
-  if (base && last && tree === (await treeWithVersion(project, base, last.name.replace(/^v/, '')))) return;
+async function refuseUntested(project: Project, work: Branch, state: ReleaseState): Promise<void> {
+  const { main, last, remote } = state;
+  const tree = await treeOf(project, main.commit);
+  for (const base of [
+    await mergeBase(project.root, main.commit, work.commit),
+    await lastProposed(project, work, state),
+  ]) {
+    if (base && tree === (await treeOf(project, base))) return;
+    if (base && last && tree === (await treeWithVersion(project, base, last.name.replace(/^v/, '')))) return;
+  }
   const how = remote ? `git pull --no-rebase ${remote.name} ${main.name}` : `git merge ${main.name}`;
   throw refusal(`${main.name} has changes that ${work.name} lacks, so the gates would not test them. Run \`${how}\`.`);
 }
@@ -129,15 +143,40 @@ function nextVersion(
   return semver.inc(present, step as semver.ReleaseType) ?? present;
 }
 
+/** The main branch as it was before it took in the work branch's latest commit, if it has. */
+async function beforeMerge({ root }: Project, main: Branch, work: Branch): Promise<string> {
+  const isIn = main.commit !== work.commit && (await isAncestor(root, work.commit, main.commit));
+  return isIn ? `${main.commit}^` : main.commit;
+}
+
+const tagFor = (version: string, last?: Tag): string => (last && !last.name.startsWith('v') ? version : `v${version}`);
+
+/** The version of a release whose pull request is merged, if the main branch holds just the files that it proposed. */
+async function mergedVersion(
+  project: Project,
+  { main, last, tracker }: ReleaseState,
+  work: Branch,
+  planned: string,
+  asked?: string,
+): Promise<string | undefined> {
+  if (!tracker) return undefined;
+  const version = semver.valid(asked) ?? statedVersion(await versionFiles(project.root, main.commit)) ?? planned;
+  if ((await treeOf(project, main.commit)) !== (await treeWithVersion(project, work.commit, version))) return undefined;
+  const pulls = await tracker.pullsFrom(releaseBranch(tagFor(version, last), work.commit));
+  return pulls.some(({ state }) => state === 'merged') ? version : undefined;
+}
+
 export async function planRelease(project: Project, state: ReleaseState, work: Branch, asked?: string): Promise<Plan> {
   const { main, last, tracker, local, published } = state;
-  await refuseUntested(project, work, state);
-  const range = `${last?.commit ?? main.commit}..${work.commit}`;
-  const { notes, until, hasFeature } = await writeNotes(project.root, tracker, last, range);
+  const since = (await lastProposed(project, work, state)) ?? last?.commit ?? (await beforeMerge(project, main, work));
+  const { notes, until, hasFeature } = await writeNotes(project.root, tracker, last, `${since}..${work.commit}`);
   const files = await versionFiles(project.root, work.commit);
-  const version = nextVersion(asked, semver.valid(last?.name) ?? undefined, statedVersion(files), hasFeature);
-  const tag = last && !last.name.startsWith('v') ? version : `v${version}`;
+  const planned = nextVersion(asked, semver.valid(last?.name) ?? undefined, statedVersion(files), hasFeature);
+  const merged = await mergedVersion(project, state, work, planned, asked);
+  if (!merged) await refuseUntested(project, work, state);
+  const version = merged ?? planned;
+  const tag = tagFor(version, last);
   if (local.has(`refs/tags/${tag}`) || published.has(`refs/tags/${tag}`))
     throw refusal(`The tag ${tag} exists already. Give another version.`);
-  return { work, main, version, tag, files: files.map(({ path }) => path), notes, until };
+  return { work, main, version, tag, files: files.map(({ path }) => path), notes, until, isMerged: !!merged };
 }

@@ -32,13 +32,16 @@ export interface Tag {
   until: string;
   /** Only if `release` made it. */
   notes?: string;
+  /** The released commit of the work branch, if a pull request brought it in. After a squash it is no ancestor. */
+  work?: string;
 }
 
 const TRAILER = 'Codelore-Issues-Until';
+const WORK_TRAILER = 'Codelore-Work-Commit';
 
 /** The tag carries the notes, so that any clone can finish its release. */
-export const tagMessage = (name: string, notes: string, until: string): string =>
-  `${name}\n\n${notes}\n\n${TRAILER}: ${until}\n`;
+export const tagMessage = (name: string, notes: string, until: string, work?: string): string =>
+  `${name}\n\n${notes}\n\n${TRAILER}: ${until}\n${work ? `${WORK_TRAILER}: ${work}\n` : ''}`;
 
 export async function readTag(root: string, name: string, hash: string): Promise<Tag> {
   const [object, commit] = [
@@ -46,6 +49,7 @@ export async function readTag(root: string, name: string, hash: string): Promise
     await gitLine(root, ['rev-parse', `${hash}^{commit}`]),
   ];
   const seconds = /^(?:tagger|committer) .* (\d+) [+-]\d{4}$/m.exec(object)?.[1] ?? 0;
-  const [, notes, until] = new RegExp(`\n\n[^\n]+\n\n(.*)\n\n${TRAILER}: ([\\d:.TZ-]+)$`, 's').exec(object) ?? [];
-  return { name, hash, commit, notes, until: until ?? new Date(Number(seconds) * 1000).toISOString() };
+  const trailers = `${TRAILER}: ([\\d:.TZ-]+)(?:\n${WORK_TRAILER}: ([0-9a-f]+))?`;
+  const [, notes, until, work] = new RegExp(`\n\n[^\n]+\n\n(.*)\n\n${trailers}$`, 's').exec(object) ?? [];
+  return { name, hash, commit, notes, work, until: until ?? new Date(Number(seconds) * 1000).toISOString() };
 }

@@ -1,5 +1,6 @@
 // Carries out `release`. Nothing is visible before one atomic push, and all after it follows from the pushed tag,
 // so a run that fails at any point leaves either nothing or a release that the next run finishes.
+// pull-request.ts takes over where the main branch refuses that push.
 
 import semver from 'semver';
 import type { Call } from '../../../core/call.ts';
@@ -16,13 +17,16 @@ import { placeOf } from '../forge.ts';
 import { checkGates } from './gates.ts';
 import { makeTag } from './objects.ts';
 import { type Plan, planRelease, type ReleaseState, readReleaseState, workBranch } from './plan.ts';
+import { proposeRelease, releaseBranch, wantsPullRequest } from './pull-request.ts';
 import { gitLine, type Tag } from './refs.ts';
 import type { ReleaseResult } from './result.ts';
 
 const publishing = ({ tracker }: ReleaseState): string[] =>
   tracker ? [`publish the notes on ${placeOf(tracker.connection.remote)}`] : [];
 
-function stepsOf({ work, main, version, tag, files }: Plan, state: ReleaseState): string[] {
+function stepsOf({ work, main, version, tag, files, isMerged }: Plan, state: ReleaseState): string[] {
+  if (isMerged)
+    return [`tag ${main.name} (${main.commit.slice(0, 12)}) as ${tag}, and push the tag`, ...publishing(state)];
   return [
     ...(files.length > 0 ? [`set the version to ${version} in ${files.join(', ')}`] : []),
     `merge ${work.name} (${work.commit.slice(0, 12)}) into ${main.name} (${main.commit.slice(0, 12)}), and tag it ${tag}`,
@@ -94,14 +98,14 @@ export async function release(
 ): Promise<ReleaseResult> {
   refuseIfReadOnly(project, call, 'Releasing');
   const state = await readReleaseState(project, call);
-  const { last, tracker, remote, main } = state;
+  const { last, tracker, remote, main, published } = state;
   const isOurs = last?.notes !== undefined;
   const url = isOurs ? await tracker?.release(last.name) : undefined;
   if (isOurs && tracker && !url) return resume(project, state, last, call, dryRun);
   const work = await workBranch(project, state);
   if (
     last &&
-    (await isAncestor(project.root, work.commit, last.commit)) &&
+    (work.commit === last.work || (await isAncestor(project.root, work.commit, last.commit))) &&
     (!version || !semver.valid(version) || semver.eq(version, last.name))
   ) {
     const gaps = isOurs && remote && !dryRun ? await updateLocal(project, state, last) : [];
@@ -117,7 +121,8 @@ export async function release(
   // One approval covers the tests too. With two, each retry would use up the first while it asks for the second.
   const tests = await planTests(project, 'all', '.', call).catch(() => undefined);
   const commands = tests?.commands.flatMap(({ line, notes }) => [`$ ${line}`, ...notes]) ?? [];
-  const detail = [...commands, 'Then, if no gate is red:', ...summary.steps, '', plan.notes].join('\n');
+  const instead = tracker && !plan.isMerged ? [`If ${main.name} takes only pull requests, open one instead.`] : [];
+  const detail = [...commands, 'Then, if no gate is red:', ...summary.steps, ...instead, '', plan.notes].join('\n');
   const agent = agentOf(call);
   const approved = agent ? { ...call, caller: { ...agent, approval: 'never' as const } } : call;
   const carryOut = async (): Promise<ReleaseResult> => {
@@ -131,7 +136,16 @@ export async function release(
     await refuseIfMoved();
     const tag = await makeTag(project, plan);
     call.signal.throwIfAborted();
-    await remote?.push({ [`refs/heads/${main.name}`]: tag.commit, [`refs/tags/${tag.name}`]: tag.hash });
+    try {
+      const branch = plan.isMerged ? {} : { [`refs/heads/${main.name}`]: tag.commit };
+      await remote?.push({ ...branch, [`refs/tags/${tag.name}`]: tag.hash });
+    } catch (error) {
+      if (!remote || !tracker || plan.isMerged || !wantsPullRequest(error)) throw error;
+      const head = releaseBranch(tag.name, work.commit);
+      const url = await proposeRelease({ remote, tracker, published }, tag, head, main.name);
+      const steps = [`push ${head} to ${remote.name}`, `open a pull request into ${main.name}`];
+      return { outcome: 'pull-request', ...summary, steps, ...checked, url };
+    }
     const done = await finish(project, state, tag);
     return { outcome: 'released', ...summary, ...checked, url: done.url, gaps: [...checked.gaps, ...done.gaps] };
   };

@@ -15,8 +15,8 @@ export interface GatesResult {
 }
 
 export interface ReleaseResult extends Omit<GatesResult, 'ready'> {
-  /** `resumed` finished a release whose tag an earlier run had pushed. */
-  outcome: 'released' | 'resumed' | 'previewed' | 'blocked' | 'nothing-new';
+  /** `resumed` finished a release whose tag an earlier run had pushed. After `pull-request`, nothing is tagged yet. */
+  outcome: 'released' | 'resumed' | 'pull-request' | 'previewed' | 'blocked' | 'nothing-new';
   tag?: string;
   /** What was done, or would be. */
   steps: string[];
@@ -36,6 +36,7 @@ export function renderRelease(result: ReleaseResult, _input: unknown, budget: Bu
   const verdict = {
     released: `Released ${tag}.`,
     resumed: `Finished the release ${tag}, which an earlier run began.`,
+    'pull-request': `${tag} is not released yet, since the main branch takes only pull requests. Once this one is merged, run release with version ${tag} before you commit more:`,
     previewed: `Would release ${tag}. Nothing was changed (--dry-run).`,
     blocked: 'Nothing was released, since a gate is red.',
     'nothing-new': `Nothing is new since ${tag}.`,

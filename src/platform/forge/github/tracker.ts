@@ -124,6 +124,11 @@ export function githubTracker(connection: Connection): Tracker {
     createMilestone: ({ due, ...fields }) =>
       // GitHub moves the time to its own zone, and midnight would fall on the day before.
       request(`POST ${REPO}/milestones`, { ...fields, due_on: due && `${due}T12:00:00Z` }, milestone),
+    async pullsFrom(branch) {
+      const head = `${connection.remote.path.split('/')[0]}:${branch}`;
+      return (await all(`GET ${REPO}/pulls`, { state: 'all', head }, row)).map((given) => ticketOf(given, true));
+    },
+    openPull: async (fields) => ticketOf(await request(`POST ${REPO}/pulls`, fields, row), true),
     release: (tag) => request(`GET ${REPO}/releases/tags/{tag}`, { tag }, address).catch(onStatus([404], undefined)),
     publish: ({ tag, commit, notes, prerelease }) =>
       request(

@@ -132,6 +132,12 @@ export function gitlabTracker(connection: Connection): Tracker {
     comment: async (iid, body) => noteOf(await one(note, api.IssueNotes.create(projectId, iid, body))),
     createMilestone: ({ title, description, due }) =>
       one(milestone, api.ProjectMilestones.create(projectId, title, { description, dueDate: due })),
+    pullsFrom: async (sourceBranch) =>
+      (await many(row, api.MergeRequests.all({ projectId, sourceBranch, ...paged }))).map((given) =>
+        ticketOf(given, 'pr'),
+      ),
+    openPull: async ({ head, base, title, body }) =>
+      ticketOf(await one(row, api.MergeRequests.create(projectId, head, base, title, { description: body })), 'pr'),
     release: (tag) => one(address, api.ProjectReleases.show(projectId, tag)).catch(onStatus([404], undefined)),
     publish: ({ tag, notes }) =>
       one(address, api.ProjectReleases.create(projectId, { tagName: tag, name: tag, description: notes })),
