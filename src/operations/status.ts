@@ -48,12 +48,15 @@ export const index = defineOperation({
   summary: 'Build the index, model and vectors ahead of time. Queries do this by themselves.',
   input: z.strictObject({
     vectors: z.boolean().default(true).describe('Fetch the embedding model and compute vectors'),
+    rebuild: z.boolean().optional().describe('Discard the index first, and parse every file again'),
     revision,
   }),
   effect: 'reads',
   async run(project, input, call) {
     const built = await (await import('../engine/indexer/status.ts')).buildIndex(project, input, call);
     if (input.vectors) await (await import('../features/memory/meaning.ts')).embedMemories(project, call);
+    if (input.revision === undefined)
+      await (await import('../features/brief/save-findings.ts')).saveFindings(project, call, { afresh: input.rebuild });
     return built;
   },
   render: renderStatus,

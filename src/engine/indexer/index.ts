@@ -119,6 +119,13 @@ class Index {
     return this.#catalog.snapshot(tree, identified);
   }
 
+  /** The next snapshot reads and parses every file again. */
+  async discard(): Promise<void> {
+    await this.#build?.finished;
+    this.#store.clear();
+    this.#catalog.forget();
+  }
+
   /** The facts of any bytes, as if they stood at that path. */
   async factsOf(path: string, bytes: Uint8Array): Promise<Facts> {
     const key = factsKey(blobId(bytes), path);

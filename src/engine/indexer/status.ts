@@ -74,11 +74,12 @@ export async function statusOf(project: Project): Promise<Status> {
 
 export async function buildIndex(
   project: Project,
-  request: { vectors: boolean; revision?: string },
+  request: { vectors: boolean; rebuild?: boolean; revision?: string },
   caller: Call,
 ): Promise<Status> {
   const call = { ...caller, maxWaitMs: Number.POSITIVE_INFINITY };
   const model = modelOf(project);
+  if (request.rebuild) await indexOf(project).discard();
   const [snapshot, failure] = await Promise.all([
     indexOf(project).snapshot(call, request.revision),
     request.vectors ? model.fetch({ ...call, progress: () => {} }) : undefined,

@@ -7,8 +7,7 @@ import { modelOf } from '../indexer/model.ts';
 import { BACKGROUND_SHARE, vectorsOf } from '../indexer/vectors.ts';
 import { searchCode } from './search.ts';
 
-export async function warmUp(project: Project): Promise<void> {
-  const call: Call = { via: 'mcp', signal: project.signal, maxWaitMs: Number.POSITIVE_INFINITY, progress: () => {} };
+export async function warmUp(project: Project, call: Call): Promise<void> {
   const model = modelOf(project);
   // A provider is paid for and sees the code, so it is called only once someone searches.
   const local = model.folder !== undefined;

@@ -14,6 +14,7 @@ import type { Tree } from '../../platform/workspace/tree.ts';
 import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import type { Memory } from '../memory/memory.ts';
+import { type Findings, readFindings } from './findings.ts';
 
 export interface Survey {
   project: Project;
@@ -28,6 +29,8 @@ export interface Survey {
   status(): Promise<WorkingStatus | undefined>;
   /** Superseded ones too. */
   memories(): Promise<Memory[]>;
+  /** Gives nothing if the project was never indexed. */
+  findings(): Findings | undefined;
   /** The files whose paths match. Their text is not masked. */
   texts(pattern: RegExp): Promise<{ path: string; text: string }[]>;
 }
@@ -50,6 +53,7 @@ export function surveyOf(project: Project, call: Call): Survey {
     call,
     gaps,
     tree,
+    findings: lazy(() => readFindings(project)),
     paths: lazy(async () => new Set((await tree()).files.map(({ path }) => path))),
     manifests: lazy(
       async () =>

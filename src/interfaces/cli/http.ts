@@ -31,7 +31,7 @@ async function start(options: HttpOptions): Promise<HttpServer & { asks: boolean
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
   if (options.host && !isLoopback(options.host))
     tell(`Listening on ${options.host} without TLS: that network can read tokens and code.`, 'warning');
-  import('../../engine/search/warm-up.ts')
+  import('../../operations/warm-up.ts')
     .then(({ warmUp }) => warmUp(server.project))
     .catch((error: unknown) => server.project.signal.aborted || tell(messageOf(error)));
   return { ...server, asks: !!terminal };

@@ -62,7 +62,7 @@ export function serveOverStdio(options: ServeOptions): void {
   setTimeout(async () => {
     try {
       if (!stopping && !root.isWanted)
-        await (await import('../../engine/search/warm-up.ts')).warmUp(await service.project());
+        await (await import('../../operations/warm-up.ts')).warmUp(await service.project());
     } catch (error) {
       if (!stopping) report(error);
     }

@@ -24,6 +24,9 @@ export function cacheFoldersOf(home: string): string[] {
   return places.flatMap(({ usual, temporary }) => (isPrivateFolder(temporaryCache()) ? [usual, temporary] : usual));
 }
 
+/** Creates nothing, and may not exist. */
+export const cacheFolderToRead = (home: string): string => placesOf(home, 'own').usual;
+
 function markAsUsed(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Some sandboxes refuse only the opening of a file for writing, and report the folder as writable.

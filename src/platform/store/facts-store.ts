@@ -101,6 +101,10 @@ export class FactsStore {
     });
   }
 
+  clear(): void {
+    this.#cache.use((database) => transaction(database, () => database.exec('delete from facts; delete from files')));
+  }
+
   close(): void {
     this.#cache.close();
   }

@@ -1,5 +1,6 @@
 // Every section, in the order of the answer. A new one is a file and a row.
 import type { Section } from '../section.ts';
+import { application } from './application.ts';
 import { commands } from './commands.ts';
 import { decisions } from './decisions.ts';
 import { dependencies } from './dependencies.ts';
@@ -30,6 +31,7 @@ export const SECTIONS = {
   stack: { section: stack, priority: 1, shared: true },
   commands: { section: commands, priority: 0, shared: true },
   layout: { section: layout, priority: 3, shared: true },
+  application: { section: application, priority: 3 },
   repositories: { section: repositories, priority: 4 },
   status: { section: status, priority: 1 },
   task: { section: task, priority: 2 },

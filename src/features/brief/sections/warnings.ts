@@ -7,7 +7,10 @@ import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import { tryGit } from '../../../platform/git/git.ts';
 import { gitRefusal } from '../../../platform/git/repository.ts';
 import { oneLine } from '../../../platform/secrets/one-line.ts';
+import { readProjectSettings } from '../../../platform/workspace/access.ts';
+import { pathFilter } from '../../../platform/workspace/path-filter.ts';
 import { SKIP } from '../../../platform/workspace/tree.ts';
+import { stampOf } from '../findings.ts';
 import { defineSection } from '../section.ts';
 import type { Survey } from '../survey.ts';
 
@@ -38,6 +41,21 @@ async function exposed({ project, tree, classifier }: Survey): Promise<string[]>
     : [];
 }
 
+/** A file that has changed or been hidden since it was indexed may no longer hold what was found. */
+function fromIndex({ project: { root }, findings }: Survey, paths: ReadonlySet<string>): string[] {
+  const { secrets = [], copyleft = [] } = findings() ?? {};
+  const current = (found: typeof secrets): string[] =>
+    found.filter(({ path, stamp }) => paths.has(path) && stamp === stampOf(root, path)).map(({ text }) => text);
+  const samples =
+    secrets.length > 0 ? readProjectSettings(root).release.sampleSecrets.map((glob) => pathFilter(root, glob)) : [];
+  const places = current(secrets.filter(({ path }) => !samples.some((matches) => matches(path))));
+  const packages = current(copyleft);
+  return [
+    ...(places.length > 0 ? [`Git tracks possible secrets in ${someOf(places, 2)}; see analyze secrets.`] : []),
+    ...(packages.length > 0 ? [`Copyleft dependencies: ${someOf(packages, 2)}; see analyze licenses.`] : []),
+  ];
+}
+
 export const warnings = defineSection({
   async gather(survey) {
     const [status, paths, ...found] = await Promise.all([
@@ -52,6 +70,7 @@ export const warnings = defineSection({
     return [
       ...(conflicted.length > 0 ? [`Conflicts in ${someOf(conflicted)}.`] : []),
       ...found.flat(),
+      ...fromIndex(survey, paths),
       ...(locks.length > 1 ? [`Several package managers have a lock file: ${locks.join(', ')}.`] : []),
     ];
   },

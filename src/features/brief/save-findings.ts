@@ -1,0 +1,59 @@
+// Works out the findings that would make the brief slow, once the index is there.
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Call } from '../../core/call.ts';
+import { stackOf } from '../../engine/graph/application/stack.ts';
+import { describeParts, partsOf } from '../../engine/graph/application/summary.ts';
+import { graphOf } from '../../engine/graph/open.ts';
+import { indexOf } from '../../engine/indexer/index.ts';
+import type { Snapshot } from '../../engine/indexer/snapshot.ts';
+import { writeFileDurably } from '../../platform/files/write.ts';
+import { git, recordsOf } from '../../platform/git/git.ts';
+import { readRegularFile } from '../../platform/workspace/working-tree.ts';
+import { classifierOf } from '../../project/classifier.ts';
+import type { Project } from '../../project/project.ts';
+import { licensesReport } from '../analysis/licenses.ts';
+import { mayBeMadeUp } from '../analysis/secrets.ts';
+import { secretsInFile } from '../analysis/secrets-kinds.ts';
+import { type Findings, findingsName, readFindings, stampOf } from './findings.ts';
+
+/** The index has marked the files that hold a secret, so only those are read again, for the line. */
+async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Findings['secrets']> {
+  const { root, repository } = project;
+  const classifier = classifierOf(project);
+  const marked = files.filter(({ path, facts }) => facts.summary.masked && !mayBeMadeUp(classifier, path));
+  if (!repository || marked.length === 0) return [];
+  const tracked = new Set(recordsOf(await git(root, ['ls-files', '-z'])));
+  return marked.flatMap(({ path }) => {
+    const bytes = tracked.has(path) ? readRegularFile(join(root, path)) : undefined;
+    const [first] = bytes ? secretsInFile(path, bytes) : [];
+    return first ? { path, stamp: stampOf(root, path), text: `${path}:${first.line}` } : [];
+  });
+}
+
+/** Those that are shipped, under a licence that reaches the program which uses them. */
+async function copyleftDependencies(project: Project, call: Call): Promise<Findings['copyleft']> {
+  const { findings } = await licensesReport(project, {}, call);
+  return findings
+    .filter((finding) => !finding.dev && /^(?:strong|network)-copyleft$/.test(finding.class))
+    .map(({ ref, name, license }) => ({ path: ref, stamp: stampOf(project.root, ref), text: `${name} (${license})` }));
+}
+
+async function applicationIn(project: Project, snapshot: Snapshot): Promise<string> {
+  const graph = await graphOf(project, snapshot);
+  return describeParts(await partsOf(graph, await stackOf(project, graph)));
+}
+
+export async function saveFindings(project: Project, call: Call, { afresh = false } = {}): Promise<void> {
+  const index = indexOf(project);
+  const snapshot = await index.snapshot({ ...call, maxWaitMs: Number.POSITIVE_INFINITY });
+  const hash = createHash('sha256');
+  for (const { path, facts, purpose } of snapshot.files) hash.update(`${path}\0${facts.key}\0${purpose}\0`);
+  const source = hash.digest('hex');
+  const saved = afresh ? undefined : readFindings(project);
+  // The other two can change without any indexed file changing, by `git add` or by installing packages.
+  const application = saved?.source === source ? saved.application : await applicationIn(project, snapshot);
+  const [secrets, copyleft] = [await trackedSecrets(project, snapshot), await copyleftDependencies(project, call)];
+  const findings: Findings = { source, application, secrets, copyleft };
+  writeFileDurably(join(index.folder, findingsName(project)), JSON.stringify(findings), { mode: 0o600 });
+}
