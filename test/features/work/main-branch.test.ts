@@ -2,6 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { setVariables } from '../../platform/forge/server.ts';
 import { createRepo } from '../../support/repo.ts';
 import { useHome } from '../setup/home.ts';
 import { FIX, shopOn } from './project.ts';
@@ -39,7 +40,9 @@ it('lets an agent start the work branch and commit named files, under approval',
 });
 
 it('guards the main branch, keeps the hook that was there, and lets a release through', SLOW, async () => {
+  const { PATH } = process.env;
   useHome({});
+  setVariables({ PATH });
   const { repo, remote, lore } = await shopOn('gitlab');
   const theirs = '#!/bin/sh\ncat > .git/pushed\n';
   writeFileSync(join(repo.root, '.git/hooks/pre-push'), theirs, { mode: 0o755 });

@@ -19,7 +19,7 @@ function scriptsFor(root: string): Record<string, string> {
   const refs = names.map((name) => `refs/heads/${name}`);
   const refuse = `echo "The main branch takes only releases. Commit to ${workBranch}, then run: codelore release" >&2; exit 1`;
   const push = [
-    'codelore_updates=$(cat)',
+    'codelore_updates=$(cat) || exit 1',
     `if [ -z "\${${PUSHED_BY_RELEASE}:-}" ]; then`,
     `  case "$codelore_updates" in ${refs.map((ref) => `*" ${ref} "*`).join('|')}) ${refuse};; esac`,
     'fi',

@@ -106,7 +106,9 @@ export async function githubSource(connection: Connection): Promise<Source> {
     routes: [...bulk, [...edits, ...restFeeds(client)]],
     countIssues: async () => (connection.tokenSource ? countIssues(client, path) : undefined),
     issueNumbers: async () =>
-      (await client.all(`${REPOSITORY}/issues`, { state: 'all', ...NEWEST_FIRST }, numberRow)).map(({ number }) => number),
+      (await client.all(`${REPOSITORY}/issues`, { state: 'all', ...NEWEST_FIRST }, numberRow)).map(
+        ({ number }) => number,
+      ),
     fetch: (key) => fetchWhole(client, path, key),
   };
 }

@@ -1,0 +1,34 @@
+// The calls that /build and /launch name, made over MCP as by an agent that has no shell and no editor.
+import { expect, it } from 'vitest';
+import { ME } from '../../platform/forge/tracker.ts';
+import { shopOn } from './project.ts';
+
+it('takes a project from open issues to a tagged release, but not past a blocking bug', {
+  timeout: 400_000,
+}, async () => {
+  const { world, repo, remote } = await shopOn('github');
+  repo.git('switch', '--quiet', 'main');
+  repo.git('branch', '--delete', 'develop');
+  world.issue({ title: 'Add a price list', labels: ['feature'], author: ME });
+  world.issue({ title: 'cartTotal ignores tax', labels: ['bug', 'P1'], author: ME });
+  const { call } = await repo.mcp(['--allow-release', '--approval', 'never']);
+  const work = {
+    1: { op: 'write', path: 'prices.js', text: 'exports.prices = [];\n' },
+    2: { op: 'replace', path: 'cart.js', old: '=> price', text: '=> price * 1.2' },
+  };
+  await call('git', { action: 'status' });
+  await call('session', { action: 'branch' });
+  for (const number of [2, 1]) {
+    expect(await call('tasks', { view: 'next' })).toMatch(new RegExp(`^Next task.*\nissue:${number} `));
+    await call('update_task', { action: 'update', number, assign: ['me'] });
+    await call('edit', { changes: [work[number]] });
+    await call('session', { action: 'commit', message: `Do it (#${number})`, paths: [work[number].path] });
+    if (number === 2)
+      expect(await call('release', {}).catch(({ message }) => message)).toMatch(/^red +bugs: .*issue:2/m);
+    await call('update_task', { action: 'close', number, reason: 'fixed', text: 'The check passes.' });
+    expect(world.find(number).comments.at(-1).body).toContain(repo.git('rev-parse', 'HEAD'));
+  }
+  expect(remote.git('rev-list', '--count', 'main')).toBe('1');
+  expect(await call('release', {})).toContain('Released v1.3.0.');
+  expect(remote.git('describe', 'main')).toBe('v1.3.0');
+});
