@@ -96,7 +96,8 @@ describe.each(ROUTES)('%s', (_, startMock, token) => {
 
     const idle = await lore.sync();
     expect(idle).toMatchObject({ added: 0, updated: 0, removed: 0 });
-    expect(idle.requests).toBeLessThanOrEqual(7);
+    // Without a token there is no count of issues, so the five pages of their list are read too.
+    expect(idle.requests).toBeLessThanOrEqual(token ? 6 : 10);
 
     issue.comments.splice(1, 1);
     world.edit(issue, { title: 'Edited', state: 'closed' });
