@@ -8,6 +8,7 @@ import { hasAutoImports } from './auto-imports.ts';
 import type { Edge } from './edges.ts';
 import { type Graph, linkingOf, memoizePerGraph } from './graph.ts';
 import { filesOf } from './members.ts';
+import { parentOf, type Sym } from './symbol.ts';
 
 export interface ResolvedImport extends StoredImport {
   /** Empty for a module from outside the project, or one that is not there. */
@@ -22,7 +23,12 @@ function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): Ind
   const links = graph.links(file);
   const values = graph.evaluate(file, expressionId);
   const own = values.flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
-  const defining = values.flatMap((value) => (value.kind === 'symbol' ? value.symbol.file : []));
+  // A name from a library may be guessed to be the member of one of the project's interfaces, which no import names.
+  const isGuessedMember = (symbol: Sym, guessed?: boolean): boolean =>
+    !!guessed && parentOf(symbol)?.definition.kind === 'interface';
+  const defining = values.flatMap((value) =>
+    value.kind === 'symbol' && !isGuessedMember(value.symbol, value.guessed) ? value.symbol.file : [],
+  );
   if (links.op(expressionId) === OP.free && own.length === 0) return defining;
   if (own.length > 0 || links.op(expressionId) !== OP.member) return own;
   const holder = filesBehind(graph, file, links.operands(expressionId)[0] ?? 0);

@@ -12,6 +12,7 @@ import { flowchart } from './mermaid.ts';
 import { childOf, commonFolder, modulesOf } from './modules.ts';
 import { addTo, isOwnCode, openPass, type Pass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
+import { shortNamer } from './short-names.ts';
 
 /** Its `ref`, given as `path`, drills down. */
 export interface Module extends Finding {
@@ -68,17 +69,6 @@ async function dependenciesOf(pass: Pass, modules: Map<string, IndexedFile[]>, f
   return [...found.values()].sort((a, b) => b.weight - a.weight || bulk(b) - bulk(a));
 }
 
-/** The shortest end of each path that no other has. */
-function labeller(ids: Iterable<string>): (id: string) => string {
-  const endings = (id: string): string[] => {
-    const parts = id.split(/\/(?!\*?$)/);
-    return parts.map((_, index) => parts.slice(-1 - index).join('/'));
-  };
-  const holders = new Map<string, string[]>();
-  for (const id of new Set(ids)) for (const ending of endings(id)) addTo(holders, ending, id);
-  return (id) => endings(id).find((ending) => holders.get(ending)?.length === 1) ?? id;
-}
-
 export async function architectureReport(project: Project, { path }: ReportRequest, call: Call): Promise<Architecture> {
   const inScope = pathFilter(project.root, path);
   const pass = await openPass(project, call);
@@ -91,7 +81,7 @@ export async function architectureReport(project: Project, { path }: ReportReque
 
   const [folder, modules] = [commonFolder(files), modulesOf(files, !path || path.startsWith('!'))];
   const dependencies = await dependenciesOf(pass, modules, folder);
-  const labelOf = labeller([...modules.keys(), ...dependencies.flatMap(({ from, to }) => [from, to])]);
+  const labelOf = shortNamer([...modules.keys(), ...dependencies.flatMap(({ from, to }) => [from, to])]);
   const [uses, users] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const { from, to, weight } of dependencies) {
     addTo(uses, from, `${labelOf(to)} ${weight}`);
