@@ -6,9 +6,9 @@ import type { ShownFile } from './shown-diff.ts';
 /** A longer list would fill the first pages before any change is seen. */
 const MAX_LISTED = 40;
 
-function heading({ path, oldPath, status, added, removed, omitted }: ShownFile): string {
+function heading({ path, oldPath, status, added, removed, note, omitted }: ShownFile): string {
   const size = added + removed > 0 ? `  +${added} -${removed}` : '';
-  return `${status} ${oldPath ? `${oldPath} -> ` : ''}${path}${size}${omitted ? `  (not shown: ${omitted})` : ''}`;
+  return `${status} ${oldPath ? `${oldPath} -> ` : ''}${path}${size}${note ? `  (${note})` : ''}${omitted ? `  (not shown: ${omitted})` : ''}`;
 }
 
 export function diffLines(files: readonly ShownFile[]): string[] {

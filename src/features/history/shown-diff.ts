@@ -14,6 +14,8 @@ import type { Project } from '../../project/project.ts';
 export interface ShownFile extends Pick<FileDiff, 'path' | 'oldPath' | 'status' | 'hunks'> {
   added: number;
   removed: number;
+  /** A change that its lines do not show, as of the mode or the line ends. */
+  note?: string;
   /** Why it has no hunks. */
   omitted?: 'withheld' | 'binary or too large' | 'too many files';
 }
@@ -30,6 +32,14 @@ function masked(hunk: Hunk, before: readonly string[] | undefined, after: readon
     return `${line[0]}${texts.find((text) => text !== line.slice(1)) ?? texts[0]}`;
   });
   return { ...hunk, lines };
+}
+
+function noteOn({ oldMode, newMode, newLineEnds }: FileDiff): string {
+  const notes = [
+    newMode && `mode changed from ${oldMode} to ${newMode}`,
+    newLineEnds && `line ends changed to ${newLineEnds}`,
+  ];
+  return notes.filter(Boolean).join(', ');
 }
 
 /** `onDisk` says that the new side is the work tree. */
@@ -51,7 +61,8 @@ export async function shownDiff(
       );
     const blobs = await readNestedBlobs(project.root, oids);
     const blob = (wanted = ''): Buffer | undefined => blobs[oids.findIndex(({ oid }) => oid === wanted)];
-    for (const { path, oldPath, status, hunks, binary, oldBlob, newBlob } of batch) {
+    for (const changed of batch) {
+      const { path, oldPath, status, hunks, binary, oldBlob, newBlob } = changed;
       const withheld = hidden(path) || (oldPath && hidden(oldPath));
       const omitted = withheld ? 'withheld' : binary ? 'binary or too large' : patched ? undefined : 'too many files';
       const marked = (mark: string): number =>
@@ -60,6 +71,7 @@ export async function shownDiff(
       const file: ShownFile = { path, ...named, status, added: marked('+'), removed: marked('-'), hunks: [] };
       files.push(file);
       if (omitted) file.omitted = omitted;
+      if (!withheld && noteOn(changed)) file.note = noteOn(changed);
       if (omitted || hunks.length === 0) continue;
       const newBytes = onDisk && newBlob ? readRegularFile(`${project.root}/${path}`) : blob(newBlob);
       const oldBytes = blob(oldBlob);

@@ -26,6 +26,11 @@ export interface FileDiff {
   /** The nested repository that holds the blobs, from the root. */
   repository?: string;
   untracked?: true;
+  /** Such as `100644`. Both are set only if the mode changed. */
+  oldMode?: string;
+  newMode?: string;
+  /** What the line ends were changed to. The lines of the hunks do not show it. */
+  newLineEnds?: 'LF' | 'CRLF';
   hunks: Hunk[];
 }
 
@@ -48,12 +53,21 @@ function readHeader(file: FileDiff, line: string): void {
   if (/^(?:index \S+|\w+ file mode) 160000$/.test(line)) file.submodule = true;
   if (line.startsWith('new file')) file.status = 'added';
   else if (line.startsWith('deleted file')) file.status = 'deleted';
+  else if (line.startsWith('old mode ')) file.oldMode = line.slice('old mode '.length);
+  else if (line.startsWith('new mode ')) file.newMode = line.slice('new mode '.length);
   else if (line.startsWith('Binary files')) file.binary = true;
   else if (line.startsWith('rename from ')) file.oldPath = unquoted(line.slice('rename from '.length));
   else if (line.startsWith('rename to ')) {
     file.path = unquoted(line.slice('rename to '.length));
     file.status = 'renamed';
   }
+}
+
+/** `lines` are those of the file's hunks as git printed them. */
+function newLineEndsOf(lines: readonly string[]): FileDiff['newLineEnds'] {
+  const [before = [], after = []] = ['+', '-'].map((mark) => lines.filter((line) => line[0] !== mark));
+  const [had, has] = [before, after].map((side) => side.some((line) => line.endsWith('\r')));
+  return before.length === 0 || after.length === 0 || had === has ? undefined : has ? 'CRLF' : 'LF';
 }
 
 export function parsePatch(patch: string): FileDiff[] {
@@ -73,8 +87,13 @@ export function parsePatch(patch: string): FileDiff[] {
       file?.hunks.push(hunk);
     } else if (hunk) {
       // `diff.suppressBlankEmpty` drops the mark of an empty line.
-      if (/^[-+ ]|^$/.test(line)) hunk.lines.push(line.replace(/\r$/, '') || ' ');
+      if (/^[-+ ]|^$/.test(line)) hunk.lines.push(line);
     } else if (file) readHeader(file, line);
+  }
+  for (const file of files) {
+    const newLineEnds = newLineEndsOf(file.hunks.flatMap(({ lines }) => lines));
+    if (newLineEnds) file.newLineEnds = newLineEnds;
+    for (const own of file.hunks) own.lines = own.lines.map((line) => line.replace(/\r$/, '') || ' ');
   }
   return files;
 }
