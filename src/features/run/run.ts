@@ -125,7 +125,7 @@ async function runOnceApproved(
     onStart();
     return carryOut(project, plan, request, call);
   };
-  return audited(project, call, { title: `Run ${what}`, detail, destructive: true }, work, summaryOf);
+  return audited(project, call, { title: `Run ${what}`, detail, destructive: true }, work, summaryOf, ({ ok }) => !ok);
 }
 
 export async function run(project: Project, request: RunRequest, call: Call): Promise<RunResult> {

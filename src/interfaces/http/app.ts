@@ -6,8 +6,8 @@
 //   gives `{ session, expires }`. The page keeps it in localStorage and sends `Authorization: Bearer <session>`; there is
 //   no cookie, so streams and downloads go through `fetch`. A 401 means sign in again; `POST /logout` ends the session.
 // - With that session, `POST /api/<operation>` is the user's own call, maintenance such as `approve` included.
-// - `ownerRoutes` are at `/owner/...`. They have `c.var.project`, `callOf(c)` (context.ts), `jsonBody(c)` (body.ts) and
-//   activity.ts. What they throw becomes a status and `{ error: { code, message } }`.
+// - `ownerRoutes` are at `/owner/...`. They have `c.var.project`, `callOf(c)` (context.ts) and `jsonBody(c)` (body.ts).
+//   What they throw becomes a status and `{ error: { code, message } }`.
 // - Tests start a server with `startServer` of test/interfaces/http/server.ts.
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';

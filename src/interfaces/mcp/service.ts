@@ -96,7 +96,7 @@ export function createService({
     const opened = await project();
     const caller = { id, name, readOnly: readOnly || options.readOnly, permission, approval, asker, isRevoked };
     const began = Date.now();
-    const record = (text: string, error?: string): void =>
+    const record = (text: string, error?: string): Promise<void> =>
       recordAction(opened, {
         time: new Date(began).toISOString(),
         via: given.via,
@@ -118,10 +118,10 @@ export function createService({
       const input = parseInput(named.operation, raw);
       const result = await perform(opened, named.operation, input, { ...given, caller });
       const text = answerText(named.operation, input, result);
-      record(text);
+      await record(text, named.operation.failed?.(result) ? 'failed' : undefined);
       return { result, text };
     } catch (error) {
-      record('', error instanceof LoreError ? error.code : 'failed');
+      await record('', error instanceof LoreError ? error.code : 'failed');
       throw error;
     }
   };

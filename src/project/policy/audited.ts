@@ -7,7 +7,8 @@ import { authorise, type Proposal } from './authorise.ts';
 
 /**
  * Approval may take minutes, or end this call and come with its retry. So hold no lock when calling this, put no time
- * or random id in the proposal, and have `work` confirm that the proposal still holds. `outcome` words the result for the log.
+ * or random id in the proposal, and have `work` confirm that the proposal still holds. `outcome` words the result for the log,
+ * and `hasFailed` says whether work that ran to its end is a failure all the same, as a command that exits 1 is.
  */
 export async function audited<Result>(
   project: Project,
@@ -15,6 +16,7 @@ export async function audited<Result>(
   proposal: Proposal,
   work: (auditEntry: string) => Promise<Result>,
   outcome?: (result: Result) => string,
+  hasFailed?: (result: Result) => boolean,
 ): Promise<Result> {
   const id = await authorise(project, call, proposal);
   const log = (end: 'done' | 'failed', note?: string): Promise<void> =>
@@ -27,6 +29,6 @@ export async function audited<Result>(
     await log('failed', messageOf(error));
     throw error;
   }
-  await log('done', outcome?.(result));
+  await log(hasFailed?.(result) ? 'failed' : 'done', outcome?.(result));
   return result;
 }

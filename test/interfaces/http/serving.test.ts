@@ -1,9 +1,9 @@
 // Starting the server, its tunnel, its rate limit, and calls that wait for the terminal.
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { recentActions } from '../../../src/interfaces/http/activity.ts';
 import { rateLimiter } from '../../../src/interfaces/http/limits.ts';
 import { runningServer } from '../../../src/interfaces/http/running-server.ts';
+import { recentActions } from '../../../src/project/policy/activity.ts';
 import { serverFolder } from '../../../src/project/server-folder.ts';
 import { startLocal } from './local.ts';
 import { TOKEN } from './server.ts';
@@ -139,7 +139,7 @@ describe('a change that waits for the terminal', () => {
     fetch(`${server.url}/api/edit`, { ...init, body: JSON.stringify(write('b.txt')) }).catch(() => {});
     const { withdrawn } = await asked(1);
     cancel.abort();
-    const action = await vi.waitUntil(() => recentActions(server.project)[0], { timeout: 30_000 });
+    const action = await vi.waitUntil(async () => (await recentActions(server.project))[0], { timeout: 30_000 });
     expect(action).toMatchObject({ via: 'rest', client: 'CODELORE_TOKEN', tool: 'edit', error: expect.any(String) });
     expect(withdrawn.aborted).toBe(true);
     expect(() => server.repo.read('b.txt')).toThrow('ENOENT');

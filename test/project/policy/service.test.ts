@@ -78,7 +78,7 @@ it('holds each request to its own grant, and records the calls', async () => {
     'Phone read-only',
     'Phone read-only',
   ]);
-  const [last, ...later] = recentActions(await service.project(), 2);
+  const [last, ...later] = await recentActions(await service.project(), 2);
   expect([last.client, last.input, last.tokens > 0, later]).toEqual([
     'test',
     'command: node a.js args: [masked]',

@@ -1,12 +1,13 @@
 // What an open dashboard asks for again and again. A stream would take one of the browser's six connections per tab.
 import { basename } from 'node:path';
+import { type Action, onAction, recentActions } from '../../../project/policy/activity.ts';
 import { periodEnd } from '../../../project/policy/auto-approve-window.ts';
 import { pendingRequests } from '../../../project/policy/requests.ts';
 import type { Project } from '../../../project/project.ts';
-import { type Action, onAction, recentActions } from '../activity.ts';
 
 export interface Pulse {
   name: string;
+  root: string;
   readOnly: boolean;
   actions: Action[];
   /** Ids of the requests that wait for the user. */
@@ -15,11 +16,11 @@ export interface Pulse {
   approvedUntil?: string;
 }
 
-/** Other processes file requests too, and those are seen only by looking. */
+/** Other processes file requests and answer calls too, and those are seen only by looking. */
 const LONGEST_WAIT_MS = 2000;
 
 export async function nextAction(project: Project, after: number): Promise<void> {
-  if (recentActions(project, after).length > 0) return;
+  if ((await recentActions(project, after)).length > 0) return;
   let stop = (): void => {};
   await new Promise((done) => {
     setTimeout(done, LONGEST_WAIT_MS).unref();
@@ -31,8 +32,9 @@ export async function nextAction(project: Project, after: number): Promise<void>
 export async function pulseOf(project: Project, after: number): Promise<Pulse> {
   return {
     name: basename(project.root),
+    root: project.root,
     readOnly: project.readOnly,
-    actions: recentActions(project, after),
+    actions: await recentActions(project, after),
     pending: (await pendingRequests(project)).map(({ id }) => id),
     approvedUntil: await periodEnd(project),
   };
