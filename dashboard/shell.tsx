@@ -2,19 +2,21 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Activity } from './pages/activity.tsx';
-import { Changes } from './pages/changes.tsx';
-import { Files } from './pages/files.tsx';
-import { ArchitectureMap } from './pages/map.tsx';
-import { Memories } from './pages/memories.tsx';
+import { Application } from './pages/application/application.tsx';
+import { Changes } from './pages/changes/changes.tsx';
+import { Files } from './pages/files/files.tsx';
+import { ArchitectureMap } from './pages/map/map.tsx';
+import { Memories } from './pages/memories/memories.tsx';
 import { Overview } from './pages/overview.tsx';
 import { RecordPage } from './pages/record.tsx';
 import { Search } from './pages/search.tsx';
 import { Icon } from './parts/icon.tsx';
 import { Empty, Failure } from './parts/states.tsx';
 import { Prose } from './parts/text.tsx';
-import { signOut } from './state/api.ts';
+import { session, signOut } from './state/api.ts';
 import { follow, live } from './state/live.ts';
 import { messageOf, notice } from './state/load.ts';
+import { restorePlace, visit } from './state/place.ts';
 import { href, type Query, route } from './state/route.ts';
 
 const PAGES = [
@@ -22,6 +24,7 @@ const PAGES = [
   { name: 'search', title: 'Search', View: Search },
   { name: 'files', title: 'Files', View: Files },
   { name: 'map', title: 'Map', View: ArchitectureMap },
+  { name: 'app', title: 'App', View: Application },
   { name: 'memories', title: 'Memories', View: Memories },
   { name: 'changes', title: 'Changes', View: Changes },
   { name: 'activity', title: 'Activity', View: Activity },
@@ -38,6 +41,12 @@ function onKey(event: KeyboardEvent): void {
   event.preventDefault();
   if (name === route.get().page && name === 'search') document.querySelector('input')?.select();
   else location.hash = href(name);
+}
+
+function leave(): void {
+  const text = 'You are still signed in, because the server could not be told. Try again when it answers.';
+  // A session that had already ended is dropped, and is no failure.
+  signOut().catch(() => session.get() && notice.set({ text, failed: true }));
 }
 
 function Theme(): JSX.Element {
@@ -102,7 +111,7 @@ function Navigation({ page, subject }: { page: string; subject?: string }): JSX.
           </b>
         )}
         <Theme />
-        <button type="button" onClick={() => signOut().catch(() => {})}>
+        <button type="button" onClick={leave}>
           <Icon name="leave" />
           <span>Sign out</span>
         </button>
@@ -128,9 +137,10 @@ export function Shell(): JSX.Element {
     return () => stop.abort();
   }, []);
   useLayoutEffect(() => {
-    main.current?.scrollTo(0, 0);
-    if (!main.current?.contains(document.activeElement)) main.current?.focus();
-  }, [page, query.ref, query.path, query.from]);
+    if (!main.current) return;
+    if (!main.current.contains(document.activeElement)) main.current.focus();
+    restorePlace(main.current);
+  }, [visit.use().id]);
   const title = PAGES.find(({ name }) => name === page)?.title;
   return (
     <div class="shell">

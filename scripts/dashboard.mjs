@@ -16,6 +16,8 @@ export async function buildDashboard() {
     logLevel: 'error',
   });
   cpSync('dashboard/public', 'dist/dashboard', { recursive: true });
+  // The layout library runs as a worker, and is shipped unchanged in a file of its own, which stays under the EPL-2.0.
+  cpSync('node_modules/elkjs/lib/elk-worker.min.js', 'dist/dashboard/elk-worker.js');
   const sheets = readdirSync('dashboard/styles').sort();
   writeFileSync('dist/dashboard/app.css', sheets.map((name) => readFileSync(`dashboard/styles/${name}`)).join('\n'));
   return chunks.flatMap((chunk) => chunk.moduleIds ?? []);

@@ -2,11 +2,13 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 function packageNotice(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const { name, version, license, repository } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
   const files = readdirSync(folder).filter((file) => /^(licen[sc]e|notice)/i.test(file));
-  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join(
-    '\n\n',
-  );
+  const source = repository ? `\nSource: ${repository.url ?? repository}` : '';
+  return [
+    `${name} ${version} (${license})${source}`,
+    ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8')),
+  ].join('\n\n');
 }
 
 export function writeNotices(moduleIds, grammars) {

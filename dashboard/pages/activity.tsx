@@ -1,17 +1,28 @@
 // Agents' tool calls as they happen, the audit log, and their export.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { someOf } from '../../src/core/phrases.ts';
 import { Tabs } from '../parts/controls.tsx';
 import { Diff } from '../parts/diff.tsx';
 import { Empty, Loaded, More } from '../parts/states.tsx';
-import { When } from '../parts/text.tsx';
+import { PathList, When } from '../parts/text.tsx';
 import { api, download } from '../state/api.ts';
 import { live } from '../state/live.ts';
-import { useChange, useLoad } from '../state/load.ts';
+import { useChange, usePages } from '../state/load.ts';
+import { useKeptNumber } from '../state/place.ts';
 import { amend, type Query } from '../state/route.ts';
 
 const PAGE = 100;
-const MOST_AUDITED = 500;
+
+const APPROVALS = {
+  'own-call': 'your own call',
+  'not-needed': 'no approval needed',
+  elicitation: 'approved in the client',
+  terminal: 'approved in the terminal',
+  client: 'approval left to the client',
+  request: 'approved on request',
+  period: 'approved for a period',
+};
 
 const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 const holds = (filter: string, ...texts: (string | undefined)[]): boolean =>
@@ -19,12 +30,12 @@ const holds = (filter: string, ...texts: (string | undefined)[]): boolean =>
 
 function Calls({ filter }: { filter: string }): JSX.Element {
   const { actions } = live.use();
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useKeptNumber('calls', PAGE);
   const calls = actions.filter(({ tool, client, input, error }) => holds(filter, tool, client, input, error)).reverse();
   if (actions.length === 0)
     return (
       <Empty title="No calls yet">
-        Calls to <code>{location.origin}/mcp</code> and the REST API show here as they end.
+        Agents' calls show here as they end, whether they come over standard input, HTTP or the REST API.
       </Empty>
     );
   const times = calls.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
@@ -49,10 +60,10 @@ function Calls({ filter }: { filter: string }): JSX.Element {
           <thead>
             <tr>
               <th class="wide">At</th>
-              <th class="wide">Client</th>
+              <th class="wide">Agent</th>
               <th>Tool</th>
               <th>Arguments</th>
-              <th class="number">Time</th>
+              <th class="number wide">Time</th>
               <th class="number">Tokens</th>
             </tr>
           </thead>
@@ -60,19 +71,20 @@ function Calls({ filter }: { filter: string }): JSX.Element {
             {calls.slice(0, shown).map(({ number, time, client, via, tool, input, error, milliseconds, tokens }) => (
               <tr key={number}>
                 <td class="wide">
-                  <time dateTime={time}>{new Date(time).toLocaleTimeString()}</time>
+                  <When time={time} />
                 </td>
                 <td class="wide muted" title={via}>
                   {client}
                 </td>
                 <td>
                   <b>{tool}</b>
+                  <p class="narrow muted">{client}</p>
                 </td>
                 <td class="arguments">
                   {error && <span class={error === 'approval-needed' ? 'tag warn' : 'tag bad'}>{error}</span>}{' '}
                   <span class="ref">{input}</span>
                 </td>
-                <td class="number">{duration(milliseconds)}</td>
+                <td class="number wide">{duration(milliseconds)}</td>
                 <td class="number">{tokens.toLocaleString('en')}</td>
               </tr>
             ))}
@@ -84,18 +96,25 @@ function Calls({ filter }: { filter: string }): JSX.Element {
   );
 }
 
-function Audit({ filter }: { filter: string }): JSX.Element {
-  const load = useLoad(
-    (signal) => api('approve', { log: true, match: filter.slice(0, 200), limit: MOST_AUDITED }, signal),
-    [filter],
+function Audit({ filter, path }: { filter: string; path: string }): JSX.Element {
+  const input = { log: true, match: filter.slice(0, 200), path: path || undefined };
+  const [load, { shown, onMore }] = usePages(
+    JSON.stringify(input),
+    PAGE,
+    (limit, signal) => api('approve', { ...input, limit }, signal),
+    200,
   );
   const [opened, setOpened] = useState('');
   return (
     <Loaded load={load}>
       {({ log = [] }) => (
         <>
-          {log.length === 0 && filter && <Empty title="No entry matches">The whole log was searched.</Empty>}
-          {log.length === 0 && !filter && (
+          {log.length === 0 && (filter || path) && (
+            <Empty title="No entry matches">
+              The whole log was searched. It holds only what was done through codelore, not in an editor or a shell.
+            </Empty>
+          )}
+          {log.length === 0 && !filter && !path && (
             <Empty title="The audit log is empty">Each change, command and refusal is kept here.</Empty>
           )}
           {log.map(({ id, title, client, time, outcome, approval, note, detail, paths }) => (
@@ -109,26 +128,38 @@ function Audit({ filter }: { filter: string }): JSX.Element {
                 >
                   <b>{title}</b>
                   <span class="muted">
-                    <When time={time} /> ·{' '}
-                    {[client, approval && `approval: ${approval}`, note].filter(Boolean).join(' · ')}
+                    <When time={time} /> · {[client, approval && APPROVALS[approval], note].filter(Boolean).join(' · ')}
                   </span>
+                  {paths.length > 0 && (
+                    <span class="ref">
+                      {someOf(
+                        path
+                          ? paths.toSorted((a, b) => Number(b.startsWith(path)) - Number(a.startsWith(path)))
+                          : paths,
+                      )}
+                    </span>
+                  )}
                 </button>
                 <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>
                   {outcome}
                 </span>
               </header>
-              {id === opened && paths.length > 0 && <p class="pad ref">{paths.join(', ')}</p>}
+              {id === opened && paths.length > 0 && <PathList paths={paths} />}
               {id === opened && <Diff text={detail} />}
             </article>
           ))}
-          {log.length === MOST_AUDITED && <p class="muted">These are the newest {MOST_AUDITED}. An export has more.</p>}
+          {log.length >= shown && (
+            <button type="button" class="more" onClick={onMore}>
+              Show older entries
+            </button>
+          )}
         </>
       )}
     </Loaded>
   );
 }
 
-export function Activity({ query: { view, q = '' } }: { query: Query }): JSX.Element {
+export function Activity({ query: { view, q = '', path = '' } }: { query: Query }): JSX.Element {
   const [busy, run] = useChange();
   const name = view === 'audit' ? view : 'calls';
   return (
@@ -160,8 +191,17 @@ export function Activity({ query: { view, q = '' } }: { query: Query }): JSX.Ele
           value={q}
           onInput={(event) => amend({ q: event.currentTarget.value })}
         />
+        {name === 'audit' && (
+          <input
+            class="grow"
+            aria-label="File or folder"
+            placeholder="File or folder"
+            value={path}
+            onInput={(event) => amend({ path: event.currentTarget.value })}
+          />
+        )}
       </div>
-      {name === 'audit' ? <Audit filter={q} /> : <Calls filter={q} />}
+      {name === 'audit' ? <Audit filter={q} path={path.trim()} /> : <Calls filter={q} />}
     </div>
   );
 }

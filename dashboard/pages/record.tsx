@@ -1,39 +1,105 @@
 // A commit, pull request, issue or comment in full.
 import type { JSX } from 'preact';
+import { count } from '../../src/core/phrases.ts';
+import type { ShownFile } from '../../src/features/history/shown-diff.ts';
 import { Diff } from '../parts/diff.tsx';
-import { Gaps, Loaded } from '../parts/states.tsx';
-import { Prose } from '../parts/text.tsx';
+import { Gaps, Loaded, More } from '../parts/states.tsx';
+import { PathLink, Prose, Ref } from '../parts/text.tsx';
 import { api } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
+import { useKeptNumber } from '../state/place.ts';
 import type { Query } from '../state/route.ts';
 
-function Body({ text, isCommit }: { text: string; isCommit: boolean }): JSX.Element {
-  const changes = isCommit ? text.search(/^[\d,]+ files? changed, \+\d+ -\d+$/m) : -1;
+const FILES_AT_ONCE = 30;
+const RECORD_REFERENCE = /\b((?:commit|pr|issue|comment):\w+)/;
+
+function ChangedFile({
+  file: { path, oldPath, status, added, removed, note, omitted, hunks },
+}: {
+  file: ShownFile;
+}): JSX.Element {
+  const lines = hunks.flatMap(({ oldStart, oldCount, newStart, newCount, lines }) =>
+    [`@@ -${oldStart},${oldCount} +${newStart},${newCount} @@`].concat(lines),
+  );
   return (
-    <article class="card">
-      <p class="pad">
-        <Prose text={changes < 0 ? text : text.slice(0, changes).trimEnd()} />
-      </p>
-      {changes >= 0 && <Diff text={text.slice(changes)} />}
-    </article>
+    <section class="card" aria-label={path}>
+      <header class="bar pad">
+        {status === 'deleted' ? <span class="ref">{path}</span> : <PathLink path={path} />}
+        <span class="muted">
+          {status}
+          {oldPath && ` from ${oldPath}`}
+          {added + removed > 0 && `, +${added} −${removed}`}
+          {omitted && `, not shown: ${omitted}`}
+        </span>
+        {note && <span class="tag warn wrap">{note}</span>}
+      </header>
+      {lines.length > 0 && <Diff text={lines.join('\n')} />}
+    </section>
+  );
+}
+
+function Commit({ revision }: { revision: string }): JSX.Element {
+  const load = useLoad((signal) => api('git', { action: 'show', revision }, signal), [revision]);
+  const [shown, setShown] = useKeptNumber('files', FILES_AT_ONCE);
+  return (
+    <Loaded load={load}>
+      {(result) => {
+        if (result.action !== 'show') return null;
+        const { commit, files = [], gaps } = result;
+        return (
+          <>
+            <p class="bar muted">
+              {commit.date} · {commit.author} · {count(files.length, 'file')}
+              {commit.parents.length > 0 &&
+                (commit.parents.length > 1 ? ' · parents, compared with the first:' : ' · parent:')}
+              {commit.parents.map((parent) => (
+                <Ref key={parent} to={`commit:${parent.slice(0, 10)}`} />
+              ))}
+            </p>
+            <article class="card pad">
+              <Prose text={commit.message} />
+            </article>
+            {files.slice(0, shown).map((file) => (
+              <ChangedFile key={file.path} file={file} />
+            ))}
+            <More shown={shown} total={files.length} onMore={() => setShown(shown + FILES_AT_ONCE)} />
+            <Gaps gaps={gaps} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Discussion({ reference }: { reference: string }): JSX.Element {
+  const load = useLoad((signal) => api('read', { targets: [reference] }, signal), [reference]);
+  return (
+    <Loaded load={load}>
+      {({ items: [item], gaps }) => (
+        <>
+          {item?.notes?.map((note) => (
+            <p key={note} class="muted wrap">
+              {note.split(RECORD_REFERENCE).map((piece, index) => (index % 2 ? <Ref key={index} to={piece} /> : piece))}
+            </p>
+          ))}
+          {item && (
+            <article class="card pad">
+              <Prose text={item.text} />
+            </article>
+          )}
+          <Gaps gaps={gaps} />
+        </>
+      )}
+    </Loaded>
   );
 }
 
 export function RecordPage({ query: { ref = '' } }: { query: Query }): JSX.Element {
-  const load = useLoad((signal) => api('read', { targets: [ref] }, signal), [ref]);
+  const revision = /^commit:(.+)/.exec(ref)?.[1];
   return (
     <div class="page">
       <h1>{ref}</h1>
-      <Loaded load={load}>
-        {({ items, gaps }) => (
-          <>
-            {items.map((item) => (
-              <Body key={item.ref} text={item.text} isCommit={ref.startsWith('commit:')} />
-            ))}
-            <Gaps gaps={gaps} />
-          </>
-        )}
-      </Loaded>
+      {revision ? <Commit revision={revision} /> : <Discussion reference={ref} />}
     </div>
   );
 }

@@ -9,7 +9,7 @@ import { Select, Tabs } from '../parts/controls.tsx';
 import { highlight, marked } from '../parts/highlight.tsx';
 import { Empty, Gaps, Loaded } from '../parts/states.tsx';
 import { Ref } from '../parts/text.tsx';
-import { api, type Input } from '../state/api.ts';
+import { api, type Input, owner } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
 import { amend, href, type Query } from '../state/route.ts';
 
@@ -72,6 +72,23 @@ function OtherHit({ hit, pattern }: { hit: RecordHit; pattern?: RegExp }): JSX.E
   );
 }
 
+function NoMatch({ where }: { where?: string }): JSX.Element {
+  const synced = useLoad(async (signal) => where !== 'discussions' || owner<boolean>('synced', {}, signal), [where]);
+  return (
+    <Loaded load={synced}>
+      {(isSynced) =>
+        isSynced ? (
+          <Empty title="No match">Try other words, another mode, or look in All.</Empty>
+        ) : (
+          <Empty title="Discussions were never synced">
+            Run <code>codelore sync</code> to fetch the issues and pull requests.
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
 function Results({ query }: { query: Query }): JSX.Element {
   const { q = '', mode, path } = query;
   const from = Number(query.from) || 0;
@@ -82,7 +99,7 @@ function Results({ query }: { query: Query }): JSX.Element {
     <Loaded load={load}>
       {({ hits, total, next, gaps }) => (
         <>
-          {hits.length === 0 && <Empty title="No match">Try other words, another mode, or look in All.</Empty>}
+          {hits.length === 0 && <NoMatch where={query.in} />}
           <ul class="stack hits" aria-label="Results">
             {hits.map((hit, index) =>
               'path' in hit ? (

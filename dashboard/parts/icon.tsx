@@ -7,6 +7,7 @@ const PATHS = {
   files: 'M3.5 1.5h6l3 3v10h-9zM9.5 1.5v3h3',
   folder: 'M1.5 3.5h5l1.5 2h6.5v7.5h-13z',
   map: 'M6 1.5h4v4H6zM1.5 10.5h4v4h-4zM10.5 10.5h4v4h-4zM8 5.5V8M3.5 10.5V8h9v2.5',
+  app: 'M1.5 2.5h13v11h-13zM1.5 5.5h13M4 8.5h4M4 11h7',
   memories: 'M3.5 2h9v12.5L8 11l-4.5 3.5z',
   changes: 'M8 2v7M4.5 5.5h7M4.5 13h7',
   activity: 'M1 8.5h3l2-6 4 11 2-5h3',

@@ -1,7 +1,10 @@
 // A memory's labels, and its short form for other pages.
 import type { JSX } from 'preact';
 import type { Recalled } from '../../src/features/memory/memory.ts';
+import type { Load } from '../state/load.ts';
 import { href } from '../state/route.ts';
+import { Panel } from './controls.tsx';
+import { Loaded } from './states.tsx';
 import { Prose, When } from './text.tsx';
 
 export function MemoryLabels({ memory }: { memory: Recalled }): JSX.Element {
@@ -22,5 +25,21 @@ export function MemoryNote({ memory }: { memory: Recalled }): JSX.Element {
       <MemoryLabels memory={memory} />
       <Prose text={memory.text} />
     </a>
+  );
+}
+
+export function MemoryPanel({ about, memories }: { about: string; memories: Load<Recalled[]> }): JSX.Element {
+  return (
+    <Panel title="Memories" aside={<a href={href('memories', { edit: 'new', about })}>Add</a>}>
+      <Loaded load={memories}>
+        {(all) =>
+          all.length > 0 ? (
+            all.map((memory) => <MemoryNote key={memory.id} memory={memory} />)
+          ) : (
+            <p class="muted">Nothing is remembered about this.</p>
+          )
+        }
+      </Loaded>
+    </Panel>
   );
 }

@@ -34,6 +34,7 @@ export function Loaded<Data>({
   if (load.error || load.data !== undefined)
     return (
       <>
+        {load.isReloading && <div class="reloading" role="progressbar" aria-label="Reloading" />}
         {load.error && <Failure message={load.error} retry={load.retry} />}
         {load.data !== undefined && children(load.data)}
       </>
@@ -47,10 +48,11 @@ export function Loaded<Data>({
   );
 }
 
-export function Gaps({ gaps }: { gaps: readonly Gap[] }): JSX.Element {
+/** `remarks` say what an answer leaves out by design. */
+export function Gaps({ gaps, remarks = [] }: { gaps: readonly Gap[]; remarks?: readonly string[] }): JSX.Element {
   return (
     <ul class="gaps">
-      {[...new Set(gaps.map(({ message }) => message))].map((message) => (
+      {[...new Set([...remarks, ...gaps.map(({ message }) => message)])].map((message) => (
         <li key={message}>
           <Prose text={message} />
         </li>

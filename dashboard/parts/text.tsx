@@ -43,6 +43,18 @@ export function PathLink({ path }: { path: string }): JSX.Element {
   );
 }
 
+export function PathList({ paths }: { paths: readonly string[] }): JSX.Element {
+  return (
+    <ul class="paths pad" aria-label="Files">
+      {paths.map((path) => (
+        <li key={path}>
+          <PathLink path={path} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function When({ time }: { time: string }): JSX.Element | null {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
   if (Number.isNaN(seconds)) return null;

@@ -8,6 +8,21 @@ export type Output<Operation extends Name> = Awaited<ReturnType<Lore[Operation]>
 
 const KEY = 'codelore-session';
 
+/** A failure that the server explained. */
+export class RequestError extends Error {
+  readonly code?: string;
+
+  constructor(message: string, code?: string) {
+    // Messages are worded for agents, and here the reader is the user whom they would ask.
+    super(
+      message
+        .replace(/Ask the user to (\w)/g, (_, letter: string) => letter.toUpperCase())
+        .replace(/ Ask the user[^.]*\./g, ''),
+    );
+    this.code = code;
+  }
+}
+
 export const session = createStore(localStorage.getItem(KEY));
 addEventListener('storage', () => session.set(localStorage.getItem(KEY)));
 
@@ -30,8 +45,11 @@ async function send(path: string, body?: object, signal?: AbortSignal): Promise<
   if (response.ok) return response;
   if (response.status === 401 && path !== 'login' && token === session.get()) keepSession(null);
   // A proxy in between answers in its own format.
-  const answer: { error?: { message?: string } } = await response.json().catch(() => ({}));
-  throw new Error(answer.error?.message ?? `The server answered with status ${response.status}.`);
+  const answer: { error?: { message?: string; code?: string } } = await response.json().catch(() => ({}));
+  throw new RequestError(
+    answer.error?.message ?? `The server answered with status ${response.status}.`,
+    answer.error?.code,
+  );
 }
 
 export async function api<Operation extends Name>(
@@ -61,6 +79,8 @@ export async function signIn(proof: { password: string } | { code: string }): Pr
   keepSession(answer.session);
 }
 
+/** If the server cannot be told, the session is still valid there, and so is kept for another try.  */
 export async function signOut(): Promise<void> {
-  await send('logout', {}).finally(() => keepSession(null));
+  await send('logout', {});
+  keepSession(null);
 }

@@ -6,7 +6,7 @@ import { createStore } from './store.ts';
 
 const KEPT = 1000;
 const CHANGING = ['edit', 'session', 'remember', 'run'];
-const NOTHING: Pulse = { name: '', readOnly: false, actions: [], pending: [] };
+const NOTHING: Pulse = { name: '', root: '', readOnly: false, actions: [], pending: [] };
 
 export const live = createStore<Pulse & { lost?: boolean }>(NOTHING);
 
@@ -18,11 +18,14 @@ export async function follow(signal: AbortSignal): Promise<void> {
     const wait = before.name && !document.hidden ? 'yes' : '';
     const pulse = await owner<Pulse>('pulse', { after, wait }, signal).catch(() => undefined);
     if (signal.aborted) return;
-    const next = pulse ? { ...pulse, actions: [...before.actions, ...pulse.actions].slice(-KEPT) } : before;
+    // The numbers start again if the cache was cleared.
+    const earlier = before.actions.filter(
+      ({ number }) => number < (pulse?.actions[0]?.number ?? Number.POSITIVE_INFINITY),
+    );
+    const next = pulse ? { ...pulse, actions: [...earlier, ...pulse.actions].slice(-KEPT) } : before;
     live.set({ ...next, lost: !pulse });
     const hasChanged =
-      String(next.pending) !== String(before.pending) ||
-      pulse?.actions.some(({ tool, error }) => !error && CHANGING.includes(tool));
+      String(next.pending) !== String(before.pending) || pulse?.actions.some(({ tool }) => CHANGING.includes(tool));
     if (pulse && (before.lost || (before.name && hasChanged))) refresh();
     await new Promise((done) => setTimeout(done, document.hidden || !pulse ? 3000 : 250));
   }

@@ -1,12 +1,20 @@
 // Loading and changing: what is on the screen is loaded again whenever something may have changed it.
 import { useEffect, useState } from 'preact/hooks';
+import { RequestError } from './api.ts';
+import { useKeptNumber } from './place.ts';
 import { createStore } from './store.ts';
 
 export interface Load<Data> {
   data?: Data;
   error?: string;
+  errorCode?: string;
+  /** The data may be out of date, and is being loaded again. */
+  isReloading?: boolean;
   retry(): void;
 }
+
+/** After these errors, what was loaded before is no longer true. */
+const GONE = ['not-found', 'withheld'];
 
 const revision = createStore(0);
 export const notice = createStore<{ text: string; failed?: boolean } | undefined>(undefined);
@@ -21,19 +29,23 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** Data stays while it is refreshed, but never stands in for that of other `keys`. `delay` waits out quick changes. */
 export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys: unknown[], delay = 0): Load<Data> {
   const key = JSON.stringify(keys);
-  const [last, setLast] = useState<{ key: string; data?: Data; error?: string }>();
+  const [last, setLast] = useState<Omit<Load<Data>, 'retry'> & { key: string; seen: number }>();
   const [tries, setTries] = useState(0);
   const seen = revision.use();
   useEffect(() => {
     const stop = new AbortController();
     // A failed refresh leaves the data, and with it any form that is being filled in.
     const settle = (outcome: object): void => {
-      if (!stop.signal.aborted) setLast((was) => ({ key, data: was?.key === key ? was.data : undefined, ...outcome }));
+      if (!stop.signal.aborted)
+        setLast((was) => ({ key, seen, data: was?.key === key ? was.data : undefined, ...outcome }));
     };
     const start = (): Promise<void> =>
       load(stop.signal).then(
         (data) => settle({ data }),
-        (error) => settle({ error: messageOf(error) }),
+        (error) => {
+          const errorCode = error instanceof RequestError ? error.code : undefined;
+          settle({ error: messageOf(error), errorCode, ...(GONE.includes(errorCode ?? '') && { data: undefined }) });
+        },
       );
     const timer = setTimeout(start, delay);
     return () => {
@@ -41,7 +53,23 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys
       stop.abort();
     };
   }, [key, tries, seen]);
-  return { ...(last?.key === key && last), retry: () => setTries(tries + 1) };
+  return { ...(last?.key === key && { ...last, isReloading: last.seen !== seen }), retry: () => setTries(tries + 1) };
+}
+
+/** A list that the server cuts at a limit. The rows stay on the screen while more are loaded. `name` is its key. */
+export function usePages<Data>(
+  name: string,
+  size: number,
+  loadUpTo: (limit: number, signal: AbortSignal) => Promise<Data>,
+  delay = 0,
+): [Load<Data>, { shown: number; onMore(): void }] {
+  const [shown, setShown] = useKeptNumber(name, size);
+  const load = useLoad((signal) => loadUpTo(shown, signal), [name], delay);
+  const onMore = (): void => {
+    setShown(shown + size);
+    load.retry();
+  };
+  return [load, { shown, onMore }];
 }
 
 /** Runs a change, and reports the text that it gives or its failure. */

@@ -1,5 +1,6 @@
 // Addresses. All that a page shows follows from the fragment, so each view can be bookmarked.
 import { parseCodeReference, parseRecordReference } from '../../src/core/references.ts';
+import { beginVisit } from './place.ts';
 import { createStore } from './store.ts';
 
 export type Query = Record<string, string | undefined>;
@@ -11,7 +12,10 @@ function current(): { page: string; query: Query } {
 }
 
 export const route = createStore(current());
-addEventListener('hashchange', () => route.set(current()));
+addEventListener('hashchange', () => {
+  beginVisit();
+  route.set(current());
+});
 
 export function href(page: string, values: Values = {}): string {
   const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
@@ -22,7 +26,7 @@ export function href(page: string, values: Values = {}): string {
 /** Changes the address in place, so that typing or moving through lines does not fill the history. */
 export function amend(values: Values): void {
   const { page, query } = route.get();
-  history.replaceState(null, '', href(page, { ...query, ...values }));
+  history.replaceState(history.state, '', href(page, { ...query, ...values }));
   route.set(current());
 }
 

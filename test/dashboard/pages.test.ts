@@ -114,7 +114,7 @@ test('a name, a source and an issue stay text, and secrets stay hidden', async (
   await sees(MARKUP, page.getByRole('article'));
 
   await visit('files?path=.env');
-  await page.getByRole('alert').waitFor();
+  await sees('This file is not shown');
   expect(await page.content()).not.toContain('hunter2');
   expect(problems.splice(0)).toEqual([expect.stringContaining('403')]);
 });
@@ -130,11 +130,12 @@ test('an address opens a long file at its line', async () => {
 test('the map opens down to files and symbols', async () => {
   const box = (name) => page.locator('.diagram').getByRole('link', { name });
   await visit('map?path=./');
-  await box('app/').hover();
+  await box('app/').click();
   await sees('src/', region('Uses'));
-  await box('src/').click();
+  await box('src/').dblclick();
   await box('pay.ts').click();
-  await box('charge').focus();
+  await page.getByRole('link', { name: 'Open', exact: true }).click();
+  await box('charge').press('Enter');
   await sees('post', region('Uses'));
   await sees('src/retry.ts#withRetry', region('Uses'));
   await page.keyboard.press('Enter');
@@ -193,7 +194,7 @@ test("an agent's edit is approved, lands, and is undone", async () => {
   const checkpoint = page.getByRole('article', { name: 'Checkpoint 1' });
   await checkpoint.getByText(MARKUP).click();
   await sees('= 5', checkpoint.locator('.removed'));
-  await press('Undo', checkpoint);
+  await press('Undo: take it out', checkpoint);
   await sees('undone by #2', checkpoint);
   expect(repo.read('src/retry.ts')).toBe(before);
 });
@@ -221,6 +222,7 @@ test('no page scrolls sideways on a phone, and the theme can be chosen', async (
     'search?q=retry',
     'files?path=src/retry.ts&line=7',
     'map',
+    'app',
     'memories?edit=new',
     'changes?checkpoint=1',
     'activity',
@@ -239,7 +241,16 @@ test('no page scrolls sideways on a phone, and the theme can be chosen', async (
 });
 
 test('only the owner gets in', async () => {
-  for (const route of ['pulse', 'paths', 'file?path=src/pay.ts', 'calls.csv', 'audit.json']) {
+  for (const route of [
+    'pulse',
+    'paths',
+    'file?path=src/pay.ts',
+    'moved?path=a.ts',
+    'route',
+    'synced',
+    'calls.csv',
+    'audit.json',
+  ]) {
     expect((await server.send(`/owner/${route}`)).status).toBe(401);
     expect((await server.send(`/owner/${route}`, { token: TOKEN })).status).toBe(403);
   }

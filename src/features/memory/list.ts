@@ -50,9 +50,10 @@ export async function filterMemories(
     .sort(byWorth);
   if (!path && !stale) return chosen;
   const matches = pathFilter(project.root, path);
+  const asked = path?.replace(/^\.\//, '');
   const isThere = ({ about }: Recalled): boolean =>
     about.some(
-      (tied) => matches(tied.path.replace(/\/$/, '')) || (tied.path.endsWith('/') && path?.startsWith(tied.path)),
+      (tied) => matches(tied.path.replace(/\/$/, '')) || (tied.path.endsWith('/') && asked?.startsWith(tied.path)),
     );
   const passes = (await recall(project, chosen, all, call)).map(
     (memory) => (!stale || memory.stale) && (!path || isThere(memory)),

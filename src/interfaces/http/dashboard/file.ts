@@ -25,7 +25,7 @@ export interface FileView {
 export async function fileView(project: Project, wanted: string): Promise<FileView> {
   const opened = await openPath(project, wanted);
   if (!opened || 'folder' in opened)
-    throw new LoreError('not-found', `There is no file ${wanted}. It may have been moved; search for its name.`);
+    throw new LoreError('not-found', `There is no file ${wanted}. It may have been moved or deleted.`);
   const { path, bytes, source } = opened;
   const file = { path, facts: await indexOf(project).factsOf(path, bytes) };
   const { definitions } = file.facts;

@@ -1,16 +1,18 @@
 // What is known about a line: why it is so, who calls it, and what is remembered.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { isData, isTitle, isType } from '../../src/core/definitions.ts';
-import type { Recalled } from '../../src/features/memory/memory.ts';
-import type { FileSymbol, FileView } from '../../src/interfaces/http/dashboard/file.ts';
-import { Panel, Tabs } from '../parts/controls.tsx';
-import { MemoryNote } from '../parts/memory.tsx';
-import { Gaps, Loaded, More } from '../parts/states.tsx';
-import { kindOf, Prose, Ref } from '../parts/text.tsx';
-import { api } from '../state/api.ts';
-import { type Load, useLoad } from '../state/load.ts';
-import { amend, href, route } from '../state/route.ts';
+import { isData, isTitle, isType } from '../../../src/core/definitions.ts';
+import type { Recalled } from '../../../src/features/memory/memory.ts';
+import type { FileSymbol, FileView } from '../../../src/interfaces/http/dashboard/file.ts';
+import { Panel, Tabs } from '../../parts/controls.tsx';
+import { MemoryPanel } from '../../parts/memory.tsx';
+import { Sites, siteOf } from '../../parts/site.tsx';
+import { Gaps, Loaded, More } from '../../parts/states.tsx';
+import { kindOf, Prose, Ref } from '../../parts/text.tsx';
+import { api } from '../../state/api.ts';
+import { type Load, useLoad } from '../../state/load.ts';
+import { useKeptNumber } from '../../state/place.ts';
+import { amend, href, route } from '../../state/route.ts';
 
 /** An arrow key that is held down should not ask about each line that it passes. */
 const DELAY_MS = 150;
@@ -92,56 +94,36 @@ function Timeline({ target }: { target: string }): JSX.Element {
 function Callers({ path, symbol }: { path: string; symbol?: FileSymbol }): JSX.Element {
   const direction = !symbol ? 'importers' : isData(symbol.kind) || isType(symbol.kind) ? 'references' : 'callers';
   const target = symbol ? targetOf(path, symbol) : path;
-  const [shown, setShown] = useState(4);
   const load = useLoad((signal) => api('trace', { target, direction, limit: 500 }, signal), [target], DELAY_MS);
   const title = { importers: 'Imported by', references: 'Used by', callers: 'Callers' }[direction];
+  const { mentions = [], otherUses = [] } = load.data ?? {};
+  const others = [
+    ...otherUses.map((edge) => ({ ...siteOf(edge), tag: 'used, not called' })),
+    ...mentions.map((mention) => ({ ...mention, tag: mention.reason })),
+  ];
   return (
-    <Panel title={title} aside={<span class="muted">{load.data?.total}</span>}>
-      <Loaded load={load}>
-        {({ edges, gaps }) => (
-          <>
-            {edges.length === 0 && <p class="muted">None found in this repository.</p>}
-            {edges.slice(0, shown).map(({ from, site, certainty }, index) => (
-              <a key={index} class="site" href={href('files', { path: site.path, line: site.line })} title={from}>
-                <span class="bar">
-                  <b class="grow">
-                    {from.startsWith(`${site.path}#`)
-                      ? from
-                          .slice(site.path.length + 1)
-                          .split('.')
-                          .at(-1)
-                      : site.path}
-                  </b>
-                  {certainty !== 'exact' && <span class="tag">{certainty}</span>}
-                  <span class="muted">
-                    {site.path.split('/').at(-1)}:{site.line}
-                  </span>
-                </span>
-                <code>{site.text}</code>
-              </a>
-            ))}
-            <More shown={shown} total={edges.length} onMore={() => setShown(shown + 50)} />
-            <Gaps gaps={gaps} />
-          </>
-        )}
-      </Loaded>
-    </Panel>
-  );
-}
-
-function Notes({ about, memories }: { about: string; memories: Load<Recalled[]> }): JSX.Element {
-  return (
-    <Panel title="Memories" aside={<a href={href('memories', { edit: 'new', about })}>Add</a>}>
-      <Loaded load={memories}>
-        {(all) =>
-          all.length > 0 ? (
-            all.map((memory) => <MemoryNote key={memory.id} memory={memory} />)
-          ) : (
-            <p class="muted">Nothing is remembered about this.</p>
-          )
-        }
-      </Loaded>
-    </Panel>
+    <>
+      <Panel title={title} aside={<span class="muted">{load.data?.total}</span>}>
+        <Loaded load={load}>
+          {({ edges, remarks, gaps }) => (
+            <>
+              {edges.length === 0 && (
+                <p class="muted">
+                  {others.length > 0 ? 'None found, but see the mentions below.' : 'None found in this repository.'}
+                </p>
+              )}
+              <Sites name={`callers of ${target}`} sites={edges.map(siteOf)} />
+              <Gaps gaps={gaps} remarks={remarks} />
+            </>
+          )}
+        </Loaded>
+      </Panel>
+      {others.length > 0 && (
+        <Panel title="Other mentions" aside={<span class="muted">{others.length}</span>}>
+          <Sites name={`mentions of ${target}`} sites={others} />
+        </Panel>
+      )}
+    </>
   );
 }
 
@@ -176,7 +158,7 @@ export function Inspector({ file, line, memories, onClose }: Props & { line: num
           Close
         </button>
       </header>
-      <Notes about={symbol ? targetOf(file.path, symbol) : place} memories={memories} />
+      <MemoryPanel about={symbol ? targetOf(file.path, symbol) : place} memories={memories} />
       <Callers key={symbol?.ref} path={file.path} symbol={symbol} />
       <Panel title="Why" aside={scopes}>
         <Timeline target={symbol && scope === 'symbol' ? targetOf(file.path, symbol) : place} />
@@ -186,11 +168,11 @@ export function Inspector({ file, line, memories, onClose }: Props & { line: num
 }
 
 export function Outline({ file: { path, symbols, gaps }, memories }: Props): JSX.Element {
-  const [shown, setShown] = useState(300);
+  const [shown, setShown] = useKeptNumber('outline', 300);
   return (
     <>
       <p class="muted">Click a line to see its callers, its memories and why it is so.</p>
-      <Notes about={path} memories={memories} />
+      <MemoryPanel about={path} memories={memories} />
       {symbols.length > 0 && (
         <Panel title="Outline">
           <div class="list tight">

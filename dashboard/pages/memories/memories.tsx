@@ -1,14 +1,15 @@
 // Browse and edit memories, and review those whose code has changed.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { CATEGORIES, type Recalled } from '../../src/features/memory/memory.ts';
-import { ChangeButton, Select, Tabs } from '../parts/controls.tsx';
-import { MemoryLabels } from '../parts/memory.tsx';
-import { Empty, Gaps, Loaded, More } from '../parts/states.tsx';
-import { Prose, Ref } from '../parts/text.tsx';
-import { api } from '../state/api.ts';
-import { useLoad } from '../state/load.ts';
-import { amend, href, type Query } from '../state/route.ts';
+import { CATEGORIES, type Recalled } from '../../../src/features/memory/memory.ts';
+import { ChangeButton, Select, Tabs } from '../../parts/controls.tsx';
+import { MemoryLabels } from '../../parts/memory.tsx';
+import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
+import { Prose, Ref } from '../../parts/text.tsx';
+import { api } from '../../state/api.ts';
+import { newDraftId, useDrafts } from '../../state/drafts.ts';
+import { useLoad } from '../../state/load.ts';
+import { useKeptNumber } from '../../state/place.ts';
+import { amend, href, type Query } from '../../state/route.ts';
 import { MemoryForm } from './memory-form.tsx';
 
 const PAGE = 50;
@@ -66,7 +67,7 @@ function Card({ memory }: { memory: Recalled }): JSX.Element {
 export function Memories({ query }: { query: Query }): JSX.Element {
   const { id, edit, view = 'Current', category = '', q = '' } = query;
   const load = useLoad((signal) => api('memory', { all: true, limit: 10_000 }, signal), []);
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useKeptNumber('memories', PAGE);
   const all = load.data?.memories ?? [];
   const words = q.toLowerCase().split(/\s+/);
   const matches = (memory: Recalled): boolean => {
@@ -78,6 +79,14 @@ export function Memories({ query }: { query: Query }): JSX.Element {
     );
   };
   const chosen = all.filter((memory) => (id ? memory.id === id : matches(memory)));
+  const asked = edit === 'new' ? newDraftId(query.about) : edit;
+  const open = new Set([...(asked ? [asked] : []), ...Object.keys(useDrafts())]);
+  const listed = chosen.slice(0, shown);
+  // A draft stays in sight when its memory is filtered out or forgotten.
+  const unlisted = [...open].filter((draft) => !listed.some((memory) => memory.id === draft));
+  const form = (draft: string): JSX.Element => (
+    <MemoryForm key={draft} id={draft} memory={all.find((memory) => memory.id === draft)} isAsked={draft === asked} />
+  );
   const views = Object.fromEntries(
     Object.entries(VIEWS).map(([name, test]) => [name, `${name} ${all.filter(test).length}`]),
   );
@@ -96,7 +105,7 @@ export function Memories({ query }: { query: Query }): JSX.Element {
     <div class="page">
       <header class="bar">
         <h1 class="grow">Memories</h1>
-        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined })}>
+        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined, about: undefined })}>
           New memory
         </button>
       </header>
@@ -120,20 +129,12 @@ export function Memories({ query }: { query: Query }): JSX.Element {
           />
         </div>
       )}
-      {edit === 'new' && <MemoryForm about={query.about} />}
       <Loaded load={load}>
         {({ gaps }) => (
           <>
-            {chosen.length === 0 && edit !== 'new' && empty}
-            {chosen
-              .slice(0, shown)
-              .map((memory) =>
-                memory.id === edit ? (
-                  <MemoryForm key={memory.id} memory={memory} />
-                ) : (
-                  <Card key={memory.id} memory={memory} />
-                ),
-              )}
+            {unlisted.map(form)}
+            {chosen.length === 0 && open.size === 0 && empty}
+            {listed.map((memory) => (open.has(memory.id) ? form(memory.id) : <Card key={memory.id} memory={memory} />))}
             <More shown={shown} total={chosen.length} onMore={() => setShown(shown + PAGE)} />
             <Gaps gaps={gaps} />
           </>

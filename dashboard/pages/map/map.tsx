@@ -1,0 +1,142 @@
+// The architecture, from folders down to files and the calls among a file's symbols.
+import type { JSX } from 'preact';
+import { Panel } from '../../parts/controls.tsx';
+import { Diagram } from '../../parts/diagram/diagram.tsx';
+import type { Arrow, Box } from '../../parts/diagram/layout.ts';
+import { Empty, Gaps, Loaded } from '../../parts/states.tsx';
+import { Crumbs } from '../../parts/text.tsx';
+import { useLoad } from '../../state/load.ts';
+import { amend, href, hrefOf, type Query } from '../../state/route.ts';
+import { folderOf, isFolder, type Level, loadLevel } from './levels.ts';
+
+const MAX_BOXES = 40;
+const FEW_ARROWS = 30;
+
+const select = (box?: string): void => amend({ box });
+
+/** Many arrows would be a tangle, so then each box's strongest one in and out give the shape. */
+function strongest(arrows: readonly Arrow[]): Arrow[] {
+  const sorted = arrows.toSorted((a, b) => b.weight - a.weight);
+  const [left, entered] = [new Set<string>(), new Set<string>()];
+  return sorted.filter(({ from, to }) => {
+    const isKept = sorted.length <= FEW_ARROWS || !left.has(from) || !entered.has(to);
+    left.add(from);
+    entered.add(to);
+    return isKept;
+  });
+}
+
+function Entry({ box, aside }: { box: Box; aside?: string | number }): JSX.Element {
+  return (
+    <button type="button" title={box.id} onClick={() => select(box.id)}>
+      <span class="ref">{box.label}</span>
+      <span class="muted">{aside}</span>
+    </button>
+  );
+}
+
+function Selection({ level: { boxes, arrows }, box }: { level: Level; box: Box }): JSX.Element {
+  const directions = [
+    ['Uses', 'from', 'to'],
+    ['Used by', 'to', 'from'],
+  ] as const;
+  return (
+    <>
+      <h1>
+        {box.id.slice(box.id.lastIndexOf('#') + 1)} <small>{box.detail}</small>
+      </h1>
+      <div class="bar">
+        <a class="grow" href={box.href}>
+          Open
+        </a>
+        <button type="button" onClick={() => select()}>
+          Close
+        </button>
+      </div>
+      {directions.map(([title, here, there]) => {
+        const found = arrows.filter((arrow) => arrow[here] === box.id);
+        return (
+          <Panel key={title} title={title} aside={<span class="muted">{found.length}</span>}>
+            <div class={`list tight ${here}`}>
+              {found.map(({ [there]: id, weight }) => {
+                const other = boxes.find((one) => one.id === id);
+                return other ? (
+                  <Entry key={id} box={other} aside={weight} />
+                ) : (
+                  <a key={id} href={id.includes('#') ? hrefOf(id) : href('map', { path: id })}>
+                    <span class="ref">{id}</span>
+                    <span class="muted">{weight}</span>
+                  </a>
+                );
+              })}
+            </div>
+          </Panel>
+        );
+      })}
+    </>
+  );
+}
+
+function Explorer({ level, selected }: { level: Level; selected?: string }): JSX.Element {
+  const boxes = level.boxes.slice(0, MAX_BOXES);
+  const ids = new Set(boxes.map(({ id }) => id));
+  const inside = level.arrows.filter(({ from, to }) => ids.has(from) && ids.has(to));
+  const drawn = strongest(inside);
+  const chosen = level.boxes.find(({ id }) => id === selected);
+  if (boxes.length === 0)
+    return (
+      <div class="page">
+        <Empty title="Nothing to draw">
+          Tests are left out of the map, and so are files in languages that the index does not link.
+        </Empty>
+        <Gaps gaps={level.gaps} />
+      </div>
+    );
+  return (
+    <div class="split map">
+      <div class="pane">
+        <Diagram
+          label="Dependencies"
+          boxes={boxes}
+          arrows={drawn}
+          otherArrows={inside}
+          selected={chosen?.id}
+          onSelect={select}
+        />
+      </div>
+      <aside aria-label={level.noun}>
+        {chosen ? (
+          <Selection level={level} box={chosen} />
+        ) : (
+          <p class="muted">
+            Arrows lead to what is used. Click a box to see all that it uses and all that uses it, and again to open it.
+            {drawn.length < inside.length && ` The strongest ${drawn.length} of ${inside.length} arrows are drawn.`}
+            {level.boxes.length > MAX_BOXES && ` The ${MAX_BOXES} largest boxes are drawn.`}
+          </p>
+        )}
+        <Panel title={level.noun} aside={<span class="muted">{level.boxes.length}</span>}>
+          <div class="list tight">
+            {level.boxes.map((box) => (
+              <Entry key={box.id} box={box} aside={box.detail.split(' of ')[0]} />
+            ))}
+          </div>
+        </Panel>
+        <Gaps gaps={level.gaps} />
+      </aside>
+    </div>
+  );
+}
+
+export function ArchitectureMap({ query: { path = '', box } }: { query: Query }): JSX.Element {
+  const load = useLoad((signal) => loadLevel(path, signal), [path]);
+  const shown = (load.data?.path ?? path).replace(/^\.\/$/, '');
+  return (
+    <div class="full">
+      <header class="bar">
+        <Crumbs page="map" path={shown} />
+        <a href={href('files', { path: folderOf(shown) })}>{isFolder(path) ? 'Files' : 'Source'}</a>
+      </header>
+      <Loaded load={load}>{(level) => <Explorer key={path} level={level} selected={box} />}</Loaded>
+    </div>
+  );
+}
