@@ -1,5 +1,5 @@
 // Uses in server templates: for a seeded sample of the functions that templates use, how many of those uses are edges.
-// node bench/templates.mjs [--seed N] [--show] DIR...      Needs a build. Each DIR is a Rails, Django or Laravel checkout.
+// node bench/templates.mjs [--seed N] [--show] [--dead-code] DIR...      Needs a build. Each DIR is a Rails, Django or Laravel checkout.
 //
 // The expected uses come from patterns and not from the index: a function's name in the code of a tag, outside strings
 // and comments, and after a dot or an arrow if it is a method.
@@ -41,7 +41,11 @@ const STACKS = [
   },
 ];
 
-const options = { seed: { type: 'string', default: '16' }, show: { type: 'boolean' } };
+const options = {
+  seed: { type: 'string', default: '16' },
+  show: { type: 'boolean' },
+  'dead-code': { type: 'boolean' },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 process.env.CODELORE_HOME = scratchFolder('home');
 process.env.CODELORE_OFFLINE = '1';
@@ -115,8 +119,12 @@ for (const root of positionals) {
     for (const [place, { certainty, site }] of values.show ? found : [])
       console.log(`  unexpected, ${certainty}: ${place} ${site.text}`);
   }
+  console.log(root, JSON.stringify(totals));
+  if (!values['dead-code']) {
+    await lore.close();
+    continue;
+  }
   const { findings } = await lore.analyze({ report: 'dead-code', limit: 10_000 });
   await lore.close();
-  if (values.show) for (const { ref } of findings) console.log(`  dead: ${ref}`);
-  console.log(root, JSON.stringify({ ...totals, deadCodeFindings: findings.length }));
+  for (const { ref } of findings) console.log(`  dead: ${ref}`);
 }

@@ -1,8 +1,9 @@
 // How ASP.NET names Razor views in code, and which classes stand behind pages and components.
+import { either, instance, memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
 import { helperName } from '../template/names.ts';
-import { useTemplate } from '../template/uses.ts';
+import { helperValue, useTemplate } from '../template/uses.ts';
 
 const RENDERS = /^(?:View|PartialView|(?:Render)?Partial(?:Async)?)$/;
 
@@ -13,8 +14,16 @@ function textOf(node: Node | undefined): string | undefined {
   return node?.first?.text === 'nameof' ? /(\w+)\)$/.exec(node.text)?.[1] : undefined;
 }
 
+function invokeComponent(given: Node | undefined, out: Recorder): void {
+  const name = textOf(given);
+  if (!name) return;
+  const component = instance(either(helperValue('class', `${name}ViewComponent`), helperValue('class', name)));
+  for (const method of ['Invoke', 'InvokeAsync']) out.call(out.implied(given, memberOf(component, method), method));
+}
+
 function invocation(node: Node, out: Recorder): void {
   const callee = node.first?.type === 'member_access_expression' ? node.first.last : node.first;
+  if (node.startsWith('Component.Invoke')) invokeComponent(node.last?.first?.last, out);
   if (callee?.type !== 'identifier' || !RENDERS.test(callee.text)) return;
   const given = node.last?.first?.last;
   const [type, method] = [
@@ -41,8 +50,9 @@ export const templateRules: Rules = {
   },
   class_declaration(node, out) {
     const name = node.field('name');
-    const isPage = /PageModel\b/.test(node.child('base_list')?.text ?? '') || name?.text.endsWith('Model');
-    if (name && (isPage || node.all('modifier').some(({ text }) => text === 'partial')))
+    const hasView =
+      /PageModel\b|ViewComponent\b/.test(node.child('base_list')?.text ?? '') || name?.text.endsWith('Model');
+    if (name && (hasView || node.all('modifier').some(({ text }) => text === 'partial')))
       out.export(helperName('class', name.text), out.selfType(node));
   },
   method_declaration(node, out) {

@@ -1,6 +1,6 @@
 // How Go code names templates, and how it gives them functions.
 import type { Node } from '../node.ts';
-import type { Rules } from '../recorder.ts';
+import type { Recorder, Rules } from '../recorder.ts';
 import { helperValue, registerHelper, useTemplate } from '../template/uses.ts';
 
 const EXECUTES = /^(?:ExecuteTemplate|HTML|[rR]ender\w*)$/;
@@ -9,18 +9,25 @@ const PARSES = /^(?:ParseFiles|ParseFS|ParseGlob|LoadHTML(?:Files|Glob))$/;
 const textOf = (node: Node | undefined): string | undefined =>
   node?.type.endsWith('string_literal') ? node.text.slice(1, -1) : undefined;
 
+/** The name is that of a file, or one that a file defines. */
+function execute(node: Node | undefined, out: Recorder): void {
+  const name = textOf(node);
+  if (!name || /\s/.test(name)) return;
+  useTemplate(node, name, out, { isGuess: !/\.\w+$/.test(name) });
+  out.call(out.use(node, helperValue('define', name), name));
+}
+
 export const templateRules: Rules = {
   call_expression({ first: callee, last: list }, out) {
     const called =
       (callee?.type === 'selector_expression' ? callee.last : callee?.type === 'identifier' ? callee : undefined)
         ?.text ?? '';
     if (PARSES.test(called)) for (const path of list?.children ?? []) useTemplate(path, textOf(path), out);
-    const node = EXECUTES.test(called) ? list?.children.find((one) => textOf(one)) : undefined;
-    const name = textOf(node);
-    if (!node || !name || /\s/.test(name)) return;
-    // The name is that of a file, or one that a file defines.
-    useTemplate(node, name, out, { isGuess: !/\.\w+$/.test(name) });
-    out.call(out.use(node, helperValue('define', name), name));
+    else if (EXECUTES.test(called)) execute(list?.children.find(textOf), out);
+  },
+  // The users of such a constant are then reached through it.
+  const_spec({ first: name, last: values }, out) {
+    if (/tpl|tmpl|template/i.test(name?.text ?? '')) execute(values?.first, out);
   },
   composite_literal({ first: type, last: body }, out) {
     if ((type?.field('name') ?? type)?.text !== 'FuncMap') return;
