@@ -55,6 +55,8 @@ function defineAssociation(node: Node, macro: string, name: Node, args: readonly
   const [first, ...rest] = path;
   const model = optionOf(args, 'polymorphic') ? UNKNOWN : rest.reduce(memberOf, out.lookUp(name, first));
   if (model !== UNKNOWN) out.implied(stated ?? name, model, path.at(-1) ?? '');
+  const through = optionOf(args, 'through');
+  if (through) out.call(out.member(out.self(node), through, textOf(through)));
   const value = returning(isMany ? queryOf(model) : guess([instance(model)]));
   out.define(node, name, 'method', { name: textOf(name), value, traits: ['exported', 'hooked'] });
 }

@@ -19,6 +19,7 @@ test('Rails: scopes, associations, delegates and callbacks', async () => {
     'app/models/story.rb': `class Story < ApplicationRecord
   belongs_to :author, class_name: "User"
   has_many :replies
+  has_many :voters, through: :replies
   scope :hot, -> { where(hot: true).recent }
   scope :recent, ->(days = 1) { order(:id) }
   delegate :nick, to: :author, prefix: true
@@ -36,6 +37,7 @@ def answers = Story.find(1).replies.recent.each { |reply| reply.hide }`,
     'Story.hot': ['front'],
     'Story.recent': ['Story.hot'],
     'Reply.recent': ['answers'],
+    'Story.replies': ['Story.voters', 'answers'],
     'Reply.hide': ['answers'],
     'Story.author': ['Story', 'front'],
     'Story.author_nick': ['front'],

@@ -64,12 +64,13 @@ export class App {}`,
   'Next.js with a base path and rewrites': [
     {
       'package.json': '{ "dependencies": { "next": "15" } }',
-      'next.config.mjs': `export default withPlugin({
+      'next.config.mjs': `const redirects = [{ source: '/old', destination: '/all' }];
+export default withPlugin({
   basePath: '/app',
   async rewrites() {
     return { afterFiles: [{ source: '/teams/:team/:path*', destination: '/:path*' }, { source: '/all', destination: '/sites/all' }] };
   },
-  redirects: async () => [{ source: '/old', destination: '/all' }],
+  async redirects() { return [...redirects]; },
 });`,
       'app/sites/[id]/page.js': 'export default function Site() {}',
     },
@@ -77,7 +78,7 @@ export class App {}`,
       'GET /app/sites/1': 'Site',
       'GET /app/teams/2/sites/1': 'Site',
       'GET /app/all': 'Site',
-      'GET /app/old': 'next.config.mjs:6',
+      'GET /app/old': 'next.config.mjs:1',
       'GET /sites/1': 'not-found',
     },
   ],

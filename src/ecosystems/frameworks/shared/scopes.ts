@@ -9,6 +9,8 @@ function collect(code: Code, table: Map<string, Binding[]>): void {
   for (const child of childrenOf(code)) {
     const isScope = child.kind === 'function' || child.kind === 'class';
     if (!isScope) collect(child, table);
+    // A method of an object literal does not bind its name.
+    if (code.kind === 'pair') continue;
     if (!isScope && !(child.kind === 'assign' && child.target.kind === 'name')) continue;
     if (!table.get(nameOf(child))?.push(child)) table.set(nameOf(child), [child]);
   }
