@@ -296,6 +296,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
     ...page,
     gaps: [
       ...targetGaps,
+      ...stack.connections.gaps,
       ...gapsOf(graph, places, cut),
       ...(isAccounted ? unsearchedGaps(project, graph, inScope) : []),
     ],

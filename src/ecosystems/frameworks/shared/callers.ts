@@ -1,5 +1,6 @@
 // Finds where a function is called or handed over, and where a variable gets its value.
 import { type Code, type CodeOf, findAll, nameOf, rootOf } from '../../../languages/code.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import type { Sources } from '../framework.ts';
 
 export interface Caller {
@@ -26,11 +27,24 @@ async function callersThrough(sources: Sources, code: Code, depth: number): Prom
   return [...new Map(callers.map((caller) => [caller.call, caller])).values()];
 }
 
-export const callsOf = (sources: Sources, code: CodeOf<'function'>): Promise<Caller[]> =>
-  callersThrough(sources, code, 0);
+export const callsOf = (sources: Sources, code: CodeOf<'function'>): Promise<Caller[]> => callerFinder(sources)(code);
+
+const callerFinder = memoizeWeak((sources: Sources) => memoizeWeak((code: Code) => callersThrough(sources, code, 0)));
+
+/** A field that is given more values than this holds data, and no router or setting. */
+const MAX_ASSIGNMENTS = 3;
 
 /** For a variable or a field that is declared without a value: what other statements and object literals give it. */
 export async function assignmentsElsewhere(sources: Sources, declaration: Code): Promise<Code[]> {
+  const found = await assignmentFinder(sources)(declaration);
+  return found.length > MAX_ASSIGNMENTS ? [] : found;
+}
+
+const assignmentFinder = memoizeWeak((sources: Sources) =>
+  memoizeWeak((declaration: Code) => findAssignments(sources, declaration)),
+);
+
+async function findAssignments(sources: Sources, declaration: Code): Promise<Code[]> {
   const name = nameOf(declaration);
   const files = new Set([declaration, ...(await sources.usesOf(declaration))].map(rootOf));
   return [...files].flatMap((file) =>

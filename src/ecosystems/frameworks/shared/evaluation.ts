@@ -6,6 +6,7 @@
 import { posix } from 'node:path';
 import { type Code, type CodeOf, DEFAULT_EXPORT, enclosing, findAll, nameOf, rootOf } from '../../../languages/code.ts';
 import { parentOf } from '../../../languages/paths.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 import { BUILTIN, builtinResult, folderOf, projectPath } from './builtins.ts';
@@ -17,6 +18,16 @@ import { argument, argumentsOf, type Bound, type Frame, libraryName, UNKNOWN, ty
 const MAX_DEPTH = 120;
 const MAX_STEPS = 5000;
 const MAX_ALTERNATIVES = 300;
+/** Most calls that are looked at are no routes, whichever options are taken. */
+const MAX_FRUITLESS_ALTERNATIVES = 12;
+const MAX_PROJECT_STEPS = 1_500_000;
+/** After this many steps, other requests to the process get a turn. */
+const STEPS_PER_TURN = 2000;
+
+const workOn = memoizeWeak((_: Sources) => ({ steps: 0 }));
+
+/** Whether the project needed more work than is allowed, so that some values stayed unknown. */
+export const ranOutOfSteps = (sources: Sources): boolean => workOn(sources).steps > MAX_PROJECT_STEPS;
 
 const isDefined = (binding: Code): boolean => binding.kind !== 'assign' || binding.value !== undefined;
 
@@ -74,6 +85,8 @@ export class Evaluation {
 
   async value(bound: Bound | undefined): Promise<Value> {
     if (!bound || this.#depth >= MAX_DEPTH || ++this.#steps > MAX_STEPS) return UNKNOWN;
+    if (++workOn(this.sources).steps % STEPS_PER_TURN === 0) await new Promise(setImmediate);
+    if (ranOutOfSteps(this.sources)) return UNKNOWN;
     this.#depth++;
     try {
       return await this.#compute(bound.code, bound.frame);
@@ -362,7 +375,7 @@ export async function alternatives<Found>(
 ): Promise<Found[]> {
   const found: Found[] = [];
   const choices: Evaluation['choices'] = [];
-  for (let round = 0; round < MAX_ALTERNATIVES; round++) {
+  for (let round = 0; round < (found.length > 0 ? MAX_ALTERNATIVES : MAX_FRUITLESS_ALTERNATIVES); round++) {
     found.push(...(await work(new Evaluation(sources, choices, options))));
     const last = choices.findLastIndex(({ taken, count }) => taken + 1 < count);
     if (last < 0) break;

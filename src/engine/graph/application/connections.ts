@@ -1,12 +1,15 @@
 // What ties an application together without a call: requests, the names of routes, and its frameworks' own links.
 // The result is plain data, so that it can be kept between commands.
+
+import type { Gap } from '../../../core/gaps.ts';
 import { prefer } from '../../../core/prefer.ts';
 import type { Connection, Location } from '../../../ecosystems/frameworks/framework.ts';
+import { ranOutOfSteps } from '../../../ecosystems/frameworks/shared/evaluation.ts';
 import { type Request, requestsIn } from '../../../ecosystems/frameworks/shared/requests.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../../../ecosystems/frameworks/url-pattern.ts';
 import type { Graph } from '../graph.ts';
 import type { Certainty } from '../sites.ts';
-import { matchingRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
+import { CUT, matchingRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
 import { filesMatching, sourcesOf } from './sources.ts';
 
 export interface Connections {
@@ -14,6 +17,7 @@ export interface Connections {
   /** `route` is a position in `routes`. */
   requests: { at: Location; route: number; certainty: Certainty; kind: 'call' | 'reference' }[];
   others: Connection[];
+  gaps: Gap[];
 }
 
 const plain = ({ path, startLine, endLine }: Location): Location => ({ path, startLine, endLine });
@@ -115,6 +119,7 @@ export async function connectionsOf(graph: Graph): Promise<Connections> {
       handler: handler && plain(handler),
       middleware: [...middleware, ...afterwards].map(plain),
     })),
+    gaps: ranOutOfSteps(sources) ? [CUT] : [],
     requests: [...requests.values()],
     others: others.map((other) => ({ ...other, from: plain(other.from), to: plain(other.to) })),
   };

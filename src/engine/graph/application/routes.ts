@@ -4,6 +4,7 @@ import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import type { Framework, RouteDeclaration, Routing } from '../../../ecosystems/frameworks/framework.ts';
 import { FRAMEWORKS } from '../../../ecosystems/frameworks/registry.ts';
+import { ranOutOfSteps } from '../../../ecosystems/frameworks/shared/evaluation.ts';
 import {
   displayPath,
   joinPaths,
@@ -80,6 +81,11 @@ async function routesOf(graph: Graph, framework: Route['framework']): Promise<Ro
   );
 }
 
+export const CUT: Gap = {
+  code: 'too-many',
+  message: 'The application is too large to work out all its URLs, so some routes and requests are missing.',
+};
+
 export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable> => {
   const frameworks = await frameworksOf(graph);
   const routes: Route[] = [];
@@ -87,7 +93,11 @@ export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable
     if (framework.routing) routes.push(...(await routesOf(graph, { ...framework, routing: framework.routing })));
   const unread = frameworks.filter(({ routing, connections }) => !routing && !connections).map(({ name }) => name);
   const message = `The routes of ${someOf(unread)} are not read. Use \`search\` for them.`;
-  const gaps = [...graph.snapshot.gaps, ...(unread.length > 0 ? [{ code: 'unknown-framework', message }] : [])];
+  const gaps = [
+    ...graph.snapshot.gaps,
+    ...(unread.length > 0 ? [{ code: 'unknown-framework', message }] : []),
+    ...(ranOutOfSteps(sourcesOf(graph)) ? [CUT] : []),
+  ];
   return { routes, frameworks, gaps };
 });
 
