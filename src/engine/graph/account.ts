@@ -6,7 +6,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { OP } from '../../languages/expression.ts';
-import { templateReferenceIn } from '../../languages/template/names.ts';
+import { templateReferenceIn } from '../../languages/template-names.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';

@@ -1,7 +1,7 @@
 // Which files import which.
 
 import { isGlobalName, OP } from '../../languages/expression.ts';
-import { templateReferenceIn } from '../../languages/template/names.ts';
+import { templateReferenceIn } from '../../languages/template-names.ts';
 import { SITE, type StoredImport } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { hasAutoImports } from './auto-imports.ts';

@@ -2,7 +2,7 @@
 
 import { isType } from '../../core/definitions.ts';
 import { isGlobalName } from '../../languages/expression.ts';
-import { templateReferenceIn } from '../../languages/template/names.ts';
+import { templateReferenceIn } from '../../languages/template-names.ts';
 import { IMPORTS_EVERYWHERE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { autoImported } from './auto-imports.ts';

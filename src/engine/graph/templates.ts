@@ -1,6 +1,6 @@
 // Finds the templates that a name in code or in another template means.
 import { groupBy } from '../../core/group-by.ts';
-import { templateKey } from '../../languages/template/names.ts';
+import { templateKey } from '../../languages/template-names.ts';
 import { exportsGlobal } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { filesUsing, type Graph, linkingOf } from './graph.ts';

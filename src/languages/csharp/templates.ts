@@ -2,8 +2,8 @@
 import { either, instance, memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { helperName } from '../template/names.ts';
 import { helperValue, useTemplate } from '../template/uses.ts';
+import { helperName } from '../template-names.ts';
 
 const RENDERS = /^(?:View|PartialView|(?:Render)?Partial(?:Async)?)$/;
 

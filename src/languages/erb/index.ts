@@ -9,9 +9,9 @@ import { argumentsOf } from '../ruby/expressions.ts';
 import { ruby } from '../ruby/index.ts';
 import { defineTemplate, folderAndFile } from '../template/definitions.ts';
 import { firstFound, inAnyFolder, inFolder, searchIn } from '../template/lookup.ts';
-import type { HelperKind } from '../template/names.ts';
 import { findScriptlets, programOf } from '../template/scriptlets.ts';
 import { helperValue, withTemplateRules } from '../template/uses.ts';
+import type { HelperKind } from '../template-names.ts';
 
 const grammar = ruby.grammar as Grammar;
 const inViews = searchIn('views');

@@ -6,9 +6,9 @@ import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 import { Definitions, folderAndFile } from '../template/definitions.ts';
 import { inAnyFolder } from '../template/lookup.ts';
-import { helperName } from '../template/names.ts';
 import { type Boundary, type Delimiter, findBlocks, findTags, STRING, type Tag } from '../template/tags.ts';
 import { useHelper, useTemplate } from '../template/uses.ts';
+import { helperName } from '../template-names.ts';
 
 const DELIMITERS: Delimiter[] = [
   { open: /\{\{(?:-\s+)?\/\*/, close: /\*\/(?:\s+-)?\}\}/, holds: 'comment' },

@@ -2,8 +2,8 @@
 import { memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { HELPER_OBJECTS, type HelperKind, helperName } from '../template/names.ts';
 import { registerHelper, useTemplate } from '../template/uses.ts';
+import { HELPER_OBJECTS, type HelperKind, helperName } from '../template-names.ts';
 import { isFunction, keyOf, stringOf } from './expressions.ts';
 
 const RENDERS = /^(?:[rR]ender(?:File|View|Async)?|view(?:Async)?)$/;

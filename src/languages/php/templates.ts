@@ -2,8 +2,8 @@
 import { type Expression, memberOf, OP } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
-import { type HelperKind, helperName } from '../template/names.ts';
 import { type Rendering, registerHelper, useTemplate } from '../template/uses.ts';
+import { type HelperKind, helperName } from '../template-names.ts';
 
 const TAKES_VIEW = /^(?:view|markdown|loadView|assertViewIs|layout)$/;
 const TWIG_CALLABLE = /Twig(?:_Simple)?(Filter|Function|Test)$/;

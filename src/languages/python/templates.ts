@@ -1,8 +1,8 @@
 // How Django, Flask and Jinja name templates in code, and how filters, tags and globals are registered with them.
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { type HelperKind, helperName } from '../template/names.ts';
 import { registerHelper, useTemplate } from '../template/uses.ts';
+import { type HelperKind, helperName } from '../template-names.ts';
 import { lastName } from './expressions.ts';
 
 const MAX_NAME = 200;

@@ -2,8 +2,8 @@
 import { instance, memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { HELPER_OBJECTS, helperName } from '../template/names.ts';
 import { useTemplate } from '../template/uses.ts';
+import { HELPER_OBJECTS, helperName } from '../template-names.ts';
 import { argumentsOf, parametersOf } from './expressions.ts';
 
 const RENDERS = /^(?:render(?:_to_string|_to_body)?|erb)$/;

@@ -2,13 +2,13 @@
 //
 // A template is a definition named after its file, and whatever renders, includes or extends it calls it. The folders
 // of the formats are built from the parts here: `tags.ts` and `scriptlets.ts` find the code, `uses.ts` records renderings
-// and helpers under the global names of `names.ts`, and `lookup.ts` matches a template's name with paths. How a
+// and helpers under the global names of `template-names.ts`, and `lookup.ts` matches a template's name with paths. How a
 // language's own code renders templates and registers helpers is in the `templates.ts` of that language's folder.
 import type { Expression } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
-import { templateKey } from './names.ts';
+import { templateKey } from '../template-names.ts';
 
 /** Deeper definitions are read as siblings, so that recursion over the tree is safe. */
 const MAX_DEPTH = 100;

@@ -2,7 +2,7 @@
 import { type Expression, either, globalValue, guess, memberOf, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { HELPER_OBJECTS, type HelperKind, helperName, templateKey, templateName } from './names.ts';
+import { HELPER_OBJECTS, type HelperKind, helperName, templateKey, templateName } from '../template-names.ts';
 
 /** Runs a language's rules about templates after its own. */
 export function withTemplateRules(rules: Rules, added: Rules): Rules {

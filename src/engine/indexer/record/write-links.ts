@@ -4,7 +4,7 @@ import { type Expression, OP, object, union } from '../../../languages/expressio
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
 import { TRAIT } from '../../../languages/recorder.ts';
-import { writtenName } from '../../../languages/template/names.ts';
+import { writtenName } from '../../../languages/template-names.ts';
 import { type Declaration, KIND_BITS, SITE, type StoredImport, type StoredLinks } from '../links.ts';
 import { assignedValue, byName, type Draft } from './drafts.ts';
 import { ExpressionTable } from './expression-table.ts';
