@@ -7,6 +7,7 @@ import type { DeadCodeRules } from './dead-code-rules.ts';
 import type { Host, Mark } from './host.ts';
 import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
+import type { RefactorRules } from './refactor-rules.ts';
 
 /** Both tables go by node type. Every node is visited, parents first: its rule runs, then it is converted. */
 export interface Meaning {
@@ -84,6 +85,8 @@ export interface Linking {
   resolver?: (layout: Layout, locate: Locate) => Resolver;
   /** Without these, dead code is judged cautiously. */
   deadCode?: DeadCodeRules;
+  /** For `rename` and `move`. Loaded when one is first asked for. */
+  refactorRules?: () => Promise<RefactorRules>;
   /** The namespace of a file, given the one that it declares. */
   namespaceOf?: (path: string, declared: string) => string;
   /** A bare name may be a member of the enclosing type. */

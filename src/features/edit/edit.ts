@@ -34,7 +34,7 @@ async function memoriesOf(project: Project, edited: readonly Edited[], call: Cal
 }
 
 async function attempt(project: Project, request: EditRequest, call: Call, seen?: number): Promise<EditResult> {
-  const { files: planned, aliases, models, gaps: planGaps } = await planEdit(project, request, call);
+  const { files: planned, aliases, models, gaps: planGaps, reports } = await planEdit(project, request, call);
   const edited = await editedFiles(project, planned);
   const errors = request.allowSyntaxErrors ? [] : await newSyntaxErrors(edited);
   if (errors.length > 0) {
@@ -67,6 +67,7 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
       files: summaries,
       diff: diffOf(files),
       ...checked,
+      refactorings: reports.length > 0 ? (await import('./refactor/leftovers.ts')).finishReports(reports, files) : [],
       gaps: [...uncheckedGap(unchecked, parsed), ...planGaps, ...checked.gaps],
       ...(hasScore && { score }),
       review: score < REVIEW_BELOW,

@@ -3,24 +3,28 @@ import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { lazy } from '../../core/lazy.ts';
+import { count } from '../../core/phrases.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import { shortHash } from '../../engine/reading/files.ts';
-import { type Entry, NO_BYTES } from '../../platform/workspace/entries.ts';
+import { languageOf } from '../../languages/registry.ts';
+import { NO_BYTES } from '../../platform/workspace/entries.ts';
 import { agentOf } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { Draft, type FileChange, NEW_FILE_MODE } from './draft.ts';
+import { filesHolding } from './ops/glob.ts';
+import { existing, movePath, refuseReadOnly, refuseTaken } from './ops/move.ts';
 import { patched } from './ops/patch.ts';
 import { type FilePatch, parseUnifiedDiff } from './ops/patch-parser.ts';
 import { replaceSplices } from './ops/replace.ts';
 import { isMarker, sketchSplices } from './ops/sketch.ts';
 import { type SymbolContext, symbolReference, symbolSplices } from './ops/symbol.ts';
+import type { RefactorContext } from './refactor/context.ts';
 import type { Change, EditRequest } from './result.ts';
 import { refuseCopiedMasks, refuseCutLines } from './text/abridged.ts';
 import {
   type Document,
   openDocument,
   openView,
-  refuseExposure,
   refuseMasks,
   refuseUnwritable,
   rewrite,
@@ -31,17 +35,15 @@ import { linesOf, type Splice, splicesBetween } from './text/lines.ts';
 
 const MOST_NOTES = 4;
 
-interface Step extends SymbolContext {
+interface Step extends SymbolContext, RefactorContext {
   /** For a dry run, which drops nothing and so needs no hash. */
   isPreview: boolean;
-  draft: Draft;
   change: Change;
-  call: Call;
   /** By path, the model that merged it. */
   models: Map<string, string>;
 }
 
-interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models' | 'gaps'> {
+interface Plan extends Pick<Draft, 'aliases'>, Pick<Step, 'models' | 'gaps' | 'reports'> {
   files: FileChange[];
 }
 
@@ -57,17 +59,6 @@ function checkExpect({ draft, change: { expect, op }, call, isPreview }: Step, p
   throw new LoreError('invalid-input', `This ${op} drops text of ${path} without quoting it. Set expect to ${how}.`);
 }
 
-function existing({ draft }: Step, path: string): Entry {
-  const entry = draft.get(path);
-  if (!entry) throw new LoreError('not-found', `There is no file ${path}. Check the path, or create it with write.`);
-  return entry;
-}
-
-function refuseReadOnly(path: string, entry: Entry | undefined): void {
-  if (entry?.kind === 'file' && !(entry.mode & 0o222))
-    throw new LoreError('refused', `${path} is read-only. Ask the user to make it writable.`);
-}
-
 /** Opens a text file, and stores the bytes that `work` makes of it. */
 async function modify(
   step: Step,
@@ -76,7 +67,7 @@ async function modify(
 ): Promise<void> {
   const { draft, change, call } = step;
   checkExpect(step, path, change.op === 'write' || change.op === 'symbol');
-  const entry = existing(step, path);
+  const entry = existing(step.draft, path);
   if (entry.kind !== 'file') throw new LoreError('invalid-input', `${path} is a ${entry.kind}. Name a file.`);
   refuseReadOnly(path, entry);
   const { op, old = '', text = '' } = change;
@@ -102,29 +93,8 @@ function create(step: Step, path: string, text: string): void {
   step.draft.set(path, { kind: 'file', mode: NEW_FILE_MODE, bytes: Buffer.from(text) });
 }
 
-function refuseTaken({ draft }: Step, path: string): void {
-  if (draft.get(path))
-    throw new LoreError('conflict', `${path} exists already. Delete it first, or choose another path.`);
-}
-
-function move(step: Step, from: string, to: string, keep = false): void {
-  const { draft } = step;
-  refuseTaken(step, to);
-  if (to.startsWith(`${from}/`))
-    throw new LoreError('invalid-input', `${from} cannot move into itself. Choose another path.`);
-  for (const path of [from, ...(existing(step, from).kind === 'folder' ? draft.inside(from) : [])]) {
-    const [entry, target] = [existing(step, path), to + path.slice(from.length)];
-    if (entry.kind === 'link')
-      throw new LoreError('refused', `${path} is a link, which would then lead elsewhere. Ask the user.`);
-    if (shownLines(path, entry.bytes) && decode(entry.bytes))
-      refuseExposure(openDocument(path, entry.bytes), target, entry.bytes);
-    if (keep) draft.set(target, entry);
-    else draft.move(path, target);
-  }
-}
-
 function remove(step: Step, path: string): void {
-  const inside = existing(step, path).kind === 'folder' ? step.draft.inside(path) : [];
+  const inside = existing(step.draft, path).kind === 'folder' ? step.draft.inside(path) : [];
   if (agentOf(step.call) && inside.some((inner) => step.draft.get(inner)?.kind === 'file'))
     throw new LoreError('refused', `${path} holds files. Delete each with its expect, then the folder.`);
   for (const each of [path, ...inside]) {
@@ -140,13 +110,13 @@ async function applyPatch(step: Step, { from, to, hunks, isCopy, isExecutable }:
   // `diff -N` marks a new file only by the empty old side of its hunk.
   const isNew = !from || (from === to && !draft.get(path) && hunks[0]?.lines.every((line) => line[0] === '+'));
   if (isNew) {
-    refuseTaken(step, path);
+    refuseTaken(draft, path);
     create(step, path, patched(openDocument(path, NO_BYTES), hunks).toString());
   } else {
-    if (source) move(step, source, path, isCopy);
+    if (source) movePath(draft, source, path, isCopy);
     if (hunks.length > 0) await modify(step, path, (document) => patched(document, hunks));
   }
-  const entry = existing(step, path);
+  const entry = existing(step.draft, path);
   if (!to) {
     if (entry.kind !== 'file' || decode(entry.bytes)?.lines.length !== 0)
       throw new LoreError('conflict', `${path} holds more than the patch removes. Read it, then use delete.`);
@@ -175,11 +145,41 @@ async function mergeSketch(step: Step, document: Document): Promise<Buffer> {
   }
   checkExpect(step, document.path, 'why' in local || drops(local));
   if (!('why' in local)) return rewrite(document, local);
-  const stored = openDocument(document.path, existing(step, document.path).bytes);
+  const stored = openDocument(document.path, existing(step.draft, document.path).bytes);
   const masked = openView(stored) ?? stored;
   const { lines, model } = await (await import('./ops/model.ts')).mergeByModel(project, masked, change, call);
   step.models.set(document.path, model);
   return rewrite(masked, [{ start: 0, end: masked.lines.length, lines }]);
+}
+
+async function move(step: Step, from: string, to: string): Promise<void> {
+  const isProse = existing(step.draft, from).kind === 'file' && languageOf(from).role === 'prose';
+  if (step.change.imports === false || isProse) movePath(step.draft, from, to);
+  else await (await import('./refactor/move.ts')).moveWithImports(step, from, to);
+}
+
+/** Without a path, a target's name is sought in the whole project. */
+function targetOf({ path, target = '' }: Change): string {
+  return path && !/#|:\d/.test(target) ? `${path}#${target}` : target;
+}
+
+async function rename(step: Step): Promise<void> {
+  const { target = '', to = '', lines } = step.change;
+  if (lines?.length) return (await import('./refactor/rename-lines.ts')).renameLines(step, target, to, lines);
+  checkExpect(step, await (await import('./refactor/rename.ts')).rename(step, targetOf(step.change), to), false);
+}
+
+async function replace(step: Step): Promise<void> {
+  const {
+    draft,
+    change: { path = '', old = '', text = '', all = false },
+  } = step;
+  // The literal reading comes first: `app/[id]/page.tsx` is a file's name as well as a glob.
+  const isGlob = /[*?{[]/.test(path) && !draft.get(draft.locate(path));
+  const paths = isGlob ? await filesHolding(draft, path, old) : [path];
+  for (const each of paths)
+    await modify(step, draft.locate(each), (document) => rewrite(document, replaceSplices(document, old, text, all)));
+  if (isGlob) step.reports.push({ summary: `Replaced the text in ${count(paths.length, 'file')}.`, doubts: [] });
 }
 
 async function apply(step: Step): Promise<void> {
@@ -190,23 +190,19 @@ async function apply(step: Step): Promise<void> {
     return;
   }
   if (op === 'symbol') {
-    const { target = '' } = change;
-    const isBare = change.path && !/#|:\d/.test(target);
-    const reference = await symbolReference(step, isBare ? `${change.path}#${target}` : target, call);
+    const reference = await symbolReference(step, targetOf(change), call);
     return modify(step, draft.locate(reference.path), async (document, bytes) =>
       rewrite(document, await symbolSplices(step, document, bytes, reference, text)),
     );
   }
+  if (op === 'rename') return rename(step);
+  if (op === 'replace') return replace(step);
   const path = draft.locate(change.path ?? '', op !== 'move' && op !== 'delete');
   if (op === 'move' || op === 'delete') {
     // `read` prints the hash of the file that a link leads to.
-    if (existing(step, path).kind !== 'link') checkExpect(step, path, op === 'delete');
+    if (existing(step.draft, path).kind !== 'link') checkExpect(step, path, op === 'delete');
     return op === 'move' ? move(step, path, draft.locateDestination(change.to ?? '', path)) : remove(step, path);
   }
-  if (op === 'replace')
-    return modify(step, path, (document) =>
-      rewrite(document, replaceSplices(document, change.old ?? '', text, !!change.all)),
-    );
   const isWhole = op === 'write' || (text && !linesOf(text).some(isMarker));
   if (isWhole && !draft.get(path)) return create(step, path, text);
   return modify(step, path, (document) => {
@@ -218,11 +214,12 @@ async function apply(step: Step): Promise<void> {
 
 export async function planEdit(project: Project, { changes, dryRun = false }: EditRequest, call: Call): Promise<Plan> {
   const [draft, models] = [new Draft(project), new Map<string, string>()];
-  const shared: SymbolContext = {
+  const shared: SymbolContext & Pick<Step, 'reports'> = {
     project,
     snapshot: lazy(() => indexOf(project).snapshot(call)),
     outlines: new Map(),
     gaps: [],
+    reports: [],
   };
   for (const [index, change] of changes.entries()) {
     // Signals and other calls are handled between changes.
@@ -240,7 +237,7 @@ export async function planEdit(project: Project, { changes, dryRun = false }: Ed
   }
   const files = draft.changes();
   await refuseCopiedMasks(project, files, call);
-  const more = { code: 'decorators', message: `${shared.gaps.length - MOST_NOTES} more such notes; see the diff.` };
+  const more = { code: 'decorators', message: `${shared.gaps.length - MOST_NOTES} more notes; see the diff.` };
   const gaps = shared.gaps.length > MOST_NOTES ? [...shared.gaps.slice(0, MOST_NOTES), more] : shared.gaps;
-  return { files, aliases: draft.aliases, models, gaps };
+  return { files, aliases: draft.aliases, models, gaps, reports: shared.reports };
 }

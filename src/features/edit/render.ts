@@ -9,11 +9,14 @@ import {
   type CheckpointSummary,
   type EditRequest,
   type EditResult,
+  type Refactoring,
   type SessionRequest,
   type SessionResult,
   type SessionSummary,
   STATE_WORDS,
 } from './result.ts';
+
+const FEW_LINES = 3;
 
 function fileLine(file: NonNullable<SessionResult['files']>[number]): string {
   const { path, status, from, added, removed, hash, formattedBy, mergedBy, changedSince } = file;
@@ -66,6 +69,27 @@ function checkedLines(files: EditResult['files']): string[] {
   );
 }
 
+function refactoringLines({ summary, renamed, leftovers }: Refactoring): string[] {
+  if (leftovers.length === 0) return [summary];
+  const next = renamed && JSON.stringify({ op: 'rename', target: renamed.from, to: renamed.to, lines: ['path:line'] });
+  const left = count(leftovers.length, 'place');
+  return [
+    summary,
+    next ? `Left ${left} in doubt. To change those that mean it: ${next}` : `Left ${left} to check:`,
+    ...[...groupBy(leftovers, ({ path }) => path)].flatMap(([path, inFile]) => [
+      path,
+      ...inFile.map(({ line, column, text, reason }) => ` ${line}${column ? `:${column}` : ''}  ${text}  | ${reason}`),
+    ]),
+  ];
+}
+
+/** A refactoring's files follow from its request, so a few of them and of their tests are enough. */
+function firstFew(lines: readonly string[], what: string): readonly string[] {
+  return lines.length > FEW_LINES + 1
+    ? [...lines.slice(0, FEW_LINES), `... ${count(lines.length - FEW_LINES, `more ${what}`)}`]
+    : lines;
+}
+
 function verdictOf({ files, findings, score, review }: EditResult): string {
   if (score === undefined) return 'no score';
   const checked = files.filter(({ checks }) => checks.length > 0).length;
@@ -74,7 +98,7 @@ function verdictOf({ files, findings, score, review }: EditResult): string {
 }
 
 export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
-  const { applied, checkpoint, session, files, findings, tests, memories, diff, gaps } = result;
+  const { applied, checkpoint, session, files, refactorings, tests, memories, diff, gaps } = result;
   if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
   const heading = [
     ...gaps.filter(({ code }) => code === 'not-checked').map(({ message }) => clip(message, 600)),
@@ -84,16 +108,30 @@ export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dr
   for (const { path, name } of tests) byFile.set(path, [...(byFile.get(path) ?? []), clip(name, 60)]);
   // The caller knows what it wrote, unless a formatter or a model had a hand in it.
   const showsDiff = dryRun || files.some(({ formattedBy, mergedBy }) => formattedBy || mergedBy);
+  const brief = (lines: readonly string[], what: string): readonly string[] =>
+    refactorings.length > 0 ? firstFew(lines, what) : lines;
+  const left = new Set(refactorings.flatMap(({ leftovers }) => leftovers.map(({ path, line }) => `${path}:${line}`)));
+  const findings = result.findings.filter(({ ref }) => !left.has(ref));
   budget.charge(heading);
   return [
     heading,
-    ...within(budget, 0.3, files.map(fileLine), 'file'),
+    ...within(
+      budget,
+      0.7,
+      refactorings.flatMap(refactoringLines),
+      'line',
+      '; `search` for the old name finds the rest',
+    ),
+    ...within(budget, 0.3, brief(files.map(fileLine), 'file'), 'file'),
     ...within(budget, 0.5, findingLines(findings), 'line', '; `impact` lists all callers'),
     ...within(budget, 0.3, checkedLines(files), 'line'),
     ...within(
       budget,
       0.3,
-      [...byFile].map(([path, names]) => `test: ${path} (${someOf(names, 2)})`),
+      brief(
+        [...byFile].map(([path, names]) => `test: ${path} (${someOf(names, 2)})`),
+        'test file',
+      ),
       'test file',
     ),
     ...within(budget, 0.4, memories, 'note'),

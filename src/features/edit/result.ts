@@ -1,7 +1,7 @@
 // What `edit` and `session` take and return.
 import type { Gap } from '../../core/gaps.ts';
 
-export const OPS = ['write', 'replace', 'symbol', 'patch', 'sketch', 'move', 'delete'] as const;
+export const OPS = ['write', 'replace', 'symbol', 'patch', 'sketch', 'rename', 'move', 'delete'] as const;
 
 export interface Change {
   op: (typeof OPS)[number];
@@ -12,6 +12,10 @@ export interface Change {
   target?: string;
   instructions?: string;
   to?: string;
+  /** For `rename`: change only these leftovers of an earlier one, each as `path:line` or `path:line:column`. */
+  lines?: string[];
+  /** For `move`: false leaves all imports as they are. */
+  imports?: boolean;
   expect?: string;
 }
 
@@ -57,6 +61,23 @@ export interface Finding {
   text: string;
 }
 
+/** A place that a rename or a move may have broken, and did not change. */
+export interface Leftover {
+  path: string;
+  line: number;
+  /** From 1. Set where the line holds the name more than once. */
+  column?: number;
+  text: string;
+  reason: string;
+}
+
+/** What a change that reaches many files did: a rename, a move with its imports, or a replace over a glob. */
+export interface Refactoring {
+  summary: string;
+  renamed?: { from: string; to: string };
+  leftovers: Leftover[];
+}
+
 export interface EditResult {
   /** False for a dry run, and if the files were already so. */
   applied: boolean;
@@ -66,6 +87,7 @@ export interface EditResult {
   files: (ChangedFile & { checks: Check[] })[];
   diff: string;
   findings: Finding[];
+  refactorings: Refactoring[];
   /** For the files that were checked. Absent if none was. */
   score?: number;
   review: boolean;

@@ -153,6 +153,7 @@ export const go: Language = {
   linking: {
     family: 'go',
     deadCode,
+    refactorRules: async () => (await import('./refactoring.ts')).refactorRules,
     visibility: 'namespace',
     resolver,
     namespaceOf: (path, declared) => namespaceOfFolder(parentOf(path)) + (declared.endsWith('_test') ? ' test' : ''),

@@ -157,5 +157,5 @@ export const java: Language = {
   role: 'code',
   codeRules: async () => (await import('./code.ts')).codeRules,
   grammar: { name: 'java', rules, expressions },
-  linking: { ...JVM, deadCode },
+  linking: { ...JVM, deadCode, refactorRules: async () => (await import('./refactoring.ts')).refactorRules },
 };

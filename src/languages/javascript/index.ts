@@ -13,6 +13,7 @@ export const expressions: ExpressionRules = { ...plain, class: classOf };
 export const linking: Linking = {
   family: 'javascript',
   deadCode,
+  refactorRules: async () => (await import('./refactoring.ts')).refactorRules,
   visibility: 'exports',
   resolver,
   library: LIBRARY,

@@ -202,6 +202,7 @@ export const kotlin: Language = {
   grammar: { name: 'kotlin', rules, expressions, prepare: repair, repair, unoptimised: true },
   linking: {
     ...JVM,
+    refactorRules: async () => (await import('./refactoring.ts')).refactorRules,
     extensions: 'member',
     callOperator: 'invoke',
     accessors: { ...ACCESSORS, readsGettersAsProperties: true },

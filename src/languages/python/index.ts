@@ -65,6 +65,7 @@ export const python: Language = {
   linking: {
     family: 'python',
     deadCode,
+    refactorRules: async () => (await import('./refactoring.ts')).refactorRules,
     visibility: 'file',
     resolver,
     providers: (path) => [path, ...foldersAbove(path).map((folder) => joinPath(folder, 'conftest.py'))],

@@ -65,6 +65,7 @@ export const rust: Language = {
   linking: {
     family: 'rust',
     deadCode,
+    refactorRules: async () => (await import('./refactoring.ts')).refactorRules,
     visibility: 'file',
     resolver,
     implicitModules: true,

@@ -15,7 +15,11 @@ const FIELDS: Record<Change['op'], [string[], string[]]> = {
   symbol: [['target', 'text'], ['path']],
   patch: [['text'], ['path']],
   sketch: [['path'], ['text', 'instructions']],
-  move: [['path', 'to'], []],
+  rename: [
+    ['target', 'to'],
+    ['path', 'lines'],
+  ],
+  move: [['path', 'to'], ['imports']],
   delete: [['path'], []],
 };
 
@@ -30,6 +34,8 @@ const change = z
     target: reference.optional(),
     instructions: z.string().max(10_000).optional(),
     to: path,
+    lines: z.array(z.string().max(4200)).max(2000).optional(),
+    imports: z.boolean().optional(),
     expect: z
       .string()
       .regex(/^[0-9a-f]{8}$/, 'give the hash that `read` printed')
@@ -73,7 +79,7 @@ export const edit = defineOperation({
   tool: {
     set: 'edit',
     description:
-      'Change files, all or nothing, undoable. Beats your own editor across files or on a signature: it reports broken callers, imports and names. write(path,text) replace(path,old,text,all) symbol(target,text) patch(text: unified diff) sketch(path, text with "// ... existing code ...", instructions) move(path,to) delete(path). To overwrite or delete unquoted text, set expect to the hash from read.',
+      'Change files, all or nothing, undoable. Beats your own editor across files or on a signature: rename and move update all uses, and it reports broken callers, imports and names. write(path,text) replace(path or glob,old,text,all) symbol(target,text) patch(text: unified diff) sketch(path, text with "// ... existing code ...", instructions) rename(target,to) move(path,to) delete(path). To overwrite or delete unquoted text, set expect to the hash from read.',
     arguments: { changes: '', purpose: '', dryRun: '', allowSyntaxErrors: '' },
   },
   effect: 'changes',

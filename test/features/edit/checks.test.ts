@@ -98,7 +98,7 @@ it('reports what an edit breaks, and only that', async () => {
   expect(await found(replace('src/tax.ts', 'amount: number', 'amount: bigint'))).toEqual([
     'signatures src/cart.ts:3 calls what is now tax(amount: bigint)',
   ]);
-  expect((await found({ op: 'move', path: 'src/tax.ts', to: 'lib/tax.ts' }))[0]).toBe(
+  expect((await found({ op: 'move', path: 'src/tax.ts', to: 'lib/tax.ts', imports: false }))[0]).toBe(
     'callers src/cart.ts:1 still imports src/tax.ts, which is gone',
   );
 });

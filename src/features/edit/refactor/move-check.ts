@@ -1,0 +1,138 @@
+// What a move leaves broken: imports and uses that no longer lead where they did, and text that names the old place.
+import { groupBy } from '../../../core/group-by.ts';
+import { filesUsing, type Graph } from '../../../engine/graph/graph.ts';
+import { importsOf } from '../../../engine/graph/imports.ts';
+import { findOccurrences } from '../../../engine/graph/occurrences.ts';
+import { resolveSite } from '../../../engine/graph/sites.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { nameOf } from '../../../engine/indexer/symbols.ts';
+import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
+import type { Move } from '../../../languages/refactor-rules.ts';
+import { rulesOf } from './context.ts';
+import type { Doubt } from './leftovers.ts';
+import { type Position, sourceReader } from './source-text.ts';
+
+/** Past this many names, as for a large folder, only the folder's own path is looked for. */
+const MOST_NAMES = 200;
+
+type Problem = Position & { reason: string };
+
+/** Where an import was rewritten its text is new, so it is only asked to lead somewhere. */
+function brokenImports(
+  before: Graph,
+  after: Graph,
+  { pathAfter }: Move,
+  file: IndexedFile,
+  next: IndexedFile,
+): Problem[] {
+  const old = groupBy(importsOf(before, file), ({ text }) => text);
+  return importsOf(after, next).flatMap(({ text, line, files, resolved }) => {
+    const [known] = old.get(text) ?? [];
+    const wanted = known?.files.map(({ path }) => pathAfter(path)) ?? [];
+    // The files of a package are not all needed by those who import it.
+    const isRight = known
+      ? wanted.length === 0 || files.some(({ path }) => wanted.includes(path)) || (resolved && wanted.length > 1)
+      : resolved || !/^\./.test(text);
+    if (isRight || (resolved && after.resolve(text, next)?.namespace !== undefined)) return [];
+    return { line, column: 0, reason: files[0] ? `it now leads to ${files[0].path}` : 'it now leads nowhere' };
+  });
+}
+
+function brokenUses(
+  before: Graph,
+  after: Graph,
+  { pathAfter }: Move,
+  file: IndexedFile,
+  next: IndexedFile,
+  names: Iterable<string>,
+): Problem[] {
+  const meant = (
+    graph: Graph,
+    user: IndexedFile,
+    name: string,
+  ): { position: Position; targets: { path: string; name: string }[] }[] =>
+    graph
+      .links(user)
+      .sites(name)
+      .map((site) => ({
+        position: site,
+        targets: resolveSite(graph, user, site)
+          .targets.filter(({ symbol }) => symbol.definition.parent < 0 && !symbol.definition.owner)
+          .map(({ symbol }) => ({ path: symbol.file.path, name: nameOf(symbol) })),
+      }));
+  return [...names].flatMap((name) => {
+    const wanted = meant(before, file, name).flatMap(({ targets }) => targets.map(({ path }) => pathAfter(path)));
+    const now = wanted.length > 0 ? meant(after, next, name) : [];
+    const lost = wanted.find((path) => !now.some(({ targets }) => targets.some((target) => target.path === path)));
+    const position = lost && now[0]?.position;
+    return position
+      ? { line: position.line, column: position.column, reason: `${name} no longer leads to ${lost}` }
+      : [];
+  });
+}
+
+export async function brokenByMove(before: Graph, after: Graph, move: Move): Promise<Doubt[]> {
+  const read = sourceReader(after);
+  const moves = ({ path }: IndexedFile): boolean => move.pathAfter(path) !== path;
+  const movedNames = new Set(move.moved.flatMap(({ names }) => names));
+  const users = new Set([...movedNames].flatMap((name) => filesUsing(before, name)));
+  const doubts: Doubt[] = [];
+  for (const file of before.files) {
+    const next = after.snapshot.file(move.pathAfter(file.path));
+    if (!next || !(moves(file) || users.has(file) || importsOf(before, file).some(({ files }) => files.some(moves))))
+      continue;
+    const names = new Set(
+      before
+        .links(file)
+        .sites()
+        .flatMap(({ name }) => (moves(file) || movedNames.has(name) ? name : [])),
+    );
+    const imports = brokenImports(before, after, move, file, next);
+    // The uses behind a broken import are mended with it.
+    for (const problem of imports.length > 0 ? imports : brokenUses(before, after, move, file, next, names)) {
+      const source = await read(next);
+      doubts.push({ source, offset: source.offsetOf(problem), reason: problem.reason });
+    }
+  }
+  return doubts;
+}
+
+/** The strings and settings that hold the old path, or a module's old name. */
+export async function namesOfOldPlace(before: Graph, after: Graph, move: Move): Promise<Doubt[]> {
+  const { from, moved, pathAfter } = move;
+  const names = new Set<string>();
+  for (const outline of moved) {
+    const file = before.snapshot.file(outline.path);
+    for (const name of (file && (await rulesOf(file)).move?.namesOf?.(outline, move)) ?? []) names.add(name);
+    // A setting may give the path from its own folder, or that of the compiled file.
+    const parts = outline.path.split('/');
+    if (outline.path === from && parts.length > 1) names.add(parts.slice(-2).join('/'));
+    if (outline.path === from && parts.length > 2) names.add(from.replace(/\.\w+$/, ''));
+    if (!from.includes('/')) names.add(outline.path);
+  }
+  const wanted = [...(/[./]/.test(from) ? [from] : []), ...(names.size > MOST_NAMES ? [] : names)];
+  const read = sourceReader(after);
+  const doubts: Doubt[] = [];
+  for (const occurrence of await findOccurrences(after, [...new Set(wanted)])) {
+    const { file, line, role, text, column, name } = occurrence;
+    const isCode = !!file.facts.summary.namespaces;
+    if (file.language.role === 'prose' || (isCode && role !== WORD_ROLE.string) || /\.lock$|-lock\./.test(file.path))
+      continue;
+    if (
+      isCode &&
+      importsOf(after, file).some(
+        (one) => one.line === line || (text.includes(one.specifier) && one.specifier.includes(name)),
+      )
+    )
+      continue;
+    // The new path may hold the old one.
+    const whole =
+      (/[\w./-]*$/.exec(text.slice(Math.max(0, column - 200), column))?.[0] ?? '') +
+      (/^[\w./-]*/.exec(text.slice(column))?.[0] ?? '');
+    const newPath = pathAfter(from).replace(/\.\w+$/, '');
+    if (whole.includes(newPath) && !from.includes(newPath)) continue;
+    const source = await read(file);
+    doubts.push({ source, offset: source.offsetOf(occurrence), reason: 'it may name the old place' });
+  }
+  return doubts;
+}

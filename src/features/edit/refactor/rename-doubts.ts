@@ -1,0 +1,139 @@
+// Why an occurrence that a rename leaves may still mean the definition.
+// The account serves answers, where a far-fetched doubt is noise. Here a missed one breaks code, so more count.
+import { isData, isType } from '../../../core/definitions.ts';
+import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
+import { contextOf } from '../../../engine/graph/explain-text.ts';
+import { KEY_REASON } from '../../../engine/graph/explanation.ts';
+import { linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
+import { importsOf } from '../../../engine/graph/imports.ts';
+import { resolveSite } from '../../../engine/graph/sites.ts';
+import { childrenOf, parentOf, type Sym } from '../../../engine/graph/symbol.ts';
+import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
+import type { Site } from '../../../engine/indexer/links.ts';
+import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
+import { OP } from '../../../languages/expression.ts';
+import { batchesOf } from '../../../platform/workspace/tree.ts';
+import { namedBy } from '../checks/syntax-trees.ts';
+import { rulesOf } from './context.ts';
+import { isMember } from './family.ts';
+import { type Doubt, wordColumns } from './leftovers.ts';
+import type { Renaming } from './rename-uses.ts';
+
+const BATCH_BYTES = 500_000;
+const UNKNOWN_TYPE = 'the type of the value is not known';
+
+function inString({ graph, target }: Renaming, occurrence: ExplainedOccurrence): string | undefined {
+  const { file } = occurrence;
+  const { before, after } = contextOf(occurrence);
+  if (isData(target.definition.kind) && /[{.]$/.test(before) && /\{[\w. ]*$/.test(before) && /^ *[}:.]/.test(after))
+    return 'in a format string';
+  const isWhole = /["'`](?:[\w.]+[.:#$])?$/.test(before) && /^["'`]/.test(after);
+  const isInType =
+    isType(target.definition.kind) &&
+    /(?:[:[]|->) *["'][\w.,|[\] ]*$/.test(before) &&
+    /^[\w.,|[\] ]*["']/.test(after) &&
+    /[[|.]/.test(after.split(/["']/)[0] + (before.split(/["']/).at(-1) ?? ''));
+  if (!isWhole && !isInType) return undefined;
+  const isNear = file === target.file || importsOf(graph, file).some(({ files }) => files.includes(target.file));
+  const { reflects } = deadCodeRulesOf(target.file);
+  return reflects === 'all' || isMember(target) || (reflects !== 'nothing' && isNear)
+    ? 'a string that may name it'
+    : undefined;
+}
+
+async function isOpenShorthand(
+  renaming: Renaming,
+  occurrence: ExplainedOccurrence,
+  sites: readonly Site[],
+): Promise<boolean> {
+  const { graph, read } = renaming;
+  const { file, name } = occurrence;
+  const { before, after } = contextOf(occurrence);
+  if (!/(?:^|[{,])\s*$/.test(before) || !/^\s*(?:[,}/]|$)/.test(after)) return false;
+  const isKnown = (site: Site): boolean =>
+    graph.links(file).op(site.expressionId) === OP.key && resolveSite(graph, file, site).targets.length > 0;
+  if (sites.some(isKnown)) return false;
+  return (
+    (await rulesOf(file)).rename.shorthandAt?.(await (await read(file)).nodeAt(occurrence, name))?.isPattern === false
+  );
+}
+
+export async function doubtAbout(
+  renaming: Renaming,
+  occurrence: ExplainedOccurrence,
+  sites: readonly Site[],
+): Promise<string | undefined> {
+  const { graph, family, target, rules, read } = renaming;
+  const { file, kind, role, line, edge, reason } = occurrence;
+  if (kind === 'mention') return reason;
+  // A call through a field of another name or type only may run the function.
+  if (kind === 'possible') return edge?.through && !family.has(edge.through) ? undefined : UNKNOWN_TYPE;
+  if (!file.facts.summary.namespaces || ![...family].some((symbol) => canSee(graph, file, symbol))) return undefined;
+  if (role === WORD_ROLE.string) return inString(renaming, occurrence);
+  if (role === WORD_ROLE.comment) {
+    const { isDocExample } = (await rulesOf(file)).rename;
+    return isDocExample?.((await read(file)).lines(), line - 1) ? 'in an example that tests run' : undefined;
+  }
+  if (!isMember(target) && !(rules.embedsTypes && isType(target.definition.kind))) return undefined;
+  const links = graph.links(file);
+  const isUnknown = (site: Site): boolean => {
+    const named = namedBy(graph, file, site);
+    return (links.op(named) === OP.member || links.op(named) === OP.key) && graph.evaluate(file, named).length === 0;
+  };
+  if (sites.some(isUnknown)) return UNKNOWN_TYPE;
+  if (!isMember(target)) return undefined;
+  if (kind === 'key' && role !== WORD_ROLE.keyword) return KEY_REASON;
+  if (rules.isDuckTyped && (await isOpenShorthand(renaming, occurrence, sites))) return KEY_REASON;
+  // A component's template has its props as variables.
+  const mayBeProp = role === WORD_ROLE.local && file.language.host && target.definition.kind === 'field';
+  return mayBeProp && file === target.file ? 'a variable that may be this prop' : undefined;
+}
+
+/** Whether the other member's object or type has so much in common with ours that one may be passed for the other. */
+function mayStandIn(other: Sym, family: ReadonlySet<Sym>): boolean {
+  const namesBeside = (member: Sym): string[] => {
+    const holder = parentOf(member);
+    return holder ? childrenOf(holder).map(({ definition }) => definition.name) : [];
+  };
+  const holder = parentOf(other);
+  if (!holder || !isType(holder.definition.kind)) return true;
+  const theirs = new Set(namesBeside(other));
+  return [...family].some((member) => {
+    const ours = new Set(namesBeside(member));
+    return [...ours].filter((name) => theirs.has(name)).length * 2 >= Math.min(ours.size, theirs.size);
+  });
+}
+
+/** Doubts that are no plain occurrence: look-alike types, and longer words that hold a field's name. */
+export async function otherDoubts({ graph, family, target, from, rules, read }: Renaming): Promise<Doubt[]> {
+  if (!rules.isDuckTyped || !isMember(target)) return [];
+  const doubts: Doubt[] = [];
+  const isRelated = ({ file }: Pick<Sym, 'file'>): boolean =>
+    linkingOf(file).family === linkingOf(target.file).family && canSee(graph, file, target);
+  for (const other of symbolsNamed(graph, from)) {
+    if (family.has(other) || !isMember(other) || !isRelated(other) || !mayStandIn(other, family)) continue;
+    const [source, { line }] = [await read(other.file), other.definition];
+    const [column = 0] = wordColumns(source.lines()[line - 1] ?? '', from);
+    doubts.push({
+      source,
+      offset: source.offsetOf({ line, column }),
+      word: from,
+      reason: 'a similar object, which may be passed in its place',
+    });
+  }
+  const inWord = target.definition.kind === 'field' ? rules.fieldInWord?.(from) : undefined;
+  for (const batch of inWord
+    ? batchesOf(
+        graph.files.filter((file) => isRelated({ file })),
+        BATCH_BYTES,
+      )
+    : [])
+    for (const [file, { text }] of await graph.snapshot.sources(batch))
+      for (const { index } of inWord ? text.matchAll(inWord) : [])
+        doubts.push({
+          source: await read(file),
+          offset: index,
+          reason: 'a longer name that may stand for it; use replace',
+        });
+  return doubts;
+}

@@ -1,0 +1,226 @@
+// Decides for each occurrence of the old name whether it changes, is listed as a doubt, or means something else.
+import { isData, isType } from '../../../core/definitions.ts';
+import { groupBy } from '../../../core/group-by.ts';
+import { accountOf, type ExplainedOccurrence } from '../../../engine/graph/account.ts';
+import { filesUsing, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+import { findOccurrences } from '../../../engine/graph/occurrences.ts';
+import { resolveSite } from '../../../engine/graph/sites.ts';
+import { refOf, type Sym } from '../../../engine/graph/symbol.ts';
+import { exportsGlobal, SITE, type Site } from '../../../engine/indexer/links.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
+import { isGlobalName, OP } from '../../../languages/expression.ts';
+import type { Node } from '../../../languages/node.ts';
+import type { RenameRules, TextEdit } from '../../../languages/refactor-rules.ts';
+import { namedBy } from '../checks/syntax-trees.ts';
+import { rulesOf } from './context.ts';
+import type { Doubt } from './leftovers.ts';
+import { commentJudge } from './rename-comments.ts';
+import { doubtAbout, otherDoubts } from './rename-doubts.ts';
+import type { SourceText } from './source-text.ts';
+
+export interface Renaming {
+  graph: Graph;
+  target: Sym;
+  family: ReadonlySet<Sym>;
+  from: string;
+  to: string;
+  /** Those of the target's language. */
+  rules: RenameRules;
+  read(file: IndexedFile): Promise<SourceText>;
+}
+
+/** One occurrence that changes, with the words that change along with it. */
+export interface Replacement {
+  source: SourceText;
+  kind: 'definition' | 'use' | 'comment';
+  node?: Node;
+  /** The uses that must lead to the same definitions afterwards. */
+  sites: readonly Site[];
+  edits: TextEdit[];
+}
+
+export interface Sorted {
+  replacements: Replacement[];
+  doubts: Doubt[];
+  /** The occurrences that stay, doubts included. */
+  unchanged: ExplainedOccurrence[];
+  /** Every name under which the definitions are used before or after. */
+  names: string[];
+}
+
+/** What may stand between the start of a site and its name: a quote or a sign, and qualifiers. */
+const SITE_LEAD = /^\W?(?:[\w$]+[.[])*$/;
+
+/** By each old spelling, the new one. */
+function spellingsOf({ graph, target, from, to, rules }: Renaming): Map<string, string> {
+  const accessors = hasTrait(graph, target, 'accessors') ? linkingOf(target.file).accessors : undefined;
+  const spell = (name: string): string[] => [
+    rules.markupSpelling?.(name) ?? name,
+    ...(accessors?.namesOf(name) ?? []),
+    name,
+  ];
+  const fresh = spell(to);
+  return new Map(spell(from).map((old, index) => [old, fresh[index] ?? to]));
+}
+
+/** The symbols that the site's name itself stands for. A call also runs what those hold. */
+function namedAt(graph: Graph, file: IndexedFile, site: Site): Sym[] {
+  return graph
+    .evaluate(file, namedBy(graph, file, site))
+    .flatMap((value) => (value.kind === 'symbol' ? value.symbol : []));
+}
+
+function meansFamily({ graph, family, rules, from }: Renaming, file: IndexedFile, site: Site): boolean {
+  // A tag that some file registers keeps the name that it was registered under.
+  const registers = (other: IndexedFile): boolean => ![...family].some((symbol) => symbol.file === other);
+  if (isGlobalName(site.name) && filesUsing(graph, exportsGlobal(site.name)).some(registers)) return false;
+  const { targets } = resolveSite(graph, file, site);
+  if (targets.length === 0 && rules.embedsTypes && site.name === from)
+    return graph
+      .evaluate(file, namedBy(graph, file, site))
+      .some((value) => value.kind === 'instance' && isType(value.symbol.definition.kind) && family.has(value.symbol));
+  if (!targets.some(({ symbol }) => family.has(symbol))) return false;
+  const named = namedAt(graph, file, site);
+  return named.some((symbol) => family.has(symbol)) || !named.some(({ definition }) => isData(definition.kind));
+}
+
+/** Another definition that the same use may mean, as on a value of a union type. */
+function rivalAt({ graph, family }: Renaming, file: IndexedFile, site: Site): Sym | undefined {
+  const named = namedAt(graph, file, site);
+  return resolveSite(graph, file, site).targets.find(
+    ({ symbol }) => !family.has(symbol) && symbol.definition.kind !== 'impl' && named.includes(symbol),
+  )?.symbol;
+}
+
+function importsFamily({ graph, family }: Renaming, { file, line }: ExplainedOccurrence): boolean {
+  return graph
+    .links(file)
+    .stored.imports.filter((imported) => imported.line === line)
+    .some(({ expressionId }) =>
+      graph.evaluate(file, expressionId).some((value) => value.kind === 'symbol' && family.has(value.symbol)),
+    );
+}
+
+async function replacementOf(
+  renaming: Renaming,
+  occurrence: ExplainedOccurrence,
+  fresh: string,
+  sites: readonly Site[],
+  defines: boolean,
+): Promise<Replacement> {
+  const { file, name } = occurrence;
+  const [source, { rename: rules }] = [await renaming.read(file), await rulesOf(file)];
+  const node = await source.nodeAt(occurrence, name);
+  const plain = ({ start, end }: Node): TextEdit => ({ start, end, text: fresh });
+  const shorthand = sites.some(({ kind }) => kind === SITE.import) ? undefined : rules.shorthandAt?.(node);
+  const isKey = (site: Site): boolean =>
+    shorthand?.isPattern || renaming.graph.links(file).op(site.expressionId) === OP.key;
+  const [key, value] = [sites.some(isKey), defines || !sites.every(isKey)];
+  const own = shorthand && key !== value ? shorthand.expand(key ? fresh : name, value ? fresh : name) : plain(node);
+  const linked = (rules.linkedNames?.(node) ?? []).map(
+    (other) => rules.shorthandAt?.(other)?.expand(name, fresh) ?? plain(other),
+  );
+  return { source, kind: defines ? 'definition' : 'use', node, sites, edits: [own, ...linked] };
+}
+
+/** The occurrences of the name, of its accessors and, in markup, of its other spelling. */
+async function occurrencesOf(
+  renaming: Renaming,
+  spellings: ReadonlyMap<string, string>,
+): Promise<{ all: ExplainedOccurrence[]; names: string[] }> {
+  const { graph, family, from, rules } = renaming;
+  const { names, occurrences } = await accountOf(graph, [...family]);
+  const spelled = rules.markupSpelling?.(from) ?? from;
+  const isMarkup = (path: string): boolean => !!graph.snapshot.file(path)?.language.host;
+  const inMarkup = names.includes(spelled) ? [] : await findOccurrences(graph, [spelled], isMarkup);
+  const others = inMarkup.flatMap((one): ExplainedOccurrence | [] => {
+    const [before, after] = [one.text.slice(0, one.column), one.text.slice(one.column + spelled.length)];
+    if (after.startsWith('-') || one.role === WORD_ROLE.string || one.role === WORD_ROLE.comment) return [];
+    const isAttribute =
+      renaming.target.definition.kind === 'field' && /(?:^|[\s:@])$/.test(before) && /^(?:=|\s|\/?>|$)/.test(after);
+    const isNamed = spelled.includes('-') && (isAttribute || before.endsWith('<'));
+    return isNamed || before.endsWith('<')
+      ? { ...one, kind: isNamed ? 'mention' : 'text', reason: 'markup may spell it so' }
+      : [];
+  });
+  return { all: [...occurrences.filter(({ name }) => spellings.has(name)), ...others], names };
+}
+
+export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
+  const { graph, family, from, to, read } = renaming;
+  const spellings = spellingsOf(renaming);
+  const { all, names } = await occurrencesOf(renaming, spellings);
+  const isReference = commentJudge(renaming, all);
+  const replacements: Replacement[] = [];
+  const stays: { occurrence: ExplainedOccurrence; reason: string | undefined }[] = [];
+  for (const [file, inFile] of groupBy(all, (occurrence) => occurrence.file)) {
+    const sitesByLine = groupBy(file.facts.summary.namespaces ? graph.links(file).sites() : [], ({ line }) => line);
+    const definedLines = new Set(inFile.filter(({ kind }) => kind === 'definition').map(({ line }) => line));
+    for (const occurrence of inFile) {
+      const { name, line, column, text, role, kind } = occurrence;
+      const fresh = spellings.get(name) ?? to;
+      const onLine = sitesByLine.get(line) ?? [];
+      const exact = onLine.filter((site) => site.column === column);
+      const sites =
+        exact.length > 0
+          ? exact
+          : onLine.filter(
+              (site) => site.name === name && site.column < column && SITE_LEAD.test(text.slice(site.column, column)),
+            );
+      const own = text[column + name.length] === '$' ? [] : sites.filter((site) => meansFamily(renaming, file, site));
+      const rival = own.map((site) => rivalAt(renaming, file, site)).find(Boolean);
+      // In `export const { total } = cart`, the definition is hidden behind the use of a member.
+      const definesInPattern =
+        !definedLines.has(line) &&
+        own.length === 0 &&
+        sites.length > 0 &&
+        [...family].some(
+          (one) =>
+            one.file === file &&
+            one.definition.line === line &&
+            !hasTrait(graph, one, 'assigned') &&
+            one.definition.kind !== 'component',
+        );
+      const defines = name === from && (kind === 'definition' || definesInPattern);
+      const isAlias =
+        role === WORD_ROLE.label &&
+        name === from &&
+        importsFamily(renaming, occurrence) &&
+        (await rulesOf(file)).rename.isImportAlias?.(await (await read(file)).nodeAt(occurrence, name));
+      if (defines) definedLines.add(line);
+      if (rival && !defines) stays.push({ occurrence, reason: `it may also be ${refOf(rival)}` });
+      else if (own.length > 0 || defines || isAlias)
+        replacements.push(await replacementOf(renaming, occurrence, fresh, own, defines));
+      else if (name === from && isReference(occurrence)) {
+        const source = await read(file);
+        const start = source.offsetOf(occurrence);
+        replacements.push({
+          source,
+          kind: 'comment',
+          sites: [],
+          edits: [{ start, end: start + name.length, text: to }],
+        });
+      } else stays.push({ occurrence, reason: await doubtAbout(renaming, occurrence, sites) });
+    }
+  }
+  const editsIn = groupBy(replacements, ({ source }) => source);
+  const doubts: Doubt[] = [];
+  const unchanged: ExplainedOccurrence[] = [];
+  for (const { occurrence, reason } of stays) {
+    unchanged.push(occurrence);
+    if (!reason) continue;
+    const source = await read(occurrence.file);
+    const offset = source.offsetOf(occurrence);
+    const isLinked = editsIn
+      .get(source)
+      ?.some(({ edits }) => edits.some(({ start, end }) => start <= offset && offset < end));
+    if (!isLinked) doubts.push({ source, offset, reason, word: occurrence.name });
+  }
+  return {
+    replacements,
+    doubts: [...doubts, ...(await otherDoubts(renaming))],
+    unchanged,
+    names: [...new Set([...names, ...spellings.keys(), ...spellings.values()])],
+  };
+}

@@ -1,0 +1,19 @@
+// Renaming in Go.
+import { wordSet } from '../check-rules.ts';
+import { IDENTIFIER_NAME, type RefactorRules } from '../refactor-rules.ts';
+import { moveRules } from './move.ts';
+
+const RESERVED = wordSet(`
+  _ break case chan const continue default defer else fallthrough for func go goto if import interface map package range
+  return select struct switch type var`);
+
+export const refactorRules: RefactorRules = {
+  rename: {
+    isValidName: (name) => IDENTIFIER_NAME.test(name) && !RESERVED.has(name),
+    // A type meets the interfaces of the standard library without naming them.
+    libraryMembers:
+      /^(?:(?:Go)?String|Error|Unwrap|Is|As|Format|Read(?:At|From|Byte|Rune|dir|Dir)?|Write(?:At|To|Byte|String|Header)?|Close(?:Notify)?|Seek|Flush|Hijack|Open|Stat|Len|Less|Swap|Scan|Value|Deadline|Done|Err|ServeHTTP|RoundTrip|(?:Unm|M)arshal[A-Z]\w*)$/,
+    embedsTypes: true,
+  },
+  move: moveRules,
+};

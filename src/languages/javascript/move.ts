@@ -1,0 +1,89 @@
+// Spells a module specifier anew after a move, with the alias and the ending that it had.
+// Specifiers are found in the text, since mocks, type declarations and JSDoc hold some that are no imports to the linker.
+import { posix } from 'node:path';
+import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { type Importer, type Move, type MoveRules, sharedEnding } from '../refactor-rules.ts';
+
+const SPECIFIER = new RegExp(
+  String.raw`\b(?:(?:from|import|module|use|forward)\s*|(?:src|reference path)=|(?:templateUrl|styleUrls?):\s*\[?\s*` +
+    String.raw`|(?:import|require|require\.resolve|new URL|(?:vi|jest)\.\w*(?:[mM]ock|Actual)\w*(?:<.*>)?)\(\s*(?:/\*.*?\*/\s*)?)` +
+    String.raw`(['"\x60])([^'"\x60\s?]+)(?:\?[^'"\x60\s]*)?\1`,
+  'dg',
+);
+const SCRIPT_ENDING = /(?:\.d)?\.[cm]?[jt]sx?$/;
+const ENDING = /(?:\.d)?\.\w+$/;
+const INDEX = /(?:^|\/)index$/;
+
+const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
+
+/** The path as a specifier in the style of `written` spells it. `old` is the file that `written` led to. */
+function inStyleOf(written: string, old: string, path: string): string {
+  if (posix.basename(written) === posix.basename(old)) return path;
+  // Only scripts can be named without their ending, unless this import shows otherwise.
+  if (SCRIPT_ENDING.test(old) && !SCRIPT_ENDING.test(path)) return path;
+  const stem = path.replace(ENDING, '');
+  const output = SCRIPT_ENDING.exec(written)?.[0];
+  if (output)
+    return stem + (posix.extname(old) === posix.extname(path) ? output : `.${/\.([cm]?)\w+$/.exec(path)?.[1]}js`);
+  return INDEX.test(old.replace(ENDING, '')) && !INDEX.test(written) ? stem.replace(INDEX, '') : stem;
+}
+
+function relativeTo(importer: string, path: string): string {
+  const relative = posix.relative(`/${parentOf(importer)}`, `/${path}`);
+  return isRelative(relative) ? relative : relative ? `./${relative}` : '.';
+}
+
+/** An image or a font is not in the graph, so it is found by its path. */
+function targetOf(move: Move, file: Importer, specifier: string): string | undefined {
+  const resolved = file.resolveBefore(specifier)?.files?.[0];
+  if (resolved) return resolved;
+  const beside = joinPath(parentOf(file.path), specifier);
+  if (isRelative(specifier)) return move.existed(beside) ? beside : undefined;
+  const tail = /^(?:[@~#$][\w-]*|src)(\/.+\.\w+)$/.exec(specifier)?.[1];
+  const fitting = tail ? move.moved.filter(({ path }) => `/${path}`.endsWith(tail)) : [];
+  return fitting.length === 1 ? fitting[0]?.path : undefined;
+}
+
+/** Each way to read the specifier as an alias for a folder, applied to the new path. */
+function withAlias(specifier: string, oldPath: string, newPath: string): string[] {
+  const [written, old] = [specifier.split('/'), oldPath.split('/')];
+  const shared = sharedEnding(written, old);
+  return Array.from({ length: shared }, (_, index) => shared - index).flatMap((count) => {
+    const folder = old.slice(0, -count);
+    const parts = newPath.split('/');
+    return folder.every((part, index) => parts[index] === part)
+      ? [...written.slice(0, -count), ...parts.slice(folder.length)].join('/')
+      : [];
+  });
+}
+
+function respell(move: Move, file: Importer, specifier: string, old: string): string | undefined {
+  const target = move.pathAfter(old);
+  const isInGraph = !!file.resolveBefore(specifier);
+  const leadsThere = (candidate: string): boolean => !isInGraph || file.resolveAfter(candidate)?.files?.[0] === target;
+  if (isInGraph ? leadsThere(specifier) : target === old && !isRelative(specifier)) return specifier;
+  const styled = inStyleOf(specifier, old, target);
+  // Beside a file of the same name, a folder's index must be spelled out.
+  const relative = [styled, target.replace(ENDING, ''), target].map((path) => relativeTo(file.newPath, path));
+  if (isRelative(specifier)) return relative.find(leadsThere);
+  const packageOf = (path: string): string | undefined =>
+    foldersAbove(path).find((folder) => move.exists(joinPath(folder, 'package.json')));
+  const aliased = withAlias(specifier, inStyleOf(specifier, old, old), styled);
+  return [...aliased, ...(packageOf(file.newPath) === packageOf(target) ? relative : [])].find(leadsThere);
+}
+
+export const moveRules: MoveRules = {
+  usesOwnFolder:
+    /\b__dirname\b|\bimport\.meta\.(?:dirname|glob)\b|\brequire\.context\b|\b(?:import|require)\(`\.[^`]*\$\{/,
+  rewriter: (move) => (file) => {
+    for (const match of file.text.matchAll(SPECIFIER)) {
+      const [specifier = '', [start, end] = [0, 0]] = [match[2], match.indices?.[2]];
+      const old = targetOf(move, file, specifier);
+      if (old === undefined || (move.pathAfter(old) === old && file.newPath === file.path)) continue;
+      if (file.isInString(match.index)) continue;
+      const text = respell(move, file, specifier, old);
+      if (text === undefined) file.leave(start, `a manifest or an alias must now lead to ${move.pathAfter(old)}`);
+      else if (text !== specifier) file.edit({ start, end, text });
+    }
+  },
+};
