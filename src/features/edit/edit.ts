@@ -19,7 +19,7 @@ import type { FileChange } from './draft.ts';
 import { type Formatter, format, formattersFor } from './format.ts';
 import { planEdit } from './plan.ts';
 import { proposalFor } from './proposal.ts';
-import { type EditRequest, type EditResult, REVIEW_BELOW } from './result.ts';
+import { type EditRequest, type EditResult, REVIEW_BELOW, type Refactoring } from './result.ts';
 import { sessionForEdit } from './sessions/state.ts';
 
 async function memoriesOf(project: Project, edited: readonly Edited[], call: Call): Promise<string[]> {
@@ -31,6 +31,21 @@ async function memoriesOf(project: Project, edited: readonly Edited[], call: Cal
       : [],
   );
   return [...new Set((await memoryNotes(project, places, call)).flat())];
+}
+
+const onlyRefactors = ({ changes }: EditRequest): boolean =>
+  changes.every(({ op, lines, imports }) => (op === 'rename' ? !lines?.length : op === 'move' && imports !== false));
+
+/** The checks compare names and lines. A rename or a move has confirmed each use itself, except for its leftovers. */
+function withoutConfirmed<Checked extends Pick<EditResult, 'findings'>>(
+  checked: Checked,
+  refactorings: readonly Refactoring[],
+): Checked {
+  const left = new Set(refactorings.flatMap(({ leftovers }) => leftovers.map(({ path, line }) => `${path}:${line}`)));
+  const findings = checked.findings.filter(
+    ({ check, ref }) => check !== 'signatures' && (check !== 'callers' || left.has(ref)),
+  );
+  return { ...checked, findings };
 }
 
 async function attempt(project: Project, request: EditRequest, call: Call, seen?: number): Promise<EditResult> {
@@ -52,7 +67,10 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
     parsed: readonly Edited[],
     by?: Map<string, string>,
   ): Promise<EditResult> => {
-    const { checks, ...checked } = await inspect(project, parsed, call);
+    const refactorings =
+      reports.length > 0 ? (await import('./refactor/leftovers.ts')).finishReports(reports, files) : [];
+    const { checks, ...inspected } = await inspect(project, parsed, call);
+    const checked = onlyRefactors(request) ? withoutConfirmed(inspected, refactorings) : inspected;
     const summaries = summarise(files).map((file) => ({
       ...file,
       checks: checks.get(file.path) ?? [],
@@ -67,7 +85,7 @@ async function attempt(project: Project, request: EditRequest, call: Call, seen?
       files: summaries,
       diff: diffOf(files),
       ...checked,
-      refactorings: reports.length > 0 ? (await import('./refactor/leftovers.ts')).finishReports(reports, files) : [],
+      refactorings,
       gaps: [...uncheckedGap(unchecked, parsed), ...planGaps, ...checked.gaps],
       ...(hasScore && { score }),
       review: score < REVIEW_BELOW,

@@ -36,7 +36,11 @@ function attributeShorthand(name: Node): Shorthand | undefined {
   if (!brackets) return undefined;
   return {
     isPattern: false,
-    expand: (key, value) => ({ start, end, text: `${key}=${brackets[0]}${value}${brackets[1]}` }),
+    expand: (key, value) => ({
+      start: start - lead.length,
+      end,
+      text: `${lead}${key}=${brackets[0]}${value}${brackets[1]}`,
+    }),
   };
 }
 

@@ -22,6 +22,7 @@ function shorthandAt(name: Node): Shorthand | undefined {
 /** Inside a code fence of a doc comment. */
 function isDocExample(lines: readonly string[], index: number): boolean {
   const isLineComment = DOC_LINE.test(lines[index] ?? '');
+  if (!isLineComment && lines[index]?.includes('//')) return false;
   let fences = 0;
   for (let above = index - 1; above >= 0; above--) {
     const line = lines[above] ?? '';

@@ -17,7 +17,7 @@ const MOST_NAMES = 200;
 
 type Problem = Position & { reason: string };
 
-/** Where an import was rewritten its text is new, so it is only asked to lead somewhere. */
+/** Where an import was rewritten its text is new, so it counts only if fewer imports lead somewhere than did. */
 function brokenImports(
   before: Graph,
   after: Graph,
@@ -26,13 +26,16 @@ function brokenImports(
   next: IndexedFile,
 ): Problem[] {
   const old = groupBy(importsOf(before, file), ({ text }) => text);
+  const unresolved = (graph: Graph, importer: IndexedFile): number =>
+    importsOf(graph, importer).filter(({ resolved }) => !resolved).length;
+  const hasLostNone = unresolved(after, next) <= unresolved(before, file);
   return importsOf(after, next).flatMap(({ text, line, files, resolved }) => {
     const [known] = old.get(text) ?? [];
     const wanted = known?.files.map(({ path }) => pathAfter(path)) ?? [];
     // The files of a package are not all needed by those who import it.
     const isRight = known
       ? wanted.length === 0 || files.some(({ path }) => wanted.includes(path)) || (resolved && wanted.length > 1)
-      : resolved || !/^\./.test(text);
+      : resolved || hasLostNone;
     if (isRight || (resolved && after.resolve(text, next)?.namespace !== undefined)) return [];
     return { line, column: 0, reason: files[0] ? `it now leads to ${files[0].path}` : 'it now leads nowhere' };
   });

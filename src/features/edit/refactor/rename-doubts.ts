@@ -65,7 +65,12 @@ export async function doubtAbout(
 ): Promise<string | undefined> {
   const { graph, family, target, rules, read } = renaming;
   const { file, kind, role, line, edge, reason } = occurrence;
-  if (kind === 'mention') return reason;
+  const { before, after } = contextOf(occurrence);
+  const isInDashedName = /\w-$/.test(before) || /^-[a-z]/.test(after);
+  if (isInDashedName && (role === WORD_ROLE.string || role === WORD_ROLE.label)) return undefined;
+  // A local variable keeps its name, whatever it holds.
+  const isLocal = role === WORD_ROLE.local && !!linkingOf(file).refactorRules;
+  if (kind === 'mention' && !isLocal) return reason;
   // A call through a field of another name or type only may run the function.
   if (kind === 'possible') return edge?.through && !family.has(edge.through) ? undefined : UNKNOWN_TYPE;
   if (!file.facts.summary.namespaces || ![...family].some((symbol) => canSee(graph, file, symbol))) return undefined;

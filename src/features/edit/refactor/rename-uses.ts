@@ -50,7 +50,7 @@ export interface Sorted {
 }
 
 /** What may stand between the start of a site and its name: a quote or a sign, and qualifiers. */
-const SITE_LEAD = /^\W?(?:[\w$]+[.[])*$/;
+const SITE_LEAD = /^\W?(?:[\w$-]+[.[:])*$/;
 
 /** By each old spelling, the new one. */
 function spellingsOf({ graph, target, from, to, rules }: Renaming): Map<string, string> {
