@@ -94,7 +94,7 @@ function missingImports(files, { imports }) {
 function unknownMembers(files, { knownType, typed, receiver, self }) {
   const known = new Set(files.flatMap(({ code }) => all(code, knownType).map(([, name]) => name)));
   const usesOf = (file, variable, start, text) =>
-    all(text, new RegExp(`(?<=(?<![\\w.])${variable}\\.)[A-Za-z]\\w{3,}\\b(?!(?::.*)? = )`, 'g')).flatMap((use) =>
+    all(text, new RegExp(`(?<=(?<![\\w.])${variable}\\.)[A-Za-z]\\w{3,}\\b(?!: | = )`, 'g')).flatMap((use) =>
       misspelt(file, start + use.index, use[0]),
     );
   return files.flatMap((file) => {

@@ -70,7 +70,7 @@ export interface CheckRules {
   /** Absent where a literal has no type. */
   fields?: FieldRules;
   /** Whether a comment tells the language's own checker to ignore that line, counted from 1. */
-  isIgnored?(lines: readonly string[], line: number): boolean;
+  isIgnored?(lines: readonly string[], line: number, check: 'names' | 'members' | 'fields'): boolean;
 }
 
 /** The node and all below it, in the order of the text. */

@@ -23,7 +23,8 @@ const WARNING =
   /^(?:Bytes|Deprecation|Encoding|Future|Import|PendingDeprecation|Resource|Runtime|Syntax|Unicode|User)Warning$/;
 /** A comment that silences every error of its line, or one of those that these checks find. */
 const IGNORED =
-  /# *(?:noqa|(?:type|pyright|ty): *ignore)(?![:[])|#.*(?:F821|name-defined|attr-defined|union-attr|call-arg|typeddict-item|no-member|undefined-variable|report(?:Undefined|Attribute|Call)|unresolved-)/;
+  /# *(?:noqa|(?:type|pyright|ty): *ignore)(?![:[])|#.*(?:attr-defined|union-attr|call-arg|typeddict-item|no-member|report(?:Attribute|Call)|unresolved-)/;
+const IGNORED_NAME = /# *noqa(?!:)|#.*(?:F821|name-defined|undefined-variable|reportUndefined|unresolved-reference)/;
 /** The members that common bases from outside the project add. */
 const OUTSIDE_MEMBERS = new Map([
   ['Protocol', /^_/],
@@ -113,10 +114,9 @@ export const checkRules: CheckRules = {
     ...fieldRules,
     literalAt(node) {
       const literal = fieldRules.literalAt(node);
-      return literal && !expectsError(node, '(?:TypeError|ValidationError|raises|assertRaises\\w*)')
-        ? literal
-        : undefined;
+      return literal && !expectsError(node, '(?:TypeError|ValidationError|Exception)') ? literal : undefined;
     },
   },
-  isIgnored: (lines, line) => IGNORED.test(lines[line - 1] ?? ''),
+  // An undefined name fails at run time, whatever a type checker was told.
+  isIgnored: (lines, line, check) => (check === 'names' ? IGNORED_NAME : IGNORED).test(lines[line - 1] ?? ''),
 };

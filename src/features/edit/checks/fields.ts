@@ -54,7 +54,7 @@ async function incompleteIn(
     const missing = fields.filter((field) => field.isRequired && !named.includes(field.name) && !given.includes(field));
     // A compiler may report it at the start of the statement or at a field, so a comment may silence it at either.
     const places = missing.length > 0 ? [node.parent?.parent ?? node, node, ...node.children] : [];
-    const isIgnored = places.some(({ startLine }) => parsed?.rules.isIgnored?.(parsed.lines, startLine));
+    const isIgnored = places.some(({ startLine }) => parsed?.rules.isIgnored?.(parsed.lines, startLine, 'fields'));
     if (missing.length > 0 && !isIgnored)
       found.push({ line: node.startLine, type: declaration?.field('name')?.text ?? 'its type', missing });
   }

@@ -132,7 +132,7 @@ async function holderThatLacks(
   const types = typesOf(graph, holders);
   const isModule = modules.length > 0 && modules.length === holders.length;
   const node = isModule || types.length > 0 ? nodeOf(parsed, use) : undefined;
-  if (!node || rules.builtIn?.test(name) || !rules.needsDefinition(node) || isIgnored?.(lines, use.line))
+  if (!node || rules.builtIn?.test(name) || !rules.needsDefinition(node) || isIgnored?.(lines, use.line, 'members'))
     return undefined;
 
   const homes = isModule ? modules.flatMap((module) => filesOf(graph, module)) : types.map((type) => type.file);

@@ -84,7 +84,7 @@ export async function undefinedNames(
     if (use.isMember || rules.isBuiltIn(use.name, { isTest, packages: [] }) || isResolved(after, file, use))
       return false;
     const node = nodeOf(parsed, use);
-    return !!node && rules.needsDefinition(node) && !isIgnored?.(lines, use.line);
+    return !!node && rules.needsDefinition(node) && !isIgnored?.(lines, use.line, 'names');
   });
   if (unresolved.length === 0) return { findings: [] };
 
