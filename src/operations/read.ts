@@ -65,7 +65,8 @@ export const read = defineOperation({
         )
       );
     });
-    const symbols = result.items.filter(({ symbol }) => symbol);
+    // A route's handler has its own note.
+    const symbols = result.items.filter(({ symbol, notes }) => symbol && !notes);
     if (symbols.length > 0) {
       const { indexOf } = await import('../engine/indexer/index.ts');
       // The line on callers is an extra, and no reason to wait for a first index.

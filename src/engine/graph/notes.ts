@@ -4,12 +4,20 @@ import type { Project } from '../../project/project.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { graphOf } from './open.ts';
 import { symbolsIn } from './symbol.ts';
-import { usageLine } from './usage.ts';
+import { NO_CALLER, usageLine } from './usage.ts';
 
 interface Noted {
   path?: string;
   symbol?: { line: number; kind: string };
   notes?: string[];
+}
+
+/** A handler has no caller in the code. Telling whether this is one would cost a search too much, so it is left to `trace`. */
+async function withFrameworks(project: Project, snapshot: Snapshot, line: string): Promise<string> {
+  if (!line.startsWith(NO_CALLER)) return line;
+  const { frameworksOf } = await import('./application/routes.ts');
+  const isApplication = (await frameworksOf(await graphOf(project, snapshot))).length > 0;
+  return isApplication ? line.replace(NO_CALLER, 'no direct caller; `trace` also follows routes and jobs') : line;
 }
 
 export async function addUsage(project: Project, snapshot: Snapshot, found: readonly Noted[]): Promise<void> {
@@ -21,6 +29,6 @@ export async function addUsage(project: Project, snapshot: Snapshot, found: read
         ({ definition }) => definition.line === one.symbol?.line && definition.kind === one.symbol.kind,
       );
     const line = symbol && (await usageLine(await graphOf(project, snapshot), symbol));
-    if (line) one.notes = [line, ...(one.notes ?? [])];
+    if (line) one.notes = [await withFrameworks(project, snapshot, line), ...(one.notes ?? [])];
   }
 }

@@ -14,6 +14,8 @@ const MOST_BYTES = 1_500_000;
 
 const bytesOf = (files: readonly IndexedFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
 
+export const NO_CALLER = 'no caller found';
+
 function places(edges: readonly Edge[]): string {
   const callers = [...new Set(edges.map(({ from }) => refOf(from)))];
   const files = new Set(edges.map(({ file }) => file));
@@ -58,7 +60,7 @@ export const usageLine = memoizePerGraph(async (graph, symbol: Sym): Promise<str
         ? 'no caller outside tests'
         : isData(kind)
           ? 'no use found'
-          : 'no caller found';
+          : NO_CALLER;
   return [
     calls.length > 0
       ? `called from ${places(calls)}`

@@ -107,3 +107,10 @@ test("a request reaches Django's middleware", async () => {
   });
   expect((await lore.impact({ targets: ['Timer.__call__'] })).tests.map(({ name }) => name)).toEqual(['test_home']);
 });
+
+test('a handler is never said to have no caller', async () => {
+  const { lore } = await application(SHOP);
+  const notesOf = async (target) => (await lore.read({ targets: [target] })).items[0].notes;
+  expect(await notesOf('carts')).toEqual([expect.stringMatching(/^no direct caller; `trace` also follows routes/)]);
+  expect(await notesOf('GET /api/carts')).toEqual([expect.stringMatching(/^Handles GET \/api\/carts /)]);
+});
