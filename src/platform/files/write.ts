@@ -21,7 +21,7 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space and try again.',
   EDQUOT: 'the disk quota is used up. Free some space and try again.',
   EFBIG: 'it would exceed the limit on the size of a file. Raise the limit and try again.',
-  EROFS: 'the file system is read-only.',
+  EROFS: 'the file system is read-only. In a sandbox, call the MCP tool instead, or run this outside it.',
   EACCES: 'permission was denied. Check who may write to its folder.',
 };
 
