@@ -21,6 +21,8 @@ export interface Item extends Partial<Span> {
   symbol?: { kind: Kind; line: number };
   /** For a table or an environment variable: every line that has to do with it. `text` shows the main ones. */
   uses?: { role: string; path: string; line: number; text: string }[];
+  /** The text is shown in place of what is stored, as a notebook's cells are. */
+  isView?: boolean;
   /** Of the whole file. */
   lineCount?: number;
   /** Of the whole file's bytes. */

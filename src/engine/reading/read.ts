@@ -46,7 +46,7 @@ async function readPart(
   }
   const text = part ? source.lines.slice(startLine - 1, endLine).join('\n') : source.text;
   return {
-    items: [{ ...place, kind: 'source', text }],
+    items: [{ ...place, kind: 'source', text, ...(source.language.view && { isView: true }) }],
     gaps: [...encodingGaps(file), ...viewGaps(part ? [] : [{ path, language: source.language }])],
   };
 }

@@ -5,7 +5,6 @@ import { offsetOf } from '../../core/pages.ts';
 import { count } from '../../core/phrases.ts';
 import { spanReference } from '../../core/references.ts';
 import { clip, splitLines } from '../../core/text.ts';
-import { languageOf } from '../../languages/registry.ts';
 import type { Item, ReadRequest, ReadResult } from './item.ts';
 
 export const LINE_WIDTH = 1000;
@@ -19,10 +18,10 @@ function heading({ ref, kind, startLine, endLine, lineCount, hash, text }: Item)
 }
 
 /** A view has long runs of empty lines where it leaves something out. Only the first two of each are listed. */
-function sourceLines({ text, path = '', startLine = 1 }: Item): { number: number; line: string }[] {
+function sourceLines({ text, isView, startLine = 1 }: Item): { number: number; line: string }[] {
   const lines = splitLines(text);
   const all = lines.map((line, index) => ({ number: startLine + index, line }));
-  return languageOf(path).view ? all.filter(({ line }, index) => line || lines[index - 1] || lines[index - 2]) : all;
+  return isView ? all.filter(({ line }, index) => line || lines[index - 1] || lines[index - 2]) : all;
 }
 
 function listingOf(item: Item): string[] {

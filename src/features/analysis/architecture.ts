@@ -88,7 +88,7 @@ export async function architectureReport(project: Project, { path }: ReportReque
     addTo(users, to, from);
     await pass.pace();
   }
-  const parts = await partsOf(pass.graph, await pass.stack());
+  const parts = await partsOf(pass.graph);
   const partsIn = (id: string): string =>
     describeParts(parts, (own) => !!modules.get(id)?.some((file) => file.path === own));
   const findings = [...modules].map(([id, held]): Module => {

@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
-import { stackOf } from '../../engine/graph/application/stack.ts';
 import { describeParts, partsOf } from '../../engine/graph/application/summary.ts';
 import { graphOf } from '../../engine/graph/open.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
@@ -41,7 +40,7 @@ async function copyleftDependencies(project: Project, call: Call): Promise<Findi
 
 async function applicationIn(project: Project, snapshot: Snapshot): Promise<string> {
   const graph = await graphOf(project, snapshot);
-  return describeParts(await partsOf(graph, await stackOf(project, graph)));
+  return describeParts(await partsOf(graph));
 }
 
 export async function saveFindings(project: Project, call: Call, { afresh = false } = {}): Promise<void> {

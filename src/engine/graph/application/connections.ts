@@ -7,9 +7,10 @@ import type { Connection, Location } from '../../../ecosystems/frameworks/framew
 import { ranOutOfSteps } from '../../../ecosystems/frameworks/shared/evaluation.ts';
 import { type Request, requestsIn } from '../../../ecosystems/frameworks/shared/requests.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../../../ecosystems/frameworks/url-pattern.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
 import type { Certainty } from '../sites.ts';
-import { CUT, matchingRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
+import { CUT, frameworksOf, matchingRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
 import { filesMatching, sourcesOf } from './sources.ts';
 
 export interface Connections {
@@ -93,6 +94,14 @@ async function namedRouteUses(graph: Graph, table: RouteTable): Promise<[Route, 
   return uses;
 }
 
+/** Those through jobs, signals and events. */
+export const frameworkConnectionsOf = memoizeWeak(async (graph: Graph): Promise<Connection[]> => {
+  const found: Connection[] = [];
+  for (const { connections } of await frameworksOf(graph))
+    found.push(...((await connections?.(sourcesOf(graph))) ?? []));
+  return found;
+});
+
 export async function connectionsOf(graph: Graph): Promise<Connections> {
   const [table, sources] = [await routeTableOf(graph), sourcesOf(graph)];
   const positions = new Map(table.routes.map((route, index) => [route, index]));
@@ -111,8 +120,7 @@ export async function connectionsOf(graph: Graph): Promise<Connections> {
   // A test names a route in order to request it, with a method that is not known here.
   for (const [route, at] of await namedRouteUses(graph, table))
     add(route, at, 'likely', graph.snapshot.file(at.path)?.purpose === 'test' ? 'call' : 'reference');
-  const others: Connection[] = [];
-  for (const { connections } of table.frameworks) others.push(...((await connections?.(sources)) ?? []));
+  const others = await frameworkConnectionsOf(graph);
   return {
     routes: table.routes.map(({ ref, handler, middleware = [], afterwards = [] }) => ({
       ref,

@@ -1,14 +1,16 @@
 // How many routes, tables and jobs an application has, and in which files.
 import { count } from '../../../core/phrases.ts';
 import type { Graph } from '../graph.ts';
-import type { Stack } from './stack.ts';
+import { frameworkConnectionsOf } from './connections.ts';
+import { routeTableOf } from './routes.ts';
 import { tablesOf } from './tables.ts';
 
 /** For each route, table and job, the file that handles or declares it. */
 export type ApplicationParts = Record<'route' | 'table' | 'job', string[]>;
 
-export async function partsOf(graph: Graph, { connections: { routes, others } }: Stack): Promise<ApplicationParts> {
-  const jobs = new Map(others.filter(({ via }) => via.startsWith('job ')).map(({ via, to }) => [via, to.path]));
+export async function partsOf(graph: Graph): Promise<ApplicationParts> {
+  const [{ routes }, links] = [await routeTableOf(graph), await frameworkConnectionsOf(graph)];
+  const jobs = new Map(links.filter(({ via }) => via.startsWith('job ')).map(({ via, to }) => [via, to.path]));
   return {
     route: [...new Map(routes.map(({ ref, handler }) => [ref, handler?.path ?? ''])).values()],
     table: (await tablesOf(graph)).map(({ symbol, file }) => (symbol?.file ?? file).path),
