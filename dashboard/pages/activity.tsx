@@ -78,9 +78,9 @@ function Calls({ filter }: { filter: string }): JSX.Element {
                 </td>
                 <td>
                   <b>{tool}</b>
-                  <p class="narrow muted">{client}</p>
                 </td>
                 <td class="arguments">
+                  <p class="narrow muted">{client}</p>
                   {error && <span class={error === 'approval-needed' ? 'tag warn' : 'tag bad'}>{error}</span>}{' '}
                   <span class="ref">{input}</span>
                 </td>
@@ -131,7 +131,7 @@ function Audit({ filter, path }: { filter: string; path: string }): JSX.Element 
                     <When time={time} /> · {[client, approval && APPROVALS[approval], note].filter(Boolean).join(' · ')}
                   </span>
                   {paths.length > 0 && (
-                    <span class="ref">
+                    <span class="ref muted">
                       {someOf(
                         path
                           ? paths.toSorted((a, b) => Number(b.startsWith(path)) - Number(a.startsWith(path)))

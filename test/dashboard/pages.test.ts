@@ -261,5 +261,5 @@ test('only the owner gets in', async () => {
   await press('Sign out');
   await page.getByLabel('Owner password').fill(server.password);
   await press('Sign in');
-  await sees('retry.ts', page.locator('.diagram'));
+  await page.locator('.diagram').getByRole('link', { name: 'retry.ts' }).waitFor();
 });

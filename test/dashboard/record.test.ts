@@ -2,8 +2,6 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { edit } from '../../src/operations/change/edit.ts';
-import { parseInput, perform } from '../../src/operations/perform.ts';
 import { logEntry } from '../../src/project/policy/audit-log.ts';
 import { openProject } from '../../src/project/project.ts';
 import { createRepo } from '../support/repo.ts';
@@ -23,14 +21,6 @@ const { visit, region, press, sees } = ui;
 const replace = (path, old, text) => ({ purpose: `Say ${text}`, changes: [{ op: 'replace', path, old, text }] });
 const checkpoint = (id) => ui.page.getByRole('article', { name: `Checkpoint ${id}`, exact: true });
 
-/** In this process, with the data of the server. */
-async function projectOfServer() {
-  process.env.CODELORE_HOME = ui.server.home;
-  const project = await openProject(ui.repo.root);
-  onTestFinished(project.close);
-  return project;
-}
-
 test('a commit links to its files and its parent, and notes a change of line ends or of mode', async () => {
   ui.repo.git('update-index', '--chmod=+x', 'run.sh');
   chmodSync(join(ui.repo.root, 'run.sh'), 0o755);
@@ -45,11 +35,10 @@ test('a commit links to its files and its parent, and notes a change of line end
 });
 
 test("an earlier day's checkpoint can be opened and undone, and each button says what it will do", async () => {
-  const call = { via: 'cli', signal: new AbortController().signal, progress() {} };
+  process.env.CODELORE_HOME = ui.server.home;
+  const lore = await ui.repo.open();
   vi.setSystemTime(Date.now() - 3 * 86_400_000);
-  await perform(await projectOfServer(), edit, parseInput(edit, replace('a.txt', 'one', 'first')), call).finally(
-    vi.useRealTimers,
-  );
+  await lore.edit(replace('a.txt', 'one', 'first')).finally(vi.useRealTimers);
   const agent = await ui.repo.mcp(['--approval', 'never'], { env: { CODELORE_HOME: ui.server.home } });
   await agent.call('edit', replace('b.txt', 'two', 'second'));
 
@@ -101,7 +90,9 @@ test('every path of a large request is in view above Approve', async () => {
 });
 
 test('the audit log finds every change to a file, by anyone, behind 600 later entries', async () => {
-  const project = await projectOfServer();
+  process.env.CODELORE_HOME = ui.server.home;
+  const project = await openProject(ui.repo.root);
+  onTestFinished(project.close);
   const facts = { via: 'cli', client: 'other', title: 'Tidy', detail: '', outcome: 'done' };
   await logEntry(project, { ...facts, paths: ['b.txt'] });
   for (let index = 0; index < 600; index++) await logEntry(project, { ...facts, paths: ['c.txt'] });

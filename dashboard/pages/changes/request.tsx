@@ -1,6 +1,5 @@
 // A change that waits for approval. Every path stands above the buttons, however long the diff is.
 import type { JSX } from 'preact';
-import { count } from '../../../src/core/phrases.ts';
 import type { PendingRequest } from '../../../src/project/policy/requests.ts';
 import { ChangeButton } from '../../parts/controls.tsx';
 import { Diff } from '../../parts/diff.tsx';
@@ -34,7 +33,6 @@ export function Request({ request }: { request: PendingRequest }): JSX.Element {
             Approve
           </ChangeButton>
           <ChangeButton change={answer(true)}>Deny</ChangeButton>
-          {paths.length > 0 && <span class="muted">It would change {count(paths.length, 'file')}.</span>}
         </div>
       </header>
       <Diff text={detail} />

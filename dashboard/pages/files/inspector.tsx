@@ -119,7 +119,7 @@ function Callers({ path, symbol }: { path: string; symbol?: FileSymbol }): JSX.E
         </Loaded>
       </Panel>
       {others.length > 0 && (
-        <Panel title="Other mentions" aside={<span class="muted">{others.length}</span>}>
+        <Panel title="Other mentions">
           <Sites name={`mentions of ${target}`} sites={others} />
         </Panel>
       )}

@@ -123,7 +123,7 @@ export function Memories({ query }: { query: Query }): JSX.Element {
           <input
             class="grow"
             aria-label="Filter"
-            placeholder="Filter by word, tag or path"
+            placeholder="Word, tag or path"
             value={q}
             onInput={(event) => amend({ q: event.currentTarget.value })}
           />

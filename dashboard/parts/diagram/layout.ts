@@ -73,7 +73,13 @@ function graphOf(boxes: readonly Box[], arrows: readonly Arrow[], variant: Recor
   return {
     id: 'diagram',
     layoutOptions: { ...OPTIONS, ...variant },
-    children: boxes.map((box, index) => ({ id: `box${index}`, width: widthOf(box), height: BOX_HEIGHT })),
+    children: boxes.map((box, index) => ({
+      id: `box${index}`,
+      width: widthOf(box),
+      height: BOX_HEIGHT,
+      // Boxes without arrows go last, so that they do not fill the first screen.
+      layoutOptions: { 'elk.priority': arrows.some(({ from, to }) => from === box.id || to === box.id) ? '1' : '0' },
+    })),
     edges: arrows.map(({ from, to }, index) => ({
       id: `arrow${index}`,
       sources: [nodeOf(from)],
