@@ -86,3 +86,11 @@ it('does not report what only a template uses', async () => {
   expect(await refs('dead-code')).toEqual(['shop/models.py#Order.weight']);
   expect(await refs('orphans')).toEqual([]);
 });
+
+it('lists a string that names a template in a way that is not followed', async () => {
+  const { lore } = await project({
+    'views/head.ejs': '<title></title>\n',
+    'build.js': "plugin({ template: 'views/head.ejs' })\n",
+  });
+  expect((await lore.trace({ target: 'views/head.ejs' })).mentions).toMatchObject([{ path: 'build.js', line: 1 }]);
+});

@@ -86,6 +86,7 @@ function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanatio
   const { file, name, line } = occurrence;
   const context = contextOf(occurrence);
   if (testTitleLines(file).has(line)) return TEXT;
+  if (symbol.definition.kind === 'template') return mention('a string that may name it');
   const sees = canSee(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
   if (isInTemplateCode(context)) return mention('in a template string');

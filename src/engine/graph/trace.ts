@@ -17,7 +17,7 @@ import { importsOf } from './imports.ts';
 import { openGraph } from './open.ts';
 import { placesOf } from './places.ts';
 import { CERTAINTIES } from './sites.ts';
-import { fileOf, isSymbol, isWithin, type Place, refOf } from './symbol.ts';
+import { fileOf, isSymbol, isWithin, type Place, refOf, symbolsIn } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import { testEdges } from './tests.ts';
 import { describeMention, unsearchedGaps, withAccount } from './trace-account.ts';
@@ -272,14 +272,17 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       : await pathTo(project, graph, stack, places, to, call);
   const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const limit = request.limit ?? 100;
-  const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && symbols.length > 0;
+  // The file of a template stands for the template, so that a string with its name is not passed over.
+  const templates = places.length === 1 ? places.flatMap((place) => (isSymbol(place) ? [] : symbolsIn(place))) : [];
+  const accounted = [...symbols, ...templates.filter(({ definition }) => definition.kind === 'template')];
+  const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && accounted.length > 0;
   const {
     edges: all,
     otherUses,
     mentions,
     sums,
   } = isAccounted
-    ? await withAccount(graph, symbols, found, request.direction === 'references', inScope)
+    ? await withAccount(graph, accounted, found, request.direction === 'references', inScope)
     : { edges: found, otherUses: [], mentions: [], sums: [] };
   const { items, ...page } = pageOf(all, request.cursor, limit);
   return {
@@ -291,7 +294,8 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       otherUses.slice(0, MOST_OTHER_USES).map((edge) => ({ ...edge, depth: 1 })),
     ),
     mentions: mentions.slice(0, limit).map(describeMention),
-    sums,
+    // Most code names a template without its file's endings, so lines with the whole name are not worth counting.
+    sums: symbols.length > 0 ? sums : [],
     remarks: to === undefined ? remarksOn(graph, stack, places, request, all) : [],
     ...page,
     gaps: [
