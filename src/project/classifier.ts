@@ -57,6 +57,8 @@ const MAYBE_IN_LOCALE = new RegExp(
   `(?:^|/)(?:langs?|languages|messages)/(?:.*/)?${LOCALE}(?:/[^/]+)?\\.(?:json|ya?ml|php)$`,
 );
 
+export const isStyleSheet = (path: string): boolean => /\.(?:css|scss|sass|less)$/i.test(path);
+
 const aboveSourceRoot = (path: string): string => path.replace(BELOW_SOURCE_ROOT, '');
 
 function usualPurpose(fullPath: string, { role, generated }: Contents): Purpose {

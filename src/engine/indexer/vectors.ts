@@ -7,6 +7,7 @@ import { withWorkers } from '../../platform/process/pool.ts';
 import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
 import { shareWork } from '../../platform/store/lock.ts';
 import { type StoredVector, VectorStore } from '../../platform/store/vector-store.ts';
+import { isStyleSheet } from '../../project/classifier.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { cardHeading } from './cards.ts';
 import type { EmbedTask } from './embed-worker.ts';
@@ -33,7 +34,8 @@ const MAX_WORKERS = 6;
 export const BACKGROUND_SHARE = 0.25;
 
 export const cardsOf = memoizeWeak((file: IndexedFile): Card[] => {
-  if (!EMBEDDED.includes(file.purpose)) return [];
+  // A style rule's words are properties and units, and one copied framework has thousands of rules.
+  if (!EMBEDDED.includes(file.purpose) || isStyleSheet(file.path)) return [];
   const heading = (hashOf(cardHeading(file.path)) >> 8) * 2 ** 30;
   return Array.from({ length: file.facts.chunkCount }, (_, chunk) => ({
     file,
