@@ -20,11 +20,7 @@ const RECORDS = {
 
 type Request = SearchRequest & Omit<RecordQuery, 'limit'> & { in: keyof typeof RECORDS | 'files' | 'all' };
 
-export async function searchPlaces(
-  project: Project,
-  request: Request,
-  call: Call,
-): Promise<SearchResult<Hit | RecordHit>> {
+async function searchOnce(project: Project, request: Request, call: Call): Promise<SearchResult<Hit | RecordHit>> {
   const isLiteral = request.in === 'files' && (request.mode === 'text' || request.mode === 'regex');
   if (!isLiteral && (request.output ?? 'lines') !== 'lines')
     throw new LoreError('invalid-input', '`output` is for the modes "text" and "regex", in files. Give one as `mode`.');
@@ -51,4 +47,27 @@ export async function searchPlaces(
     .map(({ hit }) => hit);
   const total = results.reduce((sum, result) => sum + result.total, 0);
   return { hits, ...pageAt(offset, limit, total), gaps: results.flatMap(({ gaps }) => gaps) };
+}
+
+export async function searchPlaces(
+  project: Project,
+  { moreQueries = [], ...request }: Request & { moreQueries?: string[] },
+  call: Call,
+): Promise<SearchResult<Hit | RecordHit>> {
+  if (moreQueries.length > 0 && request.cursor)
+    throw new LoreError('invalid-input', 'A cursor continues one query. Give that as `query`, without `moreQueries`.');
+  const [first, results] = await Promise.all([
+    searchOnce(project, request, call),
+    Promise.all(
+      moreQueries.map(async (query) => ({ query, ...(await searchOnce(project, { ...request, query }, call)) })),
+    ),
+  ]);
+  if (results.length === 0) return first;
+  results.unshift({ query: request.query, ...first });
+  const gaps = results.flatMap((result, index) =>
+    result.gaps.map((gap) =>
+      gap.code === 'weak-match' ? { ...gap, message: `Query ${index + 1}: ${gap.message}` } : gap,
+    ),
+  );
+  return { ...first, results, gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()] };
 }

@@ -6,14 +6,15 @@ import { renderHits } from '../engine/search/render.ts';
 import { budget, cursor, limit, listOf, path, revision } from './fields.ts';
 import { defineOperation } from './operation.ts';
 
+const query = z.string().max(100_000).regex(/\S/, 'must not be empty');
+
 export const search = defineOperation({
   summary: 'Find code, commits, discussions or memories by question, name, literal text, regex or file name.',
   input: z.strictObject({
-    query: z
-      .string()
-      .max(100_000)
-      .regex(/\S/, 'must not be empty')
-      .describe('A question, name, error message or pattern'),
+    query: query.describe('A question, name, error message or pattern'),
+    moreQueries: listOf(z.array(query).max(4))
+      .optional()
+      .describe('Further queries with the same options, answered in the same call'),
     mode: z.enum(MODES).default('auto').describe('How to match'),
     in: z.enum(['files', 'history', 'discussions', 'memory', 'all']).default('files').describe('Where to look'),
     path,
@@ -55,6 +56,7 @@ export const search = defineOperation({
       'Find code by question, name or error text; returns ranked source. Modes text and regex list every matching line.',
     arguments: {
       query: '',
+      moreQueries: '',
       mode: '',
       in: '',
       path: 'folder or glob',

@@ -4,6 +4,7 @@ import { memoizeWeak } from '../../project/project.ts';
 import { CHUNK } from '../indexer/facts.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
 import { termsOf } from '../indexer/terms.ts';
+import { localesOf } from './locales.ts';
 
 export interface Entry {
   file: IndexedFile;
@@ -12,6 +13,8 @@ export interface Entry {
   /** The number of its first chunk. */
   first: number;
   length: number;
+  /** Whether it translates another file. Its words do not count towards how common a word is. */
+  isOtherLocale: boolean;
 }
 
 export interface Corpus {
@@ -54,14 +57,17 @@ const pathTermsOf = memoizeWeak(({ path }: IndexedFile): Map<number, number> => 
   return weights;
 });
 
-export const corpusOf = memoizeWeak(({ files }: Snapshot): Corpus => {
+export const corpusOf = memoizeWeak((snapshot: Snapshot): Corpus => {
+  const { files } = snapshot;
+  const locales = localesOf(snapshot);
   const paths = new Map<number, [Entry, number][]>();
   let chunkCount = 0;
   let totalLength = 0;
   let counted = 0;
   let countedChunks = 0;
   const entries = files.map((file, index) => {
-    const entry = { file, index, first: chunkCount, length: lengthOf(file) };
+    const isOtherLocale = (locales.get(file)?.[0] ?? file) !== file;
+    const entry = { file, index, first: chunkCount, length: lengthOf(file), isOtherLocale };
     chunkCount += file.facts.chunkCount;
     // One large table or bundle would make every other file look short.
     if (file.purpose !== 'data' && file.purpose !== 'translation' && !file.facts.summary.generated) {

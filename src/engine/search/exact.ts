@@ -17,6 +17,8 @@ export interface Exact {
   rule: string;
   /** Added to the score. From 2 up, it outweighs every other signal. */
   bonus: number;
+  /** Tells the reader why, where the line does not. */
+  note?: string;
 }
 
 const LOOSE_FIT = 0.62;

@@ -13,9 +13,14 @@ import type { Query } from './query.ts';
 const bodyLines = ({ kind, line, endLine }: Definition): number =>
   (kind === 'function' || kind === 'method') && endLine - line > 1 ? endLine - line : 0;
 
+/** A template or a component. Its markup does the work that functions do elsewhere. */
+const isView = ({ purpose, language, facts }: IndexedFile): boolean =>
+  purpose === 'template' || (!!language.host && facts.definitions.some(({ kind }) => kind === 'component'));
+
 /** Grows with the lines of function bodies. Declarations and docs mention a feature as often as the code that is wanted. */
-export const fileCodeShare = memoizeWeak(({ facts }: IndexedFile): number => {
-  const lines = facts.definitions.reduce((sum, definition) => sum + bodyLines(definition), 0);
+export const fileCodeShare = memoizeWeak((file: IndexedFile): number => {
+  if (isView(file)) return 1;
+  const lines = file.facts.definitions.reduce((sum, definition) => sum + bodyLines(definition), 0);
   return 1 - Math.exp(-lines / 20);
 });
 
@@ -23,6 +28,12 @@ export const fileCodeShare = memoizeWeak(({ facts }: IndexedFile): number => {
 export function chunkCodeShare({ facts }: IndexedFile, chunk: number): number {
   const definition = facts.definitions[facts.field(chunk, CHUNK.definition)];
   return definition ? 1 - Math.exp(-bodyLines(definition) / 10) : 0;
+}
+
+/** Of two passages that match equally well, the longer more often holds the line that is wanted. */
+export function chunkLength({ facts }: IndexedFile, chunk: number): number {
+  const lines = facts.field(chunk, CHUNK.endLine) - facts.field(chunk, CHUNK.startLine) + 1;
+  return Math.min(1, Math.log(lines) / Math.log(60));
 }
 
 /** Whether the query's first line contains every word of the definition's name. A name of one word does not count. */

@@ -48,18 +48,30 @@ export interface Hit extends Span {
   explanation?: Record<string, number | string>;
 }
 
+export interface CallStep {
+  ref: string;
+  /** Where it calls the next one. */
+  line?: number;
+}
+
 export interface SearchResult<Found = Hit> extends Page {
   hits: Found[];
+  /** Words of the query that no indexed file has. */
+  absentWords?: string[];
+  /** Hits that call each other, each the next. */
+  callPath?: CallStep[];
+  /** With `moreQueries`: the result of every query, in order. The other fields are those of the first. */
+  results?: (SearchResult<Found> & { query: string })[];
   gaps: Gap[];
 }
 
 const LINE_WIDTH = 400;
-/** A hit this far below the best gets one line, however early it comes. */
+/** A hit below this share of the best score gets no source, however early it comes. */
 const WORTH_SOURCE = 0.55;
 
 /** The first hits, as far as they are good enough to be shown with their source. */
-export function withSource(hits: readonly Hit[], most = 3): Hit[] {
-  const least = (hits[0]?.score ?? 0) * WORTH_SOURCE;
+export function withSource(hits: readonly Hit[], most = 3, share = WORTH_SOURCE): Hit[] {
+  const least = (hits[0]?.score ?? 0) * share;
   const weak = hits.findIndex(({ score }) => score === undefined || score < least);
   return hits.slice(0, weak < 0 ? most : Math.min(weak, most));
 }

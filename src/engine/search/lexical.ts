@@ -19,11 +19,15 @@ export interface Lexical {
   words: Uint16Array;
   /** The share of the query's words that no file has, tables and lock files aside. */
   unknown: number;
+  /** The query's words and identifiers that are in no file and no path. */
+  absent: string[];
   /** Each term's weight in the query times its rarity. */
   rarity: Map<number, number>;
 }
 
 const SATURATION = 1.2;
+/** Leaves out numbers, and the pairs of characters that stand for words in scripts without spaces. */
+const WHOLE_WORD = /^\p{L}{3}/u;
 
 const saturate = (times: number, relativeLength: number, lengthPenalty: number): number =>
   (times * (SATURATION + 1)) / (times + SATURATION * (1 - lengthPenalty + lengthPenalty * relativeLength));
@@ -32,13 +36,15 @@ const saturate = (times: number, relativeLength: number, lengthPenalty: number):
 interface Found {
   term: Term;
   containing: number[];
+  /** How many chunks and files have it, other locales aside. */
   chunks: number;
+  files: number;
 }
 
 const FIELDS_PER_FILE = 3;
 
-function find({ tables }: Corpus, terms: readonly Term[]): Found[] {
-  const found = terms.map((term): Found => ({ term, containing: [], chunks: 0 }));
+function find({ tables, entries }: Corpus, terms: readonly Term[]): Found[] {
+  const found = terms.map((term): Found => ({ term, containing: [], chunks: 0, files: 0 }));
   // File by file, so that each table is fetched into the processor's cache once.
   for (let index = 0; index < tables.length; index++) {
     const table = tables[index] as Int32Array;
@@ -48,13 +54,15 @@ function find({ tables }: Corpus, terms: readonly Term[]): Found[] {
       const start = table[(table[0] as number) + position] as number;
       const end = table[(table[0] as number) + position + 1] as number;
       one.containing.push(index, start, end);
+      if (entries[index]?.isOtherLocale) continue;
       one.chunks += end - start;
+      one.files++;
     }
   }
   return found;
 }
 
-export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Lexical {
+export function scoreWords(corpus: Corpus, { terms, title: inTitle, identifiers }: Query): Lexical {
   const { entries, tables, chunkCount, chunkLengths, meanChunkLength, meanFileLength } = corpus;
   const byChunk = (): Float32Array => new Float32Array(chunkCount);
   const byFile = (): Float32Array => new Float32Array(entries.length);
@@ -73,7 +81,7 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
     const { term, containing } = one;
     const weight = weightOf(one);
     const share = term.joined ? 0 : weight / totalWeight;
-    const fileRarity = rarityOf(containing.length / FIELDS_PER_FILE, entries.length);
+    const fileRarity = rarityOf(one.files, entries.length);
     const isInTitle = !term.joined && inTitle.has(term.hash);
     rarity.set(term.hash, weight);
     for (let offset = 0; offset < containing.length; offset += FIELDS_PER_FILE) {
@@ -102,5 +110,10 @@ export function scoreWords(corpus: Corpus, { terms, title: inTitle }: Query): Le
   const missing = plain.filter(({ containing }) =>
     containing.every((index, at) => at % FIELDS_PER_FILE > 0 || entries[index]?.file.purpose === 'data'),
   );
-  return { text, name, coverage, file, title, path, words, unknown: missing.length / (plain.length || 1), rarity };
+  const absent = found
+    .filter(({ term, containing }) => containing.length === 0 && !corpus.paths.has(term.hash))
+    .filter(({ term }) => (term.joined ? identifiers.includes(term.text) : WHOLE_WORD.test(term.text)))
+    .map(({ term }) => term.text);
+  const unknown = missing.length / (plain.length || 1);
+  return { text, name, coverage, file, title, path, words, unknown, absent, rarity };
 }

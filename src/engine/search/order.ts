@@ -8,7 +8,7 @@ export interface Ranked {
 }
 
 /** A file's further chunks count this much, and less with each. */
-const REPEAT = 0.55;
+const REPEAT = 0.75;
 /** Chunks below this share of the best score are left out. */
 const FLOOR = 0.3;
 const MAX_HITS = 200;

@@ -12,7 +12,7 @@ export type Prior = (file: Pick<IndexedFile, 'path' | 'purpose'> & Partial<Index
 const PRIORS: Record<Purpose, number> = {
   source: 1,
   generated: 0.8,
-  template: 0.7,
+  template: 1,
   migration: 0.65,
   docs: 0.65,
   settings: 0.65,

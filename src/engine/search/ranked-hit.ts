@@ -16,22 +16,30 @@ export type Candidate = Ranked & { exact?: Exact };
 const WHOLE_LINES = 150;
 const SCORE_MARGIN = 0.09;
 const MAX_OTHER_MATCHES = 4;
+const MAX_LINES = 4;
+const SHOWN_TERM = 0.4;
+/** A line below this share of the best one's weight is no match. */
+const WEAKEST_LINE = 0.2;
 
-/** The lines with the rarest of the query's terms. */
+/** The lines with the rarest of the query's terms. A term counts less once a chosen line has it, so that each is shown. */
 function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, number>): number[] {
-  const weightOf = (line: string): number => {
-    const found = new Set<number>();
-    for (const identifier of line.match(IDENTIFIER) ?? [])
-      for (const term of termsOf(identifier)) if (rarity.has(term)) found.add(term);
-    return [...found].reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
-  };
-  return text
-    .split('\n')
-    .map((line, index) => ({ line: startLine + index, weight: weightOf(line) }))
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, 4)
-    .map(({ line }) => line);
+  let open = text.split('\n').map((line, index) => ({
+    line: startLine + index,
+    terms: [...new Set(line.match(IDENTIFIER)?.flatMap(termsOf))].filter((term) => rarity.has(term)),
+  }));
+  const shown = new Set<number>();
+  const weightOf = ({ terms }: { terms: number[] }): number =>
+    terms.reduce((sum, term) => sum + (rarity.get(term) ?? 0) * (shown.has(term) ? SHOWN_TERM : 1), 0);
+  const least = WEAKEST_LINE * open.reduce((most, line) => Math.max(most, weightOf(line)), 0);
+  const best: number[] = [];
+  while (best.length < MAX_LINES) {
+    const [next, ...rest] = open.filter((line) => weightOf(line) > least).sort((a, b) => weightOf(b) - weightOf(a));
+    if (!next) break;
+    best.push(next.line);
+    for (const term of next.terms) shown.add(term);
+    open = rest;
+  }
+  return best;
 }
 
 export function explain({ entry, chunk, exact }: Candidate, scorer: Scorer): Hit['explanation'] {

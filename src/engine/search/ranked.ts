@@ -9,7 +9,9 @@ import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
 import { type Hit, innermost, type SearchRequest, type SearchResult, withSource } from './hit.ts';
+import { labelUses } from './labels.ts';
 import { scoreWords } from './lexical.ts';
+import { otherLocalesNote, withoutRepeatedLocales } from './locales.ts';
 import { discountRepeats, diversify, type Ranked } from './order.ts';
 import { priorFor } from './priors.ts';
 import { parseQuery, type Query } from './query.ts';
@@ -72,10 +74,13 @@ async function searchRanked(
   call: Call,
 ): Promise<SearchResult> {
   const corpus = corpusOf(snapshot);
-  const entries = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
+  const inScope = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
   const lexical = scoreWords(corpus, query);
   const isSemantic = request.mode === 'semantic';
+  // Whoever asks for translations wants every locale.
+  const wantsLocales = prior({ path: '', purpose: 'translation' }) > prior({ path: '', purpose: 'source' });
+  const entries = wantsLocales ? inScope : withoutRepeatedLocales(snapshot, inScope, lexical.words);
 
   const cardPriority = ({ file, chunk }: Card): number =>
     prior(file) * (lexical.text[(corpus.entryOf.get(file)?.first ?? 0) + chunk] ?? 0);
@@ -94,8 +99,15 @@ async function searchRanked(
     : [
         ...exactSymbols(corpus, entries, query),
         ...looseSymbols(entries, query),
-        ...exactFiles(entries, query),
+        ...exactFiles(inScope, query),
         ...(await exactPhrases(snapshot, entries, lexical, query, filePriority)),
+        ...(await labelUses(
+          snapshot,
+          withoutRepeatedLocales(snapshot, corpus.entries, lexical.words),
+          entries,
+          lexical,
+          query,
+        )),
       ];
   const inKind = exacts.filter(
     ({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true,
@@ -119,12 +131,25 @@ async function searchRanked(
       ...(request.explain && { explanation: explain(item, scorer) }),
     }),
   );
-  for (const [index, hit] of withSource(confidence === 'good' ? hits : []).entries()) {
+  const detailed = withSource(confidence === 'good' ? hits : []).length;
+  for (const [index, hit] of hits.entries()) {
     const item = items[index] as Candidate;
-    const notes = isFirstOfFile(item, page.offset + index) ? otherMatchesNote(item, candidates, hits) : [];
+    const isFirst = isFirstOfFile(item, page.offset + index);
+    const notes = [
+      ...(item.exact?.note ? [item.exact.note] : []),
+      ...(isFirst && !wantsLocales ? otherLocalesNote(snapshot, item.entry.file) : []),
+      ...(isFirst && index < detailed ? otherMatchesNote(item, candidates, hits) : []),
+    ];
     if (notes.length > 0) hit.notes = notes;
   }
-  return { hits, ...page, gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps };
+  // A long report always has words of its own, and an exact match needs no excuse.
+  const namesAbsent = query.verbosity < 1 && inKind.length === 0 && snapshot.pending.length === 0;
+  return {
+    hits,
+    ...page,
+    ...(namesAbsent && lexical.absent.length > 0 && { absentWords: lexical.absent }),
+    gaps: confidence === 'weak' && kept.length > 0 ? [WEAK, ...gaps] : gaps,
+  };
 }
 
 /** Called before the index is brought up to date, so that the query is embedded meanwhile. */

@@ -33,6 +33,7 @@ export async function withHandlerFirst(
   const others = result.hits.filter(({ ref }) => ref !== hit.ref);
   return {
     ...result,
+    absentWords: undefined,
     hits: [hit, ...others],
     total: result.total + 1 + others.length - result.hits.length,
     gaps: result.gaps.filter(({ code }) => code !== 'weak-match'),

@@ -4,6 +4,7 @@ import type { Snapshot } from '../indexer/snapshot.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import {
   chunkCodeShare,
+  chunkLength,
   definedIdentifiers,
   fileCodeShare,
   fileNameMatch,
@@ -42,7 +43,7 @@ export interface Scorer {
   /** The files that match at all, roughly the best first. */
   entries: readonly Entry[];
   /** Each signal's share of the chunk's score, before the prior. */
-  signals(entry: Entry, chunk: number): [Signal, number][];
+  signals(entry: Entry, chunk: number): [Signal | 'offset', number][];
   prior(entry: Entry, chunk: number): number;
   score(entry: Entry, chunk: number): number;
 }
@@ -119,6 +120,9 @@ export async function createScorer(
   const wordMatch: Measure = (entry) => (bestWords(entry) + fileWords(entry.index)) / 2;
   add('meaning of its best passages', top, (entry) => passages(entry.index) || bestSimilarity(entry));
   add('meaning of its best passages', matching.slice(TOP_CANDIDATES), (entry) => 0.8 * bestSimilarity(entry));
+  add('words together', top, (entry) => lexical.coverage[bestChunk(entry, lexical.coverage)] ?? 0);
+  // A template has few words of its own, and is known by its place, as in `stories/show`.
+  add('template path', top, ({ file, index }) => (file.purpose === 'template' ? path(index) : 0));
   add('file named', top, (entry) => Number(fileNameMatch(query, entry).share === 1));
   add('file named first', top, (entry) => fileNameMatch(query, entry).early);
   add('file partly named', top, (entry) => fileNameMatch(query, entry).share % 1);
@@ -142,37 +146,37 @@ export async function createScorer(
   const match = (at: number): number => wordWeight * words(at) + similarityWeight * chunkSimilarity(at);
   const nameBonus = ({ file, first }: Entry, chunk: number): number =>
     lexical.name[first + chunk] ? weightOf('name') * queryHasName(query, file, chunk) : 0;
-  // The body and name bonuses only order the chunks within a file. What its best chunk gains from them is subtracted.
+  const lengthBonus = ({ file }: Entry, chunk: number): number => weightOf('length') * chunkLength(file, chunk);
+  const bonus = (entry: Entry, chunk: number): number =>
+    bodyWeight * chunkCodeShare(entry.file, chunk) + lengthBonus(entry, chunk) + nameBonus(entry, chunk);
+  // These bonuses only order the chunks within a file. What its best chunk gains from them is subtracted.
   const bonusGain = memoizeWeak((entry: Entry): number => {
     const { file, first } = entry;
     let without = 0;
-    let withBody = 0;
+    let withBonus = 0;
     for (let chunk = 0; chunk < file.facts.chunkCount; chunk++) {
       const score = match(first + chunk);
       without = Math.max(without, score);
-      withBody = Math.max(withBody, score + bodyWeight * chunkCodeShare(file, chunk) + nameBonus(entry, chunk));
+      withBonus = Math.max(withBonus, score + bonus(entry, chunk));
     }
-    return withBody - without;
+    return withBonus - without;
   });
-  const bodyBonus = (entry: Entry, chunk: number): number =>
-    bodyWeight * chunkCodeShare(entry.file, chunk) - bonusGain(entry);
   return {
     entries: matching,
     signals: (entry, chunk) => [
       ['words', wordWeight * words(entry.first + chunk)],
       ['meaning', similarityWeight * chunkSimilarity(entry.first + chunk)],
-      ['in a function', bodyBonus(entry, chunk)],
+      ['in a function', bodyWeight * chunkCodeShare(entry.file, chunk)],
+      ['length', lengthBonus(entry, chunk)],
       ['name', nameBonus(entry, chunk)],
+      ['offset', -bonusGain(entry)],
       ...fileSignals.flatMap(([signal, measure, files]): [Signal, number][] =>
         files.includes(entry) ? [[signal, weightOf(signal) * measure(entry)]] : [],
       ),
     ],
     prior: ({ first }, chunk) => ofChunks[first + chunk] ?? 1,
     score: (entry, chunk) =>
-      ((fileScores[entry.index] as number) +
-        match(entry.first + chunk) +
-        bodyBonus(entry, chunk) +
-        nameBonus(entry, chunk)) *
+      ((fileScores[entry.index] as number) + match(entry.first + chunk) + bonus(entry, chunk) - bonusGain(entry)) *
       (ofChunks[entry.first + chunk] as number),
   };
 }

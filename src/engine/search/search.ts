@@ -1,6 +1,7 @@
 // Search in files. `searchCode` sends a request to its mode: files.ts, symbols.ts, text.ts (through grep.ts), or ranked.ts.
 // A ranked search parses the query (query.ts), scores words (lexical.ts) and vectors (semantic.ts), adds up the signals
 // (scoring.ts, weights.json), puts exact matches first (exact.ts) and asks whether anything fits (confidence.ts).
+// labels.ts follows a translated text to its use, locales.ts keeps one locale of each, and call-path.ts chains the hits.
 // render.ts prints a result. records.ts and prose.ts serve the search in history, discussions and memory.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -11,6 +12,7 @@ import { addUsage } from '../graph/notes.ts';
 import { flawGaps, skipGaps } from '../indexer/coverage.ts';
 import { indexOf } from '../indexer/index.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
+import { callPathOf } from './call-path.ts';
 import { searchFiles } from './files.ts';
 import { type SearchRequest, type SearchResult, withSource } from './hit.ts';
 import { beginRanked, type RankedSearch } from './ranked.ts';
@@ -22,6 +24,8 @@ import { searchText } from './text.ts';
 const MAX_PATTERN = 2000;
 /** A longer query that occurs in a file has enough whole words for the index to find it. */
 const MOST_PARTIAL_WORDS = 4;
+/** Calls are looked for among this many of the first hits. */
+const PATH_HITS = 7;
 
 async function searchIn(
   project: Project,
@@ -70,6 +74,9 @@ export async function searchCode(project: Project, request: SearchRequest, call:
 
   if (needsIndex) await addUsage(project, snapshot, withSource(result.hits));
 
+  const isFirstPage = ranked && !request.cursor && !result.gaps.some(({ code }) => code === 'weak-match');
+  const callPath = isFirstPage ? await callPathOf(project, snapshot, withSource(result.hits, PATH_HITS)) : [];
+
   const inScope = snapshot.files.filter(({ path }) => scope.hasPath(path));
   const none = result.total === 0;
   const shown = result.hits.slice(0, 3).flatMap(({ path }) => snapshot.file(path) ?? []);
@@ -81,5 +88,5 @@ export async function searchCode(project: Project, request: SearchRequest, call:
   if (none && request.path && inScope.length === 0 && !snapshot.pending.some(({ path }) => scope.hasPath(path))) {
     gaps.push({ code: 'skipped', message: `No searchable file matches the path "${request.path}".` });
   }
-  return { ...result, gaps };
+  return { ...result, ...(callPath.length > 0 && { callPath }), gaps };
 }

@@ -27,6 +27,8 @@ const QUERIES = [
   'search the catalog by author',
   'too many books or unpaid fees',
   'a member gets mail twice from `send_mail` about a book that is ready',
+  'a member pays the fee twice when `charge` runs for an overdue book',
+  'show the due date of a loan',
   'writing rows of the export fails at app/catalog/export.py line 4',
   'the fee of an overdue loan is wrong in notices.mail',
   'saving a loan with a due date fails in holds.expiry',
