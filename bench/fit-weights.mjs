@@ -27,8 +27,10 @@ const command = new Command('node bench/fit-weights.mjs')
   .parse();
 const options = command.opts();
 const current = JSON.parse(readFileSync(WEIGHTS_FILE, 'utf8'));
-const signals = Object.keys(current);
-const start = Object.values(current);
+/** These order the passages within a file, which labels that name files cannot judge. */
+const WITHIN_FILE = ['in a function', 'length', 'name'];
+const signals = Object.keys(current).filter((signal) => !WITHIN_FILE.includes(signal));
+const start = signals.map((signal) => current[signal]);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** For each question, the best hit of each file: its unweighted signals, its exact-match bonus and its prior. */
@@ -110,5 +112,5 @@ for (const [index, signal] of signals.entries()) {
 }
 if (options.write) {
   const named = Object.fromEntries(signals.map((signal, index) => [signal, fitted[index]]));
-  writeFileSync(WEIGHTS_FILE, `${JSON.stringify(named, null, 2)}\n`);
+  writeFileSync(WEIGHTS_FILE, `${JSON.stringify({ ...current, ...named }, null, 2)}\n`);
 }
