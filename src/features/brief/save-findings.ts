@@ -15,6 +15,8 @@ import { licensesReport } from '../analysis/licenses.ts';
 import { mayBeMadeUp } from '../analysis/secrets.ts';
 import { secretsInFile } from '../analysis/secrets-kinds.ts';
 import { type Findings, findingsName, readFindings, stampOf } from './findings.ts';
+import { stack } from './sections/stack.ts';
+import { surveyOf } from './survey.ts';
 
 /** The index has marked the files that hold a secret, so only those are read again, for the line. */
 async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Findings['secrets']> {
@@ -38,7 +40,9 @@ async function copyleftDependencies(project: Project, call: Call): Promise<Findi
     .map(({ ref, name, license }) => ({ path: ref, stamp: stampOf(project.root, ref), text: `${name} (${license})` }));
 }
 
-async function applicationIn(project: Project, snapshot: Snapshot): Promise<string> {
+async function applicationIn(project: Project, snapshot: Snapshot, call: Call): Promise<string> {
+  // A library's examples and benchmarks have routes too, and reading those would only slow its index.
+  if ((await stack.gather(surveyOf(project, call), false)).frameworks.length === 0) return '';
   const graph = await graphOf(project, snapshot);
   return describeParts(await partsOf(graph));
 }
@@ -51,7 +55,7 @@ export async function saveFindings(project: Project, call: Call, { afresh = fals
   const source = hash.digest('hex');
   const saved = afresh ? undefined : readFindings(project);
   // The other two can change without any indexed file changing, by `git add` or by installing packages.
-  const application = saved?.source === source ? saved.application : await applicationIn(project, snapshot);
+  const application = saved?.source === source ? saved.application : await applicationIn(project, snapshot, call);
   const [secrets, copyleft] = [await trackedSecrets(project, snapshot), await copyleftDependencies(project, call)];
   const findings: Findings = { source, application, secrets, copyleft };
   writeFileDurably(join(index.folder, findingsName(project)), JSON.stringify(findings), { mode: 0o600 });
