@@ -62,10 +62,11 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
       if (isCode && file.purpose === 'source')
         for (const [, prefix = ''] of text.matchAll(PREFIX)) survey.prefixes.add(prefix);
       const by = file.purpose === 'test' || (isProse && !WHOLE_MODULE.test(text)) ? 'aside' : 'build';
+      const isLoader = loadsFolder?.test(text);
       for (const match of text.matchAll(isCode ? QUOTED_PATH : PATH)) {
         const word = match[1] ?? match[0];
         if (word.length > 300 || specifiers.has(word)) continue;
-        if (loadsFolder?.test(text)) for (const other of filesBelow(graph, file, word)) name(other, by);
+        if (isLoader) for (const other of filesBelow(graph, file, word)) name(other, by);
         if (!/[./-]/.test(word)) continue;
         const end = match.index + match[0].length;
         for (const other of find(word, file, isCode ? text.slice(end, end + 80) : undefined)) name(other, by);
