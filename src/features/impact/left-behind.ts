@@ -1,10 +1,12 @@
 // The lines that used a symbol before it was deleted, and now name something that is not there.
 
 import { type Edge, edgesInto, namesOf } from '../../engine/graph/edges.ts';
-import type { Graph } from '../../engine/graph/graph.ts';
+import { type Graph, symbolsNamed } from '../../engine/graph/graph.ts';
+import { containerOf, isSubtype } from '../../engine/graph/hierarchy.ts';
 import { importerEdges, importsOf } from '../../engine/graph/imports.ts';
-import { resolveSite } from '../../engine/graph/sites.ts';
+import { type Resolution, resolveSite } from '../../engine/graph/sites.ts';
 import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
+import type { Site } from '../../engine/indexer/links.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 
@@ -17,6 +19,28 @@ export function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): 
     shift += newCount - oldCount;
   }
   return [line + shift, line + shift];
+}
+
+function leadsNowhere(
+  after: Graph,
+  { to, certainty }: Edge,
+  { name }: Site,
+  { targets, unresolvedOn = [] }: Resolution,
+): boolean {
+  if (targets.length > 0) return false;
+  const owners = unresolvedOn.filter((value) => value.kind === 'instance');
+  // The value's type was only inferred, and is now none of the project's: a stand-in gave way to a library's class.
+  const isMember = 'definition' in to && /^(?:method|field)$/.test(to.definition.kind);
+  if (isMember && certainty !== 'exact' && owners.length === 0) return false;
+  // A base class may use a member that it leaves to its subclasses.
+  return !owners.some(
+    ({ origin, symbol }) =>
+      origin === 'self' &&
+      symbolsNamed(after, name).some((member) => {
+        const type = containerOf(after, member);
+        return type && isSubtype(after, type, symbol);
+      }),
+  );
 }
 
 /** The lines of the file as it is now that stand for that use, and lead nowhere. */
@@ -37,7 +61,7 @@ function dangling(before: Graph, after: Graph, use: Edge, names: readonly string
   return names
     .filter((name) => !fromOutside.some(({ text }) => text.split('.').at(-1) === name))
     .flatMap((name) => after.links(file).sites(name))
-    .filter((site) => isThere(site) && resolveSite(after, file, site).targets.length === 0)
+    .filter((site) => isThere(site) && leadsNowhere(after, use, site, resolveSite(after, file, site)))
     .map((site) => ({ ...use, from: symbolsIn(file)[site.from] ?? file, file, line: site.line }));
 }
 

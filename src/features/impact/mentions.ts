@@ -8,6 +8,7 @@ import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
 import { findOccurrences } from '../../engine/graph/occurrences.ts';
 import type { Sym } from '../../engine/graph/symbol.ts';
 import { isDistinctive } from '../../engine/graph/visibility.ts';
+import { WORD_ROLE } from '../../engine/indexer/word-roles.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
 import { linesNow } from './left-behind.ts';
 
@@ -32,8 +33,11 @@ async function doubtsOf(graph: Graph, symbol: Sym, withGuesses: boolean, hasName
     .map(({ occurrence, score }) => ({
       symbol,
       occurrence: { ...occurrence, reason: occurrence.reason ?? 'the type of the value is not known' },
+      // A test's strings are mostly its data, and running it tells whether one mattered.
       isLikely:
-        score >= LIKELY || (!hasNamesake && (isDistinctive(occurrence.name) || occurrence.file.purpose === 'template')),
+        !(occurrence.file.purpose === 'test' && occurrence.role === WORD_ROLE.string) &&
+        (score >= LIKELY ||
+          (!hasNamesake && (isDistinctive(occurrence.name) || occurrence.file.purpose === 'template'))),
     }));
 }
 

@@ -84,3 +84,22 @@ test('the answer names each test once, and gives a risk and advice that can be a
   repo.write({ 'items.py': items.replace('name: str', 'name: str\n    size: int = 0') });
   expect((await lore.impact()).risk.level).toBe('low');
 });
+
+test.each([
+  [
+    'a member that moves to a subclass',
+    'class Base:\n    def title(self): pass\n    def show(self):\n        self.title()\nclass Page(Base):\n    pass\n',
+    'class Base:\n    def show(self):\n        self.title()\nclass Page(Base):\n    def title(self): pass\n',
+  ],
+  [
+    "a stand-in that gives way to a library's class",
+    'class Fake:\n    def send(self): pass\ndef signal():\n    return Fake()\ndone = signal()\ndone.send()\n',
+    'from blinker import signal\ndone = signal()\ndone.send()\n',
+  ],
+  ["a name that only a test's string holds", 'def list_orders(): pass\n', 'x = 1\n'],
+])('no caller is left behind by %s', async (_, before, after) => {
+  const lore = await createRepo({ 'a.py': before, 'tests/test_a.py': "NAMES = ['list_orders']\n" }).open();
+  const changes = [{ op: 'replace', path: 'a.py', old: before, text: after }];
+  const { findings } = await lore.edit({ changes, dryRun: true, format: false });
+  expect(findings.filter(({ check }) => check === 'callers')).toEqual([]);
+});
