@@ -43,7 +43,7 @@ function pick(items) {
 
 const scope = new RegExp(options.in);
 const rows = async (query) =>
-  (await lore.analyze({ report: 'cypher', query, limit: 10_000, timeout: 300 })).findings.map(({ values }) => values);
+  (await lore.analyze({ report: 'cypher', query, limit: 10_000, timeout: 120 })).findings.map(({ values }) => values);
 
 /** The files as a git tree, and the empty folders, which a tree leaves out. */
 function stateOfFiles() {

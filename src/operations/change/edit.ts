@@ -43,7 +43,9 @@ const change = z
   })
   .superRefine((given, context) => {
     const [needed, allowed] = FIELDS[given.op];
-    const filled = Object.entries(given).flatMap(([key, value]) => (value ? key : []));
+    const filled = Object.entries(given).flatMap(([key, value]) =>
+      (Array.isArray(value) ? value.length : value) ? key : [],
+    );
     const missing = needed.find((key) => (key === 'text' ? given.text === undefined : !filled.includes(key)));
     const stray = filled.find((key) => !['op', 'expect', ...needed, ...allowed].includes(key));
     if (missing || stray) context.addIssue(`${given.op} ${missing ? `needs "${missing}"` : `takes no "${stray}"`}`);

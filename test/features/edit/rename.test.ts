@@ -90,6 +90,7 @@ export class Child extends Parent { shut() {} }
 export class Plugin extends Base { override start() {} stop() { super.stop(); } }
 export const Tag = () => null;
 `,
+        'host.d.ts': 'declare function launch(): void;\n',
         'b.tsx': "import { Tag } from './a';\nexport const tag = <Tag />;\nfunction two() {}\n",
       },
       [
@@ -104,6 +105,7 @@ export const Tag = () => null;
         ['stop', 'end', /outside the project/],
         ['Tag', 'badge', /b\.tsx:2 would then mean/],
         ['two', 'three', /ambiguous/],
+        ['launch', 'start', /only declares it/],
         ['missing', 'x', /No definition/],
       ],
     ));

@@ -9,10 +9,13 @@
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
+import { someOf } from '../../../core/phrases.ts';
 import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import { graphOf } from '../../../engine/graph/open.ts';
 import type { IndexedFile, Snapshot } from '../../../engine/indexer/snapshot.ts';
 import type { RefactorRules, RenameRules } from '../../../languages/refactor-rules.ts';
+import { languageOf } from '../../../languages/registry.ts';
+import { SKIP } from '../../../platform/workspace/tree.ts';
 import { compare, editedFiles } from '../checks/comparison.ts';
 import type { Draft } from '../draft.ts';
 import type { Report } from './leftovers.ts';
@@ -45,6 +48,15 @@ export async function draftedGraph({ draft, snapshot }: RefactorContext, otherwi
     'indexing',
     `The index is still being built, so uses could be missed. Ask again shortly${otherwise}.`,
   );
+}
+
+/** Names the code that the graph lacks, such as a file that is too large. */
+export function unreadCodeGaps({ snapshot }: Graph): Gap[] {
+  const paths = snapshot.skipped.flatMap(({ path, reason }) =>
+    reason !== SKIP.link && languageOf(path).linking ? path : [],
+  );
+  const message = `Not indexed, so not searched for uses: ${someOf(paths)}.`;
+  return paths.length > 0 ? [{ code: 'not-searched', message }] : [];
 }
 
 /** Takes over the changes of a draft that was made on top of this one. */

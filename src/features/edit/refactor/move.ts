@@ -14,7 +14,7 @@ import { folderOf } from '../../../platform/workspace/paths.ts';
 import { batchesOf } from '../../../platform/workspace/tree.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import { movePath } from '../ops/move.ts';
-import { draftedGraph, graphWith, type RefactorContext, rulesOf } from './context.ts';
+import { draftedGraph, graphWith, type RefactorContext, rulesOf, unreadCodeGaps } from './context.ts';
 import { type Doubt, placeDoubts } from './leftovers.ts';
 import { brokenByMove, namesOfOldPlace } from './move-check.ts';
 import { SourceText, writeEdits } from './source-text.ts';
@@ -150,6 +150,7 @@ export async function moveWithImports(context: RefactorContext, from: string, to
       (path) => path,
     ),
   ];
+  context.gaps.push(...unreadCodeGaps(before));
   if (edits.size + placed.length === 0) return;
   const rewritten = edits.size > 0 ? `, and rewrote imports in ${count(edits.size, 'file')}` : '';
   context.reports.push({ summary: `Moved ${from} to ${to}${rewritten}.`, doubts: placed });

@@ -1,5 +1,5 @@
 // The reasons to refuse a rename that need no second graph, and the warnings where no reason is certain.
-import { isData, isTitle } from '../../../core/definitions.ts';
+import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { contextOf } from '../../../engine/graph/explain-text.ts';
@@ -37,6 +37,9 @@ export function refuseBadName(renaming: Renaming): void {
   const isMethod = isMember(target) && (kind === 'method' || !rules.embedsTypes);
   if (isMethod && rules.libraryMembers?.test(from))
     throw refusal(renaming, 'the runtime or a library finds this member by its name', BY_HAND);
+  const isOnlyDeclared = [...family].every(({ file }) => deadCodeRulesOf(file).declarationFiles?.test(file.path));
+  if (isOnlyDeclared && !isType(kind) && !isMember(target))
+    throw refusal(renaming, `${target.file.path} only declares it, and its code is elsewhere`, BY_HAND);
   const clash = symbolsNamed(graph, to).find(
     (other) =>
       !isTitle(other.definition.kind) &&

@@ -12,7 +12,7 @@ import type { TextEdit } from '../../../languages/refactor-rules.ts';
 import { fileName } from '../../../platform/workspace/paths.ts';
 import { Draft } from '../draft.ts';
 import { movePath } from '../ops/move.ts';
-import { adopt, draftedGraph, graphWith, type RefactorContext, rulesOf } from './context.ts';
+import { adopt, draftedGraph, graphWith, type RefactorContext, rulesOf, unreadCodeGaps } from './context.ts';
 import { familyOf } from './family.ts';
 import { placeDoubts } from './leftovers.ts';
 import { moveWithImports } from './move.ts';
@@ -110,7 +110,7 @@ async function tryOut(
 ): Promise<Trial> {
   const { snapshot } = renaming.graph;
   const draft = new Draft(outer.draft.project, outer.draft);
-  const context = { ...outer, draft, snapshot: async () => snapshot, reports: [] };
+  const context = { ...outer, draft, snapshot: async () => snapshot, reports: [], gaps: [] };
   for (const [source, edits] of editsBySource(replacements)) writeEdits(draft, source.file.path, source, edits);
   const [oldPath, newPath] = [renaming.target.file.path, newPathOf(renaming)];
   if (newPath && renaming.target.definition.kind === 'component') await moveWithImports(context, oldPath, newPath);
@@ -184,7 +184,7 @@ export async function rename(context: RefactorContext, reference: string, to: st
       ...trial.context.reports.flatMap(({ doubts }) => doubts),
     ],
   });
-  context.gaps.push(...warnings);
+  context.gaps.push(...warnings, ...unreadCodeGaps(renaming.graph));
   if (!linkingOf(target.file).refactorRules)
     context.gaps.push({
       code: 'plain-rename',
