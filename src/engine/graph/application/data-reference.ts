@@ -73,7 +73,7 @@ export async function dataMeant(graph: Graph, reference: DataReference): Promise
   return { ref: `table:${table.table}`, uses: await usesOfTable(graph, table), limit: LIMITS.table, gaps };
 }
 
-export const placeOfUse = (graph: Graph, { file, line }: DataUse): Place =>
+const placeOfUse = (graph: Graph, { file, line }: DataUse): Place =>
   placeFor(graph, { path: file.path, startLine: line, endLine: line }) ?? file;
 
 /** An edge from each place in the code that uses it to where it is declared, or first named. */
