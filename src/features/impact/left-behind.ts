@@ -57,7 +57,9 @@ function dangling(before: Graph, after: Graph, use: Edge, names: readonly string
       .map(({ line }) => ({ ...use, from: file, file, line }));
   }
   // The name may now come from a package outside the project.
-  const fromOutside = now.filter(({ text, resolved }) => !resolved && !was.some((old) => old.text === text));
+  const fromOutside = now.filter(
+    ({ text, resolved }) => !resolved && !was.some((old) => old.text === text && old.resolved),
+  );
   return names
     .filter((name) => !fromOutside.some(({ text }) => text.split('.').at(-1) === name))
     .flatMap((name) => after.links(file).sites(name))

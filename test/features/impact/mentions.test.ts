@@ -96,6 +96,11 @@ test.each([
     'class Fake:\n    def send(self): pass\ndef signal():\n    return Fake()\ndone = signal()\ndone.send()\n',
     'from blinker import signal\ndone = signal()\ndone.send()\n',
   ],
+  [
+    'a fallback for an import that is no longer optional',
+    'try:\n    import dotenv\nexcept ImportError:\n    dotenv = None\ndotenv.load()\n',
+    'import dotenv\ndotenv.load()\n',
+  ],
   ["a name that only a test's string holds", 'def list_orders(): pass\n', 'x = 1\n'],
 ])('no caller is left behind by %s', async (_, before, after) => {
   const lore = await createRepo({ 'a.py': before, 'tests/test_a.py': "NAMES = ['list_orders']\n" }).open();
