@@ -28,9 +28,11 @@ function inStyleOf(written: string, old: string, path: string): string {
   return INDEX.test(old.replace(ENDING, '')) && !INDEX.test(written) ? stem.replace(INDEX, '') : stem;
 }
 
-function relativeTo(importer: string, path: string): string {
-  const relative = posix.relative(`/${parentOf(importer)}`, `/${path}`);
-  return isRelative(relative) ? relative : relative ? `./${relative}` : '.';
+/** A file's name is always spelled, since `..` means a folder even where a file beside it has the folder's name. */
+function relativeTo(importer: string, path: string, isFolder: boolean): string {
+  const folder = posix.relative(`/${parentOf(importer)}`, `/${isFolder ? path : parentOf(path)}`);
+  const start = isRelative(folder) ? folder : folder ? `./${folder}` : '.';
+  return isFolder ? start : `${start}/${posix.basename(path)}`;
 }
 
 /** An image or a font is not in the graph, so it is found by its path. */
@@ -61,10 +63,13 @@ function respell(move: Move, file: Importer, specifier: string, old: string): st
   const target = move.pathAfter(old);
   const isInGraph = !!file.resolveBefore(specifier);
   const leadsThere = (candidate: string): boolean => !isInGraph || file.resolveAfter(candidate)?.files?.[0] === target;
-  if (isInGraph ? leadsThere(specifier) : target === old && !isRelative(specifier)) return specifier;
+  const namesFolder = /(?:^|\/)\.\.?\/?$/.test(specifier) && !INDEX.test(target.replace(ENDING, ''));
+  if (isInGraph ? leadsThere(specifier) && !namesFolder : target === old && !isRelative(specifier)) return specifier;
   const styled = inStyleOf(specifier, old, target);
   // Beside a file of the same name, a folder's index must be spelled out.
-  const relative = [styled, target.replace(ENDING, ''), target].map((path) => relativeTo(file.newPath, path));
+  const relative = [styled, target.replace(ENDING, ''), target].map((path) =>
+    relativeTo(file.newPath, path, path === parentOf(target)),
+  );
   if (isRelative(specifier)) return relative.find(leadsThere);
   const packageOf = (path: string): string | undefined =>
     foldersAbove(path).find((folder) => move.exists(joinPath(folder, 'package.json')));

@@ -35,6 +35,15 @@ it('moves a folder with its index, and lists the settings that name it', () =>
     ['package.json:1'],
   ));
 
+it('spells the name of a file that lies beside a folder of that name', () =>
+  expectRefactoring(
+    {
+      'src/router.ts': 'export const route = 1;\n',
+      'src/router/trie/«|deep/»node.ts': "import '../../«|../»router';\n",
+    },
+    move('src/router/trie/node.ts', 'src/router/trie/deep/node.ts'),
+  ));
+
 it('rewrites each form of a Python import', () =>
   expectRefactoring(
     {

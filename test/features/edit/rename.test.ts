@@ -58,6 +58,16 @@ export const count = (set: Set<string>, box: Box) => set.size + box.«size|area�
       rename('Card', 'Tile'),
     ));
 
+  it('lists the uses of a global declaration, which are not linked', () =>
+    expectRefactoring(
+      {
+        'host.d.ts': 'declare namespace Host {\n  export interface «Options|Settings» {}\n}\n',
+        'a.ts': 'export let options: Host.Options;\n',
+      },
+      rename('Options', 'Settings'),
+      ['a.ts:1'],
+    ));
+
   it('lists doubts at their final lines, and takes chosen ones in', async () => {
     const { edit, bytes } = await project({
       'a.ts': `export class Cache { flush() {} }

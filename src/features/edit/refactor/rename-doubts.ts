@@ -73,6 +73,9 @@ export async function doubtAbout(
   if (kind === 'mention' && !isLocal) return reason;
   // A call through a field of another name or type only may run the function.
   if (kind === 'possible') return edge?.through && !family.has(edge.through) ? undefined : UNKNOWN_TYPE;
+  // What a declaration file makes global looks like a library's to the linker.
+  const isAmbient = deadCodeRulesOf(target.file).declarationFiles?.test(target.file.path);
+  if (isAmbient && (kind === 'library' || kind === 'other-code')) return 'it may be this global declaration';
   if (!file.facts.summary.namespaces || ![...family].some((symbol) => canSee(graph, file, symbol))) return undefined;
   if (role === WORD_ROLE.string) return inString(renaming, occurrence);
   if (role === WORD_ROLE.comment) {
