@@ -43,7 +43,7 @@ def health():
     return os.environ['SHOP_REGION']
 `,
     'server/shop/store.py': 'def load_order(id):\n    return run("select * from orders where id = ?", id)\n',
-    'server/schema.sql': 'create table orders (id integer);\ncreate table carts (id integer);\n',
+    'db/schema.sql': 'create table orders (id integer);\ncreate table carts (id integer);\n',
     'web/package.json': '{"dependencies":{"next":"15.0.0"}}',
     'web/app/account/page.tsx':
       "import { getOrder } from '../../client.ts';\nexport default function Page() {\n  return getOrder();\n}\n",

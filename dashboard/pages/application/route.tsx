@@ -13,9 +13,14 @@ import { href } from '../../state/route.ts';
 
 const KINDS = { page: 'leaf', request: 'leaf', handler: 'main', function: 'leaf', table: 'group' };
 
+const MAX_NAME = 28;
+
+/** One long name would widen the whole picture. The box's tooltip has all of it. */
+const shortened = (name: string): string => (name.length > MAX_NAME ? `…${name.slice(1 - MAX_NAME)}` : name);
+
 function boxOf({ id, role, path, line }: FlowNode, { tables }: RouteFlow): Box {
   const box = { id, href: href('files', { path, line }), kind: KINDS[role] };
-  const file = path.split('/').at(-1) ?? path;
+  const file = shortened(path.split('/').at(-1) ?? path);
   if (role === 'page') return { ...box, label: id.replace(/^\w+ /, ''), detail: 'page' };
   if (role === 'table') {
     const roles = tables.find(({ ref }) => ref === id)?.roles ?? [];
@@ -23,7 +28,7 @@ function boxOf({ id, role, path, line }: FlowNode, { tables }: RouteFlow): Box {
   }
   const name = id.startsWith(`${path}#`) && id.slice(path.length + 1);
   const where = name ? file : `line ${line}`;
-  return { ...box, label: name || file, detail: role === 'function' ? where : `${role}, ${where}` };
+  return { ...box, label: shortened(name || file), detail: role === 'function' ? where : `${role}, ${where}` };
 }
 
 function Lines({ title, edges }: { title: string; edges: TraceEdge[] }): JSX.Element {
@@ -63,7 +68,7 @@ export function RoutePage({ route, handler = '' }: { route: string; handler?: st
                 <div class="list tight">
                   {flow.tables.map(({ ref, roles }) => (
                     <a key={ref} href={href('app', { ref })}>
-                      <span class="ref">{ref}</span>
+                      <span class="ref">{ref.slice('table:'.length)}</span>
                       <span class="muted">{roles.join(', ')}</span>
                     </a>
                   ))}

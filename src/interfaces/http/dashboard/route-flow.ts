@@ -162,6 +162,7 @@ export async function routeFlow(
     tests.length > MAX_TESTS && `${MAX_TESTS} of its ${tests.length} tests are listed.`,
     'Requests from outside the project, those whose URL could not be worked out, and what middleware does are not shown.',
     LIMITS.table,
+    'Saving an object that was loaded earlier may not count as a write.',
   ];
   return {
     nodes: [...drawing.nodes.values()],
