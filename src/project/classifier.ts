@@ -31,7 +31,7 @@ const PACKAGE_FOLDERS = /(?<=(?:^|\/)src\/main\/).*\//;
 const VENDORED = /(?:^|\/)(?:_?vendor|third[-_]?party|node_modules|bower_components)\/|\.min\.\w+$/i;
 const BUILD_OUTPUT = folder('dist');
 const FIXTURES = folder('testdata|fixtures?|__fixtures__');
-const TESTS = folder(String.raw`tests?|__tests?\w*__|__mocks__|e2e|[\w.-]+[-_.]tests?|test[-_][\w-]+|androidTest`);
+const TESTS = folder(String.raw`tests?|__tests?\w*__|__mocks__|e2e|[\w.-]+[-_.]tests?|tests?[-_][\w-]+|androidTest`);
 const SPECS = folder('specs?|cypress');
 const EXAMPLES = folder('_?examples?|samples?|demos?|bench(?:es|marks?)?|perf|playgrounds?|docs?(?:_src)?|fuzz');
 const PROJECT_TEMPLATES = folder('templates?|template[-_][^/]+');

@@ -62,8 +62,18 @@ function dangling(before: Graph, after: Graph, use: Edge, names: readonly string
   );
   return names
     .filter((name) => !fromOutside.some(({ text }) => text.split('.').at(-1) === name))
-    .flatMap((name) => after.links(file).sites(name))
-    .filter((site) => isThere(site) && leadsNowhere(after, use, site, resolveSite(after, file, site)))
+    .flatMap((name) => {
+      const lost = after
+        .links(file)
+        .sites(name)
+        .filter((site) => isThere(site) && leadsNowhere(after, use, site, resolveSite(after, file, site)));
+      // The line may hold the name twice, once for a library, as in `Cell::new(Counter::new())`.
+      const others = before
+        .links(use.file)
+        .sites(name)
+        .filter((site) => site.line === use.line && resolveSite(before, use.file, site).targets.length === 0);
+      return lost.length > others.length ? lost : [];
+    })
     .map((site) => ({ ...use, from: symbolsIn(file)[site.from] ?? file, file, line: site.line }));
 }
 

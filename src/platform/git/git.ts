@@ -40,7 +40,10 @@ export async function git(folder: string, args: readonly string[], options: Prog
   const { status, stdout, stderr, cut } = await tryGit(folder, args, options);
   if (status === 0 && !cut) return stdout;
   const why = cut ? 'it printed too much. Ask for less.' : gitFailure(stderr);
-  throw new LoreError('program-failed', `git ${args[0]} failed: ${why}`);
+  throw new LoreError(
+    'program-failed',
+    `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))} failed: ${why}`,
+  );
 }
 
 /** The records of output printed with `-z`. */

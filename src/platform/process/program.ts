@@ -49,8 +49,10 @@ export function runProgram(program: string, args: readonly string[], options: Pr
       const failure = new LoreError('program-failed', `${program} could not run: ${why}.`, { cause: error });
       reject(signal?.aborted ? signal.reason : failure);
     });
-    child.on('close', (status) => {
+    child.on('close', (status, stoppedBy) => {
       running.delete(child);
+      // The system ends a program that exceeds the limit on file sizes before it can say why.
+      if (stoppedBy === 'SIGXFSZ') stderr += 'File too large. Raise the limit on file sizes.';
       resolve({ status, stdout: Buffer.concat(parts).subarray(0, maxBytes), stderr, cut: bytes > maxBytes });
     });
   });

@@ -101,10 +101,22 @@ test.each([
     'try:\n    import dotenv\nexcept ImportError:\n    dotenv = None\ndotenv.load()\n',
     'import dotenv\ndotenv.load()\n',
   ],
+  [
+    "a moved method on a line that also calls a library's method of its name",
+    'import os\nclass A:\n    def read(self): pass\nos.read(A().read())\n',
+    'import os\nclass B:\n    def read(self): pass\nclass A(B):\n    pass\nos.read(A().read())\n',
+  ],
   ["a name that only a test's string holds", 'def list_orders(): pass\n', 'x = 1\n'],
 ])('no caller is left behind by %s', async (_, before, after) => {
   const lore = await createRepo({ 'a.py': before, 'tests/test_a.py': "NAMES = ['list_orders']\n" }).open();
   const changes = [{ op: 'replace', path: 'a.py', old: before, text: after }];
   const { findings } = await lore.edit({ changes, dryRun: true, format: false });
   expect(findings.filter(({ check }) => check === 'callers')).toEqual([]);
+});
+
+test('no caller is left behind by a function that the language itself supplies', async () => {
+  const own = 'func min(a, b int) int { return a }\n';
+  const lore = await createRepo({ 'a.go': `package a\n${own}func f() int { return min(1, 2) }\n` }).open();
+  const changes = [{ op: 'replace', path: 'a.go', old: own, text: '' }];
+  expect((await lore.edit({ changes, dryRun: true, format: false })).findings).toEqual([]);
 });

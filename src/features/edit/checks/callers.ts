@@ -138,6 +138,21 @@ export function mayLeaveCallers(comparison: Comparison): boolean {
   return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
 }
 
+/** The language itself may supply the name of what was removed, as Go does `min`. */
+async function withoutBuiltIns(gone: readonly Place[]): Promise<Place[]> {
+  const kept: Place[] = [];
+  for (const place of gone) {
+    const isTopLevel = isSymbol(place) && nameOf(place) === place.definition.name;
+    const rules =
+      isTopLevel && place.file.language.linking?.visibility === 'namespace'
+        ? await place.file.language.checkRules?.()
+        : undefined;
+    if (!isTopLevel || !rules?.names.isBuiltIn(place.definition.name, { isTest: false, packages: [] }))
+      kept.push(place);
+  }
+  return kept;
+}
+
 export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; gaps: Gap[] }> {
   const { before, after, edited } = comparison;
   const losses = edited.map((each) => lossesIn(comparison, each));
@@ -150,7 +165,8 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
       hunks: hunkRanges(splices),
     }),
   );
-  const lost = leftBehind(before, after, gone.slice(0, MOST_SYMBOLS), diff).map(({ to, file, line }): Finding => {
+  const missed = await withoutBuiltIns(gone.slice(0, MOST_SYMBOLS));
+  const lost = leftBehind(before, after, missed, diff).map(({ to, file, line }): Finding => {
     const text =
       'definition' in to
         ? `still uses ${nameOf(to)}, which is gone or no longer exported`
@@ -158,7 +174,7 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
     return { check: 'callers', ref: `${file.path}:${line}`, text };
   });
   const stale = await Promise.all(altered.slice(0, MOST_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
-  const mentioned = await mentionsLeft(before, after, gone.slice(0, MOST_SYMBOLS).filter(isSymbol), diff);
+  const mentioned = await mentionsLeft(before, after, missed.filter(isSymbol), diff);
   const placeOf = ({ occurrence: { file, line } }: Mentioned): string => `${file.path}:${line}`;
   const named = mentioned
     .filter(({ isLikely }) => isLikely)
