@@ -7,7 +7,7 @@ const repo = createRepo({ 'a.js': '' });
 
 it.each([
   ['know', 8, 2000],
-  ['know,change,work', 14, 3800],
+  ['know,change,work', 14, 2600],
 ])('lists %s as %i tools within %i tokens, instructions included', async (sets, amount, most) => {
   const { client } = await repo.mcp(['--tools', sets]);
   const { tools } = await client.listTools();
