@@ -135,7 +135,7 @@ test('a crate uses those that it names, through a facade or without an import, b
 
 test('the path names the folder that is drawn, and a folder of tests says why it is empty', async () => {
   await visit('map?path=server/');
-  expect(await ui.page.getByRole('navigation', { name: 'Path' }).textContent()).toBe('root/server/shop/');
+  await eventually(() => ui.page.getByRole('navigation', { name: 'Path' }).textContent()).toBe('root/server/shop/');
   await visit('map?path=tests/');
   await sees('Tests are left out');
 });

@@ -93,9 +93,11 @@ it('replaces no file that is foreign or holds more, unless forced', async () => 
 });
 
 it('refuses a damaged, newer or foreign archive with nothing changed', async () => {
-  const { repo, lore, folder } = await shop();
+  const { repo, lore, project, folder } = await shop();
   const [plain, packed] = [join(folder, 'a.json'), join(folder, 'a.json.gz')];
   for (const to of [plain, packed]) await lore.export({ to, personal: true });
+  // An open store would fold its journal into its file at a time of its own.
+  await Promise.all([lore.close(), project.close()]);
   const text = readFileSync(plain, 'utf8');
   const resealed = (change) => {
     const archive = JSON.parse(text);

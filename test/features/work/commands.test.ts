@@ -71,9 +71,9 @@ it("installs skills and the capture hook, keeps a team's own skill, and removes 
   repo.git('remote', 'add', 'origin', 'https://gitlab.example/acme/shop.git');
   const sets = () => JSON.parse(read('.claude.json')).mcpServers.codelore.args.find((word) => word.startsWith('know'));
   await setUp({ skills: 'no' });
-  expect(sets()).toBe('know');
+  expect(sets()).toBe('know,edit');
   await setUp({ capturePrompts: true });
-  expect(sets()).toBe('know,work');
+  expect(sets()).toBe('know,edit,work');
   expect(read('.claude/settings.json')).toMatch(/UserPromptSubmit.*prompt-hook\.js/s);
   expect(repo.read('.claude/skills/launch/SKILL.md')).toMatch(/^---\nname: launch\ndescription: /);
   expect(repo.read('.claude/skills/build/SKILL.md')).toBe('Ours\n');

@@ -89,7 +89,7 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
       [
         { action: 'close', number: 1, reason: 'fixed', text: 'Done' },
         (item) => [item.state, bodies(item)],
-        ['closed', ['Closed as fixed.\n\nDone']],
+        ['closed', [`Closed as fixed.\n\nDone\n\n- ${hash} Fixes ref. #1`]],
       ],
       [
         { action: 'update', number: 1, labels: ['b'], removeLabels: ['a'], assign: ['me'] },

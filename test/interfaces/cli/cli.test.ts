@@ -85,7 +85,7 @@ it.runIf(process.platform !== 'win32')('completes commands, flags and values in 
   const lines = [
     'sea',
     '-C search tr',
-    'search --mo',
+    'search --mod',
     'search x --mode se',
     'analyze dead',
     'serve --approval al',
