@@ -6,7 +6,7 @@ import { accountOf, type ExplainedOccurrence, linesOfAccount } from '../../engin
 import { type Graph, linkingOf, symbolsNamed } from '../../engine/graph/graph.ts';
 import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
 import { findOccurrences } from '../../engine/graph/occurrences.ts';
-import type { Sym } from '../../engine/graph/symbol.ts';
+import { refOf, type Sym } from '../../engine/graph/symbol.ts';
 import { isDistinctive } from '../../engine/graph/visibility.ts';
 import { WORD_ROLE } from '../../engine/indexer/word-roles.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
@@ -69,6 +69,8 @@ export async function mentionsLeft(
     const remaining = namesakesOf(after, symbol).length;
     // A definition that only moved is still found by a template or a string.
     if (remaining >= namesakesOf(before, symbol).length) continue;
+    // One that is only no longer exported is still there too.
+    if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
     const doubts = await doubtsOf(before, symbol, true, remaining > 0);
     if (doubts.length === 0) continue;
     const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));

@@ -138,17 +138,12 @@ export function mayLeaveCallers(comparison: Comparison): boolean {
   return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
 }
 
-/** The language itself may supply the name of what was removed, as Go does `min`. */
-async function withoutBuiltIns(gone: readonly Place[]): Promise<Place[]> {
-  const kept: Place[] = [];
-  for (const place of gone) {
-    const isTopLevel = isSymbol(place) && nameOf(place) === place.definition.name;
-    const rules =
-      isTopLevel && place.file.language.linking?.visibility === 'namespace'
-        ? await place.file.language.checkRules?.()
-        : undefined;
-    if (!isTopLevel || !rules?.names.isBuiltIn(place.definition.name, { isTest: false, packages: [] }))
-      kept.push(place);
+/** The language itself may supply the name of what was removed, as Go does `min`. An import of it still breaks. */
+async function withoutBuiltIns(uses: readonly Edge[]): Promise<Edge[]> {
+  const kept: Edge[] = [];
+  for (const use of uses) {
+    const rules = use.kind === 'import' ? undefined : await use.file.language.checkRules?.();
+    if (!isSymbol(use.to) || !rules?.names.isBuiltIn(nameOf(use.to), { isTest: false, packages: [] })) kept.push(use);
   }
   return kept;
 }
@@ -165,8 +160,9 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
       hunks: hunkRanges(splices),
     }),
   );
-  const missed = await withoutBuiltIns(gone.slice(0, MOST_SYMBOLS));
-  const lost = leftBehind(before, after, missed, diff).map(({ to, file, line }): Finding => {
+  const missed = gone.slice(0, MOST_SYMBOLS);
+  const uses = await withoutBuiltIns(leftBehind(before, after, missed, diff));
+  const lost = uses.map(({ to, file, line }): Finding => {
     const text =
       'definition' in to
         ? `still uses ${nameOf(to)}, which is gone or no longer exported`
