@@ -89,6 +89,13 @@ function literal(node: Node, out: Recorder): Expression {
 
 const passOn = ({ last }: Node, out: Recorder): Expression => out.expression(last);
 
+/** A parameter is in scope only in its function's body, so in `setter setter` the second word is still the type. */
+function isBesideNamesake(type: Node): boolean {
+  const signature = type.within('parameter_list', 'block')?.parent;
+  const parameters = signature?.field('parameters')?.children ?? [];
+  return parameters.some((parameter) => parameter.fields('name').some(({ text }) => text === type.text));
+}
+
 export const expressions: ExpressionRules = {
   identifier: (node, out) => out.name(node),
   selector_expression: (node, out) => out.member(out.expression(node.field('operand')), node.field('field')),
@@ -106,7 +113,8 @@ export const expressions: ExpressionRules = {
   ...each('slice_type array_type implicit_length_array_type map_type channel_type', (node, out) =>
     foreign('', passOn(node, out)),
   ),
-  type_identifier: (node, out) => (node.text === 'any' ? UNKNOWN : instance(out.name(node))),
+  type_identifier: (node, out) =>
+    node.text === 'any' ? UNKNOWN : instance(isBesideNamesake(node) ? out.typeName(node) : out.name(node)),
   qualified_type: (node, out) => instance(out.member(out.name(node.field('package')), node.field('name'))),
   generic_type: (node, out) =>
     applied(

@@ -226,3 +226,9 @@ test('no other definition is silently taken for the one that was asked for', asy
   expect(await notesOn('plain.py:1')).toContain('whole file');
   expect(await notesOn('broken.py:7')).toMatch(/The parser lost part of broken\.py/);
 });
+
+test("a parameter named like its type does not hide the type's use", async () => {
+  const lore = await open({ 'a.go': 'package a\ntype setter interface{}\nfunc fill(setter setter) {}\n' });
+  const { edges } = await lore.trace({ target: 'a.go:2', direction: 'references' });
+  expect(places(edges.map(({ site }) => site))).toEqual(['a.go:3']);
+});
