@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { logLaunch } from '../../../src/features/work/launch/log.ts';
@@ -96,8 +96,6 @@ it('refuses a damaged, newer or foreign archive with nothing changed', async () 
   const { repo, lore, project, folder } = await shop();
   const [plain, packed] = [join(folder, 'a.json'), join(folder, 'a.json.gz')];
   for (const to of [plain, packed]) await lore.export({ to, personal: true });
-  // An open store would fold its journal into its file at a time of its own.
-  await Promise.all([lore.close(), project.close()]);
   const text = readFileSync(plain, 'utf8');
   const resealed = (change) => {
     const archive = JSON.parse(text);
@@ -120,7 +118,12 @@ it('refuses a damaged, newer or foreign archive with nothing changed', async () 
   const [clone, fork, other] = [cloneOf(repo), cloneOf(repo), createRepo({ b: '' })];
   fork.git('remote', 'set-url', 'origin', 'https://github.com/someone/else.git');
   const theirs = await clone.open();
-  const state = () => contents(process.env.CODELORE_HOME, clone.root, fork.root, other.root);
+  // SQLite folds the exporter's journal into its file once its last statement is collected, which may be at any time.
+  const exportersStore = join(basename(await findDataFolder(project)), 'discussions.sqlite');
+  const state = () =>
+    contents(process.env.CODELORE_HOME, clone.root, fork.root, other.root)
+      .flat()
+      .filter(([name]) => !name.includes(exportersStore));
   const before = state();
   for (const [bytes, reason] of cases) {
     writeFileSync(join(folder, 'bad'), bytes);
