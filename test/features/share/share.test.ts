@@ -118,12 +118,12 @@ it('refuses a damaged, newer or foreign archive with nothing changed', async () 
   const [clone, fork, other] = [cloneOf(repo), cloneOf(repo), createRepo({ b: '' })];
   fork.git('remote', 'set-url', 'origin', 'https://github.com/someone/else.git');
   const theirs = await clone.open();
-  // SQLite folds the exporter's journal into its file once its last statement is collected, which may be at any time.
+  // SQLite may fold a journal into its file at any time, so the exporter's store and the caches are left out.
   const exportersStore = join(basename(await findDataFolder(project)), 'discussions.sqlite');
   const state = () =>
     contents(process.env.CODELORE_HOME, clone.root, fork.root, other.root)
       .flat()
-      .filter(([name]) => !name.includes(exportersStore));
+      .filter(([name]) => !name.includes(exportersStore) && !name.startsWith('cache'));
   const before = state();
   for (const [bytes, reason] of cases) {
     writeFileSync(join(folder, 'bad'), bytes);

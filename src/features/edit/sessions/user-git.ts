@@ -24,5 +24,9 @@ export async function gitWithHooks(root: string, args: readonly string[], option
   const { status, stdout, stderr } = await tryGit(root, args, { ...options, env: hookEnvironment() });
   if (status === 0) return;
   const why = clip(maskSecrets(`${stderr}${stdout}`.trim()), 1500);
-  throw new LoreError('program-failed', `git did not ${args[0]}. Remove the cause, and try again: ${why}`);
+  // When a ref or the index cannot be written, git does not always say why.
+  const advice = /(?:couldn't|could not|unable to) write/i.test(stderr)
+    ? 'See that the disk has free space'
+    : 'Remove the cause';
+  throw new LoreError('program-failed', `git did not ${args[0]}. ${advice}, and try again: ${why}`);
 }
