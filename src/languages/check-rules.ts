@@ -1,18 +1,18 @@
-// What the checks of an edit must know of a language to call a name undefined, a member unknown or a field missing.
-// A false finding costs more than a missed one, so most of these rules say where the linker's view is incomplete.
+// The rules that an edit's checks need in order to report an undefined name, an unknown member or a missing field. A
+// false finding costs more than a missed one, so most rules say where the linker's knowledge is incomplete.
 import type { Node } from './node.ts';
 
-/** From a use of a name, in any parsed file, to the declaration of its only definition in the project. */
+/** Finds the declaration of a name that is used in any parsed file, if the project has exactly one. */
 export type LookUp = (name: Node | undefined) => Promise<Node | undefined>;
 
 export interface NameRules {
   /** Whether the language, its runtime or one of the project's packages supplies the name. */
   isBuiltIn(name: string, file: { isTest: boolean; packages: readonly string[] }): boolean;
-  /** False where a name need not stand for anything, as a label or an argument of a macro. */
+  /** False where a name needs no definition, such as a label or an argument of a macro. */
   needsDefinition(name: Node): boolean;
   /** The names that the file declares in forms that the linker does not follow. */
   alsoDeclared(root: Node): Iterable<string>;
-  /** Why the file may use names that no code defines, if it may. It completes the words "since ...". */
+  /** The reason why the file may use names that no code defines, if there is one. It completes "since ...". */
   whyUndecidable?(root: Node, packages: readonly string[]): string | undefined;
   /** Whether a name that `other` uses without a visible definition is available in `path` too. */
   sharesGlobals?(path: string, other: string): boolean;
@@ -25,11 +25,11 @@ export interface MemberRules {
   builtIn?: RegExp;
   /** False where the member need not exist, as in an assignment that creates it or after a test of the value's type. */
   needsDefinition(name: Node): boolean;
-  /** Whether the type, or the block that adds to one, may have members that its declaration does not show. */
+  /** Whether the type, or a block that extends it, may have members that its declaration does not show. */
   isOpen(declaration: Node, use: Node): boolean;
-  /** Whether a base from outside the project is known to add nothing that this use could mean. */
+  /** Whether a base class from outside the project is known not to supply the member that is used. */
   addsNothing?(base: string, use: Node): boolean;
-  /** Matches text, anywhere in the project, that may give some type a member of that name. */
+  /** Matches code, anywhere in the project, that may add a member of this name to some type. */
   addedBy?(name: string): RegExp;
   /** Code may use a member that only a subtype has. */
   isDynamic?: boolean;
@@ -41,39 +41,39 @@ export interface Field {
   name: string;
   node: Node;
   isRequired: boolean;
-  /** It cannot be given by position. */
+  /** The field cannot be passed by position. */
   isNamedOnly?: boolean;
 }
 
-/** An expression that must give all the required fields of a type. */
+/** An expression that must supply all the required fields of a type. */
 export interface Literal {
   node: Node;
-  /** The code whose change can affect it, where that is wider than the node. */
+  /** The code in which a change can affect the literal, if that is wider than its node. */
   extent?: Node;
   named: readonly string[];
-  /** How many fields it gives by position. */
+  /** The number of fields that are passed by position. */
   positional?: number;
-  /** The declaration of its type. */
+  /** Finds the declaration of the literal's type. */
   type(lookUp: LookUp): Promise<Node | undefined>;
 }
 
 export interface FieldRules {
-  /** Nothing if the node is no literal, or takes fields from elsewhere, as with a spread. */
+  /** Returns undefined if the node is not a literal, or takes fields from elsewhere, as with a spread. */
   literalAt(node: Node): Literal | undefined;
-  /** In their order, inherited ones included. Empty if they cannot be told. */
+  /** The type's fields in order, including inherited ones. Empty if they cannot be determined. */
   fieldsOf(declaration: Node, lookUp: LookUp): Promise<Field[]>;
 }
 
 export interface CheckRules {
   names: NameRules;
   members: MemberRules;
-  /** Absent where a literal has no type. */
+  /** Omitted for a language whose literals have no type. */
   fields?: FieldRules;
   /** Whether a comment tells the language's own checker to ignore that line, counted from 1. */
   isIgnored?(lines: readonly string[], line: number, check: 'names' | 'members' | 'fields'): boolean;
 }
 
-/** The node and all below it, in the order of the text. */
+/** The node and all its descendants, in source order. */
 export function nodesIn(node: Node, found: Node[] = []): Node[] {
   found.push(node);
   for (const child of node.children) nodesIn(child, found);
@@ -88,5 +88,5 @@ export function ancestorsOfNode(node: Node): Node[] {
 
 export const wordSet = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
-/** The text as a part of a regular expression. */
+/** Escapes text for use in a regular expression. */
 export const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');

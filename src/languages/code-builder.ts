@@ -2,7 +2,7 @@
 import { type Code, childrenOf, descendantsOf, type Shape } from './code.ts';
 import type { Node } from './node.ts';
 
-/** By node type. A node without a rule, or whose rule gives nothing, becomes a block of its children. */
+/** Rules by node type. If a node has no rule, or its rule returns undefined, it becomes a block of its children. */
 export type CodeRules = Record<string, (node: Node, build: CodeBuilder) => Code | undefined>;
 
 /** Generated code may nest deeper than the stack allows. */
@@ -107,7 +107,7 @@ export class CodeBuilder {
     return this.assign(node, this.code(list), { value: this.concat(node, [this.code(list), added]) });
   }
 
-  /** A string literal. Grammars agree on calling its plain parts content or fragments. */
+  /** A string literal. All grammars name its plain parts "content" or "fragment". */
   string(node: Node): Code {
     const parts = node.children.flatMap((part): Code[] => {
       if (/content|fragment/.test(part.type) && part.children.length === 0) return [this.text(part)];

@@ -11,7 +11,7 @@ export interface Parameter {
 export type Shape =
   /** A string, a number, a symbol or a regular expression. */
   | { kind: 'text'; text: string; isRegex?: boolean }
-  /** Strings or lists, one after the other. */
+  /** A concatenation of strings or lists. */
   | { kind: 'concat'; parts: Code[] }
   | { kind: 'name'; name: string }
   | { kind: 'self' }
@@ -24,7 +24,7 @@ export type Shape =
   | { kind: 'spread'; of: Code }
   /** The variable of a loop over a list. */
   | { kind: 'element'; of: Code }
-  /** One of these, as with `?:` and `||`. */
+  /** Alternatives, as with `?:` and `||`. */
   | { kind: 'choice'; options: Code[] }
   /** An import is an assignment of a module, or of one of its members. */
   | { kind: 'module'; specifier: string }
@@ -39,16 +39,16 @@ export type Shape =
 export type Code = Shape &
   Span & {
     path: string;
-    /** The line of its name, or else its first line. */
+    /** The line of the node's name, or else its first line. */
     line: number;
-    /** Where it ends in the text, which orders an assignment and the uses of its name. */
+    /** The end offset, which tells whether an assignment comes before a use of its name. */
     end: number;
     parent?: Code;
   };
 
 export type CodeOf<Kind extends Code['kind']> = Extract<Code, { kind: Kind }>;
 
-/** The name under which a module offers its one main value. */
+/** The name of a module's default export. */
 export const DEFAULT_EXPORT = 'default';
 
 export function childrenOf(code: Code): Code[] {
@@ -87,7 +87,7 @@ export function childrenOf(code: Code): Code[] {
 
 const flattened = new WeakMap<Code, Code[]>();
 
-/** All that lies below the code, inner parts first, which is the order in which it runs. */
+/** All descendants, inner ones first, which is the order in which they run. */
 export function descendantsOf(code: Code): readonly Code[] {
   let all = flattened.get(code);
   if (!all) {
@@ -116,7 +116,7 @@ export function rootOf(code: Code): Code {
   return code.parent ? rootOf(code.parent) : code;
 }
 
-/** The last name that is written: `get` for `app.get`, `app.get(…)` and a function named so. */
+/** The last name in the code: `get` for `app.get`, for `app.get(…)` and for a function named `get`. */
 export function nameOf(code: Code | undefined): string {
   if (code?.kind === 'call') return nameOf(code.callee);
   if (code?.kind === 'assign') return nameOf(code.target);

@@ -1,10 +1,11 @@
-// How a language's code can be used without a use that the graph sees. Each language has its own in `dead-code.ts`.
+// The ways in which a language's code can be used without an edge in the graph. Each language states its own in
+// `dead-code.ts`.
 import type { Definition } from '../core/definitions.ts';
 
 /** A definition that seems unused. */
 export interface Suspect {
   definition: Definition;
-  /** All those of its file, which `definition.parent` points into. */
+  /** All definitions of the same file. `definition.parent` is an index into this list. */
   definitions: readonly Definition[];
   isExported: boolean;
   isStatic: boolean;
@@ -19,32 +20,35 @@ export interface TopLevelImport {
   path: string;
   lines: readonly string[];
   line: number;
-  /** As written, with dots before members. */
+  /** The imported name as written, with dots before members. */
   text: string;
   importedPaths: readonly string[];
-  /** It names a module, and no member of one. */
+  /** The import names a module, not one of its members. */
   isWholeModule: boolean;
   isOnlyType(): boolean;
 }
 
 export interface DeadCodeRules {
-  /** If the rules are not complete, only private functions are judged, and any mention spares them. */
+  /** If the rules are incomplete, only private functions are checked, and any mention counts as a use. */
   complete: boolean;
   /** Who can use a definition that is not exported. */
   privacy: 'file' | 'namespace' | 'none';
-  /** How a library's public names are told: by its entry files, or by their own modifiers. */
+  /** What makes a library's names public: its entry files, or each name's own modifiers. */
   api: 'entries' | 'modifiers';
-  /** What a string can name, by reflection. */
+  /** What code can reach by reflection, given a name in a string. */
   reflects: 'all' | 'members' | 'nothing';
-  /** Code may put together the name of any definition, not only that of a public method. */
+  /** Code may compute the name of any definition, not only that of a public method. */
   computesAnyName?: boolean;
-  /** A value may stand for a type that it never names. */
+  /** A value may be used as a type that it never names. */
   duckTyped?: boolean;
   /** A class may implement an interface without naming it. */
   implicitInterfaces?: boolean;
-  /** Which methods may override one of a base from outside. `marked`: only those that say so. Default: `exported`. */
+  /**
+   * Which methods may override a method of an external base. `marked` means only those that are declared as overrides.
+   * The default is `exported`.
+   */
   overriding?: 'any' | 'exported' | 'marked';
-  /** A variable states no type, so one that starts as nothing may later hold anything. */
+  /** Variables have no declared type, so one that starts as null may later hold anything. */
   untypedVariables?: boolean;
   /** A function with no parameters cannot be called with arguments. */
   refusesExtraArguments?: boolean;
@@ -54,35 +58,35 @@ export interface DeadCodeRules {
   globalScripts?: boolean;
   /** Files that declare what is defined elsewhere. */
   declarationFiles?: RegExp;
-  /** Folders whose exported names are not for other projects. */
+  /** Folders whose exported names other projects cannot import. */
   internalFolders?: RegExp;
   /** Files that a tool or framework loads by their path, if no code imports them. */
   loadedByPath?: RegExp;
-  /** A line that loads every file of a folder that it names in a string. */
+  /** Matches a line that loads every file of a folder, which it names in a string. */
   loadsFolder?: RegExp;
   /** Members that a runtime or library calls on any object that has them. */
   protocolMembers?: RegExp;
-  /** Top-level names that a host looks for. */
+  /** Top-level names that a runtime or framework looks for. */
   hostNames?: RegExp;
-  /** Those two apply only to what is exported. */
+  /** `protocolMembers` and `hostNames` apply only to exported definitions. */
   hooksMustBeExported?: boolean;
-  /** A global pattern for the parts that a macro pastes into names. Its first group marks a part that starts one. */
+  /** A global pattern for the fragments that a macro pastes into names. Its first group matches a name's prefix. */
   pastedParts?: RegExp;
-  /** Its bare words may name code in any language, so it is read as text. */
+  /** A bare word may name code in any language, so these files are searched as text. */
   readAsText?: boolean;
-  /** A dotted name in a string or a setting may stand for one of its files. */
+  /** A dotted name in a string or a setting may refer to a file in this language. */
   dottedModules?: boolean;
-  /** Where nothing is hidden, a library's interface is what its package files, export lists and docs offer. */
+  /** For a language without private names: a library's API is what its package files, export lists and docs name. */
   packages?: { file: RegExp; exportList: string };
-  /** Whether the file is built into a program, which offers nothing to other projects. */
+  /** Whether the file is built into an executable, which exports nothing to other projects. */
   isInProgram?(file: { path: string; namespace: string | undefined }, hasFile: (path: string) => boolean): boolean;
-  /** Whether a compiler, framework or page uses it without naming it in code. */
+  /** Whether a compiler, framework or page uses the definition without naming it in code. */
   isUsedImplicitly?(suspect: Suspect): boolean;
-  /** Whether the import runs when its file is loaded. Absent where files are compiled together. */
+  /** Whether the import runs when its file is loaded. Omitted for a language whose files are compiled together. */
   runsOnLoad?(imported: TopLevelImport): boolean;
 }
 
-/** For a language that has no rules of its own. */
+/** The defaults for a language that has no rules of its own. */
 export const CAUTIOUS_RULES: DeadCodeRules = {
   complete: false,
   privacy: 'none',

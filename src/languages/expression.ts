@@ -1,4 +1,4 @@
-// What an expression or a type may stand for, in terms that all languages share. The linker evaluates these.
+// A language-neutral description of the value of an expression or a type. The linker evaluates these.
 
 export const OP = {
   unknown: 0,
@@ -6,7 +6,7 @@ export const OP = {
   free: 1,
   definition: 2,
   module: 3,
-  /** Operands: the holder, then what it means if that has no such member. */
+  /** Operands: the object, then a fallback for the case that it has no such member. */
   member: 4,
   /** Operands: the callee, then the arguments if the language's rules passed them. */
   call: 5,
@@ -14,17 +14,17 @@ export const OP = {
   element: 7,
   item: 8,
   tuple: 9,
-  /** Any of these, as declared. */
+  /** One of the operands, according to a declared type. */
   union: 10,
-  /** Any of these, as inferred. */
+  /** One of the operands, according to inference. */
   guess: 11,
   object: 12,
   property: 13,
   /** Operands: the result, then the parameters. */
   function: 14,
-  /** The type that a callee expects at a position. */
+  /** The type that a callee expects for the argument at a position. */
   argument: 15,
-  /** That parameter of the function type that is expected. */
+  /** One parameter of the function type that the context expects. */
   parameter: 16,
   foreign: 17,
   self: 18,
@@ -32,15 +32,15 @@ export const OP = {
   super: 20,
   typeVariable: 21,
   provided: 22,
-  /** Stands for a name until the whole file is read and its scopes are known. */
+  /** A placeholder for a name until the whole file is read and its scopes are known. */
   name: 23,
-  /** The first operand that is something of the project's, or else the last. */
+  /** The first operand that resolves to something in the project, or else the last operand. */
   either: 24,
-  /** As `free`, for a place where only a type can stand. */
+  /** Like `free`, in a position where only a type is allowed. */
   freeType: 25,
-  /** Stands for what a place expects until the whole file is read. */
+  /** A placeholder for the type that the context expects, until the whole file is read. */
   expected: 26,
-  /** A field as a literal or a named argument spells it. Operand: the value that is being made, or the callee. */
+  /** A field that is named by a literal's key or a named argument. Operand: the value being built, or the callee. */
   key: 27,
 } as const;
 
@@ -60,13 +60,13 @@ const make = (op: Op, operands: readonly Expression[], label: string | number = 
 
 export const UNKNOWN = make(OP.unknown, []);
 
-/** A value of a type from outside the project, such as a literal. For a collection, pass what it holds. */
+/** A value of a type from outside the project, such as a literal. For a collection, pass its element types. */
 export const foreign = (name = '', ...holds: Expression[]): Expression => make(OP.foreign, holds, name);
 
-/** `null`, `None` and the like: assigning it says nothing about a variable. */
+/** `null`, `None` and the like. Assigning it says nothing about a variable's type. */
 export const NOTHING = foreign('null');
 
-/** What `Linking.resolve` makes of the specifier. */
+/** The module that the language's resolver finds for the specifier. */
 export const moduleNamed = (specifier: string): Expression => make(OP.module, [], specifier);
 
 /** A value of that type. `holds` are its type arguments, each as a value. */
@@ -75,7 +75,7 @@ export const instance = (type: Expression, ...holds: Expression[]): Expression =
 export const typeVariable = (name: string, bound?: Expression): Expression =>
   make(OP.typeVariable, bound ? [bound] : [], name);
 
-/** What indexing, iterating or unwrapping gives. */
+/** The result of indexing, iterating over or unwrapping a value. */
 export const element = (of: Expression): Expression => make(OP.element, [of]);
 
 /** The first type argument of a library type that has several: a map's key, or a result's error. */
@@ -83,7 +83,7 @@ export const firstTypeArgument = (of: Expression): Expression => make(OP.element
 
 export const tuple = (items: readonly Expression[]): Expression => make(OP.tuple, items);
 
-/** One of a tuple or of several results. Of any other collection, an element. */
+/** One item of a tuple or of multiple results. For any other collection, it is an element. */
 export const item = (of: Expression, index: number): Expression => make(OP.item, [of], index);
 
 function anyOf(op: Op, all: readonly Expression[]): Expression {
@@ -94,7 +94,7 @@ function anyOf(op: Op, all: readonly Expression[]): Expression {
 
 export const union = (all: readonly Expression[]): Expression => anyOf(OP.union, all);
 
-/** Calls through it are `likely`, not `exact`. */
+/** An inferred value. Calls through it are `likely`, not `exact`. */
 export const guess = (all: readonly Expression[]): Expression => anyOf(OP.guess, all);
 
 /** For a name that a language looks up in several places, one after the other. */
@@ -103,21 +103,24 @@ export const either = (...all: Expression[]): Expression => make(OP.either, all)
 /** An argument that is passed under a label, where `Linking.labels` is set. */
 export const labelled = (label: string, value: Expression): Expression => make(OP.property, [value], label);
 
-/** The position of what `this` means in a callback, and the name of the outside type that stands for such a callback. */
+/**
+ * For a callback that rebinds `this`: the parameter index of `this`, and the external type name that marks such a
+ * callback.
+ */
 export const CALLBACK_SELF = { index: -1, type: 'callback on' } as const;
 
 export const LAST_ARGUMENT = -1;
 
-/** The type that the callee expects of a callback that is written after the brackets. */
+/** The type that the callee expects for a trailing callback, which is written after the brackets. */
 export const lastArgumentOf = (callee: Expression): Expression => make(OP.argument, [callee], LAST_ARGUMENT);
 
 /** The type that the callee expects at that position. */
 export const argumentOf = (callee: Expression, index: number): Expression => make(OP.argument, [callee], index);
 
-/** A function that takes any arguments and gives that value, such as one that a library makes. */
+/** A function that takes any arguments and returns `result`, such as one that a library creates. */
 export const returning = (result: Expression): Expression => make(OP.function, [result, UNKNOWN], 1);
 
-/** Gives the field that a literal of that type sets under the name, without recording a use of it. */
+/** The field with this key in a literal of the type. No use is recorded. */
 export const keyIn = (type: Expression, name: string): Expression => make(OP.key, [type], name);
 
 /** An object literal or a structural type. A property with an empty name spreads its value into the object. */
@@ -127,10 +130,10 @@ export const object = (properties: readonly (readonly [string, Expression])[]): 
     properties.map(([name, value]) => make(OP.property, [value], name)),
   );
 
-/** Gives the result, without recording a call: for what a language calls behind the scenes. */
+/** The result of a call that the language makes implicitly. No call is recorded. */
 export const resultOf = (callee: Expression): Expression => make(OP.call, [callee]);
 
-/** Gives the member, without recording a use of it. */
+/** A member of a value. No use is recorded. */
 export const memberOf = (of: Expression, name: string): Expression => make(OP.member, [of], name);
 
 /** The same type with type arguments, as in `List<Disk>`. */
@@ -138,12 +141,12 @@ export const applied = (type: Expression, holds: readonly Expression[]): Express
   type.op === OP.instance ? instance(type.operands[0] ?? UNKNOWN, ...holds) : type;
 
 /**
- * A name that code cannot spell, such as a tag's. Once a file exports it, it holds for every file of that language's
- * family without an import.
+ * A name that no identifier can collide with, such as a tag's. Once a file exports it, every file of that language
+ * family can use it without an import.
  */
 export const globalName = (name: string): string => `<${name}>`;
 
-/** What a global name stands for, without recording a use of it. */
+/** The value of a global name. No use is recorded. */
 export const globalValue = (name: string): Expression => make(OP.free, [], name);
 
 export const isGlobalName = (name: string): boolean => /^<[^=].*>$/.test(name);

@@ -1,4 +1,4 @@
-// Forms that the rules of many languages share.
+// Helpers that the rules of many languages share.
 import { type Expression, foreign, moduleNamed, UNKNOWN } from './expression.ts';
 import type { Layout, Resolver } from './language.ts';
 import type { Node } from './node.ts';
@@ -7,11 +7,11 @@ import type { ExpressionRules, Recorder } from './recorder.ts';
 
 export const words = (text: string): string[] => text.split(' ');
 
-/** For a node that stands for its first or last child, as brackets do. */
+/** For a node that has the value of its first or last child, such as an expression in brackets. */
 export const asFirst = ({ first }: Node, out: Recorder): Expression => out.expression(first);
 export const asLast = ({ last }: Node, out: Recorder): Expression => out.expression(last);
 
-/** From the names of outside types to the node types of their literals. */
+/** Builds rules for literals, given the node types of the literals of each external type. */
 export function literals(types: Record<string, string>): ExpressionRules {
   return Object.fromEntries(
     Object.entries(types).flatMap(([name, nodes]) => words(nodes).map((type) => [type, () => foreign(name)])),
@@ -33,14 +33,14 @@ export function typePathOf([first, ...rest]: readonly Node[], out: Recorder): Ex
   return first ? pathOf(rest, out, out.typeName(first)) : UNKNOWN;
 }
 
-/** For `repair`: spaces in place of the text, with its line breaks. */
+/** For `repair`: replaces the text with spaces and keeps its line breaks. */
 export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 /** For `repair`: keeps all branches of each `#if`, without the directives. */
 export const allBranches = (text: string): string =>
   text.replace(/^[ \t]{0,80}#(?:if|else|elif|elseif|endif)\b.*/gm, blank);
 
-/** What must stand between a branch and the next, so that both can be read one after the other. */
+/** The text to insert after a branch of an `#if`, so that the next branch parses when both are kept. */
 function separatorAfter(branch: string): string {
   const code = branch.replace(/\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|^\s*#.*/gm, ' ').trim();
   const unclosed = (opening: string, closing: string): number =>
@@ -53,8 +53,8 @@ function separatorAfter(branch: string): string {
 }
 
 /**
- * For `secondRepair`: keeps all branches of each `#if`, though they may split a statement. Where each opens a block, as
- * two heads of one `if` do, the `#else` closes the first.
+ * For `secondRepair`: keeps all branches of each `#if`, even if they split a statement. If each branch opens a block,
+ * as with two variants of an `if` header, the `#else` is replaced by a brace that closes the first.
  */
 export function joinedBranches(text: string): string {
   const open: { branch: string; isDisabled: boolean }[] = [];
@@ -74,7 +74,7 @@ export function joinedBranches(text: string): string {
   return lines.join('\n');
 }
 
-/** For `lastResort`: keeps the first branch of each `#if`, since branches need not each be whole. */
+/** For `lastResort`: keeps only the first branch of each `#if`, since the branches may not parse together. */
 export function firstBranches(text: string): string {
   const open: ('kept' | 'dropped' | 'waiting')[] = [];
   let [hidden, continues] = [0, false];
@@ -103,7 +103,10 @@ export function includeResolver(layout: Layout): Resolver {
   };
 }
 
-/** The file that an include means when the search path is not known: one above the includer, or the only one so named. */
+/**
+ * Finds an included file without knowing the search path: in a folder above the including file, or else as the only
+ * file with that name.
+ */
 export function includedFile(layout: Layout, path: string, from: string): string | undefined {
   const near = foldersAbove(from)
     .flatMap((folder) => [joinPath(folder, path), joinPath(folder, 'include', path)])

@@ -13,7 +13,7 @@ export interface Range {
   end: number;
 }
 
-/** `code` is also what unmarked text counts as: if no piece covers it, answers list its words as possible uses. */
+/** Unmarked text counts as `code`. If no embedded piece covers it, answers list its words as possible uses. */
 export interface Mark extends Range {
   role: 'prose' | 'name' | 'string' | 'code';
 }
@@ -25,21 +25,21 @@ export interface EmbedOptions {
   wrap?: readonly [before: string, after: string];
 }
 
-/** The file that a host is reading, and the tree that it builds. Nodes are visited in the order of their addition. */
+/** The file that a host is reading, and the tree that it builds. Nodes are visited in the order they were added. */
 export interface HostFile {
   readonly text: string;
-  /** What `Host.nameOf` gave for the file's path. */
+  /** The result of `Host.nameOf` for the file's path. */
   readonly name: string;
   readonly root: Node;
   /** Adds a node of the host's own. Its rule runs once every piece is parsed, before the rules of the nodes below it. */
   add(parent: Node, range: Range, rule?: (node: Node, out: Recorder) => void): Node;
   /**
-   * Parses a range and adds its tree below the parent. Gives that tree's root, or nothing if it was not parsed.
-   * A language may be given by a file ending such as `.scss`; the range stays plain text if that has no parser.
+   * Parses a range and adds its tree below the parent. Returns that tree's root, or undefined if it was not parsed. The
+   * language may be given as an extension such as `.scss`; the range stays plain text if that has no parser.
    */
   embed(parent: Node, language: Language | string, range: Range, options?: EmbedOptions): Promise<Node | undefined>;
   comment(range: Range): void;
-  /** Says what the host's own text is, so that a word in it is not taken for code that could not be parsed. */
+  /** Classifies the host's own text, so that a word in it is not mistaken for code that could not be parsed. */
   mark(range: Range, role: Mark['role']): void;
   /** Reports a syntax error in the host's own format. The cause completes "line 3: …". */
   error(offset: number, cause: string): void;
@@ -49,8 +49,8 @@ export interface HostFile {
 
 export interface Host {
   read(file: HostFile): Promise<void>;
-  /** For a format whose meaning depends on the file's name. Nothing else of the path reaches `read`. */
+  /** For a format whose meaning depends on the file's name. `read` sees no other part of the path. */
   nameOf?(path: string): string;
-  /** The language of its code. Needed if that one's grammar is `unoptimised`. */
+  /** The language of the embedded code. Required if that language's grammar is `unoptimised`. */
   embeds?: Language;
 }

@@ -9,7 +9,10 @@ import type { Node } from './node.ts';
 import type { ExpressionRules, Rules } from './recorder.ts';
 import type { RefactorRules } from './refactor-rules.ts';
 
-/** Both tables go by node type. Every node is visited, parents first: its rule runs, then it is converted. */
+/**
+ * The tables are keyed by node type. Every node is visited, parents first: its rule runs, then it is converted to an
+ * expression.
+ */
 export interface Meaning {
   /** Definitions, variables, imports and scopes. */
   rules: Rules;
@@ -25,26 +28,33 @@ export interface Tree {
   comments: Node[];
   /** In a tree that joins several languages: the rules for each node, by its id. */
   meanings?: readonly Meaning[];
-  /** What the text outside its pieces of code is. A later mark overrules an earlier one. */
+  /** Classifies the text outside the embedded code. A later mark overrides an earlier one. */
   marks?: readonly Mark[];
 }
 
 export interface Grammar extends Meaning {
-  /** The grammar's name in `tree-sitter-wasm`; the folder's `grammar.json` has the build copy it. */
+  /** The grammar's name in `tree-sitter-wasm`. The folder's `grammar.json` tells the build to copy it. */
   name: string;
-  /** Its lexer is one function so large that optimising it takes hundreds of megabytes, or gigabytes. */
+  /** The lexer is one function so large that V8 needs hundreds of megabytes, or gigabytes, to optimise it. */
   unoptimised?: boolean;
-  /** Works round what the grammar gets wrong in valid code. Used if a first parse fails; offsets and lines must stay. */
+  /**
+   * Rewrites valid code that the grammar rejects. It runs if the first parse fails, and must keep offsets and lines.
+   */
   repair?: (text: string) => string;
-  /** As `repair`, and used if the repaired text fails too. */
+  /** Like `repair`. It runs if the repaired text fails too. */
   secondRepair?: (text: string) => string;
-  /** As `repair`, but for the first parse: where failing is common and slow, or the grammar misreads without failing. */
+  /**
+   * Like `repair`, but it runs before the first parse. Use it if failures are common and slow, or if the grammar
+   * misreads code without failing.
+   */
   prepare?: (text: string) => string;
-  /** As `repair`, but it drops code. Used only if nothing else parses and this does; the file then counts as partly read. */
+  /**
+   * Like `repair`, but it drops code. It is used only if nothing else parses, and the file then counts as partly read.
+   */
   lastResort?: (text: string) => string;
 }
 
-/** The project's files, for resolving imports. Paths run from the root. */
+/** The project's files, for resolving imports. Paths are relative to the root. */
 export interface Layout {
   /** The name of the root folder itself. */
   rootName: string;
@@ -57,20 +67,20 @@ export interface Layout {
 }
 
 /**
- * The paths that the project's manifests and settings map a specifier to, for an import in `from`, the likeliest first:
- * by an alias, a source root or a package of the project. A path may lack its extension, or not exist.
+ * Returns the paths that the project's manifests and settings map a specifier to, for an import in `from`, most likely
+ * first. They come from aliases, source roots and the project's packages. A path may lack its extension, or not exist.
  */
 export type Locate = (specifier: string, from: string) => string[];
 
-/** A module is some files, a namespace, or neither, as with a folder that only holds other modules. */
+/** A module consists of files, a namespace, or neither, as with a folder that only holds other modules. */
 export interface Module {
   files?: readonly string[];
   namespace?: string;
-  /** The specifier of the module below it with that name. */
+  /** Returns the specifier of the submodule with this name. */
   below?: (name: string) => string;
 }
 
-/** Gives nothing for a module from outside the project. */
+/** Returns undefined for a module from outside the project. */
 export type Resolver = (specifier: string, from: string) => Module | undefined;
 
 export interface Linking {
@@ -81,7 +91,7 @@ export interface Linking {
    * the file imports. `namespace`: every file in the same namespace, or one below it, without an import.
    */
   visibility: 'exports' | 'file' | 'namespace';
-  /** Called once for each state of the project. The default takes a specifier for a namespace. */
+  /** Called once for each state of the project. By default a specifier is treated as a namespace. */
   resolver?: (layout: Layout, locate: Locate) => Resolver;
   /** Without these, dead code is judged cautiously. */
   deadCode?: DeadCodeRules;
@@ -93,19 +103,19 @@ export interface Linking {
   implicitSelf?: boolean;
   /** A bare name may be a module, without an import. */
   implicitModules?: boolean;
-  /** Types and modules of one name in one namespace are one, however many files add to them. */
+  /** Types and modules with the same name in one namespace are merged, however many files add to them. */
   openTypes?: boolean | 'marked';
   /** Definitions may have a `receiver`. `static`: they can also be called plainly, with it as the first argument. */
   extensions?: 'member' | 'static';
-  /** A call must spell the labels of the parameters. */
+  /** A call must include the labels of the parameters. */
   labels?: boolean;
-  /** A type and its instances have members of their own, which may share names. */
+  /** Static and instance members are separate, and may share names. */
   separateStatics?: boolean;
   /** A type implements an interface by having its methods. */
   structural?: boolean;
-  /** Functions of one name differ by their parameters. Gives the outside types that an outside type can be passed as. */
+  /** Set if functions can be overloaded. It maps each external type to the external types that it converts to. */
   overloads?: Record<string, readonly string[]>;
-  /** Declaring a variable runs a constructor, and so does passing an argument that one can convert. */
+  /** Declaring a variable runs a constructor, and so does passing an argument that a constructor can convert. */
   implicitConstructors?: boolean;
   /** Naming a method calls it, as in a template's `{{ order.total }}`. */
   readingCalls?: boolean;
@@ -113,36 +123,38 @@ export interface Linking {
   callOperator?: string;
   /** Whether code in the file `from` can name a `private` member of the file `owner`. */
   seesPrivate?: (from: string, owner: string) => boolean;
-  /** The names of a field's getter and setter, a getter's first; and the fields that a method may be an accessor of. */
+  /** Maps a field to the names of its accessors, getter first, and a method to the fields that it may access. */
   accessors?: {
     namesOf: (field: string) => string[];
     fieldsOf: (method: string) => string[];
     readsGettersAsProperties?: boolean;
   };
-  /** Matches a class that a compiler makes of a file's top-level definitions. It stands for its namespace. */
+  /** Matches the class that a compiler generates for a file's top-level definitions. It resolves to their namespace. */
   fileClass?: RegExp;
   /**
-   * A member that a value lacks is looked up on what it points at. That is what its `method` gives, or the type
-   * argument of a library's type other than the `collections`.
+   * A member that a value lacks is looked up on the value that it points to. That is the result of its `method`, or the
+   * type argument of a library type other than the `collections`.
    */
   dereference?: { method: string; collections?: RegExp };
   /** A trait of the project can add methods to a library's types. */
   traitsExtendLibraries?: boolean;
-  /** The files in which a file's providers may be, the nearest first. */
+  /** The files that may hold providers (such as pytest fixtures) for a file, nearest first. */
   providers?: (path: string) => string[];
-  /** What members of outside collections give: an element, the like collection, or a named outside type. */
+  /**
+   * What the methods of external collections return: an element, the same kind of collection, or a named external type.
+   */
   library?: {
     element?: readonly string[];
     same?: readonly string[];
-    /** These give a collection of what their callback gives. */
+    /** Methods that return a collection of their callback's results. */
     mapping?: readonly string[];
     wrappers?: readonly string[];
     results?: Record<string, string>;
-    /** A library's function gives one of the library's types, unless its arguments hold one of the project's. */
+    /** A library function returns a library type, unless its arguments contain one of the project's types. */
     returnsOwnTypes?: boolean;
-    /** Types to which nothing converts. */
+    /** Types to which no other type converts. */
     opaque?: readonly string[];
-    /** Functions are capitalised too, so a capital does not tell a type. */
+    /** Function names are capitalised too, so a capital letter does not indicate a type. */
     capitalised?: boolean;
   };
 }
@@ -152,15 +164,18 @@ export interface AutoImports {
   folder: string;
   /** Files all of whose named exports are imported. */
   modules: string[];
-  /** By name, the file whose default export it is. */
+  /** Maps a name to the file whose default export it is. */
   defaults: Map<string, string>;
 }
 
-/** Text that is indexed, shown and edited in place of a format that nobody reads as it is stored. */
+/**
+ * Text that is indexed, shown and edited in place of a stored format that people do not read, such as a notebook's
+ * JSON.
+ */
 export interface View {
-  /** Keeps each line's number wherever it can. Gives nothing for a malformed file, which is then shown as it is stored. */
+  /** Keeps line numbers wherever it can. Returns undefined for a malformed file, which is then shown as stored. */
   show(stored: string): string | undefined;
-  /** The stored text after a change of the shown one. */
+  /** Returns the text to store after the shown text has changed. */
   write(stored: string, shown: string): string;
   /** Whether the line is one that the view adds to start a part. */
   isHeading(line: string): boolean;
@@ -175,40 +190,43 @@ export interface Language {
   /** The programs that the shebang line of a script may name, without a version. */
   interpreters?: readonly string[];
   /**
-   * A `template` is text that a server fills in, and holds code. `unknown` is any file that no language claims; it may be
-   * code whose symbols are missed.
+   * A `template` is text with embedded code that a server fills in. `unknown` is any file that no language recognises;
+   * it may be code whose symbols are missed.
    */
   role: 'code' | 'template' | 'prose' | 'settings' | 'data' | 'unknown';
   grammar?: Grammar;
-  /** In place of a grammar, for a language with more dialects than any grammar knows. */
+  /** Replaces the grammar, for a language with more dialects than any grammar covers. */
   reader?: Meaning & { read: (text: string) => Tree };
-  /** For a format that embeds other languages. It reads the file even where there is a grammar. */
+  /** For a format that embeds other languages. If there is also a grammar, the host reads the file. */
   host?: Host;
   view?: View;
   /**
-   * Makes it a variant of the language that otherwise has its files, for those whose text passes this test. It runs on
+   * Makes this a variant, which takes over another language's files if their text passes this test. The test runs on
    * every such file, so it must be quick.
    */
   recognises?: (text: string) => boolean;
   /** Limits a variant to the paths that match. It must have a host with `nameOf`, so that its facts are kept apart. */
   folders?: RegExp;
-  /** For a template language: which of its files the name means that the file `from` gives. */
+  /** For a template language: the files that a template name, used in the file `from`, may refer to. */
   findTemplates?: (name: string, from: string, paths: readonly string[]) => string[];
   linking?: Linking;
-  /** Holds for the whole family of a project that has a file in this language. `find` gets the texts that `configs` matches. */
+  /**
+   * Applies to the whole language family, if the project has a file in this language. `find` receives the texts of the
+   * files that `configs` matches.
+   */
   autoImports?: {
     configs: RegExp;
     find(paths: readonly string[], configs: ReadonlyMap<string, string>): AutoImports[];
   };
   /** Lets an edit be checked for undefined names, unknown members and missing fields. Loaded on the first edit. */
   checkRules?: () => Promise<CheckRules>;
-  /** Turns the grammar's tree into the `Code` that frameworks read. Loaded when one first asks. */
+  /** Turns the grammar's tree into the `Code` tree that frameworks read. Loaded on first use. */
   codeRules?: () => Promise<CodeRules>;
-  /** Its files declare much that other files of the project define. */
+  /** These files mostly declare what other files of the project define. */
   isHeader?: boolean;
-  /** The lines of mistakes that the grammar lets pass, in a text that parses. */
+  /** Finds the lines of syntax errors that the grammar accepts. */
   extraSyntaxErrors?: (text: string) => number[];
-  /** The lines that look like code and are only documentation. */
+  /** Finds the lines that look like code but are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */
   scan?: (lines: readonly string[]) => Definition[];

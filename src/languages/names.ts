@@ -1,4 +1,4 @@
-// The programming language that a file's ending stands for. Needs no grammar, so it knows more than the index does.
+// Names the programming language of a file extension. It needs no grammar, so it covers more languages than the index.
 
 const ENDINGS: Record<string, string> = {
   TypeScript: 'ts tsx mts cts',

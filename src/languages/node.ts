@@ -2,10 +2,10 @@
 
 export const NO_NODES: readonly Node[] = [];
 
-/** The fields are only declared: millions of nodes are made, and a defined field would be set twice. */
+/** The fields use `declare` because millions of nodes are created, and an ordinary field would be set twice. */
 export class Node {
   declare readonly type: string;
-  /** The field of its parent that holds it, or empty. */
+  /** The name of the parent's field that holds this node, or an empty string. */
   declare readonly fieldName: string;
   declare readonly parent: Node | undefined;
   /** Offsets in UTF-16 units, as in a JavaScript string. */
@@ -98,12 +98,15 @@ export class Node {
     return this.children.filter(({ type }) => types.includes(type));
   }
 
-  /** The keyword, if it stands directly in this node. */
+  /** Finds a keyword among the node's own tokens. */
   token(keyword: string): Node | undefined {
     return this.tokens.find(({ type }) => type === keyword);
   }
 
-  /** The matches of a global pattern in text that the grammar leaves whole. They can be used, but not defined. */
+  /**
+   * Makes nodes for the matches of a global pattern, in text that the grammar does not split. They can be recorded as
+   * uses, but not as definitions.
+   */
   matches(pattern: RegExp): Node[] {
     const { text } = this;
     let [line, newline] = [this.startLine, text.indexOf('\n')];

@@ -1,4 +1,4 @@
-// Path arithmetic for resolvers. Paths run from the root, with `/`; the root is the empty string.
+// Path helpers for resolvers. Paths are relative to the root and use `/`. The root is the empty string.
 import { posix } from 'node:path';
 
 export function joinPath(...parts: string[]): string {

@@ -1,4 +1,4 @@
-// What `rename` and `move` must know of a language beyond what the linker does.
+// The language rules that `rename` and `move` need in addition to the linker's.
 import type { Range } from './host.ts';
 import type { Module } from './language.ts';
 import type { Node } from './node.ts';
@@ -9,9 +9,9 @@ export interface TextEdit extends Range {
 
 /** One word that stands for both a key and a value, as in `{ total }`. */
 export interface Shorthand {
-  /** It takes a value apart, so its key is a use and its value declares a variable. */
+  /** It is part of a destructuring pattern, so its key is a use and its value declares a variable. */
   isPattern: boolean;
-  /** Writes it out. The edit stays on one line. */
+  /** Rewrites it in the long form, with a separate key and value. The edit stays on one line. */
   expand(key: string, value: string): TextEdit;
 }
 
@@ -24,30 +24,30 @@ export interface RenameRules {
   shorthandAt?(name: Node): Shorthand | undefined;
   /** Whether an import chooses this name for what it imports. */
   isImportAlias?(name: Node): boolean;
-  /** The words that must change with this one though the linker has no use there, such as a closing tag. */
+  /** The words that must be renamed with this one although the linker records no use of them, such as a closing tag. */
   linkedNames?(name: Node): Node[];
-  /** How markup may also spell a name. */
+  /** Another spelling of the name that markup accepts. */
   markupSpelling?(name: string): string;
   /** Whether a test runner runs that line of a comment, counted from 0. */
   isDocExample?(lines: readonly string[], index: number): boolean;
-  /** Matches a longer word that a library takes apart to find a field of that name. */
+  /** Matches a longer identifier that a library splits to find a field of this name. */
   fieldInWord?(name: string): RegExp;
-  /** A value may pass for any type whose members it has. */
+  /** A value is accepted as any type whose members it has. */
   isDuckTyped?: boolean;
   /** A field and a method of one name are unrelated. */
   separatesFields?: boolean;
-  /** An embedded type is also a field of its own name. */
+  /** An embedded type is also a field with the type's name. */
   embedsTypes?: boolean;
-  /** A top-level type lies in a file of its name. */
+  /** A top-level type must be in a file of the same name. */
   namesFilesAfterTypes?: boolean;
 }
 
 /** A file as it was before a move. */
 export interface FileOutline {
   path: string;
-  /** The one that it declares, or an empty string. */
+  /** The namespace that the file declares, or an empty string. */
   namespace: string;
-  /** Of its top-level definitions. */
+  /** The names of its top-level definitions. */
   names: readonly string[];
 }
 
@@ -56,7 +56,7 @@ export interface Move {
   from: string;
   /** The files that move, binary ones included. */
   moved: readonly FileOutline[];
-  /** Where any file or folder is afterwards. */
+  /** Returns the path that a file or folder has after the move. */
   pathAfter(path: string): string;
   existed(path: string): boolean;
   exists(path: string): boolean;
@@ -80,11 +80,11 @@ export interface Importer extends FileOutline {
   newPath: string;
   text: string;
   root(): Promise<Node | undefined>;
-  /** Whether the word that starts there is in a string. */
+  /** Whether the word at this offset is inside a string. */
   isInString(offset: number): boolean;
   resolveBefore(specifier: string): Module | undefined;
   resolveAfter(specifier: string): Module | undefined;
-  /** The files that the imports on a line led to. */
+  /** The files that the imports on a line resolved to before the move. */
   importedOn(line: number): string[];
   uses(): Use[];
   edit(edit: TextEdit): void;
@@ -93,7 +93,7 @@ export interface Importer extends FileOutline {
 }
 
 export interface MoveRules {
-  /** Gives the function that is called for each file of the language. */
+  /** Returns the function that is called for each file of the language. */
   rewriter(move: Move): (file: Importer) => void | Promise<void>;
   /** The names, besides its path, by which a string or a setting may refer to the file. */
   namesOf?(file: FileOutline, move: Move): string[];
@@ -108,7 +108,7 @@ export interface RefactorRules {
 
 export const IDENTIFIER_NAME = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
-/** Of two paths, how many parts they share at their ends. */
+/** Counts the trailing parts that two paths share. */
 export function sharedEnding(a: readonly string[], b: readonly string[]): number {
   let count = 0;
   while (count < Math.min(a.length, b.length) && a.at(-1 - count) === b.at(-1 - count)) count++;

@@ -118,7 +118,7 @@ export const LANGUAGES: readonly Language[] = [
   plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff'),
 ];
 
-/** Languages that a file's text tells apart from the one that its name gives. The first that fits is used. */
+/** Variants of a language, which are recognised by a file's text. The first that matches is used. */
 export const VARIANTS: readonly Language[] = [
   angularHtml,
   angularTypeScript,
@@ -138,7 +138,7 @@ function languageOfScript(text: string): Language | undefined {
   return programs.flatMap((name) => LANGUAGES.find(({ interpreters }) => interpreters?.includes(name)) ?? [])[0];
 }
 
-/** Given the start of its text, a file whose name tells nothing is known by its shebang line. */
+/** If the name is not recognised and the start of the text is given, the shebang line decides. */
 export function languageOf(path: string, text = ''): Language {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
   const lastDot = name.lastIndexOf('.');
@@ -163,7 +163,7 @@ export function variantOf(path: string, text: string): Language | undefined {
   return variantsFor(path).find(({ recognises }) => recognises?.(text));
 }
 
-/** What the hosts that may read the file take from its path. */
+/** The parts of the path that the file's possible hosts depend on. */
 export function hostNamesOf(path: string): string[] {
   return [languageOf(path), ...variantsFor(path)].flatMap(({ host }) => host?.nameOf?.(path) ?? []);
 }

@@ -11,7 +11,7 @@ export const declaresRoute = (called: string): boolean => VERB.test(called);
 export function defineHandler(called: string, path: Node, handler: Node, out: Recorder): void {
   const written = path.text.replace(/^[$@]?["'`]|["'`]$/g, '');
   const method = VERB.exec(called)?.[1]?.toUpperCase() ?? 'ANY';
-  // Go writes the method into the pattern.
+  // In Go, the route pattern may already start with the method.
   const name = /^[A-Z]+ /.test(written) ? written : `${method} ${written || '/'}`;
   out.define(handler, handler, 'function', { name, unbound: true, traits: ['hooked'] });
 }

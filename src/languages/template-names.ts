@@ -9,10 +9,10 @@ export type HelperKind = 'function' | 'value' | 'filter' | 'test' | 'tag' | 'cla
 
 export const helperName = (kind: HelperKind, name: string): string => globalName(`${kind}:${name}`);
 
-/** How a template spells the helper that has this global name. Any other name is given back as it is. */
+/** The name by which a template refers to the helper with this global name. Other names are returned unchanged. */
 export const writtenName = (name: string): string => /^<[a-z]+:(.+)>$/.exec(name)?.[1] ?? name;
 
-/** Stands for objects or modules all of whose members are helpers. */
+/** The global name for objects or modules whose members are all helpers. */
 export const HELPER_OBJECTS = globalName('helper objects');
 
 /**
@@ -25,8 +25,8 @@ export const templateReferenceIn = (name: string): string | undefined =>
   name.startsWith('<template ') ? name.slice('<template '.length, -1) : undefined;
 
 /**
- * What a reference has in common with every path that it may mean: the file's name without its endings, or the folder's
- * name if the file's is computed. Templates and their uses are indexed under it.
+ * The key under which templates and their uses are indexed. A reference shares it with every path that it may mean: it
+ * is the file name without extensions, or the folder name if the file name is computed.
  */
 export function templateKey(reference: string): string {
   const [file = '', folder = ''] = reference.toLowerCase().replaceAll('-', '_').split('/').reverse();

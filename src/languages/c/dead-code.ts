@@ -1,4 +1,4 @@
-// How C and C++ code is used without a visible use.
+// The ways in which C and C++ code is used implicitly.
 import { CAUTIOUS_RULES, type DeadCodeRules } from '../dead-code-rules.ts';
 
 export const deadCode: DeadCodeRules = {

@@ -5,9 +5,9 @@ import type { Parameter, Recorder, TypeParameter } from '../recorder.ts';
 
 export interface Declared {
   name?: Node;
-  /** What qualifies the name, outermost first. */
+  /** The qualifiers of the name, outermost first. */
   scopes: Node[];
-  /** The parameter list's holder, if a function is declared rather than a pointer to one. */
+  /** The node with the parameter list, if this declares a function and not a function pointer. */
   function?: Node;
   isCallable: boolean;
   isArray: boolean;

@@ -1,11 +1,11 @@
-// What the expressions and types of C and C++ stand for.
+// Converts the expressions and types of C and C++ for the linker.
 import { type Expression, either, element, foreign, guess, instance, NOTHING, object, UNKNOWN } from '../expression.ts';
 import { asFirst, asLast, literals, pathOf, typePathOf, words } from '../forms.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 import { parametersOf, partsOf, typeOf } from './declarators.ts';
 
-/** A value of one of these types stands for what it points at. */
+/** A value of one of these types is treated as the value that it points to. */
 export const SMART_POINTERS = words('unique_ptr shared_ptr weak_ptr optional reference_wrapper');
 
 function typeArgumentsOf(node: Node | undefined, out: Recorder): Expression[] {
@@ -31,7 +31,7 @@ function qualified(node: Node, out: Recorder): Expression {
   if (parts.at(-1)?.type !== 'type_identifier') return path;
   const [name, holds] = [parts.at(-1)?.text ?? '', typeArgumentsOf(node, out)];
   if (name === 'pair' && holds.length === 2) return pairOf(holds);
-  // An iterator stands for the element that it points at.
+  // An iterator is treated as the element that it points to.
   if (!/^(?:const_)?(?:reverse_)?iterator$/.test(name)) return instance(path, ...holds);
   let container = node;
   while (container.field('name')?.type === 'qualified_identifier') container = container.field('name') ?? node;
@@ -62,7 +62,9 @@ function subscript(node: Node, out: Recorder): Expression {
   return either(element(holder), guess([holder]));
 }
 
-/** A sum has the type of its left side, unless that is text and the right side is a string. */
+/**
+ * A sum has the type of its left side, except that `char *` plus anything is unknown and a `double` on the right wins.
+ */
 function arithmetic({ first, last }: Node, out: Recorder): Expression {
   const left = out.expression(first);
   return left.label === 'char*' ? UNKNOWN : out.expression(last).label === 'double' ? foreign('double') : left;
@@ -97,7 +99,7 @@ export const expressions: ExpressionRules = {
     if (name?.type === 'qualified_identifier') return out.expression(name);
     const holder = out.expression(node.field('argument'));
     const member = out.member(holder, partsOf(name)[0]);
-    // A map's entry stands for its value.
+    // A map's entry is treated as its value.
     return name?.text === 'second' ? either(member, holder) : member;
   },
   subscript_expression: subscript,
@@ -113,10 +115,10 @@ export const expressions: ExpressionRules = {
   field_initializer({ first, last }, out) {
     const args = last?.children ?? [];
     if (first?.type !== 'field_identifier') return out.call(out.expression(first), args);
-    // A base or a field. By custom only the first is capitalised.
+    // The initialiser names a base class or a field. By convention, only a base class is capitalised.
     return /^[A-Z]/.test(first.text) ? out.call(out.typeName(first), args) : out.member(out.self(first), first);
   },
-  // The names in a macro's body mean whatever they do where it is used, which is nearly always the project's own.
+  // Names in a macro's body are resolved where it is expanded, and nearly always refer to the project's own code.
   preproc_arg(node, out) {
     const parameters = new Set(node.parent?.field('parameters')?.children.map(({ text }) => text));
     for (const word of node.matches(/"(?:[^"\\\n]|\\.)*"?|(?:\.|->|#)\s{0,9}\w+|\w+(?: ?\(| ?##)?/g)) {

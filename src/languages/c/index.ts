@@ -1,4 +1,4 @@
-// C, and what C++ shares with it. Functions are found by name, as a linker finds them, whatever a file includes.
+// C, and what C++ shares with it. Functions are found by name, as the system linker does, whatever a file includes.
 
 import { firstBranches, includedFile } from '../forms.ts';
 import type { Language, Layout, Linking, Resolver } from '../language.ts';
@@ -12,7 +12,7 @@ function resolver(layout: Layout): Resolver {
   return (specifier, from) => {
     if (!specifier) return { namespace: '' };
     const file = includedFile(layout, specifier.replace(/^\.?\//, ''), from);
-    // `<time.h>` is the system's, even beside a header of that name.
+    // `<time.h>` is the system header, even if the project has one of that name nearby.
     const isSystem = /^\/[^/]+$/.test(specifier) && !/(?:^|\/)(?:include|inc)\/[^/]+$/.test(file ?? '');
     return file && !isSystem ? { files: [file] } : undefined;
   };

@@ -1,4 +1,4 @@
-// Macros that leave C and C++ unreadable without a preprocessor.
+// Blanks out the macros that keep C and C++ from parsing without a preprocessor.
 import { blank, joinedBranches } from '../forms.ts';
 
 const MACRO = String.raw`\b_{0,2}[A-Z][A-Z\d]*_[A-Z\d_]*\b`;
@@ -27,10 +27,10 @@ const TYPE_ARGUMENT = /(?<=[(,]\s{0,60})struct(?= \w+,)/g;
 const MACRO_COMMENT = /\/\*[^\n]{0,200}?\*\/(?=.{0,200}\\$)/gm;
 /** `"%" PRIu64`. */
 const FORMAT = /\bPRI[duxX]\w+/g;
-/** `LIST_FOREACH(item, list) {`: a call, and then a block. */
+/** `LIST_FOREACH(item, list) {` is rewritten as a call followed by a block. */
 const LOOP = /^([ \t]{2,40}\w*(?:foreach|for_each)\w* ?\([^;{}\n]{0,200}\)) (?=\{)/gim;
 
-/** `TEST_CASE("title") {`: likewise. */
+/** `TEST_CASE("title") {` is rewritten in the same way. */
 const TITLED_TEST = /^([A-Z_]{4,40}\(".{0,200}\))[ ](?=\{)/gm;
 
 /** `new Node*[count]`, and the type in `va_arg(list, char*)`. */

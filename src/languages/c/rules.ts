@@ -60,13 +60,15 @@ function titledTests({ children }: Node, out: Recorder): void {
 }
 
 interface Dialect {
-  /** What a header declares `static` is part of each file that includes it, so only a source file has local names. */
+  /**
+   * A header's `static` declarations become part of each file that includes it, so only source files have local names.
+   */
   isHeader: boolean;
   /** Declaring a variable runs a constructor, and functions may be overloaded. */
   constructs: boolean;
 }
 
-/** The arguments with which a local variable is constructed, if it is. */
+/** The constructor arguments of a local variable, or undefined if no constructor is called. */
 function constructorArguments(declarator: Node, { function: called }: Declared): readonly Node[] | undefined {
   // `Disk disk(name)` reads like the declaration of a function.
   if (called) return called.field('parameters')?.children;
@@ -196,11 +198,11 @@ export function rulesFor({ isHeader, constructs }: Dialect): Rules {
     const type = node.field('type');
     for (const [index, declarator] of node.fields('declarator').entries()) {
       const { name } = declaredBy(declarator);
-      // The struct itself has that name.
+      // The struct already has this name, so no alias is defined.
       const tag =
         type && TYPES.includes(type.type) ? (type.field('name')?.text ?? (index === 0 && name?.text)) : undefined;
       if (tag === name?.text) out.skip(name);
-      // The struct is no part of its alias, so the alias stands on its own name.
+      // The struct's body is not part of the alias, so the alias covers only its declarator.
       else
         out.define(type?.field('body') ? declarator : node, name, 'type', {
           value: typeOf(node, declarator, out),
@@ -266,7 +268,7 @@ export function rulesFor({ isHeader, constructs }: Dialect): Rules {
       out.bind(declaredBy(node.field('declarator')).name, value, { declared: true, in: node });
     },
     structured_binding_declarator(node, out) {
-      // A map stands for its values, which are the second of each entry.
+      // A map's elements are treated as its values, which are the second item of each entry.
       const range = node.parent?.parent?.field('right') ?? node.parent?.field('right');
       for (const [index, name] of node.children.entries())
         out.bind(name, range && index === 1 ? guess([element(out.expression(range))]) : UNKNOWN);

@@ -24,7 +24,7 @@ const linking: Linking = {
   dereference: { method: 'operator->' },
   library: {
     capitalised: true,
-    // An iterator stands for the element that it points at.
+    // An iterator is treated as the element that it points to.
     element: words('at front back top value begin cbegin rbegin find lower_bound upper_bound'),
     wrappers: SMART_POINTERS,
     opaque: ['va_list'],

@@ -1,4 +1,5 @@
-// What C#'s expressions and types stand for. A type's name is a plain identifier, so its place says that it is one.
+// Converts C#'s expressions and types for the linker. A type name is a plain identifier, so only its position shows
+// that it is a type.
 import { type Expression, element, foreign, guess, instance, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
 import { asFirst, asLast, literals } from '../forms.ts';
 import type { Node } from '../node.ts';
@@ -104,7 +105,7 @@ export const expressions: ExpressionRules = {
     );
   },
   argument(node, out) {
-    // A named argument's position says nothing.
+    // A named argument cannot be matched to a parameter by position.
     out.skip(node.field('name'));
     if (node.field('name')) return UNKNOWN;
     return node.token('this') ? out.self(node) : out.expression(node.last);

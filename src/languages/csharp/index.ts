@@ -1,4 +1,4 @@
-// C#. A property is a field whose lines take in its accessors.
+// C#. A property is recorded as a field whose lines include its accessors.
 
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, instance } from '../expression.ts';
@@ -71,7 +71,7 @@ function typeDeclaration(node: Node, out: Recorder): void {
   out.define(name, name, 'method', { span: primary, value, traits: ['constructor', 'exported'] });
 }
 
-/** The names of members that have none. */
+/** Makes up names for destructors, indexers and operators. */
 function specialName(node: Node): string | undefined {
   if (node.type === 'destructor_declaration') return `~${node.field('name')?.text}`;
   if (node.type === 'indexer_declaration') return 'this[]';

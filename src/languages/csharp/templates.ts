@@ -1,4 +1,4 @@
-// How ASP.NET names Razor views in code, and which classes stand behind pages and components.
+// How ASP.NET names Razor views in code, and which classes belong to pages and components.
 import { either, instance, memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';

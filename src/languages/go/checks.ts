@@ -1,4 +1,5 @@
-// Go's rules for the checks of an edit. A literal with keys may leave out any field, so only one without keys can lack one.
+// Go's rules for the checks of an edit. A literal with keys may omit any field, so only literals without keys are
+// checked for missing fields.
 import { type CheckRules, type Field, type Literal, type LookUp, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
 import { parentOf } from '../paths.ts';
@@ -8,7 +9,7 @@ const PREDECLARED = wordSet(`
   uint16 uint32 uint64 uintptr iota append cap clear close complex copy delete imag len make max min new panic print
   println real recover`);
 
-/** A package need not be named after its path. An import whose likely name is never used has another. */
+/** A package need not be named after its path. If an import's likely name is never used, it has a different one. */
 function hasImportOfUnknownName(root: Node): boolean {
   return root
     .all('import_declaration')

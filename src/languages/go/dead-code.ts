@@ -1,4 +1,4 @@
-// How Go code is used without a visible use.
+// The ways in which Go code is used implicitly.
 import type { DeadCodeRules } from '../dead-code-rules.ts';
 
 export const deadCode: DeadCodeRules = {
@@ -8,10 +8,10 @@ export const deadCode: DeadCodeRules = {
   reflects: 'nothing',
   refusesExtraArguments: true,
   internalFolders: /(?:^|\/)internal\//,
-  // Interfaces are met without being named, so any exported method may meet one from outside.
+  // Interfaces are implemented implicitly, so any exported method may implement an external one.
   protocolMembers: /^\p{Lu}/u,
   isInProgram: ({ namespace }) => namespace === 'main',
-  // A constant in a group may hold the place that gives the next ones their values.
+  // With `iota`, removing a constant from a group would change the values of those that follow.
   isUsedImplicitly: ({ definition, definitions }) =>
     definition.kind === 'constant' &&
     definitions[definitions.indexOf(definition) + 1]?.startLine === definition.endLine + 1,

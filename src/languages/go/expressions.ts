@@ -1,4 +1,4 @@
-// What Go's expressions and types stand for. A pointer stands for what it points at.
+// Converts Go's expressions and types for the linker. A pointer is treated as the value that it points to.
 import {
   applied,
   type Expression,

@@ -11,14 +11,14 @@ import { expressions, functionOf, typeParametersOf } from './expressions.ts';
 import { templateRules } from './templates.ts';
 
 const isPublic = (name: Node | undefined): 'exported' | false => /^\p{Lu}/u.test(name?.text ?? '') && 'exported';
-/** A declaration that holds one spec lends it its keyword and comment. */
+/** If a declaration holds a single spec, the definition includes the declaration's keyword and comment. */
 const spanOf = (spec: Node): Node => (spec.parent?.startLine === spec.startLine ? spec.parent : spec);
 const namespaceOfFolder = (folder: string): string => `/${folder.replaceAll('.', '_')}`;
 
 function valuesOf(names: readonly Node[], list: Node | undefined, out: Recorder): Expression[] {
   const given = list?.type === 'expression_list' ? list.children : list ? [list] : [];
   if (given.length === names.length) return given.map((value) => out.expression(value));
-  // Other than a call, what gives two values gives a value and whether there was one.
+  // Apart from calls, an expression with two results yields a value and an `ok` flag.
   const [only] = given;
   return names.map((_, index) =>
     only?.type === 'call_expression' ? item(out.expression(only), index) : index === 0 ? out.expression(only) : UNKNOWN,
@@ -61,7 +61,7 @@ function typeSpec(node: Node, out: Recorder): void {
   for (const field of fields) {
     const fieldType = field.field('type');
     const names = field.fields('name');
-    // An embedded type is also a field of its own name.
+    // An embedded type is also a field with the type's name.
     const embeddedName = fieldType?.field('name') ?? fieldType?.field('type') ?? fieldType;
     if (names.length === 0) out.unnamedField(field, embeddedName?.text ?? '', out.expression(fieldType));
     for (const fieldName of names)

@@ -1,5 +1,5 @@
-// Rewrites Go's imports after a move. A folder that moves keeps its package's name. A file that moves to another
-// folder joins that folder's package, so the names that now cross a package's border are qualified anew.
+// Rewrites Go's imports after a move. A folder that moves keeps its package name. A file that moves to another folder
+// joins that folder's package, so names that are now used across packages are qualified.
 import { posix } from 'node:path';
 import { nodesIn } from '../check-rules.ts';
 import type { Node } from '../node.ts';
@@ -17,7 +17,7 @@ async function importPathOf(move: Move, folder: string): Promise<string | undefi
   return module && posix.join(module, posix.relative(`/${root}`, `/${folder}`));
 }
 
-/** The package that a file is in afterwards. */
+/** The package that a file belongs to after the move. */
 function packageAfter(move: Move, { path, namespace }: FileOutline): string {
   const folder = parentOf(move.pathAfter(path));
   if (path !== move.from || folder === parentOf(path)) return namespace;
@@ -37,7 +37,7 @@ async function followFolder(move: Move, file: Importer, specs: readonly Node[]):
   }
 }
 
-/** `imports` collects which folders newly import which, to notice a cycle. */
+/** `imports` collects the new imports between folders, in order to detect a cycle. */
 async function followFile(
   move: Move,
   file: Importer,

@@ -10,7 +10,7 @@ const RESERVED = wordSet(`
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name) => IDENTIFIER_NAME.test(name) && !RESERVED.has(name),
-    // A type meets the interfaces of the standard library without naming them.
+    // A type implements the standard library's interfaces without naming them.
     libraryMembers:
       /^(?:(?:Go)?String|Error|Unwrap|Is|As|Format|Read(?:At|From|Byte|Rune|dir|Dir)?|Write(?:At|To|Byte|String|Header)?|Close(?:Notify)?|Seek|Flush|Hijack|Open|Stat|Len|Less|Swap|Scan|Value|Deadline|Done|Err|ServeHTTP|RoundTrip|(?:Unm|M)arshal[A-Z]\w*)$/,
     embedsTypes: true,

@@ -9,7 +9,7 @@ const PARSES = /^(?:ParseFiles|ParseFS|ParseGlob|LoadHTML(?:Files|Glob))$/;
 const textOf = (node: Node | undefined): string | undefined =>
   node?.type.endsWith('string_literal') ? node.text.slice(1, -1) : undefined;
 
-/** The name is that of a file, or one that a file defines. */
+/** The name refers to a template file, or to a template that a file defines. */
 function execute(node: Node | undefined, out: Recorder): void {
   const name = textOf(node);
   if (!name || /\s/.test(name)) return;
@@ -25,7 +25,7 @@ export const templateRules: Rules = {
     if (PARSES.test(called)) for (const path of list?.children ?? []) useTemplate(path, textOf(path), out);
     else if (EXECUTES.test(called)) execute(list?.children.find(textOf), out);
   },
-  // The users of such a constant are then reached through it.
+  // A constant that names a template links the code that uses the constant to the template.
   const_spec({ first: name, last: values }, out) {
     if (/tpl|tmpl|template/i.test(name?.text ?? '')) execute(values?.first, out);
   },

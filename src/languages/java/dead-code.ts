@@ -1,4 +1,4 @@
-// How Java code is used without a visible use.
+// The ways in which Java code is used implicitly.
 import { isType } from '../../core/definitions.ts';
 import type { DeadCodeRules } from '../dead-code-rules.ts';
 

@@ -1,4 +1,4 @@
-// What Java's expressions and types stand for. Literals keep their types' names, by which overloads are told apart.
+// Converts Java's expressions and types for the linker. Literals keep their type names, which distinguish overloads.
 import {
   applied,
   type Expression,

@@ -1,4 +1,4 @@
-// Java. Annotations are part of a declaration's node, so its lines take them in.
+// Java. Annotations are part of a declaration's node, so its lines include them.
 
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, foreign, instance, moduleNamed, union } from '../expression.ts';

@@ -5,7 +5,10 @@ import type { Linking } from '../language.ts';
 const split = (table: Record<string, string>): Record<string, string[]> =>
   Object.fromEntries(Object.entries(table).map(([type, others]) => [type, others.split(' ').filter(Boolean)]));
 
-/** The nearest first. A type that is listed can be passed as no other outside type than these and `Object`. */
+/**
+ * The types that each type converts to, closest first. A listed type converts to no other external type except
+ * `Object`.
+ */
 const PASSED_AS = split({
   boolean: 'Boolean',
   byte: 'short int long float double Byte Number',
@@ -79,7 +82,7 @@ export function primitiveNamed(name: string): Expression | undefined {
   return /^(?:Int|Long|Short|Byte|Char|Float|Double|Boolean)$/.test(name) ? foreign(name.toLowerCase()) : undefined;
 }
 
-/** Annotations that give no framework a reason to call what they stand on. */
+/** Annotations that do not cause a framework to call the annotated code. */
 export const PLAIN_ANNOTATION =
   /^(?:Suppress\w*|[dD]eprecated|SafeVarargs|Nullable|NonNull|NotNull|CanIgnoreReturnValue|FunctionalInterface|VisibleForTesting|Jvm\w+|OptIn|Throws|Volatile|Synchronized|PublishedApi|inline|tailrec|nowarn)$/;
 

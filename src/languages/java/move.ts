@@ -4,9 +4,9 @@ import { parentOf } from '../paths.ts';
 import type { FileOutline, Importer, Move, MoveRules } from '../refactor-rules.ts';
 
 interface Dialect {
-  /** What ends a `package` or `import` line. */
+  /** The text that ends a `package` or `import` line. */
   terminator: string;
-  /** What is not exported can be used only within its package. */
+  /** A definition that is not exported can be used only within its package. */
   hasPackageAccess: boolean;
 }
 
@@ -25,7 +25,7 @@ function packageAfter(move: Move, file: FileOutline): string {
   const usual = /(?:^|\/)src\/\w+\/(?:java|kotlin)(?:\/|$)/;
   const belowRoot = (path: string): string | undefined => path.split(usual)[1]?.replaceAll('/', '.');
   if (belowRoot(old) === file.namespace && belowRoot(folder) !== undefined) return belowRoot(folder) ?? '';
-  // Kotlin may leave the outer packages out of the path, so the package takes the same steps as the folder.
+  // Kotlin may omit outer packages from the path, so the folder's relative move is applied to the package.
   const parts = file.namespace.split('.').filter(Boolean);
   const left = old.split('/');
   for (const step of posix.relative(`/${old}`, `/${folder}`).split('/')) {
@@ -35,7 +35,7 @@ function packageAfter(move: Move, file: FileOutline): string {
   return parts.every((part) => /^\w+$/.test(part)) ? parts.join('.') : file.namespace;
 }
 
-/** By each old qualified name, the new one. A package is among them if all of its folder moved. */
+/** Maps old qualified names to new ones. A package is included if its whole folder moved. */
 function newNames(move: Move): Map<string, string> {
   const names = new Map<string, string>();
   for (const file of move.moved.filter((one) => isSource(one) && one.namespace)) {
@@ -81,7 +81,7 @@ function missingImports(move: Move, file: Importer, names: ReadonlyMap<string, s
   return [...missing].sort();
 }
 
-/** Each goes before the first import that sorts after it. */
+/** Inserts each new import before the first existing one that sorts after it. */
 function addImports(file: Importer, missing: readonly string[], { terminator }: Dialect): void {
   const all = [...file.text.matchAll(IMPORT_LINE)];
   const plain = all.filter(({ 1: isStatic }) => !isStatic);

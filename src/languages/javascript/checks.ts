@@ -53,7 +53,7 @@ function definesGlobal(name: string, { path, text }: { path: string; text: strin
   return /\.[jt]s$/.test(path) && !MODULE_SYNTAX.test(text) && has(`^(?:declare |async )?${declaration}`);
 }
 
-/** Whether the function around the use tests the type of the value, or whether it has the member. */
+/** Whether the enclosing function tests the value's type, or tests whether it has the member. */
 function mayBeNarrowed(access: Node): boolean {
   const value = escaped(access.first?.text.replace(/!$/, '').slice(0, 200) ?? '');
   const outermost = ancestorsOfNode(access).findLast(({ type }) => /function|method_definition/.test(type));
@@ -90,7 +90,7 @@ export const checkRules: CheckRules = {
     definesGlobal,
   },
   members: {
-    // A promise stands for its value, and a class is a function.
+    // The linker treats a promise as its value, and a class is a function, so their members are allowed on anything.
     builtIn:
       /^(?:constructor|prototype|__\w+|to(?:Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|then|catch|finally|call|apply|bind)$/,
     needsDefinition(name) {
@@ -100,7 +100,7 @@ export const checkRules: CheckRules = {
       return !isOfClass && !mayBeNarrowed(access);
     },
     isOpen: (declaration, use) =>
-      // A value of an enum is a string or a number.
+      // An enum's value is a string or a number, and has their members.
       (declaration.type === 'enum_declaration' && use.parent?.first?.text !== declaration.field('name')?.text) ||
       !!declaration.field('body')?.child('index_signature') ||
       /\b(?:assign|extend|defineProperty|defineProperties|mixin)\(\s*this\b|\bthis\[.*\] *=[^=]|\bnew Proxy\b/.test(

@@ -48,7 +48,7 @@ function declaration(node: Node, build: CodeBuilder): Code[] {
       declares: node.parent?.type === 'lexical_declaration',
     });
   if (name?.type !== 'object_pattern') return [bind(name, build.optional(value))];
-  // The value is built once, so that a call in it is not seen once for each name.
+  // The value is built once, so that a call in it is not repeated for each destructured name.
   const whole = `{${name.start}}`;
   return [
     build.assign(node, build.name(name, whole), { value: build.code(value) }),
@@ -142,7 +142,7 @@ export const codeRules: CodeRules = {
     const exported = /^(?:module\.)?exports(?:\.(\w+))?$/.exec(left?.text ?? '');
     const target = exported ? build.name(left, exported[1] ?? DEFAULT_EXPORT) : build.code(left);
     const value = build.code(node.field('right'));
-    // `exports.list = list` adds nothing to the name that is already there.
+    // `exports.list = list` only exports an existing name, so it needs no assignment.
     return value.kind === 'name' && exported && value.name === nameOf(target)
       ? value
       : build.assign(node, target, { value });

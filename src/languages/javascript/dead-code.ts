@@ -1,4 +1,4 @@
-// How JavaScript and TypeScript code is used without a visible use, and which imports run on loading.
+// The ways in which JavaScript and TypeScript code is used implicitly, and which imports run on loading.
 import { isType } from '../../core/definitions.ts';
 import { type DeadCodeRules, type Suspect, TOOLING_FOLDERS, type TopLevelImport } from '../dead-code-rules.ts';
 
@@ -6,7 +6,7 @@ function isUsedImplicitly({ definition: { kind, name, owner, parent }, definitio
   // Interfaces and namespaces merge with others of their name, as in `declare global` and `JSX`.
   const merges =
     definitions[parent]?.kind === 'module' ? isExported || isType(kind) : kind === 'interface' && !isExported;
-  // A class that is not at the top may be an expression, whose name need not be used.
+  // A nested class may be a class expression, whose name need not be used.
   const isExpression = kind === 'class' && (name === 'class' || parent >= 0);
   return merges || isExpression || owner !== undefined;
 }

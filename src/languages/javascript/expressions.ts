@@ -1,4 +1,4 @@
-// What JavaScript's expressions stand for.
+// Converts JavaScript's expressions for the linker.
 
 import {
   argumentOf,
@@ -34,7 +34,7 @@ const TYPED_BY_PLACE = new Set([...FUNCTION_TYPES, 'object', 'array', 'method_de
 
 export const isFunction = (node: Node | undefined): boolean => node !== undefined && FUNCTION_TYPES.has(node.type);
 
-/** Whether what the node means depends on the type that its place expects. */
+/** Whether the node's meaning depends on the type that its context expects. */
 const takesExpectedType = (node: Node | undefined): boolean => node !== undefined && TYPED_BY_PLACE.has(node.type);
 
 /** The text of a string without substitutions. */

@@ -1,4 +1,4 @@
-// What well-known JavaScript libraries give back. Their source is not indexed, so they are known by their names.
+// The return values of well-known JavaScript libraries. Their source is not indexed, so they are recognised by name.
 import {
   type Expression,
   either,
@@ -33,7 +33,7 @@ export const LIBRARY: Linking['library'] = {
   ]),
 };
 
-/** These give a function that does what their first argument does. */
+/** These return a function that behaves like their first argument. */
 const WRAPS_FUNCTION = /^(?:useCallback|useEffectEvent|memo|forwardRef|observer|cache|debounce|throttle|memoize|once)$/;
 
 const calleeName = (call: Node | undefined): string => {
@@ -50,7 +50,7 @@ export function isWrappedFunction(node: Node | undefined): boolean {
 
 interface Call {
   args: readonly Node[];
-  /** Its first argument, and its first type argument. */
+  /** The call's first argument and first type argument. */
   first: Expression;
   type: Expression | undefined;
   out: Recorder;
@@ -74,7 +74,7 @@ function piniaStore({ args, out }: Call): Expression {
   return returning(object(parts.map(({ last }) => ['', out.expression(last)])));
 }
 
-/** A container is asked for an instance of a class, as in `app.get(Mailer)`. */
+/** Dependency injection, which returns an instance of the class that it is given, as in `app.get(Mailer)`. */
 function injected({ args: [first], first: type }: Call): Expression | undefined {
   return first?.type === 'identifier' && /^[A-Z]+[a-z]/.test(first.text) ? guess([instance(type)]) : undefined;
 }
@@ -95,7 +95,7 @@ const RESULTS = new Map([
   ...each('defineStore', piniaStore),
 ]);
 
-/** `result` is what the call gives if the callee is the project's own. */
+/** `result` is the call's value if the callee turns out to be defined in the project. */
 export function libraryResult(node: Node, result: Expression, out: Recorder): Expression | undefined {
   const name = calleeName(node);
   if (!RESULTS.has(name) && !WRAPS_FUNCTION.test(name) && !/^(?:createContext|then|use\w*Store)$/.test(name))
@@ -106,7 +106,7 @@ export function libraryResult(node: Node, result: Expression, out: Recorder): Ex
   const stated = (node.field('type_arguments') ?? callee?.field('type_arguments'))?.first;
   const type = stated && out.expression(stated);
   if (name === 'createContext') return either(result, foreign('Context', type ?? guess([first])));
-  // A promise stands for its value, which `then` hands to its callback.
+  // A promise is treated as its value, which `then` passes to its callback.
   if (name === 'then') out.expect(args[0], foreign('', out.expression(callee?.field('object'))));
   if (/^use\w*Store$/.test(name) && isLiteralFunction(args[0])) {
     // The argument selects a part of the store's state.

@@ -4,7 +4,7 @@ import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
 import { isFunction, keyOf, stringOf } from './expressions.ts';
 
-/** `export` belongs to the lines of what it exports. */
+/** A definition's lines include the `export` before it. */
 export function exportOf(declaration: Node): { span: Node; exported: 'exported' | undefined } {
   const span = declaration.parent?.type === 'ambient_declaration' ? declaration.parent : declaration;
   const wrapper = span.parent?.type === 'export_statement' ? span.parent : undefined;

@@ -1,5 +1,5 @@
-// Spells a module specifier anew after a move, with the alias and the ending that it had.
-// Specifiers are found in the text, since mocks, type declarations and JSDoc hold some that are no imports to the linker.
+// Rewrites module specifiers after a move, keeping their alias and extension. Specifiers are found in the text, because
+// mocks, type declarations and JSDoc contain some that the linker does not treat as imports.
 import { posix } from 'node:path';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { type Importer, type Move, type MoveRules, sharedEnding } from '../refactor-rules.ts';
@@ -16,10 +16,10 @@ const INDEX = /(?:^|\/)index$/;
 
 const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
 
-/** The path as a specifier in the style of `written` spells it. `old` is the file that `written` led to. */
+/** Writes `path` in the style of the specifier `written`, which resolved to the file `old`. */
 function inStyleOf(written: string, old: string, path: string): string {
   if (posix.basename(written) === posix.basename(old)) return path;
-  // Only scripts can be named without their ending, unless this import shows otherwise.
+  // Only scripts can be imported without their extension, unless this import shows otherwise.
   if (SCRIPT_ENDING.test(old) && !SCRIPT_ENDING.test(path)) return path;
   const stem = path.replace(ENDING, '');
   const output = SCRIPT_ENDING.exec(written)?.[0];
@@ -28,7 +28,7 @@ function inStyleOf(written: string, old: string, path: string): string {
   return INDEX.test(old.replace(ENDING, '')) && !INDEX.test(written) ? stem.replace(INDEX, '') : stem;
 }
 
-/** A file's name is always spelled, since `..` means a folder even where a file beside it has the folder's name. */
+/** A file's name is always written out, since `..` means a folder even if a file beside it has the same name. */
 function relativeTo(importer: string, path: string, isFolder: boolean): string {
   const folder = posix.relative(`/${parentOf(importer)}`, `/${isFolder ? path : parentOf(path)}`);
   const start = isRelative(folder) ? folder : folder ? `./${folder}` : '.';
@@ -46,7 +46,7 @@ function targetOf(move: Move, file: Importer, specifier: string): string | undef
   return fitting.length === 1 ? fitting[0]?.path : undefined;
 }
 
-/** Each way to read the specifier as an alias for a folder, applied to the new path. */
+/** Tries each prefix of the specifier as an alias for a folder, and applies it to the new path. */
 function withAlias(specifier: string, oldPath: string, newPath: string): string[] {
   const [written, old] = [specifier.split('/'), oldPath.split('/')];
   const shared = sharedEnding(written, old);
@@ -66,7 +66,7 @@ function respell(move: Move, file: Importer, specifier: string, old: string): st
   const namesFolder = /(?:^|\/)\.\.?\/?$/.test(specifier) && !INDEX.test(target.replace(ENDING, ''));
   if (isInGraph ? leadsThere(specifier) && !namesFolder : target === old && !isRelative(specifier)) return specifier;
   const styled = inStyleOf(specifier, old, target);
-  // Beside a file of the same name, a folder's index must be spelled out.
+  // If a file has the same name as a folder, the folder's `index` must be written out.
   const relative = [styled, target.replace(ENDING, ''), target].map((path) =>
     relativeTo(file.newPath, path, path === parentOf(target)),
   );

@@ -3,7 +3,7 @@ import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 import { declaresRoute, defineHandler } from '../route-handlers.ts';
 
-/** Clients take a path and a callback too. */
+/** HTTP clients also take a path and a callback, but declare no route. */
 const CLIENT = /^(?:\$|jQuery|axios|https?|rest|request|client|cy)$|Client$/;
 const ROUTER = /^(?:app|server|fastify)$|[Rr]outer$/;
 const TEST = /^(?:describe|it|test|before\w*)\b/;
@@ -16,7 +16,7 @@ function unwrapped(node: Node | undefined): Node | undefined {
   return node?.type === 'arrow_function' || node?.type === 'function_expression' ? node : undefined;
 }
 
-/** A chained call such as `.route('/a').get(…).post(…)` goes on with the path before it. */
+/** A chained call such as `.route('/a').get(…).post(…)` uses the path from earlier in the chain. */
 function pathOf(call: Node | undefined): Node | undefined {
   if (call?.type !== 'call_expression') return undefined;
   const [receiver, args] = [call.first?.first, argumentsOf(call)];

@@ -18,7 +18,7 @@ const TEST_CALL =
 const afterDecorators = new WeakSet<Node>();
 const isDecorated = (node: Node): boolean => node.child('decorator') !== undefined || afterDecorators.has(node);
 
-/** Gives the class as a value. A class expression takes the name of its variable. */
+/** Defines the class and returns it as a value. A class expression takes the name of its variable. */
 export function classOf(node: Node, out: Recorder): Expression {
   const declarator = node.parent?.type === 'variable_declarator' ? node.parent : undefined;
   const holder = declarator ?? node;
@@ -90,7 +90,7 @@ function assignment(node: Node, out: Recorder): void {
   } else if (owner?.type === 'identifier') {
     const last = lastOfChain(node);
     if (!last) return;
-    // Assigning to an object from elsewhere hands it a callback, as in `socket.onclose = …`.
+    // A function that is assigned to an object from elsewhere is a callback, as in `socket.onclose = …`.
     const traits = [
       !isPrototype && node.within('expression_statement')?.parent?.type !== 'program' && ('hooked' as const),
     ];
@@ -179,7 +179,7 @@ const ownRules: Rules = {
   function_expression(node, out) {
     const name = node.field('name');
     const value = out.expression(node);
-    // A returned function has no other name to go by.
+    // A returned function has no variable to be named after, so it is defined under its own name.
     if (node.parent?.type === 'return_statement') out.define(node, name, 'function', { value, traits: ['hooked'] });
     else out.skip(name);
   },

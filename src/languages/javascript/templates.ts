@@ -1,4 +1,4 @@
-// How Express and its like render templates, and how code registers helpers with Handlebars, Nunjucks and EJS.
+// How Express and similar servers render templates, and how code registers helpers with Handlebars, Nunjucks and EJS.
 import { memberOf } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
@@ -7,7 +7,7 @@ import { HELPER_OBJECTS, type HelperKind, helperName } from '../template-names.t
 import { isFunction, keyOf, stringOf } from './expressions.ts';
 
 const RENDERS = /^(?:[rR]ender(?:File|View|Async)?|view(?:Async)?)$/;
-/** A function of the project that passes the name on. */
+/** Matches a wrapper in the project that probably passes the template's name on. */
 const MAY_RENDER = /^render[A-Z]|Template$/;
 const REGISTERS = new Map<string, HelperKind>([
   ['registerHelper', 'function'],
@@ -30,7 +30,7 @@ function registerAll(object: Node | undefined, out: Recorder): void {
   for (const part of object?.type === 'object' ? object.children : []) {
     const [name, value] = [keyOf(part.field('key') ?? part.field('name') ?? part), part.field('value') ?? part];
     if (part.type === 'spread_element') registerAll(part.first, out);
-    // The object's own rules define its methods.
+    // The rule for object literals already defines its methods.
     else if (part.type === 'method_definition' || isFunction(value))
       out.export(helperName('function', name), memberOf(out.expression(object), name));
     else registerHelper('function', name, value, out);

@@ -27,7 +27,7 @@ export const codeRules: CodeRules = {
     const suffix = node.child('call_suffix') ?? node;
     const args = [...(suffix.child('value_arguments')?.children ?? []), ...suffix.all('annotated_lambda')];
     const callee = build.code(node.first);
-    // The grammar reads `f(a) { … }` as a call of what `f(a)` gives.
+    // The grammar parses `f(a) { … }` as a call of the result of `f(a)`.
     if (callee.kind === 'call' && !suffix.child('value_arguments'))
       return build.call(node, callee.callee, [...callee.args, ...build.all(args)]);
     return build.call(node, callee, build.all(args));

@@ -1,4 +1,4 @@
-// What Kotlin's expressions and types stand for.
+// Converts Kotlin's expressions and types for the linker.
 import {
   CALLBACK_SELF,
   type Expression,
@@ -38,7 +38,7 @@ export function parametersOf(node: Node, out: Recorder): Parameter[] {
   });
 }
 
-/** `apply` and its like: what they give, and how they pass their receiver to the block. */
+/** The scope functions, such as `apply`: how each passes its receiver to the block, and whether it returns it. */
 const SCOPED = new Map([
   ['apply', { passes: 'this', gives: true }],
   ['run', { passes: 'this', gives: false }],
@@ -51,7 +51,7 @@ const SCOPED = new Map([
 
 function call(node: Node, out: Recorder): Expression {
   const block = node.last?.child('annotated_lambda');
-  // `f(a) { }` is parsed as a call of what `f(a)` gives.
+  // `f(a) { }` is parsed as a call of the result of `f(a)`.
   const joins = block && node.last?.first === block && node.first?.type === 'call_expression';
   const head = joins && node.first ? node.first : node;
   if (head !== node) out.skip(head);
@@ -127,7 +127,7 @@ function self(node: Node, out: Recorder): Expression {
 
 const OPERATORS = { '+': 'plus', '-': 'minus', '*': 'times', '/': 'div', '%': 'rem' };
 
-/** An operator on a value of unknown type is nearly always a library's, so it is not guessed at. */
+/** An operator on a value of unknown type nearly always belongs to a library, so no target is guessed. */
 function operatorCall(
   left: Node | undefined,
   at: Node | undefined,
@@ -174,7 +174,7 @@ export const expressions: ExpressionRules = {
   },
   value_argument(node, out) {
     if (node.children.length === 1) return node.token('null') ? NOTHING : out.expression(node.first);
-    // A named argument's position says nothing.
+    // A named argument cannot be matched to a parameter by position.
     if (node.first?.type === 'simple_identifier') out.skip(node.first);
     return node.token('null') ? NOTHING : UNKNOWN;
   },

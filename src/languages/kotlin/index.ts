@@ -57,7 +57,7 @@ function typeDeclaration(node: Node, out: Recorder): void {
       rest: modifiersOf(one).includes('vararg'),
     };
   });
-  // It stands on the class's name, so that the properties among its parameters stay the class's.
+  // The constructor is defined on the name node, so that the properties among its parameters still belong to the class.
   out.define(name, name, 'method', {
     span: primary,
     value: out.function(primary, { parameters }),

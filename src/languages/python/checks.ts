@@ -36,7 +36,7 @@ const OUTSIDE_MEMBERS = new Map([
 ]);
 const PYTHON_2 = /^(?:unicode|basestring|long|xrange|unichr|raw_input|execfile)$/;
 
-/** Whether the code around the node expects that error. */
+/** Whether the enclosing code catches or expects this error. */
 function expectsError(node: Node, error: string): boolean {
   const names = new RegExp(`\\b${error}\\b`);
   return ancestorsOfNode(node).some((outer) =>

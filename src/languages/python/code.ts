@@ -21,7 +21,7 @@ function call(node: Node, build: CodeBuilder): Code | undefined {
     if (method === 'extend') return build.append(node, callee.first, first);
   }
   const made = build.call(node, build.code(callee), args);
-  // A setting from the environment is taken at its default.
+  // An environment variable is assumed to have its default value.
   const hasDefault = second && /(?:^|\.)(?:getenv|environ\.get)$/.test(callee?.text ?? '');
   return hasDefault ? build.choice(node, [made, build.code(node.field('arguments')?.last)]) : made;
 }

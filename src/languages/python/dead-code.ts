@@ -1,4 +1,4 @@
-// How Python code is used without a visible use, and which imports run on loading.
+// The ways in which Python code is used implicitly, and which imports run on loading.
 import { isData, isType } from '../../core/definitions.ts';
 import { type DeadCodeRules, type Suspect, TOOLING_FOLDERS, type TopLevelImport } from '../dead-code-rules.ts';
 

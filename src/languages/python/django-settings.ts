@@ -1,5 +1,5 @@
-// Django's `settings.X` is read from a module that is named only at run time, so each such module offers its constants
-// to the whole project.
+// Django reads `settings.X` from a module that is chosen at run time, so the constants of every settings module are
+// made visible to the whole project.
 import { type Expression, foreign, globalName, globalValue } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
@@ -29,7 +29,7 @@ export function offerSettings(module: Node, out: Recorder): void {
     if (SETTING.test(name)) out.export(settingName(name), out.lookUp(module, name));
 }
 
-/** The uses in `getattr(settings, 'X')` and in a test's `override_settings(X=…)`. */
+/** Records the uses in `getattr(settings, 'X')` and in a test's `override_settings(X=…)`. */
 export function useSettings(called: string, args: readonly Node[], out: Recorder): void {
   const [first, second] = args;
   const isRead = /^(?:get|has)attr$/.test(called) && isSettings(first);

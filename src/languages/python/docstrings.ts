@@ -1,4 +1,4 @@
-// Finds the strings that are whole statements, without a parse.
+// Finds docstrings, which are strings that form a whole statement, without parsing the file.
 
 const TOKEN =
   /#[^\n]*|"""(?:\\.|[^\\])*?(?:"""|$)|'''(?:\\.|[^\\])*?(?:'''|$)|(["'])(?:\\.|(?!\1)[^\\\n])*\1?|[()[\]{}]|\\?\n/gs;

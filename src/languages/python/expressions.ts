@@ -1,4 +1,4 @@
-// What Python's expressions and annotations stand for.
+// Converts Python's expressions and annotations for the linker.
 
 import {
   applied,

@@ -5,7 +5,10 @@ import type { Node } from '../node.ts';
 import { lastName } from './expressions.ts';
 import { decoratorsOf } from './rules.ts';
 
-/** A subclass of a `model` adds its annotations to the fields; that of a `dataclass` does if it is one too. */
+/**
+ * A subclass of a `model` adds its annotations to the fields. A subclass of a `dataclass` does so only if it is a
+ * dataclass too.
+ */
 interface Constructor {
   kind: 'none' | 'written' | 'dataclass' | 'model';
   fields: Field[];
@@ -46,7 +49,7 @@ function annotatedFields(declaration: Node, kind: Constructor['kind']): Field[] 
   });
 }
 
-/** Nothing if it cannot be told. */
+/** Returns undefined if the constructor's parameters cannot be determined. */
 async function constructorOf(declaration: Node, lookUp: LookUp, depth: number): Promise<Constructor | undefined> {
   if (declaration.type !== 'class_definition' || depth > MAX_DEPTH) return undefined;
   const decorators = decoratorsOf(declaration);

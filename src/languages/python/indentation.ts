@@ -1,10 +1,10 @@
-// Python's rules of indentation, which its grammar lets pass, although no other mistake is as easy to make in an edit.
+// Checks Python's indentation. The grammar accepts wrong indentation, which is the easiest mistake to make in an edit.
 
 /** A comment, a string, a continued line, a line break with the next indent, a bracket, a colon, or other code. */
 const TOKEN =
   /#.*|("""|''')[^\\]*?(?:\\[\s\S][^\\]*?)*?\1|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|\\\n|\n[ \t\f]*|[^\s#"'\\()[\]{}:][^\n#"'\\()[\]{}:]*|\S/g;
 
-/** The line of the first error, if any. For text that parses otherwise. */
+/** Returns the line of the first error, if any. The text must otherwise parse. */
 export function indentationErrors(source: string): number[] {
   const text = `\n${source}`;
   const lineAt = (offset: number): number[] => [text.slice(0, offset).split('\n').length - 1];
@@ -14,7 +14,7 @@ export function indentationErrors(source: string): number[] {
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token[0] === '\n' && depth === 0) indent = token.slice(Math.max(1, token.lastIndexOf('\f') + 1));
     if (token[0] === '\n' || token[0] === '#' || token[0] === '\\') continue;
-    // A quote that stands alone is part of a nested template, which these tokens cannot follow.
+    // An unmatched quote is part of a nested f-string, which this tokenizer cannot follow.
     if (token === '"' || token === "'") return [];
     if (indent !== undefined) {
       const outer = indents.at(-1) ?? '';

@@ -1,4 +1,4 @@
-// Python: packages by their `__init__.py`, and pytest's fixtures by their names.
+// Python. Packages are found by their `__init__.py`, and pytest's fixtures by name.
 
 import type { Language, Layout, Locate, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
@@ -13,7 +13,8 @@ import { rules } from './rules.ts';
 function resolver(layout: Layout, locate: Locate): Resolver {
   const isPackage = (folder: string): boolean => layout.has(joinPath(folder, '__init__.py'));
   const packages = layout.named('__init__.py').map(parentOf);
-  // A package is importable from the folder that holds it. Shallow ones go first, as tests keep look-alikes deep down.
+  // A package can be imported from its parent folder. Shallow roots come first, since tests often nest packages with
+  // the same names.
   const roots = [...new Set(['', 'src', ...packages.map(parentOf).filter((folder) => !isPackage(folder))])].sort(
     (a, b) => a.split('/').length - b.split('/').length,
   );
@@ -46,7 +47,7 @@ function resolver(layout: Layout, locate: Locate): Resolver {
       ...roots.map((root) => joinPath(root, path)),
     ];
     const found = paths.flatMap((candidate) => moduleAt(candidate) ?? []);
-    // A namespace package may have a part under each root, so what is below it is sought in all of them.
+    // A namespace package may have a part under each root, so its submodules are looked up in all of them.
     const namespace: Module = { files: [], below: (name) => `${specifier}.${name}` };
     return found.find(({ files }) => files?.length) ?? (found.length > 0 ? namespace : undefined);
   };

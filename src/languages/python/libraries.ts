@@ -1,4 +1,4 @@
-// What well-known Python libraries give back. Their source is not indexed, so they are known by their names.
+// The return values of well-known Python libraries. Their source is not indexed, so they are recognised by name.
 import { type Expression, either, element, foreign, guess, instance, resultOf } from '../expression.ts';
 import { words } from '../forms.ts';
 import type { Linking } from '../language.ts';
@@ -19,10 +19,10 @@ export const LIBRARY: Linking['library'] = {
 /** Methods of a query whose keywords are the fields of its model. */
 export const TAKES_FIELDS = /^a?(?:filter|filter_by|exclude|get|create|update|get_or_create|update_or_create)$/;
 
-/** These take a class and give an instance of it. */
+/** These take a class and return an instance of it. */
 const GIVES_INSTANCE =
   /^(?:get|get_object_or_404|get_or_404|ensure_object|find_object|resolve|ForeignKey|OneToOneField)$/;
-/** These take a class and give a collection of its instances. */
+/** These take a class and return a collection of its instances. */
 const GIVES_INSTANCES = /^(?:query|select|get_list_or_404|ManyToManyField)$/;
 
 const namesClass = (node: Node | undefined): boolean =>
@@ -35,7 +35,7 @@ export function managerOf({ first, last }: Node, member: Expression, out: Record
   return either(member, foreign('', guess([instance(out.expression(first))])));
 }
 
-/** `result` is what the call gives if the callee is the project's own. */
+/** `result` is the call's value if the callee turns out to be defined in the project. */
 export function libraryResult(
   name: string,
   [first]: readonly Node[],
@@ -51,7 +51,7 @@ export function libraryResult(
   return /^(?:next|scalar)$/.test(name) ? either(result, element(argument())) : undefined;
 }
 
-/** FastAPI passes what `load` gives to a parameter whose default is `Depends(load)`. */
+/** FastAPI passes the result of `load` to a parameter whose default is `Depends(load)`. */
 export function injectedBy(fallback: Node | undefined, out: Recorder): Expression | undefined {
   const provider = fallback?.field('function')?.text === 'Depends' ? fallback.field('arguments')?.first : undefined;
   return provider && guess([resultOf(out.expression(provider))]);

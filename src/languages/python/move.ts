@@ -1,11 +1,11 @@
-// Rewrites Python's imports after a move. A relative import stays relative wherever a package holds both of its ends.
+// Rewrites Python's imports after a move. A relative import stays relative if both modules are in one package.
 import { posix } from 'node:path';
 import { nodesIn } from '../check-rules.ts';
 import type { Node } from '../node.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import type { Importer, Move, MoveRules } from '../refactor-rules.ts';
 
-/** A module before and after the move, as paths without an ending. */
+/** A module's path before and after the move, without the extension. */
 interface Located {
   old: string;
   now: string;
@@ -22,7 +22,7 @@ function locate(move: Move, importer: Importer, specifier: string): Located | un
   const file = module?.files?.[0];
   if (file) return { old: moduleOf(file), now: moduleOf(move.pathAfter(file)), file };
   if (!module) return undefined;
-  // A folder without `__init__.py`.
+  // The module has no file, so it is a folder without `__init__.py`.
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const path = specifier.slice(dots).replaceAll('.', '/');
   const inMoved = move.moved
@@ -38,7 +38,7 @@ function sourceRoot(module: string, has: (path: string) => boolean): string {
   return parentOf(packages.at(-1) ?? module);
 }
 
-/** How the importer names the module at `path`, in the style in which `written` named the one at `old`. */
+/** Writes the import of the module at `path` in the style of `written`, which named the module at `old`. */
 function spell(move: Move, importer: Importer, written: string, old: string, path: string): string {
   const within = (root: string): string => dotted(posix.relative(`/${root}`, `/${path}`));
   const holds = (root: string): boolean => !root || `${path}/`.startsWith(`${root}/`);
@@ -62,7 +62,7 @@ function rewriteFrom(move: Move, file: Importer, statement: Node): void {
   const entries = statement.fields('name');
   const isSame = module.now === module.old && (file.newPath === file.path || !source.text.startsWith('.'));
   const specifier = isSame ? source.text : spell(move, file, source.text, module.old, module.now);
-  // A name may be a module of its own, which has left this package or has a new name.
+  // An imported name may itself be a module that has left this package or been renamed.
   const separate = new Map<Node, string>();
   for (const entry of entries) {
     const name = (entry.field('name') ?? entry).text;
@@ -93,7 +93,7 @@ function rewriteFrom(move: Move, file: Importer, statement: Node): void {
   }
 }
 
-/** `import shop.cart`, and each `shop.cart` in the code below it. */
+/** Rewrites `import shop.cart`, and each `shop.cart` in the code that follows. */
 function rewritePlain(move: Move, file: Importer, nodes: readonly Node[]): void {
   const renamed = (written: string): string | undefined => {
     const module = locate(move, file, written);
@@ -110,7 +110,7 @@ function rewritePlain(move: Move, file: Importer, nodes: readonly Node[]): void 
     for (let part = node; part.fieldName === 'object' && part.parent; part = part.parent) chain.push(part.parent);
     const longest = chain.findLast(({ text }) => /^[\w.]+$/.test(text) && file.resolveBefore(text));
     const text = longest && renamed(longest.text);
-    // Without an import of its own, it may be an attribute of the package that only shares the module's name.
+    // If the module is not imported, the name may be an attribute of the package that merely has the same name.
     const isImported =
       longest &&
       [...written].some(
@@ -126,7 +126,7 @@ function rewritePlain(move: Move, file: Importer, nodes: readonly Node[]): void 
     if (!fresh) continue;
     const top = topOf(name.text);
     const losesTop = name === entry && topOf(fresh) !== top && (stillUsed.has(top) || top === name.text);
-    // The name that the code uses stays bound: to the module itself, or to the package that it has left.
+    // Keep the name that the code uses bound, either to the module itself or to the package that it has left.
     const kept = renamed(top) ? `${renamed(top)} as ${top}` : top;
     const text = !losesTop ? fresh : top === name.text && !usesBelow(nodes, top, file) ? kept : `${kept}, ${fresh}`;
     file.edit({ start: name.start, end: name.end, text });

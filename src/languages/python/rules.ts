@@ -19,7 +19,7 @@ import { injectedBy } from './libraries.ts';
 import { declaredAs, declareOuter, findMemberUses, holderOf } from './scopes.ts';
 import { templateRules } from './templates.ts';
 
-/** Decorators that leave it to the project's own code to call a function. */
+/** Decorators that do not register a function with a framework, so only the project's own code calls it. */
 const PLAIN_DECORATOR =
   /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass)$/;
 
@@ -38,7 +38,7 @@ function bindTarget(
 ): void {
   if (target?.type === 'identifier') {
     const outer = how?.function && declaredAs(target);
-    // A global stays the module's variable, so that each use of it is found.
+    // A `global` is not bound locally, so that its uses resolve to the module's variable.
     if (outer !== 'global') out.bind(target, value, { ...how, assigned: outer === 'nonlocal' });
   } else if (target?.type === 'attribute') {
     if (target.first?.text === 'self')
@@ -105,7 +105,7 @@ function functionDefinition(node: Node, out: Recorder): void {
   });
 }
 
-/** A variable's docstring stands below it. */
+/** A variable's docstring follows its assignment. */
 function docstringAfter({ parent: statement }: Node): Node[] {
   const siblings = statement?.followedBy('"""') ? statement.parent?.children : undefined;
   const next = statement && siblings?.[siblings.indexOf(statement) + 1];
@@ -123,7 +123,7 @@ function assignment(node: Node, out: Recorder): void {
     return;
   }
   const name = target.text;
-  // A name in `__all__` is offered to users, whoever else uses it.
+  // A name in `__all__` is public, so it counts as used.
   if (name === '__all__') for (const entry of right?.all('string') ?? []) out.name(entry, entry.text.slice(1, -1));
   const kind = isAlias ? 'type' : holder ? 'field' : /^_*[A-Z][A-Z0-9_]+$/.test(name) ? 'constant' : 'variable';
   out.define(node, target, kind, {
@@ -133,7 +133,7 @@ function assignment(node: Node, out: Recorder): void {
   });
 }
 
-/** Those of `class Box[T: Item]`, or else those that `Generic[T]` lists. */
+/** The type parameters in `class Box[T: Item]`, or else those that `Generic[T]` lists. */
 function typeParametersOf(node: Node, out: Recorder): TypeParameter[] {
   const own = node.field('type_parameters')?.children.map(({ first }) => first);
   if (own)
@@ -199,7 +199,7 @@ const ownRules: Rules = {
     skipNames(node, out);
   },
   expression_statement(node, out) {
-    // The text inside the quotes, since a whole comment would lead into the definition below it.
+    // Only the text inside the quotes is marked. A whole-line comment would be attached to the definition below it.
     if (node.first?.type === 'string') for (const text of node.first.all('string_content')) out.comment(text);
   },
   decorator({ first }, out) {

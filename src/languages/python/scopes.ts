@@ -5,13 +5,13 @@ import type { Node } from '../node.ts';
 export const holderOf = (node: Node): Node | undefined =>
   node.within('function_definition', 'class_definition', 'lambda');
 
-/** Identifiers that mean a member, each with the body of its class. */
+/** Maps each identifier that refers to a class member to the body of that class. */
 export const classBodyOf = new WeakMap<Node, Node>();
 
 export function findMemberUses(body: Node): void {
   const bound = new Set<string>();
   const visit = (node: Node): void => {
-    // `@size.setter` adds to the property, and is no use of it.
+    // `@size.setter` extends the property, and does not count as a use of it.
     if (node.type === 'decorator' && /\.(?:setter|getter|deleter)$/.test(node.first?.text ?? '')) return;
     if (node.type === 'identifier' && bound.has(node.text)) classBodyOf.set(node, body);
     const isDefinition = node.type === 'function_definition' || node.type === 'class_definition';

@@ -40,19 +40,19 @@ function string(node: Node, out: Recorder): void {
   if (!isFile && !PATH.test(text)) return;
   const receiver = receiverOf(node);
   const isSure = isFile && TAKES_TEMPLATE.test(receiver);
-  // A function that sends mail often adds the endings itself.
+  // A function that sends mail often appends the file extensions itself.
   if (isSure || (isFile ? text.includes('/') : /mail|render|template/i.test(receiver)))
     useTemplate(node, textOf(node)?.replace(/%s|\{\w*\}/g, '*'), out, { isGuess: !isSure });
 }
 
-/** What `register.simple_tag` or `app.template_filter` registers. */
+/** The kind of helper that `register.simple_tag` or `app.template_filter` registers. */
 function kindOf(callee: Node | undefined): HelperKind | undefined {
   if (callee?.type !== 'attribute') return undefined;
   const pattern = callee.first?.text === 'register' ? /(filter|tag)$/ : /template_(filter|test|global)$/;
   return KINDS[pattern.exec(lastName(callee))?.[1] ?? ''];
 }
 
-/** What `env.filters` or `env.globals` holds. */
+/** The kind of helper that `env.filters` or `env.globals` holds. */
 const kindOfTable = (table: Node | undefined): HelperKind | undefined =>
   table?.type === 'attribute' ? KINDS[/^(filter|test|global)s$/.exec(lastName(table))?.[1] ?? ''] : undefined;
 

@@ -1,4 +1,5 @@
-// Rust's rules for the checks of an edit. A macro can define or mean anything, so what one touches is left alone.
+// Rust's rules for the checks of an edit. A macro can define or mean anything, so code that involves one is not
+// checked.
 import { ancestorsOfNode, type CheckRules, type Field, type Literal, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
 
@@ -8,7 +9,10 @@ const PRELUDE = wordSet(`
   Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq
   PartialOrd Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec
   align_of align_of_val drop size_of size_of_val`);
-/** Methods of the traits that are derived or implemented for every type, and of the pointers and futures that stand for their value. */
+/**
+ * Methods of traits that are derived or implemented for every type, and of pointers and futures, which the linker
+ * treats as their value.
+ */
 const COMMON_MEMBERS = wordSet(`
   clone clone_from clone_into to_owned to_string into from try_into try_from default eq ne cmp partial_cmp lt le gt ge max
   min clamp hash fmt borrow borrow_mut as_ref as_mut type_id deref deref_mut into_iter serialize deserialize into_owned
@@ -43,12 +47,12 @@ function attributesOf(item: Node): string[] {
 function needsDefinition(name: Node): boolean {
   const { parent, fieldName } = name;
   if (!parent || !isPlainCode(name) || parent.type === 'macro_invocation') return false;
-  // `format!("{width}", width = 2)` and `Iterator<Item = u8>` name no definition.
+  // The names before `=` in `format!("{width}", width = 2)` and `Iterator<Item = u8>` need no definition.
   if (parent.type === 'assignment_expression' && fieldName === 'left') return parent.parent?.type !== 'arguments';
   return !(parent.type === 'type_binding' && fieldName === 'name');
 }
 
-/** Type and constant parameters, capitalised bindings, and whatever a macro that may define items is given. */
+/** Collects type and const parameters, capitalised bindings, and the words passed to a macro that may define items. */
 function alsoDeclared(root: Node): string[] {
   return nodesIn(root).flatMap((node) => {
     if (/^(?:type|const)_parameter$/.test(node.type)) return node.field('name')?.text ?? [];
@@ -125,7 +129,7 @@ export const checkRules: CheckRules = {
       isPlainCode(name),
     isOpen,
     addsNothing: (base, use) => !isMethodUse(use) || PLAIN_TRAIT.test(base),
-    // A macro, or a trait for every type.
+    // A macro or a blanket implementation of a trait may add the member.
     addedBy: (name) => new RegExp(`\\b(?:macro_rules!|trait ).*\\n(?:(?: .*)?\\n)*? .*\\b(?:fn|const) ${name}\\b`),
   },
   fields: { literalAt, fieldsOf },

@@ -4,7 +4,7 @@ import { COMMON, type CodeBuilder, type CodeRules } from '../code-builder.ts';
 import type { Node } from '../node.ts';
 import { each } from '../recorder.ts';
 
-/** Methods that give their receiver back, in another type. */
+/** Methods that return their receiver, converted to another type. */
 const CONVERSIONS = /^(?:to_string|to_owned|into|clone|as_str|as_ref|unwrap)$/;
 
 /** The grammar leaves the arguments of a macro or an attribute as tokens. Literals, paths and `key = value` are read. */
@@ -45,7 +45,7 @@ function imports(node: Node | undefined, outer: string[], build: CodeBuilder): C
   return [build.import(node, node.field('alias')?.text ?? name, path.join('::'))];
 }
 
-/** A block gives its last expression, and `if` and `match` that of each branch. */
+/** A block's value is its last expression. `if` and `match` have the value of each branch. */
 function resultOf(node: Node | undefined, build: CodeBuilder): Code[] {
   const branches = (nodes: readonly (Node | undefined)[]): Code[] =>
     nodes.map((branch) => build.block(branch, resultOf(branch, build), true));
@@ -99,7 +99,7 @@ export const codeRules: CodeRules = {
   },
   macro_invocation(node, build) {
     const [name, args] = [node.first?.text.replace(/.*::/, ''), macroArguments(node.last, build)];
-    // As with `vec![…]`.
+    // A macro with square brackets, such as `vec![…]`, is a list.
     if (node.last?.startsWith('[')) return build.list(node, args);
     if (name === 'concat') return build.concat(node, args);
     const [template] = args;

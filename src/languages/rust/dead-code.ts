@@ -1,4 +1,4 @@
-// How Rust code is used without a visible use.
+// The ways in which Rust code is used implicitly.
 import type { DeadCodeRules } from '../dead-code-rules.ts';
 import { foldersAbove, joinPath } from '../paths.ts';
 

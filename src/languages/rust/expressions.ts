@@ -1,4 +1,4 @@
-// What Rust's expressions, paths and types stand for. A reference stands for what it refers to.
+// Converts Rust's expressions, paths and types for the linker. A reference is treated as the value that it refers to.
 
 import {
   applied,
@@ -25,7 +25,7 @@ const all = (node: Node | undefined, out: Recorder): Expression[] =>
   node?.children.filter(({ type }) => type !== 'lifetime').map((part) => out.expression(part)) ?? [];
 const asType = (type: Expression): Expression => (type.op === OP.instance ? (type.operands[0] ?? UNKNOWN) : type);
 
-/** `self::` and `super::` count from the inline module that they stand in. */
+/** `self::` and `super::` are relative to the enclosing inline module. */
 export function moduleFrom(node: Node, keyword: string): Expression {
   if (keyword === 'crate') return moduleNamed(keyword);
   return moduleNamed(keyword === 'super' && !node.within('mod_item') ? 'super' : 'self');
@@ -39,7 +39,7 @@ function pathOf(node: Node, out: Recorder): Expression {
   return name?.type === 'super' ? moduleNamed(`${holder.label}::super`) : out.member(holder, name);
 }
 
-/** Gives each name of a pattern the part of the value that it takes. */
+/** Binds each name in a pattern to its part of the value. */
 export function bindPattern(
   pattern: Node | undefined,
   value: Expression,
@@ -76,7 +76,7 @@ function structNamed(name: Node | undefined, out: Recorder): Expression {
 /** The name under which an enum keeps one of a variant's unnamed fields. */
 export const variantField = (variant: string, index: number): string => `${variant}.${index}`;
 
-/** What the pattern `Name(…)` takes from the value at that position. */
+/** The value that the pattern `Name(…)` extracts at this position. */
 function payloadOf(type: Node, index: number, value: Expression, out: Recorder): Expression {
   const name = (type.field('name') ?? type).text;
   if (name === 'Some' || name === 'Ok') return element(value);
@@ -117,7 +117,7 @@ function macroArguments(node: Node, out: Recorder): Expression {
 
 function generic(node: Node, out: Recorder): Expression {
   const [type, holds] = [node.field('type'), all(node.field('type_arguments'), out)];
-  // The linker takes the last argument for the element, and a result's last is its error.
+  // The linker treats the last type argument as the element, but a `Result` has its error last, so they are swapped.
   if (/(?:^|::)Result$/.test(type?.text ?? '')) return foreign('Result', holds[1] ?? UNKNOWN, holds[0] ?? UNKNOWN);
   return applied(out.expression(type), holds);
 }
@@ -133,7 +133,7 @@ function call(node: Node, out: Recorder): Expression {
   const result = out.call(out.expression(callee), hasCallback ? args : undefined);
   if (/^(?:Box|Arc|Rc)::(?:new|clone|pin)$/.test(path)) return out.expression(args[0]);
   if (/^(?:Mutex|RwLock|RefCell|Cell)::new$/.test(path)) return foreign('', out.expression(args[0]));
-  // These are mostly derived or implemented several times, so no one definition says what they give.
+  // These are usually derived or implemented several times, so no single definition gives their result type.
   if (/(?<!^Default|^From)::(?:default|from)$/.test(path))
     return either(result, instance(asType(out.expression(named?.field('path')))));
   const receiver = out.expression(named?.field('value'));
@@ -142,7 +142,7 @@ function call(node: Node, out: Recorder): Expression {
   if (method === 'enumerate') return either(result, foreign('', tuple([foreign(), element(receiver)])));
   const stated = callee?.field('type_arguments')?.first;
   if (method === 'collect' && stated && !stated.text.includes('_')) return out.expression(stated);
-  // A smart pointer stands for what it points at.
+  // A smart pointer is treated as the value that it points to.
   return /^(?:into_inner|as_ref|as_mut|borrow|borrow_mut)$/.test(method ?? '')
     ? either(result, receiver, result)
     : result;

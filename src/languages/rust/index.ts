@@ -1,4 +1,4 @@
-// Rust: modules by their files, and crates by their root files.
+// Rust. Modules are resolved by their files, and crates by their root files.
 
 import type { Language, Layout, Locate, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';

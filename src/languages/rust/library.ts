@@ -2,7 +2,7 @@
 import { words } from '../forms.ts';
 import type { Linking } from '../language.ts';
 
-/** A value of one of these types stands for the value inside it. */
+/** A value of one of these types is treated as the value inside it. */
 export const SMART_POINTERS = words(
   'Box Arc Rc Pin Cow MutexGuard Ref RefMut LazyLock Lazy State Json Form Data Query Extension',
 );

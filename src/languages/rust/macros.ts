@@ -1,4 +1,5 @@
-// The grammar leaves a macro's arguments as tokens. Where they are plain items or expressions, the macro is taken away.
+// The grammar leaves a macro's arguments unparsed. If they are plain items or expressions, the macro's own syntax is
+// blanked out so that they parse.
 import { blank } from '../forms.ts';
 
 const OPENING = /^( *)(?!macro_rules|thread_local|lazy_static|bitflags|quote)[\w:]+! \{\r?$/;
@@ -6,7 +7,9 @@ const LEADING = /^\s*(?:\/\/|#!?\[|$)/;
 const ITEM =
   /^\s*(?:pub|use|mod|fn|async fn|impl|struct|enum|trait|type|const|unsafe (?:impl|fn)|macro_rules!|\w+! \{)/;
 
-/** Takes away the name and braces of a macro such as `cfg_net! { pub mod net; }`. It goes by indentation. */
+/**
+ * Blanks the name and braces of a macro such as `cfg_net! { pub mod net; }`. The closing brace is found by indentation.
+ */
 export function openItemMacros(text: string): string {
   if (!text.includes('! {')) return text;
   const lines = text.split('\n');
@@ -27,16 +30,16 @@ export function openItemMacros(text: string): string {
 /** Comments, strings and characters, which may hold anything; then a macro's start, and brackets. */
 const TOKEN =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\bb?r(#*)"[\s\S]*?(?:"\1|$)|"(?:[^"\\]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'|\b(\w+)!\s?[([{]|[()[\]{}]/g;
-/** What cannot stand directly between the brackets of a call. Nested brackets have been emptied. */
+/** Matches syntax that is not valid in a call's arguments. Nested brackets have been emptied beforehand. */
 const NO_ARGUMENTS =
   /=>|[;$#@]|(?:^|[,=])\s*[%?{]|(?<!:):(?!:)|\b(?:fn|struct|enum|impl|pub|static|type|use|ref|dyn|in)\b|\w<[\w&']|->|[\w)}] +if\b|^\s*,/;
 
 interface Bracket {
-  /** Where its macro's name and `!` are, if it has a macro. */
+  /** The name and position of the macro that the bracket belongs to, if any. */
   macro?: { name: string; start: number };
-  /** The text directly inside it. */
+  /** The text directly inside the bracket. */
   inside: string;
-  /** The macros inside it that can be opened, as ranges to blank. */
+  /** The ranges to blank out for the macros inside the bracket. */
   ranges: [number, number][];
 }
 

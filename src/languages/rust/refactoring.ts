@@ -19,7 +19,7 @@ function shorthandAt(name: Node): Shorthand | undefined {
   return { isPattern, expand: (key, value) => ({ start, end, text: `${key}: ${modifiers}${value}` }) };
 }
 
-/** Inside a code fence of a doc comment. */
+/** Whether the line is inside a code fence of a doc comment. */
 function isDocExample(lines: readonly string[], index: number): boolean {
   const isLineComment = DOC_LINE.test(lines[index] ?? '');
   if (!isLineComment && lines[index]?.includes('//')) return false;

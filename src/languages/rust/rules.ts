@@ -19,12 +19,12 @@ const KINDS: Record<string, Kind> = {
   macro_definition: 'macro',
 };
 
-/** Starts the specifier of a module whose file is named by `#[path = "…"]`. */
+/** The prefix of the specifier of a module whose file is named by `#[path = "…"]`. */
 export const FILE_MODULE = 'file:';
 
 const attributesOf = new WeakMap<Node, Node[]>();
 
-/** Attributes are siblings of the item that they lead into. */
+/** In the grammar, attributes are siblings that precede their item. */
 function noteAttributes({ children }: Node): void {
   let attributes: Node[] = [];
   for (const child of children) {
@@ -100,7 +100,7 @@ function useTree(node: Node | undefined, base: Expression | undefined, out: Reco
     const [path, alias] = node.type === 'use_as_clause' ? [node.field('path'), node.field('alias')] : [node];
     out.skip(alias);
     const as = alias?.text ?? (node.type === 'self' ? String(base?.label) : (node.field('name') ?? node).text);
-    // `use log;` names a crate, and would otherwise stand for itself.
+    // `use log;` names a crate. Looked up as a plain name, it would resolve to this import itself.
     out.import(node, !base && path?.type === 'identifier' ? moduleNamed(path.text) : usePath(path, base, out), { as });
   }
 }
@@ -156,7 +156,7 @@ export const rules: Rules = {
       const attributes = attributesOf.get(node) ?? [];
       const paths = attributes.flatMap(({ text }) => /\bpath\s*=\s*"([^"]+)"/.exec(text)?.[1] ?? []);
       const specifiers = paths.map((path) => FILE_MODULE + path);
-      // A path that is given under `cfg_attr` leaves the usual file for the other configurations.
+      // A path under `cfg_attr` is conditional, so other configurations still use the default file.
       if (!attributes.some(({ first }) => first?.text === 'path')) specifiers.push(`self::${name?.text}`);
       for (const specifier of specifiers) out.import(node, moduleNamed(specifier), { as: name?.text });
     }
@@ -168,7 +168,7 @@ export const rules: Rules = {
   },
   use_declaration: (node, out) => useTree(node.field('argument'), undefined, out),
   let_declaration: (node, out) => {
-    // A type that leaves a part to be inferred, as `Vec<_>` does, says less than the value.
+    // A partly inferred type such as `Vec<_>` is less informative than the value.
     const stated = /\b_\b/.test(node.field('type')?.text ?? '') ? undefined : node.field('type');
     bindPattern(node.field('pattern'), out.expression(stated ?? node.field('value')), out, { after: node });
   },

@@ -15,7 +15,7 @@ const FUNCTIONS = [
 /** Types may extend one another in a circle. */
 const MAX_DEPTH = 8;
 
-/** Without the colon, brackets, `readonly`, and the alternatives `null` and `undefined`. */
+/** Strips the colon, brackets, `readonly`, and the alternatives `null` and `undefined`. */
 function plainType(type: Node | undefined): Node | undefined {
   if (/^(?:type_annotation|parenthesized_type|readonly_type)$/.test(type?.type ?? '')) return plainType(type?.first);
   if (type?.type !== 'union_type') return type;
@@ -73,7 +73,7 @@ function resultType(holder: Node | undefined): Node | undefined {
   return holder?.token('async') ? argumentOf(stated, /^Promise$/) : stated;
 }
 
-/** The type that is written for the place where the value stands. */
+/** The type annotation that applies to the value's position. */
 async function expectedType(value: Node, lookUp: LookUp): Promise<Node | undefined> {
   const { parent, fieldName } = value;
   switch (parent?.type) {
@@ -139,7 +139,7 @@ export const checkRules: CheckRules = {
   ...javascript,
   names: {
     ...javascript.names,
-    // What another script defines must be declared, so only automatic imports are hidden.
+    // In TypeScript, even another script's globals must be declared, so only automatic imports can hide a definition.
     whyUndecidable: (_root, packages) => automaticImporter(packages),
   },
   members: { ...javascript.members, addedBy: undefined, isDynamic: false },

@@ -1,4 +1,4 @@
-// TypeScript's types, each as a value of that type.
+// Converts TypeScript's types for the linker. Each is represented by a value of that type.
 
 import {
   applied,
@@ -23,7 +23,7 @@ import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 const all = (node: Node | undefined, out: Recorder): Expression[] =>
   node?.children.map((type) => out.expression(type)) ?? [];
 
-/** Whether it describes the data of an alias or an interface, rather than a parameter or a condition. */
+/** Whether the node is part of the data of a type alias or interface, rather than of a parameter or a condition. */
 function isPartOfNamedType({ parent }: Node): boolean {
   if (parent?.type === 'type_alias_declaration' || parent?.type === 'interface_body') return true;
   const passesOn =
