@@ -1,11 +1,15 @@
-// Makes seeded renames and moves in a scratch copy of a repository, and asks the project's own checker about them.
-// Usage: node bench/refactor.mjs <repository> --check <shell command> [--in <regex of paths>] [--seed 1]
-//          [--renames 40] [--moves 0] [--link <folder to link into the copy, such as node_modules>] [--verbose]
-// Every applied change is undone and the files are compared. Those that list no leftover and no warning are then
-// redone, so they pile up, and the command runs once on all of them. If its verdict differs, the pile is bisected.
-// The verdict is the exit code and the number of lines that report an error or a failure.
+// Makes seeded renames and moves in a scratch copy of a repository, and asks its own compiler and tests about them.
+// Usage: node bench/refactor.mjs <repository> --check <shell command> [--each <shell command>] [--in <regex of paths>]
+//          [--seed 1] [--renames 40] [--locals 0] [--moves 0] [--link <folder, such as node_modules>] [--verbose]
+//
+// One run of a test suite for each change would take hours, so the changes are checked together:
+// 1. Each change is applied and undone, and the files are compared with what they were.
+// 2. One that lists no leftover is redone, so these pile up. `--each`, a quick compiler, runs after every one of them.
+// 3. `--check`, the compiler and the whole suite, runs before the first change and after the last. If the two verdicts
+//    differ, the pile is bisected. Two changes whose faults cancel each other would be missed.
+// A verdict is the exit code, the number of lines that report an error, and each sum of "N passed" and "N failed".
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkout, git, scratchFolder } from './checkout.mjs';
@@ -15,9 +19,11 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     check: text(''),
+    each: text(''),
     in: text('.'),
     seed: text('1'),
     renames: text('40'),
+    locals: text('0'),
     moves: text('0'),
     link: text(''),
     verbose: { type: 'boolean' },
@@ -51,24 +57,29 @@ function stateOfFiles() {
   return { tree: git(root, 'write-tree'), untracked: git(root, 'clean', '-nd') };
 }
 
+function verdictOf(command) {
+  const { status, stdout, stderr } = spawnSync(command, { cwd: root, shell: true, encoding: 'utf8', maxBuffer: 1e9 });
+  const output = stdout + stderr;
+  const errors = output.split('\n').filter((line) => /\berror\b|^\W*(?:FAIL|ERROR)|\.go:\d+/.test(line));
+  const sum = (word) =>
+    [...output.matchAll(new RegExp(`(\\d+) ${word}`, 'g'))].reduce((total, [, amount]) => total + Number(amount), 0);
+  const verdict = `exit ${status}, ${errors.length} error lines, ${sum('passed')} passed, ${sum('failed')} failed`;
+  return { verdict, errors };
+}
+
 const verdicts = new Map();
 function verdictAt(tree) {
   if (!verdicts.has(tree)) {
     git(root, 'read-tree', '--reset', '-u', tree);
-    const { status, stdout, stderr } = spawnSync(options.check, {
-      cwd: root,
-      shell: true,
-      encoding: 'utf8',
-      maxBuffer: 1e9,
-    });
-    const errors = (stdout + stderr).split('\n').filter((line) => /\berror\b|^FAILED|^ERROR|\.go:\d+/.test(line));
-    verdicts.set(tree, {
-      verdict: `exit ${status}, ${errors.length} errors`,
-      errors,
-      last: stdout.trim().split('\n').at(-1),
-    });
+    verdicts.set(tree, verdictOf(options.check));
   }
   return verdicts.get(tree);
+}
+
+function reportBreak(label, errors) {
+  const shown = errors.slice(0, 6).map((line) => `\n    ${line.slice(0, 200)}`);
+  console.log(`broke  ${label}${shown.join('')}`);
+  process.exitCode = 1;
 }
 
 /** The steps after which the verdict is not what it was before them. */
@@ -96,6 +107,7 @@ async function renames() {
         /^#?[\w$]+$/.test(name) &&
         !/^(?:impl|module|test|section)$/.test(kind) &&
         !/^(?:constructor|default|__\w+__)$/.test(name) &&
+        !(kind === 'class' && name === 'new') &&
         !(kind === 'method' && `.${qualified}`.endsWith(`.${name}.${name}`)),
     )
     .sort((a, b) => `${a.path}:${a.line}:${a.name}`.localeCompare(`${b.path}:${b.line}:${b.name}`, 'en'));
@@ -124,12 +136,36 @@ async function renames() {
     }));
 }
 
+const filesInScope = () =>
+  git(root, 'ls-files')
+    .split('\n')
+    .filter((path) => scope.test(path));
+
+/** Each is the first of some random words that turns out to be a local variable or a parameter. */
+function locals() {
+  return Array.from({ length: Number(options.locals) }, () => async () => {
+    for (const files = filesInScope(); ; ) {
+      const path = pick(files);
+      const words = readFileSync(join(root, path), 'utf8')
+        .split('\n')
+        .flatMap((line, index) => [...line.matchAll(/(?<![\w.$])[a-z]\w*/g)].map((word) => ({ index, word })));
+      const { index, word } = pick(words) ?? {};
+      if (!word) continue;
+      const change = { op: 'rename', target: `${path}:${index + 1}:${word.index + 1}`, to: `${word[0]}Zq` };
+      const unchanged = { changes: [{ ...change, to: word[0] }], dryRun: true };
+      const isVariable = await lore.edit(unchanged).then(
+        () => true,
+        ({ code }) => code !== 'not-found',
+      );
+      if (isVariable) return { label: `${word[0]} at ${change.target}`, change };
+    }
+  });
+}
+
 /** Each is a file under a new name, in another folder or in a new one, or a whole folder under a new name. */
 function moves() {
   return Array.from({ length: Number(options.moves) }, (_, turn) => () => {
-    const files = git(root, 'ls-files')
-      .split('\n')
-      .filter((path) => scope.test(path) && !/(?:__\w+__|-info)\.\w+$/.test(path));
+    const files = filesInScope().filter((path) => !/(?:__\w+__|-info)\.\w+$/.test(path));
     const file = pick(files);
     const [folder, name] = [posix.dirname(file), posix.basename(file)];
     const isOuter = !files.some((other) => folder.startsWith(`${posix.dirname(other)}/`));
@@ -147,12 +183,12 @@ function moves() {
 }
 
 async function run(title, makers) {
-  const counts = { tried: makers.length, applied: 0, 'exact undos': 0, 'with leftovers': 0, 'with only a warning': 0 };
+  const counts = { tried: makers.length, applied: 0, 'exact undos': 0, 'with leftovers': 0 };
   let state = stateOfFiles();
   const [start, steps] = [state.tree, []];
   const edit = (change) => lore.edit({ changes: [change], format: false });
   for (const make of makers) {
-    const { label, change, byLine } = make();
+    const { label, change, byLine } = await make();
     const result = await edit(change)
       // The answer to an ambiguous name asks for its line. An earlier rename may have taken an override along.
       .catch((error) =>
@@ -166,19 +202,24 @@ async function run(title, makers) {
     const { checkpoint: undo } = await lore.session({ action: 'undo' });
     if (JSON.stringify(stateOfFiles()) === JSON.stringify(state)) counts['exact undos']++;
     const leftovers = result.refactorings.flatMap((one) => one.leftovers);
-    const warning = result.gaps.find(({ code }) => code === 'known-by-name');
     if (options.verbose) {
-      console.log(`${label}: ${result.files.length} files, ${leftovers.length} left ${warning?.message ?? ''}`);
+      console.log(`${label}: ${result.files.length} files, ${leftovers.length} left`);
       for (const { path, line, text, reason } of leftovers.slice(0, 3))
         console.log(`    ${path}:${line} ${text.slice(0, 80)} | ${reason}`);
       for (const { check, ref, text } of leftovers.length > 0 ? [] : result.findings.slice(0, 2))
         console.log(`    finding ${check} ${ref} ${text}`);
     }
-    if (leftovers.length > 0 || warning) {
-      counts[leftovers.length > 0 ? 'with leftovers' : 'with only a warning']++;
+    if (leftovers.length > 0) {
+      counts['with leftovers']++;
       continue;
     }
-    await lore.session({ action: 'undo', checkpoint: undo });
+    const { checkpoint: redo } = await lore.session({ action: 'undo', checkpoint: undo });
+    const alone = compiled && verdictOf(options.each);
+    if (alone && alone.verdict !== compiled.verdict) {
+      reportBreak(label, alone.errors);
+      await lore.session({ action: 'undo', checkpoint: redo });
+      continue;
+    }
     state = stateOfFiles();
     steps.push({ label, tree: state.tree });
   }
@@ -189,22 +230,15 @@ async function run(title, makers) {
   return { start, steps };
 }
 
+const compiled = options.each && verdictOf(options.each);
 const piles = [];
 if (Number(options.renames) > 0) piles.push(await run('renames', await renames()));
+if (Number(options.locals) > 0) piles.push(await run('locals', locals()));
 if (Number(options.moves) > 0) piles.push(await run('moves', moves()));
 await lore.close();
 if (options.check) {
   const [start, steps] = [piles[0].start, piles.flatMap((pile) => pile.steps)];
-  const shown = (errors) =>
-    errors
-      .slice(0, 6)
-      .map((line) => `\n    ${line.slice(0, 200)}`)
-      .join('');
-  const after = verdictAt(steps.at(-1)?.tree ?? start);
-  console.log(`After ${steps.length} clean changes: ${after.verdict} (${after.last})${shown(after.errors)}`);
-  // What passes has nothing to be compared with.
-  if (after.verdict !== 'exit 0, 0 errors') {
-    console.log(`Before them: ${verdictAt(start).verdict} (${verdictAt(start).last})`);
-    for (const { label, errors } of culprits(start, steps)) console.log(`broke  ${label}${shown(errors)}`);
-  }
+  console.log(`Before: ${verdictAt(start).verdict}`);
+  console.log(`After ${steps.length} clean changes: ${verdictAt(steps.at(-1)?.tree ?? start).verdict}`);
+  for (const { label, errors } of culprits(start, steps)) reportBreak(label, errors);
 }
