@@ -1,20 +1,24 @@
 // Breaks seeded functions one at a time and runs the project's real tests. Where any test fails, does one of the
 // first ten that `impact` names for the uncommitted change fail?
-//   node bench/impact.mjs --corpora DIR [--work DIR] [--seed 1] [--count 40] [--break throw|return] [flask] [hono]
+//   node bench/impact.mjs --corpora DIR [--work DIR] [--seed 1] [--count 40] [--break throw|return] [NAME...]
+// The names are flask, flasky, healthchecks (which needs Python 3.12) and hono. Functions are listed by the language's
+// own parser, not by codelore.
 // It installs each project's test tools with pip or npm. `--work` keeps them, and every outcome, for the next run.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkout, git, scratchFolder } from './checkout.mjs';
-import { SUITES } from './impact/suites.mjs';
+import * as python from './impact/pytest.mjs';
+import { hono } from './impact/vitest.mjs';
 
+const SUITES = { ...python, hono };
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: { corpora: text(), work: text(), seed: text('1'), count: text('40'), break: text('throw') },
 });
-if (!options.corpora) throw new Error('Give --corpora DIR, a folder with clones of flask and hono.');
+if (!options.corpora) throw new Error('Give --corpora DIR, a folder with a clone of each project.');
 const work = resolve(options.work ?? scratchFolder());
 mkdirSync(work, { recursive: true });
 process.env.CODELORE_HOME = join(work, 'home');
@@ -55,15 +59,20 @@ async function measure(name) {
     writeFileSync(join(root, path), original.slice(0, offset) + statement + original.slice(offset));
     const key = `${options.break} ${path}:${offset}`;
     const { tests } = await lore.impact({ limit: 10 });
-    const failures = (file) => once(`${key} ${file}`, () => suite.run(root, { files: [file] }).failed).filter(isNew);
-    // The files of the named tests run first, since one failure settles the case. A file that does not load fails all.
-    const rank = tests.findIndex((test) => failures(test.path).some((failure) => suite.isFailureOf(failure, test)));
+    // The named tests run first, since one failure settles the case. A file that does not load fails all its tests.
+    const named = tests.map((test) => `${test.path}:${test.line}`).sort();
+    const failures =
+      tests.length > 0 ? once(`${key} ${named}`, () => suite.run(root, { tests }).failed).filter(isNew) : [];
+    const rank = tests.findIndex((test) =>
+      failures.some((failure) => (failure.path ?? test.path) === test.path && suite.isFailureOf(failure, test)),
+    );
     const rest = () => suite.run(root, { bail: baseline.failed.length + 1, related: path }).failed;
-    const anyFails = () =>
-      tests.some((test) => failures(test.path).length > 0) || once(`${key} rest`, rest).some(isNew);
-    const outcome = rank >= 0 ? 'hit' : anyFails() ? 'miss' : 'unnoticed';
+    const missed = rank >= 0 ? undefined : (failures[0] ?? once(`${key} rest`, rest).find(isNew));
+    const outcome = rank >= 0 ? 'hit' : missed ? 'miss' : 'unnoticed';
     tally[outcome]++;
-    console.log(`  ${outcome.padEnd(9)} ${rank >= 0 ? rank + 1 : '-'}  ${path}:${line} ${label}`);
+    console.log(
+      `  ${outcome.padEnd(9)} ${rank >= 0 ? rank + 1 : '-'}  ${path}:${line} ${label}${missed ? `, by ${missed.id}` : ''}`,
+    );
     writeFileSync(join(root, path), original);
   }
   await lore.close();

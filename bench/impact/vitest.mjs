@@ -1,68 +1,11 @@
-// How to install, break and run each project. Functions are listed by the language's own parser, not by codelore.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+// The project whose tests Vitest runs.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseXml } from '@rgrove/parse-xml';
 import ts from 'typescript';
-import { git } from '../checkout.mjs';
+import { reportOf, sourcesOf } from './programs.mjs';
 
-const sourcesOf = (root, pattern) =>
-  git(root, 'ls-files', 'src')
-    .split('\n')
-    .filter((path) => pattern.test(path) && !/\.(?:test|d)\.|test-utils/.test(path));
-
-/** Runs a suite and gives the report that it writes. */
-function reportOf(root, command, argsFor, env) {
-  const report = `${root}.report`;
-  rmSync(report, { force: true });
-  const { stderr } = spawnSync(command, argsFor(report), {
-    cwd: root,
-    env: { ...process.env, ...env },
-    maxBuffer: 1e9,
-  });
-  return existsSync(report) ? readFileSync(report, 'utf8') : { stderr: String(stderr) };
-}
-
-const flask = {
-  breaks: { throw: 'raise SystemError', return: 'return' },
-  install(root) {
-    const lock = readFileSync(join(root, 'uv.lock'), 'utf8');
-    const pins = 'asgiref blinker click greenlet itsdangerous jinja2 markupsafe pytest python-dotenv werkzeug'
-      .split(' ')
-      .map((name) => `${name}==${new RegExp(`^name = "${name}"\\nversion = "(.*)"`, 'm').exec(lock)[1]}`);
-    execFileSync('python3', ['-m', 'venv', `${root}-tools`]);
-    execFileSync(`${root}-tools/bin/pip`, ['install', '--quiet', ...pins, '--editable', root]);
-  },
-  functions(root) {
-    const script = fileURLToPath(new URL('functions.py', import.meta.url));
-    return JSON.parse(execFileSync('python3', [script, ...sourcesOf(root, /\.py$/)], { cwd: root }));
-  },
-  run(root, { files = [], bail = 0 }) {
-    const args = (report) => [
-      ...['-q', '--tb=native', '--continue-on-collection-errors', `--maxfail=${bail}`, '-p', 'no:cacheprovider'],
-      ...[`--junit-xml=${report}`, ...files],
-    ];
-    const report = reportOf(root, `${root}-tools/bin/pytest`, args);
-    if (report.stderr?.includes('while loading conftest')) {
-      const all = git(root, 'ls-files', 'tests/test_*.py').split('\n');
-      return { ran: 0, failed: all.map((path) => ({ id: path, path })) };
-    }
-    if (report.stderr !== undefined) throw new Error(`pytest did not run: ${report.stderr}`);
-    const cases = parseXml(report).root.children[0].children.filter(({ name }) => name === 'testcase');
-    const failed = cases
-      .filter(({ children }) => children.some(({ name }) => name === 'failure' || name === 'error'))
-      .map(({ attributes: { classname, name } }) => {
-        const [, module, owner] = /^(.*?test_\w+)\.?(.*)$/.exec(classname || name);
-        const title = classname ? [owner, name.replace(/\[.*/s, '')].filter(Boolean).join('.') : undefined;
-        return { id: `${classname} ${name}`, path: `${module.replaceAll('.', '/')}.py`, title };
-      });
-    return { ran: cases.length, failed };
-  },
-  isFailureOf: ({ title }, test) => !title || title === [...test.suites, test.name].join('.'),
-};
-
-const hono = {
+export const hono = {
   breaks: { throw: 'throw 0', return: 'return' },
   install(root) {
     const tools = `${root}-tools`;
@@ -77,7 +20,7 @@ const hono = {
     writeFileSync(join(root, '.git/info/exclude'), 'node_modules\nvitest.bench.config.mjs\n');
   },
   functions: (root) =>
-    sourcesOf(root, /\.tsx?$/).flatMap((path) => {
+    sourcesOf(root, 'src', /\.tsx?$/).flatMap((path) => {
       const file = ts.createSourceFile(path, readFileSync(join(root, path), 'utf8'), ts.ScriptTarget.Latest, true);
       const found = [];
       const visit = (node) => {
@@ -93,7 +36,8 @@ const hono = {
       return found;
     }),
   /** `related` leaves out files that never import the path. */
-  run(root, { files = [], bail = 0, related }) {
+  run(root, { tests: named = [], bail = 0, related }) {
+    const files = [...new Set(named.map(({ path }) => path))];
     const args = (report) => [
       'node_modules/vitest/vitest.mjs',
       ...(related ? ['related', related, '--run'] : ['run', ...files]),
@@ -122,5 +66,3 @@ const hono = {
   // A title may be a template, so a test is known by where it is written.
   isFailureOf: ({ title, line }, test) => title === undefined || (test.startLine <= line && line <= test.endLine),
 };
-
-export const SUITES = { flask, hono };
