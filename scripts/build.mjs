@@ -22,7 +22,8 @@ const STARTS = {
   operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
   program: /cli.program\.ts$/,
   service: /mcp.service\.ts$/,
-  server: /mcp.stdio\.ts$/,
+  // Only the SDK: a file of ours in here would make every command that shares it load the whole server.
+  sdk: /modelcontextprotocol.server.dist.(?:index|stdio)\.mjs$/,
   store: /store.lock\.ts$/,
   languages: /(?:languages.registry|indexer.source)\.ts$/,
   indexer: /indexer.(?:index|status)\.ts$/,

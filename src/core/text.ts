@@ -13,6 +13,13 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+/** The offset at which each line starts. */
+export function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
+  return starts;
+}
+
 /** Shortens a line to about `width` characters, keeping the part around `column`. */
 export function clip(line: string, width: number, column = 0): string {
   if (line.length <= width) return line;

@@ -1,4 +1,5 @@
 // Builds the one syntax tree of a file that embeds other languages. `languages/host.ts` describes the idea.
+import { lineStartsOf } from '../../core/text.ts';
 import type { EmbedOptions, Host, HostFile, Mark, Range } from '../../languages/host.ts';
 import type { Language, Meaning, Tree } from '../../languages/language.ts';
 import { Node } from '../../languages/node.ts';
@@ -45,14 +46,14 @@ class TreeBuilder implements HostFile, HostTree {
     expressions: {},
   };
   readonly #rules = new Map<Node, Rule>();
-  readonly #lineStarts = [0];
+  readonly #lineStarts: number[];
   readonly #parse: Parse;
 
   constructor(text: string, name: string, parse: Parse) {
     this.text = text;
     this.name = name;
     this.#parse = parse;
-    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) this.#lineStarts.push(end + 1);
+    this.#lineStarts = lineStartsOf(text);
     this.root = this.#create(HOST_NODE, '', undefined, { start: 0, end: text.length }, this.meaning);
   }
 

@@ -22,6 +22,15 @@ export type WordRole = (typeof WORD_ROLE)[keyof typeof WORD_ROLE];
 export const WORD_CHARACTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
 
 const UNICODE_WORD = new RegExp(`${WORD_CHARACTER}+`, 'gu');
+const WORD_HERE = new RegExp(WORD_CHARACTER, 'uy');
+const IS_ASCII_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+const NEWLINE = 10;
+
+/** At the second half of a surrogate pair, a Unicode pattern tests the whole character. */
+function isWordAt(text: string, offset: number): boolean {
+  WORD_HERE.lastIndex = offset;
+  return WORD_HERE.test(text);
+}
 
 /** The offsets at which the words of a line start. */
 export function wordStarts(line: string): number[] {
@@ -36,16 +45,20 @@ export function wordStarts(line: string): number[] {
  * all further words of its line. `roles` holds the character code of the role at each offset of the text.
  */
 export function encodeWordRoles(text: string, roles: Uint8Array): string {
-  let offset = 0;
-  const encodeLine = (line: string): string => {
-    let letters = '';
-    for (const start of wordStarts(line)) letters += String.fromCharCode(roles[offset + start] as number);
-    offset += line.length + 1;
-    let length = letters.length;
-    while (length > 1 && letters[length - 1] === letters[length - 2]) length--;
-    return letters.slice(0, length);
-  };
-  return text.split('\n').map(encodeLine).join('\n');
+  // This sees every character of a repository, so it makes no strings for lines or words.
+  const letters = Buffer.allocUnsafe(text.length + 1);
+  let length = 0;
+  let isInWord = false;
+  for (let offset = 0; offset <= text.length; offset++) {
+    const code = offset < text.length ? text.charCodeAt(offset) : NEWLINE;
+    const isWord = code < 128 ? IS_ASCII_WORD[code] === 1 : isWordAt(text, offset);
+    if (isWord && !isInWord) letters[length++] = roles[offset] as number;
+    isInWord = isWord;
+    if (code !== NEWLINE) continue;
+    while (length > 1 && letters[length - 1] !== NEWLINE && letters[length - 1] === letters[length - 2]) length--;
+    letters[length++] = NEWLINE;
+  }
+  return letters.toString('latin1', 0, length - 1);
 }
 
 /** `letters` is one line of the stored form, and `index` the position of the word in its line. */

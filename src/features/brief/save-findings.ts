@@ -2,8 +2,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
-import { describeParts, partsOf } from '../../engine/graph/application/summary.ts';
-import { graphOf } from '../../engine/graph/open.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import type { Snapshot } from '../../engine/indexer/snapshot.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
@@ -43,7 +41,8 @@ async function copyleftDependencies(project: Project, call: Call): Promise<Findi
 async function applicationIn(project: Project, snapshot: Snapshot, call: Call): Promise<string> {
   // A library's examples and benchmarks have routes too, and reading those would only slow its index.
   if ((await stack.gather(surveyOf(project, call), false)).frameworks.length === 0) return '';
-  const graph = await graphOf(project, snapshot);
+  const { describeParts, partsOf } = await import('../../engine/graph/application/summary.ts');
+  const graph = await (await import('../../engine/graph/open.ts')).graphOf(project, snapshot);
   return describeParts(await partsOf(graph));
 }
 

@@ -98,7 +98,7 @@ function call(node: Node, out: Recorder): Expression {
 
 export const expressions: ExpressionRules = {
   identifier(node, out) {
-    const body = classBodyOf.get(node);
+    const body = classBodyOf(node);
     return body ? out.member(out.selfType(body), node) : out.name(node);
   },
   attribute(node, out) {

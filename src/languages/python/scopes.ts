@@ -5,15 +5,23 @@ import type { Node } from '../node.ts';
 export const holderOf = (node: Node): Node | undefined =>
   node.within('function_definition', 'class_definition', 'lambda');
 
-/** Maps each identifier that refers to a class member to the body of that class. */
-export const classBodyOf = new WeakMap<Node, Node>();
+/** The ids of class bodies. A node as the value would keep its whole tree alive until the next full collection. */
+const classBodyIds = new WeakMap<Node, number>();
+
+/** The body of the class whose member the identifier refers to, if it does. */
+export function classBodyOf(identifier: Node): Node | undefined {
+  const id = classBodyIds.get(identifier);
+  let body = id === undefined ? undefined : identifier.parent;
+  while (body && body.id !== id) body = body.parent;
+  return body;
+}
 
 export function findMemberUses(body: Node): void {
   const bound = new Set<string>();
   const visit = (node: Node): void => {
     // `@size.setter` extends the property, and does not count as a use of it.
     if (node.type === 'decorator' && /\.(?:setter|getter|deleter)$/.test(node.first?.text ?? '')) return;
-    if (node.type === 'identifier' && bound.has(node.text)) classBodyOf.set(node, body);
+    if (node.type === 'identifier' && bound.has(node.text)) classBodyIds.set(node, body.id);
     const isDefinition = node.type === 'function_definition' || node.type === 'class_definition';
     for (const child of node.children)
       if (child.fieldName !== 'body' || !(isDefinition || node.type === 'lambda')) visit(child);

@@ -1,4 +1,5 @@
 // Reads CSS, SCSS and Less by their braces and semicolons, which is all that the three have in common.
+import { lineStartsOf } from '../../core/text.ts';
 import type { Tree } from '../language.ts';
 import { Node } from '../node.ts';
 
@@ -45,7 +46,7 @@ function blocksOf(source: string): { blocks: Block[]; comments: [number, number]
 
 /** A `block` has a `head` and then what it holds; a `statement` has only a `head`. */
 export function read(source: string): Tree {
-  const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+  const lineStarts = lineStartsOf(source);
   const lineAt = (offset: number): number => {
     let [low, high] = [0, lineStarts.length];
     while (low < high) {

@@ -45,6 +45,8 @@ const SHORT_JOB_FLAGS = [
   ['--no-parallel-scavenge', '--parallel-scavenge'],
   ['--min-semi-space-size=16', '--min-semi-space-size=0'],
   ['--initial-old-space-size=48', '--initial-old-space-size=0'],
+  // Node 20 sends code to the optimiser too early. Later versions have a cheap middle tier in place of this flag.
+  ...(process.versions.node.startsWith('20.') ? [['--interrupt-budget=300000', '--interrupt-budget=67584']] : []),
 ];
 let shortJobs = 0;
 

@@ -41,6 +41,11 @@ function lastBefore(bindings: readonly Binding[], position: number): number {
   return low - 1;
 }
 
+function isVisibleAt(bindings: readonly Binding[], position: number): boolean {
+  for (const { isVisibleOnlyAfter, from } of bindings) if (!isVisibleOnlyAfter || from <= position) return true;
+  return false;
+}
+
 function valueAt(bindings: readonly Binding[], position: number): Expression {
   const [first] = bindings;
   if (!first || bindings.length === 1 || first.kind === 'declared') return first?.value ?? NOTHING;
@@ -112,11 +117,12 @@ export class Scopes {
   find(node: Node, name: string, skipVariables: boolean): Found | undefined {
     for (let scope = this.#settled(node); ; scope = this.#settled(scope.node.parent)) {
       const bindings = scope.bindings.get(name);
-      const kind = bindings?.[0]?.kind;
-      const isVariable = kind === 'declared' || kind === 'assigned';
-      const isTooEarly = bindings?.every(({ isVisibleOnlyAfter, from }) => isVisibleOnlyAfter && from > node.start);
-      if (bindings && !isTooEarly && !(skipVariables && isVariable && bindings[0]?.value.op !== OP.typeVariable))
-        return { scope, value: valueAt(bindings, node.start), isVariable };
+      if (bindings && isVisibleAt(bindings, node.start)) {
+        const { kind, value } = bindings[0] as Binding;
+        const isVariable = kind === 'declared' || kind === 'assigned';
+        if (!(skipVariables && isVariable && value.op !== OP.typeVariable))
+          return { scope, value: valueAt(bindings, node.start), isVariable };
+      }
       if (scope === this.file) return undefined;
     }
   }

@@ -1,5 +1,6 @@
 // Writes a finished recording in the form that the linker reads.
 
+import { lineStartsOf } from '../../../core/text.ts';
 import { type Expression, OP, object, union } from '../../../languages/expression.ts';
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
@@ -51,7 +52,7 @@ function writeSites(
   const importNodes = new Set(imports.map(({ node }) => node));
   const lastImport = imports.reduce((last, { node }) => Math.max(last, node.end), 0);
   const inImport = (node: Node | undefined): boolean => !!node && (importNodes.has(node) || inImport(node.parent));
-  const lineStarts = [0, ...Array.from(scopes.file.node.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const lineStarts = lineStartsOf(scopes.file.node.text);
   const lastOffset = new Map<number, number>();
   const siteNodes: Node[] = [];
   const sites: number[] = [];

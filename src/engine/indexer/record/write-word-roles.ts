@@ -18,33 +18,61 @@ const MARK_ROLES = {
 const literalTypes = new Map<string, boolean>();
 
 function isLiteralText(type: string): boolean {
-  if (!literalTypes.has(type)) literalTypes.set(type, LITERAL_TEXT.test(type));
-  return literalTypes.get(type) as boolean;
+  let isLiteral = literalTypes.get(type);
+  if (isLiteral === undefined) {
+    isLiteral = LITERAL_TEXT.test(type);
+    literalTypes.set(type, isLiteral);
+  }
+  return isLiteral;
+}
+
+/** The role at each offset of a text. Its methods run for every node, so they make no strings. */
+class Roles {
+  readonly codes: Uint8Array;
+  readonly #text: string;
+
+  constructor(text: string) {
+    this.#text = text;
+    this.codes = new Uint8Array(text.length).fill(WORD_ROLE.unparsed.charCodeAt(0));
+  }
+
+  mark({ start, end }: Range, role: WordRole): void {
+    const { codes } = this;
+    const code = role.charCodeAt(0);
+    for (let offset = start; offset < end; offset++) codes[offset] = code;
+  }
+
+  hasSpace({ start, end }: Range): boolean {
+    for (let offset = start; offset < end; offset++) if (this.#text.charCodeAt(offset) <= 32) return true;
+    return false;
+  }
+
+  /** Marks what the tree alone tells: strings, keywords and names. */
+  markTree(node: Node): void {
+    const { type, tokens, children } = node;
+    if (type === 'ERROR') return;
+    if (isLiteralText(type)) this.mark(node, WORD_ROLE.string);
+    // A leaf with spaces in it is text that the grammar leaves whole.
+    else if (children.length === 0 && !this.hasSpace(node)) this.mark(node, WORD_ROLE.label);
+    for (let index = 0; index < tokens.length; index++) this.mark(tokens[index] as Node, WORD_ROLE.keyword);
+    for (let index = 0; index < children.length; index++) this.markTree(children[index] as Node);
+  }
 }
 
 /** `siteNodes` are the uses that were stored as sites. The other uses are those of local variables. */
 export function writeWordRoles(recording: Recording, siteNodes: readonly Node[]): string {
   const root = recording.scopes.file.node;
-  const { text } = root;
-  const roles = new Uint8Array(text.length).fill(WORD_ROLE.unparsed.charCodeAt(0));
-  const mark = ({ start, end }: Range, role: WordRole): unknown => roles.fill(role.charCodeAt(0), start, end);
-  const visit = (node: Node): void => {
-    if (node.type === 'ERROR') return;
-    if (isLiteralText(node.type)) mark(node, WORD_ROLE.string);
-    // A leaf with spaces in it is text that the grammar leaves whole.
-    else if (node.children.length === 0 && !/\s/.test(node.text)) mark(node, WORD_ROLE.label);
-    for (const token of node.tokens) mark(token, WORD_ROLE.keyword);
-    for (const child of node.children) visit(child);
-  };
-  for (const range of recording.marks ?? []) mark(range, MARK_ROLES[range.role]);
-  for (const child of root.children) visit(child);
+  const roles = new Roles(root.text);
+  for (const range of recording.marks ?? []) roles.mark(range, MARK_ROLES[range.role]);
+  for (const child of root.children) roles.markTree(child);
   // Later marks overrule earlier ones.
-  for (const node of recording.comments) mark(node, WORD_ROLE.comment);
-  for (const node of recording.variables) mark(node, WORD_ROLE.local);
+  for (const node of recording.comments) roles.mark(node, WORD_ROLE.comment);
+  for (const node of recording.variables) roles.mark(node, WORD_ROLE.local);
   for (const { op, node, isImplied } of recording.uses)
-    if (node.children.length === 0 && op !== OP.key && !isImplied) mark(node, WORD_ROLE.local);
+    if (node.children.length === 0 && op !== OP.key && !isImplied) roles.mark(node, WORD_ROLE.local);
   for (const { nameNode, details } of recording.drafts.all)
-    if (nameNode.text.length <= (details.name ?? nameNode.text).length + 2) mark(nameNode, WORD_ROLE.definition);
-  for (const node of siteNodes) if (node.children.length === 0 || !/\s/.test(node.text)) mark(node, WORD_ROLE.site);
-  return encodeWordRoles(text, roles);
+    if (!details.name || nameNode.text.length <= details.name.length + 2) roles.mark(nameNode, WORD_ROLE.definition);
+  for (const node of siteNodes)
+    if (node.children.length === 0 || !roles.hasSpace(node)) roles.mark(node, WORD_ROLE.site);
+  return encodeWordRoles(root.text, roles.codes);
 }
