@@ -9,7 +9,7 @@ const TOKENS_PER_RANDOM_CHARACTER = 0.72;
 
 const countOf = (pattern: RegExp, text: string): number => text.match(pattern)?.length ?? 0;
 
-/** Errs a little high against o200k on code and prose, and needs no 2 MB vocabulary. */
+/** Slightly overestimates the o200k count for code and prose, and needs no 2 MB vocabulary. */
 export function estimateTokens(text: string): number {
   let tokens = countOf(PIECE, text) + countOf(COSTLY, text);
   for (const run of text.match(LONG_RUN) ?? []) {
@@ -55,7 +55,9 @@ export class Budget {
     return end < 0 ? [...lines] : lines.slice(0, end);
   }
 
-  /** A separate budget of that fraction of what is left. Charge this one for what it was used on. */
+  /**
+   * Returns a separate budget with this fraction of what is left. The caller must `charge` this one for what it uses.
+   */
   share(fraction: number): Budget {
     return new Budget(this.#tokens * fraction, this.#characters * fraction);
   }

@@ -10,15 +10,15 @@ export interface Progress {
 
 export interface Call {
   via: 'library' | 'cli' | 'mcp' | 'rest' | 'dashboard';
-  /** Absent for the user's own command or library call. */
+  /** Undefined when the user runs a command or calls the library directly. */
   caller?: Caller;
   /**
-   * Tells apart callers with the same `caller.id`: one stdio server, one HTTP MCP session or one library handle.
-   * Each connection has its own active edit session and its own last edit.
+   * Distinguishes callers with the same `caller.id`: one stdio server, one HTTP MCP session or one library handle. Each
+   * connection has its own active edit session and its own last edit.
    */
   connection?: string;
   signal: AbortSignal;
-  /** Milliseconds to wait for background work before answering from what there is. */
+  /** Milliseconds to wait for background work before giving a partial answer. */
   maxWaitMs: number;
   /** Set if the client gives up on a call soon after this many milliseconds. */
   answerWithinMs?: number;
@@ -31,7 +31,7 @@ export interface Job {
   progress: Progress;
 }
 
-/** Whether the job finished in time. Its failure and the call's cancellation are thrown. */
+/** Returns whether the job finished in time. Throws if the job fails or the call is cancelled. */
 export function waitFor(job: Job, call: Call, milliseconds = call.maxWaitMs): Promise<boolean> {
   call.signal.throwIfAborted();
   const deadline = performance.now() + milliseconds;

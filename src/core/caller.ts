@@ -1,7 +1,7 @@
 // An agent or script that calls a server: who it is, what it may do, and how its user can be asked.
 
 export const PERMISSIONS = ['read', 'write', 'both'] as const;
-/** The strictest first. */
+/** Ordered from the strictest to the most permissive. */
 export const APPROVALS = ['always', 'destructive', 'never'] as const;
 
 export type Permission = (typeof PERMISSIONS)[number];
@@ -19,14 +19,14 @@ export interface Question {
 }
 
 /**
- * `always` also approves what this caller asks until the server restarts. `declined` is a no that the client may have
- * given without showing the question, so the request stays open for `codelore approve`.
+ * `always` also approves this caller's later requests until the server restarts. `declined` is a refusal that the
+ * client may have sent without showing the question, so the request stays open for `codelore approve`.
  */
 export type Verdict = 'yes' | 'always' | 'no' | 'declined' | 'unanswered';
 
 export interface Asker {
   way: 'elicitation' | 'terminal';
-  /** No client waits while the question is open, so only the client's own answer lets the call go on. */
+  /** The call is suspended while the question is open, so only the client's own answer can resume it. */
   suspends?: boolean;
   /** `withdrawn` is aborted once the request was answered elsewhere, expired or was cancelled. */
   ask(question: Question, withdrawn: AbortSignal): Promise<Verdict>;
@@ -35,11 +35,11 @@ export interface Asker {
 export interface Caller {
   /** The identity that the server verified, such as a token's id. Never one that the caller claims. */
   id: string;
-  /** For prompts and the audit log. */
+  /** The name shown in prompts and the audit log. */
   name: string;
-  /** This call's grant, which holds whatever the permission is. */
+  /** This call's token is read-only, whatever `permission` says. */
   readOnly?: boolean;
-  /** The server's flags, which come before the user's settings. */
+  /** The server's flags, which override the user's settings. */
   permission?: Permission;
   approval?: Approval;
   /** Without one, a call that needs approval fails at once with a pending id. */

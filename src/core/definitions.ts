@@ -40,12 +40,12 @@ export interface Definition extends Span {
   owner?: string;
 }
 
-/** Titles of tests and headings are prose: they neither qualify what they hold nor count as code names. */
+/** The names of tests and headings are prose. They do not qualify nested names, and do not count as identifiers. */
 export function isTitle(kind: Kind): boolean {
   return kind === 'test' || kind === 'section';
 }
 
-/** Kinds whose functions are methods. */
+/** Whether the kind is a type, so that functions inside it are methods. */
 export function isType(kind: Kind): boolean {
   return (
     kind === 'class' ||
@@ -62,7 +62,7 @@ export function isData(kind: Kind): boolean {
   return kind === 'constant' || kind === 'variable' || kind === 'field';
 }
 
-/** From the definition's parent outwards. */
+/** The enclosing definitions, from the parent outwards. */
 export function ancestorsOf(definitions: readonly Definition[], definition: Definition): Definition[] {
   const ancestors: Definition[] = [];
   for (let outer = definitions[definition.parent]; outer; outer = definitions[outer.parent]) ancestors.push(outer);
@@ -71,7 +71,7 @@ export function ancestorsOf(definitions: readonly Definition[], definition: Defi
 
 export function qualifiedName(definitions: readonly Definition[], definition: Definition): string {
   if (isTitle(definition.kind)) return definition.name;
-  // A template's name is its file's, which a reference has already.
+  // A template is named after its file, which the reference already contains.
   const outer = ancestorsOf(definitions, definition).filter(({ kind }) => !isTitle(kind) && kind !== 'template');
   return [...outer.reverse(), definition].map(({ owner, name }) => (owner ? `${owner}.${name}` : name)).join('.');
 }

@@ -12,14 +12,14 @@ const comment = z.object({
   body: z.string(),
   createdAt: time,
   updatedAt: time,
-  /** Of a review, such as "approved". */
+  /** A review's verdict, such as "approved". */
   verdict: z.string().optional(),
-  /** The first comment of its thread. */
+  /** The id of the first comment of its thread. */
   thread: z.string().optional(),
-  /** From the repository's top. */
+  /** The commented file, relative to the top of the repository. */
   path: z.string().optional(),
   line: z.int().optional(),
-  /** The code that it is on, ending with that line. */
+  /** The commented code, which ends with `line`. */
   code: z.string().optional(),
 });
 
@@ -53,7 +53,7 @@ export const discussion = z.object({
 
 /** What a model extracted from a discussion. */
 export const digest = z.object({
-  /** Of the text that the model saw. */
+  /** A hash of the text that the model saw. */
   source: z.string(),
   model: z.string(),
   summary: z.string().optional(),
@@ -67,7 +67,7 @@ export const digest = z.object({
   ),
 });
 
-/** The project that a store holds. `id` is the forge's own, and outlives a rename. */
+/** The forge project whose discussions a store holds. `id` is the forge's id for it, which survives a rename. */
 export const origin = z.object({
   kind: z.enum(['github', 'gitlab']),
   host: z.string(),
@@ -82,7 +82,7 @@ export type Claim = Digest['claims'][number];
 export type Origin = z.output<typeof origin>;
 export type Key = Pick<Discussion, 'kind' | 'number'>;
 
-/** The opening text or one comment: what a reference names and a quote comes from. */
+/** The opening text or one comment. A reference names a passage, and each quote comes from one. */
 export interface Passage {
   ref: string;
   text: string;

@@ -26,7 +26,10 @@ export class HeadAndTail {
     this.#inTail = this.#each;
   }
 
-  /** Cuts fall between lines where there are any, so that no half of a secret escapes masking. `total` is for a stream that was cut before. */
+  /**
+   * Cuts at line breaks where possible, so that half a secret cannot escape masking. Pass `total` if the stream was
+   * already truncated.
+   */
   text(total = this.bytes): string {
     if (this.bytes <= 2 * this.#each) return Buffer.concat([...this.#head, ...this.#tail]).toString();
     const [head, tail] = [Buffer.concat(this.#head), Buffer.concat(this.#tail).subarray(-this.#each)];

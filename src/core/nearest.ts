@@ -13,7 +13,7 @@ export function nearest(wanted: string, known: Iterable<string>, most = 3): stri
     .map(({ name }) => name);
 }
 
-/** A sentence to append to an error, or nothing. */
+/** Returns a sentence to append to an error, or an empty string. */
 export function didYouMean(names: readonly string[]): string {
   return names.length > 0 ? ` Did you mean ${names.join(' or ')}?` : '';
 }

@@ -24,7 +24,10 @@ export function pageOf<T>(all: readonly T[], cursor: string | undefined, limit: 
   return { items: all.slice(offset, offset + limit), ...pageAt(offset, limit, all.length) };
 }
 
-/** The blocks that fit, then a line on what is left. The first always shows, so that paging moves on. */
+/**
+ * Renders the blocks that fit, then a line that says what is left. The first block is always shown, so that paging
+ * makes progress.
+ */
 export function renderPage(blocks: readonly string[], page: Page, budget: Budget, one: string, many?: string): string {
   const total = count(page.total, one, many);
   if (blocks.length === 0) return `No more: that cursor is past the last of ${total}.`;

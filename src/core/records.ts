@@ -5,7 +5,7 @@ export interface RecordQuery {
   query: string;
   /** `text` and `regex` match literally; any other mode ranks. */
   mode: string;
-  /** The best this many are wanted. */
+  /** The number of best hits to return. */
   limit: number;
   /** Only records about this folder, file or glob. */
   path?: string;
@@ -23,12 +23,12 @@ export interface RecordHit {
   text: string;
   /** Facts for the line above the quote, such as a date, an author or a state. */
   about: string;
-  /** For a memory: whether its code has changed in substance or gone. */
+  /** For a memory: whether its code has changed substantially or was deleted. */
   stale?: boolean;
 }
 
 export interface RecordHits {
-  /** Best first, and none that matches only weakly. */
+  /** Ordered best first. Weak matches are left out. */
   hits: RecordHit[];
   total: number;
   gaps: Gap[];

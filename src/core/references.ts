@@ -2,7 +2,9 @@
 import type { Span } from './definitions.ts';
 import { LoreError } from './errors.ts';
 
-/** A file or folder, with lines or a symbol in it. Without either, `path` may also turn out to be a symbol's name. */
+/**
+ * A file or folder, optionally with lines or a symbol. If it has neither, `path` may turn out to be a symbol's name.
+ */
 export interface CodeReference {
   path: string;
   span?: Span;
@@ -79,5 +81,5 @@ export function spanReference(path: string, span: Span): string {
   return `${path}:${spanText(span)}`;
 }
 
-/** The symbol's name in a reference that an answer printed, or all of one that has none. */
+/** The symbol name in a reference, or the whole reference if it names no symbol. */
 export const nameIn = (ref: string): string => ref.slice(ref.indexOf('#') + 1);

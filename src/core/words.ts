@@ -24,7 +24,7 @@ export function wordsOf(text: string): string[] {
   });
 }
 
-/** The first words of `wordsOf`, with a space between each two. */
+/** The first `most` words of `wordsOf`, joined by spaces. */
 export function phraseOf(text: string, most: number): string {
   if (NOT_ASCII.test(text)) return wordsOf(text).slice(0, most).join(' ');
   return text.match(ASCII_WORD)?.slice(0, most).join(' ').toLowerCase() ?? '';

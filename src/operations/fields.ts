@@ -24,7 +24,7 @@ export const repository = z
   .describe('A submodule, or a root named in the settings');
 export const reference = z.string().trim().min(1, 'must not be empty').max(4096);
 
-/** Agents often pass one value where a list is due. */
+/** Agents often pass a single value where a list is expected. */
 export function listOf<Item extends z.ZodType>(list: z.ZodArray<Item>): z.ZodType<z.output<Item>[], z.input<Item>[]> {
   return z.preprocess((value) => (typeof value === 'string' ? [value] : value), list) as z.ZodType<
     z.output<Item>[],

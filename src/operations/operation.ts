@@ -5,7 +5,7 @@ import type { Call } from '../core/call.ts';
 import type { Gap } from '../core/gaps.ts';
 import type { Project } from '../project/project.ts';
 
-/** `change` takes in `edit`, which is apart for clients that run commands themselves. */
+/** `change` includes `edit`, which is a separate set for clients that run commands themselves. */
 export const TOOL_SETS = ['know', 'edit', 'change', 'work'] as const;
 
 export const ALLOWANCES = ['sync', 'enrich', 'release'] as const;
@@ -19,16 +19,16 @@ export interface Result {
 
 /** The tool list is in every agent's context, so a tool's descriptions are shorter than the command's help. */
 interface Tool<Argument extends string> {
-  /** `serve --allow-<name>` adds the tools that are in none of the usual sets. */
+  /** A tool outside the usual sets is added by `serve --allow-<name>`. */
   set: ToolSet | Allowance;
   description: string;
-  /** The arguments that are listed, each with its hint or none. The others are still accepted. */
+  /** The arguments in the tool's schema, each with its hint or an empty string. The others are still accepted. */
   arguments: Partial<Record<Argument | 'repository', string>>;
   /** A changing tool that also has reading actions, which work without write access. */
   alsoReads?: true;
-  /** Reaches beyond this machine, or may. */
+  /** The tool may reach beyond this machine. */
   openWorld?: true;
-  /** A changing tool that only adds to what there is. */
+  /** A changing tool that only adds data, and never overwrites or deletes any. */
   additive?: true;
 }
 

@@ -27,7 +27,7 @@ export function parseInput(operation: Operation, raw: unknown): Input {
   return parsed.data;
 }
 
-/** Reads say if the files hold half of an interrupted change. Once there is none, this process stops looking. */
+/** Warns reads if the files hold half of an interrupted change. Once there is none, this process stops checking. */
 const interruption = memoizeWeak((project: Project) => {
   let isClear = false;
   return async (): Promise<Gap[]> => {
@@ -50,7 +50,7 @@ const interruption = memoizeWeak((project: Project) => {
 export async function perform(project: Project, operation: Operation, input: Input, caller: Call): Promise<Result> {
   const closed = (): LoreError => new LoreError('closed', 'This project was closed. Open it again.');
   if (project.signal.aborted) throw closed();
-  // Node 20 never frees what `AbortSignal.any`, or a listener's `signal` option, ties to a long-lived signal.
+  // Node 20 leaks whatever `AbortSignal.any`, or a listener's `signal` option, attaches to a long-lived signal.
   const ended = new AbortController();
   const sources = [project.signal, caller.signal];
   const end = (): void => ended.abort(project.signal.aborted ? closed() : caller.signal.reason);

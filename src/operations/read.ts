@@ -69,7 +69,7 @@ export const read = defineOperation({
     const symbols = result.items.filter(({ symbol, notes }) => symbol && !notes);
     if (symbols.length > 0) {
       const { indexOf } = await import('../engine/indexer/index.ts');
-      // The line on callers is an extra, and no reason to wait for a first index.
+      // The line about callers is optional, so it does not wait for a first index.
       const snapshot = await indexOf(project).snapshot({ ...call, maxWaitMs: 0 }, input.revision);
       await (await import('../engine/graph/notes.ts')).addUsage(project, snapshot, symbols);
     }

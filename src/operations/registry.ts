@@ -46,7 +46,7 @@ export interface Named {
   operation: Operation;
 }
 
-/** Whatever only reads can also be asked of another repository. `perform` picks it. */
+/** Every read-only operation also takes `repository`, which `perform` resolves. */
 function withRepository(operation: Operation): Operation {
   if (operation.effect !== 'reads' || operation.rootless) return operation;
   return { ...operation, input: operation.input.safeExtend({ repository }) };

@@ -1,4 +1,4 @@
-// Says what a file is for. This is the one table of naming customs; `files` in codelore.json overrules it.
+// Says what a file is for. This is the only table of naming conventions; `files` in codelore.json overrides it.
 import ignore from 'ignore';
 import type { PURPOSES } from '../platform/config/sections/files.ts';
 import { readProjectSettings } from '../platform/workspace/access.ts';
@@ -23,7 +23,7 @@ export interface Classifier {
 
 const folder = (names: string): RegExp => new RegExp(`(?:^|/)(?:${names})/`, 'i');
 
-/** Below these, a folder named `doc`, `spec` or `samples` is a part of the product. */
+/** Below these folders, one named `doc`, `spec` or `samples` is part of the product. */
 const BELOW_SOURCE_ROOT = /(?<=(?:^|\/)(?:src|lib|app|internal|pkg)\/).*/;
 /** Below `src/main/`, folders spell a package name such as `com/example/test`. */
 const PACKAGE_FOLDERS = /(?<=(?:^|\/)src\/main\/).*\//;
@@ -42,7 +42,7 @@ const LOG =
   /(?:^|\/)(?:change(?:logs?|s)|history|news|release[-_]?notes|authors|licen[sc]es?|copying)(?:[._-][^/]*$|$|\/)/i;
 const GENERATED =
   /(?:^|\/)(?:__generated__|generated)\/|\.(?:generated|gen|g|pb|designer|freezed)\.\w+$|_pb2(?:_grpc)?\.\w+$/i;
-/** A numbered step, not the code that runs the steps. */
+/** Matches a numbered migration, but not the code that runs migrations. */
 const MIGRATION =
   /(?:^|\/)(?:migrations?|migrate|alembic)\/(?:[^/]+\/)*?(?:(?:V|Version)?\d[^/]*(?:\/[^/]+)?|versions\/[^/]+|[^/]+\.sql)$/i;
 const TEMPLATE = /\.(?:haml|slim|pug|liquid|jsp|tmpl|h?eex|tera|component\.html)$/i;
@@ -52,7 +52,7 @@ const TRANSLATION =
   /\.(?:pot?|xlf|xliff|arb|strings|stringsdict|xcstrings)$|(?:^|\/)(?:messages(?:_\w+)?\.properties|values[^/]*\/strings\.xml)$|\.[a-z]{2}(?:-\w+)?\.resx$/;
 const LOCALE = '[a-z]{2}(?:[-_][A-Za-z]{2,4})?';
 const IN_LOCALE = new RegExp(`(?:^|/)(?:locales?|i18n|l10n|translations?)/(?:.*[/.])?${LOCALE}(?:/|\\.\\w+$)`);
-/** Such folders also hold code for programming languages and queues, so only tables of texts count in them. */
+/** Such folders may also hold code for programming languages or queues, so only message tables in them count. */
 const MAYBE_IN_LOCALE = new RegExp(
   `(?:^|/)(?:langs?|languages|messages)/(?:.*/)?${LOCALE}(?:/[^/]+)?\\.(?:json|ya?ml|php)$`,
 );
@@ -106,7 +106,7 @@ function classifierWith(stated: Partial<Record<Purpose, string[]>>): Classifier 
 
 const latest = new Map<string, { settings: string; classifier: Classifier }>();
 
-/** Reads the settings anew, so ask once for many paths. While they stay the same, so does the object. */
+/** Reads the settings again, so call it once for many paths. The same object is returned until they change. */
 export function classifierOf({ root }: { root: string }): Classifier {
   const { files } = readProjectSettings(root);
   const settings = JSON.stringify(files);

@@ -18,7 +18,7 @@ import { memoizeWeak, type Project } from './project.ts';
 
 const found = memoizeWeak((_: Project): { record?: DataRecord; inode?: string; isRefreshed?: boolean } => ({}));
 
-/** Gives nothing if nothing was ever stored for this repository, and creates nothing. */
+/** Returns undefined if nothing was ever stored for this repository. It creates nothing. */
 export async function findDataFolder(project: Project): Promise<string | undefined> {
   const state = found(project);
   // Another checkout may take this one's place while a server runs.
@@ -30,19 +30,22 @@ export async function findDataFolder(project: Project): Promise<string | undefin
   try {
     if (record && record !== known) writeRecord(record);
   } catch {
-    // Reading works on a full or read-only disk. The new place is recorded another time.
+    // Reading must work on a full or read-only disk, so the new location is recorded another time.
   }
   return record?.folder;
 }
 
-/** No two processes decide at once which checkout a data folder belongs to. */
+/** Ensures that only one process at a time decides which checkout a data folder belongs to. */
 export async function withIdentityLock<Result>(work: () => Promise<Result>): Promise<Result> {
   // Loaded late, as finding the folder should not cost loading SQLite.
   const { withLock } = await import('../platform/store/lock.ts');
   return withLock(join(ownFolders().data, 'repositories.lock'), work);
 }
 
-/** Owner-only, and made on first use. Roots in one repository share it, so paths in it run from the repository's top. */
+/**
+ * Returns the owner-only data folder, and creates it on first use. Roots in one repository share it, so paths in it are
+ * relative to the repository's top.
+ */
 export async function dataFolder(project: Project): Promise<string> {
   const state = found(project);
   const known = await findDataFolder(project);

@@ -1,10 +1,10 @@
-// What the file at which a program or library starts is usually called.
+// The usual names of the entry file of a program or library.
 
-/** Matched against a path from its package's folder. */
+/** Matched against a path relative to its package's folder. */
 export const USUAL_ENTRY =
   /^(?:(?:src|lib)\/)?(?:main|index|lib|app|server|manage|Program)\.(?:[cm]?[jt]sx?|py|go|rs|cs|dart|c|cpp|php|zig)$|^cmd\/[^/]+\/main\.go$|^(?:src\/)?\w+\/__main__\.py$|^src\/\w+\/__init__\.py$|^src\/main\/.*Application\.(?:java|kt)$/;
 
-/** A manifest names what the build makes; the source of that is what a reader wants. */
+/** A manifest names the build's output, but a reader wants its source. */
 export function sourcesOfEntry(entry: string): string[] {
   const stem = entry
     .replace(/^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:cjs|esm|js)\/)?/, 'src/')

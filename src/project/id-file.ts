@@ -14,6 +14,6 @@ export function saveId(gitFolder: string, id: string): void {
   try {
     if (!readId(gitFolder)) writeFileDurably(join(gitFolder, ID_FILE), `${id}\n`, { replaceLink: true });
   } catch {
-    // Sandboxes make the git folder read-only. The checkout is then recognised by the file system's facts alone.
+    // Sandboxes make the git folder read-only. The checkout is then recognised by its path and inode alone.
   }
 }

@@ -1,6 +1,6 @@
-// Decides which stored data is a checkout's own. It goes by proof that this is the checkout that saved the data. A shared
-// history is none, since projects made from one template share it. Nor is an empty old place, since the checkout that
-// left it may live on elsewhere. What cannot be proved is left to `codelore attach`.
+// Decides which stored data belongs to a checkout. That requires proof that this checkout saved the data. A shared
+// history is not proof, since projects made from one template share it. Nor is the old path being empty, since that
+// checkout may have moved elsewhere. Without proof, the user must run `codelore attach`.
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -19,13 +19,13 @@ const identity = z.object({
   path: z.string(),
   /** That folder's device, inode and birth time. A rename keeps the last two, and a copy does not. */
   inode: z.string().optional(),
-  /** Its value before the checkout was last replaced by a copy of itself. The original keeps its claim. */
+  /** The inode before the checkout was last replaced by a copy of itself. The original can still claim the data. */
   earlierInode: z.string().optional(),
   /** The id in the git folder, which a copy keeps and a clone does not. */
   id: z.string().optional(),
   /** A hash of the remotes' addresses. */
   remotes: z.string().optional(),
-  /** A first commit. Only records from before there were ids have it. */
+  /** A root commit. Only records written before ids existed have it. */
   origin: z.string().optional(),
 });
 
@@ -36,13 +36,13 @@ const IDENTITY_FILE = 'identity.json';
 export const repositoriesFolder = (): string => join(ownFolders().data, 'repositories');
 export const identityPath = ({ root, repository }: Checkout): string => repository?.commonFolder ?? root;
 
-/** The folder that a person knows the checkout by. */
+/** The checkout's folder as the user knows it, without `.git`. */
 export const checkoutPath = ({ path }: DataRecord): string => (basename(path) === '.git' ? dirname(path) : path);
 
 export function inodeOf(path: string): string | undefined {
   try {
     const { dev, ino, birthtimeNs } = statSync(path, { bigint: true });
-    // Without a birth time, a reused inode would pass for the old one.
+    // Without a birth time, a reused inode number could be mistaken for the old one.
     return birthtimeNs > 0 ? `${dev} ${ino} ${birthtimeNs}` : undefined;
   } catch {
     return undefined;
@@ -94,7 +94,7 @@ export function wasRenamedNearby(record: DataRecord): boolean {
   }
 }
 
-/** A copy is younger than the record and has a reflog that is older. A new clone's reflog is younger too. */
+/** A copy was created after the record, but its reflog starts before it. A new clone's reflog starts after it. */
 function isCopyOfRecorded({ path, folder }: DataRecord): boolean {
   const reflog = join(path, 'logs', 'HEAD');
   const firstEntry = Number(existsSync(reflog) && /> (\d+) /.exec(readFileSync(reflog, 'utf8'))?.[1]) || Infinity;
@@ -102,7 +102,9 @@ function isCopyOfRecorded({ path, folder }: DataRecord): boolean {
   return (firstEntry + 1) * 1000 <= recorded && recorded < statSync(path).birthtimeMs;
 }
 
-/** For a record with this checkout's path and another inode, as after a restore from a backup or a new mount. */
+/**
+ * Decides for a record with this checkout's path but another inode, as after a restore from a backup or a new mount.
+ */
 async function isSameCheckout(record: DataRecord, { root, repository }: Checkout): Promise<boolean> {
   const hasInodes = record.inode && inodeOf(record.path);
   if (!repository) return !hasInodes;
@@ -126,7 +128,7 @@ export async function recordOf(checkout: Checkout, records: readonly DataRecord[
   return top ? (withInodeOf(top) ?? records.find((record) => record.path === top && !record.inode)) : undefined;
 }
 
-/** The record with the checkout's present place, or the same record if that has not changed. */
+/** Updates the record to the checkout's current location. Returns the same object if that has not changed. */
 export function relocated(record: DataRecord, checkout: Checkout): DataRecord {
   const path = identityPath(checkout);
   const inode = inodeOf(path);

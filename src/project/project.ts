@@ -24,7 +24,7 @@ export interface Project extends Location {
   readOnly: boolean;
   offline: boolean;
   announce: (message: string) => void;
-  /** Aborted on closing, which ends all background work. */
+  /** Aborted when the project closes, which ends all background work. */
   signal: AbortSignal;
   onClose(action: () => unknown): void;
   close(): Promise<void>;
@@ -33,7 +33,7 @@ export interface Project extends Location {
 export async function openProject(named: string | undefined, options: OpenOptions = {}): Promise<Project> {
   const root = resolveRoot(named);
   const settings = readUserSettings();
-  // Read now only to fail early; each use reads it again.
+  // The settings are read now only to fail early. Each use reads them again.
   readProjectSettings(root);
   const closing = new AbortController();
   // Every call in progress listens to it.
@@ -55,7 +55,7 @@ export async function openProject(named: string | undefined, options: OpenOption
   };
 }
 
-/** State that a feature makes on first use and keeps as long as its owner, a project or a snapshot, lives. */
+/** Creates a feature's state on first use, and keeps it as long as its owner, a project or a snapshot, lives. */
 export function memoizeWeak<Owner extends object, Part>(make: (owner: Owner) => Part): (owner: Owner) => Part {
   const parts = new WeakMap<Owner, Part>();
   return (owner) => {

@@ -43,8 +43,8 @@ export async function repositoryNamed(project: Project, name: string): Promise<P
   const known = opened(project).get(root);
   if (known) return known;
   const other = await openProject(root, { readOnly, offline, announce });
-  // What the outer project hides stays hidden when it is reached from within.
+  // What the outer project hides stays hidden when the nested one is queried.
   if (inner) other.outer = { location: project, prefix: `${inner.realPath}/` };
-  // Two calls may have opened it at once; the one that lost holds nothing yet.
+  // Two calls may have opened it at once. The unused copy holds no resources yet, so it can be dropped.
   return opened(project).get(root) ?? opened(project).set(root, other).get(root) ?? other;
 }

@@ -1,4 +1,5 @@
-// Where the HTTP server's tokens and address are kept. Each root has its own, so a token for a subfolder opens no more.
+// Where the HTTP server's tokens and address are kept. Each root has its own folder, so a token for a subfolder gives
+// access to nothing above it.
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,7 +15,7 @@ export async function serverFolder(project: Project): Promise<string> {
   return folder;
 }
 
-/** Creates nothing, and the folder may not exist. */
+/** Does not create the folder, which may not exist. */
 export async function findServerFolder(project: Project): Promise<string | undefined> {
   const data = await findDataFolder(project);
   return data && serverFolderIn(data, project);

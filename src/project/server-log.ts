@@ -1,5 +1,5 @@
-// A log of the calls and errors of servers on standard input, whose own output most clients hide. It holds no answer,
-// and of the arguments only what an error names.
+// A log of the calls and errors of stdio servers, whose own output most clients hide. It holds no answers, and no
+// arguments except those that an error names.
 import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -9,7 +9,7 @@ import { oneVisibleLine } from './policy/visible.ts';
 
 const MAX_BYTES = 500_000;
 
-/** The log and the one before it. Servers that found no project share a log. */
+/** The current log and the previous one. Servers that found no project share a log. */
 export function serverLogFiles(root: string | undefined): [current: string, previous: string] {
   const name = root ? createHash('sha256').update(root).digest('hex').slice(0, 16) : 'no-project';
   const file = join(ownFolders().cache, 'logs', `${name}.log`);

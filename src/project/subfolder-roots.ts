@@ -1,4 +1,4 @@
-// Remembers the roots that lie below the top of a repository, so that what is stored for one follows its rename.
+// Remembers roots below the top of a repository, so that their stored data follows them when they are renamed.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -25,13 +25,13 @@ export type SubfolderRoot = z.output<typeof subfolderRoot>;
 const fileIn = (data: string): string => join(data, 'roots.json');
 const worktreeOf = (project: Project): string => linkedWorktree(project)?.id ?? '';
 
-/** Those of this worktree. `data` is the repository's data folder. */
+/** The subfolder roots of this worktree. `data` is the repository's data folder. */
 export function subfolderRoots(project: Project, data: string): SubfolderRoot[] {
   const worktree = worktreeOf(project);
   return readJsonFile(fileIn(data), stored).roots.filter((root) => root.worktree === worktree);
 }
 
-/** From now on, this root has what is stored under that key. */
+/** Assigns the data stored under this key to the root. */
 export function saveRootKey(project: Project, data: string, key: string): void {
   const own = {
     worktree: worktreeOf(project),
@@ -54,7 +54,7 @@ export function rootKey(project: Project, data: string, { save = false } = {}): 
   if (!prefix) return '';
   const roots = subfolderRoots(project, data);
   const inode = inodeOf(project.root);
-  // Git makes a folder anew when a branch switch brings it back, so the same path is enough too.
+  // Git recreates a folder when a branch switch brings it back, so the same path also counts as the same root.
   const known = roots.find((root) => isSameInode(root.inode, inode)) ?? roots.find((root) => root.prefix === prefix);
   const isTaken = roots.some(({ key }) => key === prefix);
   const key = known?.key ?? (isTaken ? `${prefix}${randomBytes(4).toString('hex')}` : prefix);

@@ -1,14 +1,14 @@
-// What a file of tests is called, and where it is kept.
+// The usual names and locations of test files.
 import { posix } from 'node:path';
 import { squash } from '../core/words.ts';
 import { fileName, folderOf } from '../platform/workspace/paths.ts';
 
 const TEST_NAME = /^(?:conftest|tests?)\.\w+$|^test_|[._-](?:tests?|spec|unittest|cy)(?:-d)?\.\w+$/;
-/** Only where a file is named after its class. Elsewhere `SpeedTest` and `apiSpec` are parts of products. */
+/** Applies only to languages that name a file after its class. Elsewhere `SpeedTest` and `apiSpec` are product code. */
 const TEST_CLASS = /[a-z\d](?:Tests?|Spec|IT)\.(?:java|kt|cs|swift|scala|php|groovy)$/;
 const TEST_AFFIX = /^tests?[-_]|^Test(?=[A-Z])|[-_](?:tests?|spec|unittest)$|(?<=[a-z\d])(?:Tests?|TestCase|Spec|IT)$/g;
 const TEST_FOLDERS = ['tests', 'test', '__tests__', 'spec'];
-/** A file of such a name is known by its folder. */
+/** A file with such a name is identified by its folder's name. */
 const FOLDER_FILE = /^(?:index|__init__|mod|lib|main|readme|tests?)$/i;
 
 export function hasTestName(path: string): boolean {
@@ -23,7 +23,9 @@ export function subjectOf(path: string): string {
   return squash(FOLDER_FILE.test(subject) ? (path.split('/').at(-2) ?? subject) : subject);
 }
 
-/** Where a file's tests are kept by custom: beside it, in a folder of tests near it, or in a tree that mirrors its own. */
+/**
+ * The conventional folders for a file's tests: its own, a test folder near it, or one in a tree that mirrors its own.
+ */
 export function testFoldersFor(path: string): Set<string> {
   const own = folderOf(path);
   const parts = own.split('/').filter(Boolean);

@@ -1,4 +1,4 @@
-// Finds stored data that no checkout reaches any more.
+// Finds stored data that no longer belongs to any checkout.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Gap } from '../core/gaps.ts';
@@ -9,7 +9,7 @@ import { checkoutPath, type DataRecord, identityPath, readRecords, recordOf, was
 import type { Project } from './project.ts';
 
 export interface UnattachedData {
-  /** What `attach` takes. */
+  /** The id to pass to `attach`. */
   id: string;
   /** Where its checkout was last seen. */
   checkout: string;
@@ -49,7 +49,9 @@ export async function unattachedData(matches: (record: DataRecord) => boolean = 
   return found.filter(({ holds }) => holds.length > 0);
 }
 
-/** For a checkout that has no data: points at what was saved in its place, or in the checkout that it was copied from. */
+/**
+ * For a checkout without data: points to data that was saved at its path, or by the checkout that it was copied from.
+ */
 export async function unattachedDataGaps(project: Project): Promise<Gap[]> {
   const ownId = project.repository && readId(identityPath(project));
   const isLikely = (record: DataRecord): boolean =>

@@ -1,4 +1,4 @@
-// Tells a linked worktree from an earlier one that had the same name.
+// Distinguishes a linked worktree from an earlier one that had the same name.
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
@@ -11,13 +11,13 @@ export interface Worktree {
   id: string;
   /** Git's name for it, which a later worktree may have too. */
   name: string;
-  /** When it was added, in milliseconds since 1970. Data that was last written before then is not its own. */
+  /** When it was added, in milliseconds since 1970. Data last written before then belongs to an earlier worktree. */
   created: number;
 }
 
 /**
- * Gives nothing for the main worktree and outside git. Pass `save` when storing data under the id: that writes it into
- * the worktree's git folder, so that it also survives being copied or restored from a backup.
+ * Returns undefined for the main worktree and outside git. Pass `save` when storing data under the id. That writes the
+ * id into the worktree's git folder, so that it survives a copy or a restore from a backup.
  */
 export function linkedWorktree({ repository }: Project, { save = false } = {}): Worktree | undefined {
   if (!repository) return undefined;

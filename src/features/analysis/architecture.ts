@@ -14,9 +14,9 @@ import { addTo, isOwnCode, openPass, type Pass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
 import { shortNamer } from './short-names.ts';
 
-/** Its `ref`, given as `path`, drills down. */
+/** Pass its `ref` as `path` to drill down. */
 export interface Module extends Finding {
-  /** What dependencies call it: `src/http/`, `src/cache.ts`, or `src/*` for the files directly in a folder. */
+  /** Its name in `dependencies`: `src/http/`, `src/cache.ts`, or `src/*` for the files directly in a folder. */
   id: string;
   kind: 'folder' | 'file' | 'files';
   files: number;
@@ -26,7 +26,7 @@ export interface Module extends Finding {
 export interface Dependency {
   from: string;
   to: string;
-  /** The pairs of files in which one depends on the other. */
+  /** The number of file pairs in which one depends on the other. */
   weight: number;
   /** The end that lies outside `path`, and so is not among the findings. */
   outside?: 'from' | 'to';
@@ -35,7 +35,7 @@ export interface Dependency {
 export interface Architecture extends Report<Module> {
   /** The folder that holds every module, with its final slash; empty for the root. */
   folder: string;
-  /** The heaviest first. */
+  /** Ordered by weight, heaviest first. */
   dependencies: Dependency[];
   entryPoints: EntryPoint[];
   mermaid: string;
@@ -46,7 +46,7 @@ const FEW_ARROWS = 12;
 
 async function dependenciesOf(pass: Pass, modules: Map<string, IndexedFile[]>, folder: string): Promise<Dependency[]> {
   const inside = new Map([...modules].flatMap(([id, files]) => files.map((file) => [file, id] as const)));
-  // Something outside is named at the level where its path parts from the folder's.
+  // A file outside the folder is named by the level at which its path diverges from the folder's.
   const idOf = (file: IndexedFile): string => {
     const own = inside.get(file);
     if (own || file.path.startsWith(folder)) return own ?? file.path;
@@ -74,7 +74,7 @@ export async function architectureReport(project: Project, { path }: ReportReque
   const pass = await openPass(project, call);
   const gaps = graphGaps(pass.graph, inScope);
   const scoped = pass.graph.files.filter((file) => inScope(file.path) && file.purpose !== 'test');
-  // Whoever names a folder of examples means them.
+  // If the path holds only examples or tests, the user means those.
   const files = scoped.some(isOwnCode) ? scoped.filter(isOwnCode) : scoped;
   if (files.length === 0)
     return { ...nothingToReport(path, gaps), folder: '', dependencies: [], entryPoints: [], mermaid: 'flowchart LR' };

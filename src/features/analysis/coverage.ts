@@ -1,4 +1,4 @@
-// What the graph cannot tell a report.
+// The gaps that a report inherits from the graph.
 
 import type { Gap } from '../../core/gaps.ts';
 import { count, someOf } from '../../core/phrases.ts';
@@ -8,7 +8,7 @@ import { languageNameOf } from '../../languages/names.ts';
 import type { PathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Report } from './report.ts';
 
-/** A report that argues from absence has nothing to say until every file is indexed. */
+/** A report about what is absent, such as uses, cannot be given until every file is indexed. */
 export function whileIndexing({ snapshot }: Graph): Report<never> | undefined {
   if (snapshot.pending.length === 0) return undefined;
   return { summary: 'Not known until every file is indexed.', findings: [], gaps: [...snapshot.gaps] };

@@ -13,9 +13,9 @@ import { addTo, linesOf, openPass, type Pass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
 
 export interface Cycle extends Finding {
-  /** Each imports the next on that line, and the last imports the first. */
+  /** Each file imports the next on the given line, and the last imports the first. */
   steps: { path: string; line: number }[];
-  /** How many files can all reach each other, these among them. */
+  /** The size of the cycle's strongly connected component: the files that can all reach each other. */
   tangle: number;
 }
 
@@ -24,7 +24,7 @@ type Imports = Map<IndexedFile, Map<IndexedFile, number>>;
 
 const LEFT_OUT = 'Left out: imports inside functions, dynamic imports, imports of types only, tests and examples.';
 
-/** The strongly connected components of several files, by Kosaraju's two walks. */
+/** Finds the strongly connected components with more than one file, by Kosaraju's algorithm. */
 async function tanglesOf({ pace }: Pass, imports: Imports): Promise<Set<IndexedFile>[]> {
   const importers = new Map<IndexedFile, IndexedFile[]>();
   const finished: IndexedFile[] = [];
@@ -111,7 +111,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
   const findings: Cycle[] = [];
   let caught = 0;
   for (const tangle of await tanglesOf(pass, imports)) {
-    // Listing every cycle of a tangle takes for ever. One for each file that is in none yet shows them all.
+    // A component may have exponentially many cycles. One cycle for each file not yet shown is enough to cover it.
     const shown = new Set<IndexedFile>();
     for (const start of scoped.filter((file) => tangle.has(file))) {
       caught++;

@@ -1,4 +1,4 @@
-// The `dead-code` report: definitions that nothing in the repository uses, and that nothing outside is meant to.
+// The `dead-code` report: definitions that nothing in the repository uses, and that are not public API.
 import type { Call } from '../../core/call.ts';
 import type { Kind, Span } from '../../core/definitions.ts';
 import { count } from '../../core/phrases.ts';

@@ -22,7 +22,10 @@ function outsideTests(graph: Graph, file: IndexedFile): (use: { line: number }) 
   return ({ line }) => !tests.some(({ definition }) => definition.startLine <= line && line <= definition.endLine);
 }
 
-/** The other package that a path such as `store::disk::open` starts with. It may only pass the name on. */
+/**
+ * Finds the other package that a path such as `store::disk::open` starts with. That package may only re-export the
+ * name.
+ */
 function packageAtStart(graph: Graph, file: IndexedFile, expressionId: number): IndexedFile[] {
   const links = graph.links(file);
   let start = expressionId;
@@ -54,7 +57,7 @@ export const fileDependencies = perGraph(async ({ graph, pace }) => {
         if (certainty !== 'possible' && symbol.file !== file) used.add(symbol.file);
       await pace();
     }
-    // Where a package can be named without an import, any path may be the only sign of it.
+    // If a package can be used without an import, a qualified path may be the only sign of the dependency.
     if (linkingOf(file).implicitModules)
       for (const { expressionId } of [...imports, ...graph.links(file).sites().filter(counts)])
         for (const other of packageAtStart(graph, file, expressionId)) used.add(other);

@@ -1,4 +1,4 @@
-// The files at which the outside comes in: programs, and what a package offers.
+// The entry points: programs, and the files that a package exports.
 import type { EntryPoint } from '../../ecosystems/ecosystem.ts';
 import { readManifests } from '../../ecosystems/manifests.ts';
 import { ProjectFiles } from '../../ecosystems/project-files.ts';
@@ -22,7 +22,7 @@ export const publishedFamilies = perGraph(async (pass) => {
   return new Set(published.map(({ imports }) => imports?.family));
 });
 
-/** The shallowest first. */
+/** Ordered by depth, shallowest first. */
 export const entryPoints = perGraph(async (pass): Promise<EntryPoint[]> => {
   const { graph, classifier, pace } = pass;
   const { files, manifests } = await projectOf(pass);

@@ -13,9 +13,9 @@ import type { Finding, Report, ReportRequest } from './report.ts';
 export interface Hotspot extends Finding {
   commits: number;
   lines: number;
-  /** Files that depend on it, tests aside. */
+  /** The number of files that depend on it, not counting tests. */
   dependents: number;
-  /** 100 for the first. */
+  /** Scaled so that the top file scores 100. */
   score: number;
 }
 

@@ -1,8 +1,8 @@
-// How far a licence binds those who use the code, from its SPDX expression.
+// Classifies a licence by its obligations, given its SPDX expression.
 import parseExpression from 'spdx-expression-parse';
 import { licenseTitled } from '../../ecosystems/licenses.ts';
 
-/** From the least binding to the most. What is unknown might be anything, but is not said to be copyleft. */
+/** Ordered from least to most restrictive. An unknown licence might be anything, but is not reported as copyleft. */
 export const CLASSES = [
   'permissive',
   'weak-copyleft',
@@ -32,7 +32,7 @@ function classOfTerm(term: parseExpression.Info): LicenseClass {
     const family = FAMILIES.find(([, pattern]) => pattern.test(term.license))?.[0] ?? 'unknown';
     return family === 'strong-copyleft' && LINKING_EXCEPTION.test(term.exception ?? '') ? 'weak-copyleft' : family;
   }
-  // Under OR the user chooses; under AND every term binds.
+  // With OR the user chooses a licence. With AND every one applies.
   const ranks = [term.left, term.right].map((side) => CLASSES.indexOf(classOfTerm(side)));
   return CLASSES[term.conjunction === 'or' ? Math.min(...ranks) : Math.max(...ranks)] ?? 'unknown';
 }

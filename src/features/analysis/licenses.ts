@@ -27,7 +27,7 @@ export interface LicenseFinding extends Licensed {
   class: LicenseClass;
 }
 
-/** The order of the report: what is known to bind comes before what is not known. */
+/** The order of the report: known restrictions come before unknown licences. */
 const REPORTED: readonly LicenseClass[] = [
   ...CLASSES.filter((name) => name !== 'unknown' && name !== 'permissive').reverse(),
   'unknown',

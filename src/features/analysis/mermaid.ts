@@ -1,4 +1,4 @@
-// A Mermaid flowchart of the heaviest dependencies. Names are only ever labels, with every sign written as an entity.
+// A Mermaid flowchart of the heaviest dependencies. Names appear only in labels, with special characters escaped.
 
 interface Arrow {
   from: string;
@@ -6,7 +6,7 @@ interface Arrow {
   weight: number;
 }
 
-/** More than this is a tangle that nobody can read. */
+/** A diagram with more arrows than this is unreadable. */
 const MOST_ARROWS = 24;
 
 const escaped = (name: string): string => name.replace(/[^\p{L}\p{N}./-]/gu, (sign) => `#${sign.codePointAt(0)};`);

@@ -2,7 +2,7 @@
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { addTo } from './pass.ts';
 
-/** A folder with more than this share of the files is opened in the overview, while there are few modules. */
+/** A folder with more than this share of the files is expanded in the overview, as long as there are few modules. */
 const DOMINANT = 0.5;
 const ENOUGH_MODULES = 16;
 
@@ -29,7 +29,7 @@ function childrenOf(files: readonly IndexedFile[], gathersLoose: boolean): Map<s
   return children;
 }
 
-/** Keys are `src/http/`, `src/cache.ts` or `src/*`. An overview opens folders such as `src/`, which say nothing. */
+/** Keys are `src/http/`, `src/cache.ts` or `src/*`. An overview expands folders such as `src/`, which say nothing. */
 export function modulesOf(files: readonly IndexedFile[], isOverview: boolean): Map<string, IndexedFile[]> {
   const dominant = (modules: Map<string, IndexedFile[]>): [string, IndexedFile[]] | undefined =>
     [...modules].find(([key, held]) => key.endsWith('/') && held.length > files.length * DOMINANT);

@@ -14,14 +14,14 @@ export interface Pass {
   graph: Graph;
   stack: () => Promise<Stack>;
   classifier: Classifier;
-  /** Lets other work run if this has had its turn. Throws once the call is cancelled. */
+  /** Yields to other work once this pass has run for a while. Throws if the call was cancelled. */
   pace(): Promise<void> | undefined;
 }
 
 const TURN_MS = 4;
 const BATCH_BYTES = 200_000;
 
-/** `check` runs between turns, and may throw. */
+/** `check` runs after each yield, and may throw. */
 export function pacer(check: () => void): Pass['pace'] {
   let due = 0;
   const rest = async (): Promise<void> => {
@@ -35,7 +35,7 @@ export function pacer(check: () => void): Pass['pace'] {
 export async function openPass(project: Project, call: Call): Promise<Pass> {
   const graph = await openGraph(project, call);
   const pace = pacer(() => call.signal.throwIfAborted());
-  // Linking would otherwise unpack every outline in one go.
+  // Unpack the outlines in paced steps. Linking would otherwise do it all at once.
   for (const file of graph.files) {
     symbolsIn(file);
     await pace();

@@ -1,4 +1,4 @@
-// What every report of `analyze` takes and gives.
+// The request and result types that all reports of `analyze` share.
 import type { Gap } from '../../core/gaps.ts';
 
 export interface ReportRequest {
@@ -16,9 +16,9 @@ export interface Finding {
 
 export interface Report<Found extends Finding = Finding> {
   summary: string;
-  /** The most telling first. */
+  /** Ordered by importance. */
   findings: Found[];
-  /** What the report leaves out by design. What it lacks by accident is a gap. */
+  /** What the report leaves out by design. Anything else that is missing is a gap. */
   remarks?: string[];
   gaps: Gap[];
 }

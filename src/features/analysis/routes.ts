@@ -15,7 +15,7 @@ export interface RouteFinding extends Finding {
   /** What `read` opens. */
   handler: string;
   name?: string;
-  /** Part of the URL could not be worked out, and stands as an ellipsis. */
+  /** Part of the URL could not be determined, and is shown as an ellipsis. */
   partial: boolean;
 }
 

@@ -1,4 +1,4 @@
-// The `secrets` report: where credentials lie and whether git tracks them. It never holds a value.
+// The `secrets` report: where credentials are, and whether git tracks them. It never includes a value.
 
 import { lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';

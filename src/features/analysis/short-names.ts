@@ -6,7 +6,7 @@ function endingsOf(id: string): string[] {
   return parts.map((_, index) => parts.slice(-1 - index).join('/'));
 }
 
-/** Names each path by its shortest end that no other has. */
+/** Names each path by its shortest unique suffix. */
 export function shortNamer(ids: Iterable<string>): (id: string) => string {
   const holders = groupBy([...new Set(ids)].flatMap(endingsOf), (ending) => ending);
   return (id) => endingsOf(id).find((ending) => holders.get(ending)?.length === 1) ?? id;

@@ -1,16 +1,22 @@
-// Notices issues that were deleted or moved, of which no list of changes tells. Once the store is up to date, it holds
-// as many issues as the forge counts, unless some have gone. Only then are all their numbers listed.
+// Detects issues that were deleted or moved, which no list of changes reports. An up-to-date store holds as many issues
+// as the forge counts, unless some are gone. Only when the counts differ are all the numbers listed.
 import type { Source } from '../../platform/forge/source.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 
-/** Where the forge gives no count, the list is read each time if it is this short: five requests. */
+/** If the forge gives no count, a list up to this long (five requests) is read on every sync. */
 const MOST_WITHOUT_COUNT = 500;
-/** The state key of the difference that the last listing left, as from an issue that was both purged and deleted. */
+/**
+ * The state key for the difference in counts that the last listing left, such as from an issue that was both purged and
+ * deleted.
+ */
 const SURPLUS = 'issue-surplus';
 
 const isIssue = (ref: string): boolean => ref.startsWith('issue:');
 
-/** It only queues them. Each is removed once the forge has answered that it is gone, since a list can shift while it is read. */
+/**
+ * This only queues them, since a list can shift while it is read. Each is removed once the forge confirms that it is
+ * gone.
+ */
 export async function queueMissingIssues(
   store: DiscussionStore,
   source: Source,

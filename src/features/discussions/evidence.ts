@@ -11,14 +11,14 @@ import { readStoreOrGap } from './store.ts';
 import { aboutOf, claimsOf, dateOf, isByBot, type View, viewOf } from './view.ts';
 
 export interface EvidenceRequest {
-  /** With full hashes, the most important first. */
+  /** The commits with their full hashes, most important first. */
   commits: readonly LinkedCommit[];
-  /** From the root. */
+  /** Relative to the root. */
   path?: string;
   /** The text of the lines in question. */
   lines?: readonly string[];
   question?: string;
-  /** Only what had been written by then. A date alone means the end of that day. */
+  /** Limits the evidence to what was written by then. A date alone means the end of that day. */
   asOf?: string | Date;
 }
 
@@ -28,7 +28,7 @@ export interface DiscussionEvidence {
   date: string;
   /** Date, author and state, for the line above the quote. */
   about: string;
-  /** The given commit that led here. */
+  /** The commit from the request through which this was found. */
   commit?: string;
   /** From 0 to 1. */
   score: number;
@@ -50,7 +50,7 @@ const DISTINCTIVE_LINE = 20;
 
 const collapseSpace = (line: string): string => line.replace(/\s+/g, '');
 
-/** 1 for a comment on one of these lines, less for one just below them, and 0 for any other. */
+/** Scores 1 for a comment on one of these lines, less for one just below them, and 0 for any other. */
 function nearness({ code }: Comment, lines: ReadonlySet<string>, shortest: number): number {
   const isAsked = (line: string): boolean => line.length >= shortest && lines.has(line);
   const commented = code?.split('\n').map(collapseSpace) ?? [];

@@ -22,7 +22,7 @@ export function issuesClosedBy(text: string, origin: Origin | undefined): number
   });
 }
 
-/** A rebase gives new hashes, and the forge reports only the last. The others lie straight below it. */
+/** A rebase creates new hashes, and the forge reports only the last. The others are its direct ancestors. */
 async function wasRebased(root: string, { pull }: Discussion, hash: string, signal: AbortSignal): Promise<boolean> {
   if (!pull?.mergeCommit || !pull.commits) return false;
   const args = ['log', '--first-parent', `-${pull.commits.length}`, '--format=%H %s', pull.mergeCommit, '--'];
@@ -50,7 +50,7 @@ export async function pullRequestOf(
 
   const [, merged, squashed, seen] = NAMED_PULL.exec(message) ?? [];
   const named = view(`pr:${merged ?? squashed ?? seen}`);
-  // History that came from another repository has numbers of its own, so the words must agree too.
+  // History imported from another repository has its own numbers, so the title's words must match too.
   const said = termsOf(message);
   if (named?.state === 'merged' && [...termsOf(named.title)].some((term) => said.has(term))) return named;
 

@@ -1,5 +1,5 @@
-// Reads a forge's lists of changes, the newest first. Each page is stored together with the place reached,
-// so a sync that is killed loses nothing and repeats nothing but that page.
+// Reads a forge's lists of changes, newest first. Each page is stored together with the position reached, so a sync
+// that is killed loses nothing and repeats only that page.
 import { refOf } from '../../core/discussion.ts';
 import { hasStatus } from '../../platform/forge/failure.ts';
 import type { Change, Feed } from '../../platform/forge/source.ts';
@@ -10,14 +10,14 @@ import { saveDiscussion } from './save.ts';
 interface UnreadRange {
   since?: string;
   cursor?: string;
-  /** The cursor of the page before. */
+  /** The cursor of the previous page. */
   previous?: string;
   /** The time of the last change read. */
   reached?: string;
 }
 
 interface FeedState {
-  /** All up to this time is read, or lies in one of the unread ranges. */
+  /** Every change up to this time has been read, or is in one of the unread ranges. */
   newest?: string;
   stretches: UnreadRange[];
 }
@@ -28,7 +28,7 @@ export interface Listener {
   onPage(): void;
 }
 
-/** GitLab changes a parent's time at most once a minute, so a comment can be later than that time says. */
+/** GitLab updates a discussion's time at most once a minute, so a comment can be later than that time. */
 const OVERLAP_MS = 120_000;
 const BEGINNING = '2000-01-01T00:00:00.000Z';
 
@@ -54,7 +54,7 @@ export async function readFeeds(store: DiscussionStore, feeds: readonly Feed[], 
   const open = feeds.flatMap((feed) => {
     const state = store.state<FeedState>(`feed:${feed.name}`) ?? { stretches: [] };
     const fresh: UnreadRange = { since: state.newest && shifted(state.newest, -OVERLAP_MS) };
-    // A deletion since the last run moves rows up across the edge of a numbered page, so step back one.
+    // A deletion since the last run shifts rows onto the previous numbered page, so step back one page.
     for (const stretch of state.stretches)
       if (/[?&]page=/.test(stretch.cursor ?? '')) stretch.cursor = stretch.previous;
     return [fresh, ...state.stretches].map((stretch) => ({ feed, state, stretch }));

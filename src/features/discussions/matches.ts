@@ -1,4 +1,5 @@
-// Ranks passages against a question, through the store's full-text index. Those that hold too little of it are no matches.
+// Ranks passages against a question with the store's full-text index. Passages with too little of the question are
+// dropped.
 
 import { stemmer } from 'stemmer';
 import { isStopWord, wordsOf } from '../../core/words.ts';
@@ -6,7 +7,7 @@ import { rarityInRecords } from '../../engine/search/records.ts';
 import type { DiscussionStore, Found } from '../../platform/store/discussions-store.ts';
 
 export interface Match extends Found {
-  /** From 0 to 1: how much of the question it holds, with rare words counting most. */
+  /** The share of the question that the passage contains, from 0 to 1. Rare words count most. */
   coverage: number;
 }
 
@@ -23,7 +24,8 @@ export function matchesOf(store: DiscussionStore, question: string): Match[] {
   const lists = words.slice(0, MAX_WORDS).map((word) => store.find(word));
   const weightOf = ({ length }: Found[]): number => rarityInRecords(length, passages);
   const known = lists.filter(({ length }) => length > 0);
-  // A word that nobody used counts a little more than the rarest other: that rules out matches for a short question, but not for a long one.
+  // A word that occurs nowhere weighs a little more than the rarest known word. That rules out matches for a short
+  // question, but not for a long one.
   const unknown = (lists.length - known.length) * 1.1 * Math.max(0, ...known.map(weightOf));
   const whole = known.reduce((sum, found) => sum + weightOf(found), unknown);
   for (const found of known) {

@@ -1,4 +1,4 @@
-// The store as plain records that hold nothing of this machine, for exporting and joining.
+// The store as plain records with nothing specific to this machine, for `export` and `join`.
 import { z } from 'zod';
 import {
   type Discussion,
@@ -22,7 +22,7 @@ const portable = z.object({
   version: z.int().refine((version) => version === 1, 'a newer codelore wrote it, so upgrade'),
   origin,
   records: z.array(z.object({ discussion, digest: digest.optional() })),
-  /** References alone, so that a teammate's sync does not bring them back either. */
+  /** The references of purged discussions, so that a teammate's sync does not bring them back either. */
   purged: z.array(z.string().regex(/^(?:pr|issue):\d{1,15}$/)),
 });
 
@@ -31,21 +31,21 @@ export type PortableDiscussions = z.output<typeof portable>;
 export interface Imported {
   added: number;
   updated: number;
-  /** Older than what is here, or purged here. */
+  /** Discussions that are older than the local copy, or were purged locally. */
   skipped: number;
 }
 
-/** A record that no sync here has confirmed, so that the next one fetches it again. */
+/** The fetch time of an imported record. It makes the next sync fetch the record again. */
 const UNCONFIRMED = '1970-01-01T00:00:00.000Z';
 
-/** Only that a bot wrote it is kept, since its text is then never quoted as a reason. */
+/** Only the fact that a bot wrote a text is kept, since such a text is never quoted as a reason. */
 function withoutAuthors(given: Discussion): Discussion {
   const nameless = (author?: string): string => (author?.endsWith('[bot]') ? 'someone[bot]' : 'someone');
   const comments = given.comments.map((comment) => ({ ...comment, author: nameless(comment.author) }));
   return { ...given, author: nameless(given.author), comments };
 }
 
-/** Gives nothing if there are none. Names that people wrote in their texts stay, with or without `authors`. */
+/** Returns undefined if there are no discussions. Names inside people's texts stay, with or without `authors`. */
 export function exportDiscussions(
   project: Project,
   { authors = false } = {},
@@ -87,8 +87,9 @@ function importRecord(store: DiscussionStore, { discussion, digest }: PortableDi
 }
 
 /**
- * All or nothing. Without `merge`, the store must be empty; with it, the later version of each discussion wins.
- * What was purged here stays out. What was purged there is kept out of later syncs, unless it is here already.
+ * Imports in one transaction. Without `merge` the store must be empty; with it, the later version of each discussion
+ * wins. Locally purged discussions stay out. Those purged in the archive are kept out of later syncs, unless they are
+ * already stored.
  */
 export function importDiscussions(
   project: Project,

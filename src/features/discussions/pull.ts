@@ -12,11 +12,11 @@ export interface SyncedPull {
   head?: string;
   /** The merge or squash commit, or the last of a rebase. */
   mergeCommit?: string;
-  /** From the root; those outside it are left out. */
+  /** Relative to the root. Paths outside it are left out. */
   paths?: string[];
 }
 
-/** Gives nothing if it has not been synced. The commits may be missing from this clone. */
+/** Returns undefined if the pull request has not been synced. Its commits may be missing from this clone. */
 export async function syncedPull(project: Project, number: number): Promise<SyncedPull | undefined> {
   const discussion = await readStore(project, (store) => store.get(`pr:${number}`));
   if (!discussion) return undefined;

@@ -1,4 +1,4 @@
-// Removes discussions so that they leave the disk. The caller asks the user first.
+// Erases discussions from the disk. The caller asks the user first.
 
 import { refOf } from '../../core/discussion.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -13,8 +13,8 @@ export interface Purged {
 }
 
 /**
- * Removes it with its comments, links, search words, claims and summary. No sync or import brings it back.
- * It may be repeated, and `dryRun` only tells what would go.
+ * Removes a discussion with its comments, links, search words, claims and summary. No sync or import brings it back. It
+ * is safe to repeat, and `dryRun` only reports what would be removed.
  */
 export async function purgeDiscussion(project: Project, target: string, { dryRun = false } = {}): Promise<Purged> {
   const purged = await readStore(project, (store) => {
@@ -32,7 +32,7 @@ export async function purgeDiscussion(project: Project, target: string, { dryRun
   throw new LoreError('not-found', `${target} is not among the synced discussions. Name one such as pr:12 or issue:7.`);
 }
 
-/** Gives the number removed. A new sync fetches them again, except those that were purged one by one. */
+/** Returns the number removed. A new sync fetches them again, except those that were purged individually. */
 export async function purgeAllDiscussions(project: Project): Promise<number> {
   const removed = await readStore(project, (store) => {
     const { discussions } = store.counts();

@@ -5,7 +5,7 @@ import type { DiscussionStore } from '../../platform/store/discussions-store.ts'
 
 export interface Quote {
   text: string;
-  /** From 0 to 1: how much it reads like a reason. */
+  /** How much it reads like a reason, from 0 to 1. */
   reason: number;
 }
 
@@ -33,7 +33,7 @@ export function termsOf(text: string): Set<string> {
 }
 
 function sentencesOf(whole: string): Sentence[] {
-  // Blanked in place, so that offsets still hold.
+  // Comments and code blocks are blanked in place, so that offsets stay valid.
   const text = whole
     .slice(0, MAX_READ)
     .replace(/<!--[\s\S]*?(?:-->|$)|(```|~~~)[\s\S]*?(?:\1|$)/g, (part) => '\n'.repeat(part.length));
@@ -59,14 +59,14 @@ function sentencesOf(whole: string): Sentence[] {
   );
 }
 
-/** Cuts between words and adds no mark, since the quote must stand verbatim in its source. */
+/** Cuts between words and adds no ellipsis, since the quote must appear verbatim in its source. */
 export function shorten(text: string): string {
   if (text.length <= MAX_CHARACTERS) return text;
   const space = text.lastIndexOf(' ', MAX_CHARACTERS);
   return text.slice(0, space > MAX_CHARACTERS / 2 ? space : MAX_CHARACTERS).replace(/\p{Surrogate}$/u, '');
 }
 
-/** `terms` steer the choice. Gives nothing for a text of only boilerplate, code and pleasantries. */
+/** `terms` steer the choice. Returns undefined for a text of only boilerplate, code and pleasantries. */
 export function bestQuote(store: DiscussionStore, text: string, terms: ReadonlySet<string>): Quote | undefined {
   const sentences = sentencesOf(text).flatMap((sentence, index) => {
     const own = text.slice(sentence.start, sentence.end);
@@ -85,7 +85,7 @@ export function bestQuote(store: DiscussionStore, text: string, terms: ReadonlyS
     .slice(0, 12)
     .find(isOwn);
   if (!best) return undefined;
-  // A reason often stands next to the sentence that says what it is a reason for.
+  // The sentence next to a reason often says what it is the reason for.
   let { start, end } = best;
   const beside = sentences.filter(
     ({ index, paragraph }) => paragraph === best.paragraph && Math.abs(index - best.index) === 1,

@@ -63,7 +63,7 @@ function commentItem(discussion: Discussion, comment: Comment): Item {
 }
 
 function open(project: Project, store: DiscussionStore, { kind, id }: RecordReference): ReadResult | undefined {
-  // GitHub gives issues and pull requests one run of numbers, and people write `#12` for both.
+  // GitHub numbers issues and pull requests in one sequence, and people write `#12` for both.
   const twins = store.state<Origin>('origin')?.kind === 'github' ? [`pr:${id}`, `issue:${id}`] : [];
   const refs = [`${kind}:${id}`, ...(kind === 'comment' ? [`comment:r${id}`, `comment:v${id}`] : twins)];
   if (refs.some((ref) => store.isPurged(ref))) throw new LoreError('not-found', `${kind}:${id} was purged.`);

@@ -9,14 +9,14 @@ import { claimsOf } from './view.ts';
 
 const SETTINGS_BLOCK = /(?<=^```(?:ya?ml|ini|toml|env|dotenv|properties|conf)\n)[\s\S]*?(?=^```|(?![\s\S]))/gim;
 
-/** A value with no quotes is a secret only in settings: a file of that kind at `path`, or a block marked as one. */
+/** An unquoted value counts as a secret only in settings: a settings file at `path`, or a code block marked as one. */
 export function cleanText(text: string, path?: string): string {
   const masked = maskSecrets(text.replace(/\r\n?/g, '\n')).trimEnd();
   if (path && languageOf(path).role === 'settings') return maskSecrets(masked, 'settings');
   return masked.replace(SETTINGS_BLOCK, (block) => maskSecrets(block, 'settings'));
 }
 
-/** Names and paths go into lines of our own, which they must not be able to end. */
+/** Names and paths are inserted into lines of an answer, so they must not contain line breaks. */
 const oneLine = (text: string): string => maskSecrets(text).replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
 
 function clean(discussion: Discussion): Discussion {
@@ -48,13 +48,13 @@ function clean(discussion: Discussion): Discussion {
   };
 }
 
-/** Changes whenever the text does, and with it what a model would say. */
+/** A hash of the discussion's text, which shows whether a model's digest is out of date. */
 export function sourceOf(discussion: Discussion): string {
   const texts = passagesOf(discussion).map(({ ref, text }) => [ref, text]);
   return createHash('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 16);
 }
 
-/** `fetchedAt` is null for one whose comments are still to come. */
+/** `fetchedAt` is null if the comments have not been fetched yet. */
 export function saveDiscussion(store: DiscussionStore, given: Discussion, fetchedAt: string | null): void {
   const discussion = clean(given);
   const ref = refOf(discussion);
@@ -64,7 +64,7 @@ export function saveDiscussion(store: DiscussionStore, given: Discussion, fetche
     if (discussion.pull) discussion.pull.closes ??= before?.pull?.closes;
     store.put(discussion, fetchedAt);
     const digest = store.digest(ref);
-    // What a model drew from text that has since been edited or deleted goes with that text.
+    // When text is edited or deleted, the claims and summary that a model drew from it are dropped.
     if (digest && before && sourceOf(before) !== sourceOf(discussion))
       store.setDigest(ref, { ...digest, summary: undefined, claims: claimsOf(store, discussion) });
   });

@@ -35,7 +35,7 @@ function scopeOf(project: Project, store: DiscussionStore, pattern: string | und
   return (ref) => parents.has(ref);
 }
 
-/** The words may be in a title, a log or a block of code, where no sentence holds them. */
+/** The matching words may be in a title, a log or a code block, and so outside any sentence. */
 function bestPart(store: DiscussionStore, { text }: Passage, asked: Set<string>): string {
   const shared = (part: string): number => [...termsOf(part)].filter((term) => asked.has(term)).length;
   const parts = [bestQuote(store, text, asked)?.text ?? '', ...(text.match(/\S.{0,279}(?=\s|$)|\S.{0,279}/gu) ?? [])];
@@ -61,7 +61,7 @@ function ranked(store: DiscussionStore, view: View, inScope: Scope, { query, lim
   return { hits, total };
 }
 
-/** Every passage that matches, the last changed discussions first. */
+/** Finds every passage that matches, most recently changed discussions first. */
 async function literal(refs: string[], view: View, request: RecordQuery, call: Call): Promise<Hits> {
   const hits: RecordHit[] = [];
   let total = 0;

@@ -18,7 +18,7 @@ export interface SyncState {
   cutShort?: string;
 }
 
-/** Each use opens the file anew, so no process holds on to one that was purged or replaced. */
+/** Each use opens the file again, so no process holds on to one that was purged or replaced. */
 async function using<Result>(file: string, work: (store: DiscussionStore) => Result): Promise<Awaited<Result>> {
   const store = new DiscussionStore(file);
   try {
@@ -32,7 +32,7 @@ async function using<Result>(file: string, work: (store: DiscussionStore) => Res
   }
 }
 
-/** Gives nothing, and creates nothing, if there is no store. */
+/** Returns undefined if there is no store, and does not create one. */
 export async function readStore<Result>(
   project: Project,
   work: (store: DiscussionStore) => Result,
@@ -61,7 +61,7 @@ async function neverSynced(project: Project): Promise<Gap[]> {
   return remote ? [{ code: 'never-synced', message }] : [];
 }
 
-/** For answers that discussions only add to: a store that is missing or unreadable is a gap, and no failure. */
+/** For answers that work without discussions: a missing or unreadable store becomes a gap instead of an error. */
 export async function readStoreOrGap<Result>(
   project: Project,
   work: (store: DiscussionStore) => Result,

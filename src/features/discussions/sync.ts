@@ -35,7 +35,7 @@ export interface SyncRequest {
 export interface SyncResult {
   /** Such as `github.com/pallets/flask`. */
   project: string;
-  /** `limited` is a limit of time, requests or rate; it and `failed` leave the rest to the next sync. */
+  /** `limited` means that a time, request or rate limit was reached. After it or `failed`, the next sync continues. */
   outcome: 'complete' | 'limited' | 'failed' | 'offline';
   /** Where the token came from. */
   token?: string;
@@ -43,7 +43,7 @@ export interface SyncResult {
   added: number;
   updated: number;
   removed: number;
-  /** All that the store now holds. */
+  /** The totals that the store now holds. */
   discussions: number;
   comments: number;
   /** Known to have changed, and still to be fetched. */
@@ -66,7 +66,7 @@ async function chooseRemote(project: Project, { github, gitlab }: SyncRequest): 
   throw new LoreError('not-found', `Neither the upstream nor the origin remote is on GitHub or GitLab. ${next}`);
 }
 
-/** Numbers mean other things in another project, so a store holds one. */
+/** A store holds only one project's discussions, since numbers differ between projects. */
 function adopt(store: DiscussionStore, origin: Origin, { replace }: SyncRequest): void {
   const held = store.state<Origin>('origin');
   if (held && !isSameOrigin(held, origin)) {
@@ -84,7 +84,7 @@ function isLocal(error: unknown): error is ForgeError {
   return error instanceof ForgeError && !['limited', 'paused'].includes(error.trouble) && !hasStatus(error, 401);
 }
 
-/** For `catch`, around a request that a sync can do without, as where the project has turned its issues off. */
+/** A `catch` handler for a request that a sync can do without, such as when the project has turned issues off. */
 function ifLocal(error: unknown): undefined {
   if (!isLocal(error) || error.trouble === 'down') throw error;
 }
@@ -172,7 +172,7 @@ async function run(
   } catch (thrown) {
     call.signal.throwIfAborted();
     const error = timeUp.signal.aborted ? late : thrown;
-    // With nothing to fall back on, or a fault that only the user can mend, this is a plain failure.
+    // With no stored data to fall back on, or a fault that only the user can fix, the error is thrown.
     if (!(error instanceof ForgeError) || (!started && (error.trouble === 'rejected' || !store.state('origin'))))
       throw error;
     if (started) note(error.reason);

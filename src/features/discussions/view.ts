@@ -8,7 +8,7 @@ import type { Project } from '../../project/project.ts';
 
 export type View = (ref: string) => Discussion | undefined;
 
-/** A path from the repository's top as the root sees it, or nothing if it lies outside. */
+/** Converts a path relative to the repository's top into one relative to the root. Undefined if it is outside. */
 export function belowRoot({ repository }: Project, path: string): string | undefined {
   const prefix = repository?.prefix ?? '';
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
@@ -31,7 +31,7 @@ export function verbatim(claims: readonly Claim[], discussion: Discussion): Clai
   return claims.filter(({ ref, quote }) => texts.get(ref)?.includes(quote));
 }
 
-/** The stored claims whose quotes stand in what may be shown now. */
+/** The stored claims whose quotes appear in the text that may currently be shown. */
 export function claimsOf(store: DiscussionStore, discussion: Discussion): Claim[] {
   return verbatim(store.digest(refOf(discussion))?.claims ?? [], discussion);
 }

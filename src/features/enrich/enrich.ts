@@ -44,7 +44,7 @@ export interface EnrichResult {
   claims: number;
   /** Claims whose quote was not verbatim in its source. */
   dropped: number;
-  /** Discussions that are still to be done. */
+  /** The number of discussions still to be enriched. */
   remaining: number;
   failed: boolean;
   /** In a dry run, exactly what would be sent. */
@@ -62,7 +62,7 @@ interface Task {
 const TOOL_SECONDS = 45;
 const MAX_FAILURES_IN_A_ROW = 3;
 
-/** The address and the key in the settings belong to their provider, so another one gets neither. */
+/** The address and key in the settings belong to the configured provider, so they are not used for another. */
 function modelFor(
   { settings }: Project,
   { provider, model: name }: EnrichRequest,
@@ -87,7 +87,7 @@ function tasksOf(project: Project, store: DiscussionStore, request: EnrichReques
     if (parent) return parent;
     throw new LoreError('not-found', `${ref} is not among the synced discussions. Name one such as pr:12 or issue:7.`);
   });
-  // Those that a model has failed on go last, so that they hold up no others.
+  // Discussions that a model has failed on go last, so that they do not block the others.
   const failed = new Set(store.state<string[]>('enrich-failed'));
   const refs = [...new Set(named ?? store.refs())].sort((a, b) => Number(failed.has(a)) - Number(failed.has(b)));
   const tasks: Task[] = [];
@@ -102,7 +102,7 @@ function tasksOf(project: Project, store: DiscussionStore, request: EnrichReques
   return { tasks, total };
 }
 
-/** Why it gave no usable answer, if it did not. */
+/** Returns the reason if the model gave no usable answer. */
 async function perform(
   store: DiscussionStore,
   model: ChatModel,

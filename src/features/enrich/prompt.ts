@@ -1,4 +1,4 @@
-// What a model is asked about a discussion, and which parts of its answer are believed.
+// The prompt for a discussion, and the checks on the model's answer.
 import { z } from 'zod';
 import { type Claim, type Discussion, digest, type Passage, passagesOf } from '../../core/discussion.ts';
 import { parseJson } from '../../core/parse-json.ts';
@@ -8,7 +8,7 @@ import { isByBot, verbatim } from '../discussions/view.ts';
 
 const MAX_CHARACTERS = 24_000;
 const MAX_PER_PASSAGE = 6000;
-/** Less than this holds no reasoning that a plain quote would miss. */
+/** A shorter discussion holds no reasoning that a plain quote would miss. */
 const MIN_CHARACTERS = 120;
 const MAX_CLAIMS = 8;
 const MIN_QUOTE = 12;
@@ -38,7 +38,7 @@ function fitted(passages: readonly Passage[]): Passage[] {
   return cut.filter((passage) => kept.has(passage));
 }
 
-/** Gives nothing for a discussion that says too little. Names and bots' texts are not sent. */
+/** Returns undefined for a discussion that says too little. Authors' names and bots' texts are not sent. */
 export function promptFor(discussion: Discussion, maxOutputTokens: number): Prompt | undefined {
   const passages = fitted(passagesOf(discussion).filter((passage) => passage.text && !isByBot(discussion, passage)));
   if (passages.reduce((sum, { text }) => sum + text.length, 0) < MIN_CHARACTERS) return undefined;
@@ -48,12 +48,12 @@ export function promptFor(discussion: Discussion, maxOutputTokens: number): Prom
   return { system: INSTRUCTIONS, user: `[\n${rows.join(',\n')}\n]`, maxOutputTokens };
 }
 
-/** Gives nothing if the text is not the JSON that was asked for. */
+/** Returns undefined if the text is not the JSON that was asked for. */
 export function readAnswer(
   discussion: Discussion,
   text: string,
 ): { summary?: string; claims: Claim[]; dropped: number } | undefined {
-  // Models wrap it in a fence, or think aloud first.
+  // Models may wrap the JSON in a code fence, or print their reasoning first.
   const said = text.split('</think>').at(-1) ?? '';
   const parsed = answer.safeParse(parseJson(said.slice(said.indexOf('{'), said.lastIndexOf('}') + 1))).data;
   if (!parsed) return undefined;

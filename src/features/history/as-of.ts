@@ -8,11 +8,11 @@ import { headOf } from './checkout.ts';
 export interface AsOf {
   /** Absent outside git, and before the first commit. */
   commit?: string;
-  /** Absent for now. */
+  /** Absent if the question is about the present. */
   until?: Date;
 }
 
-/** A year, month or day means its end, in UTC. */
+/** Parses a date. A bare year, month or day means its last second, in UTC. */
 function endOf(text: string): Date | undefined {
   const [, year, month, day, time] = /^(\d{4})(?:-(\d\d)(?:-(\d\d)([T ]\d.*)?)?)?$/.exec(text) ?? [];
   if (!year) return undefined;
@@ -41,7 +41,7 @@ export async function resolveAsOf(project: Project, asOf: string | undefined, si
   }
   const head = await headOf(project);
   if (!head) return { until };
-  // By first parents, so that a branch counts from the day it was merged.
+  // Only first parents are followed, so that a branch counts from the day it was merged.
   const before = `--min-age=${Math.max(0, Math.floor(until.getTime() / 1000))}`;
   const commit = (await git(root, ['rev-list', '-1', '--first-parent', before, head, '--'], { signal }))
     .toString()

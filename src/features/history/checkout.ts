@@ -18,7 +18,7 @@ export const answersOf = memoizeWeak((project: Project) => {
   return cache;
 });
 
-/** Nothing outside git, and before the first commit. */
+/** Returns undefined outside git and before the first commit. */
 export async function headOf({ root, repository }: Project): Promise<string | undefined> {
   if (!repository) return undefined;
   return resolveCommit(root, 'HEAD').catch((error: unknown) =>
@@ -46,7 +46,7 @@ export function noHistory({ root, repository }: Project): Gap {
   };
 }
 
-/** Turns git's failure to read old contents into a gap, and throws any other error again. */
+/** Turns git's failure to read old contents into a gap, and rethrows any other error. */
 export function missingObjects(error: unknown): Gap {
   if (!(error instanceof LoreError) || error.code !== 'program-failed') throw error;
   return {

@@ -1,4 +1,5 @@
-// Scores and describes the commits behind some code: first the one that set its meaning, last those that only touched it.
+// Scores and describes the commits behind some code. The one that gave the code its meaning ranks first, and those that
+// only touched it rank last.
 
 import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
@@ -95,7 +96,7 @@ export async function commitEvidence(
   );
   const most = steps.reduce((max, step) => (isMechanical(step.action) ? max : Math.max(max, step.lines)), 1);
   const hidden = hiddenPaths(project);
-  // Without a question, the words of the code pick the passage of a long message.
+  // Without a question, the code's own words choose which passage of a long message is quoted.
   const wanted = asked ? question : questionWords(subjectLines(subject).slice(0, 5).join('\n').slice(0, 1000));
   const prefix = repository?.prefix ?? '';
   const candidates = commits.map((commit): Candidate => {
@@ -131,7 +132,7 @@ export async function commitEvidence(
     const [undone] = hash ? await commitsOf(root, [hash], signal) : [];
     if (!undone) continue;
     const known = candidates.find(({ commit }) => commit === undone.hash);
-    // What a revert left in place still stands.
+    // The revert left some of these lines in place, so the commit still explains them.
     if (known && steps.some(({ commit, depth }) => commit === undone.hash && depth === 0)) {
       known.about += `; reverted at least in part by ${revert.ref}`;
       continue;

@@ -31,7 +31,7 @@ export async function commitNamed(root: string, revision: string, signal: AbortS
   return shownCommit(logged);
 }
 
-/** The line above a quote. It has the subject if the quote does not. */
+/** The line above a quote. It includes the commit's subject if the quote does not. */
 export function aboutOf(commit: Commit, deeds: string, quote: string): string {
   const subject = !commit.message.startsWith(quote) && `"${clip(subjectOf(commit), 80)}"`;
   return [`${commit.date} ${commit.author}`, deeds, subject].filter(Boolean).join(', ');
@@ -47,11 +47,11 @@ function withoutTrailers(message: string): string {
   return end < 0 ? message : message.slice(0, subject.length + end).trimEnd();
 }
 
-/** Verbatim: the message's opening, or the passage that has most of what is wanted. */
+/** A verbatim quote: the start of the message, or the passage with most of the wanted words. */
 export function quoteOf({ message }: Commit, wanted: QueryWords, width: number): string {
   const text = withoutTrailers(message);
   const [subject = '', ...body] = text.slice(0, 20_000).split(/\n+/);
-  // A squashed branch lists the subjects of its commits, which add nothing unless they have what is wanted.
+  // A squashed branch lists the subjects of its commits. They are quoted only if they contain wanted words.
   const isList = body.every((line) => line.startsWith('* ')) && !REASON.test(text.slice(subject.length));
   const adds = !isList || coverage(text.slice(0, 20_000), wanted) > 1.3 * coverage(subject, wanted);
   return bestPassage(adds ? text : subject, wanted, width);
@@ -64,7 +64,10 @@ export function givesReason({ message }: Commit): boolean {
   return REASON.test(message) || prose.trim().split(/\s+/).length >= 6;
 }
 
-/** The hash, perhaps shortened, of the commit that this one undoes; empty if it does not name it. */
+/**
+ * The hash, perhaps shortened, of the commit that this one reverts. Empty if the revert names no commit, and undefined
+ * if it is not a revert.
+ */
 export function revertedBy({ message }: Pick<Commit, 'message'>): string | undefined {
   if (/^(?:\w+(?:\([^)\n]{0,40}\))?: )?revert\b/i.test(message)) return REVERTED_HASH.exec(message)?.[1] ?? '';
   // A squashed branch lists the messages of its commits. A revert among them undid only a part of the branch.

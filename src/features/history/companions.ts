@@ -17,7 +17,7 @@ const MIN_SHARE = 0.2;
 interface Touch {
   author: string;
   date: string;
-  /** Under their latest names. */
+  /** The changed files, under their latest names. */
   paths: string[];
   sweep?: boolean;
 }
@@ -25,7 +25,7 @@ interface Touch {
 export interface Companions {
   /** Strongest first. `path` changed in `together` of the `of` recent commits that changed `with`. */
   files: { path: string; with: string; together: number; of: number }[];
-  /** Most commits to the given files first; `last` is a date. */
+  /** Ordered by their number of commits to the given files. `last` is the date of the latest. */
   people: { name: string; commits: number; last: string }[];
   gaps: Gap[];
 }
@@ -45,7 +45,7 @@ async function readTouches(project: Project, head: string, signal: AbortSignal):
   const changes = ['--name-status', '--relative', '-l200', head, '--'];
   const inside = repository?.prefix ? ['.'] : [];
   const records = recordsOf(
-    // A partial clone lacks the old contents that all but exact renames are found by.
+    // A partial clone lacks the old contents that rename detection needs, so only exact renames are found there.
     await git(root, [...log, '-M', ...changes, ...inside], { signal }).catch(() =>
       git(root, [...log, '-M100%', ...changes, ...inside], { signal }),
     ),
@@ -100,7 +100,10 @@ export async function changeCounts(project: Project, call: Call): Promise<Change
   return { counts, commits: touches.length, since: touches.at(-1)?.date, gaps };
 }
 
-/** `paths` are files, from the root. They are never their own companions. */
+/**
+ * Finds the files that usually change together with `paths`, which are relative to the root and are not listed
+ * themselves.
+ */
 export async function companionsOf(project: Project, paths: readonly string[], call: Call): Promise<Companions> {
   const { touches, gaps } = await recentTouches(project, call);
   const hidden = hiddenPaths(project);

@@ -7,7 +7,7 @@ export interface Decision {
   title?: string;
   status?: string;
   date?: string;
-  /** What follows "superseded by" and "supersedes". */
+  /** The text that follows "superseded by" and "supersedes". */
   replacedBy?: string;
   replaces?: string;
 }
@@ -15,7 +15,7 @@ export interface Decision {
 const STATUS =
   /\b(?:accepted|approved|adopted|implemented|proposed|pending|draft|rejected|withdrawn|deprecated|obsolete|superseded)\b/g;
 
-/** Without emphasis, list marks and table bars, which authors put around the same fields in many ways. */
+/** Strips emphasis, list marks and table bars, since authors format the same fields in many ways. */
 function plain(line: string): string {
   return line
     .slice(0, 500)
@@ -39,7 +39,7 @@ function decisionOf(source: readonly string[], startLine: number): Decision {
   const heading = lines.find((line) => /^#+ /.test(line))?.replace(/^#+ /, '');
   const title = (source[0] === '---' && field(lines.slice(0, 20), 'title')?.replace(/^["']|["']$/g, '')) || heading;
   const stated = field(lines, 'status') ?? '';
-  // Only a line that opens so speaks of the record itself.
+  // Only a line that starts this way is about the record itself.
   const notices = [
     stated,
     ...lines.filter((line) => /^(?:\w+: )?(?:this \w+ (?:\w+ ){0,2})?(?:supersed|replace[ds])/i.test(line)),
@@ -53,7 +53,7 @@ function decisionOf(source: readonly string[], startLine: number): Decision {
     startLine,
     lines: source,
     title: title && clip(title, 120),
-    // A history of states, as in "Accepted 2020, deprecated 2022", counts by its end.
+    // In a history of states, such as "Accepted 2020, deprecated 2022", the final state counts.
     status: replacedBy ? 'superseded' : (words.find((word) => /superseded|deprecated/.test(word)) ?? words[0]),
     date: /\d{4}-\d\d-\d\d/.exec(`${field(lines, 'date')} ${stated} ${title}`)?.[0],
     replacedBy,
@@ -61,7 +61,7 @@ function decisionOf(source: readonly string[], startLine: number): Decision {
   };
 }
 
-/** One decision; or, where several sections each state a status, the opening and each of those sections. */
+/** Returns one decision, or, if several sections each state a status, the opening and each of those sections. */
 export function decisionsIn(lines: readonly string[]): Decision[] {
   if (lines.length === 0) return [];
   for (const level of [/^#{1,2} /, /^#{1,3} /]) {

@@ -15,7 +15,10 @@ import { questionWords } from './question.ts';
 
 const MAX_RECORDS = 3;
 const QUOTE_WIDTH = 400;
-/** Of the question's words and of a rejected record's title, a record on the same matter has a third on average. */
+/**
+ * A record on the same topic contains, on average, a third of the words of the question and of the rejected record's
+ * title.
+ */
 const SAME_MATTER = 0.33;
 
 /** The one or two records that a commit wrote along with the code. */
@@ -33,7 +36,10 @@ function statusOf({ path, status, successor, current }: DesignText): string {
   return current ? (status ?? '') : `${status?.toUpperCase()}, not in force`;
 }
 
-/** The record that was accepted on the matter on which this one was rejected. A question often has only the latter's words. */
+/**
+ * Finds the accepted record on the same topic as a rejected one. A question often uses only the rejected record's
+ * words.
+ */
 function acceptedInstead(
   rejected: DesignText,
   records: readonly DesignText[],
@@ -49,10 +55,10 @@ function acceptedInstead(
     .sort((a, b) => b.share + b.inTitle - a.share - a.inTitle)[0]?.record;
 }
 
-/** Folders of records get moved. */
+/** Records are compared by file name and title, since their folder may have moved. */
 const isSame = (a: DesignText, b: DesignText): boolean => fileName(a.path) === fileName(b.path) && a.title === b.title;
 
-/** A quote from an earlier version is cited where it stands today, or else by the commit that wrote it. */
+/** A quote from an earlier version is cited at its current position, or else by the commit that wrote it. */
 async function cite(
   project: Project,
   match: Match,
@@ -96,7 +102,7 @@ export async function designEvidence(
     .flatMap((record) => matchOf(record, concern, link(record)) ?? [])
     .sort((a, b) => b.score - a.score);
   const chosen = matches.filter(({ score }) => score >= 0.6 * (matches[0]?.score ?? 0)).slice(0, MAX_RECORDS);
-  // What holds in a record's place applies even if it never names the code. The loop also visits what it appends.
+  // The record that replaces a match applies even if it never names the code. The loop also visits what it appends.
   for (const { record, score } of chosen) {
     const successor = record.successor ?? acceptedInstead(record, records, concern);
     const known = chosen.find((other) => other.record === successor);

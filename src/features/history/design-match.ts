@@ -1,4 +1,4 @@
-// Finds the paragraph of a design record that speaks of some code or answers a question.
+// Finds the paragraph of a design record that discusses some code or answers a question.
 
 import { coverage, type QueryWords } from '../../engine/search/prose.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
@@ -7,7 +7,7 @@ import { type DesignText, numberOf } from './design-records.ts';
 
 export interface CodeInQuestion {
   paths: readonly string[];
-  /** Of the definitions concerned, innermost first. */
+  /** The names of the definitions concerned, innermost first. */
   names: readonly string[];
   /** The commits that gave the code its meaning. */
   commits: readonly Commit[];
@@ -31,7 +31,7 @@ function onlySupersedes(text: string): boolean {
   return SUPERSEDES.test(text) && (rest.match(/\p{L}+/gu)?.length ?? 0) <= 2;
 }
 
-/** Each item of a list and row of a table counts as one. Headings and fields such as the status do not. */
+/** Each list item and table row counts as a paragraph. Headings and fields such as the status do not. */
 function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
   const paragraphs: Paragraph[] = [];
   let [heading, open] = ['', false];
@@ -53,7 +53,7 @@ function paragraphsOf({ lines, startLine }: DesignText): Paragraph[] {
     : [{ line: startLine + notice, text: lines[notice] ?? '', heading }];
 }
 
-/** From 0 to 1: how plainly the text names the code. */
+/** How clearly the text names the code, from 0 to 1. */
 function mention(text: string, { paths, names }: CodeInQuestion): number {
   const words = new Set(
     text.match(/[\w$@./*-]+/g)?.map((word) => word.replace(/^(?:\.{0,2}\/)+|\.$|(?<=\/)\*.*/g, '')),
@@ -104,7 +104,7 @@ export function matchOf(record: DesignText, concern: CodeInQuestion, link: numbe
     const text = `${paragraph.heading}\n${paragraph.text}`;
     const asked = whole < 0.5 ? 0 : coverage(`${record.title}\n${text}`, question);
     const named = Math.max(link, mention(text, concern));
-    // A question must match better where code is named and the record does not speak of it.
+    // If code is named and the record does not mention it, the question must match more closely.
     const answer = asked >= (paths.length === 0 || named ? 0.5 : 0.7) ? asked + (isTopic ? 0.15 : 0) : 0;
     const score = answer + (paths.length === 0 ? 0.5 : 0.7) * named;
     const isDecision = /decision|rationale|outcome/i.test(paragraph.heading) && paragraph.heading !== record.lines[0];

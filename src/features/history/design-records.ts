@@ -1,4 +1,4 @@
-// Finds the repository's design records, and which of them still hold. Needs no index.
+// Finds the repository's design records, and which of them are still in force. It needs no index.
 
 import { posix } from 'node:path';
 import { sourceOf } from '../../engine/indexer/source.ts';
@@ -36,7 +36,7 @@ export function numberOf({ path, title, startLine }: DesignText): number {
   return Number((inName ?? /^\D{0,9}(\d{1,5})/.exec(title))?.[1]);
 }
 
-/** The records that a phrase such as "[ADR-7](0007-queue.md)" or "ADR 7 and 8" means. */
+/** Finds the records that a phrase such as "[ADR-7](0007-queue.md)" or "ADR 7 and 8" refers to. */
 function recordsNamedBy(phrase: string | undefined, from: DesignText, all: readonly DesignText[]): DesignText[] {
   if (!phrase) return [];
   const others = all.filter((record) => record !== from);
@@ -50,7 +50,7 @@ function recordsNamedBy(phrase: string | undefined, from: DesignText, all: reado
   return others.filter((record) => folderOf(record.path) === folderOf(from.path) && numbers.includes(numberOf(record)));
 }
 
-/** With `commit`, the records as they stood in that tree. */
+/** With `commit`, it reads the records as they were in that tree. */
 export async function designTexts(project: Project, commit?: Tree): Promise<DesignText[]> {
   if (!project.settings.designRecords || !readProjectSettings(project.root).designRecords) return [];
   const tree = commit ?? (await treeAt(project));

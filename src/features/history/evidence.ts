@@ -20,7 +20,7 @@ export interface Evidence {
   date?: string;
   /** Date, author, status and what it did, for the line above the quote. */
   about: string;
-  /** For a commit, its full hash; for a discussion, that of the commit that led to it. */
+  /** For a commit, its full hash. For a discussion, the hash of the commit through which it was found. */
   commit?: string;
   /** A commit that changed only the form or place of the code. */
   mechanical?: true;
@@ -31,7 +31,7 @@ export interface Evidence {
 /** Evidence before it is ranked. */
 export interface Candidate extends Evidence {
   score: number;
-  /** For a commit, when it was written. */
+  /** For a commit, its author date. */
   time?: number;
   /** Whether it records a reason, and not only that something was done. */
   explains: boolean;
@@ -39,7 +39,7 @@ export interface Candidate extends Evidence {
 
 export interface Found {
   candidates: Candidate[];
-  /** At least those that the candidates cite. */
+  /** Includes at least the commits that the candidates cite. */
   commits: Commit[];
   gaps: Gap[];
 }
@@ -47,7 +47,7 @@ export interface Found {
 export interface WhyResult extends Page {
   /** What was explained. */
   subjects: { ref: string; text?: string }[];
-  /** The commit that `asOf` stands for. */
+  /** The commit that `asOf` resolved to. */
   asOf?: string;
   /** Best first. */
   evidence: Evidence[];

@@ -27,7 +27,7 @@ import { subjectsAt } from './subject.ts';
 
 type View = (project: Project, request: GitRequest, call: Call) => Promise<GitResult>;
 
-/** Lines or a symbol stand for their file. */
+/** For lines or a symbol, this returns their file. */
 function pathsOf(project: Project, { path }: GitRequest): string[] {
   if (!path) return [];
   const literal = admit(project, path);
@@ -36,7 +36,7 @@ function pathsOf(project: Project, { path }: GitRequest): string[] {
   return inside ? [inside] : [];
 }
 
-/** Git's arguments for following the lines or symbol that the path means in that commit. None for a plain path. */
+/** Git's `-L` arguments for the lines or symbol that the path names in that commit. Empty for a plain path. */
 async function followedLines(project: Project, { path }: GitRequest, commit: string, call: Call): Promise<string[]> {
   if (!path || admit(project, path).exists) return [];
   const isPlain = parseCodeReference(path).path === path;
@@ -86,7 +86,8 @@ const log: View = async (project, request, call) => {
     (await git(root, [...LOG, '--format=%H', ...selection], { signal })).toString().match(/^\w+$/gm) ?? [];
   const isPart = request.path !== undefined && parseCodeReference(request.path).path !== request.path;
   const ofPath = await hashesOf(...(isFile ? ['--follow'] : []), tip, '--', ...(path ? [path] : []));
-  // A bare name is a symbol's only if no file ever had it, which spares a deleted file the wait for an index.
+  // A bare name is tried as a symbol only if no file ever had it, so that a deleted file's log need not wait for an
+  // index.
   const lines =
     isPart || ofPath.length === 0 ? await followedLines(project, request, range ? range.to : tip, call) : [];
   const hashes = lines.length > 0 ? await hashesOf('--no-patch', ...lines, tip) : ofPath;

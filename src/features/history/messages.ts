@@ -1,5 +1,5 @@
-// Every commit message below the root, masked and held in memory. Git reads them in a process of its own, only
-// when history is first searched, so there is no index to build and code search never waits for one.
+// Every commit message below the root, masked and held in memory. They are read from git only when history is first
+// searched, so there is no index to build and code search never waits for one.
 
 import { logRecords, parseCommit } from '../../platform/git/log.ts';
 import { isAncestor } from '../../platform/git/revisions.ts';
@@ -12,7 +12,7 @@ export const MAX_MESSAGES = 200_000;
 
 const latest = memoizeWeak((_: Project): { tip?: string; ends?: string; commits?: Promise<Commit[]> } => ({}));
 
-/** Newest first. After new commits only those are read. */
+/** Returns the commits, newest first. After new commits are made, only those are read. */
 export function messagesUpTo(project: Project, tip: string): Promise<Commit[]> {
   const { root, repository, signal } = project;
   const state = latest(project);

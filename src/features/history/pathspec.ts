@@ -1,4 +1,4 @@
-// The `path` argument of a query as git's own patterns, for commits whose files may no longer exist.
+// Converts the `path` argument of a query to git pathspecs, for commits whose files may no longer exist.
 import { confine, relativeInside } from '../../platform/workspace/paths.ts';
 
 /** Git must be run with this, or it takes the patterns literally. */
@@ -9,7 +9,7 @@ export function pathspecsOf(root: string, pattern: string): string[] {
   const given = excluded ? pattern.slice(1) || '.' : pattern;
   const isGlob = /[*?{[]/.test(given);
   const inside = (isGlob && relativeInside(root, given)) || confine(root, given).path || '.';
-  // Git has no braces.
+  // Git does not expand braces.
   const [, head = '', choices, tail = ''] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(inside) ?? [];
   const spelled = choices?.split(',').map((choice) => head + choice + tail) ?? [inside];
   const globs = isGlob ? spelled.map((glob) => (glob.includes('/') ? glob : `**/${glob}`)) : [];

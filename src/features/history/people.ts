@@ -1,8 +1,8 @@
-// People as answers name them: never by e-mail address.
+// Authors' names for answers, which never show an e-mail address.
 import { clip } from '../../core/text.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 
-/** Some set their address as their name. */
+/** Some people set their e-mail address as their name. */
 export function personName(name: string): string {
   return maskSecrets(clip(name, 80).replace(/(?<=\S)@\S+|\p{Cc}/gu, '')).trim() || 'unknown';
 }

@@ -1,4 +1,4 @@
-// What a question leads to: commits whose message answers it, and the code that it seems to be about.
+// Finds the commits whose message answers a question, and the code that the question seems to be about.
 
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -15,7 +15,7 @@ import { rankCommits } from './ranking.ts';
 import { commitsAbout } from './search.ts';
 import type { Subject } from './subject.ts';
 
-/** Lower than for a search: a question has words that its answer does not repeat. */
+/** The threshold is lower than for a search, since a question has words that its answer does not repeat. */
 const MIN_SHARE = 0.45;
 
 /** Looks among the commits of the subject's file or folder, or of the whole project. */
@@ -48,14 +48,14 @@ export async function questionEvidence(
   return { candidates, commits: [...chosen.map(({ commit }) => commit), ...reverts], gaps };
 }
 
-/** The line of code that has most of the question's words, if one has most of them. */
+/** Finds the line of code that best matches the question, if it contains most of the question's words. */
 export async function lineAskedAbout(
   project: Project,
   question: string,
   call: Call,
 ): Promise<{ line?: string; gaps: readonly Gap[] }> {
   const { searchCode } = await import('../../engine/search/search.ts');
-  // Words are enough here, so this waits for the index and never for vectors.
+  // Word matches are enough here, so this waits for the index but never for vectors.
   const { gaps } = await indexOf(project).snapshot(call);
   const { hits } = await searchCode(project, { query: question, mode: 'auto', limit: 10 }, { ...call, maxWaitMs: 0 });
   const wanted = questionWords(question);

@@ -2,7 +2,7 @@
 import { IDENTIFIER, isStopWord } from '../../core/words.ts';
 import { type QueryWords, queryWords } from '../../engine/search/prose.ts';
 
-/** Words that a question about history uses to ask, and that its answer need not repeat. */
+/** Words that only phrase a question about history, and that its answer need not repeat. */
 const ASKING = /\b(?:reasons?|rationale|decided?|cho(?:se|sen|ose)|use[sd]?|using|code|commits?)\b/gi;
 
 export function questionWords(question = ''): QueryWords {

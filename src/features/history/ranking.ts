@@ -15,7 +15,10 @@ interface Ranked {
 
 const SCORED_CHARACTERS = 20_000;
 
-/** A match in the subject or in a short message counts for more. One with less than `minShare` is no match. */
+/**
+ * A match in the subject or in a short message scores higher. A message with less than `minShare` of the question is
+ * dropped.
+ */
 export async function rankCommits(
   commits: readonly Commit[],
   question: string,
@@ -24,7 +27,7 @@ export async function rankCommits(
   const { matches, wanted } = await matchWords(commits, ({ message }) => message, questionWords(question), minShare);
   const phrase = question.trim().toLowerCase();
   const ranked = await inSlices(matches, ({ record: commit, share, words }): Ranked | [] => {
-    // One word of several is chance, however rare it is.
+    // Matching only one word of several is a coincidence, however rare the word is.
     if (wanted.length > 2 && words < 2) return [];
     const text = commit.message.slice(0, SCORED_CHARACTERS);
     const bonus = 0.4 * coverage(subjectOf(commit), wanted) + (text.toLowerCase().includes(phrase) ? 0.3 : 0);

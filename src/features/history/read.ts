@@ -19,7 +19,7 @@ export async function openCommit(
 ): Promise<{ commit: Commit; files?: ShownFile[]; gaps: Gap[] }> {
   const { root } = project;
   const commit = await commitNamed(root, revision, signal);
-  // Git would present every file as added by it.
+  // At the end of a shallow history, git would show every file as added by this commit.
   if (shallowEnds(project).includes(commit.hash)) return { commit, gaps: [SHALLOW] };
   try {
     const diff = await diffCommits(root, commit.parents[0], commit.hash, { paths, signal });

@@ -1,5 +1,5 @@
-// Makes a diff fit to show: hidden files lose their content, and secrets are masked by each file's whole text,
-// since a hunk from the middle of a key or a YAML block does not look like a secret by itself.
+// Prepares a diff for display. Hidden files lose their content. Secrets are masked using each file's whole text, since
+// a hunk from the middle of a key or a YAML block does not look like a secret by itself.
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { splitLines } from '../../core/text.ts';
@@ -14,7 +14,7 @@ import type { Project } from '../../project/project.ts';
 export interface ShownFile extends Pick<FileDiff, 'path' | 'oldPath' | 'status' | 'hunks'> {
   added: number;
   removed: number;
-  /** A change that its lines do not show, as of the mode or the line ends. */
+  /** A change that the lines do not show, such as of the mode or the line endings. */
   note?: string;
   /** Why it has no hunks. */
   omitted?: 'withheld' | 'binary or too large' | 'too many files';

@@ -1,4 +1,4 @@
-// Turns the target of a `why` into lines of a file, or a folder.
+// Resolves the target of a `why` to lines of a file, or to a folder.
 import type { Call } from '../../core/call.ts';
 import { ancestorsOf, type Definition, definitionAt, isTitle, type Span } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -14,7 +14,7 @@ import { linesAt } from './lineage/present.ts';
 
 export interface Subject {
   ref: string;
-  /** From the root, after following links. */
+  /** Relative to the root, after following links. */
   path: string;
   /** Absent for a folder. */
   file?: OpenFile;

@@ -27,10 +27,10 @@ import { namesOf, onlyLineOf, type Subject, subjectLines, subjectsOf } from './s
 
 const DEFAULT_LIMIT = 20;
 const LEADING_COMMITS = 4;
-/** A commit that scores this much for a question alone answers it, and the code need not be searched. */
+/** If a commit scores this much for the question alone, it answers it, and the code need not be searched. */
 const SUFFICIENT_SCORE = 0.8;
 
-/** On the command line a question alone stands where the target would. */
+/** On the command line, a question without a target arrives in the target's position. */
 function isQuestion(root: string, target: string): boolean {
   if (!/\s/.test(target) || /\.\w+#|\/[^/]*\.\w+$/.test(target)) return false;
   return !parseCodeReference(target).span && !confine(root, target.slice(0, 200)).exists;
@@ -63,7 +63,7 @@ async function gatherCommits(
   const { line, gaps } = await lineAskedAbout(project, question, call);
   const [guessed] = line ? await subjectsOf(project, line, call) : [];
   if (!guessed) return { subjects, found: [...found, { candidates: [], commits: [], gaps: [...gaps] }] };
-  // The line is a guess, so what answers the question in its own words may come first.
+  // The line is only a guess, so a commit that answers the question directly may rank higher.
   const own = await behind(guessed);
   const candidates = own.candidates.map((candidate) => ({
     ...candidate,
@@ -72,7 +72,9 @@ async function gatherCommits(
   return { subjects: [guessed], found: [{ ...own, candidates }, ...found] };
 }
 
-/** Each reference once: as it was first described, with its best score. Of equal commits the latest comes first. */
+/**
+ * Keeps each reference once, with its first description and its best score. Among equal commits the latest comes first.
+ */
 function ranked(candidates: readonly Candidate[]): Candidate[] {
   const byRef = new Map<string, Candidate>();
   for (const candidate of candidates) {
@@ -86,7 +88,7 @@ function ranked(candidates: readonly Candidate[]): Candidate[] {
   return [...byRef.values()].sort((a, b) => b.score - a.score || (b.time ?? 0) - (a.time ?? 0));
 }
 
-/** A discussion follows the commit that led to it. */
+/** A discussion ranks just below the commit through which it was found. */
 function discussionCandidate(
   { score, ...evidence }: DiscussionEvidence,
   leading: readonly Candidate[],

@@ -20,7 +20,7 @@ export interface Archive {
   discussions?: PortableDiscussions;
 }
 
-/** Its name in a folder that it is published to. */
+/** The archive's file name in a folder that it is published to. */
 export const PUBLISHED_NAME = 'codelore-archive.json.gz';
 
 const FORMAT = 'codelore-archive';
@@ -41,7 +41,7 @@ const checksum = (value: unknown): string =>
     .update(JSON.stringify(value ?? null))
     .digest('hex');
 
-/** It holds no time, so the same content gives the same bytes. Gives their number. */
+/** Writes the archive and returns its size. It holds no timestamp, so the same content gives the same bytes. */
 export function writeArchive(file: string, archive: Archive, { ownerOnly }: { ownerOnly: boolean }): number {
   const text = Buffer.from(
     `${JSON.stringify({ format: FORMAT, version: VERSION, sha256: checksum(archive), content: archive })}\n`,

@@ -1,4 +1,4 @@
-// Carries out `attach`: hands the data of a checkout that has gone to this one, and overwrites nothing that it has.
+// Carries out `attach`: moves the data of a checkout that no longer exists to this one, and overwrites nothing.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -17,7 +17,7 @@ import { attachSessions, unattachedSessions } from './subfolder-sessions.ts';
 
 export interface AttachResult {
   attached?: UnattachedData;
-  /** What no checkout reaches after this call. */
+  /** The data that still belongs to no checkout after this call. */
   unattached: UnattachedData[];
   gaps: Gap[];
 }
@@ -29,7 +29,7 @@ function move(from: string, to: string): void {
   if (existsSync(from)) renameWithRetry(from, to);
 }
 
-/** A different memory with the same name is kept under a longer one. */
+/** If a different memory has the same file name, both are kept and one gets a suffix. */
 function moveMemories(from: string, to: string): void {
   for (const entry of existsSync(from) ? readdirSync(from, { withFileTypes: true }) : []) {
     const source = join(from, entry.name);
@@ -45,7 +45,10 @@ function moveMemories(from: string, to: string): void {
   rmSync(from, { recursive: true, force: true });
 }
 
-/** Databases cannot be merged, so each moves only to a free place or in a swap. Gives whether any stays behind. */
+/**
+ * Databases cannot be merged, so each moves only if the target has none, or in a swap. Returns whether any stays
+ * behind.
+ */
 function moveDatabases(from: string, to: string, swap: boolean): boolean {
   const groups = [
     ...namesIn(join(from, 'checkpoints')).map((name) => [join('checkpoints', name)]),

@@ -17,7 +17,7 @@ export interface ExportRequest {
   personal?: boolean;
   authors?: boolean;
   force?: boolean;
-  /** Others are meant to read it, so it is never owner-only. */
+  /** A published archive is meant for others, so it is never owner-only. */
   published?: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface Exported {
   gaps: Gap[];
 }
 
-/** People and agents write paths into memories. */
+/** People and agents write absolute paths into memories, which must not leave the machine. */
 function withoutMachinePaths(text: string, root: string): string {
   const pattern = (path: string): string =>
     `(?<![\\w.-])${path.replace(/[\\/]|[^\w]/g, (mark) => (/[\\/]/.test(mark) ? '[\\\\/]+' : `\\${mark}`))}(?![\\w-]|\\.\\w)`;
@@ -37,7 +37,7 @@ function withoutMachinePaths(text: string, root: string): string {
   return homedir().length > 3 ? inRoot.replace(new RegExp(pattern(homedir()), 'g'), '~') : inRoot;
 }
 
-/** Team memories do not count: git has them. */
+/** Team memories do not count as lost, since git has them. */
 function lostByReplacing(old: Archive, next: Archive): string[] {
   const refsOf = ({ memories, discussions }: Archive): string[] => [
     ...memories.flatMap(({ id, scope }) => (scope === 'personal' ? `memory:${id}` : [])),

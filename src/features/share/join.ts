@@ -1,4 +1,4 @@
-// Carries out `join`. The whole archive is checked before any of it is taken in.
+// Carries out `join`. The whole archive is checked before any of it is imported.
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -24,7 +24,10 @@ export interface Joined {
   gaps: Gap[];
 }
 
-/** A team memory that is here, or that git has seen, may have been corrected or forgotten since the export. */
+/**
+ * Skips team memories that exist here or in git's history, since they may have been corrected or forgotten since the
+ * export.
+ */
 async function unsettled(project: Project, memories: readonly Memory[]): Promise<Memory[]> {
   if (!memories.some(({ scope }) => scope === 'team')) return [...memories];
   const args = ['log', '-z', '--format=', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', '--', TEAM_FOLDER];
@@ -60,7 +63,7 @@ export async function joinArchive(
   const detail = `${count(memories.length, 'memory', 'memories')}, ${count(archive.discussions?.records.length ?? 0, 'discussion')}`;
   const paths = memories.filter((memory) => !isPersonal(memory)).map(({ id }) => `${TEAM_FOLDER}/${id}.md`);
   return audited(project, call, { title: `Join ${file}`, detail, destructive: true, paths }, async () => {
-    // These come first, since they may still be refused, and then as a whole.
+    // Discussions are imported first, because their import can still be refused, and then nothing has changed.
     const discussions = archive.discussions
       ? await importDiscussions(project, archive.discussions, { merge })
       : { added: 0, updated: 0, skipped: 0 };

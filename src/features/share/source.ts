@@ -1,4 +1,4 @@
-// Which project an archive comes from, told without a path or an account, and whether that is this one.
+// Identifies the project that an archive comes from, without a path or an account, and checks that it is this one.
 
 import { z } from 'zod';
 import { commitHash, isSameOrigin, type Origin } from '../../core/discussion.ts';
@@ -11,7 +11,7 @@ import { readStore } from '../discussions/store.ts';
 const line = z.string().regex(/^\P{Cc}{0,1000}$/u);
 
 export const source = z.object({
-  /** Its first commits, and its latest for a clone that is too shallow to have those. */
+  /** The project's root commits, and its latest commit for a clone that is too shallow to have those. */
   commits: z.array(commitHash).max(20),
   /** Such as `github.com/pallets/flask`. */
   remote: line.optional(),
@@ -27,7 +27,7 @@ export async function sourceOfProject({ root, repository, settings }: Project): 
   if (!repository) return { commits: [], prefix: '' };
   const list = async (...args: string[]): Promise<string[]> =>
     (await tryGit(root, ['rev-list', ...args, 'HEAD', '--'])).stdout.toString().split('\n').filter(Boolean);
-  // Further first commits come with merged-in projects, which are not this one.
+  // Only first parents are followed, since other root commits belong to projects that were merged in.
   const [first, latest, remote] = await Promise.all([
     list('--max-parents=0', '--first-parent'),
     list('--max-count=1'),
@@ -36,7 +36,7 @@ export async function sourceOfProject({ root, repository, settings }: Project): 
   return { commits: [...new Set([...first, ...latest])], remote: remote && nameOf(remote), prefix: repository.prefix };
 }
 
-/** Why an archive is not this project's, or nothing if it is. */
+/** Returns why an archive is not this project's, or undefined if it is. */
 export async function whyForeign(project: Project, theirs: Source, origin?: Origin): Promise<string | undefined> {
   const ours = await sourceOfProject(project);
   if (theirs.prefix !== ours.prefix)

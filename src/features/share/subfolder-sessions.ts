@@ -1,4 +1,4 @@
-// The sessions of a subfolder root whose folder has gone, as when a pull renames it.
+// Finds the sessions of a subfolder root whose folder no longer exists, as when a pull renames it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
@@ -24,7 +24,7 @@ export async function unattachedSessions(project: Project): Promise<UnattachedDa
   });
 }
 
-/** Gives them to this root, or to the folder in which the command was started. */
+/** Moves the sessions to this root, or to the folder in which the command was started. */
 export async function attachSessions(project: Project, { id, checkout }: UnattachedData, swap: boolean): Promise<void> {
   const data = await dataFolder(project);
   const [old, target] = [withRoot(project, checkout), withRoot(project, project.startFolder ?? project.root)];

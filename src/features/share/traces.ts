@@ -26,7 +26,7 @@ export async function removeTraces(project: Project, entry: string, signal: Abor
       rmSync(path, { recursive: true, force: true });
       return [];
     } catch (error) {
-      // Windows keeps a file that is open.
+      // Windows cannot delete a file that is open.
       const message = `${path} is still there: ${messageOf(error)}. Stop codelore's servers, and purge again.`;
       return { code: 'not-purged', message };
     }

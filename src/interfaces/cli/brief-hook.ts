@@ -1,4 +1,4 @@
-// What a client runs as a conversation or a subagent starts: prints the brief. It never fails the start.
+// The hook that a client runs when a conversation or subagent starts. It prints the brief, and never fails.
 import { brief as defined } from '../../operations/brief/brief.ts';
 import type { Operation } from '../../operations/operation.ts';
 import { answerText, perform } from '../../operations/perform.ts';

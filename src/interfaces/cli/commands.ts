@@ -52,7 +52,7 @@ async function readInput(file: string): Promise<object> {
   }
 }
 
-/** Declares the flags, and gives the function that collects the input once they are parsed. */
+/** Declares the flags, and returns the function that collects the input once they are parsed. */
 export function declare(command: Command, operation: Operation): () => Promise<object> {
   const all = argumentsOf(operation);
   const positional = (operation.positional ?? []).flatMap((name) => all.filter((argument) => argument.name === name));

@@ -5,7 +5,7 @@ import { NAMED } from '../../operations/registry.ts';
 
 export const COMPLETE = '__complete';
 
-/** Where no word fits, each falls back on file names. */
+/** If no word fits, each shell falls back to file names. */
 const SCRIPTS = {
   bash: `_codelore() {
   local IFS=$'\\n'

@@ -1,4 +1,4 @@
-// Reads which files a client's own tool changed, and what it tells of their earlier text.
+// Reads from a hook event which files the client's own tool changed, and what is known of their earlier text.
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { OutsideEdit } from '../../features/edit/outside-edit.ts';

@@ -1,5 +1,5 @@
-// What a client runs after its own edit: adds a few lines if that broke something, or if a mistake is remembered there.
-// It never blocks or fails the edit, so it exits 0 whatever happens.
+// The hook that a client runs after its own edit. It adds a few lines if the edit broke something, or if a mistake is
+// remembered for that code. It must never block or fail the edit, so it always exits 0.
 import { reviewOutsideEdit } from '../../features/edit/outside-edit.ts';
 import { editsIn } from './edit-events.ts';
 import { dialect, inProject, printContext, readEvent } from './hook-io.ts';

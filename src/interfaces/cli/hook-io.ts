@@ -12,7 +12,7 @@ export const [dialect, ...hookArguments] = process.argv.slice(2);
 
 export const readEvent = async (): Promise<unknown> => parseJson((await text(process.stdin)).trim());
 
-/** Gives nothing outside a project, or on any failure, since a hook must never be in the client's way. */
+/** Returns undefined outside a project or on any failure, since a hook must never disturb the client. */
 export async function inProject(
   event: unknown,
   work: (project: Project, call: Call) => Promise<string | undefined>,

@@ -9,7 +9,7 @@ function wholeNumber(least: number, most: number): (text: string) => number {
   };
 }
 
-/** Node takes an empty host, as from an unset shell variable, for every interface. */
+/** Node treats an empty host, as from an unset shell variable, as "listen on every interface". */
 function parseHost(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError('Give an address such as 127.0.0.1.');
   return text.trim().replace(/^\[(.*)\]$/, '$1');

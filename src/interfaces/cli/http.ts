@@ -11,7 +11,7 @@ import { print, tell } from './terminal.ts';
 
 const GRACE_MS = 3000;
 
-/** Both commands hand out the means to approve. */
+/** Both commands print a sign-in that can approve changes, so an agent must not run them. */
 function refuseIfAgent(): void {
   if (process.env[STARTED_BY_CODELORE])
     throw new LoreError(
@@ -25,7 +25,7 @@ async function start(options: HttpOptions): Promise<HttpServer & { asks: boolean
     setTimeout(() => process.exit(0), GRACE_MS);
     server.close().finally(() => process.exit(0));
   };
-  // The refusal goes out before the server does.
+  // The delay lets the refusal reach the client before the server stops.
   const terminal = terminalAsker({ onQuit: () => setTimeout(stop, 200) });
   const server = await startHttp({ ...options, terminal, announce: tell });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);

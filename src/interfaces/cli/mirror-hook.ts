@@ -1,4 +1,4 @@
-// The prompt hook's background half: copies one captured prompt to the issues that it mentions.
+// The background part of the prompt hook. It copies one captured prompt to the issues that it mentions.
 
 import { mirrorPrompt } from '../../features/work/mirror.ts';
 import { openProject } from '../../project/project.ts';

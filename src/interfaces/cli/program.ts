@@ -32,7 +32,7 @@ export function createProgram(args: readonly string[]): Command {
   const globals = (): Globals => program.opts();
   for (const { command: name, operation } of NAMED) {
     const command = program.command(name).description(operation.summary);
-    // Deriving flags takes a few milliseconds for each command, so only one that may be meant gets them.
+    // Deriving flags takes a few milliseconds for each command, so it is done only for commands named in the arguments.
     if (!args.includes(name)) continue;
     if (operation.positional)
       command.showHelpAfterError('Put -- before a word that starts with a dash. Add --help for usage.');

@@ -1,5 +1,5 @@
-// What a client runs on each prompt: appends it, masked, to the log. Output would reach the model and a status
-// of 2 would block the prompt, so it prints nothing and exits 0 whatever happens.
+// The hook that a client runs on each prompt. It appends the prompt, masked, to the log. Output would reach the model
+// and a status of 2 would block the prompt, so it prints nothing and always exits 0.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { appendPrompt, mentionedIssues } from '../../features/work/prompt-log.ts';
@@ -8,7 +8,7 @@ import { maskSecrets } from '../../platform/secrets/mask.ts';
 
 const MAX_INPUT = 5_000_000;
 const MAX_KEPT = 20_000;
-/** A secret that starts before the cut is seen whole. */
+/** More is scanned than kept, so that a secret which starts before the cut is recognised. */
 const MAX_SCANNED = 2 * MAX_KEPT;
 
 const leave = (): never => process.exit(0);
@@ -23,7 +23,7 @@ for (const pair of variables) {
 
 async function capture(input: string): Promise<void> {
   const { prompt, cwd = process.cwd() }: { prompt: string; cwd?: string } = JSON.parse(input.trim());
-  // Gemini CLI puts what other hooks gave it before the user's words.
+  // Gemini CLI puts the output of other hooks before the user's words.
   const typed = prompt
     .replace(/^\s*<hook_context>.*?<\/hook_context>/s, '')
     .trim()
@@ -33,7 +33,7 @@ async function capture(input: string): Promise<void> {
   const [now, text] = [new Date(), masked.slice(0, MAX_KEPT)];
   const id = `${now.getTime()}-${process.pid}`;
   appendPrompt(cwd, { version: 1, id, time: now.toISOString(), client, text, hadSecret: masked !== typed });
-  // Only a quick check, so that most prompts start no second process. That one reads the settings properly.
+  // This is only a quick check, so that most prompts start no second process. That process reads the settings properly.
   if (
     mentionedIssues(text).length > 0 &&
     readFileSync(join(ownFolders().config, 'config.json'), 'latin1').replaceAll('\0', '').includes('mirrorPrompts')

@@ -15,7 +15,10 @@ export interface Globals {
   offline?: boolean;
 }
 
-/** A download that a query began may finish after the answer, or a command alone would never get the model. */
+/**
+ * A command waits this long after its answer for a download that it began. Otherwise the command line alone would never
+ * get the model.
+ */
 const DOWNLOAD_WAIT_MS = 60_000;
 
 export async function runOperation(operation: Operation, raw: object, { root, json, offline }: Globals): Promise<void> {

@@ -6,7 +6,7 @@ import { isAbsolute, join, posix } from 'node:path';
 const PATHS = new Set(['path', 'paths', 'to', 'cwd']);
 const REFERENCES = new Set(['target', 'targets', 'about']);
 
-/** `subfolder` is the working folder's path from `root`. */
+/** `subfolder` is the working folder's path relative to `root`. */
 export function fromSubfolder(
   input: Record<string, unknown>,
   root: string,
@@ -21,7 +21,7 @@ export function fromSubfolder(
       return written;
     const isHere = existsSync(join(root, subfolder, path));
     const startsHere = existsSync(join(root, subfolder, first)) || (isPath && !existsSync(join(root, first)));
-    // Answers give paths from the root, so those work too.
+    // Answers print paths relative to the root, so those work too.
     const isMeant = isHere || (startsHere && !existsSync(join(root, path)));
     return isMeant ? negation + posix.join(subfolder, path) + rest : written;
   };
@@ -38,6 +38,6 @@ export function fromSubfolder(
       ]),
     );
   if (input.repository !== undefined) return input;
-  // A command runs where the user stands.
+  // A command runs in the user's working folder by default.
   return visitFields(input.command !== undefined && input.cwd === undefined ? { ...input, cwd: '.' } : input);
 }

@@ -18,7 +18,7 @@ function escapeControls(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-/** Answers are plain text for every interface, so colour goes by the shape of each line. */
+/** Answers are plain text for every interface, so each line is coloured by its pattern. */
 function colourLine(line: string): string {
   if (line.startsWith('note: ')) return paint('yellow', line);
   if (/^(?:\.\.\.|score [\d.]+:|[\d,-]+ (?:of [\d,]+ )?[a-z]+(?:;|$))/.test(line)) return paint('dim', line);

@@ -1,5 +1,5 @@
-// Asks the user through the client. A 2025-era client is sent a request. A later one is answered `input_required` and
-// calls again; the operation stays suspended meanwhile, so what the user saw is exactly what goes on.
+// Asks the user through the client. A client on the 2025 protocol is sent a request. A later client is answered
+// `input_required` and calls again. The operation is suspended meanwhile, so exactly what the user saw is carried out.
 import { randomBytes } from 'node:crypto';
 import {
   type CallToolResult,
@@ -32,10 +32,10 @@ interface Suspended {
 const WAIT_MS = REQUEST_MINUTES * 60_000;
 const MAX_SUSPENDED = 50;
 
-/** By `requestState`, which is random, holds nothing that a client could alter, and works once. */
+/** Keyed by `requestState`, which is random, holds nothing that a client could alter, and works once. */
 const suspended = new Map<string, Suspended>();
 
-/** Some clients accept a form without fields unseen, so one is required. */
+/** Some clients accept a form with no fields without showing it, so one field is required. */
 function formFor({ id, title, detail, root }: Question): ElicitRequestFormParams {
   const shown = opening(detail, 200, 10_000, `\`codelore approve ${id} --show\` shows all`);
   return {

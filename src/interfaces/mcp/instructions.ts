@@ -15,11 +15,11 @@ const MAX_CHARACTERS = 1990;
 
 const inLine = (text: string, width: number): string => clip(text.replace(/[\p{Cc}\u2028\u2029]/gu, ' '), width);
 
-/** It starts no program and never throws, so the handshake neither waits for it nor fails by it. */
+/** Starts no program and never throws, so it cannot delay or fail the handshake. */
 export function instructionsFor(root: string | undefined): string {
   try {
     const folder = resolveRoot(root);
-    // An entry that names its project serves that one, whichever the user has open.
+    // A server with a fixed root serves that project whichever one the user has open, so the instructions name it.
     const opening = root ? `${BUILT_IN} It serves only ${inLine(folder, 300)}.` : BUILT_IN;
     const context = readContext(folder);
     if (!context) return opening;
@@ -28,7 +28,7 @@ export function instructionsFor(root: string | undefined): string {
     const rest = '\n... cut; `read` that file for the rest.';
     return clip(whole, MAX_CHARACTERS - rest.length - 1) + rest;
   } catch (error) {
-    // Each call tells of a root that cannot be used.
+    // A root that cannot be used is reported by each call instead.
     if (error instanceof LoreError && error.code === 'bad-root') return BUILT_IN;
     return `${BUILT_IN}\n\nThe repository's context was left out:\n${quoted(inLine(messageOf(error), 600))}`;
   }

@@ -26,14 +26,14 @@ async function loadPrompts(): Promise<{ name: string; description: string; hint?
   });
 }
 
-/** Claude Code gives each word to the next argument and drops the rest, so it is offered this many more. */
+/** Claude Code assigns one word to each argument and drops the rest, so it is offered this many extra arguments. */
 const FURTHER_WORDS = Array.from({ length: 199 }, (_, index) => String(index + 2));
 
 /** A hint in brackets is for an argument that may be left out. */
 function argumentsFor(hint: string, client = ''): PromptArgument[] {
   const request = { name: 'request', description: hint, required: !hint.startsWith('[') };
   if (client === 'claude-code') return [request, ...FURTHER_WORDS.map((name) => ({ name }))];
-  // Gemini CLI gives the typed words only to a required argument, and does not mind if there are none.
+  // Gemini CLI passes the typed words only to a required argument, and accepts it being empty.
   return [client.startsWith('gemini-cli') ? { ...request, required: true } : request];
 }
 

@@ -20,7 +20,7 @@ function usable(folder: () => string | undefined): string | undefined {
   }
 }
 
-/** Only for standard input, where the client could have named any root when it started the server. */
+/** Used only over stdio, where the client could have named any root when it started the server. */
 export class ClientRoot {
   /** Without one, the root is the working folder or the one that the environment names. */
   folder: string | undefined;
@@ -39,7 +39,10 @@ export class ClientRoot {
     return usable(() => this.folder);
   }
 
-  /** A 2025-era client is sent a request. A later one needs the reply that this gives, and then calls again. */
+  /**
+   * A client on the 2025 protocol is sent a request. A later client must be sent the returned reply, and then calls
+   * again.
+   */
   async ask(server: Server, context: ServerContext, isLegacy: boolean): Promise<InputRequiredResult | undefined> {
     if (isLegacy) {
       const answer = await server.listRoots(undefined, { timeout: WAIT_MS }).catch(() => undefined);
@@ -56,7 +59,7 @@ export class ClientRoot {
   #take(roots: readonly { uri: string }[]): void {
     if (!this.isWanted) return;
     this.folder = roots.map(({ uri }) => usable(() => fileURLToPath(uri))).find(Boolean);
-    // The user may yet open a folder.
+    // The user may still open a folder later.
     this.isWanted = !this.resolved();
   }
 }

@@ -42,7 +42,7 @@ interface ClientFacts {
   isLegacy: boolean;
 }
 
-/** A 2025-era client describes itself once, and a later one in each request. */
+/** A client on the 2025 protocol describes itself once. A later client does so in each request. */
 function clientOf(server: Server, { mcpReq }: ServerContext): ClientFacts {
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
   const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
@@ -62,7 +62,7 @@ function callOf({ signal, current }: Exchange, connection: string | undefined): 
     const progressToken = mcpReq?._meta?.progressToken;
     if (progressToken === undefined || Date.now() - last < PROGRESS_EVERY_MS) return;
     last = Date.now();
-    // The protocol wants a number that only rises, and a call may pass through several stages.
+    // The protocol requires a number that only rises, but a call may pass through several stages.
     const params = { progressToken, progress: ++sent, message: total > 0 ? `${label}: ${done} of ${total}` : label };
     mcpReq?.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
@@ -94,7 +94,7 @@ export function createServer(service: Service, grant: Grant, root?: ClientRoot):
     const who = { ...grant, name: grant.name ?? client.name };
     const work = async (exchange: Exchange): Promise<CallToolResult> => {
       try {
-        // HTTP without sessions has only the client's name to tell apart those that share a token.
+        // Over HTTP without sessions, only the client's name distinguishes callers that share a token.
         const call = callOf(exchange, grant.connection ?? client.name);
         const { text } = await service.call(tool, params.arguments, who, call, exchange.asker);
         return { content: [{ type: 'text', text }] };

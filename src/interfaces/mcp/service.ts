@@ -19,13 +19,13 @@ import { isPermitted } from './tools.ts';
 
 export interface ServeOptions extends OpenOptions {
   root?: string;
-  /** Comes before `root`. It may change until the project is opened. */
+  /** Overrides `root`. It may change until the project is opened. */
   clientRoot?: { folder?: string };
   sets?: readonly ToolSet[];
   allowed?: readonly Allowance[];
   permission?: Permission;
   approval?: Approval;
-  /** Asks when the client cannot. Only a server whose standard input carries no protocol has one. */
+  /** Asks the user when the client cannot. A stdio server has none, since its input carries the protocol. */
   terminal?: Asker;
 }
 
@@ -37,11 +37,13 @@ export interface Service {
   project(): Promise<Project>;
   /** The tools of the chosen sets, whatever the permission. */
   offered(): Promise<readonly Named[]>;
-  /** Those of them that this grant may call. */
+  /** The offered tools that this grant may call. */
   tools(grant: Grant): Promise<readonly Named[]>;
-  /** With the repository's CONTEXT.md, if this grant may read. */
+  /** Includes the repository's CONTEXT.md, if this grant may read. */
   instructions(grant: Grant): string;
-  /** Checks the permission and the input, runs the tool and records the action. `asker` comes before the terminal. */
+  /**
+   * Checks the permission and the input, runs the tool and records the action. `asker` is preferred to the terminal.
+   */
   call(tool: Named, input: unknown, grant: Grant, call: Call, asker?: Asker): Promise<{ result: Result; text: string }>;
   close(): Promise<void>;
 }
@@ -71,7 +73,7 @@ export function createService({
       throw error;
     });
   };
-  // Begun at once, so that git answers during the handshake.
+  // Started at once, so that git runs during the handshake.
   const offered = Promise.resolve(sets ?? defaultSets(root())).then((chosen) => {
     const all = [...chosen, ...allowed, ...(chosen.includes('change') ? ['edit'] : [])];
     return NAMED.filter(({ operation: { tool } }) => tool && all.includes(tool.set));

@@ -4,14 +4,14 @@ import { argumentsOf, type Shape } from '../../operations/arguments.ts';
 import type { Named } from '../../operations/registry.ts';
 import type { Policy } from '../../project/policy/policy.ts';
 
-/** Claude Code shows a model only the names of other tools, until it asks for them. */
+/** For other tools, Claude Code shows the model only the name until it asks for them. */
 const LOADED_AT_ONCE = ['search', 'read', 'trace', 'impact', 'edit'];
 
 export function isPermitted({ operation }: Named, { reads, writes }: Pick<Policy, 'reads' | 'writes'>): boolean {
   return operation.effect === 'reads' ? reads : writes || (reads && operation.tool?.alsoReads === true);
 }
 
-/** A hint that is left out means destructive and open to the world, so only the others are spelled. */
+/** An omitted hint defaults to destructive and open-world, so only the other values are sent. */
 function annotationsOf({ operation }: Named): Tool['annotations'] {
   return {
     readOnlyHint: operation.effect === 'reads',

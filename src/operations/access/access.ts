@@ -1,4 +1,4 @@
-// `access`: makes, lists and revokes what lets a script or client use `serve --http`.
+// `access` creates, lists and revokes the tokens and sign-ins for `serve --http`.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

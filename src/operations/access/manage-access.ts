@@ -33,7 +33,7 @@ interface ShownGrant {
 }
 
 export interface AccessResult extends Result {
-  /** All of them, or those just made or revoked. */
+  /** All grants, or those just created or revoked. */
   grants: ShownGrant[];
   /** A new token. It cannot be shown again. */
   token?: string;

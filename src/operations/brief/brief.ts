@@ -27,7 +27,7 @@ export const brief = defineOperation({
   effect: 'reads',
   async run(project, input, call) {
     const survey = (await import('../../features/brief/survey.ts')).surveyOf(project, call);
-    // Git works while the sections load. A failure reaches the section that asks.
+    // Start git now, so that it runs while the sections load. A failure is thrown in the section that needs the result.
     if (!input.section && !input.write) void Promise.allSettled([survey.status(), survey.tree()]);
     return (await import('../../features/brief/brief.ts')).briefOf(survey, input);
   },

@@ -1,4 +1,4 @@
-// `enrich`: has the user's model draw claims and summaries from the synced discussions.
+// `enrich` has the user's model extract claims and summaries from the synced discussions.
 
 import { z } from 'zod';
 import type { Budget } from '../../core/budget.ts';

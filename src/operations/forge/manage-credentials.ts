@@ -21,7 +21,7 @@ export interface CredentialsResult extends Result {
   changed?: string;
 }
 
-/** What is refused is not repeated: it may be the key itself. */
+/** The error leaves out the rejected value, which may be the key itself. */
 function checkedName(given = ''): string {
   if (given.length <= 100 && maskSecrets(given) === given) {
     if (/^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(given)) return given;

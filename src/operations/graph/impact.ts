@@ -1,4 +1,4 @@
-// `impact`: what could this change break, and which tests tell?
+// `impact` shows what a change could break, and which tests cover it.
 import { z } from 'zod';
 import { renderImpact } from '../../features/impact/render.ts';
 import { budget, limit, listOf, reference } from '../fields.ts';

@@ -1,4 +1,4 @@
-// `attach`: gives this checkout the data of one that has gone.
+// `attach` gives this checkout the data of one that was moved or deleted.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

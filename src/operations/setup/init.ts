@@ -1,4 +1,4 @@
-// `init`: starts the project's optional files.
+// `init` creates the project's optional files.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

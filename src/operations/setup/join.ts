@@ -1,4 +1,4 @@
-// `join`: takes in what a teammate published.
+// `join` imports what a teammate published.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

@@ -1,4 +1,4 @@
-// `setup`: wires the installed MCP clients.
+// `setup` connects the installed MCP clients.
 import { z } from 'zod';
 import { CLIENT_NAMES } from '../../features/setup/client-names.ts';
 import { renderChanges } from '../../features/setup/render.ts';

@@ -1,4 +1,4 @@
-// `tokens`: what does a conversation cost before it starts?
+// `tokens` shows what a conversation costs before it starts.
 import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 

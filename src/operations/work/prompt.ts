@@ -1,4 +1,5 @@
-// `prompt`: a shipped command's text. An agent cannot fetch an MCP prompt by itself, so one command chains another by this.
+// `prompt` prints the text of a built-in command. An agent cannot fetch an MCP prompt by itself, so one command uses
+// this to call another.
 import { z } from 'zod';
 import { COMMANDS, commandText } from '../../features/work/commands.ts';
 import { defineOperation } from '../operation.ts';

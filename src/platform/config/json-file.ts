@@ -8,7 +8,7 @@ import { decodeText } from '../../core/text.ts';
 
 const MAX_BYTES = 1_000_000;
 
-/** A missing or blank file holds the defaults. */
+/** A missing or blank file gives the defaults. */
 export function readJsonFile<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
   const refuse = (problem: string): never => {
     throw new LoreError('bad-config', `${file} cannot be used: ${problem} Correct the file or delete it.`);

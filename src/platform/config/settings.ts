@@ -1,4 +1,4 @@
-// The user's settings, and the repository's. Whatever widens access or names a server belongs to the user's alone.
+// The user's settings and the repository's. Only the user's may widen access or name a server.
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ownFolders } from './folders.ts';

@@ -35,7 +35,10 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** Deletes the temporary files that killed processes left in a folder. Each process does so before its first write there. */
+/**
+ * Deletes the temporary files that killed processes left in a folder. Each process calls this before its first write
+ * there.
+ */
 export function removeAbandonedFiles(folder: string): void {
   try {
     for (const name of fs.readdirSync(folder)) {

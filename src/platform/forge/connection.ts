@@ -1,4 +1,5 @@
-// Every request to a forge passes through here. Only this file attaches a token, and only to the API's own origin; no client library sees it.
+// Every request to a forge passes through here. Only this file attaches a token, and only for the API's own origin. No
+// client library sees the token.
 
 import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
 import { LoreError } from '../../core/errors.ts';
@@ -13,7 +14,7 @@ import { type Token, tokenFor } from './token.ts';
 export interface ConnectOptions {
   signal: AbortSignal;
   offline: boolean;
-  /** Retries and redirects count. */
+  /** Includes retries and redirects. */
   maxRequests?: number;
   /** The longest wait for a rate limit to pass, in milliseconds. */
   maxWaitMs?: () => number;
@@ -25,7 +26,7 @@ export interface Connection {
   /** Where the token came from, if there is one. */
   tokenSource: string | undefined;
   requests: number;
-  /** By the forge's clock, at its last answer. */
+  /** The time of the forge's last reply, by its own clock. */
   now: string;
   /** Throws a `ForgeError` for every failure, a status of 400 or more included. */
   fetch(url: string, init?: RequestInit): Promise<Response>;
@@ -52,7 +53,7 @@ function credentialHeader({ kind }: ForgeRemote, { value }: Token): [string, str
   return isBearer ? ['authorization', `Bearer ${value}`] : ['private-token', value];
 }
 
-/** A write that failed may still have happened, so only a read is sent again. */
+/** A write that failed may still have taken effect, so only reads are retried. */
 function isRead(url: URL, { method = 'GET', body }: RequestInit): boolean {
   return method === 'GET' || (url.pathname.endsWith('/graphql') && /^\{"query":"query\b/.test(String(body)));
 }

@@ -3,7 +3,10 @@ import type { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { problemsOf } from '../../core/problems.ts';
 
-/** `down` may pass at once, `limited` and `paused` only after a wait, and `rejected` and `garbled` not by themselves. */
+/**
+ * `down` may clear up at once, `limited` and `paused` only after a wait, and `rejected` and `garbled` not without a
+ * fix.
+ */
 type FailureKind = 'down' | 'limited' | 'paused' | 'rejected' | 'garbled';
 
 export class ForgeError extends LoreError {
@@ -24,7 +27,7 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof ForgeError && statuses.includes(error.status ?? 0);
 }
 
-/** For `catch`: gives `fallback` if the forge answered with one of these statuses. */
+/** Makes a `catch` handler that returns `fallback` if the forge answered with one of these statuses. */
 export function onStatus<Fallback>(statuses: number[], fallback: Fallback): (error: unknown) => Fallback {
   return (error) => {
     if (hasStatus(error, ...statuses)) return fallback;

@@ -9,7 +9,7 @@ export interface ForgeHost {
   host: string;
   /** GitHub's API address or GitLab's base address, with no final slash. */
   url: string;
-  /** Whether the user named it or it is a public forge, as opposed to a guess from a remote's name. */
+  /** Whether the user configured it or it is a public forge, as opposed to a guess from a remote's host name. */
   declared: boolean;
   tokenVariables: string[];
 }
@@ -35,7 +35,7 @@ function declare(kind: ForgeKind, host: string, tokenVariables: string[], url = 
   return { kind, host, url, declared: true, tokenVariables };
 }
 
-/** The variables mean what they mean to `gh` and to GitHub Actions. */
+/** The variables have the same meaning as in `gh` and GitHub Actions. */
 function githubHosts(env: NodeJS.ProcessEnv): ForgeHost[] {
   const api = addressIn(env.GITHUB_API_URL);
   const server = addressIn(env.GITHUB_SERVER_URL) ?? (api?.pathname.startsWith('/api/v3') ? api : undefined);
@@ -47,13 +47,13 @@ function githubHosts(env: NodeJS.ProcessEnv): ForgeHost[] {
   return [declare('github', named, ['GH_TOKEN']), { ...home, tokenVariables: ['GITHUB_TOKEN'] }];
 }
 
-/** The variables mean what they mean to `glab` and to GitLab CI. */
+/** The variables have the same meaning as in `glab` and GitLab CI. */
 function gitlabHost(env: NodeJS.ProcessEnv): ForgeHost {
   const home = addressIn(env.GITLAB_HOST || env.GITLAB_URI || env.GL_HOST || env.CI_SERVER_URL);
   return declare('gitlab', home?.host ?? 'gitlab.com', GITLAB_TOKENS, home && baseOf(home));
 }
 
-/** The first of each kind is the one that a project named without a host is on. */
+/** The default hosts. A project that is named without a host is on the first one of its kind. */
 export function usualHosts(env: NodeJS.ProcessEnv): ForgeHost[] {
   return [
     ...githubHosts(env),
@@ -63,7 +63,7 @@ export function usualHosts(env: NodeJS.ProcessEnv): ForgeHost[] {
   ];
 }
 
-/** The first match counts. */
+/** Configured hosts come before the defaults, and the first match is used. */
 export function knownHosts(settings: readonly ForgeSetting[], env: NodeJS.ProcessEnv): ForgeHost[] {
   const usual = usualHosts(env);
   const claimed = settings.map(({ tokenVariable }) => tokenVariable);

@@ -30,7 +30,10 @@ function onHost(forge: ForgeHost, pathname: string): ForgeRemote | undefined {
   return { ...forge, path: parts.join('/').replace(/\.git$/, '') };
 }
 
-/** A user name or password in the URL is dropped. A host that the user has not named gets no variable's token. */
+/**
+ * A user name or password in the URL is dropped. A host that the user has not configured gets no token from the
+ * environment.
+ */
 export function remoteAt(text: string, forges: readonly ForgeSetting[], kind?: ForgeKind): ForgeRemote | undefined {
   const url = parseUrl(text);
   if (!url) return undefined;
@@ -50,8 +53,9 @@ export function remoteAt(text: string, forges: readonly ForgeSetting[], kind?: F
 }
 
 /**
- * From the `upstream` remote, else from `origin`. An `insteadOf` rule may expand a short name into the forge's address,
- * or turn that address into a mirror's, so both the rewritten and the configured one are considered.
+ * Finds the forge from the `upstream` remote, or else from `origin`. An `insteadOf` rule may expand a short name into
+ * the forge's address, or turn that address into a mirror's, so both the rewritten and the configured address are
+ * tried.
  */
 export async function forgeRemote(
   root: string,
@@ -76,7 +80,7 @@ export async function forgeRemote(
   return undefined;
 }
 
-/** From `--github` or `--gitlab`: a project's path, or its URL. */
+/** Parses the value of `--github` or `--gitlab`, which is a project's path or its URL. */
 export function namedRemote(kind: ForgeKind, text: string, forges: readonly ForgeSetting[]): ForgeRemote {
   const home = usualHosts(process.env).find((forge) => forge.kind === kind)?.host;
   const hasHost = /^[^/]+\.[^/]+\/[^/]+\/./.test(text);

@@ -1,4 +1,4 @@
-// Reads a forge's reply: its rate limits, its next page and its complaint.
+// Reads a forge's reply: its rate limits, its next page and its error message.
 
 import { z } from 'zod';
 import { parseJson } from '../../core/parse-json.ts';
@@ -9,7 +9,7 @@ import { ForgeError } from './failure.ts';
 import type { ForgeRemote } from './remote.ts';
 import { howToSignIn } from './sign-in.ts';
 
-/** GitHub asks for at least this when it names no time. */
+/** GitHub asks clients to wait at least this long when it states no time. */
 const UNSTATED_WAIT_MS = 60_000;
 
 const errorBody = z.object({
@@ -29,13 +29,13 @@ function isLimited(reply: Reply, url: URL): boolean {
   const { status, headers, text } = reply;
   if (status === 403)
     return headers.has('retry-after') || headers.get('x-ratelimit-remaining') === '0' || /rate limit/i.test(text);
-  // GraphQL reports its limit inside a success.
+  // GraphQL reports a rate limit with status 200.
   if (status === 200 && url.pathname.endsWith('/graphql') && text.includes('RATE_LIMIT'))
     return errorBodyOf(reply).errors?.some(({ type }) => type?.startsWith('RATE_LIMIT')) ?? false;
   return status === 429;
 }
 
-/** Milliseconds until a rate limit passes, by the forge's own clock, or nothing if none was hit. */
+/** Milliseconds until a rate limit ends, by the forge's own clock, or undefined if none was hit. */
 export function requestedWait(reply: Reply, url: URL): number | undefined {
   if (!isLimited(reply, url)) return undefined;
   const header = (name: string): string => reply.headers.get(name) ?? '';

@@ -1,4 +1,4 @@
-// What may be said about a forge's token without handing it out.
+// Describes where a forge's token comes from, without exposing the token.
 import type { ForgeHost } from './hosts.ts';
 import { tokenFor } from './token.ts';
 

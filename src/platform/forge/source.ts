@@ -3,9 +3,9 @@ import type { Discussion, Key, Origin } from '../../core/discussion.ts';
 
 export interface Change extends Key {
   changedAt: string;
-  /** As much as the list tells. */
+  /** The part of the discussion that the list includes. */
   discussion?: Discussion;
-  /** Whether that is all of it, comments included. */
+  /** Whether `discussion` is complete, with its comments. */
   whole?: boolean;
 }
 
@@ -14,24 +14,24 @@ export interface ChangePage {
   next?: string;
 }
 
-/** A list of changes, the newest first. */
+/** A list of changes, newest first. */
 export interface Feed {
   /** Its progress is stored under this name. */
   name: string;
-  /** It only tells of edits to what other feeds bring, so its past need not be read. */
+  /** It only reports edits to discussions that other feeds fetch, so its history need not be read. */
   editsOnly?: boolean;
-  /** It may go on past `since`. */
+  /** A page may include changes older than `since`. */
   page(since: string | undefined, cursor: string | undefined): Promise<ChangePage>;
 }
 
 export interface Source {
   origin: Origin;
-  /** Ways to list everything, the best first. The next is tried if one fails. */
+  /** Alternative sets of feeds, best first. If one set fails, the next is tried. */
   routes: Feed[][];
   /** How many issues the project has, open or closed, if the forge tells that in one request. */
   countIssues(): Promise<number | undefined>;
-  /** Of all its issues. */
+  /** The numbers of all the project's issues. */
   issueNumbers(): Promise<number[]>;
-  /** Gives nothing if it was deleted or moved to another project. */
+  /** Returns undefined if the discussion was deleted or moved to another project. */
   fetch(key: Key): Promise<Discussion | undefined>;
 }

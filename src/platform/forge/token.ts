@@ -1,4 +1,4 @@
-// Finds the token for one host. Every source is asked by host, so none can hand over another host's token.
+// Finds the token for one host. Every source is queried by host, so none can return another host's token.
 import { LoreError } from '../../core/errors.ts';
 import { runProgram } from '../process/program.ts';
 import { storedSecret } from '../secrets/credential-store.ts';
@@ -15,7 +15,7 @@ const PROGRAM_WAIT_MS = 10_000;
 async function fromProgram({ kind, host, declared }: ForgeHost): Promise<string | undefined> {
   // For a host that it does not know, glab answers with its general token.
   if (kind === 'gitlab' && !declared) return undefined;
-  // Both programs would repeat a token from the environment for whichever host they are asked about.
+  // Both programs would return a token from the environment for any host, so those variables are removed.
   const kept = Object.entries(process.env).filter(([name]) => !/_TOKEN$/i.test(name));
   const env = { ...Object.fromEntries(kept), GH_NO_UPDATE_NOTIFIER: '1', GLAB_CHECK_UPDATE: 'false' };
   const options = { env, signal: AbortSignal.timeout(PROGRAM_WAIT_MS), maxBytes: 10_000 };
@@ -37,7 +37,7 @@ export async function tokenFor(forge: ForgeHost): Promise<Token | undefined> {
   for (const [source, read] of sources) {
     const value = await read();
     if (!value) continue;
-    // `fetch` would refuse it with a message that repeats it.
+    // `fetch` would reject such a value with a message that contains the token.
     if (/[^!-~]/.test(value)) throw new LoreError('bad-config', `${source} holds more than a token. Set it again.`);
     return { value, source };
   }

@@ -18,7 +18,7 @@ export interface Ticket {
 }
 
 export interface Pull extends Ticket {
-  /** False too while the forge has not worked it out. */
+  /** Also false while the forge has not yet checked for conflicts. */
   conflicting: boolean;
   /** The names of the failed checks. */
   failing: string[];
@@ -34,7 +34,7 @@ export interface Note {
 }
 
 export interface Milestone {
-  /** What the forge takes to set it on an issue. */
+  /** The id that the forge needs to set it on an issue. */
   id: number;
   title: string;
   open: boolean;
@@ -45,7 +45,7 @@ export interface Milestone {
 export interface TicketChange {
   addLabels: string[];
   removeLabels: string[];
-  /** All of them, if they change. */
+  /** The full new list, if it changes. */
   assignees?: string[];
   milestone?: number;
 }
@@ -59,7 +59,7 @@ export interface TrackerReads {
   issue(number: number): Promise<Ticket>;
   openPulls(): Promise<Ticket[]>;
   pull(number: number): Promise<Pull>;
-  /** The oldest first. */
+  /** Returns the comments, oldest first. */
   comments(kind: Ticket['kind'], number: number): Promise<Note[]>;
   /** Who added which label. */
   labellings(number: number): Promise<{ label: string; by: string }[]>;
@@ -68,9 +68,9 @@ export interface TrackerReads {
 
 export interface Tracker extends TrackerReads {
   connection: Connection;
-  /** Open or closed. */
+  /** The issues with this label, open or closed. */
   labelled(label: string): Promise<Ticket[]>;
-  /** It may give some that were closed before `since`. */
+  /** May include issues that were closed before `since`. */
   closedIssues(since?: string): Promise<Ticket[]>;
   create(issue: { title: string; body: string; labels: string[]; milestone?: number }): Promise<Ticket>;
   change(ticket: Ticket, change: TicketChange): Promise<Ticket>;
@@ -80,7 +80,7 @@ export interface Tracker extends TrackerReads {
   /** The pull requests from a branch of this project, in any state. */
   pullsFrom(branch: string): Promise<Ticket[]>;
   openPull(pull: { head: string; base: string; title: string; body: string }): Promise<Ticket>;
-  /** The address of the tag's release, if it has one. */
+  /** The URL of the tag's release, if it has one. */
   release(tag: string): Promise<string | undefined>;
   publish(release: { tag: string; commit: string; notes: string; prerelease: boolean }): Promise<string>;
 }

@@ -6,7 +6,7 @@ export interface Blamed {
   /** The line that was asked about. */
   line: number;
   commit: string;
-  /** Where the line stood in that commit, from the top of the repository. */
+  /** The line's path in that commit, relative to the top of the repository. */
   path: string;
   lineThen: number;
 }
@@ -14,7 +14,7 @@ export interface Blamed {
 export interface BlameOptions {
   /** Where to look for an older copy of a line. Nowhere by default; other files take much longer. */
   copies?: 'in the file' | 'across files';
-  /** Commits to look through. Each must exist. */
+  /** Commits that blame skips. Each must exist. */
   ignored?: readonly string[];
   signal?: AbortSignal;
 }
@@ -31,7 +31,7 @@ function rangesOf(lines: readonly number[]): string[] {
     : starts.map((start, at) => `-L${start},${ends[at]}`);
 }
 
-/** `top` is the top of the work tree, and `path` is from there. */
+/** `top` is the top of the work tree, and `path` is relative to it. */
 export async function blame(
   top: string,
   commit: string,

@@ -8,9 +8,9 @@ export interface Branch {
   commit: string;
   date: string;
   upstream?: string;
-  /** Against the upstream, as in "ahead 2, behind 1" or "gone". */
+  /** The position relative to the upstream, such as "ahead 2, behind 1" or "gone". */
   track?: string;
-  /** Not masked. */
+  /** Secrets in it are not masked. */
   subject: string;
 }
 
@@ -25,7 +25,7 @@ const FIELDS = [
   'subject',
 ];
 
-/** Local ones first, each kind newest first. */
+/** Lists local branches before remote ones, each newest first. */
 export async function listBranches(root: string, signal?: AbortSignal): Promise<Branch[]> {
   const format = `--format=${FIELDS.map((field) => `%(${field})`).join('%00')}`;
   const output = await git(root, ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'], {

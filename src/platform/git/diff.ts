@@ -9,17 +9,17 @@ import { resolveCommit } from './repository.ts';
 export type { FileDiff, Hunk } from './patch.ts';
 
 export interface DiffOptions {
-  /** Literal files or folders, from the root. */
+  /** Files or folders, relative to the root. They are not treated as globs. */
   paths?: readonly string[];
   /** Unchanged lines around each change; 3 by default. */
   context?: number;
-  /** Take lines that differ only in white space as unchanged. */
+  /** Treat lines that differ only in white space as unchanged. */
   ignoreSpace?: boolean;
   signal?: AbortSignal;
 }
 
 export interface Diff {
-  /** Ordered by path, which is from the root. */
+  /** Ordered by path. Paths are relative to the root. */
   files: FileDiff[];
   /** Whether files are missing because the diff is larger than 64 MB. */
   cut: boolean;
@@ -65,7 +65,7 @@ export async function diffCommits(
   return compare(root, ['diff-tree', '-r', ...sides], options);
 }
 
-/** Before the first commit, HEAD stands for no files. */
+/** Before the first commit, HEAD is treated as an empty tree. */
 function baseOf(root: string, base: string): Promise<string> {
   return resolveCommit(root, base).catch((error: unknown) =>
     base === 'HEAD' ? emptyTree(root) : Promise.reject(error),
@@ -77,7 +77,7 @@ export async function diffStaged(root: string, base = 'HEAD', options: DiffOptio
   return compare(root, ['diff-index', '--cached', tree], options, unfiltered);
 }
 
-/** From `base` to the tracked files on disk, staged or not. */
+/** Compares `base` with the tracked files on disk, staged or not. */
 export async function diffTracked(root: string, base: string, options: DiffOptions): Promise<Diff> {
   const [tree, unfiltered] = await Promise.all([baseOf(root, base), withoutFilters(root, options.signal)]);
   const diff = await compare(root, ['diff-index', tree], options, unfiltered);

@@ -10,7 +10,7 @@ function setting(key: string, value: string): string {
   return key.includes('=') ? `${shellQuoted(key)}=${shellQuoted(value)}` : shellQuoted(`${key}=${value}`);
 }
 
-/** Options for any git command that reads the work tree. It must also leave submodules' work trees alone. */
+/** Options for any git command that reads the work tree. The command must also skip the work trees of submodules. */
 export async function withoutFilters(
   root: string,
   signal?: AbortSignal,
@@ -25,7 +25,7 @@ export async function withoutFilters(
     ...['clean', 'smudge', 'process'].map((key) => setting(`${driver}.${key}`, '')),
     setting(`${driver}.required`, 'false'),
   ]);
-  // `git status` would open that file wherever it lies, and has no option against it.
+  // `git status` would open this file even outside the repository, and has no flag to prevent that.
   settings.push(setting('diff.orderFile', '/dev/null'));
   return { signal, env: { GIT_CONFIG_PARAMETERS: settings.join(' ') }, usesLfs: drivers.has('filter.lfs') };
 }

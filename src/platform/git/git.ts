@@ -9,7 +9,7 @@ const SAFE_CONFIG = [
 ];
 const PARTIAL_CLONE =
   'this is a partial clone that lacks the old contents of files, and codelore fetches nothing. `git fetch --refetch --no-filter` brings them.';
-/** These only say where the user's own configuration and git's own parts are. */
+/** These variables are kept, since they only locate the user's configuration and git's own programs. */
 const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
 
 function environment(): NodeJS.ProcessEnv {

@@ -8,7 +8,7 @@ import type { Repository } from './repository.ts';
 /** With more paths than this the whole tree is listed, since a command line has a limit. */
 const MOST_PATH_CHARACTERS = 8000;
 
-/** The paths by the folder of the repository that holds each: a submodule, a nested one, or the root's as `.`. */
+/** Groups paths by the folder of the repository that holds them: a submodule, a nested clone, or `.` for the root's. */
 export function groupByRepository(root: string, paths: Iterable<string>): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const path of new Set(paths)) {
@@ -19,7 +19,7 @@ export function groupByRepository(root: string, paths: Iterable<string>): Map<st
   return groups;
 }
 
-/** By path, "mode oid" for each of the files that HEAD has. Outside git and before the first commit there are none. */
+/** Maps each path that HEAD has to "mode oid". The map is empty outside git and before the first commit. */
 export async function headEntries(
   root: string,
   isInGit: boolean,
@@ -41,7 +41,7 @@ export async function headEntries(
   return entries;
 }
 
-/** For labels only, so it starts no process. Gives nothing if HEAD is detached or is not kept in a plain file. */
+/** The branch name for labels, read without starting git. Undefined if HEAD is detached or is not a plain file. */
 export function checkedOutBranch({ top }: Repository): string | undefined {
   try {
     const dotGit = join(top, '.git');

@@ -1,5 +1,5 @@
-// With its filter off, git compares a Git LFS file with the pointer that stands for it, and takes it for modified
-// whenever its timestamp proves nothing, as after a clone. The pointer holds the file's size and hash, which settle it.
+// With its filter off, git compares a Git LFS file with its pointer, and reports it as modified whenever its timestamp
+// is inconclusive, as after a clone. The size and hash in the pointer show whether it really changed.
 import { createHash } from 'node:crypto';
 import { createReadStream, lstatSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,7 @@ async function matchesPointer(file: string, pointer: string): Promise<boolean> {
   return hash.digest('hex') === expected;
 }
 
-/** `blobs` gives, by its path from the root, the blob that each file seems to differ from. */
+/** `blobs` maps each path, relative to the root, to the blob that the file seems to differ from. */
 export async function unchangedLfsFiles(root: string, blobs: ReadonlyMap<string, string>): Promise<Set<string>> {
   const unchanged = new Set<string>();
   if (blobs.size === 0) return unchanged;

@@ -53,7 +53,7 @@ export async function logCommits(
   return (await logRecords(folder, selection, options)).map(parseCommit);
 }
 
-/** Those of these full hashes that the repository has. */
+/** Reads the commits with these full hashes, and skips those that the repository lacks. */
 export async function commitsByHash(
   folder: string,
   hashes: readonly string[],
@@ -62,7 +62,7 @@ export async function commitsByHash(
   if (hashes.length === 0) return [];
   const input = `${hashes.join('\n')}\n`;
   return logCommits(folder, ['--no-walk=unsorted', '--ignore-missing', '--stdin', '--'], { signal, input }).then(
-    // With none of them there, git falls back on HEAD.
+    // If none of them exists, git lists HEAD instead.
     (commits) => commits.filter(({ hash }) => hashes.includes(hash)),
   );
 }

@@ -7,11 +7,11 @@ export interface TreeEntry {
   path: string;
   kind: 'file' | 'link' | 'submodule';
   oid: string;
-  /** Not a number if the object is missing, as in a partial clone. */
+  /** NaN if the object is missing, as in a partial clone. */
   size: number;
 }
 
-/** The name that git gives these bytes, so that a committed file and its checkout share their cached facts. */
+/** Git's object id for these bytes. Using it lets a committed file and its checkout share cached facts. */
 export function blobId(bytes: Uint8Array): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
@@ -39,7 +39,7 @@ export async function readBlobs(root: string, oids: readonly string[]): Promise<
   });
 }
 
-/** As `readBlobs`, where each may lie in a nested `repository`, given from the root. */
+/** Like `readBlobs`, but each blob may be in a nested `repository`, whose path is relative to the root. */
 export async function readNestedBlobs(
   root: string,
   blobs: readonly { oid: string; repository?: string }[],

@@ -2,7 +2,7 @@
 import type { Change } from './status.ts';
 
 export interface Hunk {
-  /** With a count of 0, the start is the line before the place. */
+  /** If the count is 0, the start is the line before the change. */
   oldStart: number;
   oldCount: number;
   newStart: number;
@@ -20,10 +20,10 @@ export interface FileDiff {
   oldBlob?: string;
   /** A work-tree file's blob need not be in the object store: read the file instead. */
   newBlob?: string;
-  /** Also for a file too large to compare. It has no hunks. */
+  /** Also set for a file too large to compare. Such a file has no hunks. */
   binary?: true;
   submodule?: true;
-  /** The nested repository that holds the blobs, from the root. */
+  /** The nested repository that holds the blobs, relative to the root. */
   repository?: string;
   untracked?: true;
   /** Such as `100644`. Both are set only if the mode changed. */
@@ -77,7 +77,7 @@ export function parsePatch(patch: string): FileDiff[] {
     const file = files.at(-1);
     const range = line.startsWith('@@') && /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
     if (line.startsWith('diff --git ')) {
-      // Unless it is a rename, whose own header follows, the two names are the same.
+      // The two names are equal, except in a rename, whose own header lines then correct them.
       const names = line.slice('diff --git '.length);
       files.push({ path: unquoted(names.slice((names.length + 1) / 2)).slice(2), status: 'modified', hunks: [] });
       hunk = undefined;

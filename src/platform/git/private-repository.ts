@@ -1,4 +1,4 @@
-// A bare repository of codelore's own. Its objects are written directly: no process starts, and no attribute,
+// A bare repository that codelore owns. Its objects are written directly and no process starts, so no attribute,
 // filter, hook or inherited variable can alter a byte or send it elsewhere.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
@@ -16,7 +16,7 @@ export interface GitFile {
 
 const pathOf = (folder: string, oid: string): string => join(folder, 'objects', oid.slice(0, 2), oid.slice(2));
 
-/** Only file contents must survive a power cut. The log alone says what a checkpoint holds. */
+/** Only file contents must be written durably, since the checkpoint log says what each checkpoint holds. */
 function writeWhole(file: string, content: Uint8Array | string, durable = false): void {
   fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   if (durable) {
@@ -44,9 +44,9 @@ export function setRef(folder: string, ref: string, oid?: string): void {
   else fs.rmSync(join(folder, ref), { force: true });
 }
 
-/** For one process at a time. */
+/** Only one process at a time may use it. */
 export class ObjectWriter {
-  /** Every object that was asked for, new or not. */
+  /** Every object that was written or already existed. */
   readonly oids = new Set<string>();
   addedBytes = 0;
   readonly #folder: string;
@@ -55,7 +55,7 @@ export class ObjectWriter {
     this.#folder = folder;
   }
 
-  /** It is on the disk before this returns, since the file that it copies is about to be overwritten. */
+  /** The blob is on the disk before this returns, since the original file is about to be overwritten. */
   blob(bytes: Uint8Array): string {
     return this.#write('blob', bytes);
   }
@@ -98,20 +98,20 @@ export class ObjectWriter {
   }
 }
 
-/** Gives nothing if it is missing or damaged. */
+/** Returns undefined if the blob is missing or damaged. */
 export async function readBlob(folder: string, oid: string): Promise<Buffer | undefined> {
   let bytes: Buffer;
   try {
     const object = inflateSync(fs.readFileSync(pathOf(folder, oid)));
     bytes = object.subarray(object.indexOf(0) + 1);
   } catch {
-    // Someone may have run `git gc` here.
+    // The object may have been packed by `git gc`.
     bytes = (await tryGit(folder, ['--git-dir=.', 'cat-file', 'blob', oid])).stdout;
   }
   return blobId(bytes) === oid ? bytes : undefined;
 }
 
-/** Removes all other loose objects, and gives the size of what is left. */
+/** Removes all other loose objects, and returns the size of those that are left. */
 export function keepOnly(folder: string, oids: ReadonlySet<string>): number {
   let bytes = 0;
   for (const group of fs.readdirSync(join(folder, 'objects')).filter((name) => name.length === 2)) {

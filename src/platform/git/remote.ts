@@ -1,4 +1,4 @@
-// The one door through which git reaches a remote. Only a release uses it.
+// The only place where git may reach a remote. Only a release uses it.
 import { LoreError } from '../../core/errors.ts';
 import { clip } from '../../core/text.ts';
 import { projectEnvironment } from '../process/environment.ts';
@@ -7,11 +7,11 @@ import { git, tryGit } from './git.ts';
 
 export interface GitRemote {
   name: string;
-  /** The branches and tags there, by their full names. An annotated tag gives its own hash. */
+  /** The remote's branches and tags by full name. An annotated tag maps to the tag object's hash. */
   refs(): Promise<Map<string, string>>;
-  /** Brings their objects, and changes no ref. */
+  /** Fetches the objects of these refs, and changes no local ref. */
   download(refs: readonly string[]): Promise<void>;
-  /** All or none, and never with force. */
+  /** Pushes atomically, and never with force. */
   push(updates: Record<string, string>): Promise<void>;
 }
 
@@ -22,7 +22,7 @@ const SIGN_IN =
   'SSH_AUTH_SOCK SSH_ASKPASS GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS GIT_SSL_CAINFO DISPLAY DBUS_SESSION_BUS_ADDRESS XDG_RUNTIME_DIR';
 const TIMEOUT_MS = 600_000;
 
-/** The pre-push hook is one of the project's programs, so like the others it gets no token but those in `passed`. */
+/** The pre-push hook is project code, so like other project programs it gets no tokens except those in `passed`. */
 function environment(passed: readonly string[]): NodeJS.ProcessEnv {
   const unset = Object.keys(process.env).filter((name) => !/^GIT_/i.test(name));
   return {
@@ -42,7 +42,7 @@ export async function openGitRemote(
 ): Promise<GitRemote> {
   const urlOf = async (...flags: string[]): Promise<string> =>
     (await git(root, ['remote', 'get-url', ...flags, name])).toString().trim();
-  // What counts is the state of the place that is pushed to.
+  // The refs are read from the push URL, which may differ from the fetch URL.
   const pushUrl = await urlOf('--push');
   const source = pushUrl === (await urlOf()) ? name : pushUrl;
   async function reach(...args: string[]): Promise<string> {

@@ -15,7 +15,7 @@ export interface Repository {
 
 const refusals = new Map<string, string>();
 
-/** After `findRepository` has found none: why git would not read the repository that is there, if there is one. */
+/** After `findRepository` has found none: the reason why git refused to read the repository, if there is one. */
 export const gitRefusal = (root: string): string | undefined => refusals.get(root);
 
 function refusalIn(stderr: string): string | undefined {

@@ -8,9 +8,9 @@ const CHANGES = { A: 'added', M: 'modified', T: 'modified', D: 'deleted', R: 're
 export type Change = (typeof CHANGES)[keyof typeof CHANGES];
 
 export interface ChangedPath {
-  /** From the root. Hidden paths are listed too; whoever shows them filters them. */
+  /** Relative to the root. Hidden paths are included, so the caller must filter them before showing any. */
   path: string;
-  /** Before a staged rename. */
+  /** The path before a staged rename. */
   oldPath?: string;
   staged?: Change;
   unstaged?: Change;
@@ -23,12 +23,12 @@ export interface WorkingStatus {
   branch?: string;
   /** Absent before the first commit. */
   head?: string;
-  /** As of the last fetch. Absent if there is none, or it is gone. */
+  /** As of the last fetch. Absent if the branch has no upstream, or it was deleted. */
   upstream?: { name: string; ahead: number; behind: number };
   changes: ChangedPath[];
 }
 
-/** How many fields stand before the path in each kind of record. */
+/** The number of fields before the path in each kind of record. */
 const FIELDS: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
 function changeOf(letter: string | undefined): Change | undefined {

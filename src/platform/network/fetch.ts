@@ -9,12 +9,12 @@ const dispatchers = new Map<string, Dispatcher>();
 
 const variable = (name: string): string => (process.env[name] || process.env[name.toUpperCase()] || '').trim();
 
-/** Like curl, it takes `host:port` for an HTTP proxy. */
+/** Like curl, this treats a bare `host:port` as an HTTP proxy. */
 function proxyIn(name: string): string {
   const address = variable(name);
   if (!address) return '';
   const url = address.includes('://') ? address : `http://${address}`;
-  // The value is not repeated, since it may hold a password.
+  // The message leaves out the value, which may hold a password.
   if (!URL.canParse(url)) throw new Error(`${name.toUpperCase()} is not the address of a proxy`);
   return url;
 }
@@ -28,6 +28,6 @@ export async function fetchThroughProxy(url: string | URL, init: RequestInit): P
   // Many proxies allow a tunnel only to port 443, so plain HTTP is forwarded instead.
   const dispatcher = dispatchers.get(key) ?? new undici.EnvHttpProxyAgent({ ...options, proxyTunnel: false });
   dispatchers.set(key, dispatcher);
-  // Node's types describe an older release of the same classes.
+  // The cast is needed because Node's types describe an older release of undici's classes.
   return (undici.fetch as unknown as typeof fetch)(url, { ...init, dispatcher } as RequestInit);
 }

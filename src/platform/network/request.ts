@@ -1,4 +1,4 @@
-// One HTTP request, and the one way of trying it again.
+// Sends one HTTP request, with the retry logic that all clients share.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ExponentialBackoff, halfJitterGenerator } from 'cockatiel';
 import { fetchThroughProxy } from './fetch.ts';
@@ -13,11 +13,14 @@ export class TimeoutError extends Error {}
 
 export interface RetryOptions {
   signal?: AbortSignal;
-  /** Whether a failure may pass, and the request is safe to repeat. */
+  /** Whether the failure may be temporary and the request is safe to repeat. */
   isTransient(error: unknown): boolean;
-  /** Milliseconds that the service asks for, 'backoff' if it is busy and names no time, or nothing for a final reply. */
+  /**
+   * The milliseconds that the service asks to wait, 'backoff' if it is busy and states no time, or undefined for a
+   * final reply.
+   */
   waitAfter(reply: Reply): number | 'backoff' | undefined;
-  /** A reply that asks for a longer wait is final. */
+  /** If a reply asks for a longer wait than this, it is treated as final. */
   maxWaitMs(): number;
   maxWaits: number;
   onWait?(milliseconds: number): void;
@@ -41,7 +44,7 @@ export async function fetchText(url: string | URL, init: RequestInit, timeoutMs:
   }
 }
 
-/** The service's own time, since ours may be off. */
+/** The time by the service's clock, since the local clock may be wrong. */
 export const clockOf = (headers: Headers): number => Date.parse(headers.get('date') ?? '') || Date.now();
 
 /** `Retry-After` holds either seconds or a date. */
@@ -52,8 +55,8 @@ export function retryAfterMs(headers: Headers): number | undefined {
 }
 
 /**
- * Gives the last reply, whatever its status. The pauses are cockatiel's, but the loop is not: a pause of its retry
- * policy cannot be cancelled, and a rate limit may last an hour.
+ * Returns the last reply, whatever its status. Cockatiel computes the pauses, but its retry loop is not used: its pause
+ * cannot be cancelled, and a rate limit may last an hour.
  */
 export async function withRetries(send: () => Promise<Reply>, options: RetryOptions): Promise<Reply> {
   const { signal } = options;

@@ -1,4 +1,4 @@
-// Starts an entry of the bundle that goes on by itself, with nobody waiting for it.
+// Starts one of the bundle's scripts as a detached process, and does not wait for it.
 import { spawn } from 'node:child_process';
 import { assetPath } from '../config/assets.ts';
 

@@ -1,7 +1,7 @@
 // The environment for a project's own programs: what any program needs, and no token or key.
 import { delimiter, dirname, isAbsolute } from 'node:path';
 
-/** Set for every such program, so that a codelore started by one knows that it does not speak for the user. */
+/** Set for every such program, so that a codelore command that it starts is not treated as the user's. */
 export const STARTED_BY_CODELORE = 'CODELORE_CHILD';
 
 const NEEDED = [
@@ -22,7 +22,10 @@ export function searchFolders(): string[] {
   return [...new Set([...listed, dirname(process.execPath)])];
 }
 
-/** The names of this process's variables that match, less addresses that hold a login. Patterns have spaces between them. */
+/**
+ * The names of this process's variables that match, except URLs that hold credentials. Patterns are separated by
+ * spaces.
+ */
 export function variablesMatching(patterns: readonly string[]): string[] {
   const wanted = new RegExp(`^(?:${patterns.join(' ').replaceAll(' ', '|')})$`, 'i');
   const holdsLogin = (name: string): boolean => ADDRESS.test(name) && HOLDS_LOGIN.test(process.env[name] ?? '');

@@ -1,10 +1,10 @@
-// Gives the terminal to another program until it ends.
+// Runs another program in this terminal until it ends.
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import spawn from 'cross-spawn';
 import { LoreError, messageOf } from '../../core/errors.ts';
 
-/** `program` is an absolute path. Gives its exit status as a shell would. */
+/** `program` is an absolute path. Returns the exit status as a shell would report it. */
 export async function handOver(
   program: string,
   args: readonly string[],

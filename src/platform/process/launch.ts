@@ -1,4 +1,5 @@
-// How another program starts this installation: by the full paths of Node and a script, so with no shim and no registry.
+// The command with which another program starts this installation. It uses the full paths of Node and a script, so it
+// needs no shim and no registry.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { assetPath } from '../config/assets.ts';
@@ -10,7 +11,10 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-/** They say where the user's data is, or keep codelore off the network, and some clients pass a server none of them. */
+/**
+ * Variables that locate the user's data or keep codelore offline. They are saved with the command, since some clients
+ * do not pass them on.
+ */
 export const CARRIED = ['CODELORE_HOME', 'CODELORE_OFFLINE', 'XDG_CACHE_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
 
 export function isOnPath(program: string): boolean {
@@ -18,7 +22,10 @@ export function isOnPath(program: string): boolean {
   return searchFolders().some((folder) => names.some((name) => existsSync(join(folder, name))));
 }
 
-/** A link such as Homebrew's outlives an upgrade of Node, which the real path does not. fnm's links end with the shell. */
+/**
+ * A link such as Homebrew's survives an upgrade of Node, and the real path does not. fnm's links last only as long as
+ * the shell.
+ */
 function nodePath(): string {
   const links = searchFolders().map((folder) => join(folder, basename(process.execPath)));
   const isLasting = (link: string): boolean => !/fnm_multishells|[\\/]yarn--|xfs-/.test(link);
@@ -37,7 +44,7 @@ export function launchOf(script: string, args: readonly string[]): Launch {
   return { command: nodePath(), args: [assetPath(`js/${script}.js`), ...args], env: Object.fromEntries(carried) };
 }
 
-/** For a client that takes only a shell's line: sh, or PowerShell on Windows. */
+/** Quotes a command for a client that takes only a shell line: sh, or PowerShell on Windows. */
 export function shellLine(words: readonly string[], platform = process.platform): string {
   if (platform === 'win32') return ['&', ...words.map((word) => `'${word.replace(/['‘-‛]/g, '$&$&')}'`)].join(' ');
   return words

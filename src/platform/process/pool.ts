@@ -4,7 +4,7 @@ import { Console } from 'node:console';
 import { parentPort, Worker } from 'node:worker_threads';
 import { type ErrorCode, LoreError, messageOf } from '../../core/errors.ts';
 import { assetPath } from '../config/assets.ts';
-// Workers inherit its lock only if it exists before they start.
+// This must be imported before any worker starts, so that workers inherit its lock.
 import './v8-flags.ts';
 
 type Reply<Result> = { id: number } & ({ result: Result } | { failure: string; code?: ErrorCode });
@@ -15,7 +15,7 @@ export interface TaskWorker<Task, Result> {
   end(reason: unknown): Promise<void>;
 }
 
-/** What a thread and a child process are both made to offer. */
+/** The interface that both a thread and a child process are adapted to. */
 type Controls = Pick<Worker, 'postMessage' | 'ref' | 'unref'> & { terminate(): unknown };
 
 const IDLE_MS = 5000;
@@ -59,7 +59,7 @@ export function startWorker<Task, Result>(script: string, isAwaited: boolean): T
   return connect(worker, worker, isAwaited);
 }
 
-/** Gives a function that runs tasks in a child process, which starts on demand and ends when it has been idle. */
+/** Returns a function that runs tasks in a child process. The process starts on demand and ends when it is idle. */
 export function inChildProcess<Task, Result>(script: string): (task: Task) => Promise<Result> {
   let current: TaskWorker<Task, Result> | undefined;
   let running = 0;
@@ -114,7 +114,7 @@ export async function withWorkers<Task, Result>(
   }
 }
 
-/** The worker's side. */
+/** Runs inside a worker, and answers the tasks that it is sent. */
 export function serveTasks<Task, Result>(handle: (task: Task) => Promise<Result>): void {
   // Standard output may be carrying a protocol.
   globalThis.console = new Console(process.stderr);

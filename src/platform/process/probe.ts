@@ -1,4 +1,4 @@
-// Starts a server and greets it as an MCP client would.
+// Starts a server and performs the MCP handshake as a client would.
 import { z } from 'zod';
 import { LoreError } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
@@ -11,7 +11,7 @@ import type { Launch } from './launch.ts';
 export interface Probed {
   instructions: string;
   tools: { name: string }[];
-  /** Until the tool list came. */
+  /** The time until the tool list arrived. */
   milliseconds: number;
 }
 
@@ -72,7 +72,7 @@ export async function probe(
   });
 }
 
-/** The least that a client passes on; Codex passes no more. */
+/** The smallest environment that any client passes to a server, which is that of Codex. */
 export function bareEnvironment(): Record<string, string> {
   const passed = /^(?:HOME|PATH|TMPDIR|TEMP|USERPROFILE|APPDATA|LOCALAPPDATA|SYSTEMROOT)$/i;
   return Object.fromEntries(

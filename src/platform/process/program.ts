@@ -42,7 +42,7 @@ export function runProgram(program: string, args: readonly string[], options: Pr
     child.stderr.setEncoding('utf8').on('data', (part: string) => {
       if (stderr.length < 4000) stderr += part;
     });
-    // A program may end without reading all of its input; its status tells the story.
+    // A program may exit without reading all its input. Its exit status says whether it failed.
     child.stdin.on('error', () => {}).end(input);
     child.on('error', (error) => {
       const why = systemCode(error) === 'ENOENT' ? 'it was not found. Install it and put it on PATH' : error.message;

@@ -106,7 +106,7 @@ export async function supervise(program: string, args: readonly string[], option
   await exited;
   if (!IS_WINDOWS) signalGroups([pid], 'SIGKILL');
   leaders.delete(pid);
-  // A daemon that got away may hold the pipes open for ever.
+  // A daemon that escaped the process group may hold the pipes open indefinitely.
   await Promise.race([closed, sleep(2 * GRACE_MS, undefined, { ref: false })]);
   child.stdout?.destroy();
   child.stderr?.destroy();

@@ -1,4 +1,4 @@
-// Keeps the latest answers to questions whose answer never changes, such as those about a commit.
+// Caches recent answers that never change, such as those about a commit.
 import { CacheFile } from './cache-file.ts';
 
 const KEPT = 2000;
@@ -15,7 +15,7 @@ export class AnswerCache {
     return row && JSON.parse(row.json);
   }
 
-  /** With `replaces`, the answers whose key starts so are dropped. */
+  /** If `replaces` is given, the answers whose key starts with it are dropped. */
   set(key: string, answer: unknown, replaces?: string): void {
     this.#file.use((database) => {
       if (replaces) database.prepare('delete from answers where instr(key, ?) = 1').run(replaces);

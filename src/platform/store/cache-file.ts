@@ -31,10 +31,10 @@ export class CacheFile {
   close(): void {
     this.#closed = true;
     try {
-      // The driver frees a connection only with its last statement, which may be much later.
+      // The driver closes a connection only when its last statement is collected, so the log is checkpointed now.
       this.#database?.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
     } catch {
-      // The log stays, and the next use reads it.
+      // The write-ahead log stays, and the next use reads it.
     }
     this.#disconnect();
   }

@@ -18,13 +18,13 @@ function placesOf(home: string, scope: Scope): { usual: string; temporary: strin
   return { usual: join(ownFolders().cache, 'indexes', name), temporary: join(temporaryCache(), name) };
 }
 
-/** Every folder that may hold something of this repository. */
+/** Every cache folder that may hold data of this repository. */
 export function cacheFoldersOf(home: string): string[] {
   const places = [placesOf(home, 'own'), placesOf(home, 'shared')];
   return places.flatMap(({ usual, temporary }) => (isPrivateFolder(temporaryCache()) ? [usual, temporary] : usual));
 }
 
-/** Creates nothing, and may not exist. */
+/** Does not create the folder, which may not exist. */
 export const cacheFolderToRead = (home: string): string => placesOf(home, 'own').usual;
 
 function markAsUsed(folder: string): string {
@@ -36,8 +36,8 @@ function markAsUsed(folder: string): string {
 }
 
 /**
- * Makes the folder if need be, and marks it as just used. `home` is the shared `.git` folder, or the root.
- * A `shared` one serves every repository of that name, and so may hold only what is keyed by content.
+ * Creates the folder if needed, and marks it as just used. `home` is the shared `.git` folder, or the root. A `shared`
+ * folder serves every repository of that name, so it may hold only data that is keyed by content.
  */
 export function claimCacheFolder(home: string, scope: Scope = 'own'): string {
   const { usual, temporary } = placesOf(home, scope);
@@ -69,7 +69,10 @@ export function folderBytes(folder: string): number {
   return names.reduce((sum, name) => sum + sizeOf(name), 0);
 }
 
-/** Each release may name its facts anew. Two releases in use side by side both keep theirs. */
+/**
+ * Each release may use a new name for its facts database. Databases in recent use are kept, so two releases can run
+ * side by side.
+ */
 function dropOldFacts(folder: string): void {
   const names = readdirSync(folder).filter((name) => /^facts-\w+\.db/.test(name));
   const versionOf = (name: string): string => name.slice(0, name.indexOf('.'));

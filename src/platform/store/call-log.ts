@@ -10,7 +10,7 @@ export class CallLog<Entry extends object> {
     this.#file = new CacheFile(file, 'create table if not exists calls (number integer primary key, json text)');
   }
 
-  /** Gives the entry's number. */
+  /** Returns the entry's number. */
   add(entry: Entry): number {
     return this.#file.use((database) => {
       const { lastInsertRowid } = database.prepare('insert into calls (json) values (?)').run(JSON.stringify(entry));
@@ -20,7 +20,10 @@ export class CallLog<Entry extends object> {
     });
   }
 
-  /** The oldest first. A number beyond the last comes from before the cache was cleared, and gives all. */
+  /**
+   * Returns the later entries, oldest first. A number beyond the last one predates a cleared cache, so all entries are
+   * returned.
+   */
   after(number: number): (Entry & { number: number })[] {
     const query = 'select * from calls where number > ? or ? > (select max(number) from calls) order by number';
     const rows = this.#file.use((database) => database.prepare(query).all(number, number));

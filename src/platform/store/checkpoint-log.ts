@@ -3,7 +3,9 @@ import { z } from 'zod';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { type Database, openDatabase, transaction } from './database.ts';
 
-/** Format 1 had one active session for all callers, and knew no agents, branches or commits. It is read as it is. */
+/**
+ * Format 1 had one active session for all callers, and no agents, branches or commits. It is read without migration.
+ */
 const VERSION = 2;
 const oid = z.string().regex(/^[0-9a-f]{40}$/);
 const storedEntry = z.object({ kind: z.enum(['file', 'link', 'folder']), mode: z.int(), oid });
@@ -24,7 +26,7 @@ const checkpoint = z.object({
   time: z.number(),
   files: z.array(storedChange),
   undoes: z.int().optional(),
-  /** An undo that left a part alone, which was committed or not in the files. */
+  /** Set for an undo that skipped some changes, because they were committed or no longer in the files. */
   partial: z.boolean().optional(),
   connection: z.string().optional(),
   agent: z.string().optional(),
@@ -35,7 +37,7 @@ const checkpoint = z.object({
 const session = z.object({
   id: z.int(),
   name: z.string(),
-  /** Who started it. */
+  /** The agent that started the session. */
   agent: z.string().optional(),
   /** The session that it was started in. */
   base: z.int().optional(),
@@ -46,11 +48,11 @@ const session = z.object({
 const connection = z.object({
   id: z.string(),
   agent: z.string(),
-  /** Its active session. Without one, that is the default session. */
+  /** Its active session. If absent, the default session is active. */
   session: z.int().optional(),
-  /** The process that it ends with. The command line's connection outlives its processes, and has none. */
+  /** The connection ends with this process. The command line's connection outlives its processes, and has none. */
   pid: z.int().optional(),
-  /** Of its last change. */
+  /** The time of its last change. */
   time: z.number(),
 });
 const sessionsState = z.object({
@@ -66,7 +68,7 @@ const pending = z.object({
   outcome: z.object({ state: sessionsState, checkpoints: z.array(checkpoint) }).optional(),
 });
 const state = sessionsState.extend({
-  /** Counts writes, so that a plan can tell whether it still holds. */
+  /** Counts writes, so that a plan can detect that it is out of date. */
   revision: z.int().default(0),
   bytes: z.number().default(0),
   /** Set before the first file is touched, and cleared when the checkpoint is recorded. */
@@ -123,14 +125,14 @@ export class CheckpointLog {
     return this.#rows(stateOfAnyFormat, 'select json from state')[0] ?? emptyState();
   }
 
-  /** Oldest first; without `session`, those of all sessions. */
+  /** Returns the checkpoints, oldest first. Without `session`, it returns those of all sessions. */
   checkpoints(session?: number): Checkpoint[] {
     return session === undefined
       ? this.#rows(checkpoint, 'select json from checkpoints order by id')
       : this.#rows(checkpoint, 'select json from checkpoints where session = ? order by id', session);
   }
 
-  /** All or nothing. With `flush`, it is on the disk before this returns. */
+  /** Saves in one transaction. With `flush`, the data is on the disk before this returns. */
   save(next: LogState, { added = [] as Checkpoint[], removed = [] as Checkpoint[], flush = false } = {}): void {
     const database = this.#database;
     next.revision++;
@@ -147,14 +149,14 @@ export class CheckpointLog {
     });
   }
 
-  /** Makes removed rows leave the file and its log. */
+  /** Erases deleted rows from the file and its write-ahead log. */
   scrub(): void {
     this.#database.exec('vacuum; pragma wal_checkpoint(truncate)');
   }
 
   close(): void {
     try {
-      // Leaves all in the one file, for whoever copies it.
+      // Moves everything into the main file, so that a copy of that file is complete.
       this.#database.exec('pragma wal_checkpoint(passive)');
     } catch {
       // On a full or read-only disk the rows stay in the write-ahead log, where the next reader finds them.

@@ -1,4 +1,5 @@
-// The SQLite file of synced discussions. It is user data: never deleted to repair it, and refused if it is newer.
+// The SQLite file of synced discussions. It is user data, so it is never deleted to repair it. A newer format is
+// refused.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { isOutOfSpace, writeFailure } from '../files/write.ts';

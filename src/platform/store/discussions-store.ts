@@ -1,4 +1,5 @@
-// Reads and writes discussions. Each is replaced whole, with its words and links, so none is ever half there.
+// Reads and writes discussions. Each is replaced in one transaction with its words and links, so none is ever
+// incomplete.
 import { isDeepStrictEqual } from 'node:util';
 import { type Digest, type Discussion, lastChange, passagesOf, refOf } from '../../core/discussion.ts';
 import { wordsOf } from '../../core/words.ts';
@@ -16,7 +17,7 @@ export interface Found {
 
 export interface Freshness {
   changedAt: string;
-  /** By the forge's clock. Absent if only the opening text is here. */
+  /** The time of the fetch, by the forge's clock. Null if only the opening text is stored. */
   fetchedAt: string | null;
 }
 
@@ -34,7 +35,7 @@ function linksOf({ pull, comments }: Discussion): [LinkKind, string | undefined]
 }
 
 const indexed = (text: string): string => wordsOf(text).join(' ');
-/** Only letters and digits are left, so nothing in it is an operator. */
+/** Only letters and digits are kept, so the text cannot contain an FTS operator. */
 const phrase = (text: string): string => `"${wordsOf(text).slice(0, 20).join(' ')}"`;
 const MATCHING = 'from words join passages on passages.id = words.rowid where words match ?';
 
@@ -72,7 +73,7 @@ export class DiscussionStore {
     return this.#rows<Freshness>(sql, ref)[0];
   }
 
-  /** The last changed come first. */
+  /** Returns the most recently changed first. */
   refs(): string[] {
     return this.#column('select ref from discussions order by changed_at desc, ref');
   }
@@ -95,7 +96,7 @@ export class DiscussionStore {
     return this.#rows(`select ref, parent, -bm25(words, 3, 1) as rank ${MATCHING}`, phrase(word));
   }
 
-  /** How many discussions hold these words in a row, counting no further than `most`. */
+  /** Counts the discussions that contain this phrase, up to `most`. */
   uses(text: string, most: number): number {
     return this.#column(`select distinct parent ${MATCHING} limit ?`, phrase(text), most).length;
   }
@@ -164,7 +165,7 @@ export class DiscussionStore {
     this.#rows("delete from state where key like 'feed:%'");
   }
 
-  /** One that keeps failing goes last, so that it holds up no other. */
+  /** A discussion that keeps failing goes last, so that it does not block the others. */
   queued(): string[] {
     return this.#column('select ref from pending order by failures, changed_at desc');
   }
@@ -181,7 +182,7 @@ export class DiscussionStore {
     return this.#column('select ref from purged order by ref');
   }
 
-  /** Removes them for good: they are not stored again. Call `scrub` afterwards. */
+  /** Removes the discussions and prevents them from being stored again. Call `scrub` afterwards. */
   ban(refs: readonly string[]): void {
     this.atomically(() => {
       for (const ref of refs) {

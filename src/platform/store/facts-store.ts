@@ -1,4 +1,4 @@
-// Facts by content, and the content that each root's files last had.
+// Stores facts by file content, and the content that each root's files last had.
 import { CacheFile } from './cache-file.ts';
 import { transaction } from './database.ts';
 
@@ -26,7 +26,7 @@ create table if not exists facts (key text not null unique, summary text, terms 
 create table if not exists files (root text, path text, stamp text, key text, primary key (root, path)) without rowid;`;
 
 const AMONG = 'key in (select value from json_each(?))';
-/** Facts that no root uses are kept for other branches and revisions, up to this many plus twice those in use. */
+/** Facts that no root uses are kept for other branches and revisions, up to this many plus twice the number in use. */
 const SPARE_FACTS = 2000;
 
 const bytesOf = (numbers: Int32Array): Uint8Array =>
@@ -73,7 +73,7 @@ export class FactsStore {
     return new Map(rows.map(({ path, stamp, key }) => [path, { stamp, key }]));
   }
 
-  /** A path without a stamp has gone. */
+  /** A path without a stamp was deleted. */
   saveStamps(changes: ReadonlyMap<string, Stamped | undefined>): void {
     if (changes.size === 0) return;
     this.#cache.use((database) => {
@@ -88,7 +88,9 @@ export class FactsStore {
     });
   }
 
-  /** Forgets roots that no longer exist, and the oldest spare facts but for those that are `held`, as a revision's are. */
+  /**
+   * Forgets roots that no longer exist and the oldest unused facts. The `held` facts, such as a revision's, are kept.
+   */
   prune(exists: (root: string) => boolean, held: readonly string[]): void {
     this.#cache.use((database) => {
       for (const { root } of database.prepare('select distinct root from files').all()) {

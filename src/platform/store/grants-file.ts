@@ -18,7 +18,10 @@ const grant = z.object({
   /** Times are milliseconds since 1970. Without one, it lasts until revoked. */
   expires: z.number().optional(),
   tokens: z.array(z.object({ digest: z.string(), expires: z.number().optional() })),
-  /** `family` is the digest of the part that all of a sign-in's refresh tokens share, and `refresh` of the newest. */
+  /**
+   * `family` is the digest of the part that all of a sign-in's refresh tokens share. `refresh` is the digest of the
+   * newest one.
+   */
   oauth: z.object({ client: z.string(), audience: z.string(), family: z.string(), refresh: z.string() }).optional(),
 });
 const stored = z.object({ version: z.literal(VERSION), grants: z.array(grant) });
@@ -28,7 +31,7 @@ export type StoredGrant = z.output<typeof grant>;
 export const newGrantId = (): string => randomBytes(4).toString('hex');
 export const isCurrent = ({ expires }: { expires?: number }): boolean => !expires || expires > Date.now();
 
-/** The file is read for each request, so that revoking works at once. Only parsing it is spared. */
+/** The file is read for each request, so that revoking works at once. Only the parsing is cached. */
 let last: { text: string; grants: StoredGrant[] } | undefined;
 
 export function readGrants(folder: string): readonly Readonly<StoredGrant>[] {
@@ -56,7 +59,7 @@ export function changeGrants<Result>(folder: string, change: (grants: StoredGran
   });
 }
 
-/** Gives those that it removed. */
+/** Returns the grants that were removed. */
 export function revokeGrants(folder: string, matches: (grant: StoredGrant) => boolean): Promise<StoredGrant[]> {
   return changeGrants(folder, (grants) => {
     const all = grants.splice(0);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import { connect, isBusy } from './database.ts';
 
-/** Gives the function that releases the lock, or nothing if it is taken. */
+/** Returns the function that releases the lock, or undefined if another process holds it. */
 export function tryLock(file: string): (() => void) | undefined {
   const database = connect(file, 0);
   try {
@@ -30,7 +30,7 @@ export async function withLock<Result>(
   }
 }
 
-/** For background work that any one process may do for all. If the holder dies, the next takes over. */
+/** Runs background work in only one of several processes. If that one dies, the next takes over. */
 export async function shareWork(
   file: string,
   work: () => Promise<void>,

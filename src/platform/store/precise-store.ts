@@ -6,7 +6,7 @@ import { transaction } from './database.ts';
 
 export interface PreciseRow {
   path: string;
-  /** Of the file's content. */
+  /** A hash of the file's content. */
   key: string;
   json: string;
 }

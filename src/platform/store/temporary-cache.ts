@@ -9,11 +9,11 @@ export const temporaryCache = (): string => join(tmpdir(), `codelore-cache-${pro
 /** Other users can create any name in the temporary folder, and an index holds the user's code. */
 export function isPrivateFolder(folder: string): boolean {
   const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
-  // Windows has neither, and gives each user a temporary folder of their own.
+  // Windows has no user ids or modes, and gives each user a separate temporary folder.
   return !!stats?.isDirectory() && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0));
 }
 
-/** A database that a server wrote to meanwhile may be torn, so it is left out and gets rebuilt. */
+/** If a server wrote to the database during the copy, the copy may be corrupt, so it is dropped and later rebuilt. */
 function copyDatabase(from: string, to: string): void {
   const endings = ['', '-wal'];
   const state = (): string =>
@@ -31,7 +31,7 @@ function copyDatabase(from: string, to: string): void {
   for (const ending of endings) fs.rmSync(to + ending, { force: true });
 }
 
-/** Makes `folder`, which lies in the temporary cache, unless it is there already. */
+/** Creates `folder` in the temporary cache as a copy of `usual`, unless it exists. */
 export function copyCacheFolder(usual: string, folder: string): void {
   fs.mkdirSync(temporaryCache(), { recursive: true, mode: 0o700 });
   if (!isPrivateFolder(temporaryCache())) throw new Error(`${temporaryCache()} is not yours alone`);
@@ -43,7 +43,7 @@ export function copyCacheFolder(usual: string, folder: string): void {
     fs.renameSync(draft, folder);
   } catch (error) {
     fs.rmSync(draft, { recursive: true, force: true });
-    // Another process may have been quicker.
+    // Another process may have created it first.
     if (!fs.existsSync(folder)) throw error;
   }
 }

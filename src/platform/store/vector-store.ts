@@ -1,4 +1,4 @@
-// One model's vectors, by a hash of the text that each stands for.
+// One model's vectors, keyed by a hash of the embedded text.
 import { CacheFile } from './cache-file.ts';
 import { transaction } from './database.ts';
 
@@ -31,7 +31,7 @@ export class VectorStore {
     });
   }
 
-  /** Once the file holds far more than these, drops the rest. */
+  /** Drops all but the live vectors, once the file holds far more than those. */
   prune(live: readonly number[]): void {
     this.#cache.use((database) => {
       const { stored } = database.prepare('select count(*) as stored from vectors').get();

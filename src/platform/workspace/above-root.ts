@@ -1,5 +1,5 @@
-// The settings that lie outside a narrowed root, in the same repository. Imports resolve by them. Their text is for
-// resolvers alone, and must never reach an answer.
+// Reads settings files outside a narrowed root, in the same repository, which are needed to resolve imports. Only
+// resolvers may use their text. It must never reach an answer.
 import { lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { git, recordsOf } from '../git/git.ts';
@@ -20,8 +20,8 @@ export function hasChangedAboveRoot(location: Location): boolean {
 }
 
 /**
- * The tree with paths from the repository's top. It gains the files directly in the folders above the root, and tracked
- * JSON files elsewhere, since one settings file may extend another.
+ * Returns the tree with paths relative to the repository's top. It adds the files directly in the folders above the
+ * root, and tracked JSON files elsewhere, since one settings file may extend another.
  */
 export async function seenFromTop(location: Location, tree: Files): Promise<Files> {
   const { top = '', prefix = '' } = location.repository ?? {};

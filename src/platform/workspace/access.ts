@@ -11,16 +11,16 @@ export { readProjectSettings } from './hiding-rules.ts';
 export interface Location {
   root: string;
   repository: Repository | undefined;
-  /** Aborted on closing. Without it, nothing is kept open for the location. */
+  /** Aborted when the project closes. Without it, no watch is kept open for the location. */
   signal?: AbortSignal;
   /** For a nested repository that was reached from the project around it. */
   outer?: { location: Location; prefix: string };
 }
 
-/** Why a path is hidden, or nothing if it is not. */
+/** Returns why a path is hidden, or undefined if it is not. */
 export type Hidden = (path: string) => 'ignored' | 'withheld' | undefined;
 
-/** A matcher remembers its verdicts, so keeping it makes the next sweep cheaper. */
+/** A matcher caches its results, so keeping it makes the next scan cheaper. */
 const matchers = new Map<string, Ignore>();
 const MOST_MATCHERS = 200;
 
@@ -42,8 +42,8 @@ const ignores = (scopes: readonly Scope[], path: string): boolean =>
   scopes.some(({ rules, skip }) => path.length > skip && rules.ignores(path.slice(skip).normalize()));
 
 /**
- * Reads the rules anew, so a change to them counts at once. Those of every folder from the repository's top down to a
- * file apply to it, and none can show what another hides.
+ * Reads the rules again, so a change to them takes effect at once. The rules of every folder from the repository's top
+ * down to a file apply to it, and none can reveal what another hides.
  */
 export function hiddenPaths({ root, repository, outer }: Location): Hidden {
   const [top, prefix] = repository?.prefix ? [repository.top, repository.prefix] : [root, ''];
@@ -78,7 +78,7 @@ export function refuseHidden(hidden: Hidden, path: string, shownAs = path): void
   throw new LoreError('withheld', `${shownAs} ${why}`);
 }
 
-/** A path that may be read: inside the root, and not hidden under its own name or the one that it links to. */
+/** Checks that a path may be read: it must be inside the root, and neither it nor its link target may be hidden. */
 export function admit(location: Location, input: string): Confined {
   const confined = confine(location.root, input);
   const hidden = hiddenPaths(location);

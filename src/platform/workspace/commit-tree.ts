@@ -1,4 +1,4 @@
-// The files of a commit, under today's rules on what is hidden.
+// The files of a commit, filtered by the current rules for hiding files.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listTree, readNestedBlobs } from '../git/objects.ts';

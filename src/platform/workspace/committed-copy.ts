@@ -1,5 +1,5 @@
-// A copy of a checkout without its uncommitted changes, in which the project's tools can run. It only reads the checkout
-// and its git. What git ignores, such as installed packages and generated code, is there as it is now.
+// Copies a checkout without its uncommitted changes, so that the project's tools can run there. The checkout and its
+// git are only read. Ignored files, such as installed packages and generated code, are included as they are now.
 import { constants, lstatSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readlink, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
@@ -12,7 +12,10 @@ import { MAX_FILE_BYTES } from './tree.ts';
 export interface CopyRules {
   /** Whether an ignored path is left out, since a tool would write there. */
   isOutput(path: string): boolean;
-  /** Whether a folder holds installed packages. Each is linked, so that the project's own lead into the copy. */
+  /**
+   * Whether a folder holds installed packages. They are linked one by one, so that workspace packages point into the
+   * copy.
+   */
   isInstalled(path: string): boolean;
 }
 
@@ -31,7 +34,7 @@ async function isLarge(folder: string): Promise<boolean> {
   return false;
 }
 
-/** `top` is the top of the checkout, and `copy` an empty folder. */
+/** `top` is the top of the checkout, and `copy` is an empty folder. */
 export async function copyCommitted(top: string, copy: string, rules: CopyRules, signal: AbortSignal): Promise<void> {
   const untracked = async (...flags: string[]): Promise<string[]> =>
     recordsOf(
@@ -87,7 +90,7 @@ export async function copyCommitted(top: string, copy: string, rules: CopyRules,
     else await writeFile(await target(path), bytes);
   }
   for (const entry of committed) if (!isFromGit(entry)) await bring(entry.path, true);
-  // Git also lists a folder in which all is ignored, so the parts come first.
+  // Git also lists a folder whose contents are all ignored, so the contents are handled first.
   const extras = [...ignored.toReversed(), ...added.filter(rules.isInstalled)];
   const isInOutput = (path: string): boolean => path !== '.' && (rules.isOutput(path) || isInOutput(dirname(path)));
   for (const path of extras) if (!isInOutput(path)) await bring(path, true);

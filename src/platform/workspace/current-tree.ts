@@ -1,14 +1,14 @@
-// The working tree as it is now: swept, unless a watch proves that it has the same files.
+// Returns the current working tree. It is scanned, unless a watch proves that it has the same files.
 import type { Location } from './access.ts';
 import type { Tree } from './tree.ts';
 import { startWatch, type Watch } from './watch.ts';
 import { restamp, sweep } from './working-tree.ts';
 
-/** A command that ends with its answer sweeps no more often than this, and would gain nothing from a watch. */
+/** A one-off command scans no more often than this, and would gain nothing from a watch. */
 const UNWATCHED_SWEEPS = 2;
 const WATCH_AFTER_MS = 150;
 const RETRY_AFTER_MS = 60_000;
-/** A write through a memory map raises no event, so even a quiet tree is swept now and then. */
+/** A write through a memory map raises no event, so even a quiet tree is scanned now and then. */
 const TRUSTED_MS = 30_000;
 
 interface State {
@@ -46,7 +46,7 @@ async function look(location: Location): Promise<Tree> {
   const { watch } = state;
   const changes = await watch?.changes();
   const { last } = state;
-  // The watch tells of each change once, so a look that fails must not leave the old tree to be trusted.
+  // The watch reports each change once, so the old tree must not be reused if this refresh fails.
   state.last = undefined;
   const isTrusted = changes && last && last.watch === watch && Date.now() - last.at < TRUSTED_MS;
   const known = isTrusted && restamp(location, last.tree, changes);
@@ -59,8 +59,8 @@ async function look(location: Location): Promise<Tree> {
 const looks = new WeakMap<Location, { running: Promise<unknown>; next?: Promise<Tree> }>();
 
 /**
- * The same object as last time if nothing has changed since. A look that has begun may have missed a caller's change,
- * so all who arrive during it share the next one.
+ * Returns the same object as last time if nothing has changed. A refresh in progress may have missed a caller's change,
+ * so all callers that arrive during it share the next one.
  */
 export function currentTree(location: Location): Promise<Tree> {
   const queue = looks.get(location) ?? { running: Promise.resolve() };

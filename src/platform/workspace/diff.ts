@@ -16,7 +16,7 @@ function untrackedFile(path: string, bytes: Buffer | undefined): FileDiff {
   return { ...file, newBlob: blobId(bytes), hunks };
 }
 
-/** From `base` to the files on disk, staged or not. Untracked files count as added. */
+/** Compares `base` with the files on disk, staged or not. Untracked files count as added. */
 export async function diffWorkTree(root: string, base = 'HEAD', options: DiffOptions = {}): Promise<Diff> {
   const { paths = [], signal } = options;
   const [diff, others] = await Promise.all([

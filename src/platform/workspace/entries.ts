@@ -1,4 +1,4 @@
-// Reads and replaces what stands at one path, exactly: its kind, its mode and its bytes.
+// Reads and replaces the entry at one path exactly: its kind, its mode and its bytes.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -28,14 +28,16 @@ function statsAt(absolute: string): fs.Stats | undefined {
   }
 }
 
-/** A folder on the way may have become a link since the path was admitted. */
+/** A parent folder may have become a link since the path was checked. */
 function placeOf(root: string, path: string): string {
   if (confine(root, folderOf(path)).realPath !== folderOf(path))
     throw new LoreError('conflict', `A folder above ${path} is now a link. Put the folder back first.`);
   return join(root, path);
 }
 
-/** `path` is a real path from the root. A link at its end is not followed. Letter case always counts. */
+/**
+ * `path` is a real path relative to the root. A link at its end is not followed. The match is always case-sensitive.
+ */
 export function readEntry(root: string, path: string): Entry | undefined {
   if (existsInOtherCase(root, path)) return undefined;
   const absolute = placeOf(root, path);
@@ -52,7 +54,7 @@ export function readEntry(root: string, path: string): Entry | undefined {
 
 /** Whether a file system that ignores letter case has the path, but under another spelling. */
 export function existsInOtherCase(root: string, path: string): boolean {
-  // Where case counts, this spares listing the folders.
+  // On a case-sensitive file system, this test avoids listing the folders.
   const ignoresCase = [path.toUpperCase(), path.toLowerCase()].some(
     (other) => other !== path && statsAt(join(root, other)),
   );
@@ -73,7 +75,7 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
   return sameContent(a, b) && (a?.kind !== 'file' || (a.mode & kept) === ((b?.mode ?? 0) & kept));
 }
 
-/** For a new link. The name follows from the path, so that what a killed process left can be found again. */
+/** A temporary name for a new link. It is derived from the path, so that a killed process's leftover can be found. */
 function temporaryFor(absolute: string, path: string): string {
   return join(dirname(absolute), `.codelore-${createHash('sha1').update(path).digest('hex').slice(0, 12)}.tmp`);
 }
@@ -85,7 +87,7 @@ export function removeLeftovers(root: string, path: string): void {
   if (statsAt(temporary)) fs.unlinkSync(temporary);
 }
 
-/** One step, which a reader sees whole or not at all. `check` runs last before it. A folder in use stays. */
+/** Replaces the entry atomically. `check` runs just before that. A folder that is not empty is not removed. */
 export function putEntry(root: string, path: string, entry: Entry | undefined, check: () => void): void {
   const absolute = placeOf(root, path);
   const present = statsAt(absolute);

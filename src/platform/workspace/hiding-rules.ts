@@ -1,5 +1,5 @@
-// Reads the rules by which one folder hides files: its .mcpignore and the `ignore` list of its codelore.json. A rule that
-// would silently hide nothing is either read as it was plainly meant, or refused.
+// Reads the rules by which one folder hides files: its .mcpignore and the `ignore` list of its codelore.json. A rule
+// that would silently hide nothing is either read as it was evidently meant, or rejected.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
@@ -11,7 +11,7 @@ import { confine, relativeInside } from './paths.ts';
 
 const IGNORE_FILE = '.mcpignore';
 
-/** Other unknown keys are only reported, since nothing is shown by mistake without them. */
+/** Whether an unknown key seems meant to hide files. Other unknown keys expose nothing, so they are only reported. */
 function isMisspeltRule([key, value]: [string, unknown]): boolean {
   if (Object.hasOwn(projectSettings.shape, key) || Object.hasOwn(userSettings.shape, key) || /^[$/_]/.test(key))
     return false;
@@ -20,7 +20,7 @@ function isMisspeltRule([key, value]: [string, unknown]): boolean {
   return keys.some((name) => namesHiding.test(name)) || nearest(key, ['ignore'], 1).length > 0;
 }
 
-/** The settings in a folder of the project. `top` is the folder that a link to them may not leave. */
+/** Reads the settings in a folder of the project. If the file is a link, its target must be inside `top`. */
 export function readProjectSettings(folder: string, top = folder): ProjectSettings {
   const file = confine(top, join(folder, PROJECT_SETTINGS_FILE)).absolute;
   const settings = readJsonFile(file, projectSettings);

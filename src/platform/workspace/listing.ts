@@ -11,7 +11,7 @@ export async function listPaths(folder: string, isInGit: boolean): Promise<strin
   return recordsOf((await ripgrep(args, { cwd: folder })).stdout);
 }
 
-/** What a folder holds that git listed as one entry. */
+/** The contents of a folder that git listed as a single entry. */
 export type Inside =
   | { kind: 'repository' | 'folder'; paths: string[] }
   /** A worktree repeats files that are listed elsewhere. */

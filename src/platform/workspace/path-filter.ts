@@ -15,7 +15,7 @@ export function pathFilter(root: string, pattern: string | undefined): PathFilte
   // The literal reading comes first: `app/[id]` is a folder's name as well as a glob.
   const isGlob = /[*?{[]/.test(pattern) && !existsSync(resolve(root, pattern));
   const spelled = isGlob ? relativeInside(root, pattern) : undefined;
-  // Files are listed under their real paths, so a link to a folder stands for that folder.
+  // Files are listed under their real paths, so a link to a folder is resolved to that folder.
   const { path: inside, realPath } = spelled ? { path: spelled, realPath: spelled } : confine(root, pattern);
   if (!inside || !realPath) return () => true;
   // As in .gitignore, a glob without a slash matches at any depth.

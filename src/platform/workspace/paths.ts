@@ -1,10 +1,10 @@
-// The one door for paths: a string from outside becomes a path known to lie inside the root, or is refused.
+// Every path from outside is checked here. It either becomes a path known to be inside the root, or is refused.
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import platformPath, { type PlatformPath } from 'node:path';
 import { LoreError, systemCode } from '../../core/errors.ts';
 
 export interface Confined {
-  /** From the root, with `/`; empty for the root itself. */
+  /** Relative to the root, with `/`. Empty for the root itself. */
   path: string;
   /** The same after following links. */
   realPath: string;
@@ -13,14 +13,14 @@ export interface Confined {
   exists: boolean;
 }
 
-/** The path from the root, with `/`, or nothing if it lies outside. Looks at the strings alone. */
+/** The path relative to the root, with `/`, or undefined if it is outside. Only the strings are compared. */
 export function relativeInside(root: string, path: string, rules: PlatformPath = platformPath): string | undefined {
   const relative = rules.relative(root, rules.resolve(root, path));
   const outside = relative === '..' || relative.startsWith(`..${rules.sep}`) || rules.isAbsolute(relative);
   return outside ? undefined : relative.replaceAll(rules.sep, '/');
 }
 
-/** Follows the links in the part of the path that exists. A link that leads nowhere gives nothing. */
+/** Follows the links in the part of the path that exists. Returns undefined for a broken link. */
 function followLinks(absolute: string): string | undefined {
   try {
     return realpathSync.native(absolute);
@@ -48,7 +48,7 @@ export function confine(root: string, input: string): Confined {
   return { path: relativeInside(root, input) ?? realPath, realPath, absolute, exists: existsSync(absolute) };
 }
 
-/** Also as case-blind and Windows file systems would take it. */
+/** Also matches the spellings that case-insensitive and Windows file systems treat as `.git`. */
 export function isInGitFolder(path: string): boolean {
   return /(?:^|\/)(?:\.git[. ]*|git~1)(?:[/:]|$)/i.test(path);
 }

@@ -1,4 +1,4 @@
-// An answer that found nothing says where it looked, if that may not be where the user meant.
+// Gaps for an answer that found nothing. They say where it looked, if the user may have meant another place.
 
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';

@@ -50,7 +50,7 @@ function nearestGitFolder(root: string): string {
 
 const lastSeen = new WeakMap<Location, string>();
 
-/** A server outlives `git init`, and the moving of its root. */
+/** Checks the location again, since `git init` may be run or the root moved while a server runs. */
 export async function refreshLocation(location: Location): Promise<void> {
   const { root, repository } = location;
   if (!existsSync(root)) {

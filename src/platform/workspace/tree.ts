@@ -4,7 +4,10 @@ import { byteSize } from '../../core/phrases.ts';
 export interface TreeFile {
   path: string;
   size: number;
-  /** Equal stamps mean equal bytes. Empty where metadata cannot promise that; a committed file's is its blob id. */
+  /**
+   * Equal stamps mean equal bytes. It is empty if metadata cannot guarantee that. A committed file's stamp is its blob
+   * id.
+   */
   stamp: string;
 }
 
@@ -21,7 +24,7 @@ export interface Tree {
   skipped: readonly Skipped[];
   /** The folders of the submodules and nested clones whose files are among `files`, outer ones first. */
   nested?: readonly string[];
-  /** Gives nothing for a file that has gone or cannot be read. */
+  /** The result is undefined for a file that was deleted or cannot be read. */
   read(files: readonly TreeFile[]): Promise<(Buffer | undefined)[]>;
 }
 
@@ -54,7 +57,7 @@ export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
 }
 
-/** Groups files so that each group is worth one read or message, and none is large. */
+/** Groups files into batches of about `maxBytes`, each for one read or message. */
 export function batchesOf<File extends TreeFile>(files: readonly File[], maxBytes: number): File[][] {
   const batches: File[][] = [];
   let bytes = Number.POSITIVE_INFINITY;

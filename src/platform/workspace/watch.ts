@@ -1,5 +1,5 @@
-// Watches every folder in which a file of the working tree could appear. This serves only with inotify on a local
-// disk, which queues an event before the write returns: once the queue is drained, no earlier change is unseen.
+// Watches every folder in which a file of the working tree could appear. It is used only with inotify on a local disk,
+// which queues an event before the write returns. Once the queue is drained, every earlier change has been seen.
 import { type FSWatcher, lstatSync, readdirSync, readFileSync, statfsSync, statSync, watch } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
@@ -9,16 +9,19 @@ import type { Location } from './access.ts';
 import { folderOf } from './paths.ts';
 import { repositoryOf, SKIP, type Tree } from './tree.ts';
 
-/** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Network and shared folders change without a word. */
+/** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Network and shared folders can change without an event. */
 const LOCAL_DISKS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
 /** Watches are a limited resource, which editors and build tools need too. */
 const WATCHES_SHARE = 0.25;
-/** After this many events between two looks, the queue may have overflowed. */
+/** After this many events between two checks, the queue may have overflowed. */
 const MAX_EVENTS = 5000;
 const RULE_FILES = ['.gitignore', '.mcpignore', 'codelore.json'];
 
 export interface Watch {
-  /** The paths that changed since the last call, or nothing once the watch has lapsed because the folders or the rules changed. */
+  /**
+   * The paths that changed since the last call. Undefined once the watch is invalid because the folders or the rules
+   * changed.
+   */
   changes(): Promise<string[] | undefined>;
   close(): void;
 }
@@ -84,7 +87,7 @@ async function watchFolders(root: string, tree: Tree, add: (folder: string) => v
   }
 }
 
-/** Gives nothing where a watch cannot be trusted or afforded. */
+/** Returns undefined if a watch would be unreliable or use too many inotify watches. */
 export async function startWatch(location: Location, sweep: () => Promise<Tree>): Promise<Watch | undefined> {
   const { root } = location;
   const watchers = new Map<string, FSWatcher>();
@@ -141,7 +144,7 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
       close,
       async changes() {
         if (lapsed || !(await hasSameRules().catch(() => false))) close();
-        // The first turn may come before the next poll for events; the second cannot.
+        // The first turn of the event loop may come before the next poll for events, but the second cannot.
         await nextTurn();
         await nextTurn();
         const paths = [...changed];

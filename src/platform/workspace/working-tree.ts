@@ -1,4 +1,4 @@
-// Sweeps the working tree: which files there are, and whether each has changed.
+// Scans the working tree for its files, and stamps each so that changes can be detected.
 import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { LoreError, systemCode } from '../../core/errors.ts';
 import { hiddenPaths, type Location } from './access.ts';
@@ -20,7 +20,7 @@ function statsOf(file: string): Stats | 'unreadable' | undefined {
   }
 }
 
-/** The flags hold even if a link or a FIFO took the file's place after it was checked. */
+/** The flags keep this safe even if a link or a FIFO replaced the file after it was checked. */
 export function readRegularFile(absolute: string): Buffer | undefined {
   let descriptor: number | undefined;
   try {
@@ -37,7 +37,7 @@ function stamped(path: string, { size, mtimeMs, ctimeMs, ino }: Stats, settled: 
   return { path, size, stamp: ctimeMs > settled ? '' : `${size} ${mtimeMs} ${ctimeMs} ${ino}` };
 }
 
-/** The tree after changes to those paths alone. Gives nothing if a file may have come or gone. */
+/** Updates the tree for changes to these paths only. Returns undefined if a file may have been added or removed. */
 export function restamp({ root }: Location, tree: Tree, paths: readonly string[]): Tree | undefined {
   if (paths.length === 0) return tree;
   const settled = Date.now() - CLOCK_TICK_MS;
@@ -49,7 +49,7 @@ export function restamp({ root }: Location, tree: Tree, paths: readonly string[]
     if (typeof stats !== 'object' || !stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
     files[index] = stamped(path, stats, settled);
   }
-  // What is left is harmless only if it is gone again, as the temporary file of a safe save is.
+  // Any other changed path is harmless only if it no longer exists, like the temporary file of an editor's save.
   const matters = (path: string): boolean => path.includes('\uFFFD') || statsOf(`${root}/${path}`) !== undefined;
   const wasListed = ({ path }: Skipped): boolean => others.has(path);
   return [...others].some(matters) || tree.skipped.some(wasListed) ? undefined : { ...tree, files };
@@ -59,7 +59,7 @@ export async function sweep(location: Location): Promise<Tree> {
   const { root } = location;
   const settled = Date.now() - CLOCK_TICK_MS;
   const listing = listPaths(root, !!location.repository);
-  // While the other process lists, the files that it listed last time are looked at. Nearly all are still there.
+  // While git lists the files, those from the last listing are checked. Nearly all of them still exist.
   const early = new Map(lastListed.get(location)?.map((path) => [path, statsOf(`${root}/${path}`)]));
   const paths = new Set(await listing);
   const hidden = hiddenPaths(location);
@@ -117,7 +117,7 @@ export async function sweep(location: Location): Promise<Tree> {
   };
 }
 
-/** Listings leave out FIFOs, sockets and some links without a word, so a report has to look for them. */
+/** Listings silently omit FIFOs, sockets and some links, so a report has to look for them. */
 export function unlistedEntries(location: Location, tree: Pick<Tree, 'files' | 'skipped'>): Skipped[] {
   const hidden = hiddenPaths(location);
   const listed = new Set(tree.skipped.map(({ path }) => path));

@@ -1,4 +1,4 @@
-// The tool calls that this repository's servers have answered lately, on any transport. The audit log keeps the changes.
+// The recent tool calls of this repository's servers, on any transport. Changes are also kept in the audit log.
 import { join } from 'node:path';
 import { memoizeWeak, type Project } from '../project.ts';
 import { oneVisibleLine } from './visible.ts';
@@ -19,7 +19,7 @@ export interface Action {
   error?: string;
 }
 
-/** Of an argument that is an object, such as one change of an edit, only these fields are shown. */
+/** If an argument is an object, such as one change of an edit, only these fields are shown. */
 const NAMING_FIELDS = ['op', 'path', 'target', 'to'];
 const PATCHED_PATH = /^(?:\+\+\+ (?:b\/|(?!\/dev\/null))|--- a\/|\*\*\* (?:Add|Update|Delete) File: )([^\t\r\n]+)/gm;
 
@@ -71,12 +71,12 @@ export async function recordAction(project: Project, facts: Omit<Action, 'number
   }
 }
 
-/** The oldest first, from the one after that number. */
+/** Returns the calls after this number, oldest first. */
 export async function recentActions(project: Project, after = 0): Promise<Action[]> {
   return (await logOf(project)).after(after);
 }
 
-/** Hears the calls of this process only. Gives the function that stops listening. */
+/** Listens to the calls of this process only. Returns the function that stops listening. */
 export function onAction(project: Project, listener: (action: Action) => void): () => void {
   listenersOf(project).add(listener);
   return () => listenersOf(project).delete(listener);

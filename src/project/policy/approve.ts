@@ -1,4 +1,4 @@
-// The user's side of approval: see what waits, answer it, grant or end a period, and read the log.
+// The user's side of approval: list and answer pending requests, start or end an auto-approve period, and read the log.
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -32,7 +32,7 @@ export interface ApproveResult {
   answered: (PendingRequest & { answer: Answer })[];
   /** With `show`, only that request. */
   pending: PendingRequest[];
-  /** While it lasts, agents need no approval in that folder. */
+  /** The auto-approve period. While it lasts, agents need no approval in that folder. */
   period?: { folder: string; until: string };
   log?: AuditEntry[];
   gaps: Gap[];
@@ -55,7 +55,9 @@ function refuseMixed({ id, for: period, deny, show, revoke, log, path, match }: 
     throw new LoreError('invalid-input', '--deny and --show need the id of a request; --revoke and --log take none.');
 }
 
-/** In a terminal each request is shown first, since the user has only the agent's word for what an id stands for. */
+/**
+ * In a terminal each request is shown first, since the user otherwise has only the agent's word for what an id means.
+ */
 async function answerSome(project: Project, request: ApproveRequest, call: Call): Promise<ApproveResult['answered']> {
   let hasQuit = false;
   const onQuit = (): void => {
@@ -91,7 +93,7 @@ export async function approve(project: Project, request: ApproveRequest, call: C
   const audit = (title: string, work: () => Promise<void>): Promise<void> =>
     audited(project, call, { title, detail: folder, destructive: false }, work);
   if (revoke) {
-    // Taking access away must not depend on room in the log, so it comes first.
+    // Revoking must work even if the log cannot be written, so it comes first.
     await setPeriod(project, 0);
     await cancelRequests(project, ({ state }) => state === 'approved', 'the approval was revoked');
     await audit('Revoke all approvals', async () => {}).catch((error) => project.announce(messageOf(error)));

@@ -21,12 +21,14 @@ const MONTH_FILE = /^\d{4}-\d\d\.jsonl$/;
 
 const update = z.object({
   id: z.string(),
-  /** `approved` waits for the agent's retry. `authorised` still runs, or its process was killed. */
+  /**
+   * `approved` means that the agent has yet to retry. `authorised` means that it still runs, or its process was killed.
+   */
   outcome: z.enum(['pending', 'approved', 'denied', 'cancelled', 'expired', 'authorised', 'done', 'failed']),
   note: z.string().optional(),
-  /** What let it go ahead. */
+  /** How it was approved. */
   approval: z.enum(['own-call', 'not-needed', 'elicitation', 'terminal', 'client', 'request', 'period']).optional(),
-  /** When a request that is pending or approved lapses. */
+  /** When a pending or approved request expires. */
   expires: z.string().optional(),
 });
 
@@ -37,7 +39,7 @@ const entry = update.extend({
   client: z.string(),
   title: z.string(),
   detail: z.string(),
-  /** Every file that it changes: from the top of the repository, or absolute if outside it. */
+  /** Every file that it changes, relative to the top of the repository, or absolute if outside it. */
   paths: z.array(z.string()).optional(),
 });
 
@@ -46,7 +48,7 @@ export type AuditEntry = Omit<z.output<typeof entry>, 'paths'> & { paths: string
 export type AuditFacts = Pick<AuditEntry, 'via' | 'client' | 'title' | 'detail' | 'paths'>;
 
 export interface AuditFilter {
-  /** A file or a folder, from the root. */
+  /** A file or a folder, relative to the root. */
   path?: string;
   /** Text in the title, the client, the outcome, the note or a path, in any letter case. */
   match?: string;
@@ -58,7 +60,7 @@ const monthsIn = (folder: string): string[] =>
 const linesIn = (file: string): string[] =>
   existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
 
-/** Worktrees and subfolder roots share the log, so it names files in a way that holds for all of them. */
+/** Worktrees and subfolder roots share the log, so its paths are relative to the top of the repository. */
 function fromTop({ root, repository }: Project, path: string): string {
   if (isAbsolute(path)) return relativeInside(repository?.top ?? root, path) ?? path;
   return posix.join(repository?.prefix ?? '', path).replace(/^\.\/?$|\/$/, '');
@@ -75,7 +77,7 @@ async function append(project: Project, line: object): Promise<void> {
   appendLines(file, JSON.stringify({ version: VERSION, ...line }));
 }
 
-/** The text must have passed `visible`. Gives the entry's id. */
+/** The text must have passed through `visible`. Returns the entry's id. */
 export async function logEntry(project: Project, facts: AuditFacts & Omit<Update, 'id'>): Promise<string> {
   const id = randomBytes(6).toString('hex');
   const detail = opening(facts.detail, MAX_DETAIL, MAX_DETAIL, 'the log keeps the start');
@@ -88,7 +90,7 @@ export function updateEntry(project: Project, id: string, { note, ...rest }: Omi
   return append(project, { id, ...rest, note: note && oneVisibleLine(note, 500) });
 }
 
-/** For what has happened already, which is reported to the caller even if the log can no longer be written. */
+/** Logs something that has already happened. The caller must get its result even if the log cannot be written. */
 export function tryUpdateEntry(project: Project, id: string, change: Omit<Update, 'id'>): Promise<void> {
   return updateEntry(project, id, change).catch((error) => project.announce(`The audit log: ${messageOf(error)}`));
 }
@@ -103,7 +105,7 @@ export async function keepOnlyEntry(project: Project, id: string): Promise<void>
   }
 }
 
-/** Moves the log of an earlier data folder in front of another's. */
+/** Merges the log of an earlier data folder into another's, ahead of its entries. */
 export function mergeAuditLog(from: string, to: string): void {
   for (const name of monthsIn(join(from, 'audit'))) {
     const [source, target] = [join(from, 'audit', name), join(to, 'audit', name)];
@@ -135,7 +137,7 @@ function matcher(project: Project, { path, match = '' }: AuditFilter): (entry: A
     (!text || [title, client, outcome, note, ...paths].some((field) => field.toLowerCase().includes(text)));
 }
 
-/** This repository's entries, the newest first. The filter applies to the whole log, and the limit to what it finds. */
+/** This repository's entries, newest first. The filter is applied to the whole log, and then the limit. */
 export async function readAuditLog(project: Project, limit = 100, filter: AuditFilter = {}): Promise<AuditEntry[]> {
   const data = await findDataFolder(project);
   if (!data) return [];

@@ -1,4 +1,4 @@
-// Makes a change: has it authorised, does it, and logs how it went.
+// Makes a change: gets it authorised, runs it, and logs the outcome.
 import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Project } from '../project.ts';
@@ -6,9 +6,9 @@ import { tryUpdateEntry } from './audit-log.ts';
 import { authorise, type Proposal } from './authorise.ts';
 
 /**
- * Approval may take minutes, or end this call and come with its retry. So hold no lock when calling this, put no time
- * or random id in the proposal, and have `work` confirm that the proposal still holds. `outcome` words the result for the log,
- * and `hasFailed` says whether work that ran to its end is a failure all the same, as a command that exits 1 is.
+ * Approval may take minutes, or end this call and arrive with its retry. So hold no lock when calling this, put no time
+ * or random id in the proposal, and have `work` confirm that the proposal is still valid. `outcome` describes the
+ * result for the log. `hasFailed` says whether work that completed is still a failure, like a command that exits 1.
  */
 export async function audited<Result>(
   project: Project,

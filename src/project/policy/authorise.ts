@@ -15,15 +15,15 @@ import { oneVisibleLine, visible } from './visible.ts';
 export interface Proposal {
   /** One line, such as "Edit 2 files" or "Forget memory:k3f9". */
   title: string;
-  /** All that the user approves: the diff, the command or the text. An approval holds for exactly this. */
+  /** Everything that the user approves: the diff, the command or the text. An approval covers exactly this. */
   detail: string;
-  /** Deletes, discards, commands, and files that something runs by itself. */
+  /** True for deleting, discarding, running commands, and writing files that something runs automatically. */
   destructive: boolean;
-  /** Every file that it changes, from the root or absolute. The log is filtered by them. */
+  /** Every file that it changes, relative to the root or absolute. The log can be filtered by them. */
   paths?: readonly string[];
 }
 
-/** Nothing for the user's own command or library call. A script that `run` started does not speak for the user. */
+/** Undefined for the user's own command or library call. A script that `run` started counts as an agent. */
 export function agentOf({ via, caller }: Call): Caller | undefined {
   if (via === 'mcp' || via === 'rest') return caller ?? { id: via, name: via };
   return process.env[STARTED_BY_CODELORE] ? { id: 'child', name: 'a program that codelore started' } : caller;
@@ -54,7 +54,7 @@ function refusal({ outcome, id }: Consent, title: string, root: string, notice?:
   return new LoreError('approval-needed', lines.join('\n'));
 }
 
-/** Logs the decision, so a change that cannot be logged is not made. Gives the id of the log's entry. */
+/** Logs the decision first, so a change that cannot be logged is not made. Returns the id of the log's entry. */
 export async function authorise(project: Project, call: Call, proposal: Proposal): Promise<string> {
   const title = oneVisibleLine(proposal.title, 200);
   refuseIfReadOnly(project, call, title);

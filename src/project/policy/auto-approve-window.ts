@@ -1,4 +1,4 @@
-// A time in which agents need no approval in one checkout.
+// The auto-approve period: a time in which agents need no approval in one checkout.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,13 +6,13 @@ import { writeFileDurably } from '../../platform/files/write.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
 
-/** Worktrees share the data folder, but not a period. */
+/** Worktrees share the data folder, but each has its own period. */
 export const checkoutOf = ({ repository, root }: Project): string => repository?.top ?? root;
 
 const fileIn = (data: string, project: Project): string =>
   join(data, `period-${createHash('sha256').update(checkoutOf(project)).digest('hex').slice(0, 16)}`);
 
-/** When the period ends, or nothing if there is none. */
+/** When the period ends, or undefined if there is none. */
 export async function periodEnd(project: Project): Promise<string | undefined> {
   const data = await findDataFolder(project);
   const end = data && existsSync(fileIn(data, project)) ? readFileSync(fileIn(data, project), 'utf8') : '';

@@ -1,4 +1,4 @@
-// Finds out whether the user agrees to a change: from what they granted before, by asking, or by leaving a request.
+// Finds out whether the user agrees to a change: from an earlier approval, by asking, or by filing a request.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import type { Asker, Caller, Question, Verdict } from '../../core/caller.ts';
@@ -19,7 +19,7 @@ const POLL_MS = 300;
 /** Callers for which the user answered "always". */
 const trusted = memoizeWeak((_: Project) => new Set<string>());
 
-/** What has been decided without asking in this call. */
+/** Returns a decision that was made without asking in this call, if there is one. */
 async function decided(project: Project, caller: Caller, digest: string): Promise<Consent | undefined> {
   if (caller.isRevoked?.()) return { outcome: 'cancelled', note: "the client's access was revoked" };
   const answer = await takeRequest(project, digest, ['approved', 'denied']);

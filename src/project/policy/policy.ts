@@ -1,4 +1,5 @@
-// What an agent may do here: the server's flags, else the user's settings, narrowed by the repository's.
+// What an agent may do here. The server's flags override the user's settings, and the repository's can only narrow
+// them.
 
 import { APPROVALS, type Approval, type Caller, type Permission } from '../../core/caller.ts';
 import { someOf } from '../../core/phrases.ts';

@@ -15,13 +15,13 @@ import { type AuditFacts, logEntry, tryUpdateEntry } from './audit-log.ts';
 export type Answer = 'approved' | 'denied';
 
 export interface PendingRequest extends Question {
-  /** Every file that it would change, from the root. */
+  /** Every file that it would change, relative to the root. */
   paths: string[];
   expires: string;
 }
 
 export interface RequestedChange {
-  /** Stands for exactly this change by this client. */
+  /** Identifies exactly this change by this client. */
   digest: string;
   /** The caller's id. */
   caller: string;
@@ -43,7 +43,7 @@ interface Filed {
   expires: number;
 }
 
-/** How long a request waits for an answer, and then the answer for the retry. */
+/** How long a request waits for an answer, and how long the answer then waits for the agent's retry. */
 export const REQUEST_MINUTES = 15;
 const MOST_PENDING = 50;
 
@@ -61,7 +61,7 @@ const stored = z.object({
 
 const expiry = (): string => new Date(Date.now() + REQUEST_MINUTES * 60_000).toISOString();
 
-/** Another process may take a request away at any moment. */
+/** Another process may delete a request at any moment. */
 function unlessGone<Result>(act: () => Result): Result | undefined {
   try {
     return act();
@@ -71,7 +71,7 @@ function unlessGone<Result>(act: () => Result): Result | undefined {
   }
 }
 
-/** The oldest first. Expired ones are deleted. */
+/** Lists the requests, oldest first, and deletes expired ones. */
 async function filed(project: Project): Promise<Filed[]> {
   const data = await findDataFolder(project);
   const folder = data && join(data, 'requests');
@@ -109,7 +109,7 @@ async function ownRequests(project: Project, digest: string): Promise<Filed[]> {
   });
 }
 
-/** Whether this process was the one to delete it. */
+/** Returns whether this process was the one that deleted it. */
 function remove({ file }: Filed): boolean {
   return !!unlessGone(() => {
     unlinkSync(file);
@@ -117,7 +117,7 @@ function remove({ file }: Filed): boolean {
   });
 }
 
-/** Files a request and starts its entry in the log. While the same change waits, it gives that request again. */
+/** Files a request and starts its entry in the log. If the same change is already pending, it returns that request. */
 export async function fileRequest(project: Project, change: RequestedChange): Promise<Ticket> {
   const { digest, caller, facts, destructive } = change;
   const [known] = await ownRequests(project, digest);
@@ -135,7 +135,7 @@ export async function fileRequest(project: Project, change: RequestedChange): Pr
   return { id, entry };
 }
 
-/** Uses up this caller's request for a change, if it is in one of these states. */
+/** Consumes this caller's request for a change, if it is in one of these states. */
 export async function takeRequest(
   project: Project,
   digest: string,
@@ -162,7 +162,7 @@ export async function cancelRequests(
   }
 }
 
-/** What waits in this repository, with its diffs, the oldest first. */
+/** This repository's pending requests with their diffs, oldest first. */
 export async function pendingRequests(project: Project): Promise<PendingRequest[]> {
   return (await filed(project)).flatMap((request) => (request.state === 'pending' && read(request)) || []);
 }
@@ -173,7 +173,7 @@ const unknownRequest = (id: string): LoreError =>
     `No request ${id} waits in this project. One expires after ${REQUEST_MINUTES} minutes: let the agent try again, or run this in the folder that it named.`,
   );
 
-/** Also one whose answer has not been used yet. */
+/** Also finds a request that was answered, if the answer has not been used yet. */
 export async function requestNamed(project: Project, id: string): Promise<PendingRequest> {
   const found = (await filed(project)).find((request) => request.id === id);
   const request = found && read(found);
@@ -181,7 +181,10 @@ export async function requestNamed(project: Project, id: string): Promise<Pendin
   return request;
 }
 
-/** A call that still waits goes on; else its retry does. An approval can be taken back until it is used; a denial is final. */
+/**
+ * A call that is still waiting continues; otherwise its retry does. An approval can be revoked until it is used, but a
+ * denial is final.
+ */
 export async function answerRequest(project: Project, id: string, answer: Answer): Promise<void> {
   const request = (await filed(project)).find((one) => one.id === id);
   if (!request) throw unknownRequest(id);

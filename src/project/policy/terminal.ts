@@ -12,7 +12,7 @@ export interface TerminalOptions {
   always?: boolean;
 }
 
-/** Lines typed before a question showed are read in this time, and dropped. */
+/** Lines that were typed before the question appeared are read and discarded during this time. */
 const DRAIN_MS = 100;
 
 function painted(detail: string): string {
@@ -53,7 +53,7 @@ async function converse(question: Question, withdrawn: AbortSignal, always: bool
   return verdict;
 }
 
-/** Nothing if there is no terminal. Make one for the whole process. */
+/** Returns undefined if there is no terminal. Create only one for the whole process. */
 export function terminalAsker({ onQuit, always = true }: TerminalOptions = {}): Asker | undefined {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -70,7 +70,7 @@ export function terminalAsker({ onQuit, always = true }: TerminalOptions = {}): 
     way: 'terminal',
     ask: (question, withdrawn) =>
       new Promise((resolve, reject) => {
-        // A question that is withdrawn while it stands in line must not wait for those before it.
+        // A question that is withdrawn while queued must not wait for those before it.
         withdrawn.addEventListener('abort', () => resolve('unanswered'));
         queue = queue.then(() => turn(question, withdrawn)).then(resolve, reject);
       }),

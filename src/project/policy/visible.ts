@@ -1,4 +1,5 @@
-// Text for a person who must judge it: no secret, and nothing that moves the cursor, reorders or hides.
+// Makes text safe for a person to review: it masks secrets, and escapes characters that move the cursor, reorder or
+// hide text.
 import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';

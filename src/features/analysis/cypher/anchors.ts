@@ -27,7 +27,7 @@ export async function nodesWhere(
   return found;
 }
 
-/** Whether it can be judged without working out any relationship. */
+/** Whether the expression can be evaluated without computing any relationship. */
 export function isLocal(expression: Expression): boolean {
   return expression.kind !== 'exists' && (!('operands' in expression) || expression.operands.every(isLocal));
 }

@@ -24,12 +24,12 @@ export interface QueryResult extends Report<QueryRow> {
 
 interface Group {
   values: Scalar[];
-  /** By column, what `count(DISTINCT …)` has met. */
+  /** For each column, the values that `count(DISTINCT …)` has seen. */
   met: Set<string>[];
 }
 
 const DEFAULT_SECONDS = 10;
-/** Rows and distinct counted values that are held at once. */
+/** The limit on rows and distinct counted values that are held at once. */
 const MOST_HELD = 200_000;
 const NARROW = "Start from a name or path, as in (f {name: 'flush'}), use fewer hops, or add LIMIT without ORDER BY";
 const USAGE = `Give a query, such as MATCH (a:Function)-[:CALLS*1..3]->(b {name: 'flush'}) RETURN a LIMIT 20. Labels: ${LABELS.join(', ')}. Relationships: ${RELATIONS.join(', ')}. Properties: ${NODE_PROPERTIES.join(', ')}.`;

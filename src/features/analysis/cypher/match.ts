@@ -8,7 +8,7 @@ import { type Expression, type Pattern, RELATIONS, type Step, variablesOf } from
 import { compare, type Element, hasLabel, isRelationship, propertyOf, type Value } from './values.ts';
 
 export type Row = Map<string, Element>;
-/** Gives true to end the search. */
+/** Returns true to end the search. */
 type Visit = () => Promise<boolean>;
 
 interface Move {
@@ -149,7 +149,7 @@ export class Matcher {
     return found;
   }
 
-  /** Each node that can be reached comes once, however many ways lead to it: their number grows without bound. */
+  /** Each reachable node is returned once, since the number of paths to it can grow without bound. */
   async #reached(start: Place, step: Step, { least, most }: NonNullable<Step['hops']>): Promise<[Place][]> {
     const reached = new Set(least === 0 ? [start] : []);
     let level = new Set([start]);

@@ -1,4 +1,4 @@
-// Parses patterns and expressions, which hold each other.
+// Parses patterns and expressions, which can contain each other.
 import {
   EDGE_PROPERTIES,
   type Expression,
@@ -50,7 +50,7 @@ function known({ tokens, variables }: Parsing, token: Token): string {
   return token.text;
 }
 
-/** A pattern in WHERE only tests, so it brings in no names. */
+/** A pattern in WHERE is only a test, so it may not introduce names. */
 function declare(parsing: Parsing, kind: 'node' | 'edge', isTest: boolean): string {
   const { tokens, variables } = parsing;
   const token = tokens.isName() ? tokens.next() : undefined;

@@ -29,7 +29,7 @@ function returned(parsing: Parsing): Column[] {
   });
 }
 
-/** Gives the position of the column, which is added if it is not returned. */
+/** Returns the column's index, and adds the column if the query does not return it. */
 function sortKey(parsing: Parsing, columns: Column[], isGrouped: boolean): number {
   const { tokens } = parsing;
   const first = tokens.peek();
@@ -40,7 +40,7 @@ function sortKey(parsing: Parsing, columns: Column[], isGrouped: boolean): numbe
   const same = columns.findIndex((other) => spelling(other) === spelling(key));
   if (same >= 0) return same;
   const { value } = key;
-  // A property of a returned node splits no group.
+  // Sorting by a property of a returned node does not change the grouping.
   const isOfReturned =
     value?.kind === 'property' &&
     columns.some(

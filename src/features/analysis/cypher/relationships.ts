@@ -62,7 +62,7 @@ async function* imports({ graph, pace }: Pass, files: readonly IndexedFile[]): A
   }
 }
 
-/** Each pair is tested apart, since finding all the subtypes of a base in one go can take a second. */
+/** Each pair is tested separately, since finding all the subtypes of a base at once can take a second. */
 async function implementations({ graph, pace }: Pass, node: Sym, end: 'from' | 'to'): Promise<Relationship[]> {
   const { structural, family } = linkingOf(node.file);
   const others = !isOwnType(node)
@@ -92,7 +92,7 @@ function containment({ graph }: Pass, node: Place, end: 'from' | 'to'): Relation
     return [...holders].map((holder) => holding(holder, node));
   }
   const { kind } = node.definition;
-  // A Go or Rust type also holds the methods that are written apart from it.
+  // A Go or Rust type also contains the methods that are declared outside it.
   const members = new Set([...childrenOf(node), ...(isType(kind) && kind !== 'impl' ? allMembers(graph, node) : [])]);
   return [...members].map((member) => holding(node, member));
 }

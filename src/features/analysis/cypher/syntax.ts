@@ -29,10 +29,10 @@ export type Expression =
   | { kind: 'and' | 'or' | 'not' | 'null' | Exclude<(typeof FUNCTIONS)[number], 'count'>; operands: Expression[] }
   | { kind: 'exists'; pattern: Pattern };
 
-/** What has no name in the query gets one that no query can spell. */
+/** An unnamed node or relationship gets an internal name that no query can use. */
 export interface Step {
   variable: string;
-  /** Empty for any. */
+  /** Empty if any relationship matches. */
   relations: Relation[];
   direction: 'out' | 'in' | 'both';
   /** Absent for a single relationship. */
@@ -58,7 +58,7 @@ export interface Query {
   matches: Pattern[][];
   where: Expression[];
   distinct: boolean;
-  /** Those after the first `shown` are only for ordering. */
+  /** The columns after the first `shown` are used only for ordering. */
   columns: Column[];
   shown: number;
   order: { column: number; descending: boolean }[];

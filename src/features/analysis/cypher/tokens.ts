@@ -94,7 +94,7 @@ export class Tokens {
     return Number(this.next().text);
   }
 
-  /** One or more, with that keyword or sign between them. */
+  /** Parses one or more items, separated by this keyword or sign. */
   list<Item>(between: string, item: () => Item): Item[] {
     const items = [item()];
     while (this.take(between)) items.push(item());

@@ -47,7 +47,7 @@ export function hasLabel(graph: Graph, node: Place, label: string): boolean {
   return label === 'Symbol' || label.toLowerCase() === node.definition.kind;
 }
 
-/** As an answer gives it: a node is its reference. */
+/** Converts a value for the answer, in which a node is shown as its reference. */
 export function shown(graph: Graph, value: Value): Scalar {
   if (isRelationship(value)) return `${value.type} at ${value.path}:${value.line}`;
   return typeof value === 'object' && value ? propertyOf(graph, value, 'ref') : value;

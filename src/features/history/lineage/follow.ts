@@ -1,5 +1,5 @@
-// Follows lines back through history. Blame finds each commit that touched them; the commit's diff then shows
-// whether it changed their meaning, and where they stood before, from where blame goes on.
+// Follows lines back through history. Blame finds each commit that touched them. That commit's diff shows whether it
+// changed their meaning, and where they were before, and blame continues from there.
 import type { Gap } from '../../../core/gaps.ts';
 import { type Blamed, type BlameOptions, blame } from '../../../platform/git/blame.ts';
 import { diffCommits } from '../../../platform/git/diff.ts';
@@ -27,15 +27,15 @@ export type Action =
 export interface LineChange {
   commit: string;
   action: Action;
-  /** How many later commits changed the meaning: 0 for the one that gave the present meaning. */
+  /** The number of later commits that changed the meaning. It is 0 for the commit that gave the current meaning. */
   depth: number;
-  /** How many of the lines asked about. */
+  /** How many of the requested lines this concerns. */
   lines: number;
-  /** The file at that commit, from the top of the repository. */
+  /** The file's path at that commit, relative to the top of the repository. */
   path: string;
 }
 
-/** A line at some commit, which represents `lines` of those asked about. */
+/** A line at some commit, which represents `lines` of the requested lines. */
 export interface TrackedLine {
   path: string;
   line: number;
@@ -60,8 +60,8 @@ const MAX_BLAMES = 14;
 const MAX_DIFFS = 24;
 const COMPARED_PER_COMMIT = 10;
 /**
- * Git takes any older look-alike of a short piece for its origin, so only longer ones are left to its search for
- * moves. Searching other files for a very long one takes it many seconds.
+ * Git's move detection mistakes any similar older text for the origin of a short range, so it is used only for longer
+ * ones. For a very long range, searching other files takes many seconds.
  */
 function copiesFor(lines: number): BlameOptions['copies'] {
   return lines <= 40 ? undefined : lines <= 300 ? 'across files' : 'in the file';
@@ -117,7 +117,7 @@ function classifyChanges(
   };
 }
 
-/** The lines that a revert put back, as they stood before the commit that it undid. */
+/** Finds the lines that a revert restored, as they were before the reverted commit. */
 async function linesBeforeRevertedCommit(
   walk: BlameContext,
   revert: LoggedCommit,

@@ -1,4 +1,4 @@
-// The commits behind a subject of `why`. What git works out from a given commit is cached.
+// The commits behind a subject of `why`. Results are cached by the commit that they start from.
 
 import { createHash } from 'node:crypto';
 import type { Gap } from '../../../core/gaps.ts';
@@ -31,7 +31,7 @@ function meaningfulLines({ file, span }: Subject): number[] {
   return telling.length > 0 ? telling : all;
 }
 
-/** Blame cannot see a commit that only took lines away, such as the revert of an attempt. */
+/** Blame cannot see a commit that only removed lines, such as the revert of an attempt. */
 async function removals(
   { top, signal }: BlameContext,
   commit: string,
@@ -55,7 +55,9 @@ async function removals(
     });
 }
 
-/** Where git's own search for moved and copied lines ends. A copy may have brought its reason along. */
+/**
+ * Finds the origin that git's own move and copy detection reports. The reason for the original may apply to the copy.
+ */
 async function lookAlike(
   { top, signal }: BlameContext,
   start: string,
@@ -104,7 +106,10 @@ function differenceGap({ ref }: Subject, moment: AsOf, differing: number, all: n
   ];
 }
 
-/** For lines that have changed too much to be recognised in an old commit: the old part of their present history. */
+/**
+ * For lines that have changed too much to be found in an old commit: the part of their current history up to that
+ * commit.
+ */
 async function stepsBefore(
   project: Project,
   subject: Subject,
@@ -179,7 +184,7 @@ export async function historyOf(
     const isNew = ({ action, commit }: LineChange): boolean =>
       action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
     lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
-    // Missing objects may be fetched at any time.
+    // Missing objects may be fetched at any time, so such a result is not cached.
     if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) answersOf(project).set(key, lineage);
   }
   return { steps: lineage.steps, lines: lines.length, gaps: [...gaps, ...lineage.gaps] };

@@ -1,11 +1,11 @@
-// Decides whether a commit changed what a line means, or only how it is written or where it stands.
+// Decides whether a commit changed what a line means, or only its formatting or position.
 import { subjectOf } from '../commits.ts';
 import type { Changes, Predecessor } from './predecessor.ts';
 import { isWord, tokensOf } from './tokens.ts';
 
 export type Mechanical = 'reformatted' | 'moved' | 'renamed' | 'commented' | 'tidied' | 'listed';
 
-/** Subjects that announce a change of style, names or places. */
+/** Matches subjects that announce reformatting, renaming or moving. */
 const STYLE =
   /\b(?:re-?format\w*|format(?:ting|ted|ter)?|fmt|gofmt|rustfmt|prettier|black|ruff|biome|isort|pyupgrade|2to3|flake8|pep ?8|\w*lint\w*|clippy|style|whitespace|indent\w*|quotes|typos?|spelling|f-strings?|typ(?:e hints?|ing)|annotations|renam\w+|mov(?:e[sd]?|ing)|re-?organi[sz]\w+|restructur\w+|split)\b/i;
 const REFACTORING = /\b(?:refactor\w*|clean(?:ed)?[ -]?up|tidy|simplif\w+|extract\w*)\b/i;
@@ -16,7 +16,7 @@ const DECLARES = /^(?:def|class|function|func|fn|const|let|var|type|interface|st
 const TRAILING_COMMENT = /(?<=\S)\s+(?:#|\/\/)\s[^"'`]*$/;
 const isBracket = (token: string): boolean => /^[(){}]$/.test(token);
 
-/** Whether the diff puts one name for another in several lines, and whether it declares that name. */
+/** Counts the lines in which the diff replaces one name with another, and says whether it declares that name. */
 function substitution({ hunks }: Changes, from: string, to: string): { lines: number; declared: boolean } {
   const holding = (side: 'old' | 'now', name: string): string[][] =>
     hunks
@@ -58,7 +58,7 @@ export function announcesStyle(message: string): boolean {
   return announces(message, STYLE);
 }
 
-/** Nothing if the meaning may have changed. `listed` says that `.git-blame-ignore-revs` names the commit. */
+/** Returns undefined if the meaning may have changed. `listed` says that `.git-blame-ignore-revs` names the commit. */
 export function mechanicalKind(
   changes: Changes,
   found: Predecessor,
@@ -68,7 +68,7 @@ export function mechanicalKind(
   const differing = [...found.removed, ...found.added];
   const placed = found.moved ? 'moved' : 'reformatted';
   const [style, refactoring] = [announces(message, STYLE), announces(message, REFACTORING)];
-  // "Move the check before the write" is about order, whatever else moving may mean.
+  // "Move the check before the write" changes the order of execution, so it is not a mechanical move.
   const meansOrder =
     !listed && (/^[^\n]*\b(?:before|after|earlier|later|first|last)\b/i.test(message) || !(style || refactoring));
   if (differing.length === 0) return found.reordered && meansOrder ? undefined : placed;
@@ -79,7 +79,7 @@ export function mechanicalKind(
   if (style && differing.every((token) => token === '"')) return placed;
   const code = (line: string): string => tokensOf(line.slice(0, 600).replace(TRAILING_COMMENT, '')).join(' ');
   if (code(found.before) === code(found.after) && found.after.length < 600) return 'commented';
-  // A fix or feature that swaps one name for another usually swaps the thing as well.
+  // A fix or feature that swaps one name for another usually calls something different, so it is not a rename.
   const swaps = !style && /^(?:feat|fix|perf|use|switch|replace)\b(?![^\n]*renam)/i.test(message);
   if (!swaps && isRename(changes, found, style, refactoring)) return 'renamed';
   const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;

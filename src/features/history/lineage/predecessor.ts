@@ -1,4 +1,4 @@
-// Finds the line that an added line took the place of, anywhere in a diff, and the tokens in which they differ.
+// Finds the line that an added line replaced, anywhere in a diff, and the tokens in which they differ.
 import type { FileDiff } from '../../../platform/git/diff.ts';
 import { align, isWord, similarity, tokensOf, weightOf } from './tokens.ts';
 
@@ -12,7 +12,7 @@ interface Run {
 export interface Predecessor {
   path: string;
   line: number;
-  /** Whether it stood in another hunk. */
+  /** Whether it was in another hunk. */
   moved: boolean;
   /** Whether it is one of a few statements that moved a short way, so that they now run in another order. */
   reordered: boolean;
@@ -24,7 +24,7 @@ export interface Predecessor {
   added: string[];
 }
 
-/** Lines on each side that help to tell a line from its look-alikes. */
+/** The number of lines on each side that are used to tell a line from similar ones. */
 const AROUND = 5;
 const MAX_CANDIDATES = 300;
 const MAX_SCANNED = 400_000;
@@ -43,7 +43,7 @@ export class Changes {
     );
   }
 
-  /** Where a line that the diff leaves alone stood before; nothing if the diff adds it. */
+  /** The earlier position of a line that the diff does not change. Undefined if the diff adds the line. */
   untouched(path: string, line: number): { path: string; line: number } | undefined {
     const file = this.files.find((changed) => changed.path === path && changed.status !== 'deleted');
     if (file?.status === 'added' || file?.binary) return undefined;
@@ -71,7 +71,7 @@ export class Changes {
       if (alike < (inPlace ? 0.3 : 0.6) && !opposite) continue;
       const around = similarity(setting, surroundings(run, at));
       const isNear = run.file === hunk.now.file && Math.abs(run.start + at - line) <= 40;
-      // Away from its place, a line must be distinctive or have brought its neighbours along.
+      // A match in another place counts only if the line is distinctive or its neighbours moved with it.
       if (!inPlace && around < 0.55 && (alike < 0.85 || weightOf(own) < (isNear && alike > 0.99 ? 3 : 8))) continue;
       const nearness = inPlace
         ? 0.3 + (opposite ? 0.3 : 0) - Math.abs(at - index) / 1e5
@@ -171,7 +171,7 @@ function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<P
   const differenceUpTo = (end: number): Pick<Predecessor, 'removed' | 'added'> => {
     const places = matchedUpTo(end);
     let [first, last] = [places[0] ?? old.start, places.at(-1) ?? old.end - 1];
-    // What the old line lost right beside the match was lost by this line.
+    // Old tokens that were removed directly beside the match count as removed from this line.
     while (first > old.start && !kept.has(first - 1)) first--;
     while (last < old.end - 1 && !kept.has(last + 1)) last++;
     return {
@@ -179,7 +179,7 @@ function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<P
       added: now.tokens.slice(now.start, end).filter((_, place) => wide[now.start + place] === -1),
     };
   };
-  // The first line of a call that was split stands for the whole call, so other arguments are a change of it.
+  // The first line of a wrapped call represents the whole call, so a change to any argument counts as a change to it.
   const wasSplit = afterClosing(now) > now.end && !/[([{]$/.test(oldOwn.at(-1) ?? '') && afterClosing(old) === old.end;
   const whole = wasSplit ? differenceUpTo(afterClosing(now)) : undefined;
   if (whole && [...whole.removed, ...whole.added].some(isWord)) return whole;
@@ -190,7 +190,7 @@ function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<P
     added: own.filter((_, place) => narrow[place] === -1),
   };
   const size = ({ removed, added }: typeof inLine): number => removed.length + added.length;
-  // Matches that lie outside the old line altogether belong to a look-alike.
+  // Matches entirely outside the old line belong to some other, similar line.
   const overlaps = matchedUpTo(now.end).some((place) => place >= old.start && place < old.end);
   return overlaps && size(acrossLines) < size(inLine) ? acrossLines : inLine;
 }

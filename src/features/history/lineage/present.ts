@@ -7,15 +7,15 @@ import { Changes } from './predecessor.ts';
 
 export interface Mapped {
   line: number;
-  /** Where it stands in the commit, from the top of the repository. Absent for a new line. */
+  /** Its position in the commit, with the path relative to the top of the repository. Absent for a new line. */
   before?: { path: string; line: number };
-  /** Whether it says something else now, or is new. */
+  /** Whether the line has changed since the commit, or is new. */
   differs: boolean;
 }
 
 const MAX_COMPARED = 300;
 
-/** `path` is from `top`, and `bytes` are the file as it was read. */
+/** `path` is relative to `top`, and `bytes` are the file's contents as they were read. */
 export async function linesAt(
   top: string,
   commit: string,

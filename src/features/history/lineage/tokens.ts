@@ -32,7 +32,7 @@ export function weightOf(tokens: Iterable<string>): number {
   return weight;
 }
 
-/** From 0 to 1. A line that was wrapped or joined still scores well, since one holds the other. */
+/** A score from 0 to 1. A line that was wrapped or joined still scores well, since one contains the other. */
 export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = weightOf([...a].filter((token) => b.has(token)));
   const [first, second] = [weightOf(a), weightOf(b)];

@@ -1,4 +1,4 @@
-// The repository's own word on what its files are for.
+// The setting with which a repository states what its files are for.
 import { z } from 'zod';
 
 export const PURPOSES = [

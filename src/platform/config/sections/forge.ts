@@ -1,4 +1,4 @@
-// Settings for forges and for the text model. They name servers, so the repository has none.
+// Settings for forges and for the text model. They name servers, so a repository cannot set them.
 import { z } from 'zod';
 
 const address = z.url({ protocol: /^https?$/ });

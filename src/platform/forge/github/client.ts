@@ -26,7 +26,7 @@ export function githubClient(connection: Connection, path = connection.remote.pa
   const [owner, repo] = path.split('/');
   const octokit = new Octokit({ baseUrl: connection.remote.url, request: { fetch: connection.fetch } });
   octokit.hook.before('request', ({ headers }) => {
-    // A later version drops `merge_commit_sha`.
+    // A later API version drops `merge_commit_sha`.
     headers['x-github-api-version'] = '2022-11-28';
   });
   octokit.hook.error('request', (error) => {

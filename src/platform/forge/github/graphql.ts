@@ -1,4 +1,4 @@
-// The bulk route: one GraphQL request brings a page of discussions with their comments, reviews, commits and files.
+// Fetches in bulk: one GraphQL request returns a page of discussions with their comments, reviews, commits and files.
 import { z } from 'zod';
 import { type Comment, commitHash, type Discussion, subjectOf, time } from '../../../core/discussion.ts';
 import { ForgeError, parseReply } from '../failure.ts';
@@ -19,7 +19,7 @@ const PULL = `${ISSUE} baseRefOid headRefOid mergedAt mergeCommit { oid }
   ${listed('reviews', 50, `fullDatabaseId ${SAID} state submittedAt`)}
   ${listed('reviewThreads', 30, `path ${listed('comments', 20, ON_LINE)}`)}`;
 
-/** A list is null if GitHub failed to work it out, and a node if the token may not see it. */
+/** A list is null if GitHub failed to compute it, and a node is null if the token may not see it. */
 function listOf<Node extends z.ZodType>(node: Node) {
   const list = z.object({ pageInfo: z.object({ hasNextPage: z.boolean() }), nodes: z.array(node.nullable()) });
   return list.nullish().transform((value) => ({

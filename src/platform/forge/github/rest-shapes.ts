@@ -1,4 +1,4 @@
-// The parts of GitHub's REST replies that are used, and the discussions that they make.
+// The parts of GitHub's REST replies that are used, and their conversion to discussions.
 import { z } from 'zod';
 import { type Comment, commitHash, type Discussion, time } from '../../../core/discussion.ts';
 import { codeInHunk } from '../commented-code.ts';
@@ -74,7 +74,9 @@ export function lineCommentOf(row: z.output<typeof lineCommentRow>): Comment {
   return { ...commentOf(row), id: `r${row.id}`, thread: `r${row.in_reply_to_id ?? row.id}`, ...place };
 }
 
-/** A draft is private to its author, and a review with no words or verdict only wraps comments on lines. */
+/**
+ * Skips drafts, which are private to their author, and reviews with no text or verdict, which only group line comments.
+ */
 export function reviewsOf({ id, body, user: author, state, submitted_at: at }: z.output<typeof reviewRow>): Comment[] {
   if (!at || (!body && state === 'COMMENTED')) return [];
   const verdict = state.toLowerCase().replaceAll('_', ' ');

@@ -20,10 +20,10 @@ const editRow = z.object({
   pull_request_url: z.string().optional(),
 });
 
-/** GitHub documents whole seconds. */
+/** GitHub's API documents times in whole seconds. */
 const sinceOf = (since: string | undefined): string | undefined => since?.replace(/\.\d+Z$/, 'Z');
 
-/** Editing a comment does not always change its parent's time. */
+/** Editing a comment does not always update its discussion's time, so edits have a feed of their own. */
 function editsFeed(client: GitHubClient, list: 'issues' | 'pulls'): Feed {
   return {
     name: `${list}/comments`,
@@ -31,7 +31,7 @@ function editsFeed(client: GitHubClient, list: 'issues' | 'pulls'): Feed {
     async page(since, cursor) {
       const parameters = { ...NEWEST_FIRST, since: sinceOf(since), per_page: since ? 100 : 1 };
       const { rows, next } = await client.page(`${REPOSITORY}/${list}/comments`, parameters, editRow, cursor);
-      // The address does not tell an issue from a pull request, and only one of the two exists.
+      // The URL does not say whether it is an issue or a pull request. Only one of the two exists.
       const changes = rows.flatMap((row) => {
         const number = Number((row.issue_url ?? row.pull_request_url)?.split('/').at(-1));
         return (['pr', 'issue'] as const).map((kind) => ({ kind, number, changedAt: row.updated_at }));
@@ -73,7 +73,7 @@ async function fetchWhole(client: GitHubClient, path: string, { kind, number }: 
   const reply = await client.request(route, { number }, z.unknown()).catch(onStatus(GONE, undefined));
   if (reply === undefined) return undefined;
   const row = parseReply(rest.issueRow, reply);
-  // A moved issue redirects to its new repository, and one that became a discussion to that.
+  // A moved issue redirects to its new repository, and a converted one to GitHub Discussions.
   if (!row.html_url.toLowerCase().includes(`/${path.toLowerCase()}/`) || row.number !== number) return undefined;
   const comments =
     row.comments === 0 ? [] : (await list('issues/{number}/comments', rest.commentRow)).map(rest.commentOf);

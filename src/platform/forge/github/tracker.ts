@@ -88,7 +88,7 @@ export function githubTracker(connection: Connection): Tracker {
     async pull(pull_number) {
       const given = await request(`GET ${REPO}/pulls/{pull_number}`, { pull_number }, pull);
       const head = { ref: given.head.sha, per_page: 100 };
-      // A fine-grained token can be refused either kind.
+      // A fine-grained token may lack access to check runs or to statuses.
       const refused = onStatus([403], undefined);
       const runs = await request(`GET ${REPO}/commits/{ref}/check-runs`, head, checks).catch(refused);
       const older = await request(`GET ${REPO}/commits/{ref}/status`, head, statuses).catch(refused);
@@ -122,7 +122,7 @@ export function githubTracker(connection: Connection): Tracker {
       ),
     comment: (issue_number, body) => request(`POST ${ISSUE}/comments`, { issue_number, body }, note),
     createMilestone: ({ due, ...fields }) =>
-      // GitHub moves the time to its own zone, and midnight would fall on the day before.
+      // GitHub converts the time to its own zone, where midnight UTC would fall on the day before.
       request(`POST ${REPO}/milestones`, { ...fields, due_on: due && `${due}T12:00:00Z` }, milestone),
     async pullsFrom(branch) {
       const head = `${connection.remote.path.split('/')[0]}:${branch}`;

@@ -77,7 +77,7 @@ function discussionOf(kind: Key['kind'], row: z.output<typeof itemRow>): Discuss
 function feedOf(api: GitLabClient, projectId: number, kind: Key['kind']): Feed {
   return {
     name: kind,
-    // The cursor is a time and a page at that time. Unlike a page number alone, it does not slip when rows go.
+    // The cursor is a time and a page number at that time. A page number alone would skip rows when others are deleted.
     async page(updatedAfter, cursor) {
       const [updatedBefore, page = '1'] = cursor?.split(' ') ?? [];
       const order = { scope: 'all', orderBy: 'updated_at', sort: 'desc' } as const;
@@ -173,7 +173,7 @@ export async function gitlabSource(connection: Connection): Promise<Source> {
     origin: { kind: 'gitlab', host: connection.remote.host, path, id },
     routes: [kinds.map((kind) => feedOf(api, id, kind))],
     async countIssues() {
-      // The total is left out above 10,000.
+      // GitLab omits the total above 10,000.
       const { paginationInfo } = await api.Issues.all({ ...allIssues, perPage: 1, page: 1, showExpanded: true });
       return Number.isInteger(paginationInfo.total) ? paginationInfo.total : undefined;
     },
