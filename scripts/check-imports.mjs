@@ -26,7 +26,7 @@ const ONLY = [
   {
     rule: 'only platform/git starts git',
     files: /^src\/platform\/git\//,
-    text: /\b(?:runProgram|spawn\w*|converse)\(\s*'git'/,
+    text: /\b(?:runProgram|spawn\w*|withLineSession)\(\s*'git'/,
   },
   {
     rule: 'only platform/git/remote.ts lets git reach a remote',

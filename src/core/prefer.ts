@@ -1,4 +1,3 @@
-
 /** Returns the items that pass the test, or all of them if none does. */
 export function prefer<Item>(all: readonly Item[], test: (item: Item) => unknown): readonly Item[] {
   const passing = all.length > 1 ? all.filter(test) : all;

@@ -1,6 +1,6 @@
 // What the ecosystems know about imports, in the form that a language's resolver takes.
 import type { Locate } from '../languages/language.ts';
-import { seenFromTop } from '../platform/workspace/above-root.ts';
+import { withFilesAboveRoot } from '../platform/workspace/above-root.ts';
 import type { Tree } from '../platform/workspace/tree.ts';
 import type { Project } from '../project/project.ts';
 import { ProjectFiles } from './project-files.ts';
@@ -15,7 +15,7 @@ export async function importLocators(
   families: ReadonlySet<string>,
 ): Promise<Map<string, Locate>> {
   const prefix = project.repository?.prefix ?? '';
-  const files = new ProjectFiles(await seenFromTop(project, tree));
+  const files = new ProjectFiles(await withFilesAboveRoot(project, tree));
   const locators = new Map<string, Locate>();
   for (const { imports } of ECOSYSTEMS) {
     if (!imports || !families.has(imports.family)) continue;

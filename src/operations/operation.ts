@@ -8,9 +8,9 @@ import type { Project } from '../project/project.ts';
 /** `change` includes `edit`, which is a separate set for clients that run commands themselves. */
 export const TOOL_SETS = ['know', 'edit', 'change', 'work'] as const;
 
-export const ALLOWANCES = ['sync', 'enrich', 'release'] as const;
+export const OPT_IN_TOOLS = ['sync', 'enrich', 'release'] as const;
 
-export type Allowance = (typeof ALLOWANCES)[number];
+export type OptInTool = (typeof OPT_IN_TOOLS)[number];
 export type ToolSet = (typeof TOOL_SETS)[number];
 
 export interface Result {
@@ -20,7 +20,7 @@ export interface Result {
 /** The tool list is in every agent's context, so a tool's descriptions are shorter than the command's help. */
 interface Tool<Argument extends string> {
   /** A tool outside the usual sets is added by `serve --allow-<name>`. */
-  set: ToolSet | Allowance;
+  set: ToolSet | OptInTool;
   description: string;
   /** The arguments in the tool's schema, each with its hint or an empty string. The others are still accepted. */
   arguments: Partial<Record<Argument | 'repository', string>>;

@@ -6,7 +6,7 @@ import { someOf } from '../core/phrases.ts';
 import { ownFolders } from '../platform/config/folders.ts';
 import { admit } from '../platform/workspace/access.ts';
 import { repositoriesIn, type Tree } from '../platform/workspace/tree.ts';
-import { sweep } from '../platform/workspace/working-tree.ts';
+import { scanWorkingTree } from '../platform/workspace/working-tree.ts';
 import { memoizeWeak, openProject, type Project } from './project.ts';
 
 export interface OtherRepository {
@@ -34,7 +34,7 @@ export async function repositoryNamed(project: Project, name: string): Promise<P
   const inner = configured === undefined ? admit(project, name) : undefined;
   if (inner?.realPath === '') return project;
   if (inner && !existsSync(join(inner.absolute, '.git'))) {
-    const known = otherRepositories(project, await sweep(project)).map((other) => other.name);
+    const known = otherRepositories(project, await scanWorkingTree(project)).map((other) => other.name);
     const next =
       known.length > 0 ? `Known: ${someOf(known, 20)}.` : 'There is no other; a submodule must be checked out first.';
     throw new LoreError('not-found', `${name} is not a submodule or a configured repository. ${next}`);

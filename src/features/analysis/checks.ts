@@ -40,7 +40,7 @@ export async function checksReport(project: Project, { path }: ReportRequest, ca
   const gaps = [
     ...snapshot.gaps.map((gap) => ({ ...gap, message: `Imports were not checked. ${gap.message}` })),
     ...(left.length > 0
-      ? [{ code: 'not-checked', message: `Not checked, for want of a grammar or for its size: ${someOf(left)}.` }]
+      ? [{ code: 'not-checked', message: `Not checked (no grammar, or too large): ${someOf(left)}.` }]
       : []),
   ];
   const score = files.length === 1 ? `, score ${scoreOf(findings)}` : '';

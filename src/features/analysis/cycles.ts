@@ -25,7 +25,7 @@ type Imports = Map<IndexedFile, Map<IndexedFile, number>>;
 const LEFT_OUT = 'Left out: imports inside functions, dynamic imports, imports of types only, tests and examples.';
 
 /** Finds the strongly connected components with more than one file, by Kosaraju's algorithm. */
-async function tanglesOf({ pace }: Pass, imports: Imports): Promise<Set<IndexedFile>[]> {
+async function stronglyConnectedComponents({ pace }: Pass, imports: Imports): Promise<Set<IndexedFile>[]> {
   const importers = new Map<IndexedFile, IndexedFile[]>();
   const finished: IndexedFile[] = [];
   const unplaced = new Set<IndexedFile>();
@@ -82,7 +82,7 @@ async function loadTimeImports(pass: Pass, files: readonly IndexedFile[]): Promi
     await pace();
   }
   // Only the text tells whether an import is for types, so it is read for the files where that matters.
-  const suspects = (await tanglesOf(pass, written)).flatMap((tangle) => [...tangle]);
+  const suspects = (await stronglyConnectedComponents(pass, written)).flatMap((tangle) => [...tangle]);
   const running: Imports = new Map();
   for await (const [file, lines] of linesOf(pass, suspects)) {
     const found = new Map<IndexedFile, number>();
@@ -110,7 +110,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
   const imports = await loadTimeImports(pass, own.filter(isLoadedAtRunTime));
   const findings: Cycle[] = [];
   let caught = 0;
-  for (const tangle of await tanglesOf(pass, imports)) {
+  for (const tangle of await stronglyConnectedComponents(pass, imports)) {
     // A component may have exponentially many cycles. One cycle for each file not yet shown is enough to cover it.
     const shown = new Set<IndexedFile>();
     for (const start of scoped.filter((file) => tangle.has(file))) {
@@ -122,7 +122,7 @@ export async function cyclesReport(project: Project, { path }: ReportRequest, ca
         return { path: file.path, line: imports.get(file)?.get(cycle[index + 1] ?? start) ?? 1 };
       });
       const [ref = '', ...rest] = steps.map((step) => `${step.path}:${step.line}`);
-      const among = tangle.size > cycle.length ? ` (in a tangle of ${tangle.size} files)` : '';
+      const among = tangle.size > cycle.length ? ` (one of several among ${tangle.size} files)` : '';
       findings.push({ ref, text: `→ ${rest.join(' → ')} → back${among}`, steps, tangle: tangle.size });
     }
   }

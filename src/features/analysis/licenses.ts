@@ -14,7 +14,7 @@ import { oneLine } from '../../platform/secrets/one-line.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { confine, folderOf } from '../../platform/workspace/paths.ts';
-import { sweep } from '../../platform/workspace/working-tree.ts';
+import { scanWorkingTree } from '../../platform/workspace/working-tree.ts';
 import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { CLASSES, classOf, type LicenseClass } from './licenses-spdx.ts';
@@ -74,7 +74,10 @@ export async function licensesReport(
   call: Call,
 ): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
   const inScope = pathFilter(project.root, request.path);
-  const { manifests, gaps } = await readManifests(new ProjectFiles(await sweep(project)), classifierOf(project));
+  const { manifests, gaps } = await readManifests(
+    new ProjectFiles(await scanWorkingTree(project)),
+    classifierOf(project),
+  );
   const own = new Set(manifests.map(({ ecosystem, name = '' }) => `${ecosystem} ${name.toLowerCase()}`));
   const isOwn = (ecosystem: string, { name }: Licensed): boolean =>
     own.has(`${ecosystem} ${name.split(':').at(-1)?.toLowerCase()}`);

@@ -14,7 +14,7 @@ import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { folderOf, isInGitFolder } from '../../platform/workspace/paths.ts';
 import { byPath, MAX_FILE_BYTES, repositoryOf, SKIP } from '../../platform/workspace/tree.ts';
-import { readRegularFile, sweep } from '../../platform/workspace/working-tree.ts';
+import { readRegularFile, scanWorkingTree } from '../../platform/workspace/working-tree.ts';
 import { type Classifier, classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { type LocatedSecret, secretsInFile } from './secrets-kinds.ts';
@@ -64,7 +64,7 @@ export async function secretsReport(
     new Set(repository ? recordsOf(await git(root, ['ls-files', '-z', ...flags], { signal: call.signal })) : []);
   // `--directory` keeps out of ignored folders such as node_modules.
   const [tree, tracked, ignored] = await Promise.all([
-    sweep(project),
+    scanWorkingTree(project),
     listed(),
     listed('-oi', '--exclude-standard', '--directory'),
   ]);

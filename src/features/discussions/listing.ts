@@ -55,15 +55,14 @@ export async function readFeeds(store: DiscussionStore, feeds: readonly Feed[], 
     const state = store.state<FeedState>(`feed:${feed.name}`) ?? { stretches: [] };
     const fresh: UnreadRange = { since: state.newest && shifted(state.newest, -OVERLAP_MS) };
     // A deletion since the last run shifts rows onto the previous numbered page, so step back one page.
-    for (const stretch of state.stretches)
-      if (/[?&]page=/.test(stretch.cursor ?? '')) stretch.cursor = stretch.previous;
-    return [fresh, ...state.stretches].map((stretch) => ({ feed, state, stretch }));
+    for (const range of state.stretches) if (/[?&]page=/.test(range.cursor ?? '')) range.cursor = range.previous;
+    return [fresh, ...state.stretches].map((range) => ({ feed, state, range }));
   });
   for (;;) {
-    const [next] = open.sort((a, b) => (b.stretch.reached ?? 'z').localeCompare(a.stretch.reached ?? 'z'));
+    const [next] = open.sort((a, b) => (b.range.reached ?? 'z').localeCompare(a.range.reached ?? 'z'));
     if (!next) return;
-    const { feed, state, stretch } = next;
-    const { since, cursor } = stretch;
+    const { feed, state, range } = next;
+    const { since, cursor } = range;
     const page = await feed.page(since, cursor).catch((error: unknown) => {
       // A cursor can expire.
       if (!cursor || !hasStatus(error, 400, 422)) throw error;
@@ -74,13 +73,13 @@ export async function readFeeds(store: DiscussionStore, feeds: readonly Feed[], 
     const onlyMarksPlace = feed.editsOnly && !state.newest;
     const goesOn = page.next && page.next !== cursor && changes.length === page.changes.length && !onlyMarksPlace;
     const times = changes.map(({ changedAt }) => changedAt).sort();
-    if (!state.stretches.includes(stretch)) {
+    if (!state.stretches.includes(range)) {
       state.newest = [state.newest ?? BEGINNING, ...times].sort().at(-1);
-      state.stretches.unshift(stretch);
+      state.stretches.unshift(range);
     }
-    Object.assign(stretch, { cursor: page.next, previous: cursor, reached: times[0] });
+    Object.assign(range, { cursor: page.next, previous: cursor, reached: times[0] });
     if (!goesOn) {
-      state.stretches.splice(state.stretches.indexOf(stretch), 1);
+      state.stretches.splice(state.stretches.indexOf(range), 1);
       open.shift();
     }
     store.atomically(() => {

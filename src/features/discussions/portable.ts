@@ -14,7 +14,7 @@ import { LoreError } from '../../core/errors.ts';
 import { problemsOf } from '../../core/problems.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
-import { cleanText, saveDiscussion, sourceOf } from './save.ts';
+import { cleanText, saveDiscussion, textHashOf } from './save.ts';
 import { readStore, writeStore } from './store.ts';
 import { claimsOf, verbatim, viewOf } from './view.ts';
 
@@ -56,7 +56,7 @@ export function exportDiscussions(
     const records = store.refs().flatMap((ref) => {
       const [shown, known] = [view(ref), store.digest(ref)];
       if (!shown) return [];
-      const summary = known?.source === sourceOf(shown) ? known.summary : undefined;
+      const summary = known?.source === textHashOf(shown) ? known.summary : undefined;
       const digest = known && { ...known, summary, claims: claimsOf(store, shown) };
       return { discussion: authors ? shown : withoutAuthors(shown), digest };
     });
@@ -80,7 +80,8 @@ function importRecord(store: DiscussionStore, { discussion, digest }: PortableDi
   const isFuller = here?.changedAt === changedAt && !here.fetchedAt && discussion.comments.length > 0;
   if (!here || here.changedAt < changedAt || isFuller) saveDiscussion(store, discussion, UNCONFIRMED);
   const saved = store.get(ref);
-  const isNeeded = saved && digest && digest.source === sourceOf(saved) && store.digest(ref)?.source !== digest.source;
+  const isNeeded =
+    saved && digest && digest.source === textHashOf(saved) && store.digest(ref)?.source !== digest.source;
   if (!isNeeded) return;
   const claims = verbatim(digest.claims, saved).map((claim) => ({ ...claim, statement: cleanText(claim.statement) }));
   store.setDigest(ref, { ...digest, summary: digest.summary && cleanText(digest.summary), claims });
@@ -108,7 +109,7 @@ export function importDiscussions(
         throw new LoreError('conflict', 'This repository already has discussions. Add --merge to combine them.');
       store.setState('origin', held ?? given.origin);
       for (const record of given.records) importRecord(store, record);
-      store.ban(given.purged.filter((ref) => !store.freshness(ref)));
+      store.removePermanently(given.purged.filter((ref) => !store.freshness(ref)));
       const { added, updated } = store.changes();
       return { added, updated, skipped: given.records.length - added - updated };
     }),

@@ -23,7 +23,7 @@ export async function purgeDiscussion(project: Project, target: string, { dryRun
     if (!ref) return undefined;
     const counts = { comments: discussion?.comments.length ?? 0, claims: store.digest(ref)?.claims.length ?? 0 };
     if (!dryRun) {
-      store.ban([ref]);
+      store.removePermanently([ref]);
       store.scrub();
     }
     return { ref, ...counts };

@@ -7,7 +7,7 @@ import type { RecordReference } from '../../core/references.ts';
 import type { Item, ReadResult } from '../../engine/reading/item.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 import type { Project } from '../../project/project.ts';
-import { sourceOf } from './save.ts';
+import { textHashOf } from './save.ts';
 import { cutShortGaps, readStore } from './store.ts';
 import { aboutOf, claimsOf, inline, viewOf } from './view.ts';
 
@@ -33,7 +33,7 @@ function wholeItem(store: DiscussionStore, discussion: Discussion): Item {
   const ref = refOf(discussion);
   const merged = pull?.mergeCommit ?? pull?.squashCommit;
   const digest = store.digest(ref);
-  const summary = digest?.source === sourceOf(discussion) && digest.summary;
+  const summary = digest?.source === textHashOf(discussion) && digest.summary;
   const facts = [
     aboutOf(discussion, {}).replace(/: ".*/, ''),
     merged && `commit:${merged.slice(0, 8)}`,

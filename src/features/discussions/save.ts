@@ -49,7 +49,7 @@ function clean(discussion: Discussion): Discussion {
 }
 
 /** A hash of the discussion's text, which shows whether a model's digest is out of date. */
-export function sourceOf(discussion: Discussion): string {
+export function textHashOf(discussion: Discussion): string {
   const texts = passagesOf(discussion).map(({ ref, text }) => [ref, text]);
   return createHash('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 16);
 }
@@ -65,7 +65,7 @@ export function saveDiscussion(store: DiscussionStore, given: Discussion, fetche
     store.put(discussion, fetchedAt);
     const digest = store.digest(ref);
     // When text is edited or deleted, the claims and summary that a model drew from it are dropped.
-    if (digest && before && sourceOf(before) !== sourceOf(discussion))
+    if (digest && before && textHashOf(before) !== textHashOf(discussion))
       store.setDigest(ref, { ...digest, summary: undefined, claims: claimsOf(store, discussion) });
   });
 }

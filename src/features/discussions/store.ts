@@ -19,7 +19,7 @@ export interface SyncState {
 }
 
 /** Each use opens the file again, so no process holds on to one that was purged or replaced. */
-async function using<Result>(file: string, work: (store: DiscussionStore) => Result): Promise<Awaited<Result>> {
+async function withStore<Result>(file: string, work: (store: DiscussionStore) => Result): Promise<Awaited<Result>> {
   const store = new DiscussionStore(file);
   try {
     return await work(store);
@@ -38,14 +38,14 @@ export async function readStore<Result>(
   work: (store: DiscussionStore) => Result,
 ): Promise<Awaited<Result> | undefined> {
   const folder = await findDataFolder(project);
-  return folder && existsSync(join(folder, FILE)) ? await using(join(folder, FILE), work) : undefined;
+  return folder && existsSync(join(folder, FILE)) ? await withStore(join(folder, FILE), work) : undefined;
 }
 
 export async function writeStore<Result>(
   project: Project,
   work: (store: DiscussionStore) => Result,
 ): Promise<Awaited<Result>> {
-  return await using(join(await dataFolder(project), FILE), work);
+  return await withStore(join(await dataFolder(project), FILE), work);
 }
 
 export function cutShortGaps(store: DiscussionStore): Gap[] {

@@ -67,7 +67,7 @@ async function chooseRemote(project: Project, { github, gitlab }: SyncRequest): 
 }
 
 /** A store holds only one project's discussions, since numbers differ between projects. */
-function adopt(store: DiscussionStore, origin: Origin, { replace }: SyncRequest): void {
+function setOrigin(store: DiscussionStore, origin: Origin, { replace }: SyncRequest): void {
   const held = store.state<Origin>('origin');
   if (held && !isSameOrigin(held, origin)) {
     if (store.counts().discussions > 0 && !replace) {
@@ -80,13 +80,13 @@ function adopt(store: DiscussionStore, origin: Origin, { replace }: SyncRequest)
 }
 
 /** Whether the failure concerns this request alone, so that others are worth sending. */
-function isLocal(error: unknown): error is ForgeError {
-  return error instanceof ForgeError && !['limited', 'paused'].includes(error.trouble) && !hasStatus(error, 401);
+function affectsOneRequest(error: unknown): error is ForgeError {
+  return error instanceof ForgeError && !['limited', 'paused'].includes(error.kind) && !hasStatus(error, 401);
 }
 
 /** A `catch` handler for a request that a sync can do without, such as when the project has turned issues off. */
-function ifLocal(error: unknown): undefined {
-  if (!isLocal(error) || error.trouble === 'down') throw error;
+function ignoreOptionalFailure(error: unknown): undefined {
+  if (!affectsOneRequest(error) || error.kind === 'down') throw error;
 }
 
 async function readChanges(store: DiscussionStore, source: Source, connection: Connection, call: Call): Promise<void> {
@@ -97,7 +97,7 @@ async function readChanges(store: DiscussionStore, source: Source, connection: C
       await readFeeds(store, feeds, { now: () => connection.now, onPage });
       break;
     } catch (error) {
-      if (!isLocal(error) || feeds === source.routes.at(-1)) throw error;
+      if (!affectsOneRequest(error) || feeds === source.routes.at(-1)) throw error;
     }
   }
 }
@@ -114,9 +114,9 @@ async function fetchQueued(store: DiscussionStore, source: Source, connection: C
       if (discussion) saveDiscussion(store, discussion, asked);
       else store.remove(ref);
     } catch (error) {
-      if (!isLocal(error)) throw error;
+      if (!affectsOneRequest(error)) throw error;
       store.noteFailure(ref);
-      failure ??= new ForgeError(error.trouble, `${error.reason} for ${ref}`, 'The next sync tries it again.');
+      failure ??= new ForgeError(error.kind, `${error.reason} for ${ref}`, 'The next sync tries it again.');
     }
   }
   if (failure) throw failure;
@@ -151,11 +151,11 @@ async function run(
       ? (await import('../../platform/forge/github/source.ts')).githubSource(connection)
       : (await import('../../platform/forge/gitlab/source.ts')).gitlabSource(connection));
     store.atomically(() => {
-      adopt(store, source.origin, request);
+      setOrigin(store, source.origin, request);
       const named = request.github ?? request.gitlab;
       const url = `${named?.startsWith('http:') ? 'http' : 'https'}://${remote.host}/${remote.path}`;
       if (named) store.setState('named', { kind: remote.kind, url });
-      if (request.full) store.doubtAll();
+      if (request.full) store.queueAll();
       note('it has not finished');
     });
     started = true;
@@ -163,8 +163,8 @@ async function run(
     await readChanges(store, source, connection, call);
     await fetchQueued(store, source, connection, call);
     if (mayHoldDeleted) {
-      const total = await source.countIssues().catch(ifLocal);
-      await queueMissingIssues(store, source, total).catch(ifLocal);
+      const total = await source.countIssues().catch(ignoreOptionalFailure);
+      await queueMissingIssues(store, source, total).catch(ignoreOptionalFailure);
       await fetchQueued(store, source, connection, call);
     }
     note();
@@ -173,7 +173,7 @@ async function run(
     call.signal.throwIfAborted();
     const error = timeUp.signal.aborted ? late : thrown;
     // With no stored data to fall back on, or a fault that only the user can fix, the error is thrown.
-    if (!(error instanceof ForgeError) || (!started && (error.trouble === 'rejected' || !store.state('origin'))))
+    if (!(error instanceof ForgeError) || (!started && (error.kind === 'rejected' || !store.state('origin'))))
       throw error;
     if (started) note(error.reason);
     return { connection, error };
@@ -203,7 +203,7 @@ export async function syncDiscussions(project: Project, request: SyncRequest, ca
   if (!release) throw new LoreError('conflict', 'Another sync of this repository is running. Wait for it to end.');
   return writeStore(project, async (store): Promise<SyncResult> => {
     const { connection, error } = await run(project, store, remote, request, call);
-    const outcome = !error ? 'complete' : error.trouble === 'limited' ? 'limited' : 'failed';
+    const outcome = !error ? 'complete' : error.kind === 'limited' ? 'limited' : 'failed';
     const gaps = error ? [{ code: 'sync-cut-short', message: `${error.message} What was fetched is kept.` }] : [];
     const sent = { token: connection?.tokenSource, requests: connection?.requests ?? 0 };
     return { project: name, outcome, ...sent, ...store.changes(), ...totalsOf(store), gaps };

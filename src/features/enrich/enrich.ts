@@ -17,7 +17,7 @@ import { tryLock } from '../../platform/store/lock.ts';
 import { dataFolder } from '../../project/data-folder.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
-import { sourceOf } from '../discussions/save.ts';
+import { textHashOf } from '../discussions/save.ts';
 import { cutShortGaps, readStore } from '../discussions/store.ts';
 import { viewOf } from '../discussions/view.ts';
 import { promptFor, readAnswer } from './prompt.ts';
@@ -94,7 +94,7 @@ function tasksOf(project: Project, store: DiscussionStore, request: EnrichReques
   let total = 0;
   for (const ref of refs) {
     const discussion = store.freshness(ref)?.fetchedAt ? view(ref) : undefined;
-    const source = discussion && sourceOf(discussion);
+    const source = discussion && textHashOf(discussion);
     if (!discussion || !source || (!request.redo && store.digest(ref)?.source === source)) continue;
     const prompt = promptFor(discussion, request.maxOutputTokens);
     if (prompt && ++total <= request.maxCalls) tasks.push({ discussion, source, prompt });

@@ -27,7 +27,7 @@ const claim = digest.shape.claims.element;
 const answer = z.object({ summary: z.string().nullish(), claims: z.array(z.unknown()) });
 
 /** In a long discussion, the opening and the last comments are kept: the problem and the outcome. */
-function fitted(passages: readonly Passage[]): Passage[] {
+function fitToLimit(passages: readonly Passage[]): Passage[] {
   const cut = passages.map((passage) => ({ ...passage, text: passage.text.slice(0, MAX_PER_PASSAGE) }));
   let room = MAX_CHARACTERS;
   const fits = ({ text }: Passage): boolean => {
@@ -40,7 +40,9 @@ function fitted(passages: readonly Passage[]): Passage[] {
 
 /** Returns undefined for a discussion that says too little. Authors' names and bots' texts are not sent. */
 export function promptFor(discussion: Discussion, maxOutputTokens: number): Prompt | undefined {
-  const passages = fitted(passagesOf(discussion).filter((passage) => passage.text && !isByBot(discussion, passage)));
+  const passages = fitToLimit(
+    passagesOf(discussion).filter((passage) => passage.text && !isByBot(discussion, passage)),
+  );
   if (passages.reduce((sum, { text }) => sum + text.length, 0) < MIN_CHARACTERS) return undefined;
   const rows = passages.map(({ ref, text, comment }) =>
     JSON.stringify({ ref, state: comment ? comment.verdict : discussion.state, file: comment?.path, text }),

@@ -11,7 +11,7 @@ import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 
-export const answersOf = memoizeWeak((project: Project) => {
+export const historyCacheOf = memoizeWeak((project: Project) => {
   const folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
   const cache = new AnswerCache(join(folder, `history-${VERSION}.db`));
   project.onClose(() => cache.close());
@@ -27,14 +27,14 @@ export async function headOf({ root, repository }: Project): Promise<string | un
 }
 
 /** The commits at which a shallow clone's history ends. */
-export function shallowEnds({ repository }: Project): string[] {
+export function shallowBoundary({ repository }: Project): string[] {
   const file = repository && join(repository.commonFolder, 'shallow');
   return file && existsSync(file) ? splitLines(readFileSync(file, 'utf8')) : [];
 }
 
 export const SHALLOW: Gap = {
   code: 'shallow-clone',
-  message: 'This is a shallow clone, so older commits are missing. `git fetch --unshallow` brings them.',
+  message: 'This is a shallow clone, so older commits are missing. `git fetch --unshallow` downloads them.',
 };
 
 export function noHistory({ root, repository }: Project): Gap {

@@ -32,9 +32,9 @@ export async function commitNamed(root: string, revision: string, signal: AbortS
 }
 
 /** The line above a quote. It includes the commit's subject if the quote does not. */
-export function aboutOf(commit: Commit, deeds: string, quote: string): string {
+export function aboutOf(commit: Commit, action: string, quote: string): string {
   const subject = !commit.message.startsWith(quote) && `"${clip(subjectOf(commit), 80)}"`;
-  return [`${commit.date} ${commit.author}`, deeds, subject].filter(Boolean).join(', ');
+  return [`${commit.date} ${commit.author}`, action, subject].filter(Boolean).join(', ');
 }
 
 export function subjectOf({ message }: Pick<Commit, 'message'>): string {

@@ -5,7 +5,7 @@ import { git, recordsOf } from '../../platform/git/git.ts';
 import { LOG } from '../../platform/git/log.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
-import { answersOf, headOf, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
+import { headOf, historyCacheOf, noHistory, SHALLOW, shallowBoundary } from './checkout.ts';
 import { isBot, personName } from './people.ts';
 
 const RECENT_COMMITS = 3000;
@@ -14,7 +14,7 @@ const BULK_COMMIT_FILES = 30;
 const MIN_TOGETHER = 2;
 const MIN_SHARE = 0.2;
 
-interface Touch {
+interface CommitChanges {
   author: string;
   date: string;
   /** The changed files, under their latest names. */
@@ -39,7 +39,7 @@ export interface ChangeCounts {
   gaps: Gap[];
 }
 
-async function readTouches(project: Project, head: string, signal: AbortSignal): Promise<Touch[]> {
+async function readCommitChanges(project: Project, head: string, signal: AbortSignal): Promise<CommitChanges[]> {
   const { root, repository } = project;
   const log = [...LOG, '-z', '--no-merges', `-n${RECENT_COMMITS}`, '--format=%x01%H %as %aN'];
   const changes = ['--name-status', '--relative', '-l200', head, '--'];
@@ -52,39 +52,42 @@ async function readTouches(project: Project, head: string, signal: AbortSignal):
   );
   const present = recordsOf(await git(root, ['ls-tree', '-r', '-z', '--name-only', head], { signal }));
   const latest = new Map(present.map((path) => [path, path]));
-  const ends = new Set(shallowEnds(project));
-  const touches: (Touch & { size: number })[] = [];
+  const ends = new Set(shallowBoundary(project));
+  const commitChanges: (CommitChanges & { size: number })[] = [];
   let counts = true;
   for (let index = 0; index < records.length; index++) {
     const record = (records[index] ?? '').trimStart();
     if (record.startsWith('\x01')) {
       const [hash = '', date = '', ...name] = record.slice(1).split(' ');
       counts = !ends.has(hash);
-      touches.push({ author: personName(name.join(' ')), date, paths: [], size: 0 });
+      commitChanges.push({ author: personName(name.join(' ')), date, paths: [], size: 0 });
       continue;
     }
     const oldPath = /^[RC]/.test(record) ? records[++index] : undefined;
     const path = latest.get(records[++index] ?? '');
     if (oldPath && path) latest.set(oldPath, path);
-    const touch = touches.at(-1);
-    if (touch) touch.size++;
-    if (path && counts && record !== 'R100') touch?.paths.push(path);
+    const change = commitChanges.at(-1);
+    if (change) change.size++;
+    if (path && counts && record !== 'R100') change?.paths.push(path);
   }
-  return touches.map(({ size, ...touch }) => ({ ...touch, ...(size > BULK_COMMIT_FILES && { sweep: true }) }));
+  return commitChanges.map(({ size, ...change }) => ({ ...change, ...(size > BULK_COMMIT_FILES && { sweep: true }) }));
 }
 
-async function recentTouches(project: Project, call: Call): Promise<{ touches: Touch[]; gaps: Gap[] }> {
+async function recentCommitChanges(
+  project: Project,
+  call: Call,
+): Promise<{ commitChanges: CommitChanges[]; gaps: Gap[] }> {
   const head = await headOf(project);
-  if (!head) return { touches: [], gaps: [noHistory(project)] };
-  const ends = shallowEnds(project);
-  const family = `touches ${project.root}\n`;
+  if (!head) return { commitChanges: [], gaps: [noHistory(project)] };
+  const ends = shallowBoundary(project);
+  const family = `commitChanges ${project.root}\n`;
   const key = `${family}${head} ${ends}`;
-  let touches = answersOf(project).get(key) as Touch[] | undefined;
-  if (!touches) {
-    touches = await readTouches(project, head, call.signal);
-    answersOf(project).set(key, touches, family);
+  let commitChanges = historyCacheOf(project).get(key) as CommitChanges[] | undefined;
+  if (!commitChanges) {
+    commitChanges = await readCommitChanges(project, head, call.signal);
+    historyCacheOf(project).set(key, commitChanges, family);
   }
-  return { touches, gaps: ends.length > 0 && touches.length < RECENT_COMMITS ? [SHALLOW] : [] };
+  return { commitChanges, gaps: ends.length > 0 && commitChanges.length < RECENT_COMMITS ? [SHALLOW] : [] };
 }
 
 function tally(paths: readonly string[]): Map<string, number> {
@@ -94,10 +97,10 @@ function tally(paths: readonly string[]): Map<string, number> {
 }
 
 export async function changeCounts(project: Project, call: Call): Promise<ChangeCounts> {
-  const { touches, gaps } = await recentTouches(project, call);
+  const { commitChanges, gaps } = await recentCommitChanges(project, call);
   const hidden = hiddenPaths(project);
-  const counts = new Map([...tally(touches.flatMap(({ paths }) => paths))].filter(([path]) => !hidden(path)));
-  return { counts, commits: touches.length, since: touches.at(-1)?.date, gaps };
+  const counts = new Map([...tally(commitChanges.flatMap(({ paths }) => paths))].filter(([path]) => !hidden(path)));
+  return { counts, commits: commitChanges.length, since: commitChanges.at(-1)?.date, gaps };
 }
 
 /**
@@ -105,13 +108,13 @@ export async function changeCounts(project: Project, call: Call): Promise<Change
  * themselves.
  */
 export async function companionsOf(project: Project, paths: readonly string[], call: Call): Promise<Companions> {
-  const { touches, gaps } = await recentTouches(project, call);
+  const { commitChanges, gaps } = await recentCommitChanges(project, call);
   const hidden = hiddenPaths(project);
   const given = new Set(paths);
-  const related = touches.filter((touch) => !touch.sweep && touch.paths.some((path) => given.has(path)));
+  const related = commitChanges.filter((change) => !change.sweep && change.paths.some((path) => given.has(path)));
   const pairs = [...given].flatMap((target) => {
-    const own = related.filter((touch) => touch.paths.includes(target));
-    return [...tally(own.flatMap((touch) => touch.paths))]
+    const own = related.filter((change) => change.paths.includes(target));
+    return [...tally(own.flatMap((change) => change.paths))]
       .filter(([path, together]) => !given.has(path) && together >= Math.max(MIN_TOGETHER, own.length * MIN_SHARE))
       .map(([path, together]) => ({ path, with: target, together, of: own.length }));
   });
@@ -120,7 +123,7 @@ export async function companionsOf(project: Project, paths: readonly string[], c
   const seen = new Set<string>();
   const files = pairs.filter(({ path }) => !hidden(path) && !seen.has(path) && seen.add(path));
   // One person's name may differ in case between commits. The latest spelling is shown.
-  const latest = new Map(related.toReversed().map((touch) => [touch.author.toLowerCase(), touch]));
+  const latest = new Map(related.toReversed().map((change) => [change.author.toLowerCase(), change]));
   const people = [...tally(related.map(({ author }) => author.toLowerCase()))]
     .filter(([name]) => !isBot(name))
     .sort((a, b) => b[1] - a[1])

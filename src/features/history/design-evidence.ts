@@ -19,7 +19,7 @@ const QUOTE_WIDTH = 400;
  * A record on the same topic contains, on average, a third of the words of the question and of the rejected record's
  * title.
  */
-const SAME_MATTER = 0.33;
+const SAME_TOPIC = 0.33;
 
 /** The one or two records that a commit wrote along with the code. */
 async function recordsAddedBy(root: string, commits: readonly Commit[], signal: AbortSignal): Promise<string[]> {
@@ -46,12 +46,12 @@ function acceptedInstead(
   { question }: CodeInQuestion,
 ): DesignText | undefined {
   if (rejected.status !== 'rejected' || question.length === 0) return undefined;
-  const matter = questionWords(rejected.title.replace(/\badr\b|\d+/gi, ''));
-  const shareIn = (text: string): number => (coverage(text, question) + coverage(text, matter)) / 2;
+  const topic = questionWords(rejected.title.replace(/\badr\b|\d+/gi, ''));
+  const shareIn = (text: string): number => (coverage(text, question) + coverage(text, topic)) / 2;
   return records
     .filter(({ current, status }) => current && status)
     .map((record) => ({ record, share: shareIn(record.lines.join('\n')), inTitle: shareIn(record.title) }))
-    .filter(({ share }) => share >= SAME_MATTER)
+    .filter(({ share }) => share >= SAME_TOPIC)
     .sort((a, b) => b.share + b.inTitle - a.share - a.inTitle)[0]?.record;
 }
 

@@ -17,7 +17,7 @@ import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
-import { headOf, ignoredRevisions, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
+import { headOf, ignoredRevisions, noHistory, SHALLOW, shallowBoundary } from './checkout.ts';
 import { shownCommit } from './commits.ts';
 import type { GitRequest, GitResult } from './git-result.ts';
 import { linesAt } from './lineage/present.ts';
@@ -93,7 +93,7 @@ const log: View = async (project, request, call) => {
   const hashes = lines.length > 0 ? await hashesOf('--no-patch', ...lines, tip) : ofPath;
   const offset = offsetOf(cursor);
   const commits = (await commitsByHash(root, hashes.slice(offset, offset + limit), signal)).map(shownCommit);
-  const gaps = shallowEnds(project).length > 0 ? [SHALLOW] : [];
+  const gaps = shallowBoundary(project).length > 0 ? [SHALLOW] : [];
   return { action: 'log', commits, ...pageAt(offset, limit, hashes.length), gaps };
 };
 
@@ -177,7 +177,7 @@ const blamed: View = async (project, { path: target, revision, cursor, limit = 2
     text: source.lines[line - 1] ?? '',
     ref: refs.get(hashAt.get(line) ?? ''),
   }));
-  const gaps = shallowEnds(project).some((hash) => refs.has(hash)) ? [SHALLOW] : [];
+  const gaps = shallowBoundary(project).some((hash) => refs.has(hash)) ? [SHALLOW] : [];
   return { action: 'blame', path: subject.path, lines, commits, ...page, gaps };
 };
 

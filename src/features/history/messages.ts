@@ -5,7 +5,7 @@ import { logRecords, parseCommit } from '../../platform/git/log.ts';
 import { isAncestor } from '../../platform/git/revisions.ts';
 import { inSlices } from '../../platform/process/slices.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
-import { shallowEnds } from './checkout.ts';
+import { shallowBoundary } from './checkout.ts';
 import { type Commit, shownCommit } from './commits.ts';
 
 export const MAX_MESSAGES = 200_000;
@@ -16,7 +16,7 @@ const latest = memoizeWeak((_: Project): { tip?: string; ends?: string; commits?
 export function messagesUpTo(project: Project, tip: string): Promise<Commit[]> {
   const { root, repository, signal } = project;
   const state = latest(project);
-  const ends = shallowEnds(project).join();
+  const ends = shallowBoundary(project).join();
   const before = state.ends === ends ? { ...state } : {};
   if (before.tip === tip && before.commits) return before.commits;
   const load = async (): Promise<Commit[]> => {

@@ -3,9 +3,9 @@ import { IDENTIFIER, isStopWord } from '../../core/words.ts';
 import { type QueryWords, queryWords } from '../../engine/search/prose.ts';
 
 /** Words that only phrase a question about history, and that its answer need not repeat. */
-const ASKING = /\b(?:reasons?|rationale|decided?|cho(?:se|sen|ose)|use[sd]?|using|code|commits?)\b/gi;
+const QUESTION_PHRASING = /\b(?:reasons?|rationale|decided?|cho(?:se|sen|ose)|use[sd]?|using|code|commits?)\b/gi;
 
 export function questionWords(question = ''): QueryWords {
-  const rest = question.replace(ASKING, '');
+  const rest = question.replace(QUESTION_PHRASING, '');
   return queryWords(rest.match(IDENTIFIER)?.some((word) => !isStopWord(word.toLowerCase())) ? rest : question);
 }

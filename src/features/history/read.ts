@@ -6,7 +6,7 @@ import type { RecordReference } from '../../core/references.ts';
 import type { ReadResult } from '../../engine/reading/item.ts';
 import { diffCommits } from '../../platform/git/diff.ts';
 import type { Project } from '../../project/project.ts';
-import { missingObjects, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
+import { missingObjects, noHistory, SHALLOW, shallowBoundary } from './checkout.ts';
 import { type Commit, commitNamed } from './commits.ts';
 import { commitHeading, diffLines } from './diff-text.ts';
 import { type ShownFile, shownDiff } from './shown-diff.ts';
@@ -20,7 +20,7 @@ export async function openCommit(
   const { root } = project;
   const commit = await commitNamed(root, revision, signal);
   // At the end of a shallow history, git would show every file as added by this commit.
-  if (shallowEnds(project).includes(commit.hash)) return { commit, gaps: [SHALLOW] };
+  if (shallowBoundary(project).includes(commit.hash)) return { commit, gaps: [SHALLOW] };
   try {
     const diff = await diffCommits(root, commit.parents[0], commit.hash, { paths, signal });
     return { commit, ...(await shownDiff(project, diff, false)) };

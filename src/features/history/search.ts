@@ -8,7 +8,7 @@ import { isLiteral, matchLiterally } from '../../engine/search/records.ts';
 import { git } from '../../platform/git/git.ts';
 import { resolveCommit } from '../../platform/git/repository.ts';
 import type { Project } from '../../project/project.ts';
-import { headOf, noHistory, SHALLOW, shallowEnds } from './checkout.ts';
+import { headOf, noHistory, SHALLOW, shallowBoundary } from './checkout.ts';
 import { aboutOf, type Commit, quoteOf } from './commits.ts';
 import { MAX_MESSAGES, messagesUpTo } from './messages.ts';
 import { pathspecsOf, WITH_PATTERNS } from './pathspec.ts';
@@ -28,7 +28,7 @@ export async function commitsAbout(
     messagesUpTo(project, tip),
     path && git(root, ['rev-list', tip, '--', ...pathspecsOf(root, path)], { signal, env: WITH_PATTERNS }),
   ]);
-  const gaps = shallowEnds(project).length > 0 ? [SHALLOW] : [];
+  const gaps = shallowBoundary(project).length > 0 ? [SHALLOW] : [];
   if (commits.length >= MAX_MESSAGES)
     gaps.push({
       code: 'history-cut',

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { byPath } from '../../platform/workspace/tree.ts';
-import { readRegularFile, sweep } from '../../platform/workspace/working-tree.ts';
+import { readRegularFile, scanWorkingTree } from '../../platform/workspace/working-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { ChangedFile } from './result.ts';
 
@@ -12,7 +12,7 @@ export type Marks = Map<string, { stamp: string; hash?: string }>;
 
 /** A file written a moment ago has no stamp that can be trusted, so its bytes are compared, then and afterwards. */
 export async function markFiles(project: Project, before?: Marks): Promise<Marks> {
-  const { files, skipped } = await sweep(project);
+  const { files, skipped } = await scanWorkingTree(project);
   const marks: Marks = new Map();
   for (const { path, stamp } of files) {
     const bytes = (before ? before.get(path)?.hash : !stamp) && readRegularFile(join(project.root, path));

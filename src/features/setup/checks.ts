@@ -78,7 +78,7 @@ const data: Check = async (project) => {
   const lines = (await allUnattached(project)).map(
     ({ id, checkout, holds }) => `  ${checkout} (${holds.join(', ')}): codelore attach ${id}`,
   );
-  if (lines.length === 0) return ok('All stored data has its checkout.');
+  if (lines.length === 0) return ok('All stored data belongs to a checkout.');
   return warning(
     ['Data whose checkout has gone. Run its command in the checkout that should have it.', ...lines].join('\n'),
   );

@@ -75,7 +75,7 @@ export function readArchive(file: string): Archive {
     refuse('is damaged, or unpacks to more than 400 MB. Copy or export it again.');
   }
   const outer = envelope.safeParse(parseJson(decodeText(bytes))).data;
-  if (!outer) return refuse('is damaged, or no codelore archive. Copy or export it again.');
+  if (!outer) return refuse('is damaged, or is not a codelore archive. Copy or export it again.');
   if (outer.version > VERSION) refuse(`was written by a newer codelore (format ${outer.version}). Upgrade codelore.`);
   if (outer.sha256 !== checksum(outer.content)) refuse('is damaged: its checksum is wrong. Copy or export it again.');
   const parsed = content.safeParse(outer.content);

@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import { exportDiscussions } from '../discussions/portable.ts';
 import { exportMemories } from '../memory/transfer.ts';
 import { type Archive, readArchive, writeArchive } from './archive.ts';
-import { sourceOfProject, whyForeign } from './source.ts';
+import { sourceOfProject, whyOtherProject } from './source.ts';
 
 export interface ExportRequest {
   personal?: boolean;
@@ -55,13 +55,13 @@ async function refuseToReplace(project: Project, file: string, next: Archive): P
   try {
     old = readArchive(file);
   } catch {
-    return refuse('it is no archive that this version can read.');
+    return refuse('it is not an archive that this version can read.');
   }
-  const foreign = await whyForeign(project, old.source, old.discussions?.origin);
+  const foreign = await whyOtherProject(project, old.source, old.discussions?.origin);
   if (foreign) refuse(`${foreign}.`);
   const lost = lostByReplacing(old, next);
   if (lost.length > 0)
-    refuse(`it holds ${someOf(lost)}, which this one would lack. \`codelore join --merge\` takes them in;`);
+    refuse(`it holds ${someOf(lost)}, which this one would lack. \`codelore join --merge\` imports them;`);
 }
 
 export async function exportArchive(
@@ -90,7 +90,7 @@ export async function exportArchive(
     async () => writeArchive(file, archive, { ownerOnly: personal && !request.published }),
   );
   const left = all.length - memories.length;
-  const note = `Left out: ${count(left, 'personal memory', 'personal memories')}. --personal takes them in.`;
+  const note = `Left out: ${count(left, 'personal memory', 'personal memories')}. --personal includes them.`;
   return {
     file,
     bytes,

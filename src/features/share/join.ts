@@ -15,7 +15,7 @@ import { type Memory, TEAM_FOLDER } from '../memory/memory.ts';
 import { loadMemories, withMemoryLock } from '../memory/store.ts';
 import { importMemory, parsePortable } from '../memory/transfer.ts';
 import { PUBLISHED_NAME, readArchive } from './archive.ts';
-import { whyForeign } from './source.ts';
+import { whyOtherProject } from './source.ts';
 
 export interface Joined {
   file: string;
@@ -28,7 +28,7 @@ export interface Joined {
  * Skips team memories that exist here or in git's history, since they may have been corrected or forgotten since the
  * export.
  */
-async function unsettled(project: Project, memories: readonly Memory[]): Promise<Memory[]> {
+async function importableMemories(project: Project, memories: readonly Memory[]): Promise<Memory[]> {
   if (!memories.some(({ scope }) => scope === 'team')) return [...memories];
   const args = ['log', '-z', '--format=', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', '--', TEAM_FOLDER];
   const seen = new Set(project.repository ? recordsOf((await tryGit(project.root, args)).stdout).map(fileName) : []);
@@ -45,12 +45,12 @@ export async function joinArchive(
     ? join(resolve(from), PUBLISHED_NAME)
     : resolve(from);
   const archive = readArchive(file);
-  const foreign = !anyOrigin && (await whyForeign(project, archive.source, archive.discussions?.origin));
+  const foreign = !anyOrigin && (await whyOtherProject(project, archive.source, archive.discussions?.origin));
   if (foreign) {
     const next = 'Nothing was changed. If it is this project after all, add --any-origin.';
     throw new LoreError('conflict', `${file} is refused: ${foreign}. ${next}`);
   }
-  const memories = await unsettled(project, archive.memories.map(parsePortable));
+  const memories = await importableMemories(project, archive.memories.map(parsePortable));
   for (const { id, scope } of memories) {
     const place = scope === 'team' && admit(project, `${TEAM_FOLDER}/${id}.md`);
     if (place && place.realPath !== place.path)

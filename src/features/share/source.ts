@@ -37,7 +37,7 @@ export async function sourceOfProject({ root, repository, settings }: Project): 
 }
 
 /** Returns why an archive is not this project's, or undefined if it is. */
-export async function whyForeign(project: Project, theirs: Source, origin?: Origin): Promise<string | undefined> {
+export async function whyOtherProject(project: Project, theirs: Source, origin?: Origin): Promise<string | undefined> {
   const ours = await sourceOfProject(project);
   if (theirs.prefix !== ours.prefix)
     return `it was made for ${theirs.prefix || 'the top'} of its repository, and this is ${ours.prefix || 'the top'}`;

@@ -57,7 +57,7 @@ export function cachedTracker(project: Project, remote: ForgeRemote, call?: Call
           return value as never;
         } catch (error) {
           // A refusal is an answer: the cache must not go on showing what the token may no longer read.
-          if (!(error instanceof ForgeError) || error.trouble === 'rejected') throw error;
+          if (!(error instanceof ForgeError) || error.kind === 'rejected') throw error;
           down = error.reason;
         }
       }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import { parseJson } from '../../core/parse-json.ts';
-import { CARRIED } from '../../platform/process/launch.ts';
+import { FORWARDED_VARIABLES } from '../../platform/process/launch.ts';
 import { enclosingRepository } from '../../platform/workspace/root.ts';
 import { openProject, type Project } from '../../project/project.ts';
 
@@ -18,7 +18,7 @@ export async function inProject(
   work: (project: Project, call: Call) => Promise<string | undefined>,
 ): Promise<string | undefined> {
   z.config({ jitless: true });
-  for (const name of CARRIED) {
+  for (const name of FORWARDED_VARIABLES) {
     const given = hookArguments.find((pair) => pair.startsWith(`${name}=`));
     if (given) process.env[name] = given.slice(name.length + 1);
   }

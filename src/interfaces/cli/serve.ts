@@ -1,7 +1,7 @@
 // The `serve` command.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { APPROVALS, type Approval, PERMISSIONS, type Permission } from '../../core/caller.ts';
-import { ALLOWANCES, TOOL_SETS, type ToolSet } from '../../operations/operation.ts';
+import { OPT_IN_TOOLS, TOOL_SETS, type ToolSet } from '../../operations/operation.ts';
 import type { HttpOptions } from '../http/server.ts';
 import { httpOptions } from './http-flags.ts';
 import type { Globals } from './run.ts';
@@ -23,7 +23,7 @@ function parseSets(text: string): ToolSet[] {
 }
 
 export function declareServe(command: Command, globals: () => Globals): void {
-  for (const name of ALLOWANCES) command.option(`--allow-${name}`, `Also offer ${name} as a tool`);
+  for (const name of OPT_IN_TOOLS) command.option(`--allow-${name}`, `Also offer ${name} as a tool`);
   command
     .description('Serve the tools to an agent over MCP, and with --http also REST and the dashboard.')
     .argument('[root]', 'The project folder')
@@ -37,7 +37,7 @@ export function declareServe(command: Command, globals: () => Globals): void {
   command.action(async (named: string | undefined, { tools, permission, approval, http, ...flags }: Flags) => {
     const { root, offline, json } = globals();
     const given = command.options.filter((option) => command.getOptionValue(option.attributeName()) !== undefined);
-    const allowed = ALLOWANCES.filter((name) => given.some(({ long }) => long === `--allow-${name}`));
+    const allowed = OPT_IN_TOOLS.filter((name) => given.some(({ long }) => long === `--allow-${name}`));
     const options = { root: named ?? root, sets: tools, allowed, offline, permission, approval };
     if (http) {
       const { port, host, publicUrl, tunnel, rateLimit } = flags;

@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Asker, Question, Verdict } from '../../core/caller.ts';
 import { REQUEST_MINUTES } from '../../project/policy/requests.ts';
-import { opening } from '../../project/policy/visible.ts';
+import { truncated } from '../../project/policy/visible.ts';
 
 export type Reply = CallToolResult | InputRequiredResult;
 
@@ -37,7 +37,7 @@ const suspended = new Map<string, Suspended>();
 
 /** Some clients accept a form with no fields without showing it, so one field is required. */
 function formFor({ id, title, detail, root }: Question): ElicitRequestFormParams {
-  const shown = opening(detail, 200, 10_000, `\`codelore approve ${id} --show\` shows all`);
+  const shown = truncated(detail, 200, 10_000, `\`codelore approve ${id} --show\` shows all`);
   return {
     message: `${title} in ${root}\n\n${shown}`,
     requestedSchema: {

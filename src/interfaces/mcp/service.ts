@@ -4,7 +4,7 @@ import { estimateTokens } from '../../core/budget.ts';
 import type { Call } from '../../core/call.ts';
 import type { Approval, Asker, Caller, Permission } from '../../core/caller.ts';
 import { LoreError } from '../../core/errors.ts';
-import { type Allowance, type Result, TOOL_SETS, type ToolSet } from '../../operations/operation.ts';
+import { type OptInTool, type Result, TOOL_SETS, type ToolSet } from '../../operations/operation.ts';
 import { answerText, parseInput, perform } from '../../operations/perform.ts';
 import { NAMED, type Named } from '../../operations/registry.ts';
 import { readUserSettings } from '../../platform/config/settings.ts';
@@ -22,7 +22,7 @@ export interface ServeOptions extends OpenOptions {
   /** Overrides `root`. It may change until the project is opened. */
   clientRoot?: { folder?: string };
   sets?: readonly ToolSet[];
-  allowed?: readonly Allowance[];
+  allowed?: readonly OptInTool[];
   permission?: Permission;
   approval?: Approval;
   /** Asks the user when the client cannot. A stdio server has none, since its input carries the protocol. */

@@ -62,7 +62,7 @@ export async function manageAccess(project: Project, request: AccessRequest, cal
     const isTheirs = ({ caller }: { caller?: string }): boolean => gone.some(({ id }) => id === caller);
     await cancelRequests(project, isTheirs, "the client's access was revoked");
     if (gone.length > 0) return { grants: gone.map(shown), gaps: [] };
-    throw new LoreError('not-found', 'Nothing has that name or id. `codelore access list` shows what there is.');
+    throw new LoreError('not-found', 'Nothing has that name or id. `codelore access list` lists them.');
   }
   const [token, created] = [newToken(), Date.now()];
   const expires = days && created + days * 86_400_000;

@@ -67,7 +67,7 @@ export const session = defineOperation({
 });
 
 export const undo = defineOperation({
-  summary: 'Take back the last edit, or the given checkpoint. Short for `session undo`.',
+  summary: 'Undo the last edit, or the given checkpoint. Short for `session undo`.',
   input: z.strictObject({
     checkpoint: z.int().min(1).optional().describe('The number of a checkpoint; by default your last edit'),
     budget,

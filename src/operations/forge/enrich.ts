@@ -22,7 +22,7 @@ function renderDryRun({ model, destination, calls, tokens, prompts = [] }: Enric
 }
 
 export const enrich = defineOperation({
-  summary: 'Have the model that you configured draw quoted claims and summaries from the synced discussions.',
+  summary: 'Have the model that you configured extract quoted claims and summaries from the synced discussions.',
   input: z.strictObject({
     targets: listOf(z.array(reference).min(1).max(200)).optional().describe('Only these, such as pr:12 or issue:7'),
     provider: z
@@ -40,7 +40,7 @@ export const enrich = defineOperation({
       .describe('Most tokens in one answer, thinking included'),
     maxSeconds: z.number().positive().max(86_400).optional().describe('Stop after this long (45 as a tool)'),
     dryRun: z.boolean().optional().describe('Show what would be sent, and send nothing'),
-    redo: z.boolean().optional().describe('Also do those that are already done'),
+    redo: z.boolean().optional().describe('Also repeat the discussions that are already enriched'),
     budget,
   }),
   positional: ['targets'],

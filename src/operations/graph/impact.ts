@@ -5,7 +5,7 @@ import { budget, limit, listOf, reference } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
 export const impact = defineOperation({
-  summary: 'Show what a change could break, how risky it is, and the tests that tell.',
+  summary: 'Show what a change could break, how risky it is, and the tests that cover it.',
   input: z.strictObject({
     targets: listOf(z.array(reference).max(200))
       .optional()

@@ -27,9 +27,9 @@ function requestLines(state: string, { id, client, title, detail, paths }: Pendi
 }
 
 export const approve = defineOperation({
-  summary: 'See what agents wait for and answer it, approve everything for a while, or read the audit log.',
+  summary: "List and answer agents' requests, approve everything for a while, or read the audit log.",
   input: z.strictObject({
-    id: z.string().trim().min(1).max(40).optional().describe('The request; without it, all that wait are shown'),
+    id: z.string().trim().min(1).max(40).optional().describe('The request; without it, all pending requests are shown'),
     for: z
       .string()
       .max(20)

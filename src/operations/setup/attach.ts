@@ -24,7 +24,7 @@ export const attach = defineOperation({
     (await import('../../features/share/attach.ts')).attachData(project, input, call),
   render({ attached, unattached }) {
     if (attached) return `Attached the data of ${attached.checkout}: ${attached.holds.join(', ')}.`;
-    if (unattached.length === 0) return 'All stored data has its checkout.';
+    if (unattached.length === 0) return 'All stored data belongs to a checkout.';
     return [
       ...unattached.map(
         ({ id, checkout, holds, folder }) => `${id}  ${checkout}: ${holds.join(', ')}\n  kept in ${folder}`,

@@ -4,7 +4,7 @@ import { defineOperation } from '../operation.ts';
 
 export const init = defineOperation({
   summary: 'Create codelore.json, .mcpignore and CONTEXT.md where they are missing. None is required.',
-  input: z.strictObject({ dryRun: z.boolean().optional().describe('Tell what is missing, and write nothing') }),
+  input: z.strictObject({ dryRun: z.boolean().optional().describe('Show what is missing, and write nothing') }),
   effect: 'changes',
   run: async (project, input, call) => (await import('../../features/setup/init.ts')).initialise(project, input, call),
   render: ({ created, kept }, { dryRun }) =>

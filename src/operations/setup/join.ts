@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { defineOperation } from '../operation.ts';
 
 export const join = defineOperation({
-  summary: "Take in a published or exported archive, after checking that it is whole and this project's.",
+  summary: 'Import a published or exported archive, after checking that it is intact and belongs to this project.',
   input: z.strictObject({
     from: z.string().min(1).max(4096).describe('A folder that was published to, or an exported file'),
     merge: z.boolean().optional().describe('Combine it with the discussions and personal memories that are here'),

@@ -8,9 +8,9 @@ export const purge = defineOperation({
   input: z.strictObject({
     target: reference.optional().describe('pr:12, issue:7, or a comment on the discussion'),
     all: z.boolean().optional().describe('Discussions, personal memories, checkpoints, prompts, logs and caches'),
-    keepMemories: z.boolean().optional().describe('With --all: spare the personal memories'),
+    keepMemories: z.boolean().optional().describe('With --all: keep the personal memories'),
     yes: z.boolean().optional().describe('Do not ask'),
-    dryRun: z.boolean().optional().describe('Tell what would go, and delete nothing'),
+    dryRun: z.boolean().optional().describe('Show what would be deleted, and delete nothing'),
   }),
   positional: ['target'],
   examples: ['purge issue:7', 'purge --all --dry-run'],

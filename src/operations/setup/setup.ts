@@ -13,7 +13,7 @@ export const setup = defineOperation({
       .describe(`Only this client, installed or not: ${CLIENT_NAMES.join(', ')}`),
     yes: z.boolean().optional().describe('Make the changes without asking'),
     dryRun: z.boolean().optional().describe('Show the changes, and write nothing'),
-    remove: z.boolean().optional().describe('Take out what setup put in'),
+    remove: z.boolean().optional().describe('Remove what setup added'),
     capturePrompts: z.boolean().optional().describe('Log each prompt, with secrets masked, on this machine'),
     guardMain: z.boolean().optional().describe('Add git hooks that let only `release` reach the main branch'),
     skills: z

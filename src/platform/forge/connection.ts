@@ -36,7 +36,7 @@ const TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 5;
 const MAX_WAITS = 5;
 
-const isDown = (error: unknown): boolean => error instanceof ForgeError && error.trouble === 'down';
+const isDown = (error: unknown): boolean => error instanceof ForgeError && error.kind === 'down';
 const breakers = new Map<string, ReturnType<typeof circuitBreaker>>();
 
 function breakerOf(origin: string): ReturnType<typeof circuitBreaker> {

@@ -10,14 +10,14 @@ import { problemsOf } from '../../core/problems.ts';
 type FailureKind = 'down' | 'limited' | 'paused' | 'rejected' | 'garbled';
 
 export class ForgeError extends LoreError {
-  readonly trouble: FailureKind;
+  readonly kind: FailureKind;
   /** What happened, with no advice. */
   readonly reason: string;
   readonly status: number | undefined;
 
-  constructor(trouble: FailureKind, reason: string, next: string, status?: number) {
+  constructor(kind: FailureKind, reason: string, next: string, status?: number) {
     super('forge-failed', `${reason}. ${next}`);
-    this.trouble = trouble;
+    this.kind = kind;
     this.reason = reason;
     this.status = status;
   }

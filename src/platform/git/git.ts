@@ -8,7 +8,7 @@ const SAFE_CONFIG = [
   ...['log.showRoot=true', 'log.follow=false', 'diff.renames=true'],
 ];
 const PARTIAL_CLONE =
-  'this is a partial clone that lacks the old contents of files, and codelore fetches nothing. `git fetch --refetch --no-filter` brings them.';
+  'this is a partial clone that lacks the old contents of files, and codelore fetches nothing. `git fetch --refetch --no-filter` downloads them.';
 /** These variables are kept, since they only locate the user's configuration and git's own programs. */
 const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
 

@@ -15,7 +15,13 @@ export interface Launch {
  * Variables that locate the user's data or keep codelore offline. They are saved with the command, since some clients
  * do not pass them on.
  */
-export const CARRIED = ['CODELORE_HOME', 'CODELORE_OFFLINE', 'XDG_CACHE_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
+export const FORWARDED_VARIABLES = [
+  'CODELORE_HOME',
+  'CODELORE_OFFLINE',
+  'XDG_CACHE_HOME',
+  'XDG_CONFIG_HOME',
+  'XDG_DATA_HOME',
+];
 
 export function isOnPath(program: string): boolean {
   const names = process.platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program];
@@ -37,7 +43,7 @@ function nodePath(): string {
 
 /** `script` is an entry of the bundle. */
 export function launchOf(script: string, args: readonly string[]): Launch {
-  const carried = CARRIED.flatMap((name) => {
+  const carried = FORWARDED_VARIABLES.flatMap((name) => {
     const value = process.env[name];
     return value ? [[name, name.endsWith('_HOME') ? resolve(value) : value]] : [];
   });

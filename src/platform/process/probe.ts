@@ -5,8 +5,8 @@ import { parseJson } from '../../core/parse-json.ts';
 import { clip } from '../../core/text.ts';
 import { VERSION } from '../config/version.ts';
 import { maskSecrets } from '../secrets/mask.ts';
-import { type Conversation, converse } from './converse.ts';
 import type { Launch } from './launch.ts';
+import { type Conversation, withLineSession } from './line-session.ts';
 
 export interface Probed {
   instructions: string;
@@ -52,7 +52,7 @@ export async function probe(
   const started = performance.now();
   const late = AbortSignal.timeout(WAIT_SECONDS * 1000);
   const options = { cwd, env: { ...env, CODELORE_OFFLINE: '1' }, signal: AbortSignal.any([signal, late]) };
-  return converse(command, args, options, async (server) => {
+  return withLineSession(command, args, options, async (server) => {
     const hello = {
       protocolVersion: '2025-06-18',
       capabilities: {},

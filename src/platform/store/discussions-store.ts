@@ -160,7 +160,7 @@ export class DiscussionStore {
   }
 
   /** Queues every discussion, and starts every feed again. */
-  doubtAll(): void {
+  queueAll(): void {
     this.#rows('insert or ignore into pending (ref, changed_at) select ref, changed_at from discussions');
     this.#rows("delete from state where key like 'feed:%'");
   }
@@ -183,7 +183,7 @@ export class DiscussionStore {
   }
 
   /** Removes the discussions and prevents them from being stored again. Call `scrub` afterwards. */
-  ban(refs: readonly string[]): void {
+  removePermanently(refs: readonly string[]): void {
     this.atomically(() => {
       for (const ref of refs) {
         this.remove(ref);

@@ -34,7 +34,7 @@ function copyDatabase(from: string, to: string): void {
 /** Creates `folder` in the temporary cache as a copy of `usual`, unless it exists. */
 export function copyCacheFolder(usual: string, folder: string): void {
   fs.mkdirSync(temporaryCache(), { recursive: true, mode: 0o700 });
-  if (!isPrivateFolder(temporaryCache())) throw new Error(`${temporaryCache()} is not yours alone`);
+  if (!isPrivateFolder(temporaryCache())) throw new Error(`${temporaryCache()} is not a private folder of yours`);
   if (fs.existsSync(folder)) return;
   const draft = fs.mkdtempSync(join(dirname(folder), 'copy-'));
   try {

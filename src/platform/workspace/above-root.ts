@@ -23,7 +23,7 @@ export function hasChangedAboveRoot(location: Location): boolean {
  * Returns the tree with paths relative to the repository's top. It adds the files directly in the folders above the
  * root, and tracked JSON files elsewhere, since one settings file may extend another.
  */
-export async function seenFromTop(location: Location, tree: Files): Promise<Files> {
+export async function withFilesAboveRoot(location: Location, tree: Files): Promise<Files> {
   const { top = '', prefix = '' } = location.repository ?? {};
   if (!prefix) return tree;
   const times = new Map<string, number | undefined>();

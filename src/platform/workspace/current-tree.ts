@@ -2,17 +2,17 @@
 import type { Location } from './access.ts';
 import type { Tree } from './tree.ts';
 import { startWatch, type Watch } from './watch.ts';
-import { restamp, sweep } from './working-tree.ts';
+import { restamp, scanWorkingTree } from './working-tree.ts';
 
 /** A one-off command scans no more often than this, and would gain nothing from a watch. */
-const UNWATCHED_SWEEPS = 2;
+const UNWATCHED_SCANS = 2;
 const WATCH_AFTER_MS = 150;
 const RETRY_AFTER_MS = 60_000;
 /** A write through a memory map raises no event, so even a quiet tree is scanned now and then. */
 const TRUSTED_MS = 30_000;
 
 interface State {
-  sweeps: number;
+  scans: number;
   watch?: Watch;
   starting?: boolean;
   failedAt?: number;
@@ -22,7 +22,7 @@ interface State {
 const states = new WeakMap<Location, State>();
 
 function stateOf(location: Location, closed: AbortSignal): State {
-  const state = states.get(location) ?? { sweeps: 0 };
+  const state = states.get(location) ?? { scans: 0 };
   if (!states.has(location)) closed.addEventListener('abort', () => state.watch?.close(), { once: true });
   states.set(location, state);
   return state;
@@ -32,16 +32,16 @@ function watchSoon(location: Location, state: State, closed: AbortSignal): void 
   if (state.starting || Date.now() - (state.failedAt ?? 0) < RETRY_AFTER_MS) return;
   state.starting = true;
   setTimeout(async () => {
-    state.watch = closed.aborted ? undefined : await startWatch(location, () => sweep(location));
+    state.watch = closed.aborted ? undefined : await startWatch(location, () => scanWorkingTree(location));
     if (closed.aborted) state.watch?.close();
     if (!state.watch) state.failedAt = Date.now();
     state.starting = false;
   }, WATCH_AFTER_MS).unref();
 }
 
-async function look(location: Location): Promise<Tree> {
+async function refresh(location: Location): Promise<Tree> {
   const { signal, repository } = location;
-  if (!signal || !repository || process.platform !== 'linux') return sweep(location);
+  if (!signal || !repository || process.platform !== 'linux') return scanWorkingTree(location);
   const state = stateOf(location, signal);
   const { watch } = state;
   const changes = await watch?.changes();
@@ -50,23 +50,23 @@ async function look(location: Location): Promise<Tree> {
   state.last = undefined;
   const isTrusted = changes && last && last.watch === watch && Date.now() - last.at < TRUSTED_MS;
   const known = isTrusted && restamp(location, last.tree, changes);
-  const tree = known || (await sweep(location));
+  const tree = known || (await scanWorkingTree(location));
   if (watch && changes) state.last = { tree, watch, at: known ? last.at : Date.now() };
-  else if (++state.sweeps > UNWATCHED_SWEEPS && watch === state.watch) watchSoon(location, state, signal);
+  else if (++state.scans > UNWATCHED_SCANS && watch === state.watch) watchSoon(location, state, signal);
   return tree;
 }
 
-const looks = new WeakMap<Location, { running: Promise<unknown>; next?: Promise<Tree> }>();
+const refreshQueues = new WeakMap<Location, { running: Promise<unknown>; next?: Promise<Tree> }>();
 
 /**
  * Returns the same object as last time if nothing has changed. A refresh in progress may have missed a caller's change,
  * so all callers that arrive during it share the next one.
  */
 export function currentTree(location: Location): Promise<Tree> {
-  const queue = looks.get(location) ?? { running: Promise.resolve() };
-  looks.set(location, queue);
+  const queue = refreshQueues.get(location) ?? { running: Promise.resolve() };
+  refreshQueues.set(location, queue);
   queue.next ??= queue.running.then(() => {
-    const tree = look(location);
+    const tree = refresh(location);
     queue.next = undefined;
     queue.running = tree.catch(() => {});
     return tree;

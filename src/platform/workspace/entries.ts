@@ -29,7 +29,7 @@ function statsAt(absolute: string): fs.Stats | undefined {
 }
 
 /** A parent folder may have become a link since the path was checked. */
-function placeOf(root: string, path: string): string {
+function checkedPath(root: string, path: string): string {
   if (confine(root, folderOf(path)).realPath !== folderOf(path))
     throw new LoreError('conflict', `A folder above ${path} is now a link. Put the folder back first.`);
   return join(root, path);
@@ -40,7 +40,7 @@ function placeOf(root: string, path: string): string {
  */
 export function readEntry(root: string, path: string): Entry | undefined {
   if (existsInOtherCase(root, path)) return undefined;
-  const absolute = placeOf(root, path);
+  const absolute = checkedPath(root, path);
   const stats = statsAt(absolute);
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return { kind: 'link', mode: 0o777, bytes: fs.readlinkSync(absolute, 'buffer') };
@@ -82,14 +82,14 @@ function temporaryFor(absolute: string, path: string): string {
 
 /** Removes the temporary files that a killed process left beside the path. */
 export function removeLeftovers(root: string, path: string): void {
-  const temporary = temporaryFor(placeOf(root, path), path);
+  const temporary = temporaryFor(checkedPath(root, path), path);
   removeAbandonedFiles(dirname(temporary));
   if (statsAt(temporary)) fs.unlinkSync(temporary);
 }
 
 /** Replaces the entry atomically. `check` runs just before that. A folder that is not empty is not removed. */
 export function putEntry(root: string, path: string, entry: Entry | undefined, check: () => void): void {
-  const absolute = placeOf(root, path);
+  const absolute = checkedPath(root, path);
   const present = statsAt(absolute);
   if (entry?.kind === 'folder') {
     fs.mkdirSync(absolute, { recursive: true, mode: entry.mode });

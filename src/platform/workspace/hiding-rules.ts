@@ -26,7 +26,7 @@ export function readProjectSettings(folder: string, top = folder): ProjectSettin
   const settings = readJsonFile(file, projectSettings);
   const [key] = Object.entries(settings).find(isMisspeltRule) ?? [];
   if (key === undefined) return settings;
-  const problem = `"${clip(key, 60)}" is no setting, so it hides nothing. List the patterns under "ignore"`;
+  const problem = `"${clip(key, 60)}" is not a setting, so it hides nothing. List the patterns under "ignore"`;
   throw new LoreError('bad-config', `${file} cannot be used: ${problem}, or remove the key.`);
 }
 
@@ -38,7 +38,7 @@ function problemOf(pattern: string): string | undefined {
 }
 
 /** The line as git reads it, and as it was meant if it has a comment, quotes, a Windows path or a leading `./`. */
-function readingsOf(line: string, folder: string, source: string): string[] {
+function patternsForLine(line: string, folder: string, source: string): string[] {
   if (/^\s*(?:#|$)/.test(line)) return [];
   const [, negation = '', written = ''] = /^(!?)(.*)/s.exec(line.trim().replace(/\s+#.*/, '')) ?? [];
   const unquoted = written.replace(/^(["'])(.*)\1,?$/, '$2');
@@ -62,7 +62,7 @@ export function hidingPatternsIn(folder: string, top: string): string[] {
   const lines = hasList ? decodeText(readFileSync(confine(top, listFile).absolute)).split(/[\r\n]/) : [];
   const listed = existsSync(settingsFile) ? readProjectSettings(folder, top).ignore : [];
   return [
-    ...lines.flatMap((line, index) => readingsOf(line, folder, `${listFile}:${index + 1}`)),
-    ...listed.flatMap((line) => readingsOf(line, folder, settingsFile)),
+    ...lines.flatMap((line, index) => patternsForLine(line, folder, `${listFile}:${index + 1}`)),
+    ...listed.flatMap((line) => patternsForLine(line, folder, settingsFile)),
   ];
 }

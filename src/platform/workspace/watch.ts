@@ -88,13 +88,13 @@ async function watchFolders(root: string, tree: Tree, add: (folder: string) => v
 }
 
 /** Returns undefined if a watch would be unreliable or use too many inotify watches. */
-export async function startWatch(location: Location, sweep: () => Promise<Tree>): Promise<Watch | undefined> {
+export async function startWatch(location: Location, scan: () => Promise<Tree>): Promise<Watch | undefined> {
   const { root } = location;
   const watchers = new Map<string, FSWatcher>();
   const changed = new Set<string>();
-  let [count, lapsed] = [0, false];
+  let [count, isInvalid] = [0, false];
   const close = (): void => {
-    lapsed = true;
+    isInvalid = true;
     for (const watcher of watchers.values()) watcher.close();
   };
   const notice = (folder: string, event: string, name: string | null): void => {
@@ -111,7 +111,7 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
   };
   const add = (folder: string, allowed: number): void => {
     const absolute = join(root, folder);
-    if (lapsed || watchers.size >= allowed || !LOCAL_DISKS.has(statfsSync(absolute).type))
+    if (isInvalid || watchers.size >= allowed || !LOCAL_DISKS.has(statfsSync(absolute).type))
       throw new Error('Not watchable.');
     watchers.set(
       folder,
@@ -123,7 +123,7 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     const [index = '', ...rules] = await rulesOf(location);
     const stamp = (): string => [statSync(root).ino, ...rules.map(changedAt)].join();
     const listTracked = (): Promise<Buffer> => git(root, ['ls-files', '-z']);
-    for (const folder of (await sweep()).nested ?? [])
+    for (const folder of (await scan()).nested ?? [])
       rules.push(...(await rulesOf({ root: join(root, folder), repository: undefined })));
     const before = stamp();
     let indexStamp = changedAt(index);
@@ -135,7 +135,7 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
       if (stamp() !== before) return false;
       return last === indexStamp || tracked.equals(await listTracked());
     };
-    const tree = await sweep();
+    const tree = await scan();
     // A write through a hard link elsewhere raises no event here.
     if (tree.files.some(({ path }) => lstatSync(join(root, path)).nlink > 1)) return undefined;
     const allowed = WATCHES_SHARE * Number(readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8'));
@@ -143,14 +143,14 @@ export async function startWatch(location: Location, sweep: () => Promise<Tree>)
     return {
       close,
       async changes() {
-        if (lapsed || !(await hasSameRules().catch(() => false))) close();
+        if (isInvalid || !(await hasSameRules().catch(() => false))) close();
         // The first turn of the event loop may come before the next poll for events, but the second cannot.
         await nextTurn();
         await nextTurn();
         const paths = [...changed];
         changed.clear();
         count = 0;
-        return lapsed ? undefined : paths;
+        return isInvalid ? undefined : paths;
       },
     };
   } catch {

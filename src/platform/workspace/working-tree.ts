@@ -55,7 +55,7 @@ export function restamp({ root }: Location, tree: Tree, paths: readonly string[]
   return [...others].some(matters) || tree.skipped.some(wasListed) ? undefined : { ...tree, files };
 }
 
-export async function sweep(location: Location): Promise<Tree> {
+export async function scanWorkingTree(location: Location): Promise<Tree> {
   const { root } = location;
   const settled = Date.now() - CLOCK_TICK_MS;
   const listing = listPaths(root, !!location.repository);

@@ -6,7 +6,7 @@ import type { Project } from '../project.ts';
 import { type AuditEntry, type AuditFilter, readAuditLog } from './audit-log.ts';
 import { audited } from './audited.ts';
 import { agentOf, refuseIfReadOnly } from './authorise.ts';
-import { checkoutOf, periodEnd, setPeriod } from './auto-approve-window.ts';
+import { autoApproveEnd, checkoutOf, setAutoApprovePeriod } from './auto-approve-window.ts';
 import { policyOf } from './policy.ts';
 import {
   type Answer,
@@ -94,12 +94,12 @@ export async function approve(project: Project, request: ApproveRequest, call: C
     audited(project, call, { title, detail: folder, destructive: false }, work);
   if (revoke) {
     // Revoking must work even if the log cannot be written, so it comes first.
-    await setPeriod(project, 0);
+    await setAutoApprovePeriod(project, 0);
     await cancelRequests(project, ({ state }) => state === 'approved', 'the approval was revoked');
     await audit('Revoke all approvals', async () => {}).catch((error) => project.announce(messageOf(error)));
   } else if (milliseconds && (!id || answered[0]?.answer === 'approved'))
-    await audit(`Approve everything for ${request.for}`, () => setPeriod(project, milliseconds));
-  const [until, { notice }] = [await periodEnd(project), policyOf(project)];
+    await audit(`Approve everything for ${request.for}`, () => setAutoApprovePeriod(project, milliseconds));
+  const [until, { notice }] = [await autoApproveEnd(project), policyOf(project)];
   return {
     answered,
     pending: show && id ? [await requestNamed(project, id.toLowerCase())] : await pendingRequests(project),

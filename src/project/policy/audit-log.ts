@@ -11,7 +11,7 @@ import { writeFileDurably } from '../../platform/files/write.ts';
 import { relativeInside } from '../../platform/workspace/paths.ts';
 import { dataFolder, findDataFolder } from '../data-folder.ts';
 import type { Project } from '../project.ts';
-import { oneVisibleLine, opening } from './visible.ts';
+import { oneVisibleLine, truncated } from './visible.ts';
 
 const VERSION = 1;
 const KEPT_DAYS = 365;
@@ -80,7 +80,7 @@ async function append(project: Project, line: object): Promise<void> {
 /** The text must have passed through `visible`. Returns the entry's id. */
 export async function logEntry(project: Project, facts: AuditFacts & Omit<Update, 'id'>): Promise<string> {
   const id = randomBytes(6).toString('hex');
-  const detail = opening(facts.detail, MAX_DETAIL, MAX_DETAIL, 'the log keeps the start');
+  const detail = truncated(facts.detail, MAX_DETAIL, MAX_DETAIL, 'the log keeps the start');
   const paths = [...new Set(facts.paths.map((path) => fromTop(project, path)))];
   await append(project, { id, time: new Date().toISOString(), root: project.root, ...facts, detail, paths });
   return id;

@@ -4,8 +4,8 @@ import type { Call } from '../../core/call.ts';
 import type { Asker, Caller, Question, Verdict } from '../../core/caller.ts';
 import { memoizeWeak, type Project } from '../project.ts';
 import type { AuditEntry } from './audit-log.ts';
-import { periodEnd } from './auto-approve-window.ts';
-import { fileRequest, REQUEST_MINUTES, type RequestedChange, type Ticket, takeRequest } from './requests.ts';
+import { autoApproveEnd } from './auto-approve-window.ts';
+import { fileRequest, REQUEST_MINUTES, type RequestedChange, type RequestIds, takeRequest } from './requests.ts';
 
 /** `entry` is the audit log's entry, if the change has one already. With `id`, its request is still open. */
 export type Consent = { entry?: string; id?: string } & (
@@ -26,7 +26,7 @@ async function decided(project: Project, caller: Caller, digest: string): Promis
   if (answer?.state === 'denied') return { outcome: 'denied', entry: answer.entry };
   if (answer) return { outcome: 'authorised', approval: 'request', entry: answer.entry };
   if (trusted(project).has(caller.id)) return { outcome: 'authorised', approval: 'client' };
-  return (await periodEnd(project)) ? { outcome: 'authorised', approval: 'period' } : undefined;
+  return (await autoApproveEnd(project)) ? { outcome: 'authorised', approval: 'period' } : undefined;
 }
 
 /** While the question is open, the user may also answer it with `codelore approve` or in the dashboard. */
@@ -34,7 +34,7 @@ async function askAndWatch(
   asker: Asker,
   question: Question,
   call: Call,
-  look: () => Promise<Consent | undefined>,
+  checkDecision: () => Promise<Consent | undefined>,
 ): Promise<{ verdict: Verdict; elsewhere?: Consent }> {
   const over = new AbortController();
   const withdrawn = AbortSignal.any([over.signal, call.signal]);
@@ -42,7 +42,7 @@ async function askAndWatch(
   const watch = async (): Promise<Consent | undefined> => {
     if (asker.suspends) return undefined;
     while (Date.now() < deadline && (await sleep(POLL_MS, true, { signal: withdrawn }).catch(() => false))) {
-      const consent = await look();
+      const consent = await checkDecision();
       if (consent) return consent;
       call.progress({ label: 'Waiting for approval', done: 0, total: 0 });
     }
@@ -61,25 +61,25 @@ export async function seekConsent(
   change: RequestedChange,
 ): Promise<Consent> {
   const { digest, facts, destructive } = change;
-  const look = (): Promise<Consent | undefined> => decided(project, caller, digest);
-  const close = async (consent: Consent, ticket?: Ticket): Promise<Consent> => {
+  const checkDecision = (): Promise<Consent | undefined> => decided(project, caller, digest);
+  const close = async (consent: Consent, ids?: RequestIds): Promise<Consent> => {
     const open = await takeRequest(project, digest, ['pending', 'approved', 'denied']);
-    const entry = consent.entry ?? open?.entry ?? ticket?.entry;
+    const entry = consent.entry ?? open?.entry ?? ids?.entry;
     return call.signal.aborted ? { outcome: 'cancelled', entry } : { ...consent, entry };
   };
-  const before = await look();
+  const before = await checkDecision();
   if (before) return close(before);
-  const ticket = await fileRequest(project, change);
-  if (!caller.asker) return { outcome: 'pending', ...ticket };
+  const ids = await fileRequest(project, change);
+  if (!caller.asker) return { outcome: 'pending', ...ids };
 
-  const question = { id: ticket.id, root: project.root, ...facts, destructive };
-  const { verdict, elsewhere } = await askAndWatch(caller.asker, question, call, look);
-  if (call.signal.aborted || verdict === 'no') return close({ outcome: 'denied' }, ticket);
-  const meanwhile = elsewhere ?? (await look());
-  if (meanwhile) return close(meanwhile, ticket);
+  const question = { id: ids.id, root: project.root, ...facts, destructive };
+  const { verdict, elsewhere } = await askAndWatch(caller.asker, question, call, checkDecision);
+  if (call.signal.aborted || verdict === 'no') return close({ outcome: 'denied' }, ids);
+  const meanwhile = elsewhere ?? (await checkDecision());
+  if (meanwhile) return close(meanwhile, ids);
   if (verdict === 'always') trusted(project).add(caller.id);
   if (verdict === 'yes' || verdict === 'always')
-    return close({ outcome: 'authorised', approval: caller.asker.way }, ticket);
+    return close({ outcome: 'authorised', approval: caller.asker.way }, ids);
   // The request may have expired while the question was open.
   return { outcome: verdict === 'declined' ? 'denied' : 'pending', ...(await fileRequest(project, change)) };
 }

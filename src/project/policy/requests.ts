@@ -30,12 +30,12 @@ export interface RequestedChange {
 }
 
 /** A request's id, and that of its entry in the audit log. */
-export interface Ticket {
+export interface RequestIds {
   id: string;
   entry: string;
 }
 
-interface Filed {
+interface RequestFile {
   id: string;
   digest: string;
   state: string;
@@ -62,7 +62,7 @@ const stored = z.object({
 const expiry = (): string => new Date(Date.now() + REQUEST_MINUTES * 60_000).toISOString();
 
 /** Another process may delete a request at any moment. */
-function unlessGone<Result>(act: () => Result): Result | undefined {
+function ignoringMissingFile<Result>(act: () => Result): Result | undefined {
   try {
     return act();
   } catch (error) {
@@ -72,7 +72,7 @@ function unlessGone<Result>(act: () => Result): Result | undefined {
 }
 
 /** Lists the requests, oldest first, and deletes expired ones. */
-async function filed(project: Project): Promise<Filed[]> {
+async function requestFiles(project: Project): Promise<RequestFile[]> {
   const data = await findDataFolder(project);
   const folder = data && join(data, 'requests');
   if (!folder || !existsSync(folder)) return [];
@@ -87,11 +87,11 @@ async function filed(project: Project): Promise<Filed[]> {
   return found.filter(({ expires }) => expires > now).sort((a, b) => a.expires - b.expires);
 }
 
-function contentOf({ file }: Filed): z.output<typeof stored> | undefined {
-  return stored.safeParse(parseJson(unlessGone(() => readFileSync(file, 'utf8')) ?? '')).data;
+function contentOf({ file }: RequestFile): z.output<typeof stored> | undefined {
+  return stored.safeParse(parseJson(ignoringMissingFile(() => readFileSync(file, 'utf8')) ?? '')).data;
 }
 
-function read(request: Filed): PendingRequest | undefined {
+function read(request: RequestFile): PendingRequest | undefined {
   const content = contentOf(request);
   if (!content) return undefined;
   const { entry: _entry, caller: _caller, pid: _pid, ...question } = content;
@@ -102,28 +102,28 @@ function read(request: Filed): PendingRequest | undefined {
  * Two windows of one client have the same name, so a request belongs to the process that filed it. Once that has ended,
  * it passes to the next one, as after a restart of the client.
  */
-async function ownRequests(project: Project, digest: string): Promise<Filed[]> {
-  return (await filed(project)).filter((request) => {
+async function ownRequests(project: Project, digest: string): Promise<RequestFile[]> {
+  return (await requestFiles(project)).filter((request) => {
     const pid = request.digest === digest && contentOf(request)?.pid;
     return pid && (pid === process.pid || !isRunning(pid));
   });
 }
 
 /** Returns whether this process was the one that deleted it. */
-function remove({ file }: Filed): boolean {
-  return !!unlessGone(() => {
+function remove({ file }: RequestFile): boolean {
+  return !!ignoringMissingFile(() => {
     unlinkSync(file);
     return true;
   });
 }
 
 /** Files a request and starts its entry in the log. If the same change is already pending, it returns that request. */
-export async function fileRequest(project: Project, change: RequestedChange): Promise<Ticket> {
+export async function fileRequest(project: Project, change: RequestedChange): Promise<RequestIds> {
   const { digest, caller, facts, destructive } = change;
   const [known] = await ownRequests(project, digest);
   const knownEntry = known && contentOf(known)?.entry;
   if (known && knownEntry) return { id: known.id, entry: knownEntry };
-  const tooMany = (await filed(project)).filter(({ state }) => state === 'pending').slice(0, 1 - MOST_PENDING);
+  const tooMany = (await requestFiles(project)).filter(({ state }) => state === 'pending').slice(0, 1 - MOST_PENDING);
   await cancelRequests(project, ({ id }) => tooMany.some((old) => old.id === id), 'too many requests waited');
 
   const id = randomBytes(4).toString('hex');
@@ -154,7 +154,7 @@ export async function cancelRequests(
   matches: (request: { id: string; state: string; caller?: string }) => boolean,
   reason: string,
 ): Promise<void> {
-  for (const request of await filed(project)) {
+  for (const request of await requestFiles(project)) {
     if (!matches({ ...request, caller: contentOf(request)?.caller })) continue;
     const entry = contentOf(request)?.entry;
     if (remove(request) && entry && request.state !== 'denied')
@@ -164,7 +164,7 @@ export async function cancelRequests(
 
 /** This repository's pending requests with their diffs, oldest first. */
 export async function pendingRequests(project: Project): Promise<PendingRequest[]> {
-  return (await filed(project)).flatMap((request) => (request.state === 'pending' && read(request)) || []);
+  return (await requestFiles(project)).flatMap((request) => (request.state === 'pending' && read(request)) || []);
 }
 
 const unknownRequest = (id: string): LoreError =>
@@ -175,7 +175,7 @@ const unknownRequest = (id: string): LoreError =>
 
 /** Also finds a request that was answered, if the answer has not been used yet. */
 export async function requestNamed(project: Project, id: string): Promise<PendingRequest> {
-  const found = (await filed(project)).find((request) => request.id === id);
+  const found = (await requestFiles(project)).find((request) => request.id === id);
   const request = found && read(found);
   if (!request) throw unknownRequest(id);
   return request;
@@ -186,12 +186,12 @@ export async function requestNamed(project: Project, id: string): Promise<Pendin
  * denial is final.
  */
 export async function answerRequest(project: Project, id: string, answer: Answer): Promise<void> {
-  const request = (await filed(project)).find((one) => one.id === id);
+  const request = (await requestFiles(project)).find((one) => one.id === id);
   if (!request) throw unknownRequest(id);
   if (request.state === 'denied' && answer === 'approved')
     throw new LoreError('conflict', `Request ${id} was already denied. To allow it, let the agent ask again.`);
   const entry = contentOf(request)?.entry;
-  const isAnswered = unlessGone(() => {
+  const isAnswered = ignoringMissingFile(() => {
     utimesSync(request.file, new Date(), new Date());
     renameWithRetry(request.file, request.file.replace(/\w+$/, answer));
     return true;

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { styleText } from 'node:util';
 import type { Asker, Question, Verdict } from '../../core/caller.ts';
-import { opening } from './visible.ts';
+import { truncated } from './visible.ts';
 
 export interface TerminalOptions {
   /** Called after `q`, which refuses the open question and leaves all later ones unanswered. */
@@ -15,14 +15,14 @@ export interface TerminalOptions {
 /** Lines that were typed before the question appeared are read and discarded during this time. */
 const DRAIN_MS = 100;
 
-function painted(detail: string): string {
+function colouredDiff(detail: string): string {
   if (!process.stderr.hasColors()) return detail;
   return detail.replace(/^[+-].*/gm, (line) =>
     styleText(line[0] === '+' ? 'green' : 'red', line, { validateStream: false }),
   );
 }
 
-async function converse(question: Question, withdrawn: AbortSignal, always: boolean): Promise<Verdict | 'quit'> {
+async function askInTerminal(question: Question, withdrawn: AbortSignal, always: boolean): Promise<Verdict | 'quit'> {
   const { id, client, title, detail } = question;
   const say = (text: string): boolean => process.stderr.write(text);
   const choices = `y once, ${always ? 'a always for this client until restart, ' : ''}n no, d full diff, q quit`;
@@ -32,7 +32,7 @@ async function converse(question: Question, withdrawn: AbortSignal, always: bool
   await sleep(DRAIN_MS);
   if (withdrawn.aborted) return 'unanswered';
   const prompt = (): boolean => say(`${title}\nApprove? [${choices}] `);
-  say(`\nRequest ${id} from ${client}\n${painted(opening(detail, 40, 4000, 'd shows all'))}\n\n`);
+  say(`\nRequest ${id} from ${client}\n${colouredDiff(truncated(detail, 40, 4000, 'd shows all'))}\n\n`);
   prompt();
   const answered = new Promise<Verdict | 'quit'>((resolve) =>
     lines.on('line', (line) => {
@@ -42,7 +42,7 @@ async function converse(question: Question, withdrawn: AbortSignal, always: bool
       else if (/^a(?:lways)?$/.test(word) && always) resolve('always');
       else if (/^q(?:uit)?$/.test(word)) resolve('quit');
       else {
-        if (/^d(?:iff)?$/.test(word)) say(`${painted(detail.trimEnd())}\n\n`);
+        if (/^d(?:iff)?$/.test(word)) say(`${colouredDiff(detail.trimEnd())}\n\n`);
         prompt();
       }
     }),
@@ -60,7 +60,7 @@ export function terminalAsker({ onQuit, always = true }: TerminalOptions = {}): 
   let hasQuit = false;
   const turn = async (question: Question, withdrawn: AbortSignal): Promise<Verdict> => {
     if (hasQuit || withdrawn.aborted || process.stdin.readableEnded) return 'unanswered';
-    const verdict = await converse(question, withdrawn, always);
+    const verdict = await askInTerminal(question, withdrawn, always);
     if (verdict !== 'quit') return verdict;
     hasQuit = true;
     onQuit?.();

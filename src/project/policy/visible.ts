@@ -4,11 +4,11 @@ import { count } from '../../core/phrases.ts';
 import { clip } from '../../core/text.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 
-const UNSEEN = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
+const INVISIBLE_CHARACTERS = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
 
 export function visible(text: string): string {
   return maskSecrets(text.replaceAll('\r\n', '\n')).replace(
-    UNSEEN,
+    INVISIBLE_CHARACTERS,
     (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`,
   );
 }
@@ -18,7 +18,7 @@ export function oneVisibleLine(text: string, width: number): string {
 }
 
 /** The start of a long text, and how much is missing. `next` says how to see that. */
-export function opening(text: string, lines: number, characters: number, next: string): string {
+export function truncated(text: string, lines: number, characters: number, next: string): string {
   const whole = text.trimEnd();
   const shown = whole.slice(0, characters).split('\n', lines).join('\n');
   if (shown === whole) return whole;

@@ -1,9 +1,9 @@
-// While a watch stands in for the sweep, every kind of change must still be seen by the very next question.
+// While a watch replaces the scan of the working tree, the next query must still see every kind of change.
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { currentTree } from '../../../src/platform/workspace/current-tree.ts';
-import { sweep } from '../../../src/platform/workspace/working-tree.ts';
+import { scanWorkingTree } from '../../../src/platform/workspace/working-tree.ts';
 import { openProject } from '../../../src/project/project.ts';
 import { createRepo } from '../../support/repo.ts';
 
@@ -53,6 +53,6 @@ test.runIf(process.platform === 'linux')('a watched tree equals a swept one afte
     change();
     const after = listing(await currentTree(project));
     expect(after, String(change)).not.toEqual(before);
-    expect(after, String(change)).toEqual(listing(await sweep(project)));
+    expect(after, String(change)).toEqual(listing(await scanWorkingTree(project)));
   }
 });

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { discussionEvidence } from '../../../src/features/discussions/evidence.ts';
 import { exportDiscussions, importDiscussions, parseDiscussions } from '../../../src/features/discussions/portable.ts';
 import { purgeAllDiscussions, purgeDiscussion } from '../../../src/features/discussions/purge.ts';
-import { sourceOf } from '../../../src/features/discussions/save.ts';
+import { textHashOf } from '../../../src/features/discussions/save.ts';
 import { writeStore } from '../../../src/features/discussions/store.ts';
 import { connect } from '../../../src/platform/store/database.ts';
 import { dataFolder } from '../../../src/project/data-folder.ts';
@@ -30,7 +30,7 @@ async function onDisk(project) {
 function claim(project, ref, quote) {
   return writeStore(project, (store) => {
     const claims = [{ kind: 'reason', statement: `It says ${quote}`, ref, quote }];
-    store.setDigest(ref, { source: sourceOf(store.get(ref)), model: 'test', summary: `About ${quote}`, claims });
+    store.setDigest(ref, { source: textHashOf(store.get(ref)), model: 'test', summary: `About ${quote}`, claims });
   });
 }
 

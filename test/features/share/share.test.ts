@@ -87,7 +87,7 @@ it('replaces no file that is foreign or holds more, unless forced', async () => 
   const empty = await cloneOf(repo).open();
   await expect(empty.publish({ to: folder })).rejects.toThrow('it holds issue:7, pr:12');
   await expect((await createRepo({ b: '' }).open()).publish({ to: folder })).rejects.toThrow('shares no commit');
-  await expect(lore.export({ to: join(folder, 'notes.txt') })).rejects.toThrow('is no archive');
+  await expect(lore.export({ to: join(folder, 'notes.txt') })).rejects.toThrow('is not an archive');
   expect(contents(folder)).toEqual(before);
   expect((await empty.publish({ to: folder, force: true })).discussions).toBe(0);
 });
@@ -108,7 +108,7 @@ it('refuses a damaged, newer or foreign archive with nothing changed', async () 
   const cases = [
     [readFileSync(packed).subarray(0, -9), 'is damaged'],
     [text.slice(0, -20), 'is damaged'],
-    ['', 'no codelore archive'],
+    ['', 'not a codelore archive'],
     [text.replace('twice', 'once'), 'checksum'],
     [text.replace('"version":1', '"version":2'), 'newer codelore'],
     [resealed(({ memories }) => Object.assign(memories[1], { id: '../../x' })), 'cannot name a memory file'],

@@ -53,7 +53,7 @@ describe.skipIf(process.platform === 'win32')('with a read-only home folder', { 
     const { ask, cache } = lockHome(createRepo(FILES));
     mkdirSync(cache);
     chmodSync(cache, 0o777);
-    expect(ask('search', 'levy')).toContain('is not yours alone');
+    expect(ask('search', 'levy')).toContain('is not a private folder of yours');
     chmodSync(cache, 0o700);
     expect(ask('search', 'levy')).toContain('tax.js#levy');
     expect(ask('impact', 'tax.js#levy')).toContain('cart.js');

@@ -13,7 +13,7 @@ type Visit = () => Promise<boolean>;
 
 interface Move {
   /** Absent where the node is picked from `among`. */
-  along?: { step: Step; from: string; rivals: string[] };
+  along?: { step: Step; from: string; usedRelationships: string[] };
   node: string;
   among?: Place[];
   conditions: Expression[];
@@ -126,7 +126,7 @@ export class Matcher {
         }
         add({ node: nodes[start] ?? '', among });
         const walk = (step: Step, from: number, to: number): void => {
-          add({ node: nodes[to] ?? '', along: { step, from: nodes[from] ?? '', rivals: [...taken] } });
+          add({ node: nodes[to] ?? '', along: { step, from: nodes[from] ?? '', usedRelationships: [...taken] } });
           if (!step.hops) taken.push(step.variable);
         };
         for (const [index, step] of steps.entries()) if (index >= start) walk(step, index, index + 1);
@@ -182,7 +182,7 @@ export class Matcher {
       const [place, relationship] = Array.isArray(option) ? option : [option];
       if (fixed && place !== fixed) continue;
       if (along && relationship) {
-        if (along.rivals.some((rival) => compare('=', row.get(rival) ?? null, relationship))) continue;
+        if (along.usedRelationships.some((rival) => compare('=', row.get(rival) ?? null, relationship))) continue;
         row.set(along.step.variable, relationship);
       }
       row.set(node, place);

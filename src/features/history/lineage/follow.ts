@@ -46,7 +46,7 @@ export interface TrackedLine {
 export interface BlameContext {
   top: string;
   ignored: readonly string[];
-  shallowEnds: readonly string[];
+  shallowBoundary: readonly string[];
   signal: AbortSignal;
 }
 
@@ -158,7 +158,7 @@ export async function follow(walk: BlameContext, start: string, first: readonly 
 
   const examine = async (commit: LoggedCommit, trackedLines: TrackedLine[]): Promise<void> => {
     const [parent] = commit.parents;
-    const atEnd = walk.shallowEnds.includes(commit.hash);
+    const atEnd = walk.shallowBoundary.includes(commit.hash);
     if (atEnd) gaps.set(SHALLOW.code, SHALLOW);
     const changes =
       parent && diffs++ < MAX_DIFFS

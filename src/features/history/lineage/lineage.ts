@@ -9,7 +9,7 @@ import { LOG } from '../../../platform/git/log.ts';
 import { isAncestor } from '../../../platform/git/revisions.ts';
 import type { Project } from '../../../project/project.ts';
 import type { AsOf } from '../as-of.ts';
-import { answersOf, headOf, ignoredRevisions, missingObjects, shallowEnds } from '../checkout.ts';
+import { headOf, historyCacheOf, ignoredRevisions, missingObjects, shallowBoundary } from '../checkout.ts';
 import type { Subject } from '../subject.ts';
 import { type BlameContext, follow, type Lineage, type LineChange, type TrackedLine } from './follow.ts';
 import { linesAt } from './present.ts';
@@ -27,8 +27,8 @@ function meaningfulLines({ file, span }: Subject): number[] {
   const texts = file?.source.lines ?? [];
   const { startLine = 1, endLine = texts.length } = span ?? {};
   const all = Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index);
-  const telling = all.filter((line) => /[\p{L}\p{N}]/u.test(texts[line - 1] ?? ''));
-  return telling.length > 0 ? telling : all;
+  const meaningful = all.filter((line) => /[\p{L}\p{N}]/u.test(texts[line - 1] ?? ''));
+  return meaningful.length > 0 ? meaningful : all;
 }
 
 /** Blame cannot see a commit that only removed lines, such as the revert of an attempt. */
@@ -58,7 +58,7 @@ async function removals(
 /**
  * Finds the origin that git's own move and copy detection reports. The reason for the original may apply to the copy.
  */
-async function lookAlike(
+async function copyOrigin(
   { top, signal }: BlameContext,
   start: string,
   [tracked]: readonly TrackedLine[],
@@ -88,7 +88,7 @@ async function origins(walk: BlameContext, commit: string, path: string, isFile:
     path,
   });
   if (!first) return [];
-  const made = step(first, walk.shallowEnds.includes(first) ? 'oldest' : 'created');
+  const made = step(first, walk.shallowBoundary.includes(first) ? 'oldest' : 'created');
   return [made, ...hashes.slice(0, 5).map((hash) => step(hash, 'touched'))];
 }
 
@@ -165,17 +165,17 @@ export async function historyOf(
       message: `Only lines up to ${lines.at(-1)} were followed. Name a range or a symbol for the rest.`,
     });
 
-  const known = { top, ignored: ignoredRevisions(top), shallowEnds: shallowEnds(project) };
+  const known = { top, ignored: ignoredRevisions(top), shallowBoundary: shallowBoundary(project) };
   const key = createHash('sha256')
     .update(JSON.stringify([known, commit, path, trackedLines, !span]))
     .digest('hex');
-  let lineage = answersOf(project).get(key) as Lineage | undefined;
+  let lineage = historyCacheOf(project).get(key) as Lineage | undefined;
   if (!lineage) {
     const walk = { ...known, signal };
     const failures: Gap[] = [];
     const others = async (): Promise<LineChange[]> => {
       if (!span) return origins(walk, commit, trackedLines[0]?.path ?? path, !!file);
-      return trackedLines.length > 1 ? removals(walk, commit, trackedLines) : lookAlike(walk, commit, trackedLines);
+      return trackedLines.length > 1 ? removals(walk, commit, trackedLines) : copyOrigin(walk, commit, trackedLines);
     };
     const [followed, more] = await Promise.all([
       follow(walk, commit, trackedLines),
@@ -185,7 +185,7 @@ export async function historyOf(
       action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
     lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
     // Missing objects may be fetched at any time, so such a result is not cached.
-    if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) answersOf(project).set(key, lineage);
+    if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) historyCacheOf(project).set(key, lineage);
   }
   return { steps: lineage.steps, lines: lines.length, gaps: [...gaps, ...lineage.gaps] };
 }

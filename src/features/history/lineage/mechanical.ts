@@ -82,7 +82,7 @@ export function mechanicalKind(
   // A fix or feature that swaps one name for another usually calls something different, so it is not a rename.
   const swaps = !style && /^(?:feat|fix|perf|use|switch|replace)\b(?![^\n]*renam)/i.test(message);
   if (!swaps && isRename(changes, found, style, refactoring)) return 'renamed';
-  const isSweep = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;
-  if (!isSweep || differing.some((token) => CHANGES_MEANING.test(token))) return undefined;
+  const isBulkChange = changes.files.length >= 3 || changes.hunks.length >= 8 || found.moved;
+  if (!isBulkChange || differing.some((token) => CHANGES_MEANING.test(token))) return undefined;
   return (style && found.similarity >= 0.55) || (refactoring && found.similarity >= 0.8) ? 'tidied' : undefined;
 }

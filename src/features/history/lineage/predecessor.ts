@@ -138,7 +138,7 @@ function surroundings({ texts }: Run, index: number): Set<string> {
 }
 
 /** The tokens of a line with those of its neighbours, and where its own begin and end. */
-function stream({ texts }: Run, index: number): { tokens: string[]; start: number; end: number } {
+function tokenWindow({ texts }: Run, index: number): { tokens: string[]; start: number; end: number } {
   const lead = texts
     .slice(Math.max(0, index - 3 * AROUND), index)
     .flatMap(tokensOf)
@@ -152,7 +152,7 @@ function stream({ texts }: Run, index: number): { tokens: string[]; start: numbe
 }
 
 /** The position after the token that closes the round and square brackets which are open at `end`. */
-function afterClosing({ tokens, start, end }: ReturnType<typeof stream>): number {
+function afterClosing({ tokens, start, end }: ReturnType<typeof tokenWindow>): number {
   let [position, depth] = [start, 0];
   for (; position < tokens.length && (position < end || depth > 0); position++) {
     const token = tokens[position];
@@ -163,7 +163,7 @@ function afterClosing({ tokens, start, end }: ReturnType<typeof stream>): number
 
 /** Compares across line ends, so that wrapping a statement differently is no difference. */
 function difference(oldRun: Run, at: number, newRun: Run, index: number): Pick<Predecessor, 'removed' | 'added'> {
-  const [old, now] = [stream(oldRun, at), stream(newRun, index)];
+  const [old, now] = [tokenWindow(oldRun, at), tokenWindow(newRun, index)];
   const [oldOwn, own] = [old.tokens.slice(old.start, old.end), now.tokens.slice(now.start, now.end)];
   const wide = align(old.tokens, now.tokens);
   const kept = new Set(wide);

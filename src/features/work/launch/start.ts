@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import type { Call } from '../../../core/call.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
-import { handOver } from '../../../platform/process/hand-over.ts';
 import { launchOf } from '../../../platform/process/launch.ts';
+import { runInTerminal } from '../../../platform/process/run-in-terminal.ts';
 import { secretNamed } from '../../../platform/secrets/credential-store.ts';
 import { agentOf, refuseIfReadOnly } from '../../../project/policy/authorise.ts';
 import { canAsk } from '../../../project/policy/confirm.ts';
@@ -67,7 +67,7 @@ export async function startAgent(
     );
     const args = ['--mcp-config', serverFile, '--append-system-prompt-file', briefFile, ...(request.args ?? [])];
     logLaunch(launch);
-    const status = await handOver(program, args, { cwd: root, env: environmentFor(provider, key, model) });
+    const status = await runInTerminal(program, args, { cwd: root, env: environmentFor(provider, key, model) });
     const ended = { ...launch, status, seconds: Math.round((Date.now() - began.getTime()) / 1000) };
     logLaunch(ended);
     return { ...ended, gaps: [] };

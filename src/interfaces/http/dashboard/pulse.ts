@@ -1,7 +1,7 @@
 // What an open dashboard asks for again and again. A stream would take one of the browser's six connections per tab.
 import { basename } from 'node:path';
 import { type Action, onAction, recentActions } from '../../../project/policy/activity.ts';
-import { periodEnd } from '../../../project/policy/auto-approve-window.ts';
+import { autoApproveEnd } from '../../../project/policy/auto-approve-window.ts';
 import { pendingRequests } from '../../../project/policy/requests.ts';
 import type { Project } from '../../../project/project.ts';
 
@@ -36,6 +36,6 @@ export async function pulseOf(project: Project, after: number): Promise<Pulse> {
     readOnly: project.readOnly,
     actions: await recentActions(project, after),
     pending: (await pendingRequests(project)).map(({ id }) => id),
-    approvedUntil: await periodEnd(project),
+    approvedUntil: await autoApproveEnd(project),
   };
 }

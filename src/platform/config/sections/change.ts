@@ -10,7 +10,10 @@ const deny = programs.describe('Programs that `run` refuses although they are on
 export const user = {
   permission: permission.default('both'),
   approval: approval.default('always'),
-  notifications: z.boolean().default(true).describe('Show a desktop notification when an approval waits unasked'),
+  notifications: z
+    .boolean()
+    .default(true)
+    .describe('Show a desktop notification when a request is waiting and the client could not ask you'),
   commands: z
     .strictObject({
       allow: programs.describe('Further programs that `run` may start, with any arguments'),

@@ -8,7 +8,7 @@ const formatEdits = z
 
 export const user = {
   formatEdits,
-  checkpointMegabytes: z.number().positive().default(500).describe('Most room for the checkpoints of one root'),
+  checkpointMegabytes: z.number().positive().default(500).describe('Size limit for the checkpoints of one root'),
   checkpointDays: z.number().positive().default(30).describe('How long the checkpoints of an ended session are kept'),
 };
 export const project = { formatEdits };

@@ -9,14 +9,14 @@ import { placeOf, reviewsOf } from './rest-shapes.ts';
 const listed = (name: string, first: number, fields: string): string =>
   `${name}(first: ${first}) { pageInfo { hasNextPage } nodes { ${fields} } }`;
 
-const SAID = 'author { __typename login } body createdAt updatedAt';
-const ISSUE = `number title url state ${SAID} ${listed('labels', 30, 'name')}
-  ${listed('comments', 60, `fullDatabaseId ${SAID}`)}`;
-const ON_LINE = `fullDatabaseId ${SAID} state diffHunk originalLine originalStartLine`;
+const AUTHORED_FIELDS = 'author { __typename login } body createdAt updatedAt';
+const ISSUE = `number title url state ${AUTHORED_FIELDS} ${listed('labels', 30, 'name')}
+  ${listed('comments', 60, `fullDatabaseId ${AUTHORED_FIELDS}`)}`;
+const ON_LINE = `fullDatabaseId ${AUTHORED_FIELDS} state diffHunk originalLine originalStartLine`;
 const PULL = `${ISSUE} baseRefOid headRefOid mergedAt mergeCommit { oid }
   ${listed('commits', 100, 'commit { oid message }')} ${listed('files', 100, 'path')}
   ${listed('closingIssuesReferences', 20, 'number repository { nameWithOwner }')}
-  ${listed('reviews', 50, `fullDatabaseId ${SAID} state submittedAt`)}
+  ${listed('reviews', 50, `fullDatabaseId ${AUTHORED_FIELDS} state submittedAt`)}
   ${listed('reviewThreads', 30, `path ${listed('comments', 20, ON_LINE)}`)}`;
 
 /** A list is null if GitHub failed to compute it, and a node is null if the token may not see it. */

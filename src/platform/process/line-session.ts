@@ -10,7 +10,7 @@ export interface Conversation {
 }
 
 /** The program is ended when `talk` is done, or the signal aborts. */
-export async function converse<Result>(
+export async function withLineSession<Result>(
   program: string,
   args: readonly string[],
   options: { cwd: string; env: NodeJS.ProcessEnv; signal: AbortSignal },

@@ -5,7 +5,7 @@ import spawn from 'cross-spawn';
 import { LoreError, messageOf } from '../../core/errors.ts';
 
 /** `program` is an absolute path. Returns the exit status as a shell would report it. */
-export async function handOver(
+export async function runInTerminal(
   program: string,
   args: readonly string[],
   options: { cwd: string; env: NodeJS.ProcessEnv },
