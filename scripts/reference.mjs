@@ -48,17 +48,31 @@ function rowsOf(shape, name, isRequired) {
   ];
 }
 
+const HEAD = ['Argument', 'Values', 'Default', 'Meaning'];
+const rowsFor = (operation) =>
+  argumentsOf(operation).flatMap((argument) => rowsOf(argument, argument.name, argument.isRequired));
+
+// An argument that many commands take with the same meaning is described once.
+const allRows = NAMED.flatMap(({ operation }) => rowsFor(operation));
+const isShared = (cells) => allRows.filter((other) => row(other) === row(cells)).length >= 4;
+const sharedRows = [...new Map(allRows.filter(isShared).map((cells) => [row(cells), cells])).values()];
+
 function operationParts({ method, tool, operation }) {
   const waysIn = [
     `Library: ${code(`lore.${method}()`)}.`,
     operation.tool && `MCP: ${code(tool)}, in the set ${code(operation.tool.set)}.`,
     operation.effect === 'reads' && 'It only reads.',
   ];
-  const rows = argumentsOf(operation).flatMap((argument) => rowsOf(argument, argument.name, argument.isRequired));
+  const rows = rowsFor(operation);
+  const shared = rows.filter(isShared).map(([name]) => name);
   const examples = operation.examples?.map((example) => `codelore ${example}\n`).join('');
   return [
     waysIn.filter(Boolean).join(' '),
-    table(['Argument', 'Values', 'Default', 'Meaning'], rows),
+    table(
+      HEAD,
+      rows.filter((cells) => !isShared(cells)),
+    ),
+    shared.length > 0 && `Shared arguments: ${shared.join(', ')}.`,
     examples && `\`\`\`sh\n${examples}\`\`\``,
   ];
 }
@@ -81,6 +95,8 @@ const parts = [
 \`caseSensitive\` is \`--case-sensitive\`, a list repeats its flag, an object is JSON, and the arguments in a command's
 usage line need no flag. \`text (300)\` is text of at most 300 characters.`,
   flagTable(program),
+  'Several commands share these arguments:',
+  table(HEAD, sharedRows),
   table(
     ['Group', 'Commands'],
     [...groups].map(([heading, commands]) => [
