@@ -31,6 +31,8 @@ export interface MemberRules {
   addsNothing?(base: string, use: Node): boolean;
   /** Matches code, anywhere in the project, that may add a member of this name to some type. */
   addedBy?(name: string): RegExp;
+  /** Whether a variable's declaration says that its value is not really of the stated type, as for a proxy. */
+  misstatesType?(declaration: string): boolean;
   /** Code may use a member that only a subtype has. */
   isDynamic?: boolean;
   /** The linker infers this language's types as its compiler does, so an inferred type counts as a stated one. */
@@ -69,6 +71,10 @@ export interface CheckRules {
   members: MemberRules;
   /** Omitted for a language whose literals have no type. */
   fields?: FieldRules;
+  /** Whether the import on that line works without a declared package, or is expected to fail. */
+  needsNoPackage?(root: Node, line: number): boolean;
+  /** Whether a name may still be usable once its definition is removed. `text` is what is left of its file. */
+  outlivesDefinition?(name: string, text: string): boolean;
   /** Whether a comment tells the language's own checker to ignore that line, counted from 1. */
   isIgnored?(lines: readonly string[], line: number, check: 'names' | 'members' | 'fields'): boolean;
 }

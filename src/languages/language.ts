@@ -226,6 +226,11 @@ export interface Language {
   isHeader?: boolean;
   /** Finds the lines of syntax errors that the grammar accepts. */
   extraSyntaxErrors?: (text: string) => number[];
+  /**
+   * For a grammar that rejects much valid code: a program, with its arguments, that parses its input without running
+   * it. If it is installed and accepts a file, the grammar's errors do not count.
+   */
+  syntaxChecker?: readonly [program: string, ...args: string[]];
   /** Finds the lines that look like code but are only documentation. */
   docstringLines?: (lines: readonly string[]) => ReadonlySet<number>;
   /** For formats whose outline needs no parser. */

@@ -75,12 +75,15 @@ export const setupPy: ManifestFormat = {
     const stated = (key: string): string | undefined =>
       new RegExp(`\\b${key} ?= ?(["'])(.{1,300}?)\\1`).exec(call)?.[2];
     const list = /\binstall_requires ?= ?\[((?:[^[\]]|\[[\w,-]*\]){0,9000})\]/.exec(source)?.[1] ?? '';
-    const listed = [...list.matchAll(/(["'])(.*?)\1/g)].map((match) => match[2]);
+    const extras = /\bextras_require ?= ?\{([^{}]{0,9000})\}/.exec(source)?.[1] ?? '';
+    // A string before a colon is the name of an extra.
+    const listedIn = (code: string): unknown[] =>
+      [...code.matchAll(/(["'])(.*?)\1( ?:)?/g)].flatMap((match) => (match[3] ? [] : match[2]));
     const sourceRoot = /\bpackage_dir ?= ?\{\s*(?:''|""): ?["']([^"'\n]+)/.exec(source)?.[1];
     return {
       name: stated('name'),
       description: stated('description'),
-      dependencies: requirementsIn(listed, false),
+      dependencies: [...requirementsIn(listedIn(list), false), ...requirementsIn(listedIn(extras), true)],
       document: { sourceRoot },
     };
   },

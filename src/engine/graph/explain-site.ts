@@ -1,15 +1,15 @@
 // Explains a use of a name that the linker did not bind to the target: what is it instead, and is that certain?
 import { isType } from '../../core/definitions.ts';
 import { OP, type Op } from '../../languages/expression.ts';
-import { type Links, SITE, type Site } from '../indexer/links.ts';
+import type { Links, Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
-import { type Explanation, KEY_REASON, mention } from './explanation.ts';
+import { type Explanation, KEY_REASON, LIBRARY_REASON, mention } from './explanation.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, isSubtype } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
 import { contents } from './members.ts';
-import { resolveSite } from './sites.ts';
+import { namedBy, resolveSite } from './sites.ts';
 import type { Sym } from './symbol.ts';
 import type { Value } from './value.ts';
 import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague } from './visibility.ts';
@@ -80,7 +80,7 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   const isHandedBack =
     receivers.some((value) => value.kind === 'foreign' && value.isMember && !value.isClosed) &&
     (!isPath || (isDistinctive(name) && !!deadCodeRulesOf(file).duckTyped));
-  return isHandedBack || (isRare && !isPath) ? mention('the value comes from a library') : LIBRARY;
+  return isHandedBack || (isRare && !isPath) ? mention(LIBRARY_REASON) : LIBRARY;
 }
 
 /** A library may take the project's fields as keys or keyword arguments, as in `objects.filter(is_archived=True)`. */
@@ -108,7 +108,7 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
     return isForeign && isDistinctive(site.name) ? mention('in another language') : OTHER_CODE;
   }
-  const used = site.kind === SITE.call ? (links.operands(site.expressionId)[0] ?? 0) : site.expressionId;
+  const used = namedBy(graph, file, site);
   if (links.op(used) === OP.key) return explainKey(graph, file, used, symbol);
   const root = rootOf(links, used);
   if (links.op(root) === OP.module && !graph.resolve(links.name(root), file)) {

@@ -120,6 +120,14 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
 }
 
+/** As `cart` is in `from shop.cart import total`. An import is recorded on the line of its name, which may be the next. */
+const isInImportPath = (graph: Graph, { file, line, name }: Occurrence): boolean =>
+  graph
+    .links(file)
+    .stored.imports.some(
+      (one) => (one.line === line || one.line === line + 1) && one.text.split('.').slice(0, -1).includes(name),
+    );
+
 export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, role, name } = occurrence;
   const isMarkup = file.language.role === 'template' && role === WORD_ROLE.unparsed;
@@ -143,6 +151,7 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
     return { kind: 'local' };
   }
   if (role !== WORD_ROLE.label) return mention('in code that could not be parsed');
+  if (isInImportPath(graph, occurrence)) return { kind: 'other-code' };
   if (kind === 'field') return mention(KEY_REASON);
   return isAccessed(context) || isCalled(context) ? mention('in syntax that is not followed') : { kind: 'key' };
 }

@@ -37,3 +37,4 @@ export interface Explanation {
 export const mention = (reason: string): Explanation => ({ kind: 'mention', reason });
 
 export const KEY_REASON = 'a key or keyword argument of this name';
+export const LIBRARY_REASON = 'the value comes from a library';

@@ -39,6 +39,10 @@ const MOST_LIKELY = 3;
 
 const isKind = (value: Value, kind: Kind): boolean => value.kind === 'symbol' && value.symbol.definition.kind === kind;
 
+/** The expression for the name itself: for a call, what is called. */
+export const namedBy = (graph: Graph, file: IndexedFile, { kind, expressionId }: Site): number =>
+  kind === SITE.call ? (graph.links(file).operands(expressionId)[0] ?? 0) : expressionId;
+
 function targetsIn(graph: Graph, values: Values): Target[] {
   const symbols = values.filter((value) => value.kind === 'symbol');
   const [first] = symbols;
@@ -103,7 +107,8 @@ function referenced(values: Values): Values {
   return prefer(values, (value) => !isKind(value, value.kind === 'symbol' && value.receiver ? 'method' : 'field'));
 }
 
-function infer(graph: Graph, file: IndexedFile, { expressionId, kind, name }: Site): Resolution {
+function infer(graph: Graph, file: IndexedFile, site: Site): Resolution {
+  const { expressionId, kind, name } = site;
   const links = graph.links(file);
   if (links.op(expressionId) === OP.provided)
     return { targets: targetsIn(graph, providerNamed(graph, file, links.name(expressionId))) };
@@ -112,7 +117,7 @@ function infer(graph: Graph, file: IndexedFile, { expressionId, kind, name }: Si
   const targets = isCall
     ? [...callTargets(graph, file, expressionId, values), ...heldTargets(graph, file, values)]
     : targetsIn(graph, referenced(values));
-  const used = isCall ? (links.operands(expressionId)[0] ?? 0) : expressionId;
+  const used = namedBy(graph, file, site);
   const isMember = (links.op(used) === OP.member || links.op(used) === OP.key) && links.name(used) === name;
   if (values.length > 0 || !isMember) return { targets };
   return { targets, unresolvedOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };

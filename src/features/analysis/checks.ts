@@ -1,4 +1,5 @@
 // The checks of `edit`, on files as they are. It reads and parses; no project code runs.
+
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { count, someOf } from '../../core/phrases.ts';
@@ -10,6 +11,7 @@ import { duplicateDefinitions } from '../edit/checks/duplicates.ts';
 import { importFindings } from '../edit/checks/imports.ts';
 import { scoreOf } from '../edit/checks/inspect.ts';
 import { hasSyntaxCheck, syntaxErrors } from '../edit/checks/syntax.ts';
+import { SyntaxTrees } from '../edit/checks/syntax-trees.ts';
 import type { Finding } from '../edit/result.ts';
 import { shownLines } from '../edit/text/document.ts';
 import type { Report, ReportRequest } from './report.ts';
@@ -31,7 +33,7 @@ export async function checksReport(project: Project, { path }: ReportRequest, ca
     findings.push(...(await syntaxErrors(file.path, bytes, file.facts)).slice(0, 3));
     if (!file.language.linking) continue;
     findings.push(...duplicateDefinitions(graph, file, shownLines(file.path, bytes) ?? []));
-    if (!isPartial) findings.push(...(await importFindings(project.root, graph, file, () => true, new Set())));
+    if (!isPartial) findings.push(...(await importFindings(project.root, graph, file, new SyntaxTrees())));
   }
   const checked = new Set(files);
   const left = chosen

@@ -3,11 +3,13 @@
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence, linesOfAccount } from '../../engine/graph/account.ts';
+import { LIBRARY_REASON } from '../../engine/graph/explanation.ts';
 import { type Graph, linkingOf, symbolsNamed } from '../../engine/graph/graph.ts';
+import { overrides } from '../../engine/graph/hierarchy.ts';
 import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
 import { findOccurrences } from '../../engine/graph/occurrences.ts';
 import { refOf, type Sym } from '../../engine/graph/symbol.ts';
-import { isDistinctive } from '../../engine/graph/visibility.ts';
+import { deadCodeRulesOf, isDistinctive } from '../../engine/graph/visibility.ts';
 import { WORD_ROLE } from '../../engine/indexer/word-roles.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
 import { linesNow } from './left-behind.ts';
@@ -22,6 +24,15 @@ export interface Mentioned {
 /** These files speak of the past or are rewritten by a tool, so no one mends a name in them. */
 const NOT_MAINTAINED = new Set(['migration', 'generated', 'vendored', 'translation']);
 
+function isLikely({ file, name, role, reason }: ExplainedOccurrence, score: number, hasNamesake: boolean): boolean {
+  // A test's strings are mostly its data, and running it tells whether one mattered.
+  if (file.purpose === 'test' && role === WORD_ROLE.string) return false;
+  if (score >= LIKELY) return true;
+  // Where types are checked, a library's value seldom hides an object of the project.
+  if (hasNamesake || (reason === LIBRARY_REASON && !deadCodeRulesOf(file).duckTyped)) return false;
+  return isDistinctive(name) || file.purpose === 'template';
+}
+
 async function doubtsOf(graph: Graph, symbol: Sym, withGuesses: boolean, hasNamesake: boolean): Promise<Mentioned[]> {
   if (isTitle(symbol.definition.kind) || symbol.definition.kind === 'impl') return [];
   const likelihood = likelihoodOf(graph, [symbol]);
@@ -33,11 +44,7 @@ async function doubtsOf(graph: Graph, symbol: Sym, withGuesses: boolean, hasName
     .map(({ occurrence, score }) => ({
       symbol,
       occurrence: { ...occurrence, reason: occurrence.reason ?? 'the type of the value is not known' },
-      // A test's strings are mostly its data, and running it tells whether one mattered.
-      isLikely:
-        !(occurrence.file.purpose === 'test' && occurrence.role === WORD_ROLE.string) &&
-        (score >= LIKELY ||
-          (!hasNamesake && (isDistinctive(occurrence.name) || occurrence.file.purpose === 'template'))),
+      isLikely: isLikely(occurrence, score, hasNamesake),
     }));
 }
 
@@ -45,6 +52,11 @@ function namesakesOf(graph: Graph, { file, definition }: Sym): Sym[] {
   return symbolsNamed(graph, definition.name).filter(
     (other) => linkingOf(other.file).family === linkingOf(file).family,
   );
+}
+
+function isInherited(before: Graph, after: Graph, symbol: Sym): boolean {
+  const remaining = new Set(namesakesOf(after, symbol).map(refOf));
+  return namesakesOf(before, symbol).some((base) => remaining.has(refOf(base)) && overrides(before, symbol, base));
 }
 
 /** The mentions of definitions that are still there. Their possible callers are edges, and are left out. */
@@ -71,6 +83,8 @@ export async function mentionsLeft(
     if (remaining >= namesakesOf(before, symbol).length) continue;
     // One that is only no longer exported is still there too.
     if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
+    // Whatever named an override now reaches the member of the base.
+    if (isInherited(before, after, symbol)) continue;
     const doubts = await doubtsOf(before, symbol, true, remaining > 0);
     if (doubts.length === 0) continue;
     const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));

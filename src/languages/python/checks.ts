@@ -65,6 +65,15 @@ function mayBeNarrowed(access: Node): boolean {
   return new RegExp(test).test((outermost ?? access.within('module') ?? access).text);
 }
 
+/** The file extends the import path itself, or is prepared for the import to fail. */
+function needsNoPackage(root: Node, line: number): boolean {
+  if (/\bsys\.path\b|\bsys\.modules\[|\bsyspath_prepend\(|\baddsitedir\(|\bimportorskip\(/.test(root.text)) return true;
+  const statement = nodesIn(root).find(
+    ({ type, startLine, endLine }) => type.startsWith('import_') && startLine <= line && line <= endLine,
+  );
+  return !!statement && expectsError(statement, '(?:ImportError|ModuleNotFoundError)');
+}
+
 export const checkRules: CheckRules = {
   names: {
     isBuiltIn: (name) =>
@@ -108,6 +117,7 @@ export const checkRules: CheckRules = {
     addsNothing: (base, { text }) => OUTSIDE_MEMBERS.get(base)?.test(text) === false,
     addedBy: (name) =>
       new RegExp(`\\.${name}(?:, *[\\w.]+)* *(?::[^=\\n]+)?=[^=]|['"]${name}['"]|\\bas \\w+\\.${name}\\b`),
+    misstatesType: (declaration) => /# *(?:type|pyright|ty): *ignore|= *(?:\w+\.)?cast\(/.test(declaration),
     isDynamic: true,
   },
   fields: {
@@ -117,6 +127,10 @@ export const checkRules: CheckRules = {
       return literal && !expectsError(node, '(?:TypeError|ValidationError|Exception)') ? literal : undefined;
     },
   },
+  needsNoPackage,
+  // A module or a class can answer for a name that it does not define, which is how names are deprecated.
+  outlivesDefinition: (name, text) =>
+    /\bdef __getattr__\(/.test(text) && new RegExp(`['"]${escaped(name)}['"]`).test(text),
   // An undefined name fails at run time, whatever a type checker was told.
   isIgnored: (lines, line, check) => (check === 'names' ? IGNORED_NAME : IGNORED).test(lines[line - 1] ?? ''),
 };

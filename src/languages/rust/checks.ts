@@ -9,15 +9,14 @@ const PRELUDE = wordSet(`
   Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq
   PartialOrd Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec
   align_of align_of_val drop size_of size_of_val`);
-/**
- * Methods of traits that are derived or implemented for every type, and of pointers and futures, which the linker
- * treats as their value.
- */
+/** Methods that a type gets from a `derive`, or from implementing another trait, as `to_string` comes with `Display`. */
+const DERIVED_MEMBERS = wordSet(`
+  clone clone_from clone_into to_owned to_string into try_into try_from default eq ne cmp partial_cmp lt le gt ge hash
+  fmt serialize deserialize source description cause`);
+/** Methods of other traits that any type may have, and of pointers and futures, which the linker treats as their value. */
 const COMMON_MEMBERS = wordSet(`
-  clone clone_from clone_into to_owned to_string into from try_into try_from default eq ne cmp partial_cmp lt le gt ge max
-  min clamp hash fmt borrow borrow_mut as_ref as_mut type_id deref deref_mut into_iter serialize deserialize into_owned
-  to_mut get_mut get_ref into_inner source description cause downcast downcast_ref downcast_mut is
-  boxed fuse instrument map then`);
+  from max min clamp borrow borrow_mut as_ref as_mut type_id deref deref_mut into_iter into_owned to_mut get_mut get_ref
+  into_inner downcast downcast_ref downcast_mut is boxed fuse instrument map then`);
 /** Traits with no methods beyond those above and those that an `impl` must write. */
 const PLAIN_TRAIT =
   /^(?:Clone|Copy|Debug|Default|Display|Drop|Eq|Error|From|FromStr|FromIterator|Hash|Into|IntoIterator|Ord|PartialEq|PartialOrd|Send|Sized|Sync|TryFrom|AsRef|AsMut|Borrow|Index|IndexMut|Serialize|Deserialize)$/;
@@ -123,6 +122,7 @@ export const checkRules: CheckRules = {
   },
   members: {
     needsDefinition: (name) =>
+      !DERIVED_MEMBERS.has(name.text) &&
       !COMMON_MEMBERS.has(name.text) &&
       !/^\d/.test(name.text) &&
       name.parent?.type !== 'scoped_type_identifier' &&
@@ -133,4 +133,5 @@ export const checkRules: CheckRules = {
     addedBy: (name) => new RegExp(`\\b(?:macro_rules!|trait ).*\\n(?:(?: .*)?\\n)*? .*\\b(?:fn|const) ${name}\\b`),
   },
   fields: { literalAt, fieldsOf },
+  outlivesDefinition: (name) => DERIVED_MEMBERS.has(name),
 };

@@ -79,5 +79,6 @@ export const shell: Language = {
   interpreters: ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash'],
   role: 'code',
   grammar: { name: 'bash', rules, expressions, unoptimised: true },
+  syntaxChecker: ['bash', '-n', '-O', 'extglob'],
   linking: { family: 'shell', deadCode, visibility: 'file', resolver: includeResolver },
 };

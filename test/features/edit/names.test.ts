@@ -228,3 +228,76 @@ it('says once what a rename leaves behind in many places', async () => {
   const answer = await (await mcp()).call('edit', { changes: [replace('tax.ts', 'tax(', 'levy(')], dryRun: true });
   expect([answer.match(/which is gone/g).length, answer.match(/u\d+\.ts:1,3/g).length]).toEqual([1, 30]);
 });
+
+describe('valid edits that look like errors', () => {
+  it('accepts a package that an extra declares, that is in use already, or that needs no declaration', async () => {
+    const { found } = await checker({
+      'setup.py': 'setup(name="shop", extras_require={"env": ["python-dotenv"], "yaml": []})\n',
+      'old.py': 'import markupsafe\n',
+    });
+    const changes = [
+      write('a.py', 'import dotenv\nimport markupsafe\ntry:\n    import ujson\nexcept ImportError:\n    pass\n'),
+      write('b.py', 'import sys\nsys.path.insert(0, "/opt/tools")\nimport tools\n'),
+      write('c.py', 'import yaml\n'),
+    ];
+    expect(await found(...changes)).toEqual(['packages c.py:1 yaml is not declared in setup.py']);
+  });
+
+  it('does not judge a proxy by the type that it passes for', async () => {
+    const { found } = await checker({
+      'app.py': 'from lib import Proxy\nclass App: pass\ncurrent: App = Proxy()  # type: ignore\nreal: App = App()\n',
+    });
+    expect(await found(write('a.py', 'from app import current, real\ncurrent.unwrap()\nreal.unwrap()\n'))).toEqual([
+      'members a.py:3 uses unwrap, which App does not have',
+    ]);
+  });
+
+  it('only notes a removed name that is still supplied in another way', async () => {
+    const { dryRun } = await checker({
+      'state.py': 'old_stack = []\nlost_stack = []\n',
+      'a.py': 'from state import old_stack\nfrom state import lost_stack\n',
+      'Cargo.toml': '[package]\nname = "a"\n',
+      'src/lib.rs':
+        'struct P;\nimpl ToString for P { fn to_string(&self) -> String { todo!() } }\nfn f(p: P) { p.to_string(); }\n',
+    });
+    const { findings, gaps } = await dryRun(
+      write('state.py', 'def __getattr__(name):\n    if name == "old_stack":\n        return []\n'),
+      replace(
+        'src/lib.rs',
+        'ToString for P { fn to_string(&self) -> String',
+        'std::fmt::Display for P { fn fmt(&self)',
+      ),
+    );
+    expect(findings.map(({ ref }) => ref)).toEqual(['a.py:2']);
+    expect(gaps).toMatchObject([{ code: 'still-mentioned', message: expect.stringMatching(/a\.py:1.*lib\.rs:3/) }]);
+  });
+
+  it("does not take a library's name, or a member of an unknown type, for the removed one", async () => {
+    const { found } = await checker({
+      'Cargo.toml': '[package]\nname = "a"\n[dependencies]\nanyhow = "1"\n',
+      'src/lib.rs': 'type Chain = ();\nfn a() -> Chain {}\nfn b() -> Chain {}\n',
+      'server.ts': 'export interface Server { stop(): void }\nexport const get = (): Server => null;\n',
+      'a.ts': "import { get } from './server';\nget().stop();\n",
+    });
+    expect(
+      await found(
+        write('src/lib.rs', 'fn a() -> anyhow::Chain {}\nfn b() -> Chain {}\n'),
+        write('server.ts', 'export const get = <T>(): T => null;\n'),
+      ),
+    ).toEqual(['callers src/lib.rs:2 still uses Chain, which is gone or no longer exported']);
+  });
+
+  it('lets an override go though a template names it', async () => {
+    const { found } = await checker({
+      'a.py': 'class Page:\n    page_title = ""\nclass Home(Page):\n    page_title = "Home"\n',
+      'b.py': 'import a\nfrom home.page_title import x\nprint(getattr(a.Home, "Home.page_title"))\n',
+    });
+    expect(await found(replace('a.py', 'page_title = "Home"', 'pass'))).toEqual([]);
+  });
+
+  it.runIf(process.platform !== 'win32')('asks bash about a script that the grammar rejects', async () => {
+    const { found, dryRun } = await checker({ 'a.txt': '' });
+    expect(await found(write('a.sh', 'for i do\n  echo "$i"\ndone\n{a,b}c\n'))).toEqual([]);
+    await expect(dryRun(write('a.sh', 'if true; then\n  echo\n'))).rejects.toThrow(/a\.sh:3 syntax error/);
+  });
+});

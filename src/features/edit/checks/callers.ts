@@ -148,6 +148,18 @@ async function withoutBuiltIns(uses: readonly Edge[]): Promise<Edge[]> {
   return kept;
 }
 
+/** The removed definitions whose names may still work, with no definition that can be seen. */
+async function outlived({ edited }: Comparison, gone: readonly Sym[]): Promise<Set<Place>> {
+  const found = new Set<Place>();
+  for (const { old, file, lines } of edited) {
+    const own = gone.filter((symbol) => symbol.file === old);
+    const rules = file && own.length > 0 ? await file.language.checkRules?.() : undefined;
+    const text = lines.join('');
+    for (const symbol of own) if (rules?.outlivesDefinition?.(symbol.definition.name, text)) found.add(symbol);
+  }
+  return found;
+}
+
 export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; gaps: Gap[] }> {
   const { before, after, edited } = comparison;
   const losses = edited.map((each) => lossesIn(comparison, each));
@@ -162,26 +174,31 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
   );
   const missed = gone.slice(0, MOST_SYMBOLS);
   const uses = await withoutBuiltIns(leftBehind(before, after, missed, diff));
-  const lost = uses.map(({ to, file, line }): Finding => {
-    const text =
-      'definition' in to
-        ? `still uses ${nameOf(to)}, which is gone or no longer exported`
-        : `still imports ${to.path}, which is gone`;
-    return { check: 'callers', ref: `${file.path}:${line}`, text };
-  });
+  const doubtful = await outlived(comparison, missed.filter(isSymbol));
+  const lost = uses
+    .filter(({ to }) => !doubtful.has(to))
+    .map(({ to, file, line }): Finding => {
+      const text =
+        'definition' in to
+          ? `still uses ${nameOf(to)}, which is gone or no longer exported`
+          : `still imports ${to.path}, which is gone`;
+      return { check: 'callers', ref: `${file.path}:${line}`, text };
+    });
   const stale = await Promise.all(altered.slice(0, MOST_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
   const mentioned = await mentionsLeft(before, after, missed.filter(isSymbol), diff);
   const placeOf = ({ occurrence: { file, line } }: Mentioned): string => `${file.path}:${line}`;
-  const named = mentioned
-    .filter(({ isLikely }) => isLikely)
-    .map(
-      (one): Finding => ({
-        check: 'callers',
-        ref: placeOf(one),
-        text: `still names ${nameOf(one.symbol)}, which is gone (not linked: ${one.occurrence.reason})`,
-      }),
-    );
-  const unsure = mentioned.filter(({ isLikely }) => !isLikely).map(placeOf);
+  const isSure = ({ isLikely, symbol }: Mentioned): boolean => isLikely && !doubtful.has(symbol);
+  const named = mentioned.filter(isSure).map(
+    (one): Finding => ({
+      check: 'callers',
+      ref: placeOf(one),
+      text: `still names ${nameOf(one.symbol)}, which is gone (not linked: ${one.occurrence.reason})`,
+    }),
+  );
+  const unsure = [
+    ...uses.filter(({ to }) => doubtful.has(to)).map(({ file, line }) => `${file.path}:${line}`),
+    ...mentioned.filter((one) => !isSure(one)).map(placeOf),
+  ];
   const message = `A removed name still stands in ${count(unsure.length, 'line')} that may mean something else: ${someOf(unsure)}.`;
   return {
     findings: [...lost, ...named, ...stale.flat()],

@@ -1,16 +1,20 @@
 // Imports that lead nowhere: to no file, to no name in that file, or to a package that no manifest declares.
+
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { ImportRules } from '../../../ecosystems/ecosystem.ts';
 import type { Manifest } from '../../../ecosystems/manifest.ts';
 import { manifestsAbove } from '../../../ecosystems/manifests.ts';
 import { ProjectFiles } from '../../../ecosystems/project-files.ts';
 import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import { importsOf, type ResolvedImport } from '../../../engine/graph/imports.ts';
+import { nameFilter } from '../../../engine/graph/occurrences.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
 import { confine, fileName, folderOf } from '../../../platform/workspace/paths.ts';
 import type { Finding } from '../result.ts';
+import type { SyntaxTrees } from './syntax-trees.ts';
 
 /** A generated, ignored or binary file is in no snapshot, but may be imported. `gone` are paths that the edit removes. */
 function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlySet<string>): boolean {
@@ -56,14 +60,39 @@ function unresolvedName(graph: Graph, file: IndexedFile, { expressionId }: Resol
   return holder.length > 0 && holder.every(({ kind }) => kind === 'module') ? name : undefined;
 }
 
-/** `isNew` picks the imports to look at. */
+interface Edit {
+  before: Graph;
+  /** The paths that it removes. */
+  gone: ReadonlySet<string>;
+  /** Whether it added the import that is written so. */
+  isNew(text: string): boolean;
+}
+
+/**
+ * Whether files under the manifest import the package already. Then it is either supplied in a way that is not read
+ * here, as by another package, or its absence is not the edit's mistake.
+ */
+function isInUse(graph: Graph, rules: ImportRules, wanted: string, manifest: Manifest): boolean {
+  const namesIn = nameFilter([wanted]);
+  const folder = folderOf(manifest.path);
+  return graph.files.some(
+    (file) =>
+      (!folder || file.path.startsWith(`${folder}/`)) &&
+      linkingOf(file).family === rules.family &&
+      namesIn(file).length > 0 &&
+      importsOf(graph, file).some(({ resolved, specifier }) => !resolved && rules.packageOf(specifier) === wanted),
+  );
+}
+
+/** Without `edit`, all of the file's imports are looked at. */
 export async function importFindings(
   root: string,
   graph: Graph,
   file: IndexedFile,
-  isNew: (text: string) => boolean,
-  gone: ReadonlySet<string>,
+  trees: SyntaxTrees,
+  edit?: Edit,
 ): Promise<Finding[]> {
+  const { isNew = () => true, gone = new Set<string>() } = edit ?? {};
   const owner = ECOSYSTEMS.find(({ imports }) => imports?.family === linkingOf(file).family);
   const rules = owner?.imports;
   if (!graph.links(file).stored.imports.some(({ text }) => isNew(text))) return [];
@@ -90,11 +119,12 @@ export async function importFindings(
       const declared = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
       const isOwn = manifests.some(({ name }) => name && `${wanted}/`.startsWith(`${name}/`));
       if (isOwn) report('imports', `${specifier} leads to no file`);
-      else if (manifests[0] && !declared.some((name) => rules.provides(name, wanted)))
-        report(
-          'packages',
-          `${wanted} is not declared in ${[...new Set(manifests.map(({ path }) => fileName(path)))].join(' or ')}`,
-        );
+      if (isOwn || !manifests[0] || declared.some((name) => rules.provides(name, wanted))) continue;
+      if (edit && isInUse(edit.before, rules, wanted, manifests[0])) continue;
+      const parsed = await trees.of(graph, file);
+      if (parsed?.rules.needsNoPackage?.(parsed.root, line)) continue;
+      const names = new Set(manifests.map(({ path }) => fileName(path)));
+      report('packages', `${wanted} is not declared in ${[...names].join(' or ')}`);
     }
   }
   return [...findings.values()];

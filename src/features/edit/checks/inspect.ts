@@ -101,13 +101,14 @@ async function inCode({ root }: Project, comparison: Comparison, trees: SyntaxTr
 }
 
 async function acrossFiles(project: Project, comparison: Comparison, trees: SyntaxTrees): Promise<Found> {
-  const { after, edited } = comparison;
+  const { before, after, edited } = comparison;
   const gone = new Set(edited.flatMap(({ old, file }) => (old && old.path !== file?.path ? old.path : [])));
   const { findings, gaps } = await callersLeft(comparison);
   for (const each of edited) {
     const added = newImports(comparison, each);
-    if (each.file && added.size > 0)
-      findings.push(...(await importFindings(project.root, after, each.file, (text) => added.has(text), gone)));
+    if (!each.file || added.size === 0) continue;
+    const edit = { before, gone, isNew: (text: string) => added.has(text) };
+    findings.push(...(await importFindings(project.root, after, each.file, trees, edit)));
   }
   const code = await inCode(project, comparison, trees);
   // One mistake is reported once, though a use of something that is gone is also a use of an undefined name.

@@ -2,7 +2,7 @@
 import { isType } from '../../../core/definitions.ts';
 import { declarationOf, filesUsing, type Graph, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, ownMembers, subtypesOf, typeOf } from '../../../engine/graph/hierarchy.ts';
-import { contents, filesOf, underlying } from '../../../engine/graph/members.ts';
+import { contents, filesOf, isVariable, underlying } from '../../../engine/graph/members.ts';
 import { childrenNamed, type Sym } from '../../../engine/graph/symbol.ts';
 import type { Value, Values } from '../../../engine/graph/value.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
@@ -111,6 +111,20 @@ function isStated(graph: Graph, file: IndexedFile, holder: number): boolean {
   );
 }
 
+/** Whether one of the values is a variable that only passes for its stated type. */
+async function isMisstated({ snapshot }: Graph, rules: MemberRules, holders: Values): Promise<boolean> {
+  const variables = holders.flatMap((value) =>
+    value.kind === 'symbol' && isVariable(value.symbol) ? value.symbol : [],
+  );
+  const sources = await snapshot.sources(variables.map(({ file }) => file));
+  return variables.some(({ file, definition: { line, endLine } }) =>
+    sources
+      .get(file)
+      ?.lines.slice(line - 1, endLine)
+      .some((text) => rules.misstatesType?.(text)),
+  );
+}
+
 /** The name of the type or module that surely lacks the member. */
 async function holderThatLacks(
   root: string,
@@ -143,6 +157,7 @@ async function holderThatLacks(
     // An inferred type may be wrong, so the name must then be one that the project has never used.
     const isTrusted = rules.hasExactInference || isStated(graph, file, holder);
     if (!isTrusted && filesUsing(before, name).length + symbolsNamed(graph, name).length > 0) return undefined;
+    if (rules.misstatesType && (await isMisstated(graph, rules, holders))) return undefined;
     const search: Search = { graph, trees, rules, use: node, seen: new Set() };
     const subtypes = rules.isDynamic ? types.flatMap((type) => subtypesOf(graph, type)) : [];
     const lacks = (type: Sym): Promise<boolean> => typeLacks(search, type, !types.includes(type));

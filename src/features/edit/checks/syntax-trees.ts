@@ -1,8 +1,10 @@
 // The syntax trees that one run of the checks needs, and the ways between their nodes and the graph.
+
 import type { Definition } from '../../../core/definitions.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
+import { namedBy } from '../../../engine/graph/sites.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
-import { SITE, type Site } from '../../../engine/indexer/links.ts';
+import type { Site } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import type { CheckRules, LookUp } from '../../../languages/check-rules.ts';
 import type { Node } from '../../../languages/node.ts';
@@ -18,10 +20,6 @@ export interface ParsedFile {
 /** A broken file's tree would give false findings. */
 export const hasCodeChecks = (file: IndexedFile | undefined): file is IndexedFile =>
   !!file?.language.checkRules && !file.facts.summary.flaw;
-
-/** For a call, what is called. */
-export const namedBy = (graph: Graph, file: IndexedFile, { kind, expressionId }: Site): number =>
-  kind === SITE.call ? (graph.links(file).operands(expressionId)[0] ?? 0) : expressionId;
 
 /** The node that spells the site's name. There is none for a name inside a string. */
 export function nodeOf({ root, lineStarts }: ParsedFile, { name, line, column }: Site): Node | undefined {

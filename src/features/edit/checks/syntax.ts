@@ -1,16 +1,28 @@
 // Syntax errors, by the file's grammar or by the parser of its settings format.
+
 import type { ParseError } from 'jsonc-parser';
 import { clip, decodeText, splitLines } from '../../../core/text.ts';
 import type { Facts } from '../../../engine/indexer/facts.ts';
 import type { Language } from '../../../languages/language.ts';
 import { languageOf, variantOf } from '../../../languages/registry.ts';
+import { runProgram } from '../../../platform/process/program.ts';
 import type { Finding } from '../result.ts';
 import { shownLines } from '../text/document.ts';
 
 const MOST_ERRORS = 50;
+const CHECKER_WAIT_MS = 5000;
 const MOST_PARSED = 2_000_000;
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+async function isAccepted({ syntaxChecker }: Language, input: string): Promise<boolean> {
+  if (!syntaxChecker) return false;
+  const [program, ...args] = syntaxChecker;
+  // Other variables could make it read a start-up file.
+  const options = { input, env: { PATH: process.env.PATH }, signal: AbortSignal.timeout(CHECKER_WAIT_MS) };
+  const output = await runProgram(program, args, options).catch(() => undefined);
+  return output?.status === 0 && !output.stderr;
+}
 
 async function parserErrors(language: Language, path: string, text: string): Promise<number[]> {
   const { errorOffsetsIn, outlineOf } = await import('../../../engine/indexer/outline.ts');
@@ -18,7 +30,8 @@ async function parserErrors(language: Language, path: string, text: string): Pro
     const { flaw, problems = [] } = await outlineOf(language, text, splitLines(text), path);
     return flaw === 'syntax-error' ? [...new Set(problems.map(({ line }) => line))].slice(0, MOST_ERRORS) : [];
   }
-  return (await errorOffsetsIn(language, text)).map((offset) => lineAt(text, offset));
+  const offsets = await errorOffsetsIn(language, text);
+  return offsets.length > 0 && (await isAccepted(language, text)) ? [] : offsets.map((offset) => lineAt(text, offset));
 }
 
 /** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */

@@ -1,13 +1,15 @@
 // The uses of names and members that an edit brings into a file, and searches for what might explain one.
+
 import { qualifiedName } from '../../../core/definitions.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { nameFilter } from '../../../engine/graph/occurrences.ts';
+import { namedBy } from '../../../engine/graph/sites.ts';
 import { NAMED_OPS, SITE, type Site } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP, type Op } from '../../../languages/expression.ts';
 import { batchesOf } from '../../../platform/workspace/tree.ts';
 import type { Comparison, Edited } from './comparison.ts';
-import { hasCodeChecks, namedBy } from './syntax-trees.ts';
+import { hasCodeChecks } from './syntax-trees.ts';
 
 export interface Use extends Site {
   /** The expression for the name itself, also where it is called. */
