@@ -14,7 +14,9 @@ const MAX_BYTES = 1_000_000;
 /** Far more than is shown, so that no secret is cut in two before it is masked. */
 const MASKED_CHARACTERS = 20_000;
 
-/** The rules at the repository's top bind a root below it. Asking git for the top would delay the handshake. */
+/**
+ * The hiding rules at the repository's top apply to a root below it. Asking git for the top would delay the handshake.
+ */
 function enclosing(root: string): Repository | undefined {
   for (let top = root; top !== dirname(top); top = dirname(top)) {
     const commonFolder = join(top, '.git');
@@ -24,7 +26,7 @@ function enclosing(root: string): Repository | undefined {
   return undefined;
 }
 
-/** Masked, and without HTML comments. Gives nothing if it says nothing. */
+/** Returns the text masked and without HTML comments, or undefined if nothing is left. */
 export function readContext(root: string): { path: string; text: string } | undefined {
   const { contextFile } = readProjectSettings(root);
   if (!contextFile && !lstatSync(join(root, CONTEXT_FILE), { throwIfNoEntry: false })) return undefined;

@@ -15,7 +15,7 @@ import type { Project } from '../../project/project.ts';
 export interface Generated {
   path: string;
   text: string;
-  /** Why the text that is there now must be kept, or nothing if it may be replaced. */
+  /** Returns why the existing text must be kept, or undefined if it may be replaced. */
   objection(present: string): string | undefined;
 }
 

@@ -21,7 +21,7 @@ export interface Handoff {
 const PATH = 'HANDOFF.md';
 const MOST_LISTED = 100;
 const MOST_ACTIONS = 15;
-/** The hash is of the rest, and tells whether someone has edited the file since. */
+/** The hash covers the rest of the file, and shows whether someone has edited it since. */
 const MARK = /^<!-- codelore handoff, version (\d+), (\w+) -->\n/;
 
 const hashOf = (body: string): string =>
@@ -33,7 +33,7 @@ function objection(present: string): string | undefined {
   return 'it holds text that this codelore did not write. Add --force to replace it.';
 }
 
-/** Text stays text: it opens no HTML element and no link. */
+/** Escapes text so that it opens no HTML element and no link. */
 const escaped = (text: string): string => oneLine(text, 300).replace(/[<[\\]/g, '\\$&');
 
 /** What was done lately, newest first. Each source of actions gives rows of a time and a text. */

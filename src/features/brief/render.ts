@@ -3,12 +3,12 @@ import { Budget, estimateTokens } from '../../core/budget.ts';
 import type { Gap } from '../../core/gaps.ts';
 import type { Part } from './brief.ts';
 
-/** A section's later lines count as this much less urgent, each. */
+/** Each further line of a section has this much lower priority. */
 const LATER = 2.5;
 
 const SHORT_TOKENS = 500;
 
-/** What the short brief may take, once its gaps are told. */
+/** The budget of the short brief, less what its gaps take. */
 export function shortBudget(gaps: readonly Gap[]): Budget {
   const budget = new Budget(SHORT_TOKENS);
   for (const { message } of gaps) budget.charge(`note: ${message}`);

@@ -5,7 +5,9 @@ import type { Survey } from './survey.ts';
 
 export interface Section<Facts = unknown> {
   gather(survey: Survey, full: boolean): Promise<Facts>;
-  /** The most needed first, since a tight budget keeps only the leading ones. None if there is nothing to say. */
+  /**
+   * Returns the most important lines first, since a tight budget keeps only those. Empty if there is nothing to say.
+   */
   lines(facts: Facts, full: boolean): string[];
 }
 

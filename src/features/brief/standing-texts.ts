@@ -34,7 +34,7 @@ function expand(base: string, pattern: string): string[] {
   return isFolder ? readdirSync(join(base, folder)).map((name) => folder + name + rest) : [];
 }
 
-/** A file under two names counts once. An agent learns nothing of the user's home, not even names. */
+/** A file with two names counts once. For an agent, files in the user's home are left out, even their names. */
 export function standingTexts({ project, call }: Survey, patterns: Record<'project' | 'user', string>): Standing[] {
   const hidden = hiddenPaths(project);
   const found = new Map<string, Standing>();

@@ -1,4 +1,4 @@
-// What the sections of a brief draw on. Each part is read once, if it is asked for, and none needs the index.
+// The data that the sections of a brief share. Each part is read once, on demand, and none needs the index.
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -25,11 +25,11 @@ export interface Survey {
   tree(): Promise<Tree>;
   paths(): Promise<ReadonlySet<string>>;
   manifests(): Promise<Manifest[]>;
-  /** Without ignored paths. Gives nothing outside git. */
+  /** Leaves out ignored paths. Undefined outside git. */
   status(): Promise<WorkingStatus | undefined>;
-  /** Superseded ones too. */
+  /** Includes superseded memories. */
   memories(): Promise<Memory[]>;
-  /** Gives nothing if the project was never indexed. */
+  /** Undefined if the project was never indexed. */
   findings(): Findings | undefined;
   /** The files whose paths match. Their text is not masked. */
   texts(pattern: RegExp): Promise<{ path: string; text: string }[]>;

@@ -1,4 +1,4 @@
-// Names the frameworks and tools that a project's packages and files are signs of.
+// Recognises a project's frameworks and tools from its packages and files.
 import type { Signs, Technologies } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, registryOf } from '../../ecosystems/registry.ts';
 

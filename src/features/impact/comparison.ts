@@ -18,7 +18,7 @@ export interface Comparison {
   from?: string;
   /** Absent for the files on disk. */
   to?: string;
-  /** With that many unchanged lines around each change. */
+  /** Returns the diff with `context` unchanged lines around each change. */
   diff(context: number): Promise<Diff>;
   gaps: Gap[];
 }
@@ -63,7 +63,7 @@ export async function commitComparison(project: Project, revision: string, call:
   return betweenCommits(project, subject, [from, to], call);
 }
 
-/** What the commits of `A..B` change together. As in git, a side that is left out is HEAD. */
+/** The combined change of the commits of `A..B`. As in git, an omitted side is HEAD. */
 async function rangeComparison(project: Project, range: string, call: Call): Promise<Comparison> {
   const { root } = project;
   const sides = range.split(/\.{2,3}/).map((side) => side.replace(/^commit:/, '') || 'HEAD');
@@ -112,7 +112,7 @@ export async function comparisonOf(
   if (base?.includes('..')) return rangeComparison(project, base, call);
   const head = await commitIfAny(root, 'HEAD');
   const named = base === undefined ? head : await resolveCommit(root, base.replace(/^commit:/, ''));
-  // What the base has gained since the branch left it is no part of the change.
+  // Commits that the base has gained since the branch left it are not part of the change.
   const from = base === undefined ? head : ((await commonBase(root, named, head)) ?? named);
   return {
     subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base}`,

@@ -1,5 +1,5 @@
-// Adds to a diff the changes that git does not spell out: those inside submodules and nested clones, and those to source
-// that it takes for binary, being UTF-16, marked `-diff`, or holding a NUL.
+// Adds to a diff the changes that git does not show: those inside submodules and nested clones, and those to source
+// that it treats as binary because it is UTF-16, is marked `-diff`, or holds a NUL.
 import { join } from 'node:path';
 import { structuredPatch } from 'diff';
 import { splitLines } from '../../core/text.ts';

@@ -1,4 +1,4 @@
-// `impact`: what a change touches, what depends on that, how risky it is, and which tests tell.
+// `impact`: what a change touches, what depends on that, how risky it is, and which tests cover it.
 
 import type { Call } from '../../core/call.ts';
 import type { Edge } from '../../engine/graph/edges.ts';
@@ -22,13 +22,15 @@ import { testCommands } from './runners.ts';
 import { follow, namedTest } from './tests.ts';
 
 const DEFAULT_LIMIT = 10;
-/** What the walk reaches more weakly than this leads to tests, but is too doubtful to be called a dependent. */
+/**
+ * Code that the walk reaches more weakly than this still leads to tests, but is too doubtful to list as a dependent.
+ */
 const WEAKEST_DEPENDENT = 0.2;
 const MOST_COMPANIONS = 5;
 const MOST_ACCOUNTED = 20;
 const ORDER: ChangedSymbol['change'][] = ['deleted', 'signature', 'modified', 'added', 'target'];
 
-/** Surest and nearest first; among equals, what has most depending on it in turn. */
+/** Lists the most certain and nearest first. Among equals, the one with most dependents of its own comes first. */
 function dependentsIn(graph: Graph, { reached }: Reach): Reached[] {
   const carried = new Map<Reached | undefined, number>();
   for (const step of reached.toReversed())
@@ -65,7 +67,7 @@ function changedIn({ graph, touched, deleted }: Change, classifier: Classifier):
     .map(({ ref, change }) => ({ ref, change }));
 }
 
-/** The definitions whose mentions are sought. Nothing can mention one that is new. */
+/** The definitions whose mentions are searched for. New definitions are skipped, since nothing can mention them yet. */
 function accountedIn({ graph, touched }: Change): Sym[] {
   return touched
     .filter(({ change }) => change !== 'added')

@@ -14,7 +14,7 @@ import { OP } from '../../languages/expression.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 
-/** Where a line went: itself, or the lines that took its place. */
+/** Maps an old line to its new position, or to the lines that replaced it. */
 export function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): [first: number, last: number] {
   let shift = 0;
   for (const { oldStart, oldCount, newStart, newCount } of hunks) {
@@ -46,7 +46,7 @@ function leadsNowhere(after: Graph, { to, certainty }: Edge, file: IndexedFile, 
   const { targets, unresolvedOn = [] } = resolveSite(after, file, site);
   if (targets.length > 0 || hasOtherReceiver(after, file, site, to)) return false;
   const owners = unresolvedOn.filter((value) => value.kind === 'instance');
-  // The value's type was only inferred, and is now none of the project's: a stand-in gave way to a library's class.
+  // The value's type was only inferred and is now external: a library's class has replaced the project's own.
   const isMember = 'definition' in to && /^(?:method|field)$/.test(to.definition.kind);
   if (isMember && certainty !== 'exact' && owners.length === 0) return false;
   // A base class may use a member that it leaves to its subclasses.
@@ -60,7 +60,7 @@ function leadsNowhere(after: Graph, { to, certainty }: Edge, file: IndexedFile, 
   );
 }
 
-/** The lines of the file as it is now that stand for that use, and lead nowhere. */
+/** Finds the lines in the current file that correspond to this use and no longer resolve. */
 function dangling(before: Graph, after: Graph, use: Edge, names: readonly string[], changes?: FileDiff): Edge[] {
   const file = after.snapshot.file(changes?.path ?? use.file.path);
   if (!file) return [];

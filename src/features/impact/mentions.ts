@@ -1,4 +1,5 @@
-// Lines that hold the name of a changed or deleted definition, and that no edge explains. A change may break them unseen.
+// Finds lines that hold the name of a changed or deleted definition but have no edge to it. A change may silently break
+// them.
 
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
@@ -21,7 +22,7 @@ export interface Mentioned {
   isLikely: boolean;
 }
 
-/** These files speak of the past or are rewritten by a tool, so no one mends a name in them. */
+/** These files describe the past or are rewritten by a tool, so nobody fixes a name in them. */
 const NOT_MAINTAINED = new Set(['migration', 'generated', 'vendored', 'translation']);
 
 function isLikely({ file, name, role, reason }: ExplainedOccurrence, score: number, hasNamesake: boolean): boolean {

@@ -4,7 +4,7 @@
 const BEFORE_PARAMETERS =
   /^["'`\]]?[?!=]?[ \t]*(?:(?::[^=\n]*)?[=:]\s*(?:async\s*)?(?:function\b[\s*]*\w*[ \t]*)?)?(?:<.*?>|\[.*?\])?[ \t]*\(/s;
 
-/** `header` starts on the line of the name. Gives the text after the name. */
+/** Returns the text after the name. `header` starts on the line of the name. */
 export function textAfterName(header: string, name: string): string {
   const escaped = name.replace(/[^\p{L}\p{N}_]/gu, '.');
   const match = new RegExp(`(?<![\\p{L}\\p{N}_])${escaped}(?![\\p{L}\\p{N}_])`, 'u').exec(header);

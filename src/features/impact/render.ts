@@ -117,7 +117,7 @@ function diffLines(files: readonly ReviewedFile[], budget: Budget): string[] {
   let claims = wanted.reduce((sum, { file }) => sum + file.weight, 0);
   for (const part of wanted.sort((a, b) => a.lines.length / a.file.weight - b.lines.length / b.file.weight)) {
     const fitting = budget.share(part.file.weight / claims).take(part.lines);
-    // Lines that stop short of the first change tell nothing.
+    // Lines that stop before the first change are useless, so none are shown.
     part.shown = fitting.some((line) => /^[-+]/.test(line)) ? fitting : [];
     budget.charge(part.shown.join('\n'));
     claims -= part.file.weight;

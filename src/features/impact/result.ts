@@ -1,4 +1,4 @@
-// What `impact` takes and gives.
+// The request and result types of `impact`.
 
 import type { Span } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -45,7 +45,7 @@ export interface NamedTest extends Span {
   suites: string[];
   /** The changed symbol or file that it was chosen for. */
   reaches: string;
-  /** What it uses on the way there, if it does not use that itself. */
+  /** The definition through which the test reaches the change, if it does not use it directly. */
   via?: string;
   certainty: Certainty;
   /** 0 for a test that is itself changed, or whose set-up is. */
@@ -54,10 +54,10 @@ export interface NamedTest extends Span {
 
 export interface TestCommand {
   runner: string;
-  /** A program and its arguments, for no shell. */
+  /** A program and its arguments, to be run without a shell. */
   command: string;
   args: string[];
-  /** From the root, which is `.`. */
+  /** Relative to the root, which is `.`. */
   cwd: string;
   /** The environment variables that the project's own command sets. */
   env?: Record<string, string>;
@@ -73,7 +73,7 @@ export interface Risk {
 export interface ReviewedFile extends ShownFile {
   /** For each hunk, the definition in which its first change lies. */
   within: (string | undefined)[];
-  /** Its claim on the room in a text answer: most for source, none for what is deleted, generated or data. */
+  /** Its share of the budget in a text answer: most for source, none for deleted, generated or data files. */
   weight: number;
 }
 
@@ -90,7 +90,7 @@ export interface ImpactResult {
   risk: Risk;
   /** Most likely to fail first. */
   tests: NamedTest[];
-  /** They run the tests above. */
+  /** The commands that run `tests`. */
   commands: TestCommand[];
   /** How many there are before `limit`. */
   totals: { changed: number; broken: number; mentions: number; dependents: number; tests: number };

@@ -15,7 +15,7 @@ import type { Mentioned } from './mentions.ts';
 import type { Risk } from './result.ts';
 
 const LEVELS = ['none', 'low', 'medium', 'high'] as const;
-/** Dependent files from which a change counts as wide. */
+/** A change counts as wide if at least this many files depend on it. */
 const WIDE = 4;
 const MOST_CHECKED = 20;
 
@@ -74,7 +74,7 @@ export function riskOf(
   }
   const near = dependents.filter(({ certainty, depth }) => certainty !== 'possible' && depth <= 2);
   const files = new Set(near.map(({ place }) => fileOf(place))).size;
-  // Width alone is nothing to act on, so it is never high; and what is only added changes nothing for its dependents.
+  // A wide change is not high risk by itself, and a pure addition changes nothing for its dependents.
   const width = files >= WIDE && touched.some(({ change }) => change !== 'added') ? 'medium' : 'low';
   if (files > 0) found.push([width, `code in ${count(files, 'file')} depends on it within two steps`]);
   const isPartial = graph.snapshot.gaps.length > 0 || change.gaps.some(({ code }) => code === 'diff-cut');

@@ -14,8 +14,8 @@ import type { Project } from '../../project/project.ts';
 import type { TestCommand } from './result.ts';
 
 /**
- * A test in a base class or a mixin runs under each class that inherits it. Whether the runner also takes the base
- * itself is not known, so that is named only by its file.
+ * A test in a base class or a mixin runs under each class that inherits it. Whether the runner also runs the base
+ * itself is not known, so the base is selected by its file.
  */
 function runsOf(graph: Graph, test: Sym): TestToRun[] {
   const { name, line } = test.definition;

@@ -1,4 +1,4 @@
-// From the lines that a diff changes in one file to the definitions that they belong to.
+// Maps the lines that a diff changes in one file to the definitions that they belong to.
 import { type Definition, isData, isDefinedInMethod, qualifiedName } from '../../core/definitions.ts';
 import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
@@ -32,7 +32,7 @@ function meansNothing({ lines, docstrings }: Side, line: number): boolean {
   return top < line - 1 && /^\s*\/\*/.test(lines[top] ?? '');
 }
 
-/** What tells a definition from the others in both states of its file. */
+/** Keys that identify each definition in both versions of its file. */
 function keysOf(definitions: readonly Definition[]): string[] {
   const seen = new Map<string, number>();
   return definitions.map((definition) => {
@@ -53,7 +53,7 @@ function holdersIn({ definitions, lines }: Side): Int32Array {
   return holders;
 }
 
-/** By holder, the lines that are its own and mean something. */
+/** Maps each definition to its own lines, without comments and blank lines. */
 function ownText(side: Side, holders: Int32Array): Map<number, string> {
   const texts = new Map<number, string>();
   for (const [index, text] of side.lines.entries()) {
@@ -102,7 +102,7 @@ export function touchedIn(
     for (let line = oldStart; line < oldStart + oldCount; line++) {
       if (meansNothing(before, line)) continue;
       let holder = oldHolders[line] ?? -1;
-      // A function changes with what it nests, but a type does not with a method that it loses.
+      // A function changes when a nested one is removed, but a type does not when it loses a method.
       const isGone = (): boolean => holder >= 0 && !newAt.has(oldKeys[holder] ?? '');
       const wasWhole = isGone() && !isData(before.definitions[holder]?.kind ?? 'function');
       while (isGone()) holder = before.definitions[holder]?.parent ?? -1;
@@ -113,13 +113,13 @@ export function touchedIn(
       if (holder !== oldHolders[line]) shrunk.add(index);
     }
   }
-  // To git, every line changes with the line ends, and a definition changes when it moves.
+  // Git also reports changed line endings and moved definitions, so the texts are compared.
   const [oldTexts, newTexts] = [ownText(before, oldHolders), ownText(after, newHolders)];
   const differs = (index: number): boolean =>
     oldTexts.get(index < 0 ? -1 : (oldAt.get(newKeys[index] ?? '') ?? -2)) !== newTexts.get(index);
   const changed = [...texts].filter(([index]) => shrunk.has(index) || differs(index));
   const touched = changed
-    // The imports above a changed definition are there for its sake.
+    // Changed imports are assumed to serve the changed definitions below them.
     .filter(([index, lines]) => index >= 0 || changed.length === 1 || lines.some((line) => STATEMENT.test(line)))
     .sort(([a], [b]) => a - b)
     .flatMap(([index, lines]): Touched[] => {

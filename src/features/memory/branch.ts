@@ -5,7 +5,10 @@ import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import type { Project } from '../../project/project.ts';
 import { linkedWorktree } from '../../project/worktree.ts';
 
-/** Gives nothing outside git. A detached HEAD gets a name for its worktree, with a space so that no branch has it. */
+/**
+ * Returns undefined outside git. A detached HEAD is named after its worktree, with a space so that no branch has that
+ * name.
+ */
 export async function currentBranch(project: Project): Promise<string | undefined> {
   const { root, repository } = project;
   if (!repository) return undefined;

@@ -1,4 +1,4 @@
-// Looks for tied code that is no longer under its name or in its file.
+// Looks for a memory's code when it is no longer under its name or in its file.
 
 import { qualifiedName } from '../../core/definitions.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
@@ -13,23 +13,23 @@ import { likeness } from './fingerprint.ts';
 import type { Fingerprint, Tie } from './memory.ts';
 import { folderPiece, type Piece, piecesOf, tryOpen } from './pieces.ts';
 
-/** Files parsed for one tie: this many for its name, and as many for its words. */
+/** For one code link, this many files are parsed because of its name, and as many because of its words. */
 const MOST_FILES = 8;
-/** Code with fewer runs of tokens than this resembles too much else to be followed on a resemblance. */
+/** Code with fewer token runs than this resembles too much other code to be followed by similarity. */
 const DISTINCTIVE = 16;
 
 type Named = Pick<Tie, 'path' | 'symbol'>;
 
 const lastName = ({ path, symbol }: Named): string => symbol?.split('.').at(-1) ?? fileName(path.replace(/\/$/, ''));
 
-/** Code seldom moves far, and a generated or vendored copy of it lies in another part of the tree. */
+/** Code seldom moves far, whereas a generated or vendored copy of it is in another part of the tree. */
 function nearness(from: string, to: string): number {
   const [a, b] = [from.split('/'), to.split('/')];
   const shared = a.findIndex((part, index) => part !== b[index]);
   return shared === 0 ? 0 : 0.1 + 0.01 * (shared < 0 ? a.length : shared);
 }
 
-/** A quick test on a file's text that passes every file that `likelyFiles` may choose. */
+/** A quick test on a file's text, which accepts every file that `likelyFiles` may choose. */
 export function mayHaveMovedTo(tie: Tie, file: { path: string; hasWord(word: string): boolean }): boolean {
   const words = tie.print?.words;
   if (fileName(file.path) === fileName(tie.path)) return true;
@@ -92,7 +92,7 @@ function likenessNeeded(tie: Tie, print: Fingerprint, piece: Piece): number {
   return inSameFile ? 0.55 : 0.7;
 }
 
-/** A look-alike that already stood beside the tied code is another thing, not its new place. */
+/** Similar code that already existed when the memory was saved is not the linked code's new place. */
 async function existedThen(project: Project, commit: string | undefined, { path, symbol }: Named): Promise<boolean> {
   if (!commit || !project.repository || path.includes('\n')) return false;
   const object = `${commit}:${project.repository.prefix}${path}`;

@@ -1,4 +1,4 @@
-// Knows a piece of code again: exactly by a hash of its tokens, and roughly by a sample of its runs of tokens.
+// Recognises a piece of code: exactly by a hash of its tokens, and roughly by a sample of its token runs.
 import { createHash } from 'node:crypto';
 import { hashOf } from '../../engine/indexer/terms.ts';
 import type { Fingerprint } from './memory.ts';
@@ -36,7 +36,7 @@ export function fingerprintOf({ hash, runs, tokens }: Substance): Fingerprint {
   };
 }
 
-/** An estimate of the share of runs that the two have in common (Dice). Only equal tokens give 1. */
+/** Estimates the share of token runs that the two have in common (Dice). Only equal tokens give 1. */
 export function likeness(print: Fingerprint, { hash, runs }: Substance): number {
   if (print.hash === hash) return 1;
   const sample = print.sample.match(/.{4}/g) ?? [];

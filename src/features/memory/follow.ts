@@ -1,4 +1,4 @@
-// Says where a tie's code is now, and whether it is still the same. Nothing is written: the answer is worked out anew.
+// Finds where a memory's code is now, and whether it has changed. Nothing is written: this is computed on each read.
 import type { Call } from '../../core/call.ts';
 import type { Span } from '../../core/definitions.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
@@ -10,7 +10,7 @@ import { tieReference } from './format.ts';
 import type { Fingerprint, Standing, Tie } from './memory.ts';
 import { type Piece, type Pieces, piecesOf, tryOpen } from './pieces.ts';
 
-/** Lines that were tied are sought among at most this many lines in all. */
+/** The search for a linked range of lines compares at most this many lines in all. */
 const MOST_LINES_COMPARED = 100_000;
 
 const foundElsewhere = memoizeWeak((_: Snapshot) => new WeakMap<Tie, Promise<Piece | undefined>>());
@@ -21,7 +21,7 @@ function mostAlike(pieces: readonly Piece[], print: Fingerprint | undefined): Pi
   return scored.reduce((best, next) => (next.like > best.like ? next : best)).piece;
 }
 
-/** The run of as many lines that is most like the tied one; the nearest wins a draw. */
+/** Finds the range of the same length that is most similar to the linked one. The nearest wins among equals. */
 function findLines({ code, lines, whole }: Pieces, { startLine, endLine }: Span, print?: Fingerprint): Piece {
   const length = endLine - startLine;
   const runs = Array.from({ length: Math.max(1, code.length - length) }, (_, index) => index + 1)
@@ -46,14 +46,14 @@ function standingAt(tie: Tie, piece: Piece): Standing {
 
 const lastKnown = (tie: Tie, state: Standing['state']): Standing => ({ state, ref: tieReference(tie), path: tie.path });
 
-/** Reads the one file, and never starts the index. */
+/** Reads only the linked file, and never starts the index. */
 export async function checkInPlace(project: Project, tie: Tie): Promise<Standing> {
   const opened = await tryOpen(project, tie.path);
   if (!opened || opened === 'unchecked') return lastKnown(tie, opened ?? 'missing');
   if ('folder' in opened) return { ...lastKnown(tie, 'unchanged'), path: `${opened.folder || '.'}/` };
   const pieces = await piecesOf(project, opened);
   if (!tie.symbol) return standingAt(tie, tie.lines ? findLines(pieces, tie.lines, tie.print) : pieces.whole);
-  // A person may have left out the class.
+  // In a hand-written link, the class name may be left out.
   const named = pieces.definitions.filter(
     ({ symbol, span }) => symbol === tie.symbol || (!tie.print && span.name === tie.symbol),
   );
@@ -61,7 +61,7 @@ export async function checkInPlace(project: Project, tie: Tie): Promise<Standing
   return piece ? standingAt({ ...tie, symbol: piece.symbol }, piece) : lastKnown(tie, 'missing');
 }
 
-/** A syntax error hides definitions, so a name that still stands in such a file is not said to be gone. */
+/** A syntax error hides definitions, so a name that still occurs in such a file is not reported as gone. */
 async function mayBeUnparsed(project: Project, { path, symbol }: Tie): Promise<boolean> {
   const file = await tryOpen(project, path);
   if (!symbol || typeof file !== 'object' || 'folder' in file) return false;
@@ -69,7 +69,7 @@ async function mayBeUnparsed(project: Project, { path, symbol }: Tie): Promise<b
   return flawed && whole.substance().tokens.includes(symbol.split('.').at(-1) ?? symbol);
 }
 
-/** For the ties of one answer. It asks for the index only once some code is missing. */
+/** Makes a function that follows the code links of one answer. It uses the index only once some code is missing. */
 export function follower(project: Project, call: Call): (tie: Tie) => Promise<Standing> {
   let indexed: Promise<Snapshot> | undefined;
   return async (tie) => {

@@ -1,7 +1,7 @@
 // Reads and changes the YAML front matter of a Markdown file.
 import { isMap, isNode, isScalar, parse, parseDocument, stringify } from 'yaml';
 
-/** The parts add up to the whole text. */
+/** The parts, joined, give the whole text. */
 export interface Parts {
   /** Up to and including the opening `---` line. Empty if there is no front matter. */
   opening: string;
@@ -55,7 +55,10 @@ export function parseFields(yaml: string): unknown {
   return fields;
 }
 
-/** On one line: a Markdown formatter that does not know front matter would re-indent nested lists. */
+/**
+ * Values are written on one line, since a Markdown formatter that does not know front matter would re-indent nested
+ * lists.
+ */
 export function formatValue(value: unknown): string {
   return stringify(value, { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 }).trimEnd();
 }

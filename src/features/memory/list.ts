@@ -17,18 +17,18 @@ export interface MemoryFilter {
   /** Only those whose code is now in this folder, file or glob. */
   path?: string;
   stale?: boolean;
-  /** Superseded ones too. */
+  /** Include superseded memories. */
   all?: boolean;
 }
 
 export interface MemoryList extends Page {
   memories: Recalled[];
-  /** Of all that pass the filters, by scope and by category, and how many are stale. */
+  /** Counts of all memories that pass the filters: by scope, by category, and stale. */
   counts: Record<string, number>;
   gaps: Gap[];
 }
 
-/** The most important first. */
+/** Returns the most important first. */
 export async function filterMemories(
   project: Project,
   all: readonly Memory[],

@@ -14,7 +14,7 @@ import { loadMemories } from './store.ts';
 /** The model reads only the start of a text, so a long one is compared in parts. */
 const PART = /\S.{0,600}(?=\s|$)|\S{1,600}/gsu;
 const BATCH = 32;
-/** A search embeds no more new parts than this, so that the first one among thousands of memories is quick too. */
+/** A search embeds at most this many new parts, so that even the first search among thousands of memories is quick. */
 const MAX_NEW_PARTS = 128;
 
 const storeOf = memoizeWeak((project: Project) => {
@@ -60,13 +60,13 @@ function dotProduct(a: Float32Array, b: ArrayLike<number>): number {
   return sum;
 }
 
-/** Embeds every memory ahead of the searches, if the model is there. */
+/** Embeds every memory in advance, if the model is available. */
 export async function embedMemories(project: Project, call: Call): Promise<void> {
   const parts = (await loadMemories(project)).memories.flatMap(({ text }) => partsOf(text));
   if (parts.length > 0 && !modelOf(project).unavailableReason()) await vectorsFor(project, parts, call);
 }
 
-/** A cosine for each text that has a vector, and a gap if some have none. Put the likeliest texts first. */
+/** Returns a cosine for each text that has a vector, and a gap if some have none. Pass the likeliest texts first. */
 export async function closeness(
   project: Project,
   query: string,

@@ -1,4 +1,4 @@
-// When two memories are one, and what the one then holds.
+// Decides when two memories are the same, and merges them.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { formatMemory, tieReference } from './format.ts';
@@ -17,7 +17,7 @@ export function isSameText(a: string, b: string): boolean {
   return normalisedText(a) === normalisedText(b);
 }
 
-/** Comes from the text, so that two branches that save the same memory make the same file name. */
+/** The id is derived from the text, so that two branches that save the same memory create the same file name. */
 export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): string {
   for (let attempt = 0; ; attempt++) {
     const digest = createHash('sha256')
@@ -30,7 +30,7 @@ export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): s
 
 export const union = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
 
-/** A newer tie to the same code takes the older one's place, unless the code is as it was. */
+/** A newer link to the same code replaces the older one, unless the code has not changed. */
 function mergeTies(older: readonly Tie[], newer: readonly Tie[]): Tie[] {
   const isSame = (a: Tie, b: Tie): boolean => tieReference(a) === tieReference(b);
   const fresh = newer.map(

@@ -1,4 +1,4 @@
-// The things that a memory can be tied to: a file, each of its definitions, a run of its lines, and a folder.
+// The things that a memory can be linked to: a file, each of its definitions, a range of its lines, and a folder.
 
 import { type Definition, isTitle, qualifiedName, type Span } from '../../core/definitions.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -56,7 +56,7 @@ async function cut({ path, source }: OpenFile): Promise<Pieces> {
       : source.lines.map((line) => (COMMENT_LINE.test(line) ? '' : line));
   const tokensIn = (span?: Span): string[] =>
     (isProse ? proseTokens : codeTokens)(span ? code.slice(span.startLine - 1, span.endLine) : code);
-  // A rename, or an `export` that a move calls for, leaves the code as it was.
+  // Renaming a definition, or exporting it after a move, does not count as a change.
   const nameless = (definition: Definition): string[] => {
     const tokens = tokensIn(definition).filter((token, index) => index > 0 || token !== 'export');
     const { name } = definition;
@@ -89,13 +89,13 @@ export function piecesOf(project: Project, file: OpenFile): Promise<Pieces> {
   return pieces;
 }
 
-/** A folder is known by the names of the files below it. `path` ends in `/`. */
+/** A folder is recognised by the names of the files below it. `path` ends in `/`. */
 export function folderPiece(path: string, paths: readonly string[]): Piece {
   const names = (): string[] => paths.filter((file) => file.startsWith(path)).map((file) => file.slice(path.length));
   return { path, ref: path, substance: lazy(() => substanceOf(names(), 1)) };
 }
 
-/** As `openPath`, but a path that may not or cannot be read is no failure. */
+/** Like `openPath`, but it does not throw for a path that may not or cannot be read. */
 export function tryOpen(project: Project, path: string): Promise<Opened | 'unchecked'> {
   return openPath(project, path).catch((error: unknown) => {
     if (error instanceof LoreError) return 'unchecked';

@@ -1,4 +1,4 @@
-// Ties a memory to the code that a reference points at, as that code is now.
+// Links a memory to the code that a reference points at, as that code is now.
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';

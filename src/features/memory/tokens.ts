@@ -1,10 +1,10 @@
-// Reduces code to its substance: the tokens that no formatter would add, drop or change.
+// Reduces code to the tokens that no formatter would add, drop or change.
 
 const CODE_TOKEN = /"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'|[\p{L}\p{N}_$]+|=>|\S/gu;
 const PROSE_TOKEN = /[\p{L}\p{N}_]+|\S/gu;
 const OPENS = new Set(['(', '[', '{']);
 const CLOSES = new Set([')', ']', '}']);
-/** A whole expression may stand between one of these and one of the next, so parentheses there say nothing. */
+/** Parentheses between a token of `STARTS` and one of `ENDS` enclose a whole expression, so they are redundant. */
 const STARTS = new Set('= => ( [ { , : return yield if elif while in assert throw'.split(' '));
 const ENDS = new Set(', ) ] } : ; =>'.split(' '));
 
@@ -60,7 +60,7 @@ function idleParentheses(tokens: readonly Token[]): Set<number> {
   return idle;
 }
 
-/** The lines hold no comments. */
+/** Comments must already be removed from the lines. */
 export function codeTokens(lines: readonly string[]): string[] {
   const tokens = scan(lines);
   const idle = idleParentheses(tokens);

@@ -1,4 +1,4 @@
-// Memories as portable files, for an archive and from one.
+// Converts memories to and from the portable files of an archive.
 import type { Call } from '../../core/call.ts';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';

@@ -1,4 +1,4 @@
-// Memories as answers word them. Their text is always a quote.
+// Formats memories for answers. Their text is always shown as a quote.
 import { quoted } from '../../core/listing.ts';
 import { clip } from '../../core/text.ts';
 import type { Recalled, Standing } from './memory.ts';

@@ -1,5 +1,5 @@
-// Decides whether a command is on the list. This catches mistakes and plain detours; an allowed program still runs
-// whatever the project's files say.
+// Decides whether a command is on the allow-list. This catches mistakes and simple workarounds; an allowed program
+// still runs whatever the project's files say.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { afterOptions, type Interpreter, isListed, type ProgramRule, refuse } from '../../ecosystems/program-rule.ts';
@@ -33,7 +33,7 @@ function refuseCodelore(name: string): void {
     refuse('codelore does not run itself: its command line speaks for the user. Use its tools, or ask the user.');
 }
 
-/** Nothing for a program that is not on the list. */
+/** Returns undefined for a program that is not on the list. */
 function ruleFor({ project }: Place, program: string): ProgramRule | undefined {
   refuseCodelore(program);
   const name = plainName(program);
@@ -53,7 +53,7 @@ function checkFile({ project, cwd }: Place, file: string): void {
   if (!TOOL_FOLDERS.some((tools) => path.includes(`/${folderOf(tools)}/`))) confine(project.root, absolute);
 }
 
-/** What follows the file is the file's own business, as the port in `server.js -p 3000`. */
+/** Arguments after the file belong to the script, like the port in `server.js -p 3000`. */
 async function checkInterpreter(
   place: Place,
   program: string,
@@ -78,7 +78,7 @@ async function checkInterpreter(
   }
 }
 
-/** Gives the scripts that the launched program runs. */
+/** Returns the scripts that the launched program runs. */
 async function checkLaunched(place: Place, [program = '', ...args]: readonly string[]): Promise<string[]> {
   if (program === 'git') refuse('Run git directly, not through another program.');
   if (!isLaunchedFile(program)) return (await allow(place, program, args)).scripts;
@@ -86,7 +86,7 @@ async function checkLaunched(place: Place, [program = '', ...args]: readonly str
   return [];
 }
 
-/** Gives the scripts that the subcommand runs. */
+/** Returns the scripts that the subcommand runs. */
 async function checkSubcommand(
   place: Place,
   program: string,

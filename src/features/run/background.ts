@@ -1,5 +1,5 @@
-// Lets a run outlast a client that gives up on a call after a minute. The call answers that the run goes on, and the same
-// call again waits for its result.
+// Lets a run outlast a client that gives up on a call after a minute. The call answers that the run continues, and
+// repeating the call waits for its result.
 import type { Call } from '../../core/call.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import type { RunRequest, RunResult } from './result.ts';
@@ -16,7 +16,7 @@ interface Running {
   waiting?: Call;
 }
 
-/** After this, a result that nobody asked for is too old to stand for a new run. */
+/** After this time, a result that nobody collected is too old to return for a new call. */
 const KEPT_MS = 5 * 60_000;
 
 const runsOf = memoizeWeak((project: Project) => {
@@ -39,7 +39,10 @@ function begin(call: Call, work: Work): Running {
   return running;
 }
 
-/** Gives nothing if the run goes on. The wait for approval is never cut short, since the question belongs to the call. */
+/**
+ * Returns undefined if the run is still going. The wait for approval is never cut short, since the question belongs to
+ * the call.
+ */
 async function waitFor(running: Running, call: Call, limitMs: number): Promise<RunResult | undefined> {
   const deadline = Date.now() + limitMs;
   const cancel = (): void => running.cancel.abort(call.signal.reason);

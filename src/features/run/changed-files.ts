@@ -7,10 +7,10 @@ import { readRegularFile, scanWorkingTree } from '../../platform/workspace/worki
 import type { Project } from '../../project/project.ts';
 import type { ChangedFile } from './result.ts';
 
-/** For each path, what would differ after a write. */
+/** For each path, the data that a write would change. */
 export type Marks = Map<string, { stamp: string; hash?: string }>;
 
-/** A file written a moment ago has no stamp that can be trusted, so its bytes are compared, then and afterwards. */
+/** The stamp of a file written a moment ago cannot be trusted, so its bytes are hashed before and after. */
 export async function markFiles(project: Project, before?: Marks): Promise<Marks> {
   const { files, skipped } = await scanWorkingTree(project);
   const marks: Marks = new Map();

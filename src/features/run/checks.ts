@@ -27,7 +27,7 @@ interface Checked {
   run: CommandRun;
   lines: string[];
   errors: FoundError[];
-  /** It ended well, or with errors in the code. */
+  /** Whether the checker ran properly, with or without finding errors. */
   hasWorked: boolean;
 }
 
@@ -50,7 +50,7 @@ function errorsIn({ checker, folder, project }: PlannedCheck, root: string, line
   return [...errors.values()];
 }
 
-/** `root` is the project's, or that of its copy. */
+/** `root` is the project's root, or that of its copy. */
 async function runCheck(check: PlannedCheck, root: string, deadline: number, call: Call): Promise<Checked> {
   const { project, cwd, line, args } = check;
   const isBaseline = root !== project.root;

@@ -1,4 +1,4 @@
-// Starts one planned command, and gives its ending with output that is safe to show.
+// Starts one planned command, and returns its outcome with output that is safe to show.
 import { stripVTControlCharacters } from 'node:util';
 import type { Call } from '../../core/call.ts';
 import { HeadAndTail } from '../../core/head-and-tail.ts';
@@ -31,7 +31,7 @@ async function start(command: Planned, milliseconds: number, call: Call, folder:
   }
 }
 
-/** As a terminal would leave it: no colour, and of a line that was redrawn, the last state. */
+/** Cleans output as a terminal would show it: without colour, and with only the last state of a redrawn line. */
 function readable(project: Project, output: string): string {
   const lines = output.split('\n').map((line) => stripVTControlCharacters(line.trimEnd().split('\r').at(-1) ?? ''));
   // The variables that the user lets through are often keys of no known shape.
@@ -40,7 +40,10 @@ function readable(project: Project, output: string): string {
   return values.reduce((text, value) => text.replaceAll(value, '[masked]'), lines.join('\n'));
 }
 
-/** The run's own output is cut to the size of a result. With `folder` it runs there, with the programs of its own folder. */
+/**
+ * The output in `run` is cut to the size of a result. With `folder`, the command runs there but uses the programs of
+ * its own folder.
+ */
 export async function execute(
   command: Planned,
   deadline: number,

@@ -7,7 +7,7 @@ import { readBlobs } from '../../platform/git/objects.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 
-/** Each line of some files, and how it is shown. */
+/** Maps each line of some files to its masked form. */
 type ShownLines = Map<string, string>;
 
 /** Only the start and the end of a long output are kept, so the patches between need not be read. */
@@ -29,7 +29,7 @@ function shownLinesOf(versions: readonly (readonly [path: string, bytes: Buffer 
 
 const asRead = (line: string): string => line.replace(/^\uFEFF|\r$/g, '');
 
-/** `maskLine` gives nothing for a line that is not from a file. Runs of those are masked as any text is. */
+/** `maskLine` returns undefined for a line that is not from a file. Runs of such lines are masked as plain text. */
 function maskLines(text: string, maskLine: (line: string) => string | undefined): string {
   const parts: string[] = [];
   const others: string[] = [];

@@ -19,7 +19,7 @@ const COMMITS =
   '-\\d+ -n\\d* -i -[SG].* --max-count --skip --since --until --after --before --author --grep --all --branches --tags --merges --no-merges --first-parent --reverse --oneline --format --pretty --date --decorate --abbrev-commit --follow --left-right';
 const LISTING = '-l --list --contains --merged --no-merged --points-at --sort --format';
 
-/** Git takes any unambiguous start of an option, so the options that read are listed, not those that write. */
+/** Git accepts any unambiguous prefix of an option, so the options that read are listed, not those that write. */
 const OPTIONS = new Map(
   Object.entries({
     status: '-[sb]+ -u(?:no|all|normal)? --short --branch --porcelain --untracked-files --ignored',
@@ -47,7 +47,7 @@ const IN_PATCH =
   /^(?:$|[ +\-@\\]|index |(?:old |new |deleted )?(?:file )?mode |(?:dis)?similarity |rename |copy |Binary )/;
 const MOST_BYTES = 8_000_000;
 
-/** `git show HEAD:.env` prints a file whole, and a blob's hash does not even tell which. */
+/** `git show HEAD:.env` prints a whole file, and a blob's hash does not even say which file it is. */
 async function checkObject({ project, cwd }: Place, word: string): Promise<void> {
   const { stdout } = await tryGit(cwd, ['cat-file', '-t', `${word}${word.includes(':') ? '' : '^{}'}`]);
   if (!/^(?:blob|tree)/.test(stdout.toString())) return;
@@ -64,7 +64,7 @@ function withValuesJoined(words: readonly string[]): string[] {
   return [`${word}${word.length > 2 ? '=' : ''}${value}`, ...withValuesJoined(words.slice(2))];
 }
 
-/** Gives the arguments to run git with. */
+/** Returns the arguments to run git with. */
 export async function checkGit(place: Place, given: readonly string[]): Promise<string[]> {
   const { project, cwd } = place;
   // Git never has a pager here.

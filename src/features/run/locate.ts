@@ -1,4 +1,4 @@
-// Finds a program's file. The working folder is never searched, so no file there can stand in for one.
+// Finds a program's file. The working folder is never searched, so no file there can replace a program.
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { foldersUpTo } from '../../ecosystems/disk.ts';

@@ -1,4 +1,4 @@
-// Tells a type checker's new errors from those that the last commit had too.
+// Separates a type checker's new errors from those that the last commit also had.
 import type { Diagnostic } from '../../ecosystems/type-checker.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
 import { linesNow } from '../impact/left-behind.ts';

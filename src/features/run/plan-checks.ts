@@ -19,19 +19,19 @@ import { admitFolder, attempt, type Plan, type Planned, planCommand } from './pl
 
 export interface PlannedCheck extends Planned, Omit<CheckerCommand, 'words'> {
   checker: TypeChecker;
-  /** From the root. */
+  /** Relative to the root. */
   folder: string;
 }
 
 export interface ChecksPlan extends Plan {
   commands: PlannedCheck[];
-  /** Without unchanged lines. */
+  /** The diff, without context lines. */
   diff: FileDiff[];
   /** The changed files of code that a check should cover. */
   sources: string[];
 }
 
-/** A change can break any package that uses it. This many without a change are checked too. */
+/** A change can break any package that uses it, so up to this many unchanged packages are checked too. */
 const MOST_UNCHANGED = 6;
 
 function concerns({ typeChecker, buildSettings, manifests = [] }: Ecosystem, path: string): boolean {

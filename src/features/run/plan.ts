@@ -1,4 +1,4 @@
-// From a command's words to what would run, allowed and found. No program of the project runs here.
+// Turns a command's words into a plan: it checks the allow-list and finds the program. No project code runs here.
 import { statSync } from 'node:fs';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -13,7 +13,7 @@ import { checkGit } from './git.ts';
 import { locate } from './locate.ts';
 
 export interface Planned extends Place {
-  /** As it was asked for. */
+  /** The command as it was requested. */
   words: readonly string[];
   /** The program's file. Absent for git, which is started as everywhere else in codelore. */
   file?: string;
@@ -32,7 +32,7 @@ export interface Plan {
   isIncomplete?: boolean;
 }
 
-/** Agents often give a whole line as the command. Without quotes or shell signs, its words are beyond doubt. */
+/** Agents often give a whole line as the command. Without quotes or shell characters, it can be split safely. */
 export function wordsOf(command: string): string[] {
   if (/[;&|<>`$'"*?()\n\r]/.test(command))
     refuse(
@@ -66,14 +66,14 @@ export async function planCommand(project: Project, words: readonly string[], fo
   return { ...place, words, env, file, args, line, notes: [...(own ? [`program: ${own}`] : []), ...scripts] };
 }
 
-/** The folder's real path, on this machine and from the root. */
+/** Returns the folder's real path, both absolute and relative to the root. */
 export function admitFolder(project: Project, folder: string): { absolute: string; realPath: string } {
   const { absolute, realPath, exists } = admit(project, folder);
   if (exists && statSync(absolute).isDirectory()) return { absolute, realPath };
   throw new LoreError('not-found', `${folder} is not a folder. Give cwd as a path from the project's root.`);
 }
 
-/** Gives the error if the command needs a shell, or a program that is not allowed or not installed. */
+/** Returns the error if the command needs a shell, or a program that is not allowed or not installed. */
 export async function attempt(plan: () => Promise<Planned>): Promise<Planned | LoreError> {
   try {
     return await plan();

@@ -1,4 +1,4 @@
-// Words the result of `run`: the verdict, failures by name and line, and as much of the output as helps.
+// Renders the result of `run`: the verdict, failures by name and line, and as much of the output as helps.
 import type { Budget } from '../../core/budget.ts';
 import { quoted } from '../../core/listing.ts';
 import { byteSize, count, someOf } from '../../core/phrases.ts';

@@ -1,4 +1,4 @@
-// What `run` takes and gives.
+// The request and result types of `run`.
 import type { Gap } from '../../core/gaps.ts';
 import type { TestReport } from '../../ecosystems/test-report.ts';
 import type { Diagnostic } from '../../ecosystems/type-checker.ts';
@@ -21,11 +21,11 @@ export interface CommandRun {
   killedBy?: string;
   timedOut: boolean;
   seconds: number;
-  /** Both streams, with secrets masked; of a long output, the start and the end. */
+  /** Both streams, with secrets masked. Of a long output, only the start and the end are kept. */
   output: string;
   /** How much it printed. */
   bytes: number;
-  /** If the output is a known test runner's. */
+  /** Set if the output is from a known test runner. */
   tests?: TestReport;
   /** For a type checker that worked: the errors that the uncommitted changes brought, and how many others there are. */
   checks?: { errors: Omit<Diagnostic, 'hides'>[]; older: number };
@@ -39,7 +39,7 @@ export interface ChangedFile {
 export interface RunResult {
   /** Whether every command exited with 0 in time. With `tests`, also whether the tests that were asked for ran. With `checks`, whether they ran and found no new error. */
   ok: boolean;
-  /** Seconds, if the run goes on. The same call again waits for its result. */
+  /** Set if the run is still going: its seconds so far. Repeating the call waits for its result. */
   runningFor?: number;
   /** Empty if no test is affected, or there is nothing to check. */
   runs: CommandRun[];

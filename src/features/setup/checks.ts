@@ -1,4 +1,4 @@
-// What `doctor` checks besides the clients, a row each.
+// The checks of `doctor`, apart from those of the clients.
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,13 +19,13 @@ import { loadMemories } from '../memory/store.ts';
 import { allUnattached } from '../share/attach.ts';
 
 export interface Finding {
-  /** With a warning codelore works, but gives less. */
+  /** `warning` means that codelore works, but with reduced results. */
   state: 'ok' | 'warning' | 'failed';
   message: string;
   repair?: () => Promise<unknown>;
 }
 
-/** What it throws is a failed finding. */
+/** An error that a check throws is reported as a failed finding. */
 export type Check = (project: Project, call: Call) => Promise<Finding>;
 
 export const ok = (message: string): Finding => ({ state: 'ok', message });

@@ -1,4 +1,4 @@
-// The names that `--client` takes. They stand apart because start-up loads them.
+// The names that `--client` takes. They have their own file because start-up loads them.
 export const CLIENT_NAMES = [
   'claude-code',
   'claude-desktop',

@@ -1,4 +1,4 @@
-// The MCP clients, a row each. An entry holds this machine's paths, so it goes in the user's own file if it can.
+// The table of MCP clients. An entry holds this machine's paths, so it goes in the user's own file if possible.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -16,7 +16,7 @@ export interface Client {
   program?: string;
   /** JSON with comments, or TOML by its ending. A relative path is the project's. */
   file: string;
-  /** Where its older versions read. An entry there is kept current, and is copied to `file`. */
+  /** The file that its older versions read. An entry there is kept current, and is copied to `file`. */
   formerFile?: string;
   /** The name of its entry, if that is not `codelore`. */
   entryName?: string;
@@ -35,7 +35,7 @@ export interface Client {
   /** The project's instruction files that it can read, the preferred first. */
   reads: string[];
   hooks?: { file: string; dialect: 'claude' | 'codex' | 'gemini' | 'cursor' };
-  /** What the user should know once it is wired. */
+  /** What the user should know once it is set up. */
   note?: string;
 }
 
@@ -93,7 +93,8 @@ export function knownClients(env = process.env, platform = process.platform, hom
       marks: [desktop, ...packaged.map((folder) => resolve(folder, '../../..'))],
       file: join(desktop, 'claude_desktop_config.json'),
       formerFile: join(apps, 'Claude/claude_desktop_config.json'),
-      // Its Code tab also loads Claude Code's entry, and of two with one name it may take this one, for another project.
+      // Its Code tab also loads Claude Code's entry. If both had one name, it might use this one, which names another
+      // project.
       entryName: 'codelore-desktop',
       root: 'named',
       noEditor: true,
@@ -153,7 +154,7 @@ export function knownClients(env = process.env, platform = process.platform, hom
       name: 'vscode',
       label: 'VS Code',
       marks: [join(apps, 'Code/User')],
-      // In the user's file it often cannot fill in the variable.
+      // In the user's own file, VS Code often cannot fill in the variable.
       file: '.vscode/mcp.json',
       servers: 'servers',
       extra: { type: 'stdio' },
@@ -165,7 +166,7 @@ export function knownClients(env = process.env, platform = process.platform, hom
       ...usual,
       name: 'windsurf',
       label: 'Windsurf',
-      // It has become Devin Desktop.
+      // Windsurf was renamed to Devin Desktop.
       marks: [devin, windsurf],
       file: join(existsSync(devin) ? devin : windsurf, 'mcp_config.json'),
       formerFile: join(windsurf, 'mcp_config.json'),

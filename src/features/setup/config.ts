@@ -66,7 +66,7 @@ function changed(before: Draft, schema: Schema, key: string, value: string | und
     else setJson(draft, path, reading);
     return { draft, error: schema.safeParse(getJson(draft) ?? {}).error };
   });
-  // Text that sets out to be JSON is a mistake in it, and no item of a list.
+  // Text that starts like JSON but does not parse is an error, not an item of a list.
   const good = tries.slice(0, /^\s*[[{]/.test(value ?? '') ? 2 : 3).find(({ error }) => !error);
   if (good) return good.draft;
   const problem = tries[0]?.error && problemsOf(tries[0].error, schema);

@@ -6,7 +6,7 @@ import { LoreError } from '../../core/errors.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 
-/** For each place that an edit filled: the blank text that stood there, or null if the place itself is new. */
+/** For each place that an edit filled: the white space that was there, or null if the place itself is new. */
 export type Traces = Record<string, string | null>;
 
 export interface Draft {
@@ -34,7 +34,7 @@ const MARKED: Encoding[] = [
   { mark: 'feff', name: 'utf16le', swapped: true },
 ];
 
-/** Latin-1 gives back every byte of any other encoding as it was. */
+/** Latin-1 preserves every byte of any other encoding. */
 function encodingOf(bytes: Buffer = Buffer.alloc(0)): Encoding {
   const start = bytes.toString('hex', 0, 3);
   return MARKED.find(({ mark }) => start.startsWith(mark)) ?? { mark: '', name: isUtf8(bytes) ? 'utf8' : 'latin1' };

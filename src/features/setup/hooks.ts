@@ -11,7 +11,9 @@ export type Dialect = NonNullable<Client['hooks']>['dialect'];
 
 export interface Hook {
   what: string;
-  /** An entry of the bundle. It gets the dialect, `args`, and then `NAME=value` for each carried variable. */
+  /**
+   * One of the bundle's scripts. It is passed the dialect, `args`, and then `NAME=value` for each forwarded variable.
+   */
   script: string;
   args?: readonly string[];
   events: Partial<Record<Dialect, string>>;
@@ -30,7 +32,7 @@ function handlerOf(dialect: Dialect, { script, args: further = [] }: Hook): Reco
   return { type: 'command', command: line, timeout: dialect === 'gemini' ? SECONDS * 1000 : SECONDS };
 }
 
-/** It is known by its script, wherever that was installed. `whole` takes in its group if it is alone there. */
+/** Finds a hook by its script's name, wherever that was installed. `whole` includes its group if it is alone there. */
 function find(draft: Draft, list: JSONPath, script: string): { handler: JSONPath; whole: JSONPath } | undefined {
   const mark = new RegExp(String.raw`[\\/]dist[\\/]+js[\\/]+${script}\.js`);
   const indexIn = (path: JSONPath): number =>

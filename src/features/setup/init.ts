@@ -1,4 +1,4 @@
-// Carries out `init`: starts the project's optional files, and replaces none.
+// Carries out `init`: creates the project's optional files, and replaces none.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -17,7 +17,7 @@ export interface Initialised {
   gaps: Gap[];
 }
 
-/** As they are, they change no answer. */
+/** Until they are edited, these files change no answer. */
 const TEMPLATES = {
   [PROJECT_SETTINGS_FILE]: JSON.stringify({ ignore: [], brief: { commands: {} } }, null, 2),
   '.mcpignore': [

@@ -53,7 +53,7 @@ function format(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lineEnding(text) + indent);
 }
 
-/** As a reader of the file sees it: of two equal keys, the later counts. */
+/** Reads a value as a JSON parser would: of two equal keys, the later counts. */
 export function getJson(draft: Draft, path: JSONPath = []): unknown {
   const root = treeOf(draft);
   const whole: unknown = root && getNodeValue(root);
@@ -107,7 +107,7 @@ export function setJson(draft: Draft, path: JSONPath, value: unknown): void {
     throw unusable(draft.file, `a key of ${path.join('.')} stands twice. Merge the two.`);
 }
 
-/** What `setJson` made only to hold this value goes with it. */
+/** Also removes the containers that `setJson` created only to hold this value. */
 export function removeJson(draft: Draft, path: JSONPath): void {
   const node = nodeAt(draft, path);
   if (!node) return;

@@ -1,5 +1,6 @@
-// How entries and hooks start codelore. A version manager keeps each Node, and the packages installed with it, in a
-// folder that goes with that version. There they start a small script in codelore's own folder, which finds the successor.
+// How entries and hooks start codelore. A version manager keeps each Node, with its global packages, in a folder that
+// is deleted with that version. In that case they start a small script in codelore's own folder, which finds the newer
+// Node.
 import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ownFolders } from '../../platform/config/folders.ts';
@@ -8,7 +9,7 @@ import { type Launch, launchOf, shellLine } from '../../platform/process/launch.
 
 const launcherFile = (): string => join(ownFolders().data, 'start-node');
 
-/** It takes the same arguments as Node. Gives nothing if this Node's path outlasts an upgrade. */
+/** The script takes the same arguments as Node. Returns undefined if this Node's path survives an upgrade. */
 function launcherText(): string | undefined {
   const node = launchOf('codelore', []).command;
   const [, before = '', after = ''] = /^(.*\/)v?\d+\.\d+\.\d+[^/]*(\/.*)$/.exec(node) ?? [];

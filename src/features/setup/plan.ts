@@ -1,4 +1,5 @@
-// Works out every change of a set-up in memory, and then writes them. A file that cannot be used stops no other.
+// Computes every change of a set-up in memory, and then writes them. A file that cannot be used does not stop the
+// others.
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -57,7 +58,7 @@ export function planSetup(project: Project, clients: readonly Client[], wishes: 
         for (const edit of step(client, project, wishes)) plan(client, edit);
       } catch (error) {
         problems.add(messageOf(error));
-        // The later steps tell an agent of a server that it would not have.
+        // Without the server entry, the later steps would tell an agent about a server that it does not have.
         if (wishes.mode === 'add' && step === STEPS[0]) break;
       }
     }
@@ -77,7 +78,7 @@ function add(draft: Draft, record: SetupRecord): void {
   record.folders.push(...missingFolders(dirname(draft.file)));
   writeRecord({ ...record, files: { ...record.files, [draft.file]: entry } });
   saveDraft(draft);
-  // A folder on its way may be a link, which shows only now that the file exists.
+  // A parent folder may be a link, which can be resolved only now that the file exists.
   record.files[realFile(draft.file)] = entry;
 }
 
@@ -102,7 +103,7 @@ export function cleanUpAfterKill(): void {
   dropEmptyFolders(record);
 }
 
-/** Gives the plan as it went: without the changes to a file that could not be written, and with a gap for that. */
+/** Returns the plan as it was carried out: a file that could not be written has a gap in place of its changes. */
 export async function applyPlan(project: Project, plan: Plan, call: Call): Promise<Plan> {
   const title = `${plan.mode === 'remove' ? 'Remove codelore from' : 'Set up'} MCP clients`;
   const proposal = {

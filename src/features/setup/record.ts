@@ -1,4 +1,5 @@
-// What `setup` made only to hold its entries, so that `--remove` can take that away too. It holds no file's content.
+// Records what `setup` created only to hold its entries, so that `--remove` can remove that too. It holds no file's
+// content.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -12,7 +13,7 @@ const record = z.object({
   files: z
     .record(z.string(), z.object({ isNew: z.boolean(), traces: z.record(z.string(), z.string().nullable()) }))
     .default({}),
-  /** Those that did not exist. */
+  /** The folders that `setup` created. */
   folders: z.array(z.string()).default([]),
 });
 

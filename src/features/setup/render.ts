@@ -4,7 +4,7 @@ export interface Change {
   client: string;
   file: string;
   what: string;
-  /** What goes in. Absent for a removal. */
+  /** The text that is added. Absent for a removal. */
   detail?: string;
 }
 

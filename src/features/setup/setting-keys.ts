@@ -11,7 +11,7 @@ function keysIn({ properties, propertyNames }: Shape, prefix: string): string[] 
   return propertyNames?.enum?.map((key) => prefix + key) ?? [prefix.slice(0, -1)];
 }
 
-/** Those that hold a value or a list, and no further keys. */
+/** The keys that hold a value or a list, and no nested keys. */
 export function settingKeys(schema: z.ZodType): string[] {
   const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Shape;
   return keysIn(shape, '').filter((key) => key !== '$schema');

@@ -1,4 +1,4 @@
-// A step of `setup`: one thing that it gives a client, and can take away again.
+// A step of `setup`: one thing that it adds to a client, and can remove again.
 import type { Project } from '../../project/project.ts';
 import type { Client } from './clients.ts';
 import type { Draft } from './draft.ts';
@@ -6,7 +6,10 @@ import type { Draft } from './draft.ts';
 export interface Wishes {
   /** `repair` renews what is there, and adds nothing that the user may have taken out on purpose. */
   mode: 'add' | 'remove' | 'repair';
-  /** Who asks before a change, for a client that confirms calls. If unsaid: the client, unless its entry exists. */
+  /**
+   * Who asks before a change, for a client that confirms calls. The default is the client, unless its entry already
+   * exists.
+   */
   approval?: 'client' | 'codelore';
   capturePrompts?: boolean;
   skills?: boolean;
@@ -24,7 +27,7 @@ export interface Edit {
   essential?: boolean;
   /** Whether it corrects an earlier set-up, so that a repair makes it although it was never there. */
   corrects?: boolean;
-  /** Changes nothing if all is in place. Gives what the user is shown. */
+  /** Changes nothing if it is already there. Returns the text that the user is shown. */
   add(draft: Draft): string;
   remove(draft: Draft): void;
 }

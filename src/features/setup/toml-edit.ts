@@ -13,7 +13,7 @@ function tablesOf({ file, text }: Draft): Table {
   try {
     return structuredClone(parse(text, { integersAsBigInt: 'asNeeded' }));
   } catch (error) {
-    // Its own message quotes the lines around, which may hold another server's key.
+    // The parser's own message quotes the nearby lines, which may hold another server's key.
     throw unusable(
       file,
       `it is not valid TOML${error instanceof TomlError ? ` (line ${error.line})` : ''}. Correct it.`,
@@ -30,7 +30,10 @@ function others(draft: Draft, [group, name]: TablePath): Table {
   return { ...all, [group]: { ...(all[group] as Table | undefined), [name]: undefined } };
 }
 
-/** The table and those below it, each from its header to its last value. A comment after that is the next one's. */
+/**
+ * The ranges of the table and its subtables, each from its header to its last value. A later comment belongs to the
+ * next table.
+ */
 function rangesOf(text: string, path: TablePath): Range[] {
   const ranges: Range[] = [];
   let open: Range | undefined;

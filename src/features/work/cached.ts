@@ -1,4 +1,4 @@
-// Reads the tracker through a cache, which answers when the forge cannot. What it gives and keeps is masked.
+// Reads the tracker through a cache, which answers when the forge cannot. All that it returns and stores is masked.
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -13,7 +13,7 @@ import { memoizeWeak, type Project } from '../../project/project.ts';
 import { openTracker, placeOf } from './forge.ts';
 
 export interface CachedTracker extends TrackerReads {
-  /** Once the cache has answered: why, and the time of the oldest answer that it gave. */
+  /** Set once the cache has answered: why, and the time of its oldest answer. */
   stale?: { why: string; since: number };
 }
 
@@ -56,7 +56,7 @@ export function cachedTracker(project: Project, remote: ForgeRemote, call?: Call
           cacheOf(project).set(key, { at: Date.now(), value });
           return value as never;
         } catch (error) {
-          // A refusal is an answer: the cache must not go on showing what the token may no longer read.
+          // A refusal is not hidden by the cache, which must not go on showing what the token may no longer read.
           if (!(error instanceof ForgeError) || error.kind === 'rejected') throw error;
           down = error.reason;
         }
@@ -80,7 +80,7 @@ export function cachedTracker(project: Project, remote: ForgeRemote, call?: Call
   return reads;
 }
 
-/** So that the brief does not offer an issue that was just claimed or closed. */
+/** Updates the cache, so that the brief does not offer an issue that was just claimed or closed. */
 export function noteChange(project: Project, remote: ForgeRemote, ticket: Ticket): void {
   if (ticket.kind !== 'issue') return;
   const [cache, key, value] = [cacheOf(project), keyFor(remote, 'openIssues'), masked(ticket)];

@@ -5,6 +5,6 @@ import { assetPath } from '../../platform/config/assets.ts';
 
 export const COMMANDS = ['setup', 'simulate', 'build', 'review-change', 'launch', 'vibeloop'] as const;
 
-/** With its front matter. */
+/** The text includes its front matter. */
 export const commandText = (name: (typeof COMMANDS)[number]): string =>
   decodeText(readFileSync(assetPath(`prompts/${name}.md`)));

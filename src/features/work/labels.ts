@@ -10,7 +10,7 @@ const LEVELS = [
   /^(?:p? ?3|low)$/,
   /^(?:p? ?[4-9]|lowest)$/,
 ];
-/** After medium and before low. */
+/** An issue without a priority ranks between medium and low. */
 const UNRANKED = 2.5;
 
 /** `Priority::High`, `priority/high` and `🔥 priority: high` all give "priority high". */
@@ -43,7 +43,7 @@ export const isNoTask = (ticket: Ticket): boolean =>
 export const blocksRelease = (ticket: Ticket): boolean =>
   has(ticket, /^(?:(?:release|priority|severity) )?block(?:er|ing)$/) || (isBug(ticket) && priorityOf(ticket) <= 1);
 
-/** Why it cannot be started, if so. `open` holds the numbers of the open issues. */
+/** Returns why the issue cannot be started, if it is blocked. `open` holds the numbers of the open issues. */
 export function blockOf(ticket: Ticket, open: ReadonlySet<number>): string | undefined {
   const lists = ticket.body.match(/\b(?:blocked by|depends on):?(?:[ ,]{1,4}(?:and )?#\d{1,9}){1,20}/gi) ?? [];
   const waits = [...new Set(lists.join().match(/\d+/g))].filter((n) => open.has(+n) && +n !== ticket.number);

@@ -10,7 +10,7 @@ import { commentOnce } from './posts.ts';
 import { mentionedIssues, readPrompts } from './prompt-log.ts';
 
 const MAX_ISSUES = 5;
-/** Where one secret was recognised, another that was not is likely. */
+/** If one secret was recognised, the prompt may hold another that was not, so none of it is copied. */
 const PLACEHOLDER = 'A prompt mentioned this issue. It held a secret, so it is not copied here.';
 
 /** In a code block, `@src/file.ts` notifies nobody. */

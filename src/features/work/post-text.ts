@@ -31,7 +31,7 @@ function neutralised(text: string): string {
 export const postable = (text: string): string =>
   neutralised(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
 
-/** For a title, a label or the middle of a line, where no quick action runs. */
+/** Like `postable`, for a title, a label or the middle of a line, where no quick action runs. */
 export const postableLine = (text: string): string => neutralised(text.replace(/\s+/g, ' '));
 
 export const keyOf = (...parts: unknown[]): string =>
@@ -49,9 +49,9 @@ export async function originOf({ root }: Project, call: Call): Promise<Origin> {
   return { client: agentOf(call)?.name ?? call.via, branch, commit };
 }
 
-/** `text` is postable already. */
+/** `text` must already have passed through `postable`. */
 export function withFooter(text: string, { type, key, value }: Trace, { client, branch, commit }: Origin): string {
-  // A client names itself, and a branch's name may hold markup.
+  // A client chooses its own name, and a branch's name may hold markup.
   const plain = (name: string): string =>
     postableLine(name)
       .replace(/[^\w ./-]/g, '_')

@@ -20,7 +20,9 @@ export async function lastTraced<Post extends Pick<Note, 'author' | 'body'>>(
   return undefined;
 }
 
-/** A status or a score may rightly return to an earlier one, so only the latest of its type makes a repeat. */
+/**
+ * A status or a score may legitimately return to an earlier value, so only the latest of its type counts as a repeat.
+ */
 const RECURRING = new Set(['status', 'score']);
 
 export async function commentOnce(
@@ -37,7 +39,7 @@ export async function commentOnce(
   return { comment: (await tracker.comment(number, withFooter(text, trace, origin))).id, repeated: false };
 }
 
-/** Two calls at once would both find nothing, and both post. */
+/** Without the lock, two concurrent calls would both find nothing, and both post. */
 export async function oneAtATime<Result>(
   project: Project,
   signal: AbortSignal,

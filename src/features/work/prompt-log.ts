@@ -27,7 +27,7 @@ export interface CapturedPrompt {
   hadSecret: boolean;
 }
 
-/** The file before the present one is kept too. */
+/** At this size a new file is started, and the previous one is kept. */
 const MAX_FILE_BYTES = 5_000_000;
 
 /** The shared `.git` folder, if there is one. */
@@ -39,7 +39,7 @@ function homeOf(folder: string): string | undefined {
   return linked ? resolve(folder, linked.trim()).replace(/[\\/]worktrees[\\/][^\\/]+$/, '') : mark;
 }
 
-/** The older first. They may not exist. */
+/** Returns the older file first. They may not exist. */
 export function promptFiles(folder: string): [string, string] {
   const real = realpathSync.native(folder);
   // FNV-1a, since loading node:crypto would take longer than all the rest of the hook.

@@ -13,10 +13,10 @@ export interface Task extends Ticket {
   problem?: string;
 }
 
-/** Each costs up to a few requests. */
+/** Checking one candidate costs up to a few requests. */
 const MAX_CHECKED = 60;
 
-/** The open issues that are work, the most urgent first. */
+/** The open issues that count as tasks, most urgent first. */
 export function tasksAmong(issues: readonly Ticket[]): Task[] {
   const open = new Set(issues.map(({ number }) => number));
   return issues

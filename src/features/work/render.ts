@@ -34,7 +34,7 @@ function passage(text: string, budget: Budget, share: number): string[] {
   return shown;
 }
 
-/** The latest that fit, in their order. */
+/** Returns the latest posts that fit, in their original order. */
 function latest(posts: readonly { head: string; text: string }[], what: string, budget: Budget): string[] {
   const blocks = posts.map(
     ({ head, text }) => `${head}\n${quoted(clip(text, Math.max(300, Math.floor(budget.tokens))))}`,
@@ -96,7 +96,7 @@ function summaryOf({ project, task, total, skipped, milestones, prompts }: Tasks
 export function renderTasks(result: TasksResult, _input: unknown, budget: Budget): string {
   const { task, tasks, total, comments = [], prompts = [] } = result;
   const head = [...summaryOf(result), ...(task ? headOf(task) : [])];
-  // With room for the lines that say what was left out.
+  // Reserve room for the lines that say what was left out.
   budget.charge(
     [...head, '... 100 earlier comments; raise the budget', '... 100 more; raise limit and budget'].join('\n'),
   );

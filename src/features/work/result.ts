@@ -1,4 +1,4 @@
-// What `tasks` and `update_task` take and give.
+// The request and result types of `tasks` and `update_task`.
 import type { Gap } from '../../core/gaps.ts';
 import type { RecordHit } from '../../core/records.ts';
 import type { Milestone, Note, Pull, Ticket } from '../../platform/forge/tracker.ts';

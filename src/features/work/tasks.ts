@@ -30,7 +30,7 @@ type View = (viewing: Viewing) => Promise<Partial<TasksResult>>;
 
 const MAX_PULLS = 30;
 
-/** For a part that the answer can do without. */
+/** Turns a failure into a gap, for a part that the answer can do without. */
 function orGap<Value>(gaps: Gap[], what: string, fallback: Value): (error: unknown) => Value {
   return (error) => {
     if (!(error instanceof LoreError)) throw error;

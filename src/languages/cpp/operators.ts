@@ -5,8 +5,8 @@ import type { Node } from '../node.ts';
 import type { ExpressionRules, Recorder } from '../recorder.ts';
 
 /**
- * The names that a function declares as objects or references, rather than as pointers or iterators. Elsewhere a pointer
- * stands for what it points at, but `p == q` calls no operator.
+ * The names that a function declares as objects or references, rather than as pointers or iterators. The linker
+ * otherwise treats a pointer as its target, but `p == q` calls no operator.
  */
 const objectsIn = new WeakMap<Node, Set<string>>();
 
@@ -40,7 +40,7 @@ function isObject(node: Node | undefined): boolean {
   return names.has(node.text);
 }
 
-/** Adds the operator's call to what a rule makes of an expression. */
+/** Wraps a rule so that it also records the call of the operator. */
 function calling(rule: ExpressionRules[string] | undefined): ExpressionRules[string] {
   return (node: Node, out: Recorder) => {
     const plain = rule?.(node, out) ?? UNKNOWN;

@@ -1,5 +1,5 @@
-// What Dart's expressions and types stand for. The grammar has no node for a call or a member: `a.b(c)` is a name
-// followed by two selectors, so each selector works on the sibling before it.
+// Converts Dart's expressions and types for the linker. The grammar has no node for a call or a member: `a.b(c)` is a
+// name followed by two selectors, so each selector applies to the sibling before it.
 import { type Expression, element, foreign, instance, NOTHING, UNKNOWN } from '../expression.ts';
 import { asLast, literals, typePathOf } from '../forms.ts';
 import type { Node } from '../node.ts';

@@ -1,5 +1,5 @@
-// Elixir. To the grammar nearly everything is a call, so definitions are told by the name that is called. A module is
-// known to the whole project by its full name, and the clauses of a function are one definition.
+// Elixir. The grammar parses nearly everything as a call, so definitions are recognised by the name that is called. A
+// module is visible to the whole project by its full name, and the clauses of a function are one definition.
 import { type Expression, either, globalName, instance, UNKNOWN } from '../expression.ts';
 import { skipAll } from '../forms.ts';
 import type { Language } from '../language.ts';
@@ -90,7 +90,7 @@ function bindPattern(pattern: Node | undefined, out: Recorder, how: Parameters<R
   for (const part of hasPlainRight ? pattern.children.slice(0, 1) : pattern.children) bindPattern(part, out, how);
 }
 
-/** Each with the definition that the function's first clause made. */
+/** Maps each later clause of a function to the definition that its first clause made. */
 const laterClauses = new WeakMap<Node, Expression>();
 
 function defineFunction(node: Node, out: Recorder): void {
@@ -158,7 +158,7 @@ const rules: Rules = {
     if (/^(?:doc|moduledoc|typedoc)$/.test(calledBy(first))) out.comment(node);
     else if (/^(?:spec|impl|deprecated|tag)$/.test(calledBy(first))) out.attribute(node);
     if (calledBy(first) === 'spec') out.functionName(node.matches(/(?<=^@spec\s+)[\w?!]+/g)[0]);
-    // A type is named like a call.
+    // A type in a spec looks like a call, but is not one.
     if (/^(?:spec|typep?|opaque|callback|macrocallback)$/.test(calledBy(first))) skipCalls(node, out);
   },
   binary_operator(node, out) {

@@ -14,7 +14,7 @@ const KINDS: Record<string, Kind> = {
   union: 'type',
   scalar: 'type',
 };
-/** Clients and generated code use all of it unseen. */
+/** Clients and generated code use these definitions in ways that the graph does not see. */
 const traits = ['exported', 'hooked'] as const;
 
 const interfacesOf = (list: Node | undefined): Node[] =>

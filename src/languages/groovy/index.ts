@@ -24,7 +24,7 @@ function functionDefinition(node: Node, out: Recorder): void {
   out.define(node, name, 'function', {
     name: name?.text.replace(/^['"]|['"]$/g, ''),
     value: out.function(node, { parameters, result: typeOf(node.field('type'), out) }),
-    // A script's functions are its own.
+    // A script's functions are private to it.
     traits: [
       isMember(node) ? !isPrivate(node) && 'exported' : 'local',
       isMember(node) && name?.text === node.parent?.parent?.field('name')?.text && 'constructor',
@@ -114,7 +114,7 @@ const expressions: ExpressionRules = {
   ...literals({ String: 'string', int: 'number_literal' }),
 };
 
-/** The grammar knows no constructors, `implements` or `throws`, and takes what follows a doc comment for a part of it. */
+/** The grammar lacks constructors, `implements` and `throws`, and treats what follows a doc comment as part of it. */
 function repair(text: string): string {
   const classes = new Set(text.match(/(?<=\bclass )\w+/g));
   return text

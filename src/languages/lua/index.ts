@@ -1,4 +1,4 @@
-// Lua. A table that is given functions stands for a class or a module, and what a file returns is its one export.
+// Lua. A table that is given functions is treated as a class or a module, and a file's return value is its only export.
 import { type Expression, element, guess, instance, moduleNamed, NOTHING, object, UNKNOWN } from '../expression.ts';
 import { asFirst, literals } from '../forms.ts';
 import type { Language, Layout, Resolver } from '../language.ts';

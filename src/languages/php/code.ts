@@ -46,7 +46,7 @@ function functionCall(node: Node, build: CodeBuilder): Code | undefined {
   const [name, args] = [node.first?.text, argumentsOf(node, build)];
   if (name === 'sprintf' && args[0]?.kind === 'text') return build.format(node, args, /%[sd]/);
   const made = build.call(node, build.code(node.first), args);
-  // A setting from the environment is taken at its default.
+  // An environment variable is assumed to have its default value.
   const hasDefault = name === 'env' && args.length > 1;
   return hasDefault ? build.choice(node, [made, build.code(node.child('arguments')?.last)]) : made;
 }

@@ -41,7 +41,7 @@ export function docTypes(node: Node, tag: 'var' | 'param' | 'return' | 'property
     .filter(({ type }) => type !== UNKNOWN);
 }
 
-/** The declared type, unless it is absent or says as little as `array` does and the comment says more. */
+/** The declared type, or the documented one if the declared type is absent or as vague as `array`. */
 export function statedType(
   declared: Node | undefined,
   documented: DocType | undefined,

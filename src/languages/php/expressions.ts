@@ -1,4 +1,4 @@
-// What PHP's expressions and types stand for. A property keeps its `$`, which tells it from a method of that name.
+// Converts PHP's expressions and types for the linker. A property keeps its `$`, which distinguishes it from a method.
 
 import { type Expression, element, foreign, guess, instance, NOTHING, UNKNOWN, union } from '../expression.ts';
 import { asFirst, asLast, literals, pathOf, skipAll } from '../forms.ts';
@@ -94,7 +94,7 @@ export const expressions: ExpressionRules = {
   ),
   scoped_call_expression(node, out) {
     const scope = node.field('scope');
-    // `static::` goes by the class that the method was called on.
+    // `static::` refers to the class that the method was called on.
     return methodCall(node, scope?.text === 'static' ? out.self(node) : classNamed(scope, out), out);
   },
   scoped_property_access_expression(node, out) {

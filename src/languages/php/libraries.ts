@@ -1,4 +1,4 @@
-// The members that Eloquent makes of a model's methods, and what its queries give.
+// The members that Eloquent derives from a model's methods, and the results of its queries.
 import { wordsOf } from '../../core/words.ts';
 import { type Expression, either, foreign, guess, instance } from '../expression.ts';
 import { words } from '../forms.ts';
@@ -6,7 +6,7 @@ import type { Linking } from '../language.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 
-/** These give one record of a model or of a query. */
+/** These return one record of a model or of a query. */
 const FINDERS = words(
   'first firstOrFail firstWhere firstOrCreate firstOrNew find findOrFail findOrNew sole create forceCreate updateOrCreate',
 );
@@ -37,7 +37,7 @@ export const ACCESSORS: Linking['accessors'] = {
   },
 };
 
-/** A query answers to the scopes of its model, and holds its records. */
+/** A query has the scopes of its model, and is a collection of its records. */
 const queryOf = (model: Expression): Expression => guess([model, foreign('', guess([instance(model)]))]);
 
 const isScope = (method: Node | undefined): boolean =>
@@ -58,7 +58,7 @@ export function hasOtherNames(method: Node): boolean {
   return isScope(method) || isAttribute || method.field('return_type')?.text === 'Attribute' || !!relationOf(method);
 }
 
-/** What a scope or a relation gives, whichever of the library's types it states. */
+/** The result of a scope or a relation, whichever library type it declares. */
 export function modelResult(method: Node, out: Recorder): Expression | undefined {
   if (isScope(method)) return queryOf(out.selfType(method));
   const relation = relationOf(method);
@@ -74,7 +74,7 @@ export function parameterType(parameter: Node, stated: Expression | undefined, o
   return either(...(stated ? [stated] : []), queryOf(out.selfType(parameter)));
 }
 
-/** `result` is what the call gives if the method is the project's own. */
+/** `result` is the call's value if the method is defined in the project. */
 export function queryResult(call: Node, receiver: Expression, result: Expression, out: Recorder): Expression {
   const name = call.field('name')?.text ?? '';
   const isStatic = call.type === 'scoped_call_expression';

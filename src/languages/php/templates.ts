@@ -34,7 +34,7 @@ export function useViews(node: Node | undefined, out: Recorder, how?: Rendering)
   else if (node?.type === 'array_creation_expression') for (const { last } of node.children) useViews(last, out, how);
 }
 
-/** `$this->format(...)` stands for the method, though it looks like a call. */
+/** `$this->format(...)` is a reference to the method, although it looks like a call. */
 function callableOf(node: Node, out: Recorder): Expression | undefined {
   const value = node.child('arguments')?.child('variadic_placeholder') && out.expression(node);
   return value?.op === OP.call ? value.operands[0] : undefined;

@@ -4,7 +4,7 @@ import { includeResolver, pathOf, typePathOf } from '../forms.ts';
 import type { Language } from '../language.ts';
 import { type ExpressionRules, each, type Rules } from '../recorder.ts';
 
-/** Generated code uses all of it unseen. */
+/** Generated code uses these definitions in ways that the graph does not see. */
 const GENERATED = { traits: ['exported', 'hooked'] } as const;
 
 const rules: Rules = {

@@ -4,7 +4,7 @@ import { COMMON, type CodeBuilder, type CodeRules } from '../code-builder.ts';
 import type { Node } from '../node.ts';
 import { each } from '../recorder.ts';
 
-/** A method or a block gives the value of its last statement. */
+/** A method or a block returns the value of its last statement. */
 function functionOf(node: Node, build: CodeBuilder): Code {
   const name = node.field('name');
   const body = (node.type === 'lambda' ? node.field('body') : node)?.field('body');
@@ -24,7 +24,7 @@ function call(node: Node, build: CodeBuilder): Code {
   const given = node.field('arguments')?.children ?? [];
   const callee = receiver ? build.member(method ?? node, build.code(receiver), method) : build.name(method);
   const made = build.call(node, callee, build.all([...given, ...node.fields('block')]));
-  // A setting from the environment is taken at its default.
+  // An environment variable is assumed to have its default value.
   const hasDefault = receiver?.text === 'ENV' && method?.text === 'fetch' && given.length > 1;
   return hasDefault ? build.choice(node, [made, build.code(given[1])]) : made;
 }

@@ -1,4 +1,4 @@
-// What Ruby's expressions stand for. A bare name that is no variable is a call.
+// Converts Ruby's expressions for the linker. A bare name that is not a variable is a call.
 import { type Expression, element, foreign, guess, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
 import { asLast, literals } from '../forms.ts';
 import type { Node } from '../node.ts';
@@ -7,7 +7,7 @@ import { queryResult, readMacro } from './libraries.ts';
 
 export const argumentsOf = (node: Node): readonly Node[] => node.field('arguments')?.children ?? [];
 
-/** Methods that take the name of another. */
+/** Methods that take the name of another method. */
 const TAKES_NAME = /^(?:send|__send__|public_send|method|try!?)$/;
 
 export function parametersOf(node: Node): Parameter[] {
@@ -32,7 +32,7 @@ const selfAt = (node: Node, out: Recorder): Expression => (isStatic(node) ? out.
 
 function bareCall(name: Node, out: Recorder): Expression {
   if (name.text === 'new' && isStatic(name)) return out.use(name, out.selfType(name));
-  // A method that `self` lacks may be one of the top level, or of the class that a module is nested in to be mixed into.
+  // A method that `self` lacks may be defined at the top level, or in the class that encloses a mixin.
   const plain = out.lookUp(name);
   return out.member(selfAt(name, out), name, undefined, name.within('class', 'module') ? guess([plain]) : plain);
 }

@@ -156,7 +156,7 @@ const rules: Rules = {
   return: ({ first }, out) => out.returns(first?.first),
 };
 
-/** A method gives the value of its last statement, which can be read once the variables before it are known. */
+/** A method returns its last statement's value, which can be read only once the variables before it are known. */
 const after = each('method singleton_method', (node: Node, out: Recorder) => {
   const body = node.field('body');
   out.returns(

@@ -1,4 +1,4 @@
-// The methods that Rails' macros define, the methods that they name by symbols, and what its queries give.
+// The methods that Rails' macros define or name by symbols, and the results of its queries.
 import pluralize from 'pluralize';
 import {
   type Expression,
@@ -15,7 +15,7 @@ import { words } from '../forms.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 
-/** These give one record of a model or of a query. */
+/** These return one record of a model or of a query. */
 const FINDERS = new Set(
   words(
     'first first! last find find_by find_by! take take! sole create create! build find_or_create_by find_or_create_by! find_or_initialize_by',
@@ -25,9 +25,9 @@ const FINDERS = new Set(
 const JOINS = /^(?:includes|joins|left_joins|left_outer_joins|preload|eager_load)$/;
 const QUERY = /^(?:all|where|not|or|order|reorder|limit|offset|distinct|group|having|merge|unscoped|lock|none)$/;
 const ASSOCIATION = /^(?:belongs_to|has_one|has_many|has_and_belongs_to_many)$/;
-/** Their symbols name methods that will be run. */
+/** Macros whose symbols name methods that will be called. */
 const CALLBACK = /^(?:(?:prepend_|append_)?(?:before|after|around)_\w+|validate)$/;
-/** Their symbols name methods too. */
+/** Other macros whose symbols name methods. */
 const NAMES_METHODS = /^(?:skip_\w+_action|helper_method|layout)$/;
 /** The options of a macro whose values name methods. */
 const METHOD_OPTION = /^(?:if|unless|with|to)$/;
@@ -41,7 +41,7 @@ const textOf = (node: Node | undefined): string => node?.text.replace(/^[:'"]+|[
 const optionOf = (args: readonly Node[], name: string): Node | undefined =>
   args.find((arg) => arg.type === 'pair' && textOf(arg.first) === name)?.field('value');
 
-/** A query answers to the scopes and class methods of its model, and holds its records. */
+/** A query has the scopes and class methods of its model, and is a collection of its records. */
 const queryOf = (model: Expression): Expression => guess([model, foreign('', guess([instance(model)]))]);
 
 function defineAssociation(node: Node, macro: string, name: Node, args: readonly Node[], out: Recorder): void {
@@ -94,7 +94,9 @@ export function readMacro(node: Node, macro: string, args: readonly Node[], out:
   }
 }
 
-/** `result` is what the call gives if the method is the project's own. `isModel` says that the receiver is a class. */
+/**
+ * `result` is the call's value if the method is defined in the project. `isModel` says that the receiver is a class.
+ */
 export function queryResult(
   name: string,
   args: readonly Node[],

@@ -47,7 +47,7 @@ const asLayout = (name: string): string => (name.startsWith('layouts/') ? name :
 function renderCall(node: Node, out: Recorder): void {
   const [first] = argumentsOf(node);
   const type = typeNameAt(node);
-  // A controller names a whole view where a view, a helper or a component names a partial.
+  // In a controller the name means a whole view. In a view, a helper or a component it means a partial.
   const isInView =
     node.field('method')?.text !== 'erb' && (type ? /(?:Helper|Component)$/.test(type) : !node.field('receiver'));
   render(first, out, isInView ? asPartial : undefined);
@@ -59,7 +59,7 @@ function renderCall(node: Node, out: Recorder): void {
   }
 }
 
-/** Offers a method of the type around the node to templates. */
+/** Makes a method of the enclosing type available to templates. */
 function offer(node: Node, name: string, out: Recorder, method = name): void {
   const value = memberOf(out.self(node), method);
   out.export(helperName('function', name), value);
@@ -101,7 +101,7 @@ export const templateRules: Rules = {
   class(node, out) {
     const name = node.field('name');
     const path = /(?:Controller|Component)$/.test(name?.text ?? '') ? snakeCase(name?.text ?? '') : '';
-    // Rails makes the module of `Admin::UsersController` itself, so no path of constants leads to such a class.
+    // Rails creates the module of `Admin::UsersController` implicitly, so no path of constants leads to such a class.
     if (path.includes('/')) out.export(helperName('class', name?.text ?? ''), out.selfType(node));
     if (path.endsWith('_controller'))
       useTemplate(name, asLayout(path.replace(/_controller$/, '')), out, { isImplied: true });

@@ -1,4 +1,4 @@
-// What Scala's expressions and types stand for.
+// Converts Scala's expressions and types for the linker.
 import { applied, type Expression, either, foreign, instance, NOTHING, UNKNOWN } from '../expression.ts';
 import { asFirst, asLast, literals } from '../forms.ts';
 import { primitiveNamed } from '../java/library.ts';

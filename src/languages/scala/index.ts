@@ -71,7 +71,7 @@ function typeDefinition(node: Node, out: Recorder): void {
     });
   const [primary] = lists;
   if (!primary || !name || !node.field('body')?.children.some((one) => one.field('name')?.text === 'this')) return;
-  // It needs a symbol of its own only to be told from the other constructors.
+  // The primary constructor needs its own symbol only to distinguish it from the other constructors.
   const parameters = primary.children.map((one) => ({ ...parameterOf(one, out), name: undefined }));
   out.define(name, name, 'method', {
     span: primary,
@@ -181,7 +181,7 @@ const rules: Rules = {
   given_definition: givenInstance,
   ...each('block indented_block for_expression', (node, out) => out.scope(node)),
   ...each('package_clause package_object', (node, out) => {
-    // Clauses that follow one another add up.
+    // Consecutive package clauses are joined.
     const holder = node.field('body') ? node : (node.parent ?? node);
     PACKAGES.set(holder, [PACKAGES.get(holder), node.field('name')?.text].filter(Boolean).join('.'));
     out.namespace(holder, PACKAGES.get(holder) ?? '');

@@ -1,4 +1,4 @@
-// How shell code is used without a visible use.
+// The ways in which shell code is used implicitly.
 import { CAUTIOUS_RULES, type DeadCodeRules } from '../dead-code-rules.ts';
 
 export const deadCode: DeadCodeRules = { ...CAUTIOUS_RULES, readAsText: true };

@@ -11,7 +11,8 @@ import { deadCode } from './dead-code.ts';
 const RUNNER = /^(?:run|time|trap)$/;
 
 function commandNamed(node: Node, out: Recorder): Expression {
-  // Scripts are often sourced by paths that are computed. A name with a prefix is no program's, so it is the project's.
+  // Scripts are often sourced by computed paths. A name with a prefix is unlikely to be a program, so it is looked up
+  // in the whole project.
   if (!/\w(?:_|::)\w|^_/.test(node.text)) return out.name(node);
   return out.use(node, either(out.lookUp(node), guess([memberOf(moduleNamed(''), node.text)])));
 }

@@ -1,4 +1,4 @@
-// SQL. Letter case does not tell names apart, so they are kept in lower case; schemas are left out of them.
+// SQL. Names are case-insensitive, so they are kept in lower case, and without their schema.
 import type { Kind } from '../../core/definitions.ts';
 import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
@@ -18,7 +18,7 @@ const KINDS: Record<string, Kind> = {
   sequence: 'variable',
   index: 'variable',
 };
-/** Programs use all of it unseen. */
+/** Programs use these definitions in ways that the graph does not see. */
 const traits = ['exported', 'hooked'] as const;
 
 const nameOf = (node: Node | undefined): string | undefined => node?.text.replace(/^["`[]|["`\]]$/g, '').toLowerCase();

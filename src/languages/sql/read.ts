@@ -1,4 +1,4 @@
-// Reads SQL as statements that create things and name others. No one grammar covers the dialects' procedures.
+// Reads SQL as statements that create things and refer to others. No single grammar covers all dialects' procedures.
 import { words } from '../forms.ts';
 import type { Tree } from '../language.ts';
 import { Node } from '../node.ts';

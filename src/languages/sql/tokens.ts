@@ -14,7 +14,7 @@ export interface Token {
 const TOKEN =
   /(--.*|^#\s.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S])))|('[^']*'?)|("[^"\n]{0,128}"|`[^`\n]{0,128}`|\[[a-z_][\w $#-]{0,128}\])|(\$\w{0,30}\$)|([\p{L}_@#][\p{L}\p{N}_]*(?:\$\w+)*)|\d+|\S/gimu;
 
-/** Strings are left out, as data. What stands between `$$` is code. */
+/** Strings are skipped as data. Text between `$$` marks is code. */
 export function tokensOf(source: string): Token[] {
   const tokens: Token[] = [];
   let [line, newline, lastLine] = [1, source.indexOf('\n'), 0];

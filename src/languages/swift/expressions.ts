@@ -1,4 +1,4 @@
-// What Swift's expressions and types stand for.
+// Converts Swift's expressions and types for the linker.
 import {
   type Expression,
   element,

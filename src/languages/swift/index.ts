@@ -1,4 +1,4 @@
-// Swift. All files share one namespace, as those of a module do; of two with one name, the nearer is meant.
+// Swift. All files share one namespace, as in a module. If two definitions have one name, the nearer is chosen.
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, element, instance, moduleNamed, UNKNOWN } from '../expression.ts';
 import { allBranches, blank, firstBranches, skipAll, words } from '../forms.ts';
@@ -32,7 +32,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
   ];
 }
 
-/** What an extension adds to a type from outside is found by its receiver. */
+/** A member that an extension adds to an external type is found through its receiver. */
 function receiverOf(node: Node, out: Recorder): Expression | undefined {
   const holder = holderOf(node);
   return isExtension(holder) ? out.expression(holder?.field('name')) : undefined;
@@ -119,7 +119,7 @@ function conditions(node: Node, out: Recorder): void {
     if (name.fieldName !== 'bound_identifier') continue;
     const value = children[index + 1];
     if (name.followedBy('=') || name.followedBy(':')) {
-      // Unwrapping a variable under its own name leaves it what it was.
+      // Unwrapping a variable under its own name does not change its type for the linker.
       if (name.text !== value?.text) out.bind(name, out.expression(value), { after: value });
     }
   }

@@ -1,4 +1,4 @@
-// Terraform: a folder is a module. Each block is offered to its module under its address, such as `var.region`.
+// Terraform. A folder is a module, and each block is visible in it under its address, such as `var.region`.
 import type { Kind } from '../../core/definitions.ts';
 import { type Expression, either, globalName, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
 import type { Language, Layout, Resolver } from '../language.ts';
@@ -7,7 +7,7 @@ import { joinPath, parentOf } from '../paths.ts';
 import type { Details, ExpressionRules, Recorder, Rules } from '../recorder.ts';
 
 const OWN_MODULE = moduleNamed('.');
-/** Their names are no arguments of the module that is called. */
+/** These keys are Terraform's own, not arguments of the module that is called. */
 const META_ARGUMENTS = /^(?:source|version|count|for_each|providers|depends_on)$/;
 
 const labelsOf = (block: Node): Node[] =>

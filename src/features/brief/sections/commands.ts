@@ -17,7 +17,7 @@ export const commands = defineSection<CommandFacts>({
     const otherTests = tests
       .filter(({ folder, command }) => !folder && command !== own.test?.command)
       .map(({ command, source }) => ({ command, source }));
-    // The root's test command stands for its packages, but not for a part in another ecosystem.
+    // The root's test command covers its packages, but not a part in another ecosystem.
     const isShown = (folder: string): boolean => full || !own.test || tests.some((test) => test.folder === folder);
     const packages: Record<string, Commands> = {};
     for (const folder of project.packageFolders().filter(isShown)) {

@@ -1,4 +1,4 @@
-// The latest design records that still hold.
+// The latest design records that are still in force.
 import { quoted } from '../../../core/listing.ts';
 import { oneLine } from '../../../platform/secrets/one-line.ts';
 import { designTexts } from '../../history/design-records.ts';

@@ -1,4 +1,4 @@
-// Every section, in the order of the answer. A new one is a file and a row.
+// Every section, in the order of the answer. To add one, add a file and a row here.
 import type { Section } from '../section.ts';
 import { application } from './application.ts';
 import { commands } from './commands.ts';

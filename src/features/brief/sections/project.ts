@@ -25,7 +25,7 @@ function proseIn(readme: string): string[] {
     .filter((paragraph) => paragraph.length > 20);
 }
 
-/** A README may open with news, so a sentence that says what the project is comes first. */
+/** A README may open with news, so a sentence that says what the project is is preferred. */
 function describe(readme: string, name: string): string | undefined {
   const paragraphs = proseIn(readme).slice(0, 8);
   const short =

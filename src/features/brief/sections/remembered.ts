@@ -46,7 +46,7 @@ export const memories = defineSection({
     const all = await survey.memories();
     const current = currentOf(all).filter(({ category }) => !isSingular(category));
     const categories = new Set(currentOf(all).map(({ category }) => category));
-    // A branch that was just made has no plan yet, and may go on with that of the branch that it left.
+    // A new branch has no plan yet, and may continue the plan of the branch that it came from.
     const elsewhere = notSuperseded(all).filter(
       ({ category, otherBranch }) => otherBranch && !categories.has(category),
     );

@@ -8,7 +8,7 @@ import type { Classifier } from '../../../project/classifier.ts';
 import { defineSection, listLine } from '../section.ts';
 import { frameworksOf, toolsOf } from '../technologies.ts';
 
-/** A language below this share of the code is named only in full. */
+/** A language below this share of the code is named only in the full brief. */
 const LEAST_PERCENT = 5;
 const MOST_BYTES_COUNTED = 200_000;
 

@@ -1,4 +1,4 @@
-// What an agent has read before the user says a word, with a grade for each kind.
+// The tokens that an agent reads before the user's first message, with a grade for each kind.
 import { estimateTokens } from '../../../core/budget.ts';
 import { count } from '../../../core/phrases.ts';
 import { oneLine } from '../../../platform/secrets/one-line.ts';
@@ -43,7 +43,7 @@ function costOf(kind: keyof typeof KINDS, texts: readonly { path: string; text: 
   return { tokens, grade: gradeOf(tokens, KINDS[kind].good), items: items.sort((a, b) => b.tokens - a.tokens) };
 }
 
-/** From a real server, since settings and CONTEXT.md decide what it offers. */
+/** The tool list is fetched from a real server, since settings and CONTEXT.md decide what it offers. */
 async function toolCost({ project: { root }, call }: Survey): Promise<Cost> {
   const [{ launchOf }, { bareEnvironment, probe }] = await Promise.all([
     import('../../../platform/process/launch.ts'),

@@ -1,4 +1,4 @@
-// Four lines in the project's instruction file. Subagents get those, and not the server's instructions.
+// Adds four lines to the project's instruction file. Subagents see those, but not the server's instructions.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { admit } from '../../../platform/workspace/access.ts';
@@ -78,7 +78,7 @@ export const instructions: Step = ({ reads }, project, { mode }) => {
     if (/^@(?:\.\/)?AGENTS\.md\s*$/m.test(own.text)) return [fourLines(shared.file)];
     if (reads.includes(SHARED) && path.endsWith('CLAUDE.md') && isMadeBySetup(own))
       return [importOfShared(own.file), fourLines(shared.file, true)];
-    // The lines stand only where this client does not look.
+    // The lines are only in a file that this client does not read.
     if (!own.bytes && rangeIn(shared)) return [fourLines(own.file, true)];
   }
   return mode === 'add' ? [fourLines(own.file)] : inPlace();

@@ -28,7 +28,7 @@ const NETWORK_VARIABLES = [PROXY, 'NODE_EXTRA_CA_CERTS SSL_CERT_(?:FILE|DIR) GIT
 
 const isToml = ({ file }: Client): boolean => file.endsWith('.toml');
 
-/** Such an address is a secret, and no secret is written into a client's file. */
+/** A proxy address with a login is a secret, and no secret is written into a client's file. */
 export const hasProxyLogin = (): boolean =>
   Object.keys(process.env).filter((name) => new RegExp(`^${PROXY}$`, 'i').test(name)).length >
   variablesMatching([PROXY]).length;
@@ -43,7 +43,7 @@ function entryNamed(client: Client, draft: Draft, name: string): Entry | undefin
   return { name, command, args, env: keys.env ?? keys.environment ?? {}, keys };
 }
 
-/** Gives nothing if the client has no entry. Earlier set-ups gave every client's the usual name. */
+/** Returns undefined if the client has no entry. Earlier set-ups used the default name for every client. */
 export function readEntry(client: Client, draft: Draft): Entry | undefined {
   return entryNamed(client, draft, client.entryName ?? USUAL_NAME) ?? entryNamed(client, draft, USUAL_NAME);
 }
@@ -62,7 +62,8 @@ function withApproval(args: string[], { confirmsCalls }: Client, { approval }: W
   const others = args.filter((word, index) => !word.startsWith('--approval') && args[index - 1] !== '--approval');
   const isOff = args.some((word) => /^(?:--approval=)?never$/.test(word));
   if (confirmsCalls === 'partly') {
-    // Earlier set-ups wrote two words here without being asked. The user's own choice is one word, and stays.
+    // Earlier set-ups wrote `--approval never` without being asked. The user's own choice is written as
+    // `--approval=never`, and stays.
     if (approval === 'client') return [...others, '--approval=never'];
     return (approval ? isOff : args.includes('never')) ? others : args;
   }

@@ -9,7 +9,7 @@ import type { Step } from '../step.ts';
 
 const hashOf = (text: string): string => createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
 
-/** A skill of that name that was there before, or that someone has edited since, is theirs. */
+/** A skill that existed before, or that someone has edited since, belongs to the user. */
 const isOurs = ({ text, traces }: Draft): boolean => traces.skill === hashOf(text);
 
 export const skills: Step = (client, project, { mode, skills: isWanted }) =>

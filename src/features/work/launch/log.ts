@@ -31,7 +31,7 @@ export function logLaunch(launch: Launch): void {
   appendLines(logFile(), JSON.stringify(launch));
 }
 
-/** The latest first. */
+/** Returns the latest first. */
 export function readLaunches(days = Number.POSITIVE_INFINITY): Launch[] {
   const entries = readLines().flatMap((line) => entry.safeParse(parseJson(line)).data ?? []);
   const latest = new Map(entries.map((launch) => [`${launch.started} ${launch.pid}`, launch]));

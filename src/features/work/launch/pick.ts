@@ -17,7 +17,7 @@ export function pickProvider(signal: AbortSignal): Promise<ProviderName> {
   return answer<ProviderName>(select({ message: 'Provider', options, initialValue, output: process.stderr, signal }));
 }
 
-/** Gives nothing for the provider's default. */
+/** Returns undefined for the provider's default. */
 export async function pickModel(provider: ProviderName, signal: AbortSignal): Promise<string | undefined> {
   const used = readLaunches().flatMap((launch) => (launch.provider === provider ? (launch.model ?? DEFAULT) : []));
   const values = [

@@ -1,4 +1,4 @@
-// Who can run Claude Code's model, and the variables that send it there.
+// The providers that can serve Claude Code's model, and the variables that select them.
 
 export const PROVIDER_NAMES = ['anthropic', 'openrouter', 'zai', 'custom'] as const;
 
@@ -38,7 +38,7 @@ export function environmentFor(
     // Background tasks would ask for an Anthropic model that this provider may not have.
     ...Object.fromEntries(MODEL_VARIABLES.map((name) => [name, model])),
     ANTHROPIC_BASE_URL: url,
-    // Without any, Claude Code would send this server the user's Anthropic login.
+    // Without some token, Claude Code would send this server the user's Anthropic login.
     ANTHROPIC_AUTH_TOKEN: key ?? 'none',
     ANTHROPIC_API_KEY: '',
     CLAUDE_CODE_OAUTH_TOKEN: undefined,

@@ -55,7 +55,7 @@ export async function startAgent(
   };
   if (!program || request.dryRun) return { ...launch, dryRun: true, gaps: program ? [] : [missing] };
 
-  // In files, since a Windows shim cannot pass on quotes or line breaks.
+  // The settings are passed in files, since a Windows shim cannot pass on quotes or line breaks.
   const folder = mkdtempSync(join(tmpdir(), 'codelore-start-'));
   try {
     const [serverFile, briefFile] = [join(folder, 'mcp.json'), join(folder, 'brief.txt')];

@@ -12,7 +12,7 @@ import { mayBeMadeUp, secretsReport } from '../../analysis/secrets.ts';
 import { type LocatedSecret, secretsInFile } from '../../analysis/secrets-kinds.ts';
 import { localRefs, mainBranchAmong } from './refs.ts';
 
-/** Their places, never their values. */
+/** Returns the secrets' locations, never their values. */
 export async function committedSecrets(project: Project, call: Call, gaps: Gap[]): Promise<string[]> {
   const { root } = project;
   const { sampleSecrets, mainBranch } = readProjectSettings(root).release;

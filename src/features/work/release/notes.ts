@@ -11,7 +11,7 @@ const MAX_LINES = 100;
 /** A first release may follow thousands, and on GitLab each costs a request. */
 const MAX_ISSUES = 300;
 
-/** A title is someone else's text, so in the notes it links, embeds and mentions nothing. */
+/** A title is someone else's text, so it is escaped to keep it from linking, embedding or mentioning anything. */
 const asText = (title: string): string =>
   postableLine(clip(title, 250).replace(/[\\`*_[\]<>]/g, '\\$&')).replace(/@(?=\w)/g, '@&#8203;');
 

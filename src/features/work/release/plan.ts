@@ -27,7 +27,7 @@ interface Branch {
 export interface ReleaseState {
   remote?: GitRemote;
   tracker?: Tracker;
-  /** The remote's, or this repository's if it has none. */
+  /** The remote's refs, or this repository's if it has no remote. */
   published: Refs;
   local: Refs;
   main: Branch;
@@ -105,7 +105,10 @@ async function lastProposed({ root }: Project, work: Branch, { last }: ReleaseSt
   return last?.work && (await isAncestor(root, last.work, work.commit)) ? last.work : undefined;
 }
 
-/** The merge then holds exactly the files that the gates tested, and cannot conflict. */
+/**
+ * Refuses if the main branch has changes of its own. The merge then holds exactly the files that the gates tested, and
+ * cannot conflict.
+ */
 async function refuseUntested(project: Project, work: Branch, state: ReleaseState): Promise<void> {
   const { main, last, remote } = state;
   const tree = await treeOf(project, main.commit);
@@ -143,7 +146,7 @@ function nextVersion(
   return semver.inc(present, step as semver.ReleaseType) ?? present;
 }
 
-/** The main branch as it was before it took in the work branch's latest commit, if it has. */
+/** The main branch as it was before the work branch's latest commit was merged, if it has been. */
 async function beforeMerge({ root }: Project, main: Branch, work: Branch): Promise<string> {
   const isIn = main.commit !== work.commit && (await isAncestor(root, work.commit, main.commit));
   return isIn ? `${main.commit}^` : main.commit;

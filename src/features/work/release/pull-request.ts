@@ -4,17 +4,22 @@ import type { Tracker } from '../../../platform/forge/tracker.ts';
 import type { GitRemote } from '../../../platform/git/remote.ts';
 import type { Refs, Tag } from './refs.ts';
 
-/** How GitHub and GitLab word that refusal. Their APIs tell the rules only to some tokens, and not who may bypass them. */
+/**
+ * GitHub's and GitLab's messages for that refusal. Their APIs show the rules only to some tokens, and not who may
+ * bypass them.
+ */
 const ONLY_PULL_REQUESTS =
   /through (?:a pull request|the merge queue)|required status check|not allowed to push code to protected branches/i;
 
 export const wantsPullRequest = (error: unknown): boolean =>
   error instanceof LoreError && ONLY_PULL_REQUESTS.test(error.message);
 
-/** It names what the gates tested, so the forge alone tells later whether that was merged, and no push needs force. */
+/**
+ * The name includes the tested commit, so the forge alone shows later whether that was merged, and no push needs force.
+ */
 export const releaseBranch = (tag: string, work: string): string => `codelore-release-${tag}-${work.slice(0, 12)}`;
 
-/** Safe to repeat. Gives the pull request's address. */
+/** Safe to repeat. Returns the pull request's URL. */
 export async function proposeRelease(
   { remote, tracker, published }: { remote: GitRemote; tracker: Tracker; published: Refs },
   tag: Tag,

@@ -18,7 +18,7 @@ export function mainBranchAmong(named: string | undefined, refs: Refs): string {
   return named ?? ['main', 'master'].find(exists) ?? 'main';
 }
 
-/** The highest first. */
+/** Returns the highest version first. */
 export function versionTags(refs: Refs): string[] {
   const tags = [...refs.keys()].flatMap((ref) => /^refs\/tags\/(.+)/.exec(ref)?.[1] ?? []);
   return tags.filter((tag) => semver.valid(tag)).sort(semver.rcompare);
@@ -30,9 +30,9 @@ export interface Tag {
   commit: string;
   /** Issues closed up to this time belong to it, or to an earlier release. */
   until: string;
-  /** Only if `release` made it. */
+  /** Set only if `release` made the tag. */
   notes?: string;
-  /** The released commit of the work branch, if a pull request brought it in. After a squash it is no ancestor. */
+  /** The released commit of the work branch, if a pull request brought it in. After a squash it is not an ancestor. */
   work?: string;
 }
 

@@ -1,4 +1,4 @@
-// What `gates` and `release` give, and its wording.
+// The results of `gates` and `release`, and their rendering.
 import type { Budget } from '../../../core/budget.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { quoted } from '../../../core/listing.ts';

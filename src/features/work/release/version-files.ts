@@ -9,7 +9,7 @@ import { readBlobs } from '../../../platform/git/objects.ts';
 export interface VersionFile {
   path: string;
   mode: string;
-  /** As Latin-1, which gives every byte back. */
+  /** Decoded as Latin-1, which preserves every byte. */
   text: string;
   spots: VersionSpot[];
 }
@@ -25,7 +25,7 @@ const FINDERS = new Map(
   KNOWN.toSorted((a, b) => Number(a.name !== a.manifest) - Number(b.name !== b.manifest)).map((one) => [one.name, one]),
 );
 
-/** Those in the root, as that commit has them, manifests first. */
+/** The version files in the root at that commit, manifests first. */
 export async function versionFiles(root: string, commit: string): Promise<VersionFile[]> {
   const tree = recordsOf(await git(root, ['ls-tree', '-z', commit, '--', ...FINDERS.keys()])).map((record) => {
     const [mode = '', , oid = '', path = ''] = record.split(/\s/);
