@@ -6,7 +6,7 @@ import { searchFolders } from '../platform/process/environment.ts';
 import { relativeInside } from '../platform/workspace/paths.ts';
 import { readRegularFile } from '../platform/workspace/working-tree.ts';
 
-/** It reads the text on standard input and prints the result. */
+/** A formatter reads the text on standard input and prints the result. */
 export interface Formatter {
   name: string;
   command: [string, ...string[]];

@@ -4,7 +4,7 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseTomlText } from 'smol-toml';
 import { z } from 'zod';
 
-// A field of an unexpected type is passed over: manifests allow many shapes, and the rest is still of use.
+// A field of an unexpected type is skipped: manifests allow many shapes, and the rest is still useful.
 export const text = z.string().optional().catch(undefined);
 export const table = z.record(z.string(), z.unknown()).catch({});
 export const strings = z

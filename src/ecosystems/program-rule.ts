@@ -55,7 +55,7 @@ export interface ProgramRule {
   launchesWith?: string;
   /** It only starts the installed tool named next. That is started directly, so nothing is downloaded. */
   startsTool?: true;
-  /** Options that may stand before the subcommand or the launched program. One that ends in `=` takes a value. */
+  /** Options that may come before the subcommand or the launched program. One that ends in `=` takes a value. */
   options?: string;
   /** Matches an argument that would run text as a command or as code. */
   refused?: RegExp;
@@ -68,7 +68,7 @@ export interface ProgramRule {
   shell?: true;
   /** Subcommands that do not. They take ranges of versions, which hold `<` and `>`. */
   withoutShell?: string;
-  /** The project's own copy comes before the one on PATH. */
+  /** The project's own copy is preferred to the one on PATH. */
   local?: true;
   scripts?(args: readonly string[], place: CallPlace): ScriptCall | Promise<ScriptCall>;
 }

@@ -12,7 +12,7 @@ import { isSettable, ruleOf } from './toolchains.ts';
 export interface Selection {
   runner: string;
   ecosystem: Ecosystem;
-  /** From the root, which is `.`. */
+  /** Relative to the root, which is `.`. */
   cwd: string;
   /** Ways to run the same tests, the project's own first. Later ones serve where a program is not installed. */
   commands: Words[];

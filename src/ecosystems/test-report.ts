@@ -2,7 +2,7 @@
 import { clip } from '../core/text.ts';
 
 export interface TestFailure {
-  /** With its suites, as the runner prints it. A file that does not load stands under its own name. */
+  /** The name with its suites, as the runner prints it. A file that fails to load is listed under its own name. */
   name: string;
   /** The test's file, and the line in it at which the test failed. Absent if the runner did not say. */
   path?: string;
@@ -47,7 +47,7 @@ export function sections(lines: readonly string[], start: RegExp, end: RegExp): 
   return found;
 }
 
-/** Adds up counts such as "2 failed" over the lines that match. Nothing if none does. */
+/** Adds up counts such as "2 failed" over the lines that match. Returns undefined if none does. */
 export function totals(lines: readonly string[], summary: RegExp): Omit<TestReport, 'failures'> | undefined {
   const text = lines.filter((line) => summary.test(line)).join('\n');
   const sum = (words: string): number =>

@@ -44,7 +44,7 @@ export interface TestRules {
 
 export const distinct = (items: readonly string[]): string[] => [...new Set(items)];
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-/** So that no path is read as a flag, or as a file of arguments. */
+/** Keeps a path from being read as a flag, or as a file of arguments. */
 export const asPath = (path: string): string => (/^[-@+]/.test(path) ? `./${path}` : path);
 export const pathsOf = (tests: readonly TestToRun[]): string[] => distinct(tests.map(({ path }) => asPath(path)));
 export const namesOf = (tests: readonly TestToRun[]): string[] => distinct(tests.map(({ name = '' }) => name));

@@ -7,7 +7,7 @@ export const composerJson = {
   read(source: string): Declared {
     const fields = table.parse(parseJson(source));
     const required = [...dependenciesIn(fields.require, false), ...dependenciesIn(fields['require-dev'], true)];
-    // The others are PHP itself and its extensions.
+    // Names without a slash are PHP itself and its extensions.
     const dependencies = required.filter(({ name }) => name.includes('/'));
     return {
       ...identityIn(fields),

@@ -18,10 +18,10 @@ export interface Runner extends RunnerSyntax {
   names?(tests: readonly TestToRun[]): Words;
 }
 
-/** What a title leaves to be filled in when it runs: `${size}`, `%s`, `$size`, and an escape. */
+/** The parts of a title that are filled in at run time: `${size}`, `%s`, `$size`, and an escape. */
 const PLACEHOLDER = /\$\{[^$}]*\}?|%[sdifjoOp#$%]|\$[\w.]+|\\(?:u\{\w+\}|u\w{4}|x\w\w|.)|\n/s;
 
-/** Runners match the titles of a test and its suites, joined. Between two placeholders, anything may stand. */
+/** Runners match the joined titles of a test and its suites. Any text may come between two placeholders. */
 const byTitle =
   (flag: string, end = '$') =>
   (tests: readonly TestToRun[]): Words => {

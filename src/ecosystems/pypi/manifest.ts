@@ -2,7 +2,7 @@
 import { type Declared, type Dependency, dependenciesIn, identityIn, type ManifestFormat } from '../manifest.ts';
 import { at, parseToml, strings, table } from '../parse.ts';
 
-/** As the package index compares names. */
+/** Normalises a name as the package index does. */
 export function pythonName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
 }
@@ -67,7 +67,7 @@ const requirementsFile = (file: RegExp, dev: boolean): ManifestFormat => ({
 const requirements = requirementsFile(/^requirements(?:[-_.](?:prod|base)\w*)?\.txt$/, false);
 const devRequirements = requirementsFile(/^requirements[-_.][\w-]+\.txt$|^\w+[-_]requirements\.txt$/, true);
 
-/** A program, so only what it states literally is found. */
+/** `setup.py` is a program, so only what it states literally is found. */
 export const setupPy: ManifestFormat = {
   file: /^setup\.py$/,
   read(source) {

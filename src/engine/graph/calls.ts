@@ -1,4 +1,4 @@
-// What a call runs, what it gives, and what it expects of its arguments.
+// Evaluates calls: what they run, what they return, and what they expect of their arguments.
 
 import { isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
@@ -63,7 +63,7 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
   return areAlternatives(graph, chosen) ? prefer(chosen, ({ symbol }) => symbol.file === file) : chosen;
 }
 
-/** A type that is only a type gives way to a value of the same name, and a field to a method. */
+/** A value is preferred to a pure type of the same name, and a method to a field. */
 function callable(graph: Graph, values: Values): Values {
   const opened = through(values, (value) =>
     value.kind === 'module' ? (moduleMember(graph, value.module, 'default', value.from) ?? NONE) : [value],
@@ -91,7 +91,7 @@ export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values
   return choose(graph, file, call, callable(graph, values));
 }
 
-/** The type's own, or else those that it inherits where the language lets it. */
+/** The type's own constructors, or else inherited ones if the language allows that. */
 export function constructorsOf(graph: Graph, type: Sym): Sym[] {
   const { overloads, openTypes } = linkingOf(type.file);
   for (const holder of overloads ? [type] : [type, ...supertypesOf(graph, type)]) {
@@ -146,11 +146,11 @@ function libraryResult(graph: Graph, file: IndexedFile, call: number, callee: Fo
   if (returnsOwnTypes && [...holds, ...argumentsOf(graph, file, call)].every(isAllOutside))
     return [{ kind: 'foreign', name: '', holds: [], isClosed: true }];
   if (capitalised) return NONE;
-  // By every language's custom such a name is a type's, and its instance is from outside too.
+  // By convention such a name is a type's, so the result is an instance of an external type.
   return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name) : NONE;
 }
 
-/** Reads type variables off the arguments: `parse(text, Disk.class)` gives a `Disk`. */
+/** Infers type variables from the arguments: `parse(text, Disk.class)` returns a `Disk`. */
 function inferred(graph: Graph, signature: Shape, result: Values, args: () => Values[]): Values {
   const isOpen = (values: Values): boolean =>
     values.some((value) => value.kind === 'variable' || ('holds' in value && value.holds.some(isOpen)));
@@ -170,7 +170,7 @@ export function resultOf(graph: Graph, file: IndexedFile, call: number): Values 
   const written = calleesOf(graph, file, call);
   const operators = callOperatorsOf(graph, file, written);
   const callees = operators.length > 0 ? operators : written;
-  // An alias of a class or of an outside function is called like the thing itself.
+  // Calling an alias of a class or of an external function calls its target.
   const opened = through(callees, (value) =>
     isSymbol(value) && isVariable(value.symbol) && !value.isAccessor && !hasTrait(graph, value.symbol, 'getter')
       ? contents(graph, [value])
@@ -187,7 +187,7 @@ export function resultOf(graph: Graph, file: IndexedFile, call: number): Values 
         argumentsOf(graph, file, call),
       );
     });
-    // A function that is only assigned to and constructed is a class of the old kind.
+    // A capitalised function that returns nothing is an old-style constructor function.
     const isConstructor =
       results.length === 0 &&
       isSymbol(value) &&
@@ -203,7 +203,7 @@ export function parameterOf(graph: Graph, values: Values, index: number): Values
     const isOnReceiver = value.kind === 'foreign' && value.name === CALLBACK_SELF.type;
     if (isOnReceiver || index === CALLBACK_SELF.index)
       return isOnReceiver ? (value.holds[index - CALLBACK_SELF.index] ?? NONE) : NONE;
-    // A collection hands its elements to a callback.
+    // A collection passes its elements to a callback.
     if (value.kind === 'foreign')
       return index === 0 ? (value.holds[value.isMember ? value.holds.length - 1 : 0] ?? NONE) : NONE;
     // A function may be declared by a library's type that names its parameter, as in `const Row: FC<RowProps>`.

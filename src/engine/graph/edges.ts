@@ -16,20 +16,20 @@ import type { Instance } from './value.ts';
 export interface Edge {
   from: Place;
   to: Place;
-  /** Where it is written. */
+  /** The file in which the use is written. */
   file: IndexedFile;
   line: number;
   /** Where the use starts in its line. Absent for the import of a file, and for an implementation. */
   column?: number;
   kind: 'call' | 'reference' | 'import' | 'implements';
   certainty: Certainty;
-  /** For a call that names a base's or an interface's member, and may run this one. */
+  /** Set for a call that names a member of a base or an interface, and may dispatch to this one. */
   through?: Sym;
   /** For an edge that crosses the stack: the route, job or event that it goes by. */
   via?: string;
 }
 
-/** With more definitions of a name than this, a call on an unknown value suggests none of them. */
+/** If a name has more definitions than this, a call on an unknown value suggests none of them. */
 const MOST_GUESSES = 3;
 
 function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
@@ -88,8 +88,8 @@ export function namesOf(graph: Graph, symbol: Sym): Set<string> {
 }
 
 /**
- * Every call, reference and import that is or may be of the symbol, in the order of the files.
- * `choose` picks which of the files that use one of its names are looked at.
+ * Every call, reference and import that does or may refer to the symbol, in file order. `choose` selects which of the
+ * files that use one of its names are examined.
  */
 export function edgesInto(
   graph: Graph,
@@ -171,7 +171,7 @@ export function edgesOutOf(graph: Graph, place: Place, withPossible = true): Edg
 export function implementationEdges(graph: Graph, symbol: Sym): Edge[] {
   const { kind } = symbol.definition;
   const found = isType(kind) || kind === 'module' ? subtypesOf(graph, symbol) : overridersOf(graph, symbol);
-  // A type that merely has the methods may not be meant as one.
+  // A type that merely has the methods may not be meant to implement the interface.
   const certainty = linkingOf(symbol.file).structural ? 'likely' : 'exact';
   return [...definitionsOf(graph, symbol), ...found].map((from) => ({
     from,

@@ -163,8 +163,8 @@ function compute(graph: Graph, file: IndexedFile, expressionId: number): Values 
 }
 
 /**
- * An expression that leads back to itself is unknown within itself. What was worked out from such a cut is not remembered,
- * so an answer does not depend on which questions came before it.
+ * An expression that depends on itself is unknown while it is being evaluated. Results that relied on that are not
+ * cached, so an answer does not depend on which questions came before it.
  */
 export function createEvaluator(graph: Graph): Graph['evaluate'] {
   const known = new Map<IndexedFile, Map<number, Values | number>>();

@@ -1,4 +1,4 @@
-// Functions that are called on a value as if they were its members.
+// Extension functions, which are called on a value as if they were its members.
 import { prefer } from '../../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
@@ -49,7 +49,7 @@ export function withExtensions(
     const bindings = new Map<string, Values>(wanted?.kind === 'variable' ? [[wanted.name, [given]]] : []);
     const fit = fitOf(graph, given, wanted, overloads);
     const isSure = takesAny || fit === FIT.any || fit > FIT.any + 1;
-    // By custom a `SqlConnection` is a `Connection`, or an `IConnection`.
+    // By convention a `SqlConnection` is a `Connection`, or an `IConnection`.
     const isNamedAlike =
       !isSure &&
       fit > FIT.any &&
@@ -59,7 +59,7 @@ export function withExtensions(
     return { symbol, bindings, fit, isSure, isNamedAlike };
   });
   const sure = fits.filter(({ isSure, isNamedAlike }) => isSure || isNamedAlike).sort((a, b) => b.fit - a.fit);
-  // How one outside type relates to another is not known, so the call is left to be guessed at.
+  // How external types relate to each other is not known, so the call is left unresolved.
   if (sure.length === 0) return own.length === 0 && fits.some(({ fit }) => fit > FIT.none) ? NONE : members;
   const found = sure
     .filter(({ fit }) => fit === sure[0]?.fit)

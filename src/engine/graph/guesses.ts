@@ -15,7 +15,7 @@ import { canSee } from './visibility.ts';
 function knownTypeOf(value: Value): Sym | undefined {
   if (value.guessed || (value.kind !== 'instance' && value.kind !== 'symbol')) return undefined;
   const { kind } = value.symbol.definition;
-  // An alias in which the member was not found stands for a type that could not be worked out.
+  // If the member was not found in an alias, the alias's target could not be determined.
   if (kind === 'type') return undefined;
   return value.kind === 'instance' || isType(kind) || kind === 'module' ? value.symbol : undefined;
 }

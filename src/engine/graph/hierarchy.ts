@@ -30,7 +30,7 @@ function ownerOf(graph: Graph, symbol: Sym): Sym | undefined {
   return owners.find(({ definition }) => isType(definition.kind)) ?? owners[0];
 }
 
-/** The type that a definition is, or that it adds to: an `impl` block stands for its type. */
+/** The type that a definition is or adds to. For an `impl` block, it is the block's type. */
 export function typeOf(graph: Graph, symbol: Sym): Sym | undefined {
   const { kind, owner } = symbol.definition;
   if (kind !== 'impl' && (isType(kind) || kind === 'module')) return partsOf(graph, symbol)[0];
@@ -81,7 +81,7 @@ export function allMembers(graph: Graph, type: Sym): Sym[] {
   return [...blocksOf(graph, type).flatMap(childrenOf), ...attached];
 }
 
-/** One entry for each base, as instances. An empty one is a base that is unknown. */
+/** One entry for each base, as instances. An empty entry is an unknown base. */
 export function basesOf(graph: Graph, type: Sym): Values[] {
   return blocksOf(graph, type).flatMap(
     (block) => declarationOf(graph, block).bases?.map((base) => graph.evaluate(block.file, base)) ?? [],
@@ -96,7 +96,7 @@ function closure(start: Sym, step: (type: Sym) => readonly Sym[]): Sym[] {
   return [...found].slice(1);
 }
 
-/** The nearest first. */
+/** Returns the nearest first. */
 export function supertypesOf(graph: Graph, type: Sym): Sym[] {
   return closure(type, (inner) => basesOf(graph, inner).flatMap(symbolsOf));
 }
@@ -112,7 +112,7 @@ function labelsOf(graph: Graph, symbol: Sym): string {
   return parameters.map((expressionId) => links.name(expressionId).replace('?', '')).join();
 }
 
-/** Whether a value of `type` can stand where `other` is expected. */
+/** Whether a value of `type` can be used where `other` is expected. */
 export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   const line = [type, ...supertypesOf(graph, type)];
   if (line.some((outer) => isSame(graph, outer, other))) return true;
@@ -126,7 +126,7 @@ export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   return required.length > 0 && required.every(has);
 }
 
-/** The file's blocks, by each type that they name as a base. */
+/** Maps each type that the file names as a base to the blocks that extend it. */
 const extensionsIn = memoizePerGraph((graph, file: IndexedFile): ReadonlyMap<Sym, Sym[]> => {
   const blocks = new Map<Sym, Sym[]>();
   for (const block of symbolsIn(file)) {
@@ -157,7 +157,7 @@ function directSubtypes(graph: Graph, type: Sym): Sym[] {
   return [...declared.map((block) => typeOf(graph, block) ?? block), ...structural];
 }
 
-/** The nearest first. */
+/** Returns the nearest first. */
 export function subtypesOf(graph: Graph, type: Sym): Sym[] {
   const waiting: string[] = [];
   const prepared = new Set<string>();

@@ -46,7 +46,10 @@ function load(file: string, shownAs: string): ScipIndex & { madeAt: number } {
   }
 }
 
-/** An index made on another machine names a folder that is not here; then it belongs where most of its files are. */
+/**
+ * An index made on another machine names a folder that does not exist here. It is then applied where most of its files
+ * are found.
+ */
 function locate(project: Project, graph: Graph, index: ScipIndex, file: string): Map<IndexedFile, ScipDocument> {
   const { root, repository } = project;
   const stated = /^file:\/\/\//.test(index.projectRoot ?? '') ? fileURLToPath(index.projectRoot ?? '') : root;
@@ -113,7 +116,7 @@ function usesIn(
   const positions = new Map<Sym, number>();
   const uses: PreciseUses['uses'] = {};
   for (const [key, { sites, columns, symbols }] of lines) {
-    // A use has no column, so the index must account for every use of the name on the line.
+    // A stored use has no column, so the index must cover every use of the name on the line.
     const targets = [...symbols].filter((symbol) => defined.has(symbol)).map((symbol) => defined.get(symbol));
     if (columns.size < sites || !targets.every((target) => target !== undefined)) continue;
     for (const target of targets) if (!positions.has(target)) positions.set(target, positions.size);

@@ -18,7 +18,10 @@ export interface ResolvedImport extends StoredImport {
   resolved: boolean;
 }
 
-/** The files of the innermost module on the import's path; where modules have no files, the file of what it names. */
+/**
+ * The files of the innermost module on the import's path. If modules have no files, it is the file of the imported
+ * definition.
+ */
 function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): IndexedFile[] {
   const links = graph.links(file);
   const values = graph.evaluate(file, expressionId);

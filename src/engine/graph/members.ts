@@ -1,4 +1,4 @@
-// Looks a name up in a value: a module, a type and its bases, or an object.
+// Looks up a name in a value: a module, a type and its bases, or an object.
 
 import { isData, isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
@@ -34,7 +34,7 @@ function bindingsOf(graph: Graph, { symbol, holds }: Instance): Map<string, Valu
   return new Map(names.flatMap((name, index) => (holds[index]?.length ? [[name, holds[index]] as const] : [])));
 }
 
-/** What an alias stands for, or how a value of the type is called. */
+/** The target of an alias, or the call signature of a type. */
 export function underlying(graph: Graph, value: Instance): Values {
   const { symbol } = value;
   return substitute(graph.evaluate(symbol.file, declarationOf(graph, symbol).value), bindingsOf(graph, value));
@@ -93,7 +93,7 @@ export function filesOf({ snapshot }: Graph, module: Module): IndexedFile[] {
   return module.files?.flatMap((path) => snapshot.file(path) ?? []) ?? [];
 }
 
-/** Gives nothing if the module has no such member. */
+/** Returns undefined if the module has no such member. */
 export function moduleMember(graph: Graph, module: Module, name: string, from: IndexedFile): Values | undefined {
   if (module.namespace !== undefined) {
     const symbols = namespaceMembers(graph, module.namespace, name, from);
@@ -129,7 +129,7 @@ function accessedFields(graph: Graph, type: Sym, name: string): readonly Sym[] {
     .filter((field) => hasTrait(graph, field, 'accessors'));
 }
 
-/** `found` is empty if the type has no such member; `open` if a base from outside may have it. */
+/** `found` is empty if the type has no such member. `open` is set if an external base may have it. */
 export function typeMember(
   graph: Graph,
   type: Instance,
@@ -189,7 +189,7 @@ export function typeMember(
   return { found: declared.length > 0 ? declared : here, open: false };
 }
 
-/** Of what several bases offer, the first that no other one overrides. */
+/** Of the members that several bases supply, picks the first that no other one overrides. */
 function nearest(graph: Graph, offers: readonly Values[], keepAll: boolean): Values {
   const given = prefer(
     offers.filter((values) => values.length > 0),
@@ -230,11 +230,11 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
   if (isSpent(budget)) return NONE;
   const ofType = (type: Instance, receiver?: Instance): Values => {
     const { found, open } = typeMember(graph, type, name, receiver, budget);
-    // Where types are checked, a member of the type itself is found or else is not the project's.
+    // In a statically typed language, a static member that is not found must come from outside the project.
     const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
     return found.length === 0 && (open || isClosed) ? outside(name) : found;
   };
-  // Of a class and its companion, the name alone means the companion.
+  // If a class has a companion, the bare name means the companion.
   const holders = prefer(values, (value) => value.kind === 'symbol' && hasTrait(graph, value.symbol, 'singleton'));
   const members = through(holders, (value) => {
     switch (value.kind) {
@@ -245,7 +245,7 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
       case 'variable':
         return membersOf(graph, value.bound, name, deeper(budget));
       case 'foreign':
-        // Null has no members, so what is known only as null has been given another value somewhere.
+        // Null has no members, so a value known only as null must have been assigned something else somewhere.
         if (value.name === NOTHING.label && !value.isMember) return NONE;
         return [
           { kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true, isClosed: value.isClosed },
@@ -253,7 +253,7 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
       case 'module': {
         const found = moduleMember(graph, value.module, name, value.from);
         if (found || value.module.namespace !== undefined) return found ?? outside(name);
-        // CommonJS has one export, which may be taken for the default or for the module.
+        // CommonJS has a single export, which may be imported as the default or as the module.
         if (name === 'default') return [value];
         return membersOf(graph, moduleMember(graph, value.module, 'default', value.from) ?? NONE, name, deeper(budget));
       }

@@ -25,7 +25,7 @@ function inEnclosing(graph: Graph, inner: Sym | undefined, name: string, wanted:
     const { kind } = outer.definition;
     const { owner } = declarationOf(graph, outer);
     const symbol = isType(kind) || kind === 'module' || owner ? typeOf(graph, outer) : undefined;
-    // An extension of a type from outside has its siblings.
+    // Inside an extension of an external type, the extension's other members are in scope.
     if (!symbol && kind === 'impl' && childrenNamed(outer, name).length > 0) return named(childrenNamed(outer, name));
     if (!symbol) continue;
     const self: Instance = { kind: 'instance', symbol, holds: [], origin: 'self' };
@@ -55,7 +55,7 @@ function inWildcards(graph: Graph, file: IndexedFile, name: string): Values | un
         value.kind === 'module'
           ? moduleMember(graph, { ...value.module, below: undefined }, name, file)
           : membersOf(graph, [value], name);
-      // A wildcard brings in what a namespace holds, not the namespaces below it.
+      // A wildcard imports the members of a namespace, but not the namespaces below it.
       const isBelow = found?.[0]?.kind === 'module' && found[0].module.namespace !== undefined;
       if (found?.length && !isBelow && (value.kind === 'module' || found[0]?.kind === 'symbol')) return found;
     }

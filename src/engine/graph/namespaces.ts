@@ -51,7 +51,7 @@ const topLevel = memoizePerGraph((graph, name: string): ReadonlyMap<string, Sym[
       isTitle(kind)
     )
       continue;
-    // What qualifies a name, as in `void io::flush() {}`, may be a namespace.
+    // A name's qualifier, as in `void io::flush() {}`, may be a namespace.
     const key = `${linkingOf(symbol.file).family} ${[namespaceOf(graph, symbol), owner].filter(Boolean).join('.')}`;
     if (!byNamespace.get(key)?.push(symbol)) byNamespace.set(key, [symbol]);
   }
@@ -93,7 +93,7 @@ export function announcedBy(graph: Graph, prototype: Sym, defined: readonly Sym[
   );
 }
 
-/** The definitions that a prototype announces. */
+/** The definitions that a prototype declares. */
 export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
   const { family, visibility, overloads } = linkingOf(prototype.file);
   if (visibility !== 'namespace' || !hasTrait(graph, prototype, 'prototype')) return [];
@@ -131,7 +131,7 @@ const partsNamed = memoizePerGraph((graph, name: string): ReadonlyMap<Sym, reado
   return new Map([...groups.values()].flatMap((parts) => parts.map((part) => [part, parts] as const)));
 });
 
-/** Every declaration of a type or module that several files may add to, the first being the one that stands for all. */
+/** Every declaration of a type or module that several files may add to. The first represents them all. */
 export function partsOf(graph: Graph, symbol: Sym): readonly Sym[] {
   return (linkingOf(symbol.file).openTypes && partsNamed(graph, symbol.definition.name).get(symbol)) || [symbol];
 }

@@ -1,4 +1,4 @@
-// Ends symbols that were found or read with the line on their callers and tests.
+// Adds the line about callers and tests to symbols that were found or read.
 
 import type { Project } from '../../project/project.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';

@@ -8,7 +8,7 @@ import type { Named, Value, Values } from './value.ts';
 
 type PassedAs = Record<string, readonly string[]>;
 
-/** Fits are added up over the arguments, and one mismatch rules an overload out. */
+/** Scores for how well an argument fits. They are added up, and one mismatch rules an overload out. */
 export const FIT = { same: 10, near: 9, any: 3, perhaps: 2, unknown: 0, none: Number.NEGATIVE_INFINITY };
 const ANY_TYPE = /^(?:Object|object|Any|AnyRef)$/;
 
@@ -95,7 +95,7 @@ export function takes(graph: Graph, symbol: Sym, count: number): boolean {
   const signature = linkingOf(symbol.file).overloads && signatureOf(graph, symbol);
   if (!signature) return true;
   if (count >= signature.required) return signature.rest || count <= signature.parameters.length;
-  // Default values may stand in the prototype or in the overridden declaration alone.
+  // Default values may be stated only in the prototype or in the overridden declaration.
   const statesDefaults = (other: Sym): boolean => {
     const stated = other === symbol ? undefined : signatureOf(graph, other);
     if (stated?.parameters.length !== signature.parameters.length || count < stated.required) return false;
@@ -116,7 +116,7 @@ export function takesOperands(graph: Graph, operator: Sym, operands: readonly Va
   return containerOf(graph, operator) !== undefined || fits.some(({ isOwnType }) => isOwnType);
 }
 
-/** `given` has nothing for a closure after the brackets, which needs no label. */
+/** `given` has undefined for a trailing closure, which needs no label. */
 export function takesLabels(graph: Graph, symbol: Sym, given: readonly (string | undefined)[]): boolean {
   const signature = linkingOf(symbol.file).labels && signatureOf(graph, symbol);
   if (!signature) return true;
@@ -137,7 +137,7 @@ export function takesLabels(graph: Graph, symbol: Sym, given: readonly (string |
   return wanted.slice(next).every(mayLack);
 }
 
-/** Several are left if the arguments do not tell. `args` is called only if their types matter. */
+/** Returns several if the arguments do not decide. `args` is called only if their types matter. */
 export function chooseOverloads<Candidate extends Named>(
   graph: Graph,
   candidates: readonly Candidate[],
@@ -161,7 +161,7 @@ export function chooseOverloads<Candidate extends Named>(
   });
   const best = Math.max(...scored.map(({ fit }) => fit));
   const tied = scored.filter(({ fit }) => fit === best).map(({ candidate }) => candidate);
-  // The same signature further up is the one that the first overrides.
+  // An equal signature in a base type is overridden by the nearest one.
   const nearestType = tied[0] && containerOf(graph, tied[0].symbol);
   return tied.filter(({ symbol }) => containerOf(graph, symbol) === nearestType);
 }

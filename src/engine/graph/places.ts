@@ -1,4 +1,4 @@
-// The symbols or files that a reference means to the graph.
+// Resolves a reference to symbols or files of the graph.
 
 import type { Call } from '../../core/call.ts';
 import { definitionAt } from '../../core/definitions.ts';

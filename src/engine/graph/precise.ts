@@ -1,4 +1,4 @@
-// What a compiler's index says that a name refers to. It holds for a file only while the file's content is the same.
+// What a compiler's index says that a name refers to. It applies to a file only while the file's content is unchanged.
 import { join } from 'node:path';
 import { PreciseStore } from '../../platform/store/precise-store.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
@@ -10,12 +10,12 @@ import { hashOf } from '../indexer/terms.ts';
 import type { Graph } from './graph.ts';
 import { type Sym, symbolsIn } from './symbol.ts';
 
-/** A definition without its line: which one it is of how many with that qualified name. */
+/** Identifies a definition without its line: by path, qualified name, and its position among those with that name. */
 export type Address = [path: string, name: string, position: number, of: number];
 
 export interface PreciseUses {
   addresses: Address[];
-  /** By `useKey`: positions in `addresses`. None means something from outside the project. */
+  /** For each `useKey`, positions in `addresses`. An empty list means something from outside the project. */
   uses: Record<string, number[]>;
 }
 

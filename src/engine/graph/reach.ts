@@ -1,4 +1,5 @@
-// What a change reaches: a walk against the edges, the surest way first, within a fixed amount of work.
+// Finds what a change reaches, by walking the edges backwards, the most certain path first, within a fixed amount of
+// work.
 
 import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -16,23 +17,23 @@ export interface Reached {
   place: Place;
   /** From 0 to 1: roughly, the chance that running this place runs the start. */
   strength: number;
-  /** The weakest on the way. */
+  /** The weakest certainty on the path. */
   certainty: Certainty;
-  /** Edges between it and the start. */
+  /** The number of edges between this place and the start. */
   depth: number;
   start: Place;
   /** The step before, nearer to the start. */
   previous?: Reached;
-  /** Absent where it holds the step before, or a runner runs that for it. */
+  /** Absent if this place contains the previous step, or a test runner runs that step for it. */
   edge?: Edge;
-  /** Set for a test that nothing but its file's name ties to the step before. */
+  /** Set for a test that is linked to the previous step only by its file's name. */
   isNamesake?: true;
 }
 
 export interface Reach {
-  /** The starts too. Strongest first. */
+  /** Includes the starts. Ordered strongest first. */
   reached: Reached[];
-  /** Whether the walk ran out of work before it had seen everything. */
+  /** Whether the walk reached its work limit before it had seen everything. */
   cut: boolean;
 }
 
@@ -43,11 +44,11 @@ const WEIGHT = {
   likely: 0.7,
   dispatched: 0.5,
   guessed: 0.4,
-  /** On top of the certainty, for a use that is no call. */
+  /** An extra factor for a use that is not a call. */
   passed: 0.7,
-  /** Whoever calls a function probably runs what it nests. */
+  /** Calling a function probably runs the functions nested in it. */
   nested: 0.7,
-  /** Whoever has an object may have it call its hooks; its other members are seldom run unseen. */
+  /** Using an object may trigger its hooks. Its other members seldom run without a visible call. */
   hook: 0.4,
   member: 0.1,
   /** On top of the certainty, for a request that only passes through. */
@@ -67,7 +68,7 @@ function weightOf(graph: Graph, { to, kind, certainty, through, via }: Edge): nu
   return (use * WEIGHT.guessed) / Math.sqrt(symbolsNamed(graph, to.definition.name).length || 1);
 }
 
-/** The step to whatever holds a symbol, which stands in for callers that cannot be seen. */
+/** Steps out to whatever contains a symbol, as a substitute for callers that cannot be seen. */
 function outwards(graph: Graph, symbol: Sym, isUsed: boolean): WeightedHop[] {
   const type = containerOf(graph, symbol);
   if (type) {
@@ -86,7 +87,7 @@ function outwards(graph: Graph, symbol: Sym, isUsed: boolean): WeightedHop[] {
   return [{ place: parent, weight: isScope ? WEIGHT.imported : WEIGHT.nested, certainty: 'likely' }];
 }
 
-/** Lets the walk look at the files nearest to a symbol first, and at no more than its share of new ones. */
+/** Makes the walk open the files nearest to a symbol first, and limits how many new ones it opens. */
 function fileBudget(): { choose(symbol: Sym, files: readonly IndexedFile[]): IndexedFile[]; cut: boolean } {
   const opened = new Set<IndexedFile>();
   let left = MOST_BYTES;
@@ -146,7 +147,7 @@ export function reachOf(
     );
     const isUsed =
       uses.some(({ certainty, through }) => certainty !== 'possible' || through) || across(place).length > 0;
-    // A fixture that tests ask for by name is not run for the others.
+    // A fixture that tests request by name does not run for the other tests.
     const isAsked = isUsed && !isType(place.definition.kind) && hasTrait(graph, place, 'provider');
     return [
       ...uses.map((edge) => ({ place: edge.from, weight: weightOf(graph, edge), edge, certainty: edge.certainty })),
@@ -178,7 +179,7 @@ export function reachOf(
   return { reached, cut: budget.cut || waiting.size > 0 };
 }
 
-/** From the step itself back to its start. */
+/** The path from a step back to its start. */
 export function wayOf(reached: Reached | undefined): Reached[] {
   return reached ? [reached, ...wayOf(reached.previous)] : [];
 }

@@ -16,7 +16,7 @@ const TITLES: Record<Direction, string> = {
   importers: 'Importers of',
   tests: 'Tests that reach',
 };
-/** Guesses are shown only in part unless they are paged to. */
+/** Only some guesses are shown, unless the caller pages to them. */
 const GUESSES_SHOWN = 5;
 const TESTS_SHOWN = 20;
 
@@ -38,7 +38,7 @@ function edgeBlock(
 ): string {
   const { site, from, through, certainty } = edge;
   const isChain = to !== undefined;
-  // A chain and a ranking have an order of their own, so each line says how sure it is.
+  // A chain and a ranking are not grouped by certainty, so each line states its own.
   const isOrdered = isChain || direction === 'tests';
   const group = groupOf(edge, isOrdered);
   const startsGroup = group !== (previous ? groupOf(previous, isOrdered) : '');

@@ -2,7 +2,7 @@
 import { PbfReader } from 'pbf';
 
 export interface Occurrence {
-  /** From 0, as are the columns. The end is not part of it. */
+  /** Lines and columns count from 0, and the end is exclusive. */
   line: number;
   start: number;
   end: number;
@@ -12,7 +12,7 @@ export interface Occurrence {
 
 export interface ScipDocument {
   path: string;
-  /** What a column counts. Older indexers do not say. */
+  /** The unit of columns. Older indexers do not state it. */
   encoding?: Encoding;
   text?: string;
   /** Only those on one line, and of symbols that other files can see. */
@@ -86,7 +86,7 @@ function readMetadata(field: number, index: ScipIndex, reader: PbfReader): void 
   else if (field === METADATA.projectRoot) index.projectRoot = reader.readString();
 }
 
-/** Throws if the bytes are no whole index. */
+/** Throws if the bytes are not a complete index. */
 export function readScip(bytes: Uint8Array): ScipIndex {
   const readIndex = (field: number, index: ScipIndex, reader: PbfReader): void => {
     if (field !== INDEX.metadata && field !== INDEX.document) return;

@@ -1,4 +1,5 @@
-// Checks a document of a SCIP index against a file's text. An index holds no hash, so its ranges have to tell.
+// Checks a document of a SCIP index against a file's text. An index holds no hash, so its ranges are compared with the
+// words.
 import { decodeText } from '../../core/text.ts';
 import { ENCODINGS, type Encoding, nameInSymbol, type Occurrence, type ScipDocument } from './scip-format.ts';
 
@@ -42,7 +43,10 @@ function matchIn(
   return spelled;
 }
 
-/** The occurrences that spell their symbol's name. Gives nothing if the file is not the one that was indexed. */
+/**
+ * The occurrences whose text is their symbol's name. Returns undefined if the file differs from the one that was
+ * indexed.
+ */
 export function matchDocument({ occurrences, encoding, text }: ScipDocument, bytes: Uint8Array): Spelled[] | undefined {
   const own = decodeText(bytes);
   if (text && decodeText(Buffer.from(text)) !== own) return undefined;

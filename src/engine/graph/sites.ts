@@ -22,7 +22,7 @@ export type Certainty = (typeof CERTAINTIES)[number];
 export interface Target {
   symbol: Sym;
   certainty: Certainty;
-  /** What the member was looked up on. Absent if no subtype's member can run in its place. */
+  /** The instance that the member was looked up on. Absent if no subtype's member can run in its place. */
   receiver?: Instance;
   /** Set where the syntax misleads: reading a property may call a getter, and declaring a variable may call nothing. */
   isCall?: boolean;
@@ -30,7 +30,7 @@ export interface Target {
 
 export interface Resolution {
   targets: Target[];
-  /** Set for a member that was not found: what is known of the value that it was asked of, which may be nothing. */
+  /** Set for a member that was not found: what is known about its receiver, which may be nothing. */
   unresolvedOn?: Values;
 }
 
@@ -127,9 +127,9 @@ export function resolveSite(graph: Graph, file: IndexedFile, site: Site): Resolu
   const inferred = infer(graph, file, site);
   const precise = preciseTargets(graph, file, site);
   if (!precise) return inferred;
-  // What lies outside the index may still be another package of the project, which only a sure edge can tell.
+  // A target outside the index may still be in another package of the project, so exact inferred edges are kept.
   if (precise.length === 0) return { targets: inferred.targets.filter(({ certainty }) => certainty === 'exact') };
-  // A compiler names the variable or prototype; inference goes on to the function that is run.
+  // A compiler names the variable or prototype, whereas inference continues to the function that is run.
   const standsIn = (symbol: Sym): boolean => isData(symbol.definition.kind) || hasTrait(graph, symbol, 'prototype');
   const isFollowed = inferred.targets.some(
     ({ symbol, certainty }) => !precise.includes(symbol) && certainty === 'exact',

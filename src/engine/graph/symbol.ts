@@ -1,4 +1,4 @@
-// A definition in an indexed file. One object stands for it for as long as the file is unchanged.
+// A definition in an indexed file. The same object represents it for as long as the file is unchanged.
 import { type Definition, isTitle } from '../../core/definitions.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';

@@ -5,7 +5,7 @@ import { type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
 import { subtypesOf } from './hierarchy.ts';
 import { fileOf, isWithin, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
 
-/** From the parent outwards. */
+/** The enclosing symbols, from the parent outwards. */
 export function holdersOf(symbol: Sym): Sym[] {
   const parent = parentOf(symbol);
   return parent ? [parent, ...holdersOf(parent)] : [];
@@ -14,7 +14,7 @@ export function holdersOf(symbol: Sym): Sym[] {
 export function isTest(graph: Graph, place: Place): boolean {
   if (!('definition' in place) || !hasTrait(graph, place, 'test') || hasTrait(graph, place, 'provider')) return false;
   if (place.definition.kind === 'test') return true;
-  // A product's own `test_client` is public; a test that stands beside the code that it tests is not.
+  // A product's own `test_client` is public, whereas a test that is kept beside the tested code is not.
   if (place.file.purpose !== 'test' && hasTrait(graph, place, 'exported')) return false;
   return !holdersOf(place).some(({ definition: { kind } }) => kind === 'function' || kind === 'method');
 }
@@ -32,7 +32,7 @@ export const testsIn = memoizePerGraph((graph, file: IndexedFile): readonly Sym[
   file.language.linking ? symbolsIn(file).filter((symbol) => isTest(graph, symbol)) : [],
 );
 
-/** The tests that a runner runs this code for without their naming it: it is a suite, a hook or a file's top level. */
+/** The tests for which a runner runs this code implicitly, because it is a suite, a hook or a file's top level. */
 export function testsAround(graph: Graph, place: Place): readonly Sym[] {
   const within = (outer: Sym): Sym[] => testsIn(graph, outer.file).filter((test) => isWithin(test, outer));
   if (!('definition' in place)) return testsIn(graph, place);
@@ -50,7 +50,7 @@ export function testsAround(graph: Graph, place: Place): readonly Sym[] {
     .flatMap((other) => testsIn(graph, other));
 }
 
-/** From 0 to 1: how much two paths' folders have in common, wherever tests are kept apart. */
+/** How much two paths' folders have in common, from 0 to 1. Folders such as `src` and `tests` are ignored. */
 export function nearness(a: string, b: string): number {
   const foldersOf = (path: string): Set<string> =>
     new Set(

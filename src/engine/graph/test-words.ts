@@ -35,7 +35,7 @@ function holds({ file: { facts }, definition }: Sym): (term: number) => boolean 
     );
 }
 
-/** Gives a factor of 1 or more for the test at the end of each way. */
+/** Returns a function that gives a factor of 1 or more for the test at the end of a path. */
 export async function wordScorer(
   graph: Graph,
   ways: readonly Reached[],

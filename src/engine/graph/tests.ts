@@ -13,7 +13,7 @@ import { wordScorer } from './test-words.ts';
 
 export interface RankedTest {
   test: Sym;
-  /** Without `previous`, it is itself changed. */
+  /** The path to the test. Without `previous`, the test itself has changed. */
   way: Reached;
 }
 
@@ -22,11 +22,11 @@ const NAMESAKE = 0.12;
 const NEAR = 0.6;
 /** A guess is noise if both its score and its strength are below this share of the best test's for that change. */
 const WEAKEST_SHARE = 0.15;
-/** Tests that take one way, or stand side by side, tend to pass or fail together; each such test counts for less. */
+/** Tests with the same path or suite tend to pass or fail together, so each further one counts for less. */
 const REPEATED = { start: 0.9, way: 0.75, suite: 0.85 };
 const MOST_SPREAD = 30;
 
-/** A file or a type stands for all that it holds. */
+/** Expands each file or type to everything that it contains. */
 export function withContents(places: readonly Place[]): Place[] {
   const contents = places.flatMap((place) => {
     const { startLine = 0, endLine = Number.POSITIVE_INFINITY } = 'definition' in place ? place.definition : {};
@@ -56,7 +56,7 @@ function namesakes(graph: Graph, reached: readonly Reached[]): Reached[] {
   });
 }
 
-/** Puts first the tests that add most to those before them. */
+/** Reorders tests so that each adds the most to those before it. */
 function spread(scored: (RankedTest & { score: number })[]): RankedTest[] {
   const chosen: RankedTest[] = [];
   const left = scored.map((entry) => ({ ...entry, entrance: entry.way.previous?.place }));
@@ -75,7 +75,7 @@ function spread(scored: (RankedTest & { score: number })[]): RankedTest[] {
   return [...chosen, ...scored.filter(({ test }) => !taken.has(test))];
 }
 
-/** `changed` gives the text that changed in a start, where that is less than all of it. */
+/** `changed` maps a start to its changed text, if only part of it changed. */
 export async function rankTests(
   graph: Graph,
   { reached }: Reach,
@@ -105,7 +105,7 @@ export async function rankTests(
   return spread(scored.filter(isWorthRunning));
 }
 
-/** For each test, the edge by which it leads towards the places, the most telling test first. */
+/** For each test, the edge by which it leads towards the places. The test most likely to fail comes first. */
 export async function testEdges(
   graph: Graph,
   stack: Stack,

@@ -1,4 +1,4 @@
-// What `trace` takes and gives.
+// The request and result types of `trace`.
 import type { Gap } from '../../core/gaps.ts';
 import type { Page } from '../../core/pages.ts';
 import type { OccurrenceKind } from './explanation.ts';
@@ -28,7 +28,7 @@ export interface TraceRequest {
 }
 
 export interface TraceEdge {
-  /** References. A file stands for its top level. */
+  /** Both ends are references. A file means its top level. */
   from: string;
   to: string;
   site: { path: string; line: number; text: string };
@@ -60,7 +60,7 @@ export interface LineSums {
 }
 
 export interface TraceResult extends Page {
-  /** What the target was taken to mean. */
+  /** The references that the target resolved to. */
   targets: string[];
   /** Set instead of edges if the target could mean too many things. */
   candidates?: string[];

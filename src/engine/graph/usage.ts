@@ -9,7 +9,7 @@ import { filesUsing, type Graph, hasTrait, memoizePerGraph } from './graph.ts';
 import { nameFilter } from './occurrences.ts';
 import { refOf, type Sym } from './symbol.ts';
 
-/** A name that more code than this uses is counted, not resolved, so that a search stays quick. */
+/** If more code than this uses a name, its uses are counted but not resolved, so that a search stays quick. */
 const MOST_BYTES = 1_500_000;
 
 const bytesOf = (files: readonly IndexedFile[]): number => files.reduce((sum, { size }) => sum + size, 0);

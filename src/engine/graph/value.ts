@@ -4,7 +4,7 @@ import type { Module } from '../../languages/language.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Sym } from './symbol.ts';
 
-/** What type variables stand for, by name. */
+/** The values of type variables, by name. */
 export type Bindings = ReadonlyMap<string, Values>;
 
 export interface Instance {
@@ -27,9 +27,9 @@ export interface Shape {
 export interface Named {
   kind: 'symbol';
   symbol: Sym;
-  /** What it was looked up on. */
+  /** The instance that it was looked up on. */
   receiver?: Instance;
-  /** It is no member, but was called on a value as if it were. */
+  /** It is an extension function, which was called as if it were a member. */
   extended?: boolean;
   /** What methods assign to the field, besides the value that its declaration gives. */
   assigned?: Values;
@@ -38,7 +38,7 @@ export interface Named {
   bindings?: Bindings;
 }
 
-/** Something from outside the project. A member keeps what its holder holds. */
+/** Something from outside the project. A member keeps the type arguments of its receiver. */
 export interface Foreign {
   kind: 'foreign';
   name: string;
@@ -77,7 +77,7 @@ function identityOf(value: Value): unknown {
   return value.kind === 'foreign' && value.holds.length === 0 ? value.name : value;
 }
 
-/** Maps each value to further ones. What comes of a guess is a guess. */
+/** Maps each value to further values. Anything derived from a guess is a guess too. */
 export function through(values: Values, step: (value: Value) => Values): Values {
   const [only] = values;
   if (!only) return NONE;

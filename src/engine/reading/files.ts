@@ -37,7 +37,7 @@ function decode(path: string, realPath: string, bytes: Buffer | undefined): Open
   return { path, bytes, source, hash: shortHash(bytes) };
 }
 
-/** Gives nothing if there is no such path. With `commit`, reads from that tree instead of the disk. */
+/** Returns undefined if there is no such path. With `commit`, it reads from that tree instead of the disk. */
 export async function openPath(project: Project, input: string, commit?: Tree): Promise<Opened> {
   const { path, realPath, absolute, exists } = admit(project, input);
   if (commit) {

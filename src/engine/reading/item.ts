@@ -7,7 +7,7 @@ export interface ReadRequest {
   outline?: boolean;
   depth?: number;
   revision?: string;
-  /** Lines of each record or listing to pass over. */
+  /** The number of lines of each record or listing to skip. */
   cursor?: string;
 }
 
@@ -23,9 +23,9 @@ export interface Item extends Partial<Span> {
   uses?: { role: string; path: string; line: number; text: string }[];
   /** The text is shown in place of what is stored, as a notebook's cells are. */
   isView?: boolean;
-  /** Of the whole file. */
+  /** The number of lines in the whole file. */
   lineCount?: number;
-  /** Of the whole file's bytes. */
+  /** A hash of the whole file's bytes. */
   hash?: string;
   /** One line each on what else is known about it, such as its callers and memories. */
   notes?: string[];

@@ -28,7 +28,7 @@ function listingOf(item: Item): string[] {
   const { kind, text } = item;
   if (kind === 'source') return sourceLines(item).map(({ number, line }) => numbered(number, line, LINE_WIDTH));
   return splitLines(text).flatMap((line) => {
-    // A paragraph is often one long line, and all of it must be within reach.
+    // A paragraph is often one long line, so it is split rather than cut, and paging can reach all of it.
     return kind === 'record' ? (line.match(/.{1,1000}/gsu) ?? ['']).map(quoted) : clip(line, LINE_WIDTH);
   });
 }
@@ -46,7 +46,7 @@ function renderItem(item: Item, offset: number, budget: Budget): string {
   const notes = budget.share(0.3).take(item.notes ?? []);
   budget.charge([heading(item), remainder(item, listing.length, 0), ...notes, ''].join('\n'));
   const shown = budget.take(listing.slice(offset));
-  // Some of the first line always shows, so that following the answer's advice moves on.
+  // Part of the first line is always shown, so that paging makes progress.
   const first = listing[offset];
   if (shown.length === 0 && first !== undefined) shown.push(clip(first, Math.max(20, Math.floor(budget.tokens))));
   const rest = offset + shown.length < listing.length ? [remainder(item, listing.length, offset + shown.length)] : [];

@@ -24,7 +24,7 @@ export type Target =
 function symbolsMeant(files: readonly IndexedFile[], name: string): Located<IndexedFile>[] {
   const found = findSymbols(files, name);
   if (found.length > 0) return found;
-  // Lists leave out a path that repeats, as in `#Cache.flush`.
+  // Answers leave out a repeated path, as in `#Cache.flush`, so that form is accepted.
   if (name.startsWith('#')) return findSymbols(files, name.slice(1));
   // A package need not be spelled by the path, as with `cobra.Command` at the root.
   const [, outer, rest] = /^(\w+)(?:\.|::)(.+)$/.exec(name) ?? [];
@@ -42,7 +42,7 @@ async function findName(project: Project, name: string, call: Call, commit: Tree
   throw new LoreError('not-found', `There is no file or symbol ${name}.${hint || ' Try `search`.'}`);
 }
 
-/** A quoted name may hold what otherwise parts names, as in a method `'a.b'`, so its whole spelling wins. */
+/** A quoted name may contain separators, as in a method `'a.b'`, so an exact match of the whole name wins. */
 function definitionsIn(file: Pick<IndexedFile, 'path' | 'facts'>, name: string): Definition[] {
   const found = findSymbols([file], name).map(({ definition }) => definition);
   const isSpelled = (definition: Definition): boolean => nameOf({ file, definition }) === name;
@@ -50,7 +50,7 @@ function definitionsIn(file: Pick<IndexedFile, 'path' | 'facts'>, name: string):
   return spelled.length > 0 && (found.length === 0 || /[^\w$]/.test(spelled[0]?.name ?? '')) ? spelled : found;
 }
 
-/** As `parseCodeReference`, but a file that exists decides which `#` ends the path. */
+/** Like `parseCodeReference`, but an existing file decides which `#` ends the path. */
 export async function locateReference(project: Project, text: string, commit?: Tree): Promise<CodeReference> {
   const [parsed, readings] = [parseCodeReference(text), symbolReadings(text)];
   if (readings.every(({ path }) => path === parsed.path)) return parsed;
@@ -60,7 +60,7 @@ export async function locateReference(project: Project, text: string, commit?: T
       if (!(error instanceof LoreError)) throw error;
       return error;
     });
-    // Opening it again tells why it is not shown.
+    // The caller opens it again, which reports why it cannot be shown.
     if (opened instanceof LoreError ? opened.code === 'unreadable' : opened && 'source' in opened) return reading;
   }
   return parsed;

@@ -23,7 +23,7 @@ export function visibleChanges(changes: readonly FileChange[]): FileChange[] {
     }));
 }
 
-/** Gives nothing unless both sides are text. */
+/** Returns undefined unless both sides are text. */
 export function lineChanges(change: FileChange): { old: string[]; splices: Splice[] } | undefined {
   const old = change.before ? shownLines(change.movedFrom ?? change.path, change.before.bytes) : [];
   const fresh = change.after ? shownLines(change.path, change.after.bytes) : [];
@@ -83,7 +83,7 @@ function fileDiff(change: FileChange, withIds: boolean): string[] {
   ];
 }
 
-/** With `withIds` it names the exact bytes of both sides, so an approval of it covers nothing else. */
+/** With `withIds` the diff includes hashes of both sides, so an approval of it covers exactly these bytes. */
 export function diffOf(changes: readonly FileChange[], withIds = false): string {
   return visibleChanges(changes)
     .flatMap((change) => fileDiff(change, withIds))

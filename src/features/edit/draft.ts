@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import { refuseProtected } from './protected.ts';
 
 export interface FileChange {
-  /** A real path from the root. */
+  /** A real path, relative to the root. */
   path: string;
   before?: Entry;
   after?: Entry;
@@ -39,14 +39,14 @@ export class Draft {
   readonly #below: Draft | undefined;
   #bytes = 0;
 
-  /** With `below`, this one starts from that one's files instead of the disk. */
+  /** With `below`, this draft starts from that draft's files instead of the disk. */
   constructor(project: Project, below?: Draft) {
     this.project = project;
     this.#hidden = hiddenPaths(project);
     this.#below = below;
   }
 
-  /** The real path behind a path from outside. With `follow` off, a link at its end stands for itself. */
+  /** Resolves a path from outside to its real path. With `follow` off, a link at its end is not followed. */
   locate(input: string, follow = true): string {
     const { root } = this.project;
     const { path, realPath } = admit(this.project, input);
@@ -76,7 +76,7 @@ export class Draft {
     return this.#touch(path).after;
   }
 
-  /** What stood there before this draft. */
+  /** The entry that was at the path before this draft. */
   original(path: string): Entry | undefined {
     const file = this.#touch(path);
     return file.movedFrom ? this.#touch(file.movedFrom).before : file.before;
@@ -99,7 +99,7 @@ export class Draft {
     this.#touch(to).movedFrom = this.#touch(from).movedFrom ?? from;
   }
 
-  /** All that is inside a folder, each folder before its content. */
+  /** Everything inside a folder, with each folder before its contents. */
   inside(folder: string): string[] {
     const onDisk = this.#touch(folder).before?.kind === 'folder' ? readdirSync(join(this.project.root, folder)) : [];
     const drafted = [...this.#files.keys()].filter((path) => folderOf(path) === folder);

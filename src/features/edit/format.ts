@@ -22,7 +22,7 @@ function formatterFor({ root, repository }: Project, path: string): Formatter | 
   return ECOSYSTEMS.flatMap((ecosystem) => ecosystem.formatter?.(around) ?? [])[0];
 }
 
-/** By path, for the text files that get new content. */
+/** Chooses a formatter for each text file that gets new content, by path. */
 export function formattersFor(project: Project, changes: readonly FileChange[]): Map<string, Formatter> {
   return new Map(
     visibleChanges(changes).flatMap(({ path, before, after }) => {
@@ -43,7 +43,9 @@ async function run(
   return output?.status === 0 && !output.cut ? output.stdout : undefined;
 }
 
-/** Formats the files that are new or were already formatted, and gives the name of the formatter that altered each. */
+/**
+ * Formats the files that are new or were already formatted, and returns the name of the formatter that altered each.
+ */
 export async function format(
   changes: readonly FileChange[],
   formatters: ReadonlyMap<string, Formatter>,

@@ -1,4 +1,4 @@
-// Paths that no edit may write, and those that some program runs or obeys without being asked.
+// Paths that no edit may write, and files that some program runs or obeys automatically.
 
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
@@ -23,7 +23,7 @@ const runsItself = picomatch(
   { dot: true, nocase: true },
 );
 
-/** As a file system that drops final dots and spaces, streams and invisible marks would take it. */
+/** Normalises a path as file systems do that ignore final dots and spaces, stream names and invisible marks. */
 const plain = (path: string): string =>
   path
     .split('/')

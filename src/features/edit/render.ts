@@ -106,7 +106,7 @@ export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dr
   ].join('\n');
   const byFile = new Map<string, string[]>();
   for (const { path, name } of tests) byFile.set(path, [...(byFile.get(path) ?? []), clip(name, 60)]);
-  // The caller knows what it wrote, unless a formatter or a model had a hand in it.
+  // The caller knows what it wrote, unless a formatter or a model changed it.
   const showsDiff = dryRun || files.some(({ formattedBy, mergedBy }) => formattedBy || mergedBy);
   const brief = (lines: readonly string[], what: string): readonly string[] =>
     refactorings.length > 0 ? firstFew(lines, what) : lines;

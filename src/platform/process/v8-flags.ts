@@ -1,18 +1,18 @@
-// V8's flags belong to the whole process. They are changed only in a process that is codelore's own.
+// V8's flags apply to the whole process, so they are changed only in a process that codelore owns.
 import { setFlagsFromString } from 'node:v8';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 
 const FORBIDDEN = 'codelore: leave V8 flags alone';
 const LOCK = 'codelore: V8 flags';
 const OPTIMISER_FLAGS = ['wasm-tier-up', 'wasm-dynamic-tiering', 'wasm-lazy-compilation'];
-/** A thread that holds the lock for longer has been ended. */
+/** A thread that holds the lock for longer than this must have been terminated. */
 const MAX_WAIT_MS = 10_000;
 
 // Threads share the flags. They inherit the lock if this module is loaded before they start.
 const lock = (getEnvironmentData(LOCK) as Int32Array | undefined) ?? new Int32Array(new SharedArrayBuffer(4));
 setEnvironmentData(LOCK, lock);
 
-/** For the library, whose process is its user's. Threads that start later inherit this. */
+/** Called by the library, which runs in its user's process. Threads that start later inherit the ban. */
 export function forbidV8Flags(): void {
   setEnvironmentData(FORBIDDEN, true);
 }
@@ -51,8 +51,8 @@ const SHORT_JOB_FLAGS = [
 let shortJobs = 0;
 
 /**
- * V8's defaults suit a long life. In workers that live for seconds, inlining and growing the heap in small steps cost
- * more than they save: without these flags, the wait for a first index takes about a sixth more CPU time.
+ * V8's defaults suit long-running processes. In workers that live for seconds, inlining and growing the heap in small
+ * steps cost more than they save: without these flags, a first index takes about a sixth more CPU time.
  */
 export async function withShortJobFlags(work: () => Promise<void>): Promise<void> {
   if (!mayChangeV8Flags()) return work();

@@ -37,7 +37,7 @@ export interface Update<Result> {
     /** A session to remove, with its checkpoints. */
     drops?: number;
   };
-  /** Alters the state, and adds checkpoints; `add` gives the number of each. */
+  /** Updates the state and adds checkpoints. `add` returns the number of each. */
   record(state: LogState, add: (checkpoint: NewCheckpoint) => number): Result;
 }
 
@@ -48,7 +48,7 @@ export class Overtaken extends LoreError {
   }
 }
 
-/** Drops ended sessions that are past their time, then more of them, oldest first, while the cap is exceeded. */
+/** Drops ended sessions that have expired, and then more of them, oldest first, while the size limit is exceeded. */
 function makeRoom({ settings }: Project, store: Store, added: readonly Checkpoint[], addedBytes: number): LogState {
   const state = store.log.state();
   const spared = added.flatMap(({ objects }) => objects);
@@ -141,7 +141,7 @@ async function applyLocked<Result>(
     return { next, added, result };
   };
   let recorded = recordOn(state);
-  // Only a new edit is held to the cap: undoing must always work.
+  // The size limit applies only to new edits, since undoing must always work.
   if (!action) {
     const roomy = makeRoom(project, store, recorded.added, recorded.next.bytes - state.bytes);
     if (roomy.revision !== state.revision) [state, recorded] = [roomy, recordOn(roomy)];

@@ -74,7 +74,7 @@ export function existingStoreFolder(project: Project, data: string): string | un
   return logStats(folder) && folder;
 }
 
-/** Gives nothing before the first edit or session, and creates nothing. */
+/** Returns undefined before the first edit or session, and creates nothing. */
 export async function findStore(project: Project): Promise<Store | undefined> {
   const data = await findDataFolder(project);
   const folder = data && existingStoreFolder(project, data);
@@ -176,7 +176,10 @@ export function removeUnrecorded({ folder, log }: Store): void {
   }
 }
 
-/** Removes sessions with their checkpoints, and then every object that neither another one nor `spared` has. */
+/**
+ * Removes sessions with their checkpoints, and then every object that no other checkpoint uses and `spared` does not
+ * list.
+ */
 export function dropSessions(
   store: Store,
   state: LogState,
@@ -208,7 +211,7 @@ export async function dropAllCheckpoints(project: Project, signal: AbortSignal):
     try {
       const store = storeIn(project, data, folder);
       const { pending, ...state } = store.log.state();
-      // An interrupted change must still be taken back.
+      // The objects of an interrupted change are kept, since it must still be rolled back.
       const needed = pending?.files.flatMap(({ before, after }) => [before?.oid ?? [], after?.oid ?? []].flat());
       const sessions = state.sessions.map(({ id }) => id);
       dropSessions(

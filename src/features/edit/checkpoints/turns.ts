@@ -13,7 +13,7 @@ import { findStore } from './store.ts';
 const MOST_TRIES = 40;
 const TURN_MS = 3000;
 
-/** The same call, and a promise that settles when it first asks the user. */
+/** Returns the same call, and a promise that settles when it first asks the user. */
 function whenAsking(call: Call): { call: Call; begun: Promise<void> } {
   let watched = call;
   const begun = new Promise<void>((begin) => {
@@ -32,8 +32,9 @@ function whenAsking(call: Call): { call: Call; begun: Promise<void> } {
 const queue = memoizeWeak((_: Project) => ({ last: Promise.resolve() as Promise<unknown> }));
 
 /**
- * Runs this project's changes one after the other. `attempt` plans from the log's state, and may run again.
- * It gets the call to go on with, which ends the turn once the user is asked. `applyUpdate` notices what changed meanwhile.
+ * Runs this project's changes one after the other. `attempt` plans from the log's state, and may be run again. It must
+ * use the call that it is given, which ends its turn once the user is asked. `applyUpdate` detects what changed
+ * meanwhile.
  */
 export function inTurn<Result extends { gaps: Gap[] }>(
   project: Project,

@@ -1,4 +1,5 @@
-// Uses that an edit leaves behind: of a file or definition that is gone, or of a function with other parameters.
+// Finds the uses that an edit breaks: of a file or definition that was removed, or of a function whose parameters
+// changed.
 
 import { isTitle } from '../../../core/definitions.ts';
 import type { Gap } from '../../../core/gaps.ts';
@@ -32,7 +33,7 @@ const MOST_LINES = 60;
 const MOST_CHARACTERS = 3000;
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:\/\/|# )[^\n]*|[\w \t]+|./gsu;
 
-/** What stands between the parentheses after the name, split at its own commas. */
+/** The text between the parentheses after the name, split at its top-level commas. */
 function listAfter(name: string, lines: readonly string[]): string[] | undefined {
   const source = lines.slice(0, MOST_LINES).join('').slice(0, MOST_CHARACTERS);
   const start = source.indexOf('(', source.indexOf(name));
@@ -59,7 +60,7 @@ function signatureOf(graph: Graph, symbol: Sym, lines: readonly string[]): Signa
   return { text: text ?? '', least: label >> 1, most };
 }
 
-/** Where the use stands afterwards, unless the edit rewrote its line. */
+/** The position of the use after the edit, unless the edit rewrote its line. */
 function whereNow(
   { after, edited }: Comparison,
   { file, line }: Edge,
@@ -109,7 +110,7 @@ function callsInherited(graph: Graph, { file, index, definition }: Sym): boolean
   );
 }
 
-/** The old places that no use can reach any more, and the functions whose parameters differ. */
+/** Finds the files and definitions that the edit removes, and the functions whose parameters it changes. */
 function lossesIn(
   { before, after }: Comparison,
   { old, file, oldLines, lines, splices }: Edited,

@@ -31,7 +31,7 @@ export interface Comparison {
   edited: readonly Edited[];
 }
 
-/** As `git diff -U0` would number them. */
+/** Numbers the hunks as `git diff -U0` would. */
 export function hunkRanges(splices: readonly Splice[]): Hunk[] {
   let shift = 0;
   return splices.map(({ start, end, lines: { length } }) => {
@@ -74,7 +74,7 @@ export async function editedFiles(project: Project, changes: readonly FileChange
   return edited;
 }
 
-/** A snapshot of only the edited files as they were, and of `others`. It serves whatever needs no other file. */
+/** A snapshot of only `others` and the edited files as they were, for checks that need no other file. */
 export function excerpt(edited: readonly Edited[], others: readonly IndexedFile[]): Snapshot {
   const files = [...edited.flatMap(({ old }) => old ?? []), ...others].sort(byPath);
   return new Snapshot({ files, skipped: [], read: async (some) => some.map(() => undefined) }, files, [], []);
@@ -92,7 +92,7 @@ function overlaid(snapshot: Snapshot, bytes: Map<string, Buffer | undefined>, fi
 
 /** The snapshot may hold the files as they are before the edit, or after it. */
 export async function compare(project: Project, snapshot: Snapshot, files: readonly Edited[]): Promise<Comparison> {
-  // The graph knows a file by its object, so the snapshot's own must stand for the old side.
+  // The graph identifies a file by its object, so the snapshot's own object must be used for the old side.
   const edited = files.map(({ old, ...rest }) => {
     const known = old && snapshot.file(old.path);
     return { ...rest, old: known?.facts.key === old?.facts.key ? known : old };

@@ -8,7 +8,7 @@ import { TRAIT } from '../../../languages/recorder.ts';
 import type { Finding } from '../result.ts';
 import { indentOf } from '../text/lines.ts';
 
-/** Variables are assigned again, and interfaces and modules are opened again, by right. */
+/** Kinds that may be defined only once. Variables may be assigned again, and interfaces and modules reopened. */
 const ONCE: readonly Kind[] = ['function', 'method', 'class', 'struct', 'enum', 'type'];
 /** Names that may repeat: a blank, and Go's initialisers. */
 const REPEATABLE = /^(?:_|init)$/;
@@ -31,7 +31,7 @@ export function duplicateDefinitions(
     const { definition } = symbol;
     const { kind, parent, line, startLine } = definition;
     const holder = definitions[parent];
-    // One that is indented further stands in a branch, of which only one runs.
+    // A definition that is indented further is in a conditional branch, of which only one runs.
     if (!ONCE.includes(kind) || (holder && !isType(holder.kind)) || depthOf(definition) !== depths.get(parent))
       return [];
     const { traits = 0 } = declarationOf(graph, symbol);

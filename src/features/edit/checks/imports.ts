@@ -1,4 +1,4 @@
-// Imports that lead nowhere: to no file, to no name in that file, or to a package that no manifest declares.
+// Finds broken imports: of a missing file, of a missing name, or of a package that no manifest declares.
 
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';

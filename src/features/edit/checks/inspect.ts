@@ -127,7 +127,7 @@ async function needsProject(local: Comparison, trees: SyntaxTrees): Promise<bool
   return local.edited.some(hasNewLinks) || mayLeaveCallers(local) || mayLackFields(local, trees);
 }
 
-/** Looks at the rest of the project only if the edit's effect can reach it, or the project is small. */
+/** Looks at the rest of the project only if the edit can affect it, or the project is small. */
 export async function inspect(
   project: Project,
   edited: readonly Edited[],

@@ -34,7 +34,7 @@ async function parserErrors(language: Language, path: string, text: string): Pro
   return offsets.length > 0 && (await isAccepted(language, text)) ? [] : offsets.map((offset) => lineAt(text, offset));
 }
 
-/** Each gives the lines of the errors. The parsers' own messages quote the text unmasked, so they are not used. */
+/** Each parser returns the lines of the errors. Their own messages quote the text unmasked, so they are not used. */
 const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
   [
     /\.(?:jsonc?|ipynb)$/i,
@@ -73,7 +73,7 @@ const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
 export const hasSyntaxCheck = (path: string): boolean =>
   !!(languageOf(path).grammar ?? languageOf(path).host) || FORMATS.some(([name]) => name.test(path));
 
-/** `facts` are those of the same bytes; where they show no flaw, nothing is parsed again. */
+/** `facts` belong to the same bytes. If they show no error, the file is not parsed again. */
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
   const { flaw, masked, binary } = facts.summary;
   if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];

@@ -20,7 +20,9 @@ import { type Comparison, type Edited, hunkRanges, indexed } from './comparison.
 const MOST_TESTS = 8;
 const MOST_FILES = 20;
 
-/** The files of tests that are named after the edited ones. They are looked for on the disk, so no index is needed. */
+/**
+ * Finds the test files that are named after the edited ones. They are looked for on the disk, so no index is needed.
+ */
 export async function namesakeTests(project: Project, edited: readonly Edited[]): Promise<IndexedFile[]> {
   const { root } = project;
   const [hidden, classifier] = [hiddenPaths(project), classifierOf(project)];
@@ -52,7 +54,7 @@ function isFolder(root: string, folder: string): boolean {
   }
 }
 
-/** With `follow`, callers are followed to their tests, as `impact` does. Otherwise names alone tell. */
+/** With `follow`, callers are followed to their tests, as `impact` does. Otherwise tests are chosen by name alone. */
 export async function testsToRun({ after, edited }: Comparison, follow: boolean): Promise<EditResult['tests']> {
   const touched = edited.flatMap(({ old, file, oldLines, lines, splices }) => {
     if (!file?.language.linking) return [];

@@ -18,7 +18,10 @@ Change nothing else, not even white space. Keep every line with ${MASK} as it is
 const MOST_TOKENS = 24_000;
 const MOST_REMEMBERED = 50;
 
-/** A retry after an approval must propose the same change, and a model rarely answers twice alike. */
+/**
+ * Answers are cached because a retry after an approval must propose the same change, and a model rarely answers the
+ * same twice.
+ */
 const answers = memoizeWeak((_: Project) => new Map<string, string>());
 
 export async function mergeByModel(

@@ -1,5 +1,5 @@
-// Parses a unified diff from outside. Models miscount, so a hunk's counts are used only where they add up; what
-// cannot be placed in a hunk is an error, never dropped.
+// Parses a unified diff from outside. Models miscount, so a hunk's counts are used only if they add up. A line that
+// belongs to no hunk is an error, and is never dropped.
 import { LoreError } from '../../../core/errors.ts';
 import { clip, splitLines } from '../../../core/text.ts';
 import { unquoted } from '../../../platform/git/patch.ts';

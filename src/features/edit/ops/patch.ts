@@ -37,7 +37,7 @@ export function patched(document: Document, hunks: readonly PatchHunk[]): Buffer
   const lines = document.lines.map(bare);
   let { stored } = document;
   let drift = 0;
-  // A patch that shows any CR was made from the real bytes, and means the line ends that it gives.
+  // A patch that contains any CR was made from the real bytes, so its line endings are used as they are.
   const exact = hunks.some((hunk) => hunk.lines.some((line) => line.endsWith('\r\n')));
   const splices = hunks.map((hunk, index): Splice => {
     const [old, fresh] = [sideOf(hunk, '+'), sideOf(hunk, '-')];
@@ -51,7 +51,7 @@ export function patched(document: Document, hunks: readonly PatchHunk[]): Buffer
     }
     const last = document.lines.at(-1);
     if (end === lines.length && last?.endsWith('\n') === false && hunk.lines.every((line) => line.endsWith('\n'))) {
-      // The patch does not speak of the missing final newline, so it stays missing.
+      // The patch does not mention the missing final newline, so it stays missing.
       if (old.length === 0) fresh.unshift(`${document.lines[--start]}\n`);
       if (fresh.length > 0) fresh.push(bare(fresh.pop() ?? ''));
     }

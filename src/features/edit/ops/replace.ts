@@ -1,4 +1,4 @@
-// Replaces a quoted text, which must stand in the file exactly once unless all are meant.
+// Replaces a quoted text, which must occur exactly once in the file unless `all` is set.
 import { LoreError } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { type Document, refuseMasks } from '../text/document.ts';

@@ -24,7 +24,7 @@ export function isMarker(line: string): boolean {
   return MARKER.test(line.trim());
 }
 
-/** The places from `from` on where most lines of `part` match in a row, reading in the direction of `step`. */
+/** Finds the positions from `from` on where most lines of `part` match in a row, reading in the direction of `step`. */
 function anchors(
   file: readonly string[],
   part: readonly string[],
@@ -96,7 +96,7 @@ function locate(
   const [last] = tail.places;
   if (last === undefined || tail.places.length > 1 || !tail.run.some(hasWord))
     return unplaced(part.at(-1), 'ends', tail.places);
-  // A new last line may happen to stand in some later block, and all up to there would go.
+  // A new last line may also occur in some later block by chance, and everything up to there would be removed.
   const depth = Math.min(...tail.run.filter(hasWord).map(depthOf));
   const kept = new Set(part);
   const crossed = file
@@ -126,7 +126,7 @@ export function sketchSplices(lines: readonly string[], sketch: string): Splice[
     const keys = part.map((line) => line.trimEnd());
     const range = locate(file, keys, splices.at(-1)?.end ?? 0, index === 0, index === parts.length - 1);
     if ('why' in range) return range;
-    // Spaces at the end of a line are lost on the way through a model, so their absence asks for nothing.
+    // Models drop trailing spaces, so their absence is not treated as a change.
     const old = new Map(lines.slice(range.start, range.end).map((line) => [line.trimEnd(), line.replace(/\n$/, '')]));
     const text = part.map((line) => (line.trim() && old.get(line)) || line).join('\n');
     splices.push({ ...range, lines: linesOf(lines[range.end - 1]?.endsWith('\n') ? `${text}\n` : text) });

@@ -37,7 +37,9 @@ export async function symbolReference(context: SymbolContext, target: string, ca
   throw new LoreError('refused', `${target} is ambiguous. Name one of ${someOf(found.symbols.map(referenceTo), 8)}.`);
 }
 
-/** Search shows code without its common indent, and callers trim the first line. Both get the indent back. */
+/**
+ * Search shows code without its common indent, and callers trim the first line. This restores the indent in both cases.
+ */
 function indented(fresh: readonly string[], old: readonly string[]): readonly string[] {
   const indent = indentOf(old[0] ?? '');
   if (!indent || !/^\S/.test(fresh[0] ?? '')) return fresh;
@@ -47,7 +49,9 @@ function indented(fresh: readonly string[], old: readonly string[]): readonly st
   return fresh.map((line, index) => (index === 0 || (isWhole && line.trim()) ? indent + line : line));
 }
 
-/** A removed definition takes along the blank lines on one side, and leaves the wider gap between its neighbours. */
+/**
+ * Extends a removed definition over the blank lines on one side, so that the wider gap stays between its neighbours.
+ */
 function withItsGap(lines: readonly string[], { startLine, endLine }: Span): Omit<Splice, 'lines'> {
   let [start, end] = [startLine - 1, endLine];
   while (lines[start - 1]?.trim() === '') start--;

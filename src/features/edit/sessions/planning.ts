@@ -15,7 +15,7 @@ export interface Planning {
   request: SessionRequest;
   /** Collects the change to the files. */
   draft: Draft;
-  /** To be numbered on from `state.lastCheckpoint`. */
+  /** New checkpoints, to be numbered after `state.lastCheckpoint`. */
   checkpoints: NewCheckpoint[];
   /** By path, the entries of git's HEAD that the plan relies on. */
   heads: Map<string, string>;
@@ -27,7 +27,7 @@ export interface Planned {
   summary: string;
   session?: Session;
   destructive?: boolean;
-  /** The session whose checkpoints go. */
+  /** The session whose checkpoints are deleted. */
   drops?: number;
 }
 

@@ -13,7 +13,7 @@ export function requireGit({ root, repository }: Project): void {
     throw new LoreError('refused', gitRefusal(root) ?? 'This folder is not in git. Ask the user to run `git init`.');
 }
 
-/** Hooks are the project's programs, so they get no token. Signing needs its agent, and git its own settings. */
+/** Hooks are project code, so they get no tokens. Signing still needs its agent, and git its own settings. */
 export function hookEnvironment(): NodeJS.ProcessEnv {
   const unset = Object.keys(process.env).filter((name) => !/^GIT_/i.test(name));
   const kept = toolchainEnvironment(['SSH_AUTH_SOCK', 'GNUPGHOME', 'GPG_TTY', 'EMAIL']);

@@ -1,5 +1,5 @@
-// A text file as `read` shows it, and the way back from changes of that text to bytes. Changes are matched against
-// the shown text alone, so none can probe a masked value; a line that none replaces keeps its bytes.
+// A text file as `read` shows it, and the conversion of changes to that text back to bytes. Changes are matched against
+// the shown text alone, so none can probe a masked value. A line that no change replaces keeps its bytes.
 import { LoreError } from '../../../core/errors.ts';
 import { byteSize } from '../../../core/phrases.ts';
 import { decodeText } from '../../../core/text.ts';
@@ -14,7 +14,7 @@ import { linesOf, positionAfter, type Splice, spliced, splicesBetween, withLf } 
 export interface Document {
   path: string;
   stored: Encoded;
-  /** As `read` shows them: with LF, and masked. Messages quote only these. */
+  /** The lines as `read` shows them: masked, and with LF. Messages quote only these. */
   shown: readonly string[];
   /** What a change is matched against. */
   lines: readonly string[];
@@ -28,7 +28,7 @@ export const MASK = '[masked]';
 
 const shownBy = memoizeWeak((_: Buffer) => new Map<string, string[] | undefined>());
 
-/** Gives nothing for a file that `read` would not show. */
+/** Returns undefined for a file that `read` would not show. */
 export function shownLines(path: string, bytes: Buffer): string[] | undefined {
   const known = shownBy(bytes);
   if (!known.has(path)) {
@@ -87,7 +87,7 @@ export function refuseUnwritable(path: string, text: string, encoding: Encoded['
   );
 }
 
-/** A secret is known by what surrounds it and by the file's type, so changing either could lay it bare. */
+/** A secret is recognised by its context and the file's type, so changing either could expose it. */
 export function refuseExposure(document: Document, path: string, bytes: Buffer, splices: readonly Splice[] = []): void {
   for (const index of document.secrets) {
     const position = positionAfter(splices, index);
@@ -99,7 +99,7 @@ export function refuseExposure(document: Document, path: string, bytes: Buffer, 
   }
 }
 
-/** The splices are in order. With `exact`, their line ends are meant as they stand; otherwise the file's are used. */
+/** The splices must be in order. With `exact`, their line endings are kept; otherwise the file's are used. */
 export function rewrite(document: Document, splices: readonly Splice[], exact = false): Buffer {
   const { path, stored, lines, viewOf } = document;
   if (viewOf) {
@@ -117,7 +117,7 @@ export function rewrite(document: Document, splices: readonly Splice[], exact = 
   refuseMasks(document, added);
   refuseUnwritable(path, added.join(''), stored.encoding);
   const ended = narrowed.map(({ start, end, lines: fresh }) => {
-    // A line ends as the one that it replaces, or else as the one before it.
+    // A line gets the ending of the line that it replaces, or else of the one before it.
     const endAt = (at: number): string =>
       endOf(Math.min(start + at, end - 1)) ?? endOf(start) ?? endOf(stored.lines.length - 2) ?? '\n';
     return { start, end, lines: exact ? fresh : fresh.map((line, at) => line.replace('\n', endAt(at))) };

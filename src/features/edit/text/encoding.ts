@@ -1,4 +1,4 @@
-// Bytes to lines and back with nothing lost: the encoding, the byte-order mark and each line's end.
+// Converts bytes to lines and back without losing the encoding, the byte-order mark or any line ending.
 import { isUtf8 } from 'node:buffer';
 import { linesOf } from './lines.ts';
 
@@ -16,7 +16,7 @@ const MARKS = [
 ] as const;
 const NODE_NAMES = { 'utf-8': 'utf8', 'utf-16le': 'utf16le', 'utf-16be': 'utf16le', bytes: 'latin1' } as const;
 
-/** Gives nothing for binary content, and for UTF-16 that ends in half a character. */
+/** Returns undefined for binary content, and for UTF-16 that ends in half a character. */
 export function decode(bytes: Buffer): Encoded | undefined {
   const [marked, mark] = MARKS.find(([, known]) => known.equals(bytes.subarray(0, known.length))) ?? [
     'utf-8',

@@ -1,7 +1,7 @@
-// Lines that keep their ends, and the stretches in which two lists of them differ.
+// Lines that keep their endings, and the ranges in which two lists of them differ.
 import { diffArrays } from 'diff';
 
-/** Lines `start` up to `end`, counted from 0, give way to `lines`. */
+/** Replaces the lines from `start` up to `end`, counted from 0, with `lines`. */
 export interface Splice {
   start: number;
   end: number;
@@ -69,7 +69,7 @@ function uniqueMatches(old: readonly string[], fresh: readonly string[]): Match[
   return matches.reverse();
 }
 
-/** In order, and never touching each other. */
+/** Returns the splices in order. No two are adjacent. */
 export function splicesBetween(before: readonly string[], after: readonly string[], maySplit = true): Splice[] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
@@ -107,7 +107,7 @@ export function spliced(lines: readonly string[], splices: readonly Splice[]): s
   return [...parts, lines.slice(splices.at(-1)?.end ?? 0)].flat();
 }
 
-/** Where a line stands afterwards, or nothing if it was replaced. */
+/** A line's position after the splices, or undefined if it was replaced. */
 export function positionAfter(splices: readonly Splice[], index: number): number | undefined {
   let position = index;
   for (const { start, end, lines } of splices) {
@@ -118,7 +118,10 @@ export function positionAfter(splices: readonly Splice[], index: number): number
   return position;
 }
 
-/** Every place from `from` on where the lines stand in a row. Linear, however much the lines repeat. */
+/**
+ * Finds every position from `from` on where the lines occur in a row. The cost is linear, however much the lines
+ * repeat.
+ */
 export function placesOfRun(lines: readonly string[], run: readonly string[], from = 0): number[] {
   const fallback = [0];
   const advance = (matched: number, line: string | undefined): number => {

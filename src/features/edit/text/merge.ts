@@ -5,7 +5,9 @@ import { type Splice, spliced, splicesBetween } from './lines.ts';
 const isSame = (a: Splice, b: Splice): boolean =>
   a.start === b.start && a.end === b.end && a.lines.join('') === b.lines.join('');
 
-/** `present` with the change from `base` to `wanted` made in it, or else the line of `base` where the two collide. */
+/**
+ * Applies the change from `base` to `wanted` to `present`. On a conflict, it returns the conflicting line of `base`.
+ */
 export function mergeBytes(base: Buffer, present: Buffer, wanted: Buffer): Buffer | { line?: number } {
   const [old, ours, theirs] = [base, present, wanted].map(decode);
   if (!old || !ours || !theirs) return {};
@@ -15,7 +17,7 @@ export function mergeBytes(base: Buffer, present: Buffer, wanted: Buffer): Buffe
     .filter((splice, index, all) => index === 0 || !isSame(splice, all[index - 1] as Splice));
   const collision = splices.find(({ start, end }, index) => {
     const last = splices[index - 1];
-    // Of two insertions at one place, nothing says which comes first.
+    // Two insertions at one place conflict, since their order is unknown.
     return last && (start < last.end || (last.start === last.end && end === last.end));
   });
   if (collision) return { line: collision.start + 1 };

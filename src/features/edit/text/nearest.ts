@@ -19,7 +19,7 @@ export function nearestMatch(shown: readonly string[], text: string): string {
     const longest = wanted.reduce((a, b) => (b.length > a.length ? b : a), '');
     const offset = wanted.indexOf(longest);
     keys.slice(0, MOST_COMPARED).forEach((key, index) => {
-      // What a line has beyond the wanted text costs little, since that text may be part of a line.
+      // Extra characters in a line cost little, since the wanted text may be only part of a line.
       const edits = distance(key, longest) - Math.max(0, key.length - longest.length) * 0.9;
       if (edits < longest.length / 2) votes.set(index - offset, -edits);
     });
