@@ -15,14 +15,14 @@ const COMFORTABLE_LINES = 80;
 const emptyFolder = (): Folder => ({ folders: new Map(), files: [], fileCount: 0, bytes: 0 });
 const summary = ({ fileCount, bytes }: Folder): string => `${count(fileCount, 'file')}, ${byteSize(bytes)}`;
 
-function linesOf(folder: Folder, depth: number, indent: string): string[] {
+function treeLines(folder: Folder, depth: number, indent: string): string[] {
   const folders = [...folder.folders].flatMap(([first, child]) => {
     let [name, inner] = [first, child];
     // A chain of folders that hold nothing else is one step.
     while (inner.files.length === 0 && inner.folders.size === 1) {
       for (const [next, only] of inner.folders) [name, inner] = [`${name}/${next}`, only];
     }
-    return [`${indent}${name}/  ${summary(inner)}`, ...(depth > 1 ? linesOf(inner, depth - 1, `${indent}  `) : [])];
+    return [`${indent}${name}/  ${summary(inner)}`, ...(depth > 1 ? treeLines(inner, depth - 1, `${indent}  `) : [])];
   });
   return [...folders, ...folder.files.map((file) => indent + file)];
 }
@@ -49,6 +49,6 @@ export function folderTree(tree: Tree, path: string, depth: number | undefined):
     }
   }
   if (top.fileCount === 0) return 'No files, or only ignored ones.';
-  const fitting = depth ?? [4, 3, 2].find((levels) => linesOf(top, levels, '').length <= COMFORTABLE_LINES) ?? 1;
-  return [summary(top), ...linesOf(top, fitting, '')].join('\n');
+  const fitting = depth ?? [4, 3, 2].find((levels) => treeLines(top, levels, '').length <= COMFORTABLE_LINES) ?? 1;
+  return [summary(top), ...treeLines(top, fitting, '')].join('\n');
 }

@@ -1,4 +1,6 @@
 // Opens each reference of a `read`.
+// target.ts resolves a reference and files.ts opens its file. outline.ts and folder.ts make listings, and render.ts fits
+// the items (item.ts) to the budget.
 import { isUtf8 } from 'node:buffer';
 import type { Call } from '../../core/call.ts';
 import type { Definition, Span } from '../../core/definitions.ts';

@@ -1,4 +1,6 @@
 // The reports of `analyze`. Each is loaded when it is first asked for.
+// A report is one file that returns a `Report` (report.ts), which render.ts prints. Those that walk the whole graph use a
+// `Pass` (pass.ts). unused/ decides what `dead-code` and `orphans` report, and cypher/ parses and runs queries.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { type Page, pageOf } from '../../core/pages.ts';

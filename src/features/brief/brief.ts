@@ -1,4 +1,6 @@
-// Gathers the sections of a brief.
+// Builds the brief: what the project is, and where work stopped.
+// survey.ts reads the shared inputs once, each file in sections/ gathers and words one section, and render.ts fits them
+// to the budget. findings.ts reads what save-findings.ts stored from the index. handoff.ts and saved.ts write files.
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { quoted } from '../../core/listing.ts';
@@ -64,7 +66,7 @@ function valueAt(sections: Sections, path: string): unknown {
 }
 
 /** A command is printed bare, so that a script can use it. */
-function linesOf(value: unknown): string[] {
+function valueLines(value: unknown): string[] {
   if (typeof value !== 'object' || !value) return String(value).split('\n');
   if ('command' in value) return [String(value.command)];
   const item = (inner: unknown): string => (typeof inner === 'string' ? inner : JSON.stringify(inner));
@@ -80,7 +82,7 @@ async function oneSection(survey: Survey, path: string): Promise<Brief> {
   const brief = await gather(survey, (_, known) => known === name, true);
   if (path === name) return brief;
   const value = valueAt(brief.sections, path);
-  const lines = /\.(?:text|description|subject|title)$/.test(path) ? linesOf(value).map(quoted) : linesOf(value);
+  const lines = /\.(?:text|description|subject|title)$/.test(path) ? valueLines(value).map(quoted) : valueLines(value);
   return { ...brief, value, parts: [{ name: path, priority: 0, lines }] };
 }
 

@@ -16,12 +16,12 @@ export interface Generated {
   path: string;
   text: string;
   /** Returns why the existing text must be kept, or undefined if it may be replaced. */
-  objection(present: string): string | undefined;
+  reasonToKeep(present: string): string | undefined;
 }
 
 export async function writeGenerated(
   project: Project,
-  { path, text, objection }: Generated,
+  { path, text, reasonToKeep }: Generated,
   call: Call,
 ): Promise<void> {
   refuseIfReadOnly(project, call, `Writing ${path}`);
@@ -35,7 +35,7 @@ export async function writeGenerated(
   };
   const { absolute, present } = look();
   if (present === text) return;
-  const why = present?.trim() && objection(present);
+  const why = present?.trim() && reasonToKeep(present);
   if (why) throw new LoreError('conflict', `${path} was left as it is: ${why}`);
   await audited(
     project,

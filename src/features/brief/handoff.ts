@@ -27,7 +27,7 @@ const MARK = /^<!-- codelore handoff, version (\d+), (\w+) -->\n/;
 const hashOf = (body: string): string =>
   createHash('sha256').update(body.replace(/\s/g, '')).digest('hex').slice(0, 12);
 
-function objection(present: string): string | undefined {
+function reasonToKeep(present: string): string | undefined {
   const [mark = '', version, hash] = MARK.exec(present) ?? [];
   if (version === '1' && hash === hashOf(present.slice(mark.length))) return undefined;
   return 'it holds text that this codelore did not write. Add --force to replace it.';
@@ -96,7 +96,11 @@ export async function writeHandoff(
   const body = `\n# Handoff\n${filled.map(([title, lines]) => `\n## ${title}\n\n${lines.join('\n')}\n`).join('')}`;
   const text = `<!-- codelore handoff, version 1, ${hashOf(body)} -->\n${body}`;
   if (!request.dryRun)
-    await writeGenerated(project, { path: PATH, text, objection: request.force ? () => undefined : objection }, call);
+    await writeGenerated(
+      project,
+      { path: PATH, text, reasonToKeep: request.force ? () => undefined : reasonToKeep },
+      call,
+    );
   const advice =
     'There is no summary yet. Save one with `remember` in the category handoff: summary, decisions, next steps.';
   return {

@@ -9,7 +9,7 @@ import type { Sections } from './sections/index.ts';
 const PATH = '.codelore/project.json';
 const VERSION = 1;
 
-function objection(present: string): string | undefined {
+function reasonToKeep(present: string): string | undefined {
   const version = Number(/"version":\s*(\d+)/.exec(present)?.[1]);
   return version > VERSION ? `a newer codelore wrote it (format ${version}). Update codelore.` : undefined;
 }
@@ -34,6 +34,6 @@ export async function saveManifest(
     (_, value: unknown) => (typeof value === 'string' ? maskSecrets(value) : value),
     2,
   );
-  await writeGenerated(project, { path: PATH, text: `${text}\n`, objection }, call);
+  await writeGenerated(project, { path: PATH, text: `${text}\n`, reasonToKeep }, call);
   return PATH;
 }

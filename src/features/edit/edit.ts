@@ -1,4 +1,7 @@
-// `edit`: plan, check, authorise, confirm unchanged, apply, record.
+// `edit` plans a change, checks it, has it authorised, confirms that the files are unchanged, applies it and records it.
+// plan.ts applies each op (ops/, refactor/) to an in-memory `Draft` (draft.ts), using the text handling in text/. checks/
+// inspects the draft, format.ts runs the formatter, and checkpoints/ writes the files and the record of them.
+// session.ts and sessions/ group checkpoints and undo them.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { count, someOf } from '../../core/phrases.ts';

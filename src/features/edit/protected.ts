@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 
 const RULE_FILES = ['codelore.json', '.mcpignore'];
 
-const runsItself = picomatch(
+const runsAutomatically = picomatch(
   [
     '**/.{claude,cursor,codex,gemini,windsurf,continue,kiro,roo,zed,vscode,idea,devcontainer}/**',
     '**/.{husky,githooks,github,gitlab,circleci,buildkite}/**',
@@ -31,7 +31,7 @@ const plain = (path: string): string =>
     .join('/');
 
 export function isSelfRunning({ repository }: Project, path: string): boolean {
-  return runsItself(plain((repository?.prefix ?? '') + path));
+  return runsAutomatically(plain((repository?.prefix ?? '') + path));
 }
 
 export function refuseProtected({ root, repository }: Project, path: string): void {

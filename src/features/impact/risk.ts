@@ -39,7 +39,7 @@ function untested({ graph, stack, touched }: Change, reach: Reach, ranked: reado
 }
 
 /** The calls of a changed signature that lie in code which the change leaves as it was. */
-function unadapted({ graph, touched }: Change): Edge[] {
+function unchangedCalls({ graph, touched }: Change): Edge[] {
   const changed = new Set<Place | undefined>(touched.map(({ place }) => place));
   return touched
     .flatMap(({ place, change }) => (change === 'signature' && isSymbol(place) ? place : []))
@@ -66,7 +66,7 @@ export function riskOf(
   if (left > 0) found.push(['high', `what was deleted is still named in ${count(left, 'line')} that no edge links`]);
   const unlinked = mentioned.length - left;
   if (unlinked > 0) found.push(['low', `${count(unlinked, 'line')} that no edge links may use it`]);
-  const calls = unadapted(change);
+  const calls = unchangedCalls(change);
   if (calls.length > 0) {
     const names = [...new Set(calls.map(({ to }) => nameOf(to as Sym)))];
     const where = someOf([...new Set(calls.map(({ file, line }) => `${file.path}:${line}`))], 2);

@@ -25,7 +25,7 @@ const COMMENT_LINE = /^\s*(?:$|\/\/(?!go:)|#(?:\s|$)|\/\*(?!.*\*\/\s*\S))/;
 const STATEMENT = /^(?!.*\b(?:import|require)\b).*(?:[(=]|\bexport\b)/;
 const MOST_HEADER_LINES = 40;
 
-function meansNothing({ lines, docstrings }: Side, line: number): boolean {
+function isCommentOrBlank({ lines, docstrings }: Side, line: number): boolean {
   if (docstrings?.has(line) || COMMENT_LINE.test(lines[line - 1] ?? '')) return true;
   let top = line - 1;
   while (top >= line - 200 && /^\s*\*(?:\s|$|\/\s*$)/.test(lines[top] ?? '')) top--;
@@ -58,7 +58,7 @@ function ownText(side: Side, holders: Int32Array): Map<number, string> {
   const texts = new Map<number, string>();
   for (const [index, text] of side.lines.entries()) {
     const holder = holders[index + 1] ?? -1;
-    if (!meansNothing(side, index + 1)) texts.set(holder, `${texts.get(holder) ?? ''}${text.trimEnd()}\n`);
+    if (!isCommentOrBlank(side, index + 1)) texts.set(holder, `${texts.get(holder) ?? ''}${text.trimEnd()}\n`);
   }
   return texts;
 }
@@ -98,9 +98,9 @@ export function touchedIn(
   const note = (index: number, text = ''): unknown => texts.get(index)?.push(text) ?? texts.set(index, [text]);
   for (const { oldStart, oldCount, newStart, newCount } of hunks) {
     for (let line = newStart; line < newStart + newCount; line++)
-      if (!meansNothing(after, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
+      if (!isCommentOrBlank(after, line)) note(newHolders[line] ?? -1, after.lines[line - 1]);
     for (let line = oldStart; line < oldStart + oldCount; line++) {
-      if (meansNothing(before, line)) continue;
+      if (isCommentOrBlank(before, line)) continue;
       let holder = oldHolders[line] ?? -1;
       // A function changes when a nested one is removed, but a type does not when it loses a method.
       const isGone = (): boolean => holder >= 0 && !newAt.has(oldKeys[holder] ?? '');

@@ -41,7 +41,7 @@ function scan(lines: readonly string[]): Token[] {
   return tokens;
 }
 
-function idleParentheses(tokens: readonly Token[]): Set<number> {
+function redundantParentheses(tokens: readonly Token[]): Set<number> {
   const idle = new Set<number>();
   const open: { index: number; isList: boolean }[] = [];
   tokens.forEach(({ text }, index) => {
@@ -63,7 +63,7 @@ function idleParentheses(tokens: readonly Token[]): Set<number> {
 /** Comments must already be removed from the lines. */
 export function codeTokens(lines: readonly string[]): string[] {
   const tokens = scan(lines);
-  const idle = idleParentheses(tokens);
+  const idle = redundantParentheses(tokens);
   const texts = tokens.filter(({ text }, index) => text !== ';' && !idle.has(index)).map(({ text }) => text);
   const isTrailingComma = (index: number): boolean => texts[index] === ',' && /^[)\]}>]?$/.test(texts[index + 1] ?? '');
   const isLeadingBar = (index: number): boolean => texts[index] === '|' && /^[=:(<]$/.test(texts[index - 1] ?? '');

@@ -9,7 +9,7 @@ export interface FoundError extends Diagnostic {
 }
 
 /** A message may name a line, which moves with any edit above it. */
-const gist = ({ message }: Diagnostic): string => message.replace(/\bline \d+|:\d+(?::\d+)?/g, '');
+const messageKey = ({ message }: Diagnostic): string => message.replace(/\bline \d+|:\d+(?::\d+)?/g, '');
 
 /** Each old error accounts for at most one of the current ones, so a second of the same kind is new. */
 export function newErrors(
@@ -21,18 +21,23 @@ export function newErrors(
   const unmatched = new Set(
     old.map((error) => {
       const changes = diffs.get(error.path);
-      return { ...error, gist: gist(error), path: changes?.path ?? error.path, lines: linesNow(error.line, changes) };
+      return {
+        ...error,
+        messageKey: messageKey(error),
+        path: changes?.path ?? error.path,
+        lines: linesNow(error.line, changes),
+      };
     }),
   );
   type Old = typeof unmatched extends Set<infer Item> ? Item : never;
   const isAt = (was: Old, is: FoundError): boolean =>
     was.path === is.path && was.lines[0] <= is.line && is.line <= was.lines[1];
   const rules: ((was: Old, is: FoundError) => boolean)[] = [
-    (was, is) => isAt(was, is) && was.text === is.text && was.gist === gist(is),
+    (was, is) => isAt(was, is) && was.text === is.text && was.messageKey === messageKey(is),
     // The line was moved, perhaps to another file.
-    (was, is) => was.text === is.text && was.gist === gist(is),
+    (was, is) => was.text === is.text && was.messageKey === messageKey(is),
     // The line was edited.
-    (was, is) => isAt(was, is) && was.gist === gist(is),
+    (was, is) => isAt(was, is) && was.messageKey === messageKey(is),
     // The message spells out a type that has changed.
     (was, is) => isAt(was, is) && was.text === is.text && !!is.code && was.code === is.code && was.column === is.column,
   ];

@@ -4,7 +4,7 @@ import { shellLine } from '../../platform/process/launch.ts';
 import type { Client } from './clients.ts';
 import type { Draft } from './draft.ts';
 import { APPEND, getJson, removeJson, setJson } from './json-edit.ts';
-import { lastingLaunchOf } from './launcher.ts';
+import { stableLaunchOf } from './launcher.ts';
 import type { Edit } from './step.ts';
 
 export type Dialect = NonNullable<Client['hooks']>['dialect'];
@@ -24,7 +24,7 @@ export interface Hook {
 const SECONDS = 20;
 
 function handlerOf(dialect: Dialect, { script, args: further = [] }: Hook): Record<string, unknown> {
-  const { command, args: own, env } = lastingLaunchOf(script, [dialect, ...further]);
+  const { command, args: own, env } = stableLaunchOf(script, [dialect, ...further]);
   const args = [...own, ...Object.entries(env).map((pair) => pair.join('='))];
   if (dialect === 'claude') return { type: 'command', command, args, timeout: SECONDS };
   const line = shellLine([command, ...args]);

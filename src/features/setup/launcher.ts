@@ -33,7 +33,7 @@ exit 1
 }
 
 /** `script` is an entry of the bundle. */
-export function lastingLaunchOf(script: string, args: readonly string[]): Launch {
+export function stableLaunchOf(script: string, args: readonly string[]): Launch {
   return { ...launchOf(script, args), ...(launcherText() && { command: launcherFile() }) };
 }
 

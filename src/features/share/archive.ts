@@ -1,4 +1,6 @@
 // The archive: one JSON document with a format version and a checksum, gzipped if its name ends in `.gz`.
+// This feature moves and deletes stored data. export.ts writes an archive, and join.ts imports one after source.ts has
+// checked its origin. attach.ts adopts the data of a lost checkout, and purge.ts and traces.ts delete data.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';

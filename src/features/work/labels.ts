@@ -38,7 +38,7 @@ export const isBug = (ticket: Ticket): boolean => has(ticket, /^(?:bug|defect|re
 export const isFeature = (ticket: Ticket): boolean => has(ticket, /^(?:feature(?: request)?|enhancement)$/);
 export const isClaimed = (ticket: Ticket): boolean =>
   ticket.assignees.length > 0 || has(ticket, /^(?:in progress|doing|wip|claimed)$/);
-export const isNoTask = (ticket: Ticket): boolean =>
+export const isNotATask = (ticket: Ticket): boolean =>
   ticket.labels.includes(SCORE_LABEL) || has(ticket, /^(?:won ?t ?fix|duplicate|invalid|question)$/);
 export const blocksRelease = (ticket: Ticket): boolean =>
   has(ticket, /^(?:(?:release|priority|severity) )?block(?:er|ing)$/) || (isBug(ticket) && priorityOf(ticket) <= 1);

@@ -19,7 +19,7 @@ const CLOSING =
 const FOOTER =
   /(?:^|\n\n)<sub>codelore trace: ([^\n]*)<\/sub>\n<!-- codelore ([a-z-]+) ([0-9a-f]{16})(?: ([\w.-]+))? -->$/;
 
-function neutralised(text: string): string {
+function withoutForgeCommands(text: string): string {
   return visible(text.replace(/\r\n?/g, '\n'))
     .trim()
     .replaceAll('<!--', '&lt;!--')
@@ -29,10 +29,10 @@ function neutralised(text: string): string {
 
 /** Masked, and without side effects: it holds no hidden comment, footer, quick action or closing keyword. */
 export const postable = (text: string): string =>
-  neutralised(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
+  withoutForgeCommands(text).replace(/^([ \t]*)(?=\/[a-z_-]+(?:\s|$))/gim, '$1\\');
 
 /** Like `postable`, for a title, a label or the middle of a line, where no quick action runs. */
-export const postableLine = (text: string): string => neutralised(text.replace(/\s+/g, ' '));
+export const postableLine = (text: string): string => withoutForgeCommands(text.replace(/\s+/g, ' '));
 
 export const keyOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);

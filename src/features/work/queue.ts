@@ -5,7 +5,7 @@ import { hasStatus } from '../../platform/forge/failure.ts';
 import type { Ticket } from '../../platform/forge/tracker.ts';
 import type { CachedTracker } from './cached.ts';
 import { hasWriteAccess, whoAmI } from './forge.ts';
-import { blockOf, byUrgency, isClaimed, isNoTask } from './labels.ts';
+import { blockOf, byUrgency, isClaimed, isNotATask } from './labels.ts';
 
 export interface Task extends Ticket {
   standing: 'ready' | 'claimed' | 'blocked';
@@ -20,7 +20,7 @@ const MAX_CHECKED = 60;
 export function tasksAmong(issues: readonly Ticket[]): Task[] {
   const open = new Set(issues.map(({ number }) => number));
   return issues
-    .filter((issue) => !isNoTask(issue))
+    .filter((issue) => !isNotATask(issue))
     .sort(byUrgency)
     .map((issue) => {
       const problem = blockOf(issue, open);

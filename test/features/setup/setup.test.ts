@@ -6,7 +6,7 @@ import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, it } from 'vitest';
 import { CLIENT_NAMES } from '../../../src/features/setup/client-names.ts';
-import { lastingLaunchOf } from '../../../src/features/setup/launcher.ts';
+import { stableLaunchOf } from '../../../src/features/setup/launcher.ts';
 import { CLI, createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
 import { APPS, contents, useHome } from './home.ts';
 
@@ -41,7 +41,7 @@ it('wires every installed client, keeps all that is theirs, repeats without a ch
 
   const done = await lore.setup({ yes: true });
   expect(done).toMatchObject({ outcome: 'written', clients: CLIENT_NAMES, changes: preview.changes, gaps: [] });
-  const node = lastingLaunchOf('codelore', []).command;
+  const node = stableLaunchOf('codelore', []).command;
   const know = [CLI, 'serve', '--tools', 'know,edit'];
   expect(parseToml(read('.codex/config.toml')).mcp_servers).toMatchObject({
     other: { command: 'x' },

@@ -4,7 +4,7 @@ import type { PathFilter } from '../../../platform/workspace/path-filter.ts';
 import type { Pass } from '../pass.ts';
 import { isLocal, nodesWhere } from './anchors.ts';
 import { type Relationship, type Relationships, relationshipsOf } from './relationships.ts';
-import { type Expression, type Pattern, RELATIONS, type Step, variablesOf } from './syntax.ts';
+import { type Expression, type Pattern, type PatternStep, RELATIONS, variablesOf } from './syntax.ts';
 import { compare, type Element, hasLabel, isRelationship, propertyOf, type Value } from './values.ts';
 
 export type Row = Map<string, Element>;
@@ -13,7 +13,7 @@ type Visit = () => Promise<boolean>;
 
 interface Move {
   /** Absent where the node is picked from `among`. */
-  along?: { step: Step; from: string; usedRelationships: string[] };
+  along?: { step: PatternStep; from: string; usedRelationships: string[] };
   node: string;
   among?: Place[];
   conditions: Expression[];
@@ -125,7 +125,7 @@ export class Matcher {
           if (!among || found.length * 4 < among.length) [start, among] = [index, found];
         }
         add({ node: nodes[start] ?? '', among });
-        const walk = (step: Step, from: number, to: number): void => {
+        const walk = (step: PatternStep, from: number, to: number): void => {
           add({ node: nodes[to] ?? '', along: { step, from: nodes[from] ?? '', usedRelationships: [...taken] } });
           if (!step.hops) taken.push(step.variable);
         };
@@ -137,7 +137,7 @@ export class Matcher {
     return moves;
   }
 
-  async #neighbours(node: Place, { relations, direction }: Step): Promise<[Place, Relationship][]> {
+  async #neighbours(node: Place, { relations, direction }: PatternStep): Promise<[Place, Relationship][]> {
     const found: [Place, Relationship][] = [];
     for (const type of new Set(relations.length > 0 ? relations : RELATIONS)) {
       if (direction !== 'in')
@@ -150,7 +150,11 @@ export class Matcher {
   }
 
   /** Each reachable node is returned once, since the number of paths to it can grow without bound. */
-  async #reached(start: Place, step: Step, { least, most }: NonNullable<Step['hops']>): Promise<[Place][]> {
+  async #reached(
+    start: Place,
+    step: PatternStep,
+    { least, most }: NonNullable<PatternStep['hops']>,
+  ): Promise<[Place][]> {
     const reached = new Set(least === 0 ? [start] : []);
     let level = new Set([start]);
     for (let hop = 1; hop <= most; hop++) {

@@ -8,9 +8,9 @@ import {
   NODE_PROPERTIES,
   type Operator,
   type Pattern,
+  type PatternStep,
   RELATIONS,
   type Scalar,
-  type Step,
 } from './syntax.ts';
 import type { Token, Tokens } from './tokens.ts';
 
@@ -83,7 +83,7 @@ function properties(parsing: Parsing, variable: string): Expression[] {
   return conditions;
 }
 
-function hopsOf({ tokens }: Parsing): Step['hops'] {
+function hopsOf({ tokens }: Parsing): PatternStep['hops'] {
   const star = tokens.peek();
   if (!tokens.take('*')) return undefined;
   const number = (): number | undefined => (tokens.peek().kind === 'number' ? tokens.integer() : undefined);
@@ -94,11 +94,11 @@ function hopsOf({ tokens }: Parsing): Step['hops'] {
   return { least: least ?? 1, most };
 }
 
-function step(parsing: Parsing, conditions: Expression[], isTest: boolean): Step {
+function step(parsing: Parsing, conditions: Expression[], isTest: boolean): PatternStep {
   const { tokens } = parsing;
   const isIn = tokens.take('<');
   tokens.expect('-');
-  const found: Step = { variable: ` ${tokens.at}`, relations: [], direction: 'both' };
+  const found: PatternStep = { variable: ` ${tokens.at}`, relations: [], direction: 'both' };
   if (tokens.take('[')) {
     const first = tokens.peek();
     found.variable = declare(parsing, 'edge', isTest);

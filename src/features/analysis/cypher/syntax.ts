@@ -30,7 +30,7 @@ export type Expression =
   | { kind: 'exists'; pattern: Pattern };
 
 /** An unnamed node or relationship gets an internal name that no query can use. */
-export interface Step {
+export interface PatternStep {
   variable: string;
   /** Empty if any relationship matches. */
   relations: Relation[];
@@ -42,7 +42,7 @@ export interface Step {
 /** Step `n` joins the nodes `n` and `n + 1`. Labels and properties in the pattern are among its conditions. */
 export interface Pattern {
   nodes: string[];
-  steps: Step[];
+  steps: PatternStep[];
   conditions: Expression[];
 }
 

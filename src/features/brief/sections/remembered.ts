@@ -8,7 +8,7 @@ import { labelOf, memoryLine } from '../../memory/wording.ts';
 import { defineSection, type Section } from '../section.ts';
 
 /** The start says what was done and the end what comes next, so a long text loses its middle. */
-function abridged(text: string, width: number): string {
+function shortened(text: string, width: number): string {
   const flat = text.replace(/\s+/g, ' ');
   if (flat.length <= width) return flat;
   const next = flat.search(/\bnext(?: steps?\b|:)/i);
@@ -33,7 +33,7 @@ function latest(category: Category, width: number): Section<Recalled | undefined
       const heading = `${memory.ref} (${[labelOf(memory), memory.updated.slice(0, 10)].filter(Boolean).join(', ')})`;
       return full
         ? [heading, ...quoted(memory.text).split('\n')]
-        : [`${heading} ${quoted(abridged(memory.text, width))}`];
+        : [`${heading} ${quoted(shortened(memory.text, width))}`];
     },
   });
 }

@@ -68,14 +68,14 @@ async function briefCost(survey: Survey): Promise<Cost> {
 
 export const tokens = defineSection<Costs>({
   async gather(survey) {
-    const { INSTRUCTION_FILES, SKILL_FILES, standingTexts } = await import('../standing-texts.ts');
+    const { INSTRUCTION_FILES, SKILL_FILES, preloadedTexts } = await import('../preloaded-texts.ts');
     const [brief, tools] = await Promise.all([briefCost(survey), toolCost(survey)]);
     // Only its front matter is loaded until a skill is used.
-    const skills = standingTexts(survey, SKILL_FILES).map(({ path, text }) => ({
+    const skills = preloadedTexts(survey, SKILL_FILES).map(({ path, text }) => ({
       path: path.replace(/\/SKILL\.md$/, ''),
       text: /^---\n(.*?)\n---/s.exec(text.trimStart())?.[1] ?? '',
     }));
-    const instructions = costOf('instructions', standingTexts(survey, INSTRUCTION_FILES));
+    const instructions = costOf('instructions', preloadedTexts(survey, INSTRUCTION_FILES));
     const kinds = { brief, tools, instructions, skills: costOf('skills', skills) };
     const total = Object.values(kinds).reduce((sum, kind) => sum + kind.tokens, 0);
     return { total, grade: gradeOf(total, GOOD_TOTAL), kinds };

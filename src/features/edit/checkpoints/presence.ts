@@ -3,7 +3,7 @@
 import { type Entry, sameContent } from '../../../platform/workspace/entries.ts';
 import { type FileChange, isFolderChange } from '../draft.ts';
 import { decode, type Encoded, encode } from '../text/encoding.ts';
-import { placesOfRun, positionAfter, type Splice, spliced, splicesBetween, withLf } from '../text/lines.ts';
+import { positionAfter, positionsOfLines, type Splice, spliced, splicesBetween, withLf } from '../text/lines.ts';
 import { mergeBytes } from '../text/merge.ts';
 import type { FileHistory, History } from './history.ts';
 
@@ -98,7 +98,7 @@ function presenceOf(hunk: Splice, since: readonly Splice[], isInHead: (splice: S
   const restores = ({ start, end, lines }: Splice): boolean =>
     start <= hunk.start &&
     end >= hunk.end &&
-    (hunk.lines.length > 0 ? placesOfRun(lines, hunk.lines).length > 0 : lines.length === 0);
+    (hunk.lines.length > 0 ? positionsOfLines(lines, hunk.lines).length > 0 : lines.length === 0);
   if (since.some(restores)) return 'out';
   const overlapping = since.filter(
     ({ start, end }) => (start < hunk.end && hunk.start < end) || (start === hunk.start && end === hunk.end),

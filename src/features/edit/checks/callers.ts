@@ -111,7 +111,7 @@ function callsInherited(graph: Graph, { file, index, definition }: Sym): boolean
 }
 
 /** Finds the files and definitions that the edit removes, and the functions whose parameters it changes. */
-function lossesIn(
+function removalsIn(
   { before, after }: Comparison,
   { old, file, oldLines, lines, splices }: Edited,
 ): { gone: Place[]; altered: [Sym, Signature, Signature][] } {
@@ -136,7 +136,7 @@ function lossesIn(
 }
 
 export function mayLeaveCallers(comparison: Comparison): boolean {
-  return comparison.edited.some((each) => Object.values(lossesIn(comparison, each)).some(({ length }) => length > 0));
+  return comparison.edited.some((each) => Object.values(removalsIn(comparison, each)).some(({ length }) => length > 0));
 }
 
 /** The language itself may supply the name of what was removed, as Go does `min`. An import of it still breaks. */
@@ -163,7 +163,7 @@ async function outlived({ edited }: Comparison, gone: readonly Sym[]): Promise<S
 
 export async function callersLeft(comparison: Comparison): Promise<{ findings: Finding[]; gaps: Gap[] }> {
   const { before, after, edited } = comparison;
-  const losses = edited.map((each) => lossesIn(comparison, each));
+  const losses = edited.map((each) => removalsIn(comparison, each));
   const [gone, altered] = [losses.flatMap((loss) => loss.gone), losses.flatMap((loss) => loss.altered)];
   const diff = edited.map(
     ({ change, splices }): FileDiff => ({

@@ -2,7 +2,7 @@
 import { LoreError } from '../../../core/errors.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { type Document, rewrite } from '../text/document.ts';
-import { placesOfRun, type Splice } from '../text/lines.ts';
+import { positionsOfLines, type Splice } from '../text/lines.ts';
 import { nearestMatch } from '../text/nearest.ts';
 import type { PatchHunk } from './patch-parser.ts';
 
@@ -22,7 +22,7 @@ function place(
   if (fits) return stated;
   if (old.length === 0)
     throw new LoreError('refused', `${label} has no context and no line number in ${path}. Add a line of context.`);
-  const [only, ...others] = placesOfRun(lines, old);
+  const [only, ...others] = positionsOfLines(lines, old);
   if (only === undefined)
     throw new LoreError('not-found', `${label} does not match ${path}. ${nearestMatch(shown, old.join('\n'))}`);
   if (others.length === 0) return only;

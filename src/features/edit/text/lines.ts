@@ -122,7 +122,7 @@ export function positionAfter(splices: readonly Splice[], index: number): number
  * Finds every position from `from` on where the lines occur in a row. The cost is linear, however much the lines
  * repeat.
  */
-export function placesOfRun(lines: readonly string[], run: readonly string[], from = 0): number[] {
+export function positionsOfLines(lines: readonly string[], run: readonly string[], from = 0): number[] {
   const fallback = [0];
   const advance = (matched: number, line: string | undefined): number => {
     let length = matched;

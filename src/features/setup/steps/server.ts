@@ -6,7 +6,7 @@ import type { Launch } from '../../../platform/process/launch.ts';
 import { type Client, fileOf, WORKSPACE_VARIABLE } from '../clients.ts';
 import { type Draft, openDraft, unusable } from '../draft.ts';
 import { getJson, removeJson, setJson } from '../json-edit.ts';
-import { lastingLaunchOf } from '../launcher.ts';
+import { stableLaunchOf } from '../launcher.ts';
 import type { Edit, Step, Wishes } from '../step.ts';
 import { getToml, setToml, type TablePath } from '../toml-edit.ts';
 import { hasStartupWait } from './startup-wait.ts';
@@ -96,7 +96,7 @@ function entryEdit(client: Client, file: string, root: string, wishes: Wishes, f
       const here = readEntry(client, draft);
       const old = here ?? former;
       const served = serveArguments(client, root, wishes, old?.args.slice(old.args.indexOf('serve') + 1));
-      const { command, args, env: own } = lastingLaunchOf('codelore', ['serve', ...served]);
+      const { command, args, env: own } = stableLaunchOf('codelore', ['serve', ...served]);
       const network = variablesMatching(NETWORK_VARIABLES).filter((name) => process.env[name]);
       const env = { ...own, ...Object.fromEntries(network.map((name) => [name, process.env[name] ?? ''])) };
       const start = client.oneList ? { command: [command, ...args] } : { command, args };

@@ -2,7 +2,7 @@
 import { clip } from '../../../core/text.ts';
 import type { Ticket, Tracker } from '../../../platform/forge/tracker.ts';
 import { logCommits } from '../../../platform/git/log.ts';
-import { isBug, isFeature, isNoTask } from '../labels.ts';
+import { isBug, isFeature, isNotATask } from '../labels.ts';
 import { postableLine } from '../post-text.ts';
 import { lastTraced } from '../posts.ts';
 import type { Tag } from './refs.ts';
@@ -16,7 +16,7 @@ const asText = (title: string): string =>
   postableLine(clip(title, 250).replace(/[\\`*_[\]<>]/g, '\\$&')).replace(/@(?=\w)/g, '@&#8203;');
 
 async function wasDone(tracker: Tracker, issue: Ticket): Promise<boolean> {
-  if (isNoTask(issue)) return false;
+  if (isNotATask(issue)) return false;
   if (issue.dropped !== undefined) return !issue.dropped;
   const said = await lastTraced(
     tracker,

@@ -8,7 +8,7 @@ import { relativeInside } from '../../platform/workspace/paths.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import type { Survey } from './survey.ts';
 
-export interface Standing {
+export interface PreloadedText {
   /** From the root, or from `~`. */
   path: string;
   text: string;
@@ -35,9 +35,12 @@ function expand(base: string, pattern: string): string[] {
 }
 
 /** A file with two names counts once. For an agent, files in the user's home are left out, even their names. */
-export function standingTexts({ project, call }: Survey, patterns: Record<'project' | 'user', string>): Standing[] {
+export function preloadedTexts(
+  { project, call }: Survey,
+  patterns: Record<'project' | 'user', string>,
+): PreloadedText[] {
   const hidden = hiddenPaths(project);
-  const found = new Map<string, Standing>();
+  const found = new Map<string, PreloadedText>();
   const collect = (base: string, list: string, shownAs: string): void => {
     for (const path of list.split(' ').flatMap((pattern) => expand(base, pattern))) {
       if (!existsSync(join(base, path))) continue;
