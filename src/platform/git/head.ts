@@ -7,6 +7,7 @@ import type { Repository } from './repository.ts';
 
 /** With more paths than this the whole tree is listed, since a command line has a limit. */
 const MOST_PATH_CHARACTERS = 8000;
+const MOST_PAST_COMMITS = 10_000;
 
 /** Groups paths by the folder of the repository that holds them: a submodule, a nested clone, or `.` for the root's. */
 export function groupByRepository(root: string, paths: Iterable<string>): Map<string, string[]> {
@@ -24,12 +25,13 @@ export async function headEntries(
   root: string,
   isInGit: boolean,
   paths: Iterable<string>,
+  revision = 'HEAD',
 ): Promise<Map<string, string>> {
   const entries = new Map<string, string>();
   for (const [folder, inside] of groupByRepository(root, paths)) {
     if (folder === '.' && !isInGit) continue;
     const wanted = new Set(inside.map((path) => posix.relative(folder, path)));
-    const named = inside.join(' ').length > MOST_PATH_CHARACTERS ? ['-r', 'HEAD'] : ['HEAD', '--', ...wanted];
+    const named = inside.join(' ').length > MOST_PATH_CHARACTERS ? ['-r', revision] : [revision, '--', ...wanted];
     const { status, stdout, stderr } = await tryGit(join(root, folder), ['ls-tree', '-z', ...named]);
     if (status !== 0 && !/not a valid object name|not a git repository/i.test(stderr))
       throw new LoreError('program-failed', `git could not say what is committed: ${stderr.trim().split('\n')[0]}`);
@@ -39,6 +41,24 @@ export async function headEntries(
     }
   }
   return entries;
+}
+
+/**
+ * Gives the commit that HEAD was at before a time in milliseconds, or nothing if that is not known. The reflog says so
+ * even after a rebase. Where it has expired, the dates of the commits stand in.
+ */
+export async function pastHeads(folder: string): Promise<(time: number) => string | undefined> {
+  const logged = async (...args: string[]): Promise<{ hash: string; second: number }[]> => {
+    const { stdout } = await tryGit(folder, ['log', '--no-show-signature', '--date=unix', ...args, 'HEAD', '--']);
+    const lines = [...stdout.toString().matchAll(/^(\w+) \D*(\d+)/gm)];
+    return lines.map(([, hash = '', second]) => ({ hash, second: Number(second) }));
+  };
+  const heads = [
+    ...(await logged('--walk-reflogs', '--format=%H %gd')),
+    ...(await logged('--first-parent', `--max-count=${MOST_PAST_COMMITS}`, '--format=%H %cd')),
+  ];
+  // A commit of the same second counts as later, so that in doubt a change counts as committed.
+  return (time) => heads.find(({ second }) => second < Math.floor(time / 1000))?.hash;
 }
 
 /** The branch name for labels, read without starting git. Undefined if HEAD is detached or is not a plain file. */

@@ -201,9 +201,44 @@ it('opens checkpoints of format 1, and refuses a newer format', async () => {
   expect(repo.read('a.txt')).toBe('one\r\ntwo\r\n');
 });
 
+/** Dates the commits and the reflog from now on, so that they lie before or after a fixture's checkpoints. */
+function commitIn(year) {
+  vi.stubEnv('GIT_COMMITTER_DATE', `${year}-01-01T00:00:00Z`);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+// Written by the command line of b119e56. It deleted gone.txt, line 2 of a.txt, the untracked loose.txt, and kept.txt.
+it.each(['a commit', 'an amended commit', 'a commit with no reflog'])(
+  'takes back no deletion of format 1 that is in %s, and still those that are not',
+  async (how) => {
+    commitIn(2020);
+    const repo = await project({ 'a.txt': TEXT, 'gone.txt': 'gone\n', 'kept.txt': 'kept\n' });
+    commitIn(2090);
+    const shorter = TEXT.replace('line 2\n', '');
+    repo.remove('gone.txt');
+    repo.commit('Delete', { 'a.txt': shorter }, ...(how.includes('amended') ? ['--amend'] : []));
+    if (how.includes('no reflog')) repo.remove('.git/logs');
+    repo.remove('kept.txt');
+    repo.write({ 'a.txt': `${shorter}mine\n` });
+    await repo.session('start');
+    await repo.lore.close();
+    repoAt(storeFolder()).remove('.');
+    cpSync('test/features/edit/fixtures/checkpoints-1-deletions', storeFolder(), { recursive: true });
+    const lore = await repo.open();
+    const undo = (checkpoint) => lore.session({ action: 'undo', checkpoint });
+    for (const checkpoint of [1, 2])
+      await expect(undo(checkpoint)).rejects.toMatchObject(failure('refused', /is committed/));
+    for (const checkpoint of [3, 4]) await undo(checkpoint);
+    expect(repo.git('status', '--short')).toBe('M a.txt\n?? loose.txt');
+    expect(repo.read('a.txt')).toBe(`${shorter}mine\n`);
+  },
+);
+
 // Written by the command line of b119e56: a committed edit, an undone one, and a parked, a discarded and an active session.
 it('opens the sessions of format 1 in a repository, with their true states', async () => {
+  commitIn(2020);
   const repo = await project({ 'a.txt': TEXT });
+  commitIn(2090);
   const committed = TEXT.replace('line 1\n', 'committed\n');
   repo.commit('Later', { 'a.txt': committed });
   repo.write({ 'a.txt': committed.replace('line 9', 'work') });

@@ -1,8 +1,9 @@
 // What git had committed of a changed file when the change was made, and what it has committed now.
 import { join } from 'node:path';
 import { LoreError } from '../../../core/errors.ts';
-import { groupByRepository, headEntries } from '../../../platform/git/head.ts';
+import { groupByRepository, headEntries, pastHeads } from '../../../platform/git/head.ts';
 import { readBlobs } from '../../../platform/git/objects.ts';
+import type { StoredChange } from '../../../platform/store/checkpoint-log.ts';
 import { type Entry, NO_BYTES, readEntry, sameContent } from '../../../platform/workspace/entries.ts';
 import type { Project } from '../../../project/project.ts';
 import { type FileChange, isFolderChange } from '../draft.ts';
@@ -41,6 +42,45 @@ export function committedEntries(
   return headEntries(root, !!repository, paths);
 }
 
+/**
+ * Format 1 did not record what HEAD held when a change was made. This gives a function that fills that in from git's own
+ * record of that time. It starts no process for checkpoints of a later format.
+ */
+export function baseFiller({
+  root,
+  repository,
+}: Project): <Made extends { time: number; files: StoredChange[] }>(checkpoints: readonly Made[]) => Promise<Made[]> {
+  const pasts = new Map<string, Awaited<ReturnType<typeof pastHeads>>>();
+  const basesAt = async (time: number, paths: readonly string[]): Promise<Map<string, string>> => {
+    const bases = new Map<string, string>();
+    for (const [folder, inside] of groupByRepository(root, paths)) {
+      if (folder === '.' && !repository) continue;
+      const headAt = pasts.get(folder) ?? (await pastHeads(join(root, folder)));
+      pasts.set(folder, headAt);
+      const commit = headAt(time);
+      if (!commit) continue;
+      const entries = await headEntries(root, true, inside, commit);
+      for (const path of inside) bases.set(path, entries.get(path) ?? '');
+    }
+    return bases;
+  };
+  return async (checkpoints) => {
+    const filled = [];
+    for (const checkpoint of checkpoints) {
+      const { time, files } = checkpoint;
+      const bases = await basesAt(
+        time,
+        files.flatMap(({ path, base }) => (base === undefined ? path : [])),
+      );
+      filled.push({
+        ...checkpoint,
+        files: files.map((file) => ({ ...file, base: file.base ?? bases.get(file.path) })),
+      });
+    }
+    return filled;
+  };
+}
+
 /** Takes two git processes at most, however many changes there are. */
 export async function loadHistory(project: Project, changes: readonly FileChange[]): Promise<History> {
   const { root } = project;
@@ -61,7 +101,7 @@ export async function loadHistory(project: Project, changes: readonly FileChange
   return ({ path, before, base }) => {
     const entry = entries.get(path) ?? '';
     const head = blobs.get(oidOf(entry));
-    // Format 1 did not record the base. All that HEAD has beyond the file as it was then counts as committed since.
+    // The checkpoint is of format 1 and older than all that git knows. All that HEAD has beyond the file as it was then counts as committed since.
     if (base === undefined)
       return { entry, head, hasMoved: !!entry && !(before && head?.equals(before.bytes)), hasModeMoved: false };
     return {

@@ -14,7 +14,7 @@ import { type FileChange, isFolderChange } from '../draft.ts';
 import { activeSession } from '../sessions/state.ts';
 import { authorOf } from './author.ts';
 import { changeFailure, changesKind, writeChanges } from './files.ts';
-import { loadHistory, presentEntry } from './history.ts';
+import { baseFiller, loadHistory, presentEntry } from './history.ts';
 import { assessAll } from './presence.ts';
 import { findStore, loadChanges, type NewCheckpoint, type Store, writeCheckpoint } from './store.ts';
 
@@ -66,7 +66,9 @@ async function settle(project: Project, call: Call, store: Store): Promise<Recov
   const { pending, ...state } = store.log.state();
   if (!pending) return undefined;
   const { outcome } = pending;
-  const changes = await loadChanges(store, pending.files);
+  // A journal of format 1 has no time of its own, and was written after the last checkpoint.
+  const [journal = pending] = await baseFiller(project)([{ time: state.lastTime, files: pending.files }]);
+  const changes = await loadChanges(store, journal.files);
   for (const { path } of changes) {
     try {
       removeLeftovers(root, path);

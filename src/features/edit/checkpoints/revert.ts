@@ -4,7 +4,7 @@ import { someOf } from '../../../core/phrases.ts';
 import type { Checkpoint } from '../../../platform/store/checkpoint-log.ts';
 import { sameEntry } from '../../../platform/workspace/entries.ts';
 import { type Draft, isFolderChange } from '../draft.ts';
-import { loadHistory } from './history.ts';
+import { baseFiller, loadHistory } from './history.ts';
 import { netChanges } from './net.ts';
 import { assessAll, type Part } from './presence.ts';
 import { loadChanges, type Store } from './store.ts';
@@ -25,7 +25,7 @@ export async function revert(
   checkpoints: readonly Checkpoint[],
   restoring: boolean,
 ): Promise<Reverted> {
-  const changes = await loadChanges(store, netChanges(checkpoints, true));
+  const changes = await loadChanges(store, netChanges(await baseFiller(draft.project)(checkpoints), true));
   for (const { path } of changes) draft.refuseHidden(path);
   const history = restoring ? undefined : await loadHistory(draft.project, changes);
   const { assessed, results } = assessAll(changes, (path) => draft.get(path), history);

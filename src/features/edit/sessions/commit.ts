@@ -14,7 +14,7 @@ import { audited } from '../../../project/policy/audited.ts';
 import type { Project } from '../../../project/project.ts';
 import { authorOf } from '../checkpoints/author.ts';
 import { changedMeanwhile } from '../checkpoints/files.ts';
-import { loadHistory } from '../checkpoints/history.ts';
+import { baseFiller, loadHistory } from '../checkpoints/history.ts';
 import { netChanges, withoutUndone } from '../checkpoints/net.ts';
 import { type Assessed, assessAll } from '../checkpoints/presence.ts';
 import { findStore, loadChanges, type Store } from '../checkpoints/store.ts';
@@ -68,7 +68,8 @@ async function commitOnly(
 /** The files in which the edits have left something that is not committed yet. */
 async function uncommittedPaths(project: Project, store: Store, edits: readonly Checkpoint[]): Promise<Set<string>> {
   const hidden = hiddenPaths(project);
-  const net = netChanges(withoutUndone(edits), true).filter(({ path }) => !hidden(path));
+  const live = await baseFiller(project)(withoutUndone(edits));
+  const net = netChanges(live, true).filter(({ path }) => !hidden(path));
   const changes = await loadChanges(store, net);
   const history = await loadHistory(project, changes);
   const { assessed } = assessAll(changes, (path) => readEntry(project.root, path), history);

@@ -1,10 +1,10 @@
 // Where the edits of checkpoints and sessions are now, by the files and by git.
 import { LoreError } from '../../../core/errors.ts';
-import type { Checkpoint } from '../../../platform/store/checkpoint-log.ts';
+import type { Checkpoint, StoredChange } from '../../../platform/store/checkpoint-log.ts';
 import { hiddenPaths } from '../../../platform/workspace/access.ts';
 import type { Entry } from '../../../platform/workspace/entries.ts';
 import type { Project } from '../../../project/project.ts';
-import { loadHistory, presentEntry } from '../checkpoints/history.ts';
+import { baseFiller, loadHistory, presentEntry } from '../checkpoints/history.ts';
 import { netChanges } from '../checkpoints/net.ts';
 import { assessAll, canBeTakenOut, type Part } from '../checkpoints/presence.ts';
 import { loadChanges, type Store } from '../checkpoints/store.ts';
@@ -42,7 +42,10 @@ export async function presentStates(
   subjects: readonly Subject[],
 ): Promise<PresentState[]> {
   const hidden = hiddenPaths(project);
-  const nets = subjects.map(({ checkpoints }) => netChanges(checkpoints, true));
+  const withBases = baseFiller(project);
+  const nets: StoredChange[][] = [];
+  for (const { checkpoints } of subjects)
+    nets.push(netChanges((await withBases(checkpoints).catch(orNothing)) ?? checkpoints, true));
   const loaded = await Promise.all(
     nets.map(
       (net) =>
