@@ -102,7 +102,7 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
   const mode = remove ? 'remove' : 'add';
   const hasForge = !!(await forgeRemote(project.root, project.settings.forges));
   const skills = request.skills ? request.skills === 'yes' : hasForge;
-  const hooksPath = (await tryGit(project.root, ['config', 'core.hooksPath']).catch(() => undefined))?.stdout
+  const hooksPath = (await tryGit(project.root, ['config', '--path', 'core.hooksPath']).catch(() => undefined))?.stdout
     .toString()
     .trim();
   const wishes: Wishes = {

@@ -1,9 +1,9 @@
 // How work reaches the main branch: from the work branch, past the guard, and through a pull request.
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
 import { setVariables } from '../../platform/forge/server.ts';
-import { createRepo } from '../../support/repo.ts';
+import { createRepo, tempFolder } from '../../support/repo.ts';
 import { useHome } from '../setup/home.ts';
 import { FIX, shopOn } from './project.ts';
 
@@ -63,9 +63,44 @@ it('guards the main branch, keeps the hook that was there, and lets a release th
     theirs,
     false,
   ]);
-  repo.git('config', 'core.hooksPath', '.husky');
-  expect((await setUp({ guardMain: true })).gaps[0].message).toContain('not guarded');
 });
+
+it.each(['Husky', 'a folder of the project', 'a shared folder'])(
+  'guards it with the hooks of %s',
+  SLOW,
+  async (kind) => {
+    const { PATH } = process.env;
+    useHome({});
+    setVariables({ PATH });
+    const { repo, lore } = await shopOn('gitlab');
+    const folder = { Husky: '.husky/_', 'a folder of the project': '.githooks' }[kind] ?? tempFolder();
+    const writeHooks = (text) => {
+      mkdirSync(resolve(repo.root, folder), { recursive: true });
+      for (const name of ['pre-commit', 'pre-push'])
+        writeFileSync(resolve(repo.root, folder, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+    };
+    const theirs = 'cat > .git/pushed\n';
+    if (kind === 'Husky') {
+      writeHooks('hook=.husky/$(basename "$0"); [ ! -f "$hook" ] || sh -e "$hook" "$@"');
+      repo.write({ '.husky/_/h': '', '.husky/_/.gitignore': '*', '.husky/pre-push': theirs });
+    } else writeHooks(theirs);
+    repo.git('config', 'core.hooksPath', folder);
+    const setUp = (request) => lore.setup({ client: ['cursor'], skills: 'no', yes: true, guardMain: true, ...request });
+    const { gaps } = await setUp();
+    if (kind === 'a shared folder') writeHooks(`${gaps[0].message.split('\n')[1]}\n${theirs}`);
+    expect(await setUp()).toMatchObject({ outcome: 'unchanged', gaps: [] });
+    repo.commit('Fix', FIX);
+    expect(() => repo.git('push', 'origin', 'develop:main')).toThrow('takes only releases');
+    repo.git('push', 'origin', 'develop');
+    expect(repo.read('.git/pushed')).toContain('refs/heads/develop');
+    repo.git('switch', '--force-create', 'main');
+    expect(() => repo.commit('Directly')).toThrow('takes only releases');
+
+    await setUp({ remove: true });
+    repo.commit('Directly');
+    if (kind === 'Husky') expect(repo.read('.husky/pre-push')).toBe(theirs);
+  },
+);
 
 it.each([
   ['github', 'merge', 'Changes must be made through a pull request.'],

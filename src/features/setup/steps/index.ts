@@ -3,7 +3,7 @@
 import type { Step } from '../step.ts';
 import { afterEdit } from './after-edit.ts';
 import { briefAtStart } from './brief-at-start.ts';
-import { guardMain } from './guard-main.ts';
+import { guardMain, loadGuard } from './guard-main.ts';
 import { instructions } from './instructions.ts';
 import { promptCapture } from './prompt-capture.ts';
 import { server } from './server.ts';
@@ -19,4 +19,5 @@ export const STEPS: readonly Step[] = [
   instructions,
   skills,
   guardMain,
+  loadGuard,
 ];
