@@ -2,9 +2,20 @@
 import type { Call } from '../core/call.ts';
 import { warmUp as warmUpSearch } from '../engine/search/warm-up.ts';
 import { saveFindings } from '../features/brief/save-findings.ts';
+import { takeInPending } from '../features/memory/change.ts';
 import type { Project } from '../project/project.ts';
 
+const PENDING_CHECK_MS = 3000;
+
+/** A client runs its server outside the sandbox, so a memory is safe before the agent's worktree is cleaned or removed. */
+function watchForPendingMemories(project: Project): void {
+  // What cannot be moved stays in use where it is, and the next `remember` reports the cause.
+  const timer = setInterval(() => takeInPending(project, project.signal).catch(() => {}), PENDING_CHECK_MS).unref();
+  project.onClose(() => clearInterval(timer));
+}
+
 export async function warmUp(project: Project): Promise<void> {
+  watchForPendingMemories(project);
   const call: Call = { via: 'mcp', signal: project.signal, maxWaitMs: Number.POSITIVE_INFINITY, progress: () => {} };
   await Promise.all([warmUpSearch(project, call), saveFindings(project, call)]);
 }

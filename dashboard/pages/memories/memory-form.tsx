@@ -50,7 +50,11 @@ async function save(draft: Draft, seen: Recalled | undefined): Promise<string | 
   // Sending the text or the references again would vouch for a stale memory, so only what changed is sent.
   const given = seen ? Object.fromEntries(changed.map((name) => [name, all[name]])) : all;
   if (Object.keys(given).length === 0) return undefined;
-  const { outcome, gaps } = await api('remember', { id: seen?.id, ...given } as Input<'remember'>);
+  const { outcome, gaps } = await api('remember', {
+    id: seen?.id,
+    expect: present?.revision,
+    ...given,
+  } as Input<'remember'>);
   return [`Memory ${outcome}.`, ...gaps.map(({ message }) => message)].join(' ');
 }
 

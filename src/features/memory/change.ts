@@ -9,7 +9,16 @@ import type { Project } from '../../project/project.ts';
 import { tieReference } from './format.ts';
 import { isSingular, type Memory } from './memory.ts';
 import { isSameText } from './merge.ts';
-import { deleteMemory, loadMemories, type Stored, teamPathOf, withMemoryLock, writeMemory } from './store.ts';
+import { isDataReadOnly, movePending, pendingFiles } from './pending.ts';
+import {
+  deleteMemory,
+  loadMemories,
+  type Stored,
+  teamPathOf,
+  withMemoryLock,
+  writeMemory,
+  writePendingMemory,
+} from './store.ts';
 
 /** Without `before` a memory is new, and without `after` it is forgotten. */
 export interface Change {
@@ -17,6 +26,8 @@ export interface Change {
   after?: Memory;
   /** Other memories that the change takes out of view. */
   hidden?: Memory[];
+  /** Set once it has been saved as a pending file, since the data folder is read-only. */
+  isPending?: boolean;
 }
 
 /** It holds no time, so that the same request asks for the same approval. */
@@ -51,6 +62,26 @@ function proposalFor({ before, after, hidden = [] }: Change): Proposal | undefin
   return { title, detail, destructive, paths };
 }
 
+/** Without the data folder there is no lock and no audit log, so only a new personal memory can be saved. */
+async function saveAsPending<Plan extends Change>(project: Project, change: Plan): Promise<Plan> {
+  const { before, after } = change;
+  if (before === after) return change;
+  if (before || !after || proposalFor(change)) {
+    throw new LoreError(
+      'write-failed',
+      "Nothing was changed: codelore's data folder is read-only, so only a new personal memory can be saved. In a sandbox, call the MCP tool instead, or run this outside it.",
+    );
+  }
+  await writePendingMemory(project, after);
+  return { ...change, isPending: true };
+}
+
+/** Moves the pending memories to the data folder, if there are any and it can be written. */
+export async function takeInPending(project: Project, signal: AbortSignal): Promise<void> {
+  if (!project.readOnly && (await pendingFiles(project)).length > 0 && !isDataReadOnly())
+    await withMemoryLock(() => movePending(project), signal);
+}
+
 /** `plan` may be called twice. It changes nothing by giving the same memory as `before` and `after`. */
 export async function changeMemory<Plan extends Change>(
   project: Project,
@@ -58,7 +89,10 @@ export async function changeMemory<Plan extends Change>(
   plan: (stored: Stored) => Plan,
 ): Promise<Plan> {
   refuseIfReadOnly(project, call, 'Changing a memory');
-  const approved = proposalFor(plan(await loadMemories(project)));
+  await takeInPending(project, call.signal);
+  const planned = plan(await loadMemories(project));
+  if (isDataReadOnly()) return saveAsPending(project, planned);
+  const approved = proposalFor(planned);
   const write = async (): Promise<Plan> => {
     const change = plan(await loadMemories(project));
     const { before, after } = change;

@@ -52,6 +52,10 @@ const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : va
 /** People write `tags: a, b`, which YAML takes for one text. */
 const asWords = (value: unknown): unknown[] =>
   typeof value === 'string' ? value.split(',').flatMap((item) => item.trim() || []) : asList(value).map(asText);
+const asAbout = (value: unknown): unknown[] =>
+  asList(value).map((item) =>
+    isRecord(item) ? { ...item, ref: asText(item.ref), commit: asText(item.commit) } : { ref: item },
+  );
 
 /** Accepts the short forms that people write: one value for a list, a number for a word, a reference for a tie. */
 function normalised(fields: Record<string, unknown>): Record<string, unknown> {
@@ -61,9 +65,7 @@ function normalised(fields: Record<string, unknown>): Record<string, unknown> {
     category: typeof category === 'string' ? category.toLowerCase() : category,
     importance,
     tags: asWords(tags),
-    about: asList(about).map((item) =>
-      isRecord(item) ? { ...item, ref: asText(item.ref), commit: asText(item.commit) } : { ref: item },
-    ),
+    about: asAbout(about),
     supersedes: asWords(supersedes),
     // Before plans had a branch, this key was free for any use.
     branch: typeof asText(branch) === 'string' && branch !== '' ? asText(branch) : undefined,
@@ -82,6 +84,9 @@ function readTie({ ref, symbol: exact, commit, print }: z.output<typeof tie>): T
   const fingerprint = print ? { hash, size: Number(size), sample, words } : undefined;
   return { path: path.replace(/^\.\/(?=.)/, ''), symbol: symbol || undefined, lines: span, commit, print: fingerprint };
 }
+
+const tiesAmong = (about: z.output<typeof tie>[]): Tie[] =>
+  about.filter(({ ref }) => !parseRecordReference(ref)).map(readTie);
 
 function writeTie(written: Tie): z.input<typeof tie> {
   const { path, symbol, lines, commit, print } = written;
@@ -107,6 +112,13 @@ function readFrontMatter(source: string): z.output<typeof frontMatter> {
   return parsed.data;
 }
 
+/** The ties that `parseMemory` gives if the file is valid. If it is not, they are arbitrary or this throws. */
+export function unvalidatedTies(source: string): Tie[] {
+  const { yaml } = splitFrontMatter(source);
+  const fields = yaml.includes('about') && parseFields(yaml);
+  return isRecord(fields) ? tiesAmong(asAbout(fields.about) as z.output<typeof tie>[]) : [];
+}
+
 /** As the file spells them. */
 export const storedTags = (source: string): string[] => readFrontMatter(splitFrontMatter(source).yaml).tags;
 
@@ -130,7 +142,7 @@ export function parseMemory(source: string): Omit<Memory, 'id' | 'scope'> {
     get tags() {
       return maskedTags();
     },
-    ties: about.filter(({ ref }) => !parseRecordReference(ref)).map(readTie),
+    ties: tiesAmong(about),
     links: about.map(({ ref }) => ref).filter(parseRecordReference),
     supersedes: fields.supersedes.map((id) => id.replace(/^memory:/, '')),
     ...(branch && { branch }),

@@ -1,6 +1,6 @@
 // What a memory is. The parts of this feature: `store` finds and writes the files, whose format is in `format`;
 // `remember` plans a change and `change` has it approved; `tie` links a memory to code and `follow` finds that code
-// again; `list`, `search`, `read` and `notes` give memories back.
+// again; `list`, `search`, `read` and `notes` give memories back; `pending` keeps those saved in a sandbox.
 import type { Span } from '../../core/definitions.ts';
 
 export const CATEGORIES = [
@@ -85,6 +85,8 @@ export interface Standing {
 /** A memory as answers give it. */
 export interface Recalled extends Omit<Memory, 'ties' | 'path'> {
   ref: string;
+  /** For `remember`'s `expect`. */
+  revision: string;
   about: Standing[];
   /** Whether some of its code has changed in substance or gone. */
   stale: boolean;

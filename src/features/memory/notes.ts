@@ -1,6 +1,7 @@
 // The memories that appear by themselves beside code that is read, found or edited.
 import type { Call } from '../../core/call.ts';
 import { qualifiedName, type Span } from '../../core/definitions.ts';
+import { lazy } from '../../core/lazy.ts';
 import { count } from '../../core/phrases.ts';
 import type { Project } from '../../project/project.ts';
 import { byWorth, currentOf, type Memory, type Standing, type Tie } from './memory.ts';
@@ -17,9 +18,6 @@ const NOTE_WIDTH = 200;
 /** A note is an extra, so an answer waits only this long for a first index to follow moved code. */
 const MAX_WAIT_MS = 3000;
 
-/** Only a memory that is tied to code can be a note, and only one that supersedes it can keep it from being shown. */
-const MAY_AFFECT_NOTES = /\b(?:about|supersedes)['"]?\s*:|\b(?:plan|handoff)\b/i;
-
 function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
   if (path.endsWith('/')) return state === 'unchanged' && (path === './' || place.path.startsWith(path));
   if (path !== place.path) return false;
@@ -28,19 +26,11 @@ function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
   return !span || (span.startLine <= place.endLine && place.startLine <= span.endLine);
 }
 
-/** Those tied to these files, and those whose code has left its place. Cached facts tell that without parsing. */
-async function mayBeAbout(
-  project: Project,
-  memories: readonly Memory[],
-  paths: ReadonlySet<string>,
-): Promise<Memory[]> {
-  const [{ indexOf }, { tryOpen }, { mayHaveMovedTo }] = await Promise.all([
-    import('../../engine/indexer/index.ts'),
-    import('./pieces.ts'),
-    import('./elsewhere.ts'),
-  ]);
+/** A quick test that passes every tie whose code is in these files or may have moved to one. */
+async function nearTest(project: Project, paths: readonly string[]): Promise<(tie: Tie) => boolean> {
+  const [{ tryOpen }, { mayHaveMovedTo }] = await Promise.all([import('./pieces.ts'), import('./elsewhere.ts')]);
   const shownFiles = await Promise.all(
-    [...paths].map(async (path) => {
+    paths.map(async (path) => {
       const file = await tryOpen(project, path);
       const text = typeof file === 'object' && 'source' in file ? file.source.text.toLowerCase() : '';
       const words = new Set(text.match(/\w+/g));
@@ -51,11 +41,22 @@ async function mayBeAbout(
     }),
   );
   // A person may name a folder without its closing slash, and a folder that was moved may be any other.
-  const mayBeHere = (tie: Tie): boolean =>
+  return (tie) =>
     (tie.path.endsWith('/') && !!tie.print) ||
-    [...paths].some((path) => tie.path.startsWith('.') || path.startsWith(tie.path)) ||
+    paths.some((path) => tie.path.startsWith('.') || path.startsWith(tie.path)) ||
     shownFiles.some((file) => mayHaveMovedTo(tie, file));
-  const candidates = memories.filter(({ ties }) => ties.some(mayBeHere));
+}
+
+/** Those tied to these files, and those whose code has left its place. Cached facts tell that without parsing. */
+async function mayBeAbout(
+  project: Project,
+  candidates: readonly Memory[],
+  paths: ReadonlySet<string>,
+): Promise<Memory[]> {
+  const [{ indexOf }, { tryOpen }] = await Promise.all([
+    import('../../engine/indexer/index.ts'),
+    import('./pieces.ts'),
+  ]);
   const staying = new Map<string, Set<string | undefined>>();
   for (const path of new Set(candidates.flatMap(({ ties }) => ties.map((tie) => tie.path)))) {
     const file = paths.has(path) ? undefined : await tryOpen(project, path);
@@ -73,10 +74,18 @@ export async function memoryNotes(
   call: Call,
   only?: Memory['category'],
 ): Promise<string[][]> {
-  const { memories } = await loadMemories(project, MAY_AFFECT_NOTES);
+  if (places.length === 0) return [];
+  const paths = new Set(places.map(({ path }) => path));
+  const isNear = lazy(() => nearTest(project, [...paths]));
+  const { memories } = await loadMemories(project, isNear);
   const tied = currentOf(memories).filter(({ ties, category }) => ties.length > 0 && category === (only ?? category));
-  if (tied.length === 0 || places.length === 0) return places.map(() => []);
-  const near = await mayBeAbout(project, tied, new Set(places.map(({ path }) => path)));
+  if (tied.length === 0) return places.map(() => []);
+  const test = await isNear();
+  const near = await mayBeAbout(
+    project,
+    tied.filter(({ ties }) => ties.some(test)),
+    paths,
+  );
   const unshown = new Set(
     await recall(project, near.sort(byWorth), memories, { ...call, maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS) }),
   );

@@ -1,15 +1,20 @@
 // Turns stored memories into what answers give: each with where its code is now.
+import { createHash } from 'node:crypto';
 import type { Call } from '../../core/call.ts';
 import type { Project } from '../../project/project.ts';
 import { type Memory, type Recalled, type Standing, successorsOf, type Tie } from './memory.ts';
 
-function recalledOf(
-  { ties: _ties, path: _path, ...memory }: Memory,
-  about: Standing[],
-  supersededBy?: string,
-): Recalled {
+/** Changes with anything that a save can change. The time would not: labels and hand edits leave it as it is. */
+export function revisionOf({ scope, text, category, importance, tags, ties, links, supersedes }: Memory): string {
+  const fields = JSON.stringify([scope, text, category, importance, tags, ties, links, supersedes]);
+  return createHash('sha256').update(fields).digest('hex').slice(0, 12);
+}
+
+function recalledOf(stored: Memory, about: Standing[], supersededBy?: string): Recalled {
+  const { ties: _ties, path: _path, ...memory } = stored;
+  const revision = revisionOf(stored);
   const stale = about.some(({ state }) => state !== 'unchanged' && state !== 'unchecked');
-  return { ref: `memory:${memory.id}`, ...memory, about, stale, ...(supersededBy && { supersededBy }) };
+  return { ref: `memory:${memory.id}`, ...memory, revision, about, stale, ...(supersededBy && { supersededBy }) };
 }
 
 /** `all` tells which are superseded. Without `call`, code that has left its place is not looked for. */

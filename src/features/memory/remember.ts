@@ -13,6 +13,8 @@ import { type Change, changeMemory } from './change.ts';
 import { formatMemory, parseMemory, tieReference } from './format.ts';
 import { type Category, currentOf, isSingular, type Memory, type Scope, successorsOf, type Tie } from './memory.ts';
 import { differs, isSameText, merged, newId, union } from './merge.ts';
+import { PENDING_FOLDER } from './pending.ts';
+import { revisionOf } from './recall.ts';
 import { findMemory, loadMemories, type Stored, teamPathOf } from './store.ts';
 
 export interface RememberRequest {
@@ -25,6 +27,7 @@ export interface RememberRequest {
   id?: string;
   supersedes?: string[];
   forget?: boolean;
+  expect?: string;
 }
 
 export interface Remembered {
@@ -48,6 +51,8 @@ interface Plan extends Change {
   outcome: Remembered['outcome'];
   stored: Stored;
 }
+
+const PENDING_NOTE = `The data folder is read-only here, so it is kept in ${PENDING_FOLDER}, which git ignores, until a server moves it there. Answers show it already.`;
 
 type Given = Partial<Omit<Memory, 'id' | 'created' | 'updated'>>;
 
@@ -170,7 +175,7 @@ function checked(plan: Plan): Plan {
 }
 
 export async function remember(project: Project, request: RememberRequest, call: Call): Promise<Remembered> {
-  const { id, text, forget } = request;
+  const { id, text, forget, expect } = request;
   refuseIfReadOnly(project, call, forget ? 'Forgetting' : 'Remembering');
   if (!id && (forget || !text)) {
     throw new LoreError(
@@ -178,9 +183,13 @@ export async function remember(project: Project, request: RememberRequest, call:
       forget ? 'Give the id of the memory to forget.' : 'Give the text to remember, or the id of a memory to update.',
     );
   }
+  if (expect && !id) throw new LoreError('invalid-input', 'Give the id of the memory whose revision you expect.');
   const given = forget ? {} : await givenBy(project, request, call);
   const branch = given.category && isSingular(given.category) ? await currentBranch(project) : undefined;
-  const { memory, after, outcome, stored } = await changeMemory(project, call, (present): Plan => {
+  const { memory, after, outcome, stored, isPending } = await changeMemory(project, call, (present): Plan => {
+    // This runs again under the lock, so no other save can come between the check and the write.
+    if (id && expect && revisionOf(findMemory(present, id)) !== expect)
+      throw new LoreError('conflict', 'Not saved: this memory was changed meanwhile. Read it again, and compare.');
     if (!forget || !id) return checked(planSaving(present, request, given, branch));
     const before = findMemory(present, id);
     return { before, memory: before, outcome: 'forgotten', stored: present };
@@ -203,6 +212,7 @@ export async function remember(project: Project, request: RememberRequest, call:
     similar: outcome === 'saved' ? similarTo(memory, currentOf(all)) : [],
     gaps: [
       ...stored.gaps,
+      ...(isPending ? [{ code: 'pending', message: PENDING_NOTE }] : []),
       ...(masked ? [{ code: 'masked', message: 'A secret in the text was masked, and is not stored.' }] : []),
     ],
   };

@@ -11,7 +11,7 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { dirname, join, posix, sep } from 'node:path';
+import { basename, dirname, join, posix, sep } from 'node:path';
 import { LoreError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { lazy } from '../../core/lazy.ts';
@@ -29,6 +29,7 @@ import { foldersToStart } from '../../project/subfolder-roots.ts';
 import { unattachedDataGaps } from '../../project/unattached.ts';
 import { currentBranch } from './branch.ts';
 import { isSingular, type Memory, type Scope, TEAM_FOLDER, type Tie } from './memory.ts';
+import { pendingFiles, savePending } from './pending.ts';
 
 export interface Stored {
   /** Superseded ones too. Paths run from the root. */
@@ -50,6 +51,7 @@ interface MemoryFile {
 
 export const MEMORY_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,119}$/u;
 const MAX_FILE_BYTES = 200_000;
+const MAY_SUPERSEDE = /\bsupersedes['"]?\s*:|\b(?:plan|handoff)\b/i;
 
 const parsedFiles = memoizeWeak((_: Project) => new Map<string, { source: string; memory: Memory }>());
 
@@ -98,9 +100,20 @@ function teamFiles(project: Project, folder: string): MemoryFile[] {
     .map((name) => ({ scope: 'team', absolute: absolute + sep + name, path: `${folder}/${name}`, name }));
 }
 
-function personalFiles(data: string): MemoryFile[] {
-  const folder = join(data, 'memory') + sep;
-  return namesIn(folder).map((name) => ({ scope: 'personal', absolute: folder + name, path: folder + name, name }));
+/** A pending file that is in the data folder too is being moved there. */
+function personalFiles(data: string | undefined, pending: readonly string[]): MemoryFile[] {
+  const fileAt = (absolute: string, name: string): MemoryFile => ({
+    scope: 'personal',
+    absolute,
+    path: absolute,
+    name,
+  });
+  const folder = data && join(data, 'memory') + sep;
+  const names = folder ? namesIn(folder) : [];
+  return [
+    ...names.map((name) => fileAt(folder + name, name)),
+    ...pending.map((path) => fileAt(path, basename(path))).filter(({ name }) => !names.includes(name)),
+  ];
 }
 
 /** The file's name, or for one in a subfolder whose name is taken, its path with dots. */
@@ -145,8 +158,12 @@ async function markOtherBranches(project: Project, memories: Memory[]): Promise<
   );
 }
 
-/** Reads the files anew, and creates nothing. With `wanted`, it parses only those whose text matches. */
-export async function loadMemories(project: Project, wanted?: RegExp): Promise<Stored> {
+/**
+ * Reads the files anew, and creates nothing. With `tieTest`, it gives only the memories with a tie that passes and those
+ * that may supersede another, and saves the cost of validating the rest. The test is made only if there are memories.
+ */
+export async function loadMemories(project: Project, tieTest?: () => Promise<(tie: Tie) => boolean>): Promise<Stored> {
+  const pending = await pendingFiles(project);
   const data = await findDataFolder(project);
   const stored: Stored = { memories: [], gaps: data ? [] : await unattachedDataGaps(project), taken: new Set() };
   const report = (path: string, error: unknown): never[] => {
@@ -160,21 +177,23 @@ export async function loadMemories(project: Project, wanted?: RegExp): Promise<S
       return report(folder, error);
     }
   });
-  const files = [...(data ? personalFiles(data) : []), ...team];
+  const files = [...personalFiles(data, pending), ...team];
   if (files.length === 0) return stored;
 
-  const { parseMemory } = await import('./format.ts');
+  const { parseMemory, unvalidatedTies } = await import('./format.ts');
+  const isWanted = await tieTest?.();
   const parsed = parsedFiles(project);
   const load = (file: MemoryFile): Memory | undefined => {
     const { scope, absolute, path } = file;
     const id = idOf(file, stored.taken);
     stored.taken.add(id.toLowerCase());
     const source = decodeText(readBytes(absolute));
-    if (wanted && !wanted.test(source)) return undefined;
+    const fromRoot = (ties: Tie[]): Tie[] => rebased(ties, baseOf(project, file), project.repository?.prefix ?? '');
+    if (isWanted && !MAY_SUPERSEDE.test(source) && !fromRoot(unvalidatedTies(source)).some(isWanted)) return undefined;
     const known = parsed.get(absolute);
     if (known?.memory.id === id && known.source === source) return known.memory;
     const memory = Object.assign(parseMemory(source), { id, scope, path });
-    memory.ties = rebased(memory.ties, baseOf(project, memory), project.repository?.prefix ?? '');
+    memory.ties = fromRoot(memory.ties);
     parsed.set(absolute, { source, memory });
     return memory;
   };
@@ -235,6 +254,11 @@ export async function writeMemory(project: Project, memory: Memory, before?: Mem
   const isPersonal = memory.scope === 'personal';
   mkdirSync(dirname(file), { recursive: true, mode: isPersonal ? 0o700 : 0o777 });
   writeFileDurably(file, content, isPersonal ? { mode: 0o600 } : {});
+}
+
+/** For a new personal memory, where the data folder is read-only. */
+export async function writePendingMemory(project: Project, memory: Memory): Promise<void> {
+  await savePending(project, memory.id, await contentOf(project, memory));
 }
 
 export async function deleteMemory(project: Project, memory: Memory): Promise<void> {

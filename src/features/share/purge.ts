@@ -12,6 +12,7 @@ import { canAsk, confirm } from '../../project/policy/confirm.ts';
 import type { Project } from '../../project/project.ts';
 import { purgeAllDiscussions, purgeDiscussion } from '../discussions/purge.ts';
 import { readStore } from '../discussions/store.ts';
+import { takeInPending } from '../memory/change.ts';
 import { loadMemories, withMemoryLock } from '../memory/store.ts';
 import { removeTraces, TRACES } from './traces.ts';
 
@@ -60,6 +61,13 @@ function refuseUnlessOwn(folder: string): void {
   }
 }
 
+async function purgeMemories(project: Project, { signal }: Call): Promise<void> {
+  await takeInPending(project, signal);
+  const folder = await findDataFolder(project);
+  if (folder)
+    await withMemoryLock(async () => rmSync(join(folder, 'memory'), { recursive: true, force: true }), signal);
+}
+
 async function everything(project: Project, { keepMemories }: PurgeRequest, call: Call): Promise<Removal> {
   const folder = await findDataFolder(project);
   if (folder) refuseUnlessOwn(folder);
@@ -71,8 +79,7 @@ async function everything(project: Project, { keepMemories }: PurgeRequest, call
     gaps: [],
     async remove(auditEntry) {
       await purgeAllDiscussions(project);
-      if (folder && !keepMemories)
-        await withMemoryLock(async () => rmSync(join(folder, 'memory'), { recursive: true, force: true }), call.signal);
+      if (!keepMemories) await purgeMemories(project, call);
       return removeTraces(project, auditEntry, call.signal);
     },
   };

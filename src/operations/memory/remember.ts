@@ -58,6 +58,9 @@ export const remember = defineOperation({
       .describe('The memory to update or forget. Alone, confirms that it holds for the code as it is now'),
     supersedes: listOf(z.array(id).max(20)).optional().describe('Memories that this one replaces'),
     forget: z.boolean().optional().describe('Delete the memory with this id'),
+    expect: id
+      .optional()
+      .describe('With id: change it only if it still has this revision, which `memory` gives in JSON'),
   }),
   positional: ['text'],
   examples: [

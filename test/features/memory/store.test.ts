@@ -161,3 +161,27 @@ test('an import merges the same text and never replaces another', async () => {
   expect(await texts(await to.open())).toEqual(['Ours', 'Theirs']);
   expect(() => parsePortable({ ...theirs, id: '../x' })).toThrow(/cannot be imported/);
 });
+
+test('of two saves that expect one revision, only the first is written', async () => {
+  const repo = createRepo();
+  const [one, other] = [await repo.open(), await repo.open()];
+  const { id } = await one.remember({ text: 'Prices are in cents.' });
+  const revision = async () => (await one.memory({ id })).memories[0].revision;
+  const seen = await revision();
+  const saves = await Promise.allSettled(
+    [one, other].map((lore, index) => lore.remember({ id, expect: seen, tags: [`tag${index}`] })),
+  );
+  const saved = saves.findIndex(({ status }) => status === 'fulfilled');
+  expect(saves[1 - saved].reason).toMatchObject({ code: 'conflict' });
+  expect((await one.memory({ id })).memories[0].tags).toEqual([`tag${saved}`]);
+  await expect(one.remember({ id, expect: seen, forget: true })).rejects.toMatchObject({ code: 'conflict' });
+  expect((await one.remember({ id, expect: await revision(), forget: true })).outcome).toBe('forgotten');
+});
+
+test.each(['tracked', 'linked'])('a pending file that is %s is neither read nor moved', async (how) => {
+  const repo = createRepo({ [how === 'tracked' ? '.codelore/pending/a.md' : '.codelore/notes/a.md']: 'Theirs' });
+  if (how === 'linked') symlinkSync('notes', join(repo.root, '.codelore/pending'));
+  const lore = await repo.open();
+  await lore.remember({ text: 'Mine' });
+  expect([await texts(lore), repo.read('.codelore/pending/a.md')]).toEqual([['Mine'], 'Theirs']);
+});

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CLI, createRepo, tempFolder } from '../../support/repo.ts';
 import { startGitLab } from '../forge/gitlab.ts';
 import { repoOn } from '../forge/server.ts';
@@ -47,6 +47,24 @@ describe.skipIf(process.platform === 'win32')('with a read-only home folder', { 
     repo.write({ 'new.js': "import { levy } from './tax.js';\nlevy();\n" });
     expect(ask('trace', 'levy')).toMatch(/cart\.js.*new\.js/s);
     expect(readdirSync(cache)).not.toEqual([]);
+  });
+
+  it('keeps a new memory in the project, out of git, until a server takes it in', async () => {
+    const repo = createRepo(FILES);
+    const { ask } = lockHome(repo);
+    const save = () => ask('remember', 'The levy is in cents.', '--about', 'levy');
+    const [, id] = /^Saved memory:(\w+).*\.codelore\/pending/s.exec(save());
+    expect(save()).toContain('Already known');
+    expect(ask('read', 'tax.js')).toContain('in cents');
+    expect(ask('remember', '--id', id, '--forget')).toContain('only a new personal memory');
+    expect(ask('remember', 'Other', '--supersedes', id)).toContain('only a new personal memory');
+    expect(repo.git('status', '--short')).toBe('');
+
+    execFileSync('chmod', ['-R', 'u+w', process.env.CODELORE_HOME]);
+    const { call } = await repo.mcp();
+    await vi.waitFor(() => expect(readdirSync(join(repo.root, '.codelore/pending'))).toEqual(['.gitignore']), 60_000);
+    repo.git('clean', '-xdf');
+    expect(await call('read', { targets: ['tax.js'] })).toContain(`memory:${id}`);
   });
 
   it('builds a temporary cache where there is none, but not in a folder that others can read', () => {
