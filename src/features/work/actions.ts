@@ -26,7 +26,7 @@ interface Prepared {
   ): Promise<Pick<UpdateResult, 'summary' | 'repeated'> & Partial<UpdateResult> & { ticket?: Ticket }>;
 }
 
-type Prepare = (request: UpdateRequest, project: Project) => Prepared | Promise<Prepared>;
+type Prepare = (request: UpdateRequest, project: Project, tracker: Tracker) => Prepared | Promise<Prepared>;
 
 const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
@@ -89,8 +89,8 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
     };
   },
 
-  async close({ number = 0, reason, commits, text: why }, project) {
-    const cited = reason === 'fixed' || commits ? await commitsToLink(project, number, commits) : [];
+  async close({ number = 0, reason, commits, text: why }, project, tracker) {
+    const cited = reason === 'fixed' || commits ? await commitsToLink(project, tracker, number, commits) : [];
     const statement = paragraphs(`Closed as ${reason}.`, why);
     const text = paragraphs(statement, cited.join('\n'));
     const message = `No commit on this branch mentions #${number}, so none is cited. link-commits takes them by name.`;
@@ -115,8 +115,8 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
     };
   },
 
-  async 'link-commits'({ number = 0, commits, text }, project) {
-    const lines = await commitsToLink(project, number, commits);
+  async 'link-commits'({ number = 0, commits, text }, project, tracker) {
+    const lines = await commitsToLink(project, tracker, number, commits);
     if (lines.length === 0)
       throw new LoreError('not-found', `No commit on this branch mentions #${number}. Name them in commits.`);
     return commenting(

@@ -14,6 +14,8 @@ import type { TasksResult } from './result.ts';
 
 /** Such as `cartTotal`, `cart_total` or `src/cart.js`, and no address. */
 const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
+/** A plain word that is written as code: called, or alone in backticks. */
+const MARKED_NAME = /\b[a-z_]\w{2,80}(?=\((?!s\)))|(?<=`)[a-z_]\w{2,80}(?=`)/gi;
 
 export async function relatedTo(
   project: Project,
@@ -34,9 +36,8 @@ export async function relatedTo(
   const query = `${title}\n${readTrace(body).text.slice(0, 4000)}`.trim();
   const code: Hit[] = [];
   // An issue is mostly about what the code lacks, so as a whole it may match nothing. So its identifiers and its title are searched separately too.
-  const names = [...new Set(query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')))].filter((word) =>
-    CODE_NAME.test(word),
-  );
+  const shaped = query.match(/[\w./-]{4,200}/g)?.map((word) => word.replace(/\.+$/, '')) ?? [];
+  const names = [...new Set([...shaped.filter((word) => CODE_NAME.test(word)), ...(query.match(MARKED_NAME) ?? [])])];
   const limits = new Map([...names.slice(0, 3).map((name) => [name, 1] as const), [query, 15], [title, 15]]);
   for (const [words, limit] of limits)
     code.push(...(await hitsOf(searchCode(project, { query: words, mode: 'auto', limit }, call))));

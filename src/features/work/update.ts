@@ -42,7 +42,7 @@ export async function updateTask(project: Project, given: UpdateRequest, call: C
   refuseIfReadOnly(project, call, 'Changing the tracker');
   const remote = await requireRemote(project);
   const tracker = await openTracker(project, remote, call);
-  const { title, detail, carryOut } = await PREPARE[request.action](request, project);
+  const { title, detail, carryOut } = await PREPARE[request.action](request, project, tracker);
   const proposal = { title: `${title} in ${placeOf(remote)}`, detail, destructive: request.action === 'close' };
   const work = async (): Promise<UpdateResult> => {
     const origin = await originOf(project, call);

@@ -12,6 +12,7 @@ export interface Ticket {
   assignees: string[];
   milestone?: string;
   url: string;
+  createdAt?: string;
   closedAt?: string;
   /** Whether the forge itself says that it was closed without being done. */
   dropped?: boolean;

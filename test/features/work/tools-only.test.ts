@@ -1,7 +1,8 @@
 // The calls that /build and /launch name, made over MCP as by an agent that has no shell and no editor.
 import { expect, it } from 'vitest';
+import { setVariables } from '../../platform/forge/server.ts';
 import { ME } from '../../platform/forge/tracker.ts';
-import { shopOn } from './project.ts';
+import { FIX, shopOn } from './project.ts';
 
 it('takes a project from open issues to a tagged release, but not past a blocking bug', {
   timeout: 400_000,
@@ -31,4 +32,23 @@ it('takes a project from open issues to a tagged release, but not past a blockin
   expect(remote.git('rev-list', '--count', 'main')).toBe('1');
   expect(await call('release', {})).toContain('Released v1.3.0.');
   expect(remote.git('describe', 'main')).toBe('v1.3.0');
+});
+
+it('finds a function that an issue calls, cites no commit older than it, and names a version that is left', {
+  timeout: 200_000,
+}, async () => {
+  const { world, repo, lore } = await shopOn('gitlab');
+  repo.git('tag', 'v1.2.3');
+  repo.git('push', 'origin', 'v1.2.3');
+  setVariables({ GIT_COMMITTER_DATE: '2020-01-01T00:00:00Z' });
+  repo.commit('Merge pull request #1 of the project that this was forked from');
+  setVariables({ GIT_COMMITTER_DATE: '2025-01-01T00:00:00Z' });
+  const words = "__version__ = '1.2.3'\n\ndef pluralize(word):\n    return word\n";
+  const fix = repo.commit('Fix (#1)', { ...FIX, 'words.py': words, 'other.py': "version = '1.2.30'\n" });
+  world.issue({ title: 'pluralize("blouse") gives "blice"', author: ME });
+  expect((await lore.tasks({})).related.files).toEqual(['words.py#pluralize']);
+  await lore.updateTask({ action: 'close', number: 1, reason: 'fixed', text: 'Done' });
+  expect(world.find(1).comments[0].body.match(/^- \w+/gm)).toEqual([`- ${fix}`]);
+  const { gaps } = await lore.release({ dryRun: true });
+  expect(gaps.find(({ code }) => code === 'version-left').message).toContain('stands in words.py, which');
 });

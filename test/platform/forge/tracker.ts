@@ -42,7 +42,7 @@ function githubRoutes(world) {
   const [REPO, ISSUE] = ['/repos/{owner}/{repo}', '/repos/{owner}/{repo}/issues/{issue_number}'];
   const common = (item) => ({
     ...{ number: item.number, title: item.title, body: item.body, user: { login: item.author } },
-    ...{ state: item.state === 'open' ? 'open' : 'closed', closed_at: item.closedAt },
+    ...{ state: item.state === 'open' ? 'open' : 'closed', created_at: item.createdAt, closed_at: item.closedAt },
     labels: item.labels.map((name) => ({ name })),
     assignees: (item.assignees ?? []).map((login) => ({ login })),
     milestone: item.milestone && { title: item.milestone },
@@ -127,7 +127,12 @@ function gitlabRoutes(world) {
   const [PROJECT, ISSUE] = ['/api/v4/projects/{id}', '/api/v4/projects/{id}/issues/{iid}'];
   const row = (item) => ({
     ...{ iid: item.number, title: item.title, description: item.body, author: { username: item.author } },
-    ...{ state: item.state === 'open' ? 'opened' : item.state, closed_at: item.closedAt, labels: item.labels },
+    ...{
+      state: item.state === 'open' ? 'opened' : item.state,
+      created_at: item.createdAt,
+      closed_at: item.closedAt,
+      labels: item.labels,
+    },
     assignees: (item.assignees ?? []).map((username) => ({ username })),
     milestone: item.milestone && { title: item.milestone },
     web_url: `https://gitlab.example/${world.path}/-/issues/${item.number}`,

@@ -16,6 +16,7 @@ import { planTests } from '../../run/plan-tests.ts';
 import { placeOf } from '../forge.ts';
 import { checkGates } from './gates.ts';
 import { makeTag } from './objects.ts';
+import { otherVersionGaps } from './other-versions.ts';
 import { type Plan, planRelease, type ReleaseState, readReleaseState, workBranch } from './plan.ts';
 import { proposeRelease, releaseBranch, wantsPullRequest } from './pull-request.ts';
 import { gitLine, type Tag } from './refs.ts';
@@ -113,8 +114,10 @@ export async function release(
   }
   const plan = await planRelease(project, state, work, version);
   const summary = { tag: plan.tag, steps: stepsOf(plan, state), notes: plan.notes };
+  const versionGaps = await otherVersionGaps(project, plan, last?.name);
   if (dryRun) {
     const { ready, ...checked } = await checkGates(project, call);
+    checked.gaps.push(...versionGaps);
     return ready ? { outcome: 'previewed', ...summary, ...checked } : { outcome: 'blocked', steps: [], ...checked };
   }
 
@@ -132,6 +135,7 @@ export async function release(
     };
     await refuseIfMoved();
     const { ready, ...checked } = await checkGates(project, approved);
+    checked.gaps.push(...versionGaps);
     if (!ready) return { outcome: 'blocked', steps: [], ...checked };
     await refuseIfMoved();
     const tag = await makeTag(project, plan);

@@ -24,6 +24,7 @@ const row = z.object({
   assignees: z.array(login).nullish(),
   milestone: z.object({ title: z.string() }).nullish(),
   html_url: z.string(),
+  created_at: z.string().nullish(),
   closed_at: z.string().nullish(),
   merged_at: z.string().nullish(),
   pull_request: z.unknown().optional(),
@@ -40,6 +41,7 @@ const ticketOf = (given: z.output<typeof row>, isPull = !!given.pull_request): T
   assignees: given.assignees ?? [],
   milestone: given.milestone?.title,
   url: given.html_url,
+  createdAt: given.created_at ?? undefined,
   closedAt: given.closed_at ?? undefined,
   dropped: /^(?:not_planned|duplicate)$/.test(given.state_reason ?? ''),
 });

@@ -23,6 +23,7 @@ const row = z.object({
   assignees: z.array(username).nullish(),
   milestone: z.object({ title: z.string() }).nullish(),
   web_url: z.string(),
+  created_at: z.string().nullish(),
   closed_at: z.string().nullish(),
 });
 
@@ -37,6 +38,7 @@ const ticketOf = (given: z.output<typeof row>, kind: Ticket['kind']): Ticket => 
   assignees: given.assignees ?? [],
   milestone: given.milestone?.title,
   url: given.web_url,
+  createdAt: given.created_at ?? undefined,
   closedAt: given.closed_at ?? undefined,
 });
 
