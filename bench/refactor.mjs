@@ -142,7 +142,8 @@ const filesInScope = () =>
     .filter((path) => scope.test(path));
 
 /** Each is the first of some random words that turns out to be a local variable or a parameter. */
-function locals() {
+async function locals() {
+  const defined = new Set((await rows('MATCH (s:Symbol) RETURN s.path, s.line, s.name')).map(String));
   return Array.from({ length: Number(options.locals) }, () => async () => {
     for (const files = filesInScope(); ; ) {
       const path = pick(files);
@@ -150,7 +151,7 @@ function locals() {
         .split('\n')
         .flatMap((line, index) => [...line.matchAll(/(?<![\w.$])[a-z]\w*/g)].map((word) => ({ index, word })));
       const { index, word } = pick(words) ?? {};
-      if (!word) continue;
+      if (!word || defined.has(`${path},${index + 1},${word[0]}`)) continue;
       const change = { op: 'rename', target: `${path}:${index + 1}:${word.index + 1}`, to: `${word[0]}Zq` };
       const unchanged = { changes: [{ ...change, to: word[0] }], dryRun: true };
       const isVariable = await lore.edit(unchanged).then(
@@ -233,7 +234,7 @@ async function run(title, makers) {
 const compiled = options.each && verdictOf(options.each);
 const piles = [];
 if (Number(options.renames) > 0) piles.push(await run('renames', await renames()));
-if (Number(options.locals) > 0) piles.push(await run('locals', locals()));
+if (Number(options.locals) > 0) piles.push(await run('locals', await locals()));
 if (Number(options.moves) > 0) piles.push(await run('moves', moves()));
 await lore.close();
 if (options.check) {

@@ -8,7 +8,7 @@
 //   project-commands.ts  the commands that build, test and lint it
 //   test-commands.ts     those commands, narrowed to some tests
 //   toolchains.ts        the programs that may run, where they are installed, their environment, and what they print
-import type { Locate } from '../languages/language.ts';
+import type { Locate, Module } from '../languages/language.ts';
 import type { BuildFile } from './build-file.ts';
 import type { Formatter, Surroundings } from './disk.ts';
 import type { InstalledPackages, Licensed } from './licenses.ts';
@@ -26,6 +26,11 @@ export interface ImportRules {
   family: string;
   /** Reads the aliases, source roots and local packages that the project declares. */
   locator(files: ProjectFiles): Promise<Locate>;
+  /**
+   * The source of a module from outside the project, by absolute paths, if it is installed. `from` is the importing
+   * file, which may itself be a library's; `around` is always that of a file of the project.
+   */
+  installed?(specifier: string, around: Surroundings, from: string): Module | undefined;
   isRelative(specifier: string): boolean;
   /** The package that an import needs. Gives nothing for the standard library, and for whatever is no package. */
   packageOf(specifier: string): string | undefined;

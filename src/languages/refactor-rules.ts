@@ -1,7 +1,10 @@
 // The language rules that `rename` and `move` need in addition to the linker's.
+import { wordSet } from './check-rules.ts';
+import type { Expression } from './expression.ts';
 import type { Range } from './host.ts';
 import type { Module } from './language.ts';
 import type { Node } from './node.ts';
+import type { Recorder } from './recorder.ts';
 
 export interface TextEdit extends Range {
   text: string;
@@ -13,6 +16,20 @@ export interface Shorthand {
   isPattern: boolean;
   /** Rewrites it in the long form, with a separate key and value. The edit stays on one line. */
   expand(key: string, value: string): TextEdit;
+}
+
+/** A value that is passed, assigned or returned. */
+export interface Flow {
+  value: Node;
+  /** The type of its place. */
+  expected: Expression;
+  /** For an argument: what is called, and how that is written. */
+  callee?: Expression;
+  calleeName?: string;
+  /** For the result of a call: what was called. */
+  maker?: Node;
+  /** The code only asserts that the value has the type. */
+  isCast?: boolean;
 }
 
 export interface RenameRules {
@@ -32,6 +49,24 @@ export interface RenameRules {
   isDocExample?(lines: readonly string[], index: number): boolean;
   /** Matches a longer identifier that a library splits to find a field of this name. */
   fieldInWord?(name: string): RegExp;
+  /** For a type of the language's own library, whether it has the member. Gives nothing for any other type. */
+  standardTypeHas?(type: string, member: string): boolean | undefined;
+  /** Needed where a value can meet a type without naming it. It is called once the whole file is recorded. */
+  flowsAt?(node: Node, out: Recorder): Flow[];
+  /** Matches the callees that only keep, compare, show or give back a value, and so use none of its members. */
+  passesThrough?: RegExp;
+  /** Matches the bases that make a class an interface. */
+  structuralBases?: RegExp;
+  /** The places below the node that may spell a variable although the linker records no use there. */
+  unlinkedUses?(scope: Node, name: string): Node[];
+  /** Matches the functions that reach a scope's variables by their names. */
+  readsVariablesByName?: RegExp;
+  /** If the word names an argument, the last name of what is called. */
+  calleeOfArgument?(name: Node): Node | undefined;
+  /** Whether the call of that name takes named arguments from a value. */
+  spreadsArguments?(callee: Node): boolean;
+  /** Whether a framework fills the parameter by its name. */
+  isBoundByName?(parameter: Node): boolean;
   /** A value is accepted as any type whose members it has. */
   isDuckTyped?: boolean;
   /** A field and a method of one name are unrelated. */
@@ -104,6 +139,12 @@ export interface MoveRules {
 export interface RefactorRules {
   rename: RenameRules;
   move?: MoveRules;
+}
+
+/** For `standardTypeHas`. Each key is some types and each value their members, with spaces between. */
+export function standardTypes(table: Readonly<Record<string, string>>): RenameRules['standardTypeHas'] {
+  const entries = Object.entries(table).map(([types, members]) => [wordSet(types), wordSet(members)] as const);
+  return (type, member) => entries.find(([types]) => types.has(type))?.[1].has(member);
 }
 
 export const IDENTIFIER_NAME = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;

@@ -4,6 +4,7 @@ import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';
 import type { ImportRules } from '../ecosystem.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { installed } from './installed.ts';
 import { type GoManifest, goMod, goWork } from './manifest.ts';
 
 type Module = [name: string, folder: string];
@@ -47,6 +48,7 @@ async function locator(files: ProjectFiles): Promise<Locate> {
 export const imports: ImportRules = {
   family: 'go',
   locator,
+  installed,
   isRelative: () => false,
   packageOf: (specifier) => (/^[^/]+\./.test(specifier) ? specifier : undefined),
   provides: isWithin,

@@ -9,6 +9,7 @@ import type { Declared } from '../manifest.ts';
 import { at, strings, table } from '../parse.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { aliasLocator } from './aliases.ts';
+import { installed } from './installed.ts';
 import { packageJson } from './manifest.ts';
 import { sourcePathsOf, targetsOf } from './path-patterns.ts';
 import { tsconfigLocator } from './tsconfig.ts';
@@ -60,6 +61,7 @@ async function locator(files: ProjectFiles): Promise<Locate> {
 export const imports: ImportRules = {
   family: 'javascript',
   locator,
+  installed,
   isRelative,
   packageOf(specifier) {
     const name = /^((?:@[\w.-]+\/)?[a-z0-9][\w.-]*)(?:\/|$)/i.exec(specifier)?.[1];

@@ -1,12 +1,14 @@
 // The folders from which Python's modules are imported, as packaging and test settings declare them.
 import type { Locate } from '../../languages/language.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
+import { STANDARD_LIBRARY } from '../../languages/python/standard-modules.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';
 import type { ImportRules } from '../ecosystem.ts';
 import { at, listOf, strings, table, text } from '../parse.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { installed } from './installed.ts';
 import { INI_FILE, parseIni, pyproject, setupPy } from './manifest.ts';
-import { DISTRIBUTIONS, STANDARD_LIBRARY } from './modules.ts';
+import { DISTRIBUTIONS } from './modules.ts';
 
 /** A list of folders, or one text that holds several. */
 const foldersIn = (value: unknown): string[] =>
@@ -68,6 +70,7 @@ async function locator(files: ProjectFiles): Promise<Locate> {
 export const imports: ImportRules = {
   family: 'python',
   locator,
+  installed,
   isRelative: (specifier) => specifier.startsWith('.'),
   packageOf(specifier) {
     const [name = ''] = specifier.split('.');

@@ -5,7 +5,7 @@ import { type Formatter, parseFile, type Surroundings } from '../disk.ts';
 import { each, type ProgramRule } from '../program-rule.ts';
 import { pyproject } from './manifest.ts';
 
-const ENVIRONMENTS = ['.venv', 'venv'];
+export const ENVIRONMENTS = ['.venv', 'venv'];
 
 export const toolFolders = ENVIRONMENTS.flatMap((name) => [`${name}/bin`, `${name}/Scripts`]);
 

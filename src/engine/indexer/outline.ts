@@ -51,12 +51,15 @@ export async function treeOf({ grammar, reader }: Language, text: string): Promi
   return grammar ? (await import('./syntax.ts')).parse(grammar, text) : reader?.read(text);
 }
 
-function record(tree: ParsedTree, meaning: Meaning, { linking }: Language, text: string): Outline {
-  const recording = new Recording(tree, meaning, linking);
+export function outlineOfRecording(recording: Recording, { linking }: Language, text: string): Outline {
   const { comments, attributes, drafts } = recording;
   const { kept, definitions } = drafts.settle(text, [...comments, ...attributes], linking?.overloads !== undefined);
+  return { definitions, comments, links: linking && writeLinks(recording, kept, linking) };
+}
+
+function record(tree: ParsedTree, meaning: Meaning, language: Language, text: string): Outline {
   const flaw = tree.hasError ? 'syntax-error' : tree.cut ? 'not-parsed' : undefined;
-  return { definitions, comments, links: linking && writeLinks(recording, kept, linking), flaw };
+  return { ...outlineOfRecording(new Recording(tree, meaning, language.linking), language, text), flaw };
 }
 
 async function outlineOfHost(language: Language, host: Host, text: string, path: string): Promise<Outline> {

@@ -164,9 +164,10 @@ function targetOf({ path, target = '' }: Change): string {
 }
 
 async function rename(step: Step): Promise<void> {
-  const { target = '', to = '', lines } = step.change;
+  const { target = '', to = '', lines, force } = step.change;
   if (lines?.length) return (await import('./refactor/rename-lines.ts')).renameLines(step, target, to, lines);
-  checkExpect(step, await (await import('./refactor/rename.ts')).rename(step, targetOf(step.change), to), false);
+  const path = await (await import('./refactor/rename.ts')).rename(step, targetOf(step.change), to, force);
+  checkExpect(step, path, false);
 }
 
 async function replace(step: Step): Promise<void> {

@@ -14,6 +14,8 @@ export interface Change {
   to?: string;
   /** For `rename`: change only these leftovers of an earlier one, each as `path:line` or `path:line:column`. */
   lines?: string[];
+  /** For `rename`: go ahead although a library may depend on the name. */
+  force?: boolean;
   /** For `move`: false leaves all imports as they are. */
   imports?: boolean;
   expect?: string;

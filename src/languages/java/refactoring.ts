@@ -1,7 +1,7 @@
 // Renaming in Java.
 import { nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
-import type { RefactorRules } from '../refactor-rules.ts';
+import { type RefactorRules, standardTypes } from '../refactor-rules.ts';
 import { jvmMoveRules } from './move.ts';
 
 const RESERVED = wordSet(`
@@ -23,12 +23,53 @@ function linkedNames(name: Node): Node[] {
   );
 }
 
+/** The JDK comes compiled, so the types that are most often extended are listed here. */
+const STANDARD_TYPES = {
+  'Object Serializable Cloneable RandomAccess': '',
+  'Closeable AutoCloseable': 'close',
+  Flushable: 'flush',
+  Runnable: 'run',
+  Callable: 'call',
+  Comparable: 'compareTo',
+  Comparator: 'compare reversed thenComparing',
+  Iterable: 'iterator spliterator forEach',
+  Iterator: 'hasNext next remove forEachRemaining',
+  Supplier: 'get',
+  'Consumer BiConsumer': 'accept andThen',
+  'Function BiFunction': 'apply andThen compose',
+  Predicate: 'test and or negate',
+  'Throwable Error Exception RuntimeException IOException IllegalArgumentException IllegalStateException': `getMessage
+    getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace setStackTrace`,
+  'Collection AbstractCollection Set AbstractSet': `size isEmpty contains containsAll iterator spliterator forEach stream
+    toArray add addAll remove removeAll removeIf retainAll clear`,
+  'Map AbstractMap': `size isEmpty containsKey containsValue get getOrDefault put putAll putIfAbsent remove clear keySet
+    values entrySet forEach replace replaceAll compute computeIfAbsent computeIfPresent merge`,
+};
+
+/** As in `@PathVariable int id`, where the annotation does not give the name itself. */
+const TAKES_ITS_NAME =
+  /@(?:PathVariable|Request(?:Param|Header|Part|Attribute)|CookieValue|QueryValue|Argument|Rest[A-Z]\w+)\b(?!\((?:(?:name|value) *= *)?")/;
+/** These annotations of a method refer to its parameters. */
+const NAMES_PARAMETERS = /@(?:Query|Cacheable|CacheEvict|CachePut|P(?:re|ost)Authorize|JsonCreator)\b/;
+
+export function isBoundByName({ parent }: Node): boolean {
+  const list = parent?.parent;
+  // Kotlin's grammar puts a parameter's annotations before it.
+  const before = list?.children[list.children.indexOf(parent as Node) - 1];
+  const annotations = parent?.child('modifiers') ?? (before?.type === 'parameter_modifiers' ? before : undefined);
+  return (
+    TAKES_ITS_NAME.test(annotations?.text ?? '') || NAMES_PARAMETERS.test(list?.parent?.child('modifiers')?.text ?? '')
+  );
+}
+
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name) => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name) && !RESERVED.has(name),
     libraryMembers: OBJECT_METHODS,
     isOverride: ({ parent }) => !!parent?.child('modifiers')?.children.some(({ text }) => text === '@Override'),
     linkedNames,
+    standardTypeHas: standardTypes(STANDARD_TYPES),
+    isBoundByName,
     separatesFields: true,
     namesFilesAfterTypes: true,
   },

@@ -1,7 +1,9 @@
 // Renaming in JavaScript, TypeScript and the components that embed them.
+import { EventEmitter } from 'node:events';
 import { ancestorsOfNode, escaped, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
-import type { RefactorRules, Shorthand } from '../refactor-rules.ts';
+import { type RefactorRules, type Shorthand, standardTypes } from '../refactor-rules.ts';
+import { flowsAt } from './flows.ts';
 import { moveRules } from './move.ts';
 
 const RESERVED = wordSet(`
@@ -79,6 +81,26 @@ function parameterUses(name: Node): Node[] {
   );
 }
 
+const membersOf = ({ prototype }: { prototype: object }): string => Object.getOwnPropertyNames(prototype).join(' ');
+
+const STANDARD_TYPES = {
+  'Error TypeError RangeError SyntaxError': 'name message stack cause',
+  'string number boolean Function': 'length',
+  ...Object.fromEntries(
+    [Array, Map, Set, Date, RegExp, Promise, EventTarget, EventEmitter].map((type) => [type.name, membersOf(type)]),
+  ),
+};
+
+const PASSES_THROUGH = new RegExp(
+  String.raw`^(?:expect(?:TypeOf)?|String|Boolean|structuredClone|(?:console|Object|Array|Promise|Reflect|assert)(?:\.\w+)?|resolve|use(?:State|Ref|Memo|Context|Callback|Effect)|ref|reactive|computed|provide|inject)$` +
+    String.raw`|\.(?:push|unshift|pop|shift|add|[gs]et|has|delete|includes|indexOf|concat|slice|at|find|filter|map|flatMap|sort|reduce|then|bind|call|apply|to[A-Z]\w+)$`,
+);
+
+const unlinkedUses = (scope: Node, name: string): Node[] =>
+  nodesIn(scope)
+    .filter(({ type, text }) => type === 'identifier' && text === name)
+    .flatMap((node) => (node.parent?.type === 'type_predicate' ? node : closingTags(node)));
+
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name, isMember) =>
@@ -91,6 +113,11 @@ export const refactorRules: RefactorRules = {
       fieldName === 'alias' || parent?.type === 'import_clause' || parent?.type === 'variable_declarator',
     linkedNames: (name) => [...closingTags(name), ...parameterUses(name)],
     markupSpelling: (name) => name.replace(/(?<=[\p{L}\p{N}])(?=\p{Lu})/gu, '-').toLowerCase(),
+    standardTypeHas: standardTypes(STANDARD_TYPES),
+    flowsAt,
+    passesThrough: PASSES_THROUGH,
+    unlinkedUses,
+    readsVariablesByName: /^eval$/,
     isDuckTyped: true,
   },
   move: moveRules,

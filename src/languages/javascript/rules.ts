@@ -185,7 +185,9 @@ const ownRules: Rules = {
   },
   for_in_statement(node, out) {
     const value = node.field('operator')?.type === 'of' ? element(out.expression(node.field('right'))) : UNKNOWN;
-    destructure(node.field('left'), value, out, (name, part) => out.bind(name, part, { in: node }));
+    const kind = node.field('kind')?.text;
+    const how = kind === 'var' ? { function: true } : kind ? { in: node } : { assigned: true };
+    destructure(node.field('left'), value, out, (name, part) => out.bind(name, part, how));
   },
   catch_clause: (node, out) =>
     destructure(node.field('parameter'), UNKNOWN, out, (name, part) => out.bind(name, part, { in: node })),

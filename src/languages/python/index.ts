@@ -9,6 +9,7 @@ import { expressions } from './expressions.ts';
 import { indentationErrors } from './indentation.ts';
 import { LIBRARY } from './libraries.ts';
 import { rules } from './rules.ts';
+import { STANDARD_LIBRARY } from './standard-modules.ts';
 
 function resolver(layout: Layout, locate: Locate): Resolver {
   const isPackage = (folder: string): boolean => layout.has(joinPath(folder, '__init__.py'));
@@ -40,7 +41,11 @@ function resolver(layout: Layout, locate: Locate): Resolver {
     if (isPackage('') && `${path}/`.startsWith(`${layout.rootName}/`))
       return moduleAt(path.slice(layout.rootName.length + 1));
     // Inside a package, `import json` never means the package's own `json`.
-    const near = foldersAbove(from).filter((folder) => !isPackage(folder));
+    // A plain folder below a package may be a part of it, or hold scripts that import their neighbours.
+    const isStandard = STANDARD_LIBRARY.has(specifier.split('.', 1)[0] ?? '');
+    const near = foldersAbove(from).filter(
+      (folder) => !isPackage(folder) && !(isStandard && foldersAbove(folder).some(isPackage)),
+    );
     const paths = [
       ...near.map((root) => joinPath(root, path)),
       ...locate(specifier, from),

@@ -1,7 +1,8 @@
 // Renaming in Python.
 import { escaped, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
-import { IDENTIFIER_NAME, type RefactorRules } from '../refactor-rules.ts';
+import { IDENTIFIER_NAME, type RefactorRules, standardTypes } from '../refactor-rules.ts';
+import { flowsAt } from './flows.ts';
 import { moveRules } from './move.ts';
 import { decoratorsOf } from './rules.ts';
 
@@ -23,6 +24,24 @@ function linkedNames(name: Node): Node[] {
   return isModuleVariable ? same(name.within('module')).filter((node) => node.parent?.type === 'global_statement') : [];
 }
 
+const EXCEPTIONS = `BaseException Exception Warning UserWarning DeprecationWarning AssertionError AttributeError ImportError
+  IndexError KeyError LookupError NotImplementedError RuntimeError TypeError UnicodeError ValueError`;
+
+/** The built-in types have no source, and the others are too common to depend on finding the interpreter. */
+const STANDARD_TYPES = {
+  [EXCEPTIONS]: 'args add_note with_traceback',
+  dict: 'clear copy fromkeys get items keys pop popitem setdefault update values',
+  list: 'append clear copy count extend index insert pop remove reverse sort',
+  'tuple NamedTuple': 'count index',
+  'Enum IntEnum StrEnum Flag': 'name value',
+  'Protocol TypedDict': '',
+};
+
+function calleeOfArgument({ parent, fieldName }: Node): Node | undefined {
+  const callee = parent?.type === 'keyword_argument' && fieldName === 'name' ? parent.parent?.parent?.first : undefined;
+  return callee?.field('attribute') ?? callee;
+}
+
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name) => IDENTIFIER_NAME.test(name) && !RESERVED.has(name),
@@ -37,6 +56,16 @@ export const refactorRules: RefactorRules = {
         String.raw`(?<=[^\W_]__)${escaped(name)}(?=\b|__[^\W_])|\b${escaped(name)}(?=__[^\W_])|(?<=\b(?:get|clean|validate)_)${escaped(name)}(?=_display\b|\(self\b)`,
         'g',
       ),
+    standardTypeHas: standardTypes(STANDARD_TYPES),
+    flowsAt,
+    passesThrough:
+      /^(?:print|len|id|type|str|repr|bool|super|list|set|tuple|sorted|iter|next|callable|is(?:instance|subclass)|(?:has|get|set)attr)$|(?:^|\.)(?:append|add|extend|insert|remove|get|pop|set|setdefault|cast|(?:deep)?copy|ref|assert\w+|debug|info|warning|error)$/,
+    structuralBases: /^(?:Protocol|TypedDict)$/,
+    unlinkedUses: (scope, name) =>
+      nodesIn(scope).filter(({ text, parent }) => text === name && parent?.type === 'nonlocal_statement'),
+    readsVariablesByName: /^(?:locals|eval|exec)$/,
+    calleeOfArgument,
+    spreadsArguments: (callee) => !!callee.within('call')?.field('arguments')?.child('dictionary_splat'),
     isDuckTyped: true,
   },
   move: moveRules,

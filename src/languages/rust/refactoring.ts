@@ -1,5 +1,5 @@
 // Renaming in Rust.
-import { wordSet } from '../check-rules.ts';
+import { escaped, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
 import { IDENTIFIER_NAME, type RefactorRules, type Shorthand } from '../refactor-rules.ts';
 
@@ -32,6 +32,21 @@ function isDocExample(lines: readonly string[], index: number): boolean {
   return fences % 2 === 1;
 }
 
+/** What stands before the format string of a macro that takes one. */
+const FORMAT_START =
+  /\b(?:(?:format(?:_args)?|e?print(?:ln)?|panic|unreachable|todo|bail|anyhow|trace|debug|info|warn|error)!\(|write(?:ln)?!\([^,]*,)\s*$/;
+
+/** The places where a format string names the variable, as in `{total:>width$}`. */
+function capturesOf(scope: Node, name: string): Node[] {
+  const word = escaped(name);
+  const capture = new RegExp(String.raw`(?<=(?<!\{)(?:\{\{)*\{)${word}(?=[:}])|(?<=\{\w*:[^{}]*)\b${word}(?=\$)`, 'g');
+  const { text, start } = scope;
+  return nodesIn(scope)
+    .filter(({ type }) => type.endsWith('string_literal'))
+    .filter((string) => FORMAT_START.test(text.slice(Math.max(0, string.start - start - 200), string.start - start)))
+    .flatMap((string) => string.matches(capture));
+}
+
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name) => IDENTIFIER_NAME.test(name) && !RESERVED.has(name),
@@ -39,6 +54,7 @@ export const refactorRules: RefactorRules = {
     shorthandAt,
     isImportAlias: ({ fieldName }) => fieldName === 'alias',
     isDocExample,
+    unlinkedUses: capturesOf,
     separatesFields: true,
   },
 };

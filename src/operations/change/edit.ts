@@ -17,7 +17,7 @@ const FIELDS: Record<Change['op'], [string[], string[]]> = {
   sketch: [['path'], ['text', 'instructions']],
   rename: [
     ['target', 'to'],
-    ['path', 'lines'],
+    ['path', 'lines', 'force'],
   ],
   move: [['path', 'to'], ['imports']],
   delete: [['path'], []],
@@ -35,6 +35,7 @@ const change = z
     instructions: z.string().max(10_000).optional(),
     to: path,
     lines: z.array(z.string().max(4200)).max(2000).optional(),
+    force: z.boolean().optional(),
     imports: z.boolean().optional(),
     expect: z
       .string()

@@ -128,3 +128,9 @@ it('replaces in the files that a glob matches, unless a file has that very name'
     'new\n',
   ]);
 });
+
+it("leaves an import of Python's own module that a file in a plain folder of a package is named after", () =>
+  expectRefactoring(
+    { 'shop/__init__.py': '', 'shop/«util|util/inner»/typing.py': 'import typing as t\n' },
+    { op: 'move', path: 'shop/util/typing.py', to: 'shop/util/inner/typing.py' },
+  ));

@@ -20,3 +20,13 @@ export async function expectRefactoring(marked, changes, left = []) {
   await session('undo');
   expect(state()).toEqual(before);
 }
+
+export const rename = (target, to, more) => ({ op: 'rename', target, to, ...more });
+
+export async function expectRefusals(files, cases) {
+  const { edit, state } = await project(files);
+  const before = state();
+  for (const [target, to, message] of cases)
+    await expect(edit(rename(target, to)), `${target} ${to}`).rejects.toThrow(message);
+  expect(state()).toEqual(before);
+}

@@ -2,18 +2,8 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, it } from 'vitest';
 import { runCli } from '../../support/repo.ts';
-import { expectRefactoring, leftovers } from './refactoring.ts';
+import { expectRefactoring, expectRefusals, leftovers, rename } from './refactoring.ts';
 import { failure, project } from './support.ts';
-
-const rename = (target, to, more) => ({ op: 'rename', target, to, ...more });
-
-async function expectRefusals(files, cases) {
-  const { edit, state } = await project(files);
-  const before = state();
-  for (const [target, to, message] of cases)
-    await expect(edit(rename(target, to)), `${target} ${to}`).rejects.toThrow(message);
-  expect(state()).toEqual(before);
-}
 
 describe('TypeScript', () => {
   it('follows imports, re-exports, aliases and shorthands, and keeps line ends', () =>

@@ -100,7 +100,7 @@ export class Recording implements Recorder {
   readonly marks: Tree['marks'];
   readonly attributes: Node[] = [];
   /** The names that declare or assign local variables and parameters. */
-  readonly variables: Node[] = [];
+  readonly variables: { node: Node; scope: Scope }[] = [];
   isEntryPoint = false;
   hasImplicit = false;
   readonly #handlers: ReadonlyMap<string, Handlers>;
@@ -336,7 +336,7 @@ export class Recording implements Recorder {
     const scope = how.assigned ? this.scopes.holding(name, text) : own;
     if (!how.assigned && !how.text && !(how.in && how.in.start > name.start)) this.skip(name);
     if (!scope) return;
-    if (!how.text) this.variables.push(name);
+    if (!how.text) this.variables.push({ node: name, scope });
     const block = how.in ? undefined : this.#blockOf(name, scope);
     const kind = how.declared ? 'declared' : 'assigned';
     this.scopes.add(scope, text, {

@@ -67,7 +67,7 @@ export function writeWordRoles(recording: Recording, siteNodes: readonly Node[])
   for (const child of root.children) roles.markTree(child);
   // Later marks overrule earlier ones.
   for (const node of recording.comments) roles.mark(node, WORD_ROLE.comment);
-  for (const node of recording.variables) roles.mark(node, WORD_ROLE.local);
+  for (const { node } of recording.variables) roles.mark(node, WORD_ROLE.local);
   for (const { op, node, isImplied } of recording.uses)
     if (node.children.length === 0 && op !== OP.key && !isImplied) roles.mark(node, WORD_ROLE.local);
   for (const { nameNode, details } of recording.drafts.all)

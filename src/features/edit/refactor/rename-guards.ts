@@ -2,6 +2,7 @@
 import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
+import { groupBy } from '../../../core/group-by.ts';
 import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, containerOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
@@ -9,16 +10,23 @@ import { refOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import { SITE } from '../../../engine/indexer/links.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
+import type { Project } from '../../../project/project.ts';
 import { rulesOf } from './context.ts';
 import { implementsMember, isMember, shareScope } from './family.ts';
+import type { Doubt } from './leftovers.ts';
+import { isInLibrary } from './library-graph.ts';
+import { libraryTies } from './library-ties.ts';
 import type { Renaming, Sorted } from './rename-uses.ts';
 
-export const refusal = ({ from, to }: Renaming, reason: string, next = 'Choose another name.'): LoreError =>
-  new LoreError('refused', `${from} was not renamed to ${to}: ${reason}. ${next}`);
+export const refusal = (
+  { from, to }: Pick<Renaming, 'from' | 'to'>,
+  reason: string,
+  next = 'Choose another name.',
+): LoreError => new LoreError('refused', `${from} was not renamed to ${to}: ${reason}. ${next}`);
 
 export const placeOf = ({ file, definition }: Sym): string => `${file.path}:${definition.line}`;
 
-const BY_HAND = 'If you are sure, use replace.';
+export const FORCE = 'If you are sure, set force.';
 
 export function refuseBadName(renaming: Renaming): void {
   const { graph, family, target, from, to, rules } = renaming;
@@ -34,12 +42,13 @@ export function refuseBadName(renaming: Renaming): void {
       'invalid-input',
       `${to} is not a valid name for ${from} in ${target.file.language.name}. Choose another.`,
     );
-  const isMethod = isMember(target) && (kind === 'method' || !rules.embedsTypes);
-  if (isMethod && rules.libraryMembers?.test(from))
-    throw refusal(renaming, 'the runtime or a library finds this member by its name', BY_HAND);
   const isOnlyDeclared = [...family].every(({ file }) => deadCodeRulesOf(file).declarationFiles?.test(file.path));
   if (isOnlyDeclared && !isType(kind) && !isMember(target))
-    throw refusal(renaming, `${target.file.path} only declares it, and its code is elsewhere`, BY_HAND);
+    throw refusal(
+      renaming,
+      `${target.file.path} only declares it, and its code is elsewhere`,
+      'If you are sure, use replace.',
+    );
   const clash = symbolsNamed(graph, to).find(
     (other) =>
       !isTitle(other.definition.kind) &&
@@ -70,35 +79,40 @@ export function refuseTakenImport(renaming: Renaming, { replacements }: Sorted):
   }
 }
 
-/** The name of a base from outside the project that may have this member too, or an empty string if it is not known. */
-function outsideBaseOf(graph: Graph, member: Sym, isDuckTyped = false): string | undefined {
+/** A base from outside the project may find members by a pattern of names, as `do_GET` is found. */
+function hasOutsideBase(graph: Graph, member: Sym): boolean {
   const type = containerOf(graph, member);
-  const { overriding = 'exported' } = deadCodeRulesOf(member.file);
+  const { overriding = 'exported', reflects } = deadCodeRulesOf(member.file);
   const isHidden = overriding === 'exported' && !hasTrait(graph, member, 'exported');
-  const canOverride = isDuckTyped || (member.definition.kind === 'method' && !hasTrait(graph, member, 'static'));
-  if (!type || overriding === 'marked' || isHidden || !canOverride) return undefined;
-  const base = [type, ...supertypesOf(graph, type)]
+  const isPlainField = member.definition.kind !== 'method' && !deadCodeRulesOf(member.file).duckTyped;
+  if (!type || overriding === 'marked' || reflects === 'nothing' || isHidden || isPlainField) return false;
+  return [type, ...supertypesOf(graph, type)]
     .flatMap((one) => basesOf(graph, one))
-    .find((values) => values.every(({ kind }) => kind === 'foreign'));
-  return base && (base[0]?.kind === 'foreign' ? base[0].name : '');
+    .some((values) => values.every(({ kind }) => kind === 'foreign'));
 }
 
-/** Refuses a member that a library declares or calls. Gives warnings where that is possible but not likely. */
-export async function guardLibraryUse(renaming: Renaming, { replacements, doubts, unchanged }: Sorted): Promise<Gap[]> {
+const isRunAsTest = (graph: Graph, symbol: Sym): boolean =>
+  hasTrait(graph, symbol, 'test') || hasTrait(graph, symbol, 'provider');
+
+const isUsed = ({ replacements }: Sorted): boolean => replacements.some(({ kind }) => kind === 'use');
+
+/** What the project's own text shows of a library that declares the member or calls it. */
+async function signOfLibrary(renaming: Renaming, sorted: Sorted): Promise<string | undefined> {
   const { graph, family, target, from, rules } = renaming;
   const members = [...family];
-  for (const {
-    source: { file },
-    kind,
-    node,
-  } of replacements) {
+  const isMethod = isMember(target) && (target.definition.kind === 'method' || !rules.embedsTypes);
+  if (isMethod && rules.libraryMembers?.test(from)) return 'the runtime or a library finds this member by its name';
+  const vendored = !isInLibrary(target.file) && members.find(({ file }) => isInLibrary(file));
+  if (vendored) return `${placeOf(vendored)}, in a vendored library, must have the same name`;
+  for (const { source, kind, node } of sorted.replacements) {
+    const { file } = source;
     const member =
       kind === 'definition' && members.find((one) => one.file === file && one.definition.line === node?.startLine);
     if (!member || !node || !(await rulesOf(file)).rename.isOverride?.(node)) continue;
     if (!members.some((other) => implementsMember(graph, member, other)))
-      throw refusal(renaming, `${placeOf(member)} overrides a member from outside the project`, BY_HAND);
+      return `${placeOf(member)} overrides a member from outside the project`;
   }
-  const superCall = unchanged.find(
+  const superCall = sorted.unchanged.find(
     (one) =>
       /\b(?:super(?:\([^()]*\))?\.|base\.|parent::)$/.test(contextOf(one).before) &&
       one.kind !== 'other-definition' &&
@@ -107,16 +121,8 @@ export async function guardLibraryUse(renaming: Renaming, { replacements, doubts
       ),
   );
   if (superCall)
-    throw refusal(
-      renaming,
-      `${superCall.file.path}:${superCall.line} shows that it overrides a member from outside the project`,
-      BY_HAND,
-    );
-
-  const isUsed = replacements.some(({ kind }) => kind === 'use');
-  const base = members
-    .map((member) => outsideBaseOf(graph, member, rules.isDuckTyped))
-    .find((name) => name !== undefined);
+    return `${superCall.file.path}:${superCall.line} shows that it overrides a member from outside the project`;
+  if (isUsed(sorted) || isRunAsTest(graph, target)) return undefined;
   const { hostNames, protocolMembers } = deadCodeRulesOf(target.file);
   const isInLiteral =
     target.definition.kind === 'method' &&
@@ -124,29 +130,45 @@ export async function guardLibraryUse(renaming: Renaming, { replacements, doubts
   const hasKnownName = isMember(target)
     ? !linkingOf(target.file).structural && protocolMembers?.test(from)
     : hostNames?.test(from) && hasTrait(graph, target, 'exported');
-  const isTest = hasTrait(graph, target, 'test') || hasTrait(graph, target, 'provider');
-  if (
-    !isUsed &&
-    !isTest &&
-    (base !== undefined || isInLiteral || hasKnownName) &&
-    !(doubts.length > 0 && base === undefined && !isInLiteral)
-  )
-    throw refusal(renaming, 'no code here is known to use it, and a library may do so by its name', BY_HAND);
+  const mayBeFound = isInLiteral || members.some((member) => hasOutsideBase(graph, member));
+  return mayBeFound || (hasKnownName && sorted.doubts.length === 0)
+    ? 'no code here is known to use it, and a library may do so by its name'
+    : undefined;
+}
 
-  const warnings = [
-    base !== undefined &&
-      `${from} belongs to a type with a base from outside the project${base && `, ${base}`}. Check that this base has no ${from}.`,
-    !isTest &&
-      hasTrait(graph, target, 'hooked') &&
-      (!isUsed || (rules.isDuckTyped && !isMember(target))) &&
-      `A decorator or a framework may know ${from} by its name.`,
-  ].flatMap((message) => (message ? { code: 'known-by-name', message } : []));
+/** Refuses a member that a library declares or calls. Gives the places where that is possible but not likely. */
+export async function guardLibraryUse(
+  project: Project,
+  renaming: Renaming,
+  sorted: Sorted,
+  force: boolean,
+): Promise<Doubt[]> {
+  const sign = force ? undefined : await signOfLibrary(renaming, sorted);
+  if (sign) throw refusal(renaming, sign, FORCE);
+  const ties = await libraryTies(project, renaming, isUsed(sorted));
+  const [firmest] = ['certain', 'unread'].flatMap((wanted) => ties.filter(({ strength }) => strength === wanted));
+  if (firmest && !force) {
+    const { source, offset, reason } = firmest;
+    throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, FORCE);
+  }
+  // One place is enough to ask whether a library knows the name.
+  return [...groupBy(ties, ({ reason }) => reason).values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** The users of a name that are not in the project's code. */
+export function unseenUsers({ graph, target, from, rules }: Renaming, sorted: Sorted): Gap[] {
+  const isHooked =
+    !isRunAsTest(graph, target) &&
+    hasTrait(graph, target, 'hooked') &&
+    (!isUsed(sorted) || (rules.isDuckTyped && !isMember(target)));
   const isStored =
     target.definition.kind === 'field' &&
     (hasTrait(graph, target, 'exported') || deadCodeRulesOf(target.file).reflects === 'all');
-  const stored = {
-    code: 'stored-name',
-    message: `Data that is serialized or stored with the key ${from} was not changed.`,
-  };
-  return isStored ? [...warnings, stored] : warnings;
+  return [
+    isHooked && { code: 'known-by-name', message: `A decorator or a framework may know ${from} by its name.` },
+    isStored && {
+      code: 'stored-name',
+      message: `Data that is serialized or stored with the key ${from} was not changed.`,
+    },
+  ].flatMap((gap) => gap || []);
 }

@@ -3,6 +3,7 @@ import { definitionAt, isTitle } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import { count, someOf } from '../../../core/phrases.ts';
+import type { CodeReference } from '../../../core/references.ts';
 import { type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
 import { containerOf } from '../../../engine/graph/hierarchy.ts';
 import { type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
@@ -14,51 +15,71 @@ import { Draft } from '../draft.ts';
 import { movePath } from '../ops/move.ts';
 import { adopt, draftedGraph, graphWith, type RefactorContext, rulesOf, unreadCodeGaps } from './context.ts';
 import { familyOf } from './family.ts';
-import { placeDoubts } from './leftovers.ts';
+import { placeDoubts, wordColumns } from './leftovers.ts';
 import { moveWithImports } from './move.ts';
 import { differences, type Outcome, refuseChangedDefinitions } from './rename-check.ts';
-import { guardLibraryUse, placeOf, refusal, refuseBadName, refuseTakenImport } from './rename-guards.ts';
+import { guardLibraryUse, placeOf, refusal, refuseBadName, refuseTakenImport, unseenUsers } from './rename-guards.ts';
 import { type Renaming, type Replacement, type Sorted, sortOccurrences } from './rename-uses.ts';
+import { renameVariable } from './rename-variable.ts';
 import { type SourceText, sourceReader, writeEdits } from './source-text.ts';
+import { variableMeant } from './variables.ts';
 
-async function candidatesFor({ project }: Draft, graph: Graph, target: string): Promise<Sym[]> {
-  const { path, symbol, span } = await locateReference(project, target);
+/** The definitions that a reference may mean. `column` counts from 0. */
+async function definitionsMeant(
+  graph: Graph,
+  read: Renaming['read'],
+  reference: string,
+  { path, symbol, span, column }: CodeReference & { column?: number },
+): Promise<Sym[]> {
   const file = span || symbol ? graph.snapshot.file(path) : undefined;
   if ((span || symbol) && !file)
     throw new LoreError(
       'not-found',
       `${path} is not indexed: it is missing, git ignores it, or it is a link. Check the path.`,
     );
-  if (file && span) {
-    const all = symbolsIn(file).filter(
-      ({ definition }) => definition.kind !== 'component' || definition.line === span.startLine,
-    );
-    const onLine = all.filter(({ definition }) => definition.line === span.startLine);
-    // A line of the comment above a definition means it too. A line of its body could mean anything.
-    const around = definitionAt(file.facts.definitions, span.startLine);
-    const found =
-      onLine.length > 0
-        ? onLine.slice(0, 1)
-        : all.filter(({ definition }) => definition === around && span.startLine < around.line);
-    if (found.length > 0) return found;
-    throw new LoreError(
-      'not-found',
-      `${target} defines nothing. Name a definition; for a local variable or a parameter, use replace.`,
-    );
+  if (!file || !span) {
+    const name = symbol ?? reference;
+    return findSymbols(file ? [file] : graph.files, name)
+      .filter(({ definition }) => !isTitle(definition.kind) && name.replace(/\(\)$/, '').endsWith(definition.name))
+      .flatMap((one) => symbolsIn(one.file).filter(({ definition }) => definition === one.definition));
   }
-  const [files, name] = file ? [[file], symbol ?? ''] : [graph.files, target];
-  const found = findSymbols(files, name)
-    .filter(({ definition }) => !isTitle(definition.kind) && name.replace(/\(\)$/, '').endsWith(definition.name))
-    .flatMap((one) => symbolsIn(one.file).filter(({ definition }) => definition === one.definition));
-  if (found.length > 0) return found;
-  throw new LoreError(
+  const onLine = symbolsIn(file).filter(
+    ({ definition }) => definition.line === span.startLine && !isTitle(definition.kind),
+  );
+  if (column !== undefined) {
+    const text = (await read(file)).lines()[span.startLine - 1] ?? '';
+    const isAtColumn = (name: string): boolean => {
+      const [start = -1] = wordColumns(text, name);
+      return start >= 0 && start <= column && column < start + name.length;
+    };
+    return onLine.filter(({ definition }) => isAtColumn(definition.name));
+  }
+  // A line of the comment above a definition means it too. A line of its body could mean anything.
+  const around = definitionAt(file.facts.definitions, span.startLine);
+  const below = symbolsIn(file).filter(({ definition }) => definition === around && span.startLine < around.line);
+  return [...onLine, ...below].slice(0, 1);
+}
+
+function nothingMeant(graph: Graph, reference: string, { path, symbol, span }: CodeReference): LoreError {
+  if (span)
+    return new LoreError(
+      'not-found',
+      `${reference} defines nothing. Give the line of a name, or path:line:column of a variable.`,
+    );
+  const [file, name] = [symbol && graph.snapshot.file(path), symbol ?? reference];
+  const hint = suggestSymbols(file ? [file] : graph.files, name);
+  return new LoreError(
     'not-found',
-    `No definition is named ${name}.${suggestSymbols(files, name) || ' Name one, as in src/a.ts#Cache.flush.'}`,
+    `No definition is named ${name}.${hint || ' Name one, as in src/a.ts#Cache.flush.'}`,
   );
 }
 
-async function renamingOf(draft: Draft, graph: Graph, reference: string, to: string): Promise<Renaming> {
-  const candidates = await candidatesFor(draft, graph, reference);
+async function renamingOf(
+  given: Pick<Renaming, 'graph' | 'read' | 'to'>,
+  reference: string,
+  candidates: readonly Sym[],
+): Promise<Renaming> {
+  const { graph } = given;
   const first = candidates[0] as Sym;
   const type = hasTrait(graph, first, 'constructor') ? containerOf(graph, first) : undefined;
   const target = type?.definition.name === first.definition.name ? type : first;
@@ -73,7 +94,7 @@ async function renamingOf(draft: Draft, graph: Graph, reference: string, to: str
       `${reference} is ambiguous. Give one of these as the target: ${someOf(choices, 8)}.`,
     );
   }
-  return { graph, target, family, from: target.definition.name, to, rules, read: sourceReader(graph) };
+  return { ...given, target, family, from: target.definition.name, rules };
 }
 
 /** The new path of a file that is named after the definition. */
@@ -165,14 +186,26 @@ function summaryOf(
 }
 
 /** Gives the path of the file that defined the target. */
-export async function rename(context: RefactorContext, reference: string, to: string): Promise<string> {
-  const renaming = await renamingOf(context.draft, await draftedGraph(context), reference, to);
+export async function rename(context: RefactorContext, reference: string, to: string, force = false): Promise<string> {
+  const { project } = context.draft;
+  const graph = await draftedGraph(context);
+  const read = sourceReader(graph);
+  const written = /:\d+:(\d+)$/.exec(reference)?.[1];
+  const place = { ...(await locateReference(project, reference)), column: written ? Number(written) - 1 : undefined };
+  const candidates = await definitionsMeant(graph, read, reference, place);
+  if (candidates.length === 0) {
+    const variable = await variableMeant(graph, read, reference, place);
+    if (!variable) throw nothingMeant(graph, reference, place);
+    if (variable.name !== to) await renameVariable(context, { graph, read, variable, from: variable.name, to, force });
+    return variable.source.file.path;
+  }
+  const renaming = await renamingOf({ graph, read, to }, reference, candidates);
   const { target, from } = renaming;
   if (from === to) return target.file.path;
   refuseBadName(renaming);
   const sorted = await sortOccurrences(renaming);
   refuseTakenImport(renaming, sorted);
-  const warnings = await guardLibraryUse(renaming, sorted);
+  const ties = await guardLibraryUse(project, renaming, sorted, force);
   const trial = await confirmed(context, renaming, sorted);
   adopt(context.draft, trial.context.draft);
   const edits = editsBySource(trial.replacements);
@@ -180,15 +213,15 @@ export async function rename(context: RefactorContext, reference: string, to: st
     summary: summaryOf(renaming, sorted, trial),
     renamed: { from, to },
     doubts: [
-      ...placeDoubts(sorted.doubts, (source) => edits.get(source) ?? [], trial.pathAfter),
+      ...placeDoubts([...sorted.doubts, ...ties], (source) => edits.get(source) ?? [], trial.pathAfter),
       ...trial.context.reports.flatMap(({ doubts }) => doubts),
     ],
   });
-  context.gaps.push(...warnings, ...unreadCodeGaps(renaming.graph));
+  context.gaps.push(...unseenUsers(renaming, sorted), ...unreadCodeGaps(graph));
   if (!linkingOf(target.file).refactorRules)
     context.gaps.push({
       code: 'plain-rename',
-      message: `Overrides of a library's members and shorthand forms are not known for ${target.file.language.name}. Run its compiler or tests.`,
+      message: `Shorthand forms and named arguments are not known for ${target.file.language.name}. Run its compiler or tests.`,
     });
   return target.file.path;
 }

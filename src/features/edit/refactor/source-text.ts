@@ -2,7 +2,9 @@
 import { LoreError } from '../../../core/errors.ts';
 import { lazy } from '../../../core/lazy.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
+import { Recording } from '../../../engine/indexer/record/recording.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import type { Meaning, Tree } from '../../../languages/language.ts';
 import { Node } from '../../../languages/node.ts';
 import type { TextEdit } from '../../../languages/refactor-rules.ts';
 import type { Draft } from '../draft.ts';
@@ -32,18 +34,26 @@ export class SourceText {
   readonly #lineStarts = lazy(() => [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
   readonly lines = lazy(() => this.text.split('\n'));
 
-  readonly root = lazy(async (): Promise<Node | undefined> => {
+  readonly #tree = lazy(async (): Promise<(Tree & { meaning?: Meaning }) | undefined> => {
     const { language, path } = this.file;
     const text = this.text.replaceAll('\0', ' ');
     const { treeOf } = await import('../../../engine/indexer/outline.ts');
-    if (!language.host) return (await treeOf(language, text))?.root;
-    const { readHost } = await import('../../../engine/indexer/embedded.ts');
-    return (await readHost(language.host, text, path, treeOf)).root;
+    if (!language.host) return treeOf(language, text);
+    return (await import('../../../engine/indexer/embedded.ts')).readHost(language.host, text, path, treeOf);
   });
+
+  readonly root = async (): Promise<Node | undefined> => (await this.#tree())?.root;
 
   constructor(file: IndexedFile, text: string) {
     this.file = file;
     this.text = text;
+  }
+
+  /** What the language's rules make of the file, with the scopes and variables that the index drops. */
+  async record(): Promise<Recording | undefined> {
+    const [tree, { grammar, reader, linking }] = [await this.#tree(), this.file.language];
+    const meaning = tree?.meaning ?? grammar ?? reader;
+    return tree && meaning && new Recording(tree, meaning, linking);
   }
 
   offsetOf({ line, column }: Position): number {
