@@ -31,7 +31,7 @@ function renderStatus(status: Status, _input: unknown, room: Budget): string {
     `Vectors: ${vectors.done} of ${vectors.total} (${model.name})`,
     `Cache: ${byteSize(cache.bytes)} in ${cache.folder}`,
     ...[...new Set(skipped.map(({ reason }) => reason))].map(
-      (why) => `Skipped (${why}): ${someOf(pathsSkipped(why), room.tokens / 400)}`,
+      (why) => `Skipped (${why}): ${someOf(pathsSkipped(why), Math.floor(room.tokens / 400))}`,
     ),
   ].join('\n');
 }
