@@ -22,12 +22,16 @@ export function proposalFor(
   files: readonly FileChange[],
   { purpose, note, aliases = [], destructive }: Extras = {},
 ): Proposal {
-  const deletes = visibleChanges(files).some(({ after }) => !after);
+  const visible = visibleChanges(files);
+  const deletes = visible.some(({ after }) => !after);
   const runs = [...files.map(({ path }) => path), ...aliases].some((path) => isSelfRunning(project, path));
   const stated = purpose && `Stated purpose: ${oneVisibleLine(purpose, 500)}`;
   const detail = [stated, note, diffOf(files, true) || files.map(({ path }) => `folder ${path}`).join('\n')]
     .filter(Boolean)
     .join('\n');
-  const paths = files.flatMap(({ path, movedFrom }) => (movedFrom ? [movedFrom, path] : path));
+  // Folders that are made or removed along with their files would only hide those in a list.
+  const paths = (visible.length > 0 ? visible : files).flatMap(({ path, movedFrom }) =>
+    movedFrom ? [movedFrom, path] : path,
+  );
   return { title, detail: detail || title, destructive: destructive || deletes || runs, paths };
 }

@@ -113,7 +113,7 @@ async function runOnceApproved(
       ? `${request.tests} tests`
       : clip(commands[0]?.line ?? '', 100);
   const again = request.checks ? '\nOne that finds errors runs again, in a temporary copy of the last commit.' : '';
-  const detail = `${describe(commands)}${again}\nEnded after ${count(request.timeout, 'second')}. What it changes cannot be undone.`;
+  const detail = `${describe(commands)}${again}\nIt may run for ${count(request.timeout, 'second')}. What it changes cannot be undone.`;
   const work = async (): Promise<RunResult> => {
     // The scripts that the user saw may have been edited while they thought about it.
     const now = await Promise.all(commands.map(({ words, cwd }) => planCommand(project, words, cwd)));

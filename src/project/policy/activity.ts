@@ -1,7 +1,7 @@
 // The recent tool calls of this repository's servers, on any transport. Changes are also kept in the audit log.
 import { join } from 'node:path';
 import { memoizeWeak, type Project } from '../project.ts';
-import { oneVisibleLine } from './visible.ts';
+import { oneVisibleLine, visible } from './visible.ts';
 
 export interface Action {
   /** Rises by one with each call. */
@@ -59,7 +59,7 @@ export function outlineOf(input: unknown): string {
     const rest = values.length > shown.length ? ` and ${values.length - shown.length} more` : '';
     return `${shortText(name)}: ${shown.join(typeof values[0] === 'object' ? ', ' : ' ')}${rest}`;
   });
-  return oneVisibleLine(words.join('\n'), 600);
+  return oneVisibleLine(words.map(visible).join(' · '), 600);
 }
 
 export async function recordAction(project: Project, facts: Omit<Action, 'number'>): Promise<void> {

@@ -81,7 +81,7 @@ it('holds each request to its own grant, and records the calls', async () => {
   const [last, ...later] = await recentActions(await service.project(), 2);
   expect([last.client, last.input, last.tokens > 0, later]).toEqual([
     'test',
-    'command: node a.js args: [masked]',
+    'command: node a.js · args: [masked]',
     true,
     [],
   ]);
