@@ -27,13 +27,13 @@ export function parsePublicUrl(text: string): string {
 
 function isOwnName(name: string, { host, publicUrl }: Address): boolean {
   if (isLoopback(name) || name === bare(host) || (publicUrl && name === bare(new URL(publicUrl).hostname))) return true;
-  // Rebinding needs a name that the attacker controls, so a number is always the server's own.
+  // DNS rebinding needs a domain name, so a bare IP address is safe to accept.
   return isWildcard(host) && (isIP(name) > 0 || name === hostname().toLowerCase());
 }
 
 /**
- * Gives the origin that OAuth uses. A proxy may rewrite Host without a trace, so a public address is always the one;
- * forwarding headers are never believed.
+ * Gives the origin that OAuth uses. A proxy may rewrite the Host header, so the public URL wins if there is one.
+ * Forwarding headers are never trusted.
  */
 export function checkedOrigin(address: Address, host = '', origin?: string): string {
   const url = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`http://${host}`) : null;

@@ -1,4 +1,4 @@
-// Finds out who sent a request: the owner's browser, or an agent with a token. Nobody else gets past this.
+// Finds out who sent a request: the owner's browser, or an agent with a token. Anyone else is refused.
 import type { Context, MiddlewareHandler } from 'hono';
 import { digestOf, isSameSecret } from '../../platform/secrets/tokens.ts';
 import { isCurrent, readGrants } from '../../platform/store/grants-file.ts';
@@ -46,7 +46,7 @@ export function authenticate(access: Access): MiddlewareHandler<Env> {
       if (!agent) throw unauthorised(token, c.var.origin);
       c.set('agent', agent);
     }
-    // A streamed answer is still open when its handler has returned.
+    // The request counts as open until its response closes, since a streamed one outlives its handler.
     c.env.outgoing.once('close', access.admit(c.var.agent?.id ?? 'owner'));
     await next();
   };

@@ -30,7 +30,7 @@ async function textBody(c: Context<Env>, type: string, most: number): Promise<st
   }
 }
 
-/** Done on the text, so that nothing is built from a body that is refused. */
+/** Checks the depth and the number of values before parsing, so that a refused body costs no memory. */
 function checkShape(json: string): void {
   let [depth, values, inString] = [0, 0, false];
   for (let at = 0; at < json.length; at++) {

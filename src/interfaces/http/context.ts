@@ -12,7 +12,7 @@ export interface Env {
     project: Project;
     /** The address under which OAuth knows this server. */
     origin: string;
-    /** Who holds the token. Absent for the owner's session. */
+    /** The agent whose token the request carries. Absent for the owner's session. */
     agent?: Grant;
   };
 }
@@ -30,7 +30,7 @@ export class Refusal extends Error {
   }
 }
 
-/** A partial answer that says so is worth more than one that a proxy no longer waits for. */
+/** How long a call waits for the index. After that it answers with a gap, before a proxy would time out. */
 const MAX_WAIT_MS = 25_000;
 
 /** For the owner's session it is the user's own call, which needs no approval. It ends if the client goes away. */

@@ -6,7 +6,7 @@ export const LIMITS = {
   /** For routes that take no token. */
   openBodyBytes: 16 * 1024,
   depth: 32,
-  /** Lists, objects and their entries. Each costs a check, and a message if it is wrong. */
+  /** The number of lists, objects and entries in a body. It bounds the work of validating one. */
   values: 50_000,
   perMinute: 30_000,
   atOnce: 128,
@@ -15,7 +15,7 @@ export const LIMITS = {
 export const tooMany = (seconds: number, why: string): Refusal =>
   new Refusal(429, 'rate-limited', `${why} Try again in ${seconds} s.`, { 'Retry-After': String(seconds) });
 
-/** Counts a request of that holder or refuses it, and gives the function to call when it has ended. */
+/** Counts a request against the limits of its token, or throws. Returns the function to call when it has ended. */
 export type Admit = (holder: string) => () => void;
 
 export function rateLimiter(perMinute: number): Admit {

@@ -1,4 +1,4 @@
-// Streamable HTTP for both protocol eras. Nothing is kept between requests but the calls that still run.
+// MCP over Streamable HTTP, for the protocol's 2025 and 2026 versions. The only state is the calls that still run.
 import { randomUUID } from 'node:crypto';
 import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
@@ -23,9 +23,12 @@ const message = z.object({
 });
 
 export function mcpEndpoint(service: Service): McpEndpoint {
-  // Whoever holds a token can answer an elicitation, so here it proves nothing about the user and is never used.
-  const unasking: Service = { ...service, call: (tool, input, grant, call) => service.call(tool, input, grant, call) };
-  const handler = createMcpHandler(({ authInfo }) => createServer(unasking, authInfo?.extra?.agent as Grant));
+  // Whoever holds a token could answer an elicitation, so over HTTP it cannot count as the user's approval.
+  const withoutElicitation: Service = {
+    ...service,
+    call: (tool, input, grant, call) => service.call(tool, input, grant, call),
+  };
+  const handler = createMcpHandler(({ authInfo }) => createServer(withoutElicitation, authInfo?.extra?.agent as Grant));
   const running = new Map<string, AbortController>();
 
   async function answer(c: Context<Env>): Promise<Response> {
@@ -48,8 +51,8 @@ export function mcpEndpoint(service: Service): McpEndpoint {
       return c.json({ jsonrpc: '2.0', id: null, error }, 400);
     }
 
-    // A 2025-era client cancels in a request of its own. Clients that share a token number their calls alike, so each
-    // is handed a session id that tells them apart, here and in edit sessions.
+    // A client of a 2025 version cancels in a separate request. Clients that share a token may use the same request
+    // ids, so each gets a session id that tells them apart, here and in edit sessions.
     const { method, id, params } = message.safeParse(parsedBody).data ?? {};
     const session = c.req.header('mcp-session-id');
     const key = JSON.stringify([agent.id, session, id ?? params?.requestId]);

@@ -16,7 +16,7 @@ const listOf = (properties: Record<string, object>): object => ({ type: 'array',
 const json = (schema: object): object => ({ 'application/json': { schema } });
 const coded = { code: text, message: text };
 
-/** The fields of a result that never change. There are always others. */
+/** The fields of each result that programs can rely on. A result has other fields too. */
 const FIXED: Record<string, Record<string, object>> = {
   search: {
     hits: {

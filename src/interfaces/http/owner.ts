@@ -1,5 +1,5 @@
 // The owner's password and browser sessions. A session is a token that the page keeps and sends as a header: a cookie
-// would also go to every other server on this host, whatever its port, and would ride on forged requests.
+// would also go to every other server on this host, whatever its port, and would be sent with cross-site requests.
 import { randomInt } from 'node:crypto';
 import { digestOf, isSameSecret, newToken } from '../../platform/secrets/tokens.ts';
 import { Refusal } from './context.ts';
@@ -17,10 +17,10 @@ const SESSION_MS = 7 * 86_400_000;
 const MAX_SESSIONS = 100;
 const FREE_GUESSES = 5;
 const LONGEST_WAIT_SECONDS = 60;
-/** No two of them look alike. */
+/** Without the characters that are easily confused, such as 1 and l. */
 const LETTERS = 'abcdefghjkmnpqrstuvwxyz23456789';
 
-/** 99 bits. */
+/** 20 random characters, which is 99 bits. */
 export function newPassword(): string {
   const group = (): string => Array.from({ length: 5 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
   return Array.from({ length: 4 }, group).join('-');

@@ -9,7 +9,7 @@ import { jsonBody } from './body.ts';
 import { callOf, type Env, Refusal } from './context.ts';
 import { openApiOf } from './openapi.ts';
 
-/** Those without a project concern the whole machine, and stay on its command line. */
+/** Operations that take no project act on the whole machine, so only the command line offers them. */
 const FOR_OWNER = NAMED.filter(({ operation }) => !operation.rootless);
 
 function operationNamed(name: string, offered: readonly Named[]): Named {

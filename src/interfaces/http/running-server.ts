@@ -7,7 +7,7 @@ import { tryLock } from '../../platform/store/lock.ts';
 
 const LINK_MS = 120_000;
 
-/** Of several servers for one root, the first is found. Gives the function that withdraws the address. */
+/** Publishes the address, unless another server of this root already has. Returns the function that withdraws it. */
 export function announceServer(folder: string, url: string): () => void {
   const release = tryLock(join(folder, 'server.lock'));
   if (!release) return () => {};
@@ -16,7 +16,7 @@ export function announceServer(folder: string, url: string): () => void {
   return release;
 }
 
-/** The lock dies with its holder, so an address that another program has taken over is never given. */
+/** The lock is freed when its server exits, so this never returns an old address that another program now uses. */
 export function runningServer(folder: string): string | undefined {
   const release = tryLock(join(folder, 'server.lock'));
   release?.();

@@ -30,7 +30,7 @@ export interface HttpServer {
   project: Project;
   url: string;
   publicUrl?: string;
-  /** Absent if the user chose it. */
+  /** The generated owner password. Absent if the user set one. */
   password?: string;
   close(): Promise<void>;
 }
@@ -39,7 +39,7 @@ const FIRST_PORT = 4173;
 const PORTS_TRIED = 100;
 const MIN_REMOTE_SECRET_LENGTH = 16;
 
-/** A port that was asked for is never swapped, since a proxy or client points at it. */
+/** Tries the next ports only if none was asked for, since a proxy or client may point at that one. */
 async function listen(server: Server, host: string, asked: number | undefined): Promise<string> {
   for (let port = asked ?? FIRST_PORT; !server.listening; port++) {
     await once(server.listen(port, host), 'listening').catch((error: unknown) => {
@@ -87,7 +87,7 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
     const [folder, password, mcp] = [await serverFolder(project), chosen ?? newPassword(), mcpEndpoint(service)];
     const access = { folder, fixedToken, owner: createOwner(password), admit: rateLimiter(rateLimit) };
     const app = createApp({ project, service, mcp, address, access });
-    // An idle connection outlasts those of clients and proxies, so that none is closed just as they use it again.
+    // Keep-alive is longer than that of clients and proxies, so that no connection is closed just as they reuse it.
     const timeouts = { requestTimeout: 60_000, keepAliveTimeout: 125_000 };
     const server = createServer(timeouts, getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     const url = await listen(server, host, port);

@@ -1,4 +1,4 @@
-// Where a file that is gone may be now.
+// Finds the new path of a file that was moved or renamed.
 import { diffCommits, type FileDiff } from '../../../platform/git/diff.ts';
 import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';

@@ -1,4 +1,4 @@
-// What an open dashboard asks for again and again. A stream would take one of the browser's six connections per tab.
+// What an open dashboard polls for. A stream would take one of the browser's six connections per tab.
 import { basename } from 'node:path';
 import { type Action, onAction, recentActions } from '../../../project/policy/activity.ts';
 import { autoApproveEnd } from '../../../project/policy/auto-approve-window.ts';
@@ -16,7 +16,7 @@ export interface Pulse {
   approvedUntil?: string;
 }
 
-/** Other processes file requests and answer calls too, and those are seen only by looking. */
+/** Other processes' requests and calls raise no event here, so a long poll ends after this time. */
 const LONGEST_WAIT_MS = 2000;
 
 export async function nextAction(project: Project, after: number): Promise<void> {

@@ -1,4 +1,4 @@
-// The way of one route's requests: from the pages that make them, through its handler, to the tables.
+// The flow of one route's requests: from the pages that make them, through its handler, to the tables.
 import type { Call } from '../../../core/call.ts';
 import { isData, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
@@ -86,7 +86,7 @@ async function drawTables(graph: Graph, stack: Stack, drawing: Drawing, start: F
       : [];
     for (const { to, kind, certainty, through } of edges.filter(isInside)) {
       if (!isSymbol(to) || seen.has(to) || (certainty === 'possible' && !through) || kind === 'import') continue;
-      // Making an object does not run its methods, and naming a constant runs nothing.
+      // Creating an object does not run its methods, and naming a constant runs nothing.
       const { definition, file } = to;
       if (isType(definition.kind) || definition.kind === 'module' || (isData(definition.kind) && kind !== 'call'))
         continue;
@@ -137,7 +137,7 @@ export async function routeFlow(
   const start: FlowNode = { id: handlerReference(graph, route), role: 'handler', path: handler.path, line };
   const drawing: Drawing = { nodes: new Map([[start.id, start]]), links: new Map() };
 
-  // A handler that is written in place shares its surroundings with other routes.
+  // An inline handler has no symbol of its own, so only the edges that name this route belong to it.
   const isOwn = ({ via }: Pick<Edge, 'via'>): boolean => !!symbol || via === ref;
   const requests = (place ? stack.into(place) : []).filter((edge) => isOwn(edge) && !isTestCode(graph, edge.from));
   const pages = groupBy(
@@ -155,7 +155,7 @@ export async function routeFlow(
 
   const notes = [
     !route.handler &&
-      'The handler is a library function, or was not found. The line that declares the route stands for it.',
+      'The handler is a library function, or was not found. The line that declares the route is shown in its place.',
     requesters.length > MAX_DRAWN_REQUESTS &&
       `${MAX_DRAWN_REQUESTS} of the ${requesters.length} places that request it are drawn.`,
     isCut && `Only the nearest ${MAX_VISITED} functions were followed, so it may reach more tables.`,

@@ -13,7 +13,7 @@ export interface Client {
   redirects: string[];
 }
 
-/** The id travels in addresses, which servers and proxies limit. */
+/** The id is sent in URLs, whose length servers and proxies limit. */
 const MAX_ID_LENGTH = 3000;
 /** A browser would act on these itself. Any other scheme belongs to an installed program, as `cursor:` does. */
 const BROWSER_SCHEMES = /^(?:javascript|vbscript|data|blob|file|filesystem|about|view-source|ftp|wss?):$/;

@@ -1,5 +1,5 @@
-// Issues codes and tokens. A code or refresh token that comes a second time was copied, so its sign-in is revoked.
-// Only for a minute after a refresh is its token taken again, since a client's processes share it and refresh at once.
+// Issues codes and tokens. A code or refresh token that is used twice was copied, so its sign-in is revoked.
+// A refresh token is still accepted for a minute after its use, since a client's processes share it and refresh at once.
 import { digestOf, newToken } from '../../../platform/secrets/tokens.ts';
 import {
   changeGrants,
@@ -35,7 +35,7 @@ const IDLE_MS = 30 * 86_400_000;
 const invalid = (why: string): Refusal => new Refusal(400, 'invalid_grant', `${why} Sign in again.`);
 const familyOf = (refreshToken: string): string => refreshToken.split('.')[0] ?? '';
 
-/** The access token before it stays valid, for calls that are on their way. */
+/** Issues new tokens. The previous access token stays valid, for calls that are in flight. */
 function renew(grant: StoredGrant, oauth: NonNullable<StoredGrant['oauth']>, family: string): Tokens {
   const [access, refresh] = [newToken(), `${family}.${newToken()}`];
   grant.expires = Date.now() + IDLE_MS;
@@ -51,7 +51,7 @@ export function createIssuer(folder: string): Issuer {
     AuthorizationRequest & { id: string; readOnly: boolean; expires: number; uses: number }
   >();
 
-  /** By the digest of each refresh token that was just replaced, what replaced it. The disk holds only digests. */
+  /** Maps the digest of a just-replaced refresh token to the new tokens. In memory, as the disk holds only digests. */
   const replaced = new Map<string, { by: Tokens; expires: number }>();
 
   /** The sign-in's present tokens, if they replaced this refresh token within the grace period. */

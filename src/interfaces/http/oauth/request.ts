@@ -8,7 +8,7 @@ export interface AuthorizationRequest {
   redirect: string;
   challenge: string;
   state?: string;
-  /** The origin for which the tokens will hold. */
+  /** The origin for which the tokens will be valid. */
   audience: string;
   wantsWrite: boolean;
 }
