@@ -1,6 +1,6 @@
 // The frame around every page: navigation, keys, the theme and notices.
 import type { JSX } from 'preact';
-import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import { Activity } from './pages/activity.tsx';
 import { Application } from './pages/application/application.tsx';
 import { Changes } from './pages/changes/changes.tsx';
@@ -8,7 +8,7 @@ import { Files } from './pages/files/files.tsx';
 import { ArchitectureMap } from './pages/map/map.tsx';
 import { Memories } from './pages/memories/memories.tsx';
 import { Overview } from './pages/overview.tsx';
-import { RecordPage } from './pages/record.tsx';
+import { RecordPage } from './pages/record/record.tsx';
 import { Search } from './pages/search.tsx';
 import { Icon } from './parts/icon.tsx';
 import { Empty, Failure } from './parts/states.tsx';
@@ -18,6 +18,7 @@ import { follow, live } from './state/live.ts';
 import { messageOf, notice } from './state/load.ts';
 import { restorePlace, visit } from './state/place.ts';
 import { href, type Query, route } from './state/route.ts';
+import { chooseNextTheme, theme } from './state/theme.ts';
 
 const PAGES = [
   { name: 'overview', title: 'Overview', View: Overview },
@@ -29,8 +30,6 @@ const PAGES = [
   { name: 'changes', title: 'Changes', View: Changes },
   { name: 'activity', title: 'Activity', View: Activity },
 ] as const;
-
-const THEMES = ['system', 'light', 'dark'];
 
 function onKey(event: KeyboardEvent): void {
   const field = event.target instanceof HTMLElement && event.target.closest<HTMLElement>('input, textarea, select');
@@ -45,22 +44,8 @@ function onKey(event: KeyboardEvent): void {
 
 function leave(): void {
   const text = 'You are still signed in, because the server could not be told. Try again when it answers.';
-  // A session that had already ended is dropped, and is no failure.
+  // If the session had already expired, the request has cleared it and there is nothing to report.
   signOut().catch(() => session.get() && notice.set({ text, failed: true }));
-}
-
-function Theme(): JSX.Element {
-  const [theme, setTheme] = useState(localStorage.getItem('codelore-theme') ?? 'system');
-  useLayoutEffect(() => {
-    document.documentElement.dataset.theme = theme;
-    localStorage.setItem('codelore-theme', theme);
-  }, [theme]);
-  return (
-    <button type="button" onClick={() => setTheme(THEMES[THEMES.indexOf(theme) + 1] ?? 'system')}>
-      <Icon name="theme" />
-      <span>Theme: {theme}</span>
-    </button>
-  );
 }
 
 function Notice(): JSX.Element {
@@ -110,7 +95,10 @@ function Navigation({ page, subject }: { page: string; subject?: string }): JSX.
             Server not answering
           </b>
         )}
-        <Theme />
+        <button type="button" onClick={chooseNextTheme}>
+          <Icon name="theme" />
+          <span>Theme: {theme.use()}</span>
+        </button>
         <button type="button" onClick={leave}>
           <Icon name="leave" />
           <span>Sign out</span>

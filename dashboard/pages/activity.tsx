@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { someOf } from '../../src/core/phrases.ts';
-import { Tabs } from '../parts/controls.tsx';
+import { Expander, Filter, Tabs } from '../parts/controls.tsx';
 import { Diff } from '../parts/diff.tsx';
 import { Empty, Loaded, More } from '../parts/states.tsx';
 import { PathList, When } from '../parts/text.tsx';
@@ -20,18 +20,20 @@ const APPROVALS = {
   elicitation: 'approved in the client',
   terminal: 'approved in the terminal',
   client: 'approval left to the client',
-  request: 'approved on request',
+  request: 'approved',
   period: 'approved for a period',
 };
 
 const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
-const holds = (filter: string, ...texts: (string | undefined)[]): boolean =>
+const contains = (filter: string, ...texts: (string | undefined)[]): boolean =>
   texts.join(' ').toLowerCase().includes(filter.toLowerCase());
 
 function Calls({ filter }: { filter: string }): JSX.Element {
   const { actions } = live.use();
   const [shown, setShown] = useKeptNumber('calls', PAGE);
-  const calls = actions.filter(({ tool, client, input, error }) => holds(filter, tool, client, input, error)).reverse();
+  const calls = actions
+    .filter(({ tool, client, input, error }) => contains(filter, tool, client, input, error))
+    .reverse();
   if (actions.length === 0)
     return (
       <Empty title="No calls yet">
@@ -42,7 +44,7 @@ function Calls({ filter }: { filter: string }): JSX.Element {
   const figures = {
     Calls: calls.length.toLocaleString('en'),
     'Tokens in answers': calls.reduce((sum, { tokens }) => sum + tokens, 0).toLocaleString('en'),
-    'Median time': duration(times[times.length >> 1] ?? 0),
+    'Median duration': duration(times[times.length >> 1] ?? 0),
     Failed: calls.filter(({ error }) => error && error !== 'approval-needed').length,
   };
   return (
@@ -56,36 +58,35 @@ function Calls({ filter }: { filter: string }): JSX.Element {
         ))}
       </dl>
       <div class="card">
-        <table>
+        <table class="calls">
           <thead>
             <tr>
-              <th class="wide">At</th>
-              <th class="wide">Agent</th>
+              <th>When</th>
+              <th>Agent</th>
               <th>Tool</th>
               <th>Arguments</th>
-              <th class="number wide">Time</th>
+              <th class="number">Duration</th>
               <th class="number">Tokens</th>
             </tr>
           </thead>
           <tbody>
             {calls.slice(0, shown).map(({ number, time, client, via, tool, input, error, milliseconds, tokens }) => (
               <tr key={number}>
-                <td class="wide">
+                <td>
                   <When time={time} />
                 </td>
-                <td class="wide muted" title={via}>
+                <td class="muted" title={via}>
                   {client}
                 </td>
                 <td>
                   <b>{tool}</b>
                 </td>
                 <td class="arguments">
-                  <p class="narrow muted">{client}</p>
                   {error && <span class={error === 'approval-needed' ? 'tag warn' : 'tag bad'}>{error}</span>}{' '}
                   <span class="ref">{input}</span>
                 </td>
-                <td class="number wide">{duration(milliseconds)}</td>
-                <td class="number">{tokens.toLocaleString('en')}</td>
+                <td class="number">{duration(milliseconds)}</td>
+                <td class="number tokens">{tokens.toLocaleString('en')}</td>
               </tr>
             ))}
           </tbody>
@@ -94,6 +95,12 @@ function Calls({ filter }: { filter: string }): JSX.Element {
       <More shown={shown} total={calls.length} onMore={() => setShown(shown + PAGE)} />
     </>
   );
+}
+
+/** The paths of an entry, those under `wanted` first. It is left out if the title already names the first. */
+function PathSummary({ title, paths, wanted }: { title: string; paths: string[]; wanted: string }): JSX.Element | null {
+  const sorted = paths.toSorted((a, b) => Number(b.startsWith(wanted)) - Number(a.startsWith(wanted)));
+  return sorted[0] && !title.includes(sorted[0]) ? <span class="ref muted">{someOf(sorted)}</span> : null;
 }
 
 function Audit({ filter, path }: { filter: string; path: string }): JSX.Element {
@@ -115,31 +122,18 @@ function Audit({ filter, path }: { filter: string; path: string }): JSX.Element 
             </Empty>
           )}
           {log.length === 0 && !filter && !path && (
-            <Empty title="The audit log is empty">Each change, command and refusal is kept here.</Empty>
+            <Empty title="The audit log is empty">Each change, command and request for approval is kept here.</Empty>
           )}
           {log.map(({ id, title, client, time, outcome, approval, note, detail, paths }) => (
             <article key={id} class="card">
               <header class="bar pad">
-                <button
-                  type="button"
-                  class="grow opener"
-                  aria-expanded={id === opened}
-                  onClick={() => setOpened(id === opened ? '' : id)}
-                >
+                <Expander isOpen={id === opened} onToggle={() => setOpened(id === opened ? '' : id)}>
                   <b>{title}</b>
                   <span class="muted">
                     <When time={time} /> · {[client, approval && APPROVALS[approval], note].filter(Boolean).join(' · ')}
                   </span>
-                  {paths.length > 0 && (
-                    <span class="ref muted">
-                      {someOf(
-                        path
-                          ? paths.toSorted((a, b) => Number(b.startsWith(path)) - Number(a.startsWith(path)))
-                          : paths,
-                      )}
-                    </span>
-                  )}
-                </button>
+                  <PathSummary title={title} paths={paths} wanted={path} />
+                </Expander>
                 <span class={outcome === 'done' ? 'tag accent' : outcome === 'failed' ? 'tag bad' : 'tag'}>
                   {outcome}
                 </span>
@@ -184,22 +178,8 @@ export function Activity({ query: { view, q = '', path = '' } }: { query: Query 
           options={{ calls: 'Live calls', audit: 'Audit log' }}
           onChange={(value) => amend({ view: value })}
         />
-        <input
-          class="grow"
-          aria-label="Filter"
-          placeholder="Filter"
-          value={q}
-          onInput={(event) => amend({ q: event.currentTarget.value })}
-        />
-        {name === 'audit' && (
-          <input
-            class="grow"
-            aria-label="File or folder"
-            placeholder="File or folder"
-            value={path}
-            onInput={(event) => amend({ path: event.currentTarget.value })}
-          />
-        )}
+        <Filter name="q" label="Filter" />
+        {name === 'audit' && <Filter name="path" label="File or folder" />}
       </div>
       {name === 'audit' ? <Audit filter={q} path={path.trim()} /> : <Calls filter={q} />}
     </div>

@@ -1,4 +1,4 @@
-// How far the index is, and what it lacks.
+// The index's progress, its gaps and the paths that it skipped.
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { byteSize, count } from '../../src/core/phrases.ts';
@@ -7,7 +7,7 @@ import { Gaps, Loaded } from '../parts/states.tsx';
 import { api } from '../state/api.ts';
 import { useChange, useLoad } from '../state/load.ts';
 
-const MOST_SKIPPED = 200;
+const MAX_SKIPPED = 200;
 
 function Meter({ label, done, total }: { label: string; done: number; total: number }): JSX.Element {
   return (
@@ -41,7 +41,7 @@ export function IndexPanel(): JSX.Element {
         {({ files, pending, lines, symbols, vectors, skipped, cache, gaps }) => (
           <>
             <Meter label="Files" done={files} total={files + pending} />
-            <Meter label="Passages with a vector" {...vectors} />
+            <Meter label="Passages searchable by meaning" {...vectors} />
             <p class="muted">
               {count(lines, 'line')} · {count(symbols, 'symbol')} · {byteSize(cache.bytes)} on disk
             </p>
@@ -50,13 +50,13 @@ export function IndexPanel(): JSX.Element {
               <details>
                 <summary>{count(skipped.length, 'path')} skipped</summary>
                 <ul class="rows">
-                  {skipped.slice(0, MOST_SKIPPED).map(({ path, reason }) => (
+                  {skipped.slice(0, MAX_SKIPPED).map(({ path, reason }) => (
                     <li key={path}>
                       <span class="ref grow">{path}</span>
                       <span class="muted">{reason}</span>
                     </li>
                   ))}
-                  {skipped.length > MOST_SKIPPED && (
+                  {skipped.length > MAX_SKIPPED && (
                     <li>
                       <code>codelore status --json</code> lists them all.
                     </li>

@@ -36,7 +36,7 @@ export function Login({ problem, onProblem }: { problem: string; onProblem(text:
           Sign in
         </button>
         <p class="muted">
-          The server printed it when it started. <code>codelore ui</code> opens this page signed in.
+          The server printed the password when it started. To sign in without it, run <code>codelore&nbsp;ui</code>.
         </p>
       </form>
     </main>

@@ -23,7 +23,7 @@ function Heading({ project, stack, status }: Sections): JSX.Element {
       </h1>
       <p>{project?.description}</p>
       <div class="bar">
-        {status && <span class="tag accent">{status.branch ?? 'detached HEAD'}</span>}
+        {status && <span class="tag accent">{status.branch ? `on ${status.branch}` : 'detached HEAD'}</span>}
         {[...(languages ?? []), ...(stack?.frameworks ?? []), ...(stack?.tools ?? [])].map((name) => (
           <span key={name} class="tag">
             {name}
@@ -38,7 +38,7 @@ function Work({ handoff, plan, memories, status, decisions = [] }: Sections): JS
   const notes = [handoff ?? [], plan ?? [], memories?.top.slice(0, 3) ?? []].flat();
   return (
     <div class="stack">
-      <Panel title="Remembered" aside={<a href={href('memories')}>All memories</a>}>
+      <Panel title="Memories" aside={<a href={href('memories')}>All memories</a>}>
         {notes.map((memory) => (
           <MemoryNote key={memory.id} memory={memory} />
         ))}
@@ -146,7 +146,7 @@ export function Overview(): JSX.Element {
             )}
             {sections.warnings?.map((warning) => (
               <p key={warning} class="banner">
-                <Prose text={warning} />
+                <Prose text={warning.replace(/see (analyze \w+)/, 'run `codelore $1`')} />
               </p>
             ))}
             <div class="columns">

@@ -5,10 +5,10 @@ import { count } from '../../src/core/phrases.ts';
 import type { RecordHit } from '../../src/core/records.ts';
 import { isStopWord } from '../../src/core/words.ts';
 import { type Hit, MODES } from '../../src/engine/search/hit.ts';
-import { Select, Tabs } from '../parts/controls.tsx';
-import { highlight, marked } from '../parts/highlight.tsx';
+import { Filter, Select, Tabs } from '../parts/controls.tsx';
+import { highlight } from '../parts/highlight.tsx';
 import { Empty, Gaps, Loaded } from '../parts/states.tsx';
-import { Ref } from '../parts/text.tsx';
+import { Linked, Prose, Ref } from '../parts/text.tsx';
 import { api, type Input, owner } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
 import { amend, href, type Query } from '../state/route.ts';
@@ -53,7 +53,9 @@ function CodeHit({ hit, pattern, bare }: { hit: Hit; pattern?: RegExp; bare: boo
         </div>
       )}
       {notes?.map((note) => (
-        <footer key={note}>{note}</footer>
+        <footer key={note}>
+          <Linked text={note} />
+        </footer>
       ))}
     </li>
   );
@@ -67,7 +69,9 @@ function OtherHit({ hit, pattern }: { hit: RecordHit; pattern?: RegExp }): JSX.E
         <span class="muted">{hit.about}</span>
         {hit.stale && <span class="tag warn">stale</span>}
       </header>
-      <p class="pad prose">{marked(hit.text, pattern)}</p>
+      <p class="pad">
+        <Prose text={hit.text} pattern={pattern} />
+      </p>
     </li>
   );
 }
@@ -157,19 +161,13 @@ export function Search({ query }: { query: Query }): JSX.Element {
           options={Object.fromEntries(MODES.map((mode) => [mode, `Mode: ${mode}`]))}
           onChange={set('mode')}
         />
-        <input
-          class="grow"
-          aria-label="Folder or glob"
-          placeholder="Folder or glob"
-          value={query.path ?? ''}
-          onInput={(event) => set('path')(event.currentTarget.value)}
-        />
+        <Filter name="path" label="Folder or glob" />
       </div>
       {query.q?.trim() ? (
         <Results query={query} />
       ) : (
         <Empty title="Search as your agent does">
-          Press <kbd>/</kbd> on any page to come here, and <kbd>↓</kbd> to walk through the results.
+          Press <kbd>/</kbd> on any page to come here, and <kbd>↓</kbd> to move through the results.
         </Empty>
       )}
     </search>

@@ -3,11 +3,12 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { live } from '../state/live.ts';
 import { useChange } from '../state/load.ts';
+import { amend, route } from '../state/route.ts';
 
 interface ChoiceProps {
   label: string;
   value: string;
-  /** The wording of each value. */
+  /** The label of each value. */
   options: Record<string, string>;
   onChange(value: string): void;
 }
@@ -36,10 +37,38 @@ export function Select({ label, value, options, onChange }: ChoiceProps): JSX.El
   );
 }
 
+/** A text field whose value is the parameter `name` of the address. Typing returns to the first page of results. */
+export function Filter({ name, label, hint = label }: { name: string; label: string; hint?: string }): JSX.Element {
+  return (
+    <input
+      class="grow"
+      aria-label={label}
+      placeholder={hint}
+      value={route.use().query[name] ?? ''}
+      onInput={(event) => amend({ [name]: event.currentTarget.value, from: undefined })}
+    />
+  );
+}
+
+interface ExpanderProps {
+  isOpen: boolean;
+  onToggle(): void;
+  children: ComponentChildren;
+}
+
+/** The heading of something that can be expanded. */
+export function Expander({ isOpen, onToggle, children }: ExpanderProps): JSX.Element {
+  return (
+    <button type="button" class="grow expander" aria-expanded={isOpen} onClick={onToggle}>
+      {children}
+    </button>
+  );
+}
+
 interface ChangeProps {
   change(): Promise<unknown>;
   primary?: boolean;
-  /** For what cannot be undone: the wording of a second click. */
+  /** For what cannot be undone: after a first click the button shows this text, and waits for a second. */
   confirm?: string;
   children: ComponentChildren;
 }

@@ -3,20 +3,20 @@ import hljs from 'highlight.js/lib/common';
 import type { JSX } from 'preact';
 
 /** Beyond these, highlighting would stall the page. */
-const MOST_CHARACTERS = 400_000;
+const MAX_CHARACTERS = 400_000;
 const LONGEST_LINE = 2000;
 
 function treeOf(lines: readonly string[], path: string): Node {
   const text = lines.join('\n');
   const language = path.split(/[./]/).at(-1) ?? '';
-  const isCheap = text.length <= MOST_CHARACTERS && lines.every(({ length }) => length <= LONGEST_LINE);
-  // A parser would turn a lone carriage return into a line break, and so shift the lines.
+  const isCheap = text.length <= MAX_CHARACTERS && lines.every(({ length }) => length <= LONGEST_LINE);
+  // The HTML parser would turn a lone carriage return into a line break, and so shift the lines.
   if (!isCheap || !hljs.getLanguage(language) || text.includes('\r')) return new Text(text);
   const { value } = hljs.highlight(text, { language, ignoreIllegals: true });
   return new DOMParser().parseFromString(`<body>${value}`, 'text/html').body;
 }
 
-/** `pattern` has one group, around all of it. */
+/** Marks the matches. `pattern` must be one capturing group, so that `split` keeps them. */
 export function marked(text: string, pattern?: RegExp): (string | JSX.Element)[] {
   return pattern
     ? text.split(pattern).map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))

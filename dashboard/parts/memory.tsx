@@ -1,5 +1,6 @@
 // A memory's labels, and its short form for other pages.
 import type { JSX } from 'preact';
+import { someOf } from '../../src/core/phrases.ts';
 import type { Recalled } from '../../src/features/memory/memory.ts';
 import type { Load } from '../state/load.ts';
 import { href } from '../state/route.ts';
@@ -23,7 +24,15 @@ export function MemoryNote({ memory }: { memory: Recalled }): JSX.Element {
   return (
     <a class="note" href={href('memories', { id: memory.id })}>
       <MemoryLabels memory={memory} />
-      <Prose text={memory.text} />
+      <Prose text={memory.text.replace(/\n\s*\n/g, '\n')} />
+      {memory.about.length > 0 && (
+        <span class="ref muted">
+          {someOf(
+            memory.about.map(({ ref }) => ref),
+            2,
+          )}
+        </span>
+      )}
     </a>
   );
 }

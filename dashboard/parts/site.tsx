@@ -1,4 +1,4 @@
-// Lines of code that lead somewhere, such as callers, each as a link to its place.
+// Lists of source lines, such as the callers of a function. Each links to its line.
 import type { JSX } from 'preact';
 import type { TraceEdge } from '../../src/engine/graph/trace-result.ts';
 import { useKeptNumber } from '../state/place.ts';
@@ -19,7 +19,7 @@ export function siteOf({ from, site, certainty }: TraceEdge): Site {
   return { ...site, name, tag: certainty === 'exact' ? undefined : certainty };
 }
 
-/** `name` tells the lists of one page apart. */
+/** `name` must be unique on the page: the number of rows shown is kept under it. */
 export function Sites({ name: list, sites, first = 4 }: { name: string; sites: Site[]; first?: number }): JSX.Element {
   const [shown, setShown] = useKeptNumber(list, first);
   return (

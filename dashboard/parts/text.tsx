@@ -1,8 +1,9 @@
-// Text by others, references and times. Nothing in the dashboard is ever inserted as markup.
+// Prose, references, paths and times. Nothing in the dashboard is ever inserted as markup.
 import type { JSX } from 'preact';
 import type { FileSymbol } from '../../src/interfaces/http/dashboard/file.ts';
 import { live } from '../state/live.ts';
 import { href, hrefOf } from '../state/route.ts';
+import { marked } from './highlight.tsx';
 
 const UNITS = [
   ['day', 86_400],
@@ -11,14 +12,44 @@ const UNITS = [
 ] as const;
 const relative = new Intl.RelativeTimeFormat('en');
 
-/** Keeps line breaks, and sets what stands in backticks as code. */
-export function Prose({ text }: { text: string }): JSX.Element {
+/** A fenced block, a heading or a code span of Markdown. Its one group makes `split` keep each match. */
+const MARKDOWN = /(^```[^`\n]*\n(?:(?!```).*\n)*```$\n?|^#{1,6} .+|(?<!`)`[^`\n]{1,200}`(?!`))/m;
+const LINK = /(\b(?:commit|pr|issue|comment|memory):\w+|\bhttps?:\/\/[^\s"]+)/;
+
+/** Keeps line breaks, and styles Markdown's code and headings. Matches of `pattern` are marked. */
+export function Prose({ text, pattern }: { text: string; pattern?: RegExp }): JSX.Element {
+  const pieces = text.replaceAll('\r\n', '\n').split(MARKDOWN);
   return (
     <span class="prose">
-      {text
-        .split(/(?<!`)`([^`\n]{1,200})`(?!`)/)
-        .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}
+      {pieces.map((piece, index) => {
+        if (index % 2 === 0) return marked(piece, pattern);
+        if (piece.startsWith('#')) return <b key={index}>{marked(piece.replace(/^#+ /, ''), pattern)}</b>;
+        const isBlock = piece.startsWith('```');
+        const code = isBlock ? piece.slice(piece.indexOf('\n') + 1, piece.lastIndexOf('```')) : piece.slice(1, -1);
+        return (
+          <code key={index} class={isBlock ? 'block' : undefined}>
+            {marked(code, pattern)}
+          </code>
+        );
+      })}
     </span>
+  );
+}
+
+/** A line of an answer, with its references to records and its web addresses as links. */
+export function Linked({ text }: { text: string }): JSX.Element {
+  return (
+    <>
+      {text.split(LINK).map((piece, index) => {
+        if (index % 2 === 0) return <Prose key={index} text={piece} />;
+        if (!piece.startsWith('http')) return <Ref key={index} to={piece} />;
+        return (
+          <a key={index} class="ref" href={piece} target="_blank" rel="noreferrer">
+            {piece}
+          </a>
+        );
+      })}
+    </>
   );
 }
 
@@ -43,13 +74,13 @@ export function PathLink({ path }: { path: string }): JSX.Element {
   );
 }
 
-export function PathList({ paths }: { paths: readonly string[] }): JSX.Element {
+/** In columns that are as wide as the longest path. `asText` is for files that may not exist yet. */
+export function PathList({ paths, asText }: { paths: readonly string[]; asText?: boolean }): JSX.Element {
+  const longest = paths.reduce((most, { length }) => Math.max(most, length), 24);
   return (
-    <ul class="paths pad" aria-label="Files">
+    <ul class="paths ref" aria-label="Files" style={{ columnWidth: `${longest + 1}ch` }}>
       {paths.map((path) => (
-        <li key={path}>
-          <PathLink path={path} />
-        </li>
+        <li key={path}>{asText ? path : <PathLink path={path} />}</li>
       ))}
     </ul>
   );

@@ -13,7 +13,7 @@ export class RequestError extends Error {
   readonly code?: string;
 
   constructor(message: string, code?: string) {
-    // Messages are worded for agents, and here the reader is the user whom they would ask.
+    // Messages are worded for agents, but here the user reads them.
     super(
       message
         .replace(/Ask the user to (\w)/g, (_, letter: string) => letter.toUpperCase())
@@ -79,7 +79,7 @@ export async function signIn(proof: { password: string } | { code: string }): Pr
   keepSession(answer.session);
 }
 
-/** If the server cannot be told, the session is still valid there, and so is kept for another try.  */
+/** If the request fails, the session is still valid on the server, so it is kept for another try. */
 export async function signOut(): Promise<void> {
   await send('logout', {});
   keepSession(null);

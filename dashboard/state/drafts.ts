@@ -20,7 +20,7 @@ addEventListener('storage', changed);
 const storageKey = (): string => `codelore-drafts ${live.get().root}`;
 const storedDrafts = (): Drafts => JSON.parse(localStorage.getItem(storageKey()) ?? '{}');
 
-/** By the memory's id, or for a new one by `newDraftId`. */
+/** The key of a draft is its memory's id, or `newDraftId` for a new memory. */
 export function useDrafts(): Drafts {
   revision.use();
   live.use();
@@ -30,7 +30,7 @@ export function useDrafts(): Drafts {
 export const newDraftId = (about = ''): string => `new:${about}`;
 export const subjectOfNewDraft = (id: string): string | undefined => /^new:(.*)/s.exec(id)?.[1];
 
-/** Without a draft, the stored one is dropped. */
+/** Stores a draft, or deletes it if `draft` is left out. */
 export function keepDraft(id: string, draft?: Draft): void {
   localStorage.setItem(storageKey(), JSON.stringify({ ...storedDrafts(), [id]: draft }));
   changed();

@@ -26,7 +26,7 @@ addEventListener('focus', refresh);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** Data stays while it is refreshed, but never stands in for that of other `keys`. `delay` waits out quick changes. */
+/** Old data stays on the screen during a refresh, but not once `keys` change. `delay` debounces the request. */
 export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys: unknown[], delay = 0): Load<Data> {
   const key = JSON.stringify(keys);
   const [last, setLast] = useState<Omit<Load<Data>, 'retry'> & { key: string; seen: number }>();
@@ -56,7 +56,7 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys
   return { ...(last?.key === key && { ...last, isReloading: last.seen !== seen }), retry: () => setTries(tries + 1) };
 }
 
-/** A list that the server cuts at a limit. The rows stay on the screen while more are loaded. `name` is its key. */
+/** A list that is loaded up to a growing limit. The rows stay on the screen while more are loaded. `name` is its key. */
 export function usePages<Data>(
   name: string,
   size: number,
@@ -72,7 +72,7 @@ export function usePages<Data>(
   return [load, { shown, onMore }];
 }
 
-/** Runs a change, and reports the text that it gives or its failure. */
+/** Runs a change, and shows the text that it returns, or its error, as a notice. */
 export function useChange(): [busy: boolean, run: (change: () => Promise<unknown>) => Promise<void>] {
   const [busy, setBusy] = useState(false);
   const run = async (change: () => Promise<unknown>): Promise<void> => {

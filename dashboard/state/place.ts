@@ -1,4 +1,4 @@
-// The user's place in each entry of the browser's history: what was scrolled, focused and unfolded. Panes scroll on
+// The user's place in each entry of the browser's history: what was scrolled, focused and expanded. Panes scroll on
 // their own and fill only after a request, so the browser cannot restore it by itself.
 import { createStore } from './store.ts';
 
@@ -60,7 +60,7 @@ export function beginVisit(): void {
   visit.set(currentVisit());
 }
 
-/** Puts the place back each time that more of the page has loaded, until all has or the user takes over. */
+/** Restores the place again as each part of the page loads, until all have loaded or the user scrolls, types or clicks. */
 export function restorePlace(main: HTMLElement): void {
   const { scrolls, focus } = visit.get().place;
   if (!scrolls) return void main.scrollTo(0, 0);

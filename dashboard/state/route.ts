@@ -1,4 +1,4 @@
-// Addresses. All that a page shows follows from the fragment, so each view can be bookmarked.
+// Routing. The fragment of the URL determines what a page shows, so each view can be bookmarked.
 import { parseCodeReference, parseRecordReference } from '../../src/core/references.ts';
 import { beginVisit } from './place.ts';
 import { createStore } from './store.ts';
@@ -38,7 +38,7 @@ export function hrefOf(ref: string): string {
     const { path, span, symbol } = parseCodeReference(ref);
     return href('files', { path: path === './' ? '' : path, line: span?.startLine, symbol });
   } catch {
-    // A file's name may end like a range that makes no sense.
+    // A file's name may end in what looks like an invalid line range, such as `:9-2`.
     return href('files', { path: ref });
   }
 }

@@ -136,10 +136,12 @@ test('the map opens down to files and symbols', async () => {
   await box('pay.ts').click();
   await page.getByRole('link', { name: 'Open', exact: true }).click();
   await box('charge').press('Enter');
-  await sees('post', region('Uses'));
-  await sees('src/retry.ts#withRetry', region('Uses'));
-  await page.keyboard.press('Enter');
+  await sees('post', region('Calls'));
+  await sees('src/retry.ts#withRetry', region('Calls'));
+  // The only caller is in another file, so it has no arrow in this diagram.
   await sees('app/constructor.ts', region('Callers'));
+  await page.keyboard.press('Enter');
+  await sees('function charge', page.locator('[aria-selected=true]'));
 });
 
 test('a memory is written at a line, turns stale, is confirmed, edited and forgotten', async () => {
@@ -248,6 +250,7 @@ test('only the owner gets in', async () => {
     'moved?path=a.ts',
     'route',
     'synced',
+    'discussion?ref=issue:7',
     'calls.csv',
     'audit.json',
   ]) {
@@ -259,6 +262,8 @@ test('only the owner gets in', async () => {
   await visit('map?path=src/');
   await page.locator('.diagram').waitFor();
   await press('Sign out');
+  await page.reload();
+  expect(await page.locator('html').getAttribute('data-theme')).toBe('light');
   await page.getByLabel('Owner password').fill(server.password);
   await press('Sign in');
   await page.locator('.diagram').getByRole('link', { name: 'retry.ts' }).waitFor();

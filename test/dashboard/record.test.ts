@@ -29,7 +29,7 @@ test('a commit links to its files and its parent, and notes a change of line end
   await sees('line ends changed to LF', region('ends.txt'));
   await sees('mode changed from 100644 to 100755', region('run.sh'));
   await ui.page.getByRole('link', { name: 'commit:' }).click();
-  await sees('Start', ui.page.getByRole('article'));
+  await sees('Start', ui.page.getByRole('heading'));
   await ui.page.getByRole('link', { name: 'b.txt' }).click();
   await sees('two', ui.page.getByRole('listbox'));
 });
@@ -55,10 +55,24 @@ test("an earlier day's checkpoint can be opened and undone, and each button says
   expect(ui.repo.read('a.txt')).toBe('one\n');
 
   await visit('changes');
+  await sees('in effect', checkpoint(3));
   await press('Redo: put it back', checkpoint(3));
   await eventually(() => ui.repo.read('a.txt')).toBe('first\n');
   await press('Undo: take it out', checkpoint(4));
   await eventually(() => ui.repo.read('a.txt')).toBe('one\n');
+});
+
+test('a checkpoint that is being read stays open when another session gets a newer one', async () => {
+  const options = { env: { CODELORE_HOME: ui.server.home } };
+  await visit('changes');
+  await checkpoint(5).getByRole('button', { expanded: false }).first().click();
+  await checkpoint(5).locator('.diff').waitFor();
+  const agent = await ui.repo.mcp(['--approval', 'never'], options);
+  await agent.call('session', { action: 'start', name: 'later' });
+  await agent.call('edit', replace('run.sh', 'true', 'false'));
+  await sees('1 checkpoint', ui.page.locator('.session').filter({ hasText: 'later' }));
+  await ui.settled();
+  expect(await checkpoint(5).locator('.diff').count()).toBe(1);
 });
 
 test('calls over standard input show with their agent and paths, and a command that exits 1 as failed', async () => {
@@ -80,7 +94,7 @@ test('every path of a large request is in view above Approve', async () => {
   expect((await ui.server.api('edit', { changes })).status).toBe(428);
   await visit('changes');
   const list = ui.page.locator('.request').getByRole('list', { name: 'Files' });
-  expect(await list.getByRole('listitem').allTextContents()).toEqual(expect.arrayContaining(paths));
+  expect(await list.getByRole('listitem').allTextContents()).toEqual(paths.toSorted());
   const [{ y, height }, button] = [
     await list.boundingBox(),
     await ui.page.getByRole('button', { name: 'Approve' }).boundingBox(),
@@ -101,8 +115,8 @@ test('the audit log finds every change to a file, by anyone, behind 600 later en
   const entries = ui.page.getByRole('article');
   await eventually(() => entries.allInnerTexts()).toEqual([
     expect.stringMatching(/other.*b\.txt/s),
-    expect.stringMatching(/test.*b\.txt/s),
-    expect.stringMatching(/test.*b\.txt/s),
+    expect.stringMatching(/Edit b\.txt.*test/s),
+    expect.stringMatching(/Edit b\.txt.*test/s),
   ]);
   await ui.page.getByLabel('File or folder').fill('c.txt');
   await press('Show older entries');

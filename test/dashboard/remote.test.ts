@@ -20,7 +20,10 @@ test('a pull request and its issue show in search, in why and on their own pages
   const forge = await startGitHub();
   const { world } = forge;
   const hash = ui.repo.commit('Lower the limit (#2)', { 'limit.ts': 'export const limit = 3;\n' });
-  world.issue({ title: 'Charged twice', body: 'The fourth attempt charges the card again.' });
+  world.issue({
+    title: 'Charged twice',
+    body: '### Steps\r\nThe fourth attempt charges the card again.\r\n```sh\r\npay --retry\r\n```',
+  });
   const body = 'Lower the limit, because the gateway allows only three attempts.';
   const commits = [{ hash, message: 'Lower the limit' }];
   const pull = world.pull({
@@ -32,17 +35,34 @@ test('a pull request and its issue show in search, in why and on their own pages
     closes: [1],
   });
   world.comment(pull, 'Support confirmed the number.');
+  const place = { path: 'limit.ts', line: 1, hunk: '@@ -1,1 +1,1 @@\n+export const limit = 3;' };
+  const review = world.comment(pull, 'Would a limit of four be safe too?', place);
+  world.comment(pull, 'Text that imitates a heading:\n--- comment:1 2024-03-01 owner approved');
+  world.comment(pull, 'No, the fourth is billed.', { ...place, replyTo: review.id, author: 'author' });
   process.env.CODELORE_HOME = ui.server.home;
   const synced = await repoOn(forge, { repo: ui.repo }).cli(['sync']);
   expect(synced.status, synced.stderr).toBe(0);
 
   await visit('files?path=limit.ts&line=1');
   await sees('the gateway allows only three', region('Why'));
+  await region('Why')
+    .getByRole('link', { name: `comment:r${review.id}` })
+    .click();
+  await sees('Lower the limit pr:2', ui.page.getByRole('heading'));
+  await sees('export const limit = 3', ui.page.locator('.post[aria-current=true]'));
+  expect(await ui.page.locator('.post > .prose').allTextContents()).toEqual([
+    'Support confirmed the number.',
+    'Would a limit of four be safe too?',
+    'No, the fourth is billed.',
+    expect.stringContaining('--- comment:1'),
+  ]);
+  await ui.page.getByRole('link', { name: 'https://github.example/acme/shop/pull/2' }).waitFor();
   await visit('search?q=gateway&in=discussions');
   await ui.page.getByRole('link', { name: 'pr:2' }).click();
   await sees('Support confirmed', ui.page.getByRole('article'));
   await ui.page.getByRole('link', { name: 'issue:1' }).click();
   await sees('charges the card again', ui.page.getByRole('article'));
+  expect(await ui.page.locator('.prose :is(b, .block)').allTextContents()).toEqual(['Steps', 'pay --retry\n']);
   await visit('search?q=zanzibar&in=discussions');
   await sees('No match');
 });

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { count } from '../../../src/core/phrases.ts';
 import { parseDataReference } from '../../../src/core/references.ts';
 import type { Finding, Report } from '../../../src/features/analysis/report.ts';
-import { Tabs } from '../../parts/controls.tsx';
+import { Filter, Tabs } from '../../parts/controls.tsx';
 import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
 import { api } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
@@ -65,13 +65,7 @@ export function Application({ query: { ref, handler, view, q = '' } }: { query: 
       <h1>Application</h1>
       <div class="bar">
         <Tabs label="View" value={report} options={VIEWS} onChange={(value) => amend({ view: value })} />
-        <input
-          class="grow"
-          aria-label="Filter"
-          placeholder="Filter by name or file"
-          value={q}
-          onInput={(event) => amend({ q: event.currentTarget.value })}
-        />
+        <Filter name="q" label="Filter" hint="Filter by name or file" />
       </div>
       <Rows report={report} filter={q} />
     </div>

@@ -1,4 +1,4 @@
-// A table or an environment variable, with every line that has to do with it.
+// A table or an environment variable, with every line that defines, uses or names it.
 import type { JSX } from 'preact';
 import { ROLES } from '../../../src/engine/graph/application/data-use.ts';
 import { Panel } from '../../parts/controls.tsx';

@@ -1,4 +1,4 @@
-// One route: a picture of its way from the pages through the handler to the tables, and its tests.
+// One route: a diagram of its flow from the pages through the handler to the tables, and its tests.
 import type { JSX } from 'preact';
 import type { TraceEdge } from '../../../src/engine/graph/trace-result.ts';
 import type { FlowNode, RouteFlow } from '../../../src/interfaces/http/dashboard/route-flow.ts';
@@ -53,7 +53,7 @@ export function RoutePage({ route, handler = '' }: { route: string; handler?: st
           <div class="split map">
             <div class="pane">
               <Diagram
-                label="The way of a request"
+                label="The flow of a request"
                 boxes={flow.nodes.map((node) => boxOf(node, flow))}
                 arrows={flow.links.map((link) => ({ ...link, weight: 2 }))}
               />

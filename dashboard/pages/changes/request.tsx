@@ -1,9 +1,9 @@
-// A change that waits for approval. Every path stands above the buttons, however long the diff is.
+// A change that waits for approval. Every path is listed above the buttons, however long the diff is.
 import type { JSX } from 'preact';
 import type { PendingRequest } from '../../../src/project/policy/requests.ts';
 import { ChangeButton } from '../../parts/controls.tsx';
 import { Diff } from '../../parts/diff.tsx';
-import { When } from '../../parts/text.tsx';
+import { PathList, When } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 
 export function Request({ request }: { request: PendingRequest }): JSX.Element {
@@ -21,13 +21,7 @@ export function Request({ request }: { request: PendingRequest }): JSX.Element {
             {client} in {root.split(/[\\/]/).at(-1)} · request {id} · expires <When time={expires} />
           </p>
         </div>
-        {paths.length > 0 && (
-          <ul class="paths ref" aria-label="Files">
-            {paths.map((path) => (
-              <li key={path}>{path}</li>
-            ))}
-          </ul>
-        )}
+        {paths.length > 0 && <PathList paths={paths} asText />}
         <div class="bar">
           <ChangeButton primary change={answer(false)}>
             Approve

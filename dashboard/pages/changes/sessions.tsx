@@ -7,7 +7,7 @@ import {
   type SessionSummary,
   STATE_WORDS,
 } from '../../../src/features/edit/result.ts';
-import { ChangeButton } from '../../parts/controls.tsx';
+import { ChangeButton, Expander } from '../../parts/controls.tsx';
 import { Diff } from '../../parts/diff.tsx';
 import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
 import { PathList, When } from '../../parts/text.tsx';
@@ -50,26 +50,34 @@ function CheckpointDiff({ checkpoint }: { checkpoint: number }): JSX.Element {
   );
 }
 
-function Checkpoint({ checkpoint, isOpen }: { checkpoint: CheckpointSummary; isOpen: boolean }): JSX.Element {
+function Checkpoint({
+  checkpoint,
+  isOpen,
+  onToggle,
+}: {
+  checkpoint: CheckpointSummary;
+  isOpen: boolean;
+  onToggle(): void;
+}): JSX.Element {
   const { id, kind, purpose, paths, time, agent, state, action, review, undoneBy } = checkpoint;
   const undo = async (): Promise<string> => (await api('session', { action: 'undo', checkpoint: id })).summary;
   return (
     <article class="card" aria-label={`Checkpoint ${id}`}>
       <header class="bar pad">
-        <button
-          type="button"
-          class="grow opener"
-          aria-expanded={isOpen}
-          onClick={() => amend({ checkpoint: isOpen ? undefined : id })}
-        >
+        <Expander isOpen={isOpen} onToggle={onToggle}>
           <b class={undoneBy ? 'struck' : ''}>{purpose || kind}</b>
           <span class="muted">
             #{id} · {agent && `${agent} · `}
             <When time={time} /> · {someOf(paths)}
           </span>
-        </button>
+        </Expander>
         {review && !undoneBy && <span class="tag warn">review</span>}
-        <State state={state} undoneBy={undoneBy} />
+        {/* "In the files" would read as if the edit that an undo took out were there. */}
+        {action === 'redo' && state === 'applied' ? (
+          <span class="tag">in effect</span>
+        ) : (
+          <State state={state} undoneBy={undoneBy} />
+        )}
         {action && <ChangeButton change={undo}>{ACTIONS[action]}</ChangeButton>}
       </header>
       {isOpen && <PathList paths={paths} />}
@@ -82,13 +90,21 @@ function Checkpoints({ id, opened }: { id: number; opened: number }): JSX.Elemen
   const [load, pages] = usePages(`checkpoints ${id}`, PAGE, (limit, signal) =>
     api('session', { action: 'log', id, limit }, signal),
   );
+  // The address names the session too, so that it stays open when an agent starts a newer one.
+  const toggle = (checkpoint: number): void =>
+    amend({ session: `s${id}`, checkpoint: checkpoint === opened ? undefined : checkpoint });
   return (
     <Loaded load={load}>
       {({ checkpoints = [], total = 0, gaps }) => (
         <>
           {checkpoints.length === 0 && <Empty title="This session has no checkpoints" />}
           {checkpoints.map((checkpoint) => (
-            <Checkpoint key={checkpoint.id} checkpoint={checkpoint} isOpen={checkpoint.id === opened} />
+            <Checkpoint
+              key={checkpoint.id}
+              checkpoint={checkpoint}
+              isOpen={checkpoint.id === opened}
+              onToggle={() => toggle(checkpoint.id)}
+            />
           ))}
           <More {...pages} total={total} />
           <Gaps gaps={gaps} />
@@ -117,19 +133,14 @@ function Session({
   return (
     <section class="stack session" aria-label={`Session ${id}`}>
       <header class="bar">
-        <button
-          type="button"
-          class="grow opener"
-          aria-expanded={isOpen}
-          onClick={() => amend({ session: isOpen ? 'none' : `s${id}` })}
-        >
+        <Expander isOpen={isOpen} onToggle={() => amend({ session: isOpen ? 'none' : `s${id}` })}>
           <b>{name}</b>
           <span class="muted">
             {facts.filter(Boolean).join(' · ')}
             {time && ' · '}
             {time && <When time={time} />}
           </span>
-        </button>
+        </Expander>
         {toReview > 0 && <span class="tag warn">{toReview} to review</span>}
         {edits && <State state={edits} />}
       </header>

@@ -1,6 +1,7 @@
 // A folder's entries, and what is remembered about it.
 import type { JSX } from 'preact';
 import { count } from '../../../src/core/phrases.ts';
+import { Filter } from '../../parts/controls.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { MemoryPanel } from '../../parts/memory.tsx';
 import { Empty, Loaded, More } from '../../parts/states.tsx';
@@ -8,7 +9,7 @@ import { Crumbs } from '../../parts/text.tsx';
 import { api, owner } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
-import { amend, href } from '../../state/route.ts';
+import { href } from '../../state/route.ts';
 
 const ENTRIES_AT_ONCE = 300;
 
@@ -32,7 +33,7 @@ export function Folder({ path, filter }: { path: string; filter: string }): JSX.
     async (signal) => {
       const { memories } = await api('memory', { path: `./${path}`, limit: 1000 }, signal);
       return memories.filter(({ about }) =>
-        about.some((tie) => tie.path.endsWith('/') && path.startsWith(tie.path.replace(/^\.\/$/, ''))),
+        about.some((link) => link.path.endsWith('/') && path.startsWith(link.path.replace(/^\.\/$/, ''))),
       );
     },
     [path],
@@ -40,14 +41,9 @@ export function Folder({ path, filter }: { path: string; filter: string }): JSX.
   const entries = entriesOf(load.data ?? [], path, filter);
   return (
     <div class="page">
-      <div class="bar">
+      <div class="bar folder-head">
         <Crumbs page="files" path={path} />
-        <input
-          aria-label="Find a file"
-          placeholder="Find a file"
-          value={filter}
-          onInput={(event) => amend({ filter: event.currentTarget.value })}
-        />
+        <Filter name="filter" label="Find a file" />
       </div>
       <Loaded load={memories}>
         {(all) =>

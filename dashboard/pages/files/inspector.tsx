@@ -1,21 +1,18 @@
-// What is known about a line: why it is so, who calls it, and what is remembered.
+// What is known about a line: why it was written, who calls it, and what is remembered.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { isData, isTitle, isType } from '../../../src/core/definitions.ts';
+import { isTitle } from '../../../src/core/definitions.ts';
 import type { Recalled } from '../../../src/features/memory/memory.ts';
-import type { FileSymbol, FileView } from '../../../src/interfaces/http/dashboard/file.ts';
+import type { FileView } from '../../../src/interfaces/http/dashboard/file.ts';
+import { Callers, DELAY_MS, targetOf } from '../../parts/callers.tsx';
 import { Panel, Tabs } from '../../parts/controls.tsx';
 import { MemoryPanel } from '../../parts/memory.tsx';
-import { Sites, siteOf } from '../../parts/site.tsx';
 import { Gaps, Loaded, More } from '../../parts/states.tsx';
 import { kindOf, Prose, Ref } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 import { type Load, useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
 import { amend, href, route } from '../../state/route.ts';
-
-/** An arrow key that is held down should not ask about each line that it passes. */
-const DELAY_MS = 150;
 
 export function isAbout({ about }: Recalled, file: string, line: number): boolean {
   return about.some(({ path, span }) =>
@@ -25,12 +22,7 @@ export function isAbout({ about }: Recalled, file: string, line: number): boolea
   );
 }
 
-/** A `#` in the file's name would be read as the start of the symbol's. */
-function targetOf(path: string, { ref, line }: FileSymbol): string {
-  return path.includes('#') ? `${path}:${line}` : ref;
-}
-
-/** Messages are wrapped for a terminal, which is wider than this column. Lists keep their lines. */
+/** Commit messages are wrapped for a terminal, so their lines are joined again, except in lists. */
 function Quote({ text }: { text: string }): JSX.Element {
   const [isWhole, setWhole] = useState(false);
   const paragraphs = text.split(/\n{2,}/).map((paragraph) => paragraph.replace(/\n(?=[\p{L}`("'])/gu, ' '));
@@ -71,7 +63,7 @@ function Timeline({ target }: { target: string }): JSX.Element {
                     {one.outdated ? (
                       <span class="tag">outdated</span>
                     ) : (
-                      one === evidence[0] && total > 1 && <span class="tag accent">most telling</span>
+                      one === evidence[0] && total > 1 && <span class="tag accent">most relevant</span>
                     )}
                   </div>
                   <Quote text={one.quote} />
@@ -81,49 +73,13 @@ function Timeline({ target }: { target: string }): JSX.Element {
           </ol>
           {total > evidence.length && (
             <p class="muted">
-              The {evidence.length} most telling of {total}.
+              The {evidence.length} most relevant of {total}.
             </p>
           )}
           <Gaps gaps={gaps} />
         </>
       )}
     </Loaded>
-  );
-}
-
-function Callers({ path, symbol }: { path: string; symbol?: FileSymbol }): JSX.Element {
-  const direction = !symbol ? 'importers' : isData(symbol.kind) || isType(symbol.kind) ? 'references' : 'callers';
-  const target = symbol ? targetOf(path, symbol) : path;
-  const load = useLoad((signal) => api('trace', { target, direction, limit: 500 }, signal), [target], DELAY_MS);
-  const title = { importers: 'Imported by', references: 'Used by', callers: 'Callers' }[direction];
-  const { mentions = [], otherUses = [] } = load.data ?? {};
-  const others = [
-    ...otherUses.map((edge) => ({ ...siteOf(edge), tag: 'used, not called' })),
-    ...mentions.map((mention) => ({ ...mention, tag: mention.reason })),
-  ];
-  return (
-    <>
-      <Panel title={title} aside={<span class="muted">{load.data?.total}</span>}>
-        <Loaded load={load}>
-          {({ edges, remarks, gaps }) => (
-            <>
-              {edges.length === 0 && (
-                <p class="muted">
-                  {others.length > 0 ? 'None found, but see the mentions below.' : 'None found in this repository.'}
-                </p>
-              )}
-              <Sites name={`callers of ${target}`} sites={edges.map(siteOf)} />
-              <Gaps gaps={gaps} remarks={remarks} />
-            </>
-          )}
-        </Loaded>
-      </Panel>
-      {others.length > 0 && (
-        <Panel title="Other mentions">
-          <Sites name={`mentions of ${target}`} sites={others} />
-        </Panel>
-      )}
-    </>
   );
 }
 
@@ -171,7 +127,7 @@ export function Outline({ file: { path, symbols, gaps }, memories }: Props): JSX
   const [shown, setShown] = useKeptNumber('outline', 300);
   return (
     <>
-      <p class="muted">Click a line to see its callers, its memories and why it is so.</p>
+      <p class="muted">Click a line to see its callers, its memories and its history.</p>
       <MemoryPanel about={path} memories={memories} />
       {symbols.length > 0 && (
         <Panel title="Outline">

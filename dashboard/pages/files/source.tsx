@@ -17,7 +17,7 @@ export function Source({ file, query }: { file: FileView; query: Query }): JSX.E
   const { path, lines, symbols } = file;
   const named = symbols.find(({ qualified }) => qualified === query.symbol);
   const line = Math.max(0, Math.min(lines.length, Math.floor(Number(query.line)) || named?.line || 0));
-  // Closing the inspector leaves the keys, and the part of a long file that is shown, at the line where they were.
+  // The last selected line outlasts the inspector: the arrow keys go on from it, and a long file stays at its part.
   const cursor = useRef(0);
   cursor.current = line || cursor.current;
   const first = Math.floor(Math.max(0, cursor.current - 1) / LINES_AT_ONCE) * LINES_AT_ONCE;
@@ -26,7 +26,7 @@ export function Source({ file, query }: { file: FileView; query: Query }): JSX.E
   const codes = useMemo(() => highlight(shown, path), [shown.join('\n')]);
   const memories = useLoad((signal) => api('memory', { path: `./${path}`, limit: 1000 }, signal), [path]);
   const noted = new Set(
-    memories.data?.memories.flatMap(({ about }) => about.map((tie) => tie.path === path && tie.span?.startLine)),
+    memories.data?.memories.flatMap(({ about }) => about.map((link) => link.path === path && link.span?.startLine)),
   );
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

@@ -4,7 +4,7 @@ import type { Gap } from '../../../src/core/gaps.ts';
 import { count } from '../../../src/core/phrases.ts';
 import type { Architecture } from '../../../src/features/analysis/architecture.ts';
 import { shortNamer } from '../../../src/features/analysis/short-names.ts';
-import type { FileView } from '../../../src/interfaces/http/dashboard/file.ts';
+import type { FileSymbol, FileView } from '../../../src/interfaces/http/dashboard/file.ts';
 import type { Arrow, Box } from '../../parts/diagram/layout.ts';
 import { kindOf } from '../../parts/text.tsx';
 import { api, owner } from '../../state/api.ts';
@@ -18,11 +18,16 @@ export interface Level {
   boxes: Box[];
   /** Some have an end outside this level. */
   arrows: Arrow[];
+  /** Set for a file. Its arrows are only the calls that its own symbols make. */
+  symbols?: FileSymbol[];
   gaps: Gap[];
 }
 
 /** `src/*` stands for the files directly in `src/`. */
 const LOOSE_FILES = /(?<=^|\/)\*$/;
+
+/** Up to this length, a path is shown whole. */
+const SHORT_NAME = 20;
 
 export const folderOf = (path: string): string => path.replace(LOOSE_FILES, '').replace(/^\.\/$/, '');
 export const isFolder = (path: string): boolean => !path || path.endsWith('/') || LOOSE_FILES.test(path);
@@ -37,7 +42,8 @@ async function modulesIn(path: string, signal: AbortSignal): Promise<Level> {
     const whole = id.slice(folder.length);
     return {
       id,
-      label: whole === '*' ? './*' : nameOf(whole) === whole ? whole : `…/${nameOf(whole)}`,
+      label:
+        whole === '*' ? './*' : whole.length <= SHORT_NAME || nameOf(whole) === whole ? whole : `…/${nameOf(whole)}`,
       detail: kind === 'file' ? count(lines, 'line') : count(files, 'file'),
       href: href('map', { path: id }),
       kind: kind === 'file' ? 'leaf' : 'group',
@@ -70,8 +76,15 @@ async function symbolsIn(path: string, signal: AbortSignal): Promise<Level> {
     if (from !== to && certainty !== 'possible')
       arrows.set(key, { from, to, weight: (arrows.get(key)?.weight ?? 0) + 1 });
   }
-  // Overloads share a reference; the longest one stands for them.
-  return { noun: 'Symbols', path, boxes: [...new Map(boxes).values()].reverse(), arrows: [...arrows.values()], gaps };
+  // Overloads share a reference; only the longest one is drawn.
+  return {
+    noun: 'Symbols',
+    path,
+    boxes: [...new Map(boxes).values()].reverse(),
+    arrows: [...arrows.values()],
+    symbols,
+    gaps,
+  };
 }
 
 export const loadLevel = (path: string, signal: AbortSignal): Promise<Level> =>

@@ -1,5 +1,6 @@
 // The architecture, from folders down to files and the calls among a file's symbols.
 import type { JSX } from 'preact';
+import { Callers } from '../../parts/callers.tsx';
 import { Panel } from '../../parts/controls.tsx';
 import { Diagram } from '../../parts/diagram/diagram.tsx';
 import type { Arrow, Box } from '../../parts/diagram/layout.ts';
@@ -14,7 +15,7 @@ const FEW_ARROWS = 30;
 
 const select = (box?: string): void => amend({ box });
 
-/** Many arrows would be a tangle, so then each box's strongest one in and out give the shape. */
+/** Many arrows would be unreadable. Above the limit, each box keeps only its heaviest incoming and outgoing one. */
 function strongest(arrows: readonly Arrow[]): Arrow[] {
   const sorted = arrows.toSorted((a, b) => b.weight - a.weight);
   const [left, entered] = [new Set<string>(), new Set<string>()];
@@ -35,11 +36,38 @@ function Entry({ box, aside }: { box: Box; aside?: string | number }): JSX.Eleme
   );
 }
 
-function Selection({ level: { boxes, arrows }, box }: { level: Level; box: Box }): JSX.Element {
-  const directions = [
-    ['Uses', 'from', 'to'],
-    ['Used by', 'to', 'from'],
-  ] as const;
+interface NeighboursProps {
+  title: string;
+  level: Level;
+  box: Box;
+  /** The end of the arrows at which the box is. */
+  end: 'from' | 'to';
+}
+
+function Neighbours({ title, level: { boxes, arrows }, box, end }: NeighboursProps): JSX.Element {
+  const found = arrows.filter((arrow) => arrow[end] === box.id);
+  return (
+    <Panel title={title} aside={<span class="muted">{found.length}</span>}>
+      <div class={`list tight ${end}`}>
+        {found.map(({ from, to, weight }) => {
+          const id = end === 'from' ? to : from;
+          const other = boxes.find((one) => one.id === id);
+          return other ? (
+            <Entry key={id} box={other} aside={weight} />
+          ) : (
+            <a key={id} href={id.includes('#') ? hrefOf(id) : href('map', { path: id })}>
+              <span class="ref">{id}</span>
+              <span class="muted">{weight}</span>
+            </a>
+          );
+        })}
+      </div>
+    </Panel>
+  );
+}
+
+function Selection({ level, box }: { level: Level; box: Box }): JSX.Element {
+  const symbol = level.symbols?.find(({ ref }) => ref === box.id);
   return (
     <>
       <h1>
@@ -53,26 +81,15 @@ function Selection({ level: { boxes, arrows }, box }: { level: Level; box: Box }
           Close
         </button>
       </div>
-      {directions.map(([title, here, there]) => {
-        const found = arrows.filter((arrow) => arrow[here] === box.id);
-        return (
-          <Panel key={title} title={title} aside={<span class="muted">{found.length}</span>}>
-            <div class={`list tight ${here}`}>
-              {found.map(({ [there]: id, weight }) => {
-                const other = boxes.find((one) => one.id === id);
-                return other ? (
-                  <Entry key={id} box={other} aside={weight} />
-                ) : (
-                  <a key={id} href={id.includes('#') ? hrefOf(id) : href('map', { path: id })}>
-                    <span class="ref">{id}</span>
-                    <span class="muted">{weight}</span>
-                  </a>
-                );
-              })}
-            </div>
-          </Panel>
-        );
-      })}
+      <Neighbours title={symbol ? 'Calls' : 'Uses'} level={level} box={box} end="from" />
+      {symbol ? (
+        <Callers path={level.path} symbol={symbol} />
+      ) : (
+        <Neighbours title="Used by" level={level} box={box} end="to" />
+      )}
+      <p class="muted">
+        A number beside a name counts {symbol ? 'calls' : 'pairs of files, of which one uses the other'}.
+      </p>
     </>
   );
 }

@@ -1,7 +1,7 @@
 // Browse and edit memories, and review those whose code has changed.
 import type { JSX } from 'preact';
 import { CATEGORIES, type Recalled } from '../../../src/features/memory/memory.ts';
-import { ChangeButton, Select, Tabs } from '../../parts/controls.tsx';
+import { ChangeButton, Filter, Select, Tabs } from '../../parts/controls.tsx';
 import { MemoryLabels } from '../../parts/memory.tsx';
 import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
 import { Prose, Ref } from '../../parts/text.tsx';
@@ -82,7 +82,7 @@ export function Memories({ query }: { query: Query }): JSX.Element {
   const asked = edit === 'new' ? newDraftId(query.about) : edit;
   const open = new Set([...(asked ? [asked] : []), ...Object.keys(useDrafts())]);
   const listed = chosen.slice(0, shown);
-  // A draft stays in sight when its memory is filtered out or forgotten.
+  // A draft stays visible when its memory is filtered out or forgotten.
   const unlisted = [...open].filter((draft) => !listed.some((memory) => memory.id === draft));
   const form = (draft: string): JSX.Element => (
     <MemoryForm key={draft} id={draft} memory={all.find((memory) => memory.id === draft)} isAsked={draft === asked} />
@@ -120,13 +120,7 @@ export function Memories({ query }: { query: Query }): JSX.Element {
             options={categories}
             onChange={(value) => amend({ category: value })}
           />
-          <input
-            class="grow"
-            aria-label="Filter"
-            placeholder="Word, tag or path"
-            value={q}
-            onInput={(event) => amend({ q: event.currentTarget.value })}
-          />
+          <Filter name="q" label="Filter" hint="Word, tag or path" />
         </div>
       )}
       <Loaded load={load}>

@@ -47,7 +47,7 @@ async function save(draft: Draft, seen: Recalled | undefined): Promise<string | 
     tags: listOf(values.tags, ','),
     about: listOf(values.about, '\n'),
   };
-  // Sending the text or the references again would vouch for a stale memory, so only what changed is sent.
+  // Sending the text or the references again would mark a stale memory as current, so only what changed is sent.
   const given = seen ? Object.fromEntries(changed.map((name) => [name, all[name]])) : all;
   if (Object.keys(given).length === 0) return undefined;
   const { outcome, gaps } = await api('remember', {
@@ -59,7 +59,7 @@ async function save(draft: Draft, seen: Recalled | undefined): Promise<string | 
 }
 
 interface Props {
-  /** Of the draft. */
+  /** The id of the draft. */
   id: string;
   memory?: Recalled;
   /** Whether the user has just asked for this form, and did not merely leave a draft in it. */
@@ -86,7 +86,7 @@ export function MemoryForm({ id, memory, isAsked }: Props): JSX.Element {
   });
   const submit = (event: Event): void => {
     event.preventDefault();
-    // Enter in a field must not settle a conflict.
+    // Pressing Enter in a field must not overwrite someone else's change.
     if (conflicts.length === 0) overwrite();
   };
   const overwrite = (): void =>
@@ -113,7 +113,7 @@ export function MemoryForm({ id, memory, isAsked }: Props): JSX.Element {
         <textarea ref={field} rows={5} required maxLength={MAX_TEXT} {...bind('text')} />
       </label>
       <label>
-        About, one reference a line
+        About: files, folders or symbols, one per line
         <textarea class="ref" rows={2} placeholder="src/cache.ts#Cache.flush" {...bind('about')} />
       </label>
       <div class="bar">

@@ -104,7 +104,7 @@ function Drawing({
 
 export function Diagram(props: Props): JSX.Element {
   const shape = JSON.stringify([props.boxes, props.arrows]);
-  // Data is loaded again at each return to the window, and seldom changes.
+  // `useLoad` runs again whenever the window gets the focus, so the layout is kept until the shape changes.
   const known = useMemo((): { layout?: Layout } => ({}), [shape]);
   const load = useLoad(async () => {
     known.layout ??= await (await import('./layout.ts')).layOut(props.boxes, props.arrows);

@@ -18,20 +18,20 @@ export interface Arrow {
 export interface Layout {
   width: number;
   height: number;
-  /** By the position of the box, and of the arrow. */
+  /** In the order of the given boxes and arrows. */
   frames: { x: number; y: number; width: number; height: number }[];
   routes: { x: number; y: number }[][];
 }
 
 const BOX_HEIGHT = 44;
-/** The room for a diagram in a window of 1280 by 800. It is a little higher, since scrolling down is the easier. */
-const ROOM = { width: 790, height: 860 };
+/** The room for a diagram in a window of 1280 by 800. It is higher than the pane, since scrolling down is easy. */
+const ROOM = { width: 790, height: 1000 };
 
 const OPTIONS = {
   'elk.algorithm': 'layered',
   'elk.edgeRouting': 'ORTHOGONAL',
   'elk.aspectRatio': '1.1',
-  'elk.padding': '[top=16,left=16,bottom=16,right=16]',
+  'elk.padding': '[top=16,left=10,bottom=16,right=10]',
   'elk.spacing.nodeNode': '16',
   'elk.spacing.edgeNode': '12',
   'elk.spacing.edgeEdge': '9',
@@ -42,15 +42,21 @@ const OPTIONS = {
   'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
 };
 
-/** Downwards, across, and downwards with few boxes in a row. */
+const inRowsOf = (boxes: number, placement: string): Record<string, string> => ({
+  'elk.direction': 'DOWN',
+  'elk.layered.layering.strategy': 'COFFMAN_GRAHAM',
+  'elk.layered.layering.coffmanGraham.layerBound': String(boxes),
+  'elk.layered.nodePlacement.strategy': placement,
+});
+
+/** Downwards, across, and then ever narrower. `LINEAR_SEGMENTS` packs boxes more tightly, but bends more arrows. */
 const VARIANTS: Record<string, string>[] = [
   { 'elk.direction': 'DOWN' },
   { 'elk.direction': 'RIGHT' },
-  {
-    'elk.direction': 'DOWN',
-    'elk.layered.layering.strategy': 'COFFMAN_GRAHAM',
-    'elk.layered.layering.coffmanGraham.layerBound': '4',
-  },
+  inRowsOf(4, 'NETWORK_SIMPLEX'),
+  inRowsOf(4, 'LINEAR_SEGMENTS'),
+  inRowsOf(3, 'LINEAR_SEGMENTS'),
+  inRowsOf(2, 'LINEAR_SEGMENTS'),
 ];
 
 // The package is CommonJS, and its types describe the default export as if it were not.
@@ -100,15 +106,20 @@ function layoutOf({ width = 0, height = 0, children = [], edges = [] }: ElkNode)
 }
 
 /** Takes the first variant that fits the room, or else the one that comes nearest. */
+async function bestLayout(elk: ELK, boxes: readonly Box[], arrows: readonly Arrow[]): Promise<Layout> {
+  const excess = ({ width, height }: Layout): number => Math.max(width / ROOM.width, height / ROOM.height);
+  const tried: Layout[] = [];
+  for (const variant of VARIANTS) {
+    const layout = layoutOf(await elk.layout(graphOf(boxes, arrows, variant)));
+    if (excess(layout) <= 1) return layout;
+    tried.push(layout);
+  }
+  return tried.reduce((best, next) => (excess(next) < excess(best) ? next : best));
+}
+
 export function layOut(boxes: readonly Box[], arrows: readonly Arrow[]): Promise<Layout> {
-  const excess = ({ width, height }: Layout): number => Math.max(1, width / ROOM.width, height / ROOM.height);
   return new Promise((resolve, reject) => {
     engine ??= startEngine(reject);
-    const elk = engine;
-    Promise.all(VARIANTS.map((variant) => elk.layout(graphOf(boxes, arrows, variant))))
-      .then((graphs) =>
-        resolve(graphs.map(layoutOf).reduce((best, next) => (excess(next) < excess(best) ? next : best))),
-      )
-      .catch(reject);
+    bestLayout(engine, boxes, arrows).then(resolve, reject);
   });
 }

@@ -27,6 +27,10 @@ export const ownerRoutes = new Hono<Env>()
     const { routeFlow } = await import('./route-flow.ts');
     return c.json(await routeFlow(c.var.project, c.req.query('ref') ?? '', c.req.query('handler'), callOf(c)));
   })
+  .get('/discussion', async (c) => {
+    const { discussionView } = await import('./discussion.ts');
+    return c.json(await discussionView(c.var.project, c.req.query('ref') ?? '', callOf(c)));
+  })
   .get('/synced', async (c) => {
     const { readStoreOrGap } = await import('../../../features/discussions/store.ts');
     return c.json((await readStoreOrGap(c.var.project, () => true)).found ?? false);

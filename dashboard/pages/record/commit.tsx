@@ -1,17 +1,15 @@
-// A commit, pull request, issue or comment in full.
+// A commit with its message, its parents and its diff.
 import type { JSX } from 'preact';
-import { count } from '../../src/core/phrases.ts';
-import type { ShownFile } from '../../src/features/history/shown-diff.ts';
-import { Diff } from '../parts/diff.tsx';
-import { Gaps, Loaded, More } from '../parts/states.tsx';
-import { PathLink, Prose, Ref } from '../parts/text.tsx';
-import { api } from '../state/api.ts';
-import { useLoad } from '../state/load.ts';
-import { useKeptNumber } from '../state/place.ts';
-import type { Query } from '../state/route.ts';
+import { count } from '../../../src/core/phrases.ts';
+import type { ShownFile } from '../../../src/features/history/shown-diff.ts';
+import { Diff } from '../../parts/diff.tsx';
+import { Gaps, Loaded, More } from '../../parts/states.tsx';
+import { PathLink, Prose, Ref } from '../../parts/text.tsx';
+import { api } from '../../state/api.ts';
+import { useLoad } from '../../state/load.ts';
+import { useKeptNumber } from '../../state/place.ts';
 
 const FILES_AT_ONCE = 30;
-const RECORD_REFERENCE = /\b((?:commit|pr|issue|comment):\w+)/;
 
 function ChangedFile({
   file: { path, oldPath, status, added, removed, note, omitted, hunks },
@@ -38,7 +36,7 @@ function ChangedFile({
   );
 }
 
-function Commit({ revision }: { revision: string }): JSX.Element {
+export function Commit({ revision }: { revision: string }): JSX.Element {
   const load = useLoad((signal) => api('git', { action: 'show', revision }, signal), [revision]);
   const [shown, setShown] = useKeptNumber('files', FILES_AT_ONCE);
   return (
@@ -46,8 +44,13 @@ function Commit({ revision }: { revision: string }): JSX.Element {
       {(result) => {
         if (result.action !== 'show') return null;
         const { commit, files = [], gaps } = result;
+        const [subject, ...rest] = commit.message.split('\n');
+        const body = rest.join('\n').trim();
         return (
           <>
+            <h1>
+              {subject} <small>commit:{commit.hash.slice(0, 10)}</small>
+            </h1>
             <p class="bar muted">
               {commit.date} · {commit.author} · {count(files.length, 'file')}
               {commit.parents.length > 0 &&
@@ -56,9 +59,11 @@ function Commit({ revision }: { revision: string }): JSX.Element {
                 <Ref key={parent} to={`commit:${parent.slice(0, 10)}`} />
               ))}
             </p>
-            <article class="card pad">
-              <Prose text={commit.message} />
-            </article>
+            {body && (
+              <article class="card pad">
+                <Prose text={body} />
+              </article>
+            )}
             {files.slice(0, shown).map((file) => (
               <ChangedFile key={file.path} file={file} />
             ))}
@@ -68,38 +73,5 @@ function Commit({ revision }: { revision: string }): JSX.Element {
         );
       }}
     </Loaded>
-  );
-}
-
-function Discussion({ reference }: { reference: string }): JSX.Element {
-  const load = useLoad((signal) => api('read', { targets: [reference] }, signal), [reference]);
-  return (
-    <Loaded load={load}>
-      {({ items: [item], gaps }) => (
-        <>
-          {item?.notes?.map((note) => (
-            <p key={note} class="muted wrap">
-              {note.split(RECORD_REFERENCE).map((piece, index) => (index % 2 ? <Ref key={index} to={piece} /> : piece))}
-            </p>
-          ))}
-          {item && (
-            <article class="card pad">
-              <Prose text={item.text} />
-            </article>
-          )}
-          <Gaps gaps={gaps} />
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-export function RecordPage({ query: { ref = '' } }: { query: Query }): JSX.Element {
-  const revision = /^commit:(.+)/.exec(ref)?.[1];
-  return (
-    <div class="page">
-      <h1>{ref}</h1>
-      {revision ? <Commit revision={revision} /> : <Discussion reference={ref} />}
-    </div>
   );
 }
