@@ -150,6 +150,8 @@ export interface Linking {
     mapping?: readonly string[];
     wrappers?: readonly string[];
     results?: Record<string, string>;
+    /** Matches the paths of functions, such as `requests.get`, that never return one of the project's objects. */
+    ownResults?: RegExp;
     /** A library function returns a library type, unless its arguments contain one of the project's types. */
     returnsOwnTypes?: boolean;
     /** Types to which no other type converts. */

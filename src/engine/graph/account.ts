@@ -17,8 +17,8 @@ import { explainText, passesUnwantedArguments } from './explain-text.ts';
 import { type Explanation, OCCURRENCE_KINDS } from './explanation.ts';
 import { type Graph, hasTrait } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
-import { definitionsOf } from './namespaces.ts';
 import { findOccurrences, type Occurrence } from './occurrences.ts';
+import { definitionsOf } from './prototypes.ts';
 import { type Sym, symbolsIn } from './symbol.ts';
 import { isDistinctive } from './visibility.ts';
 

@@ -86,6 +86,14 @@ export function callOperatorsOf(graph: Graph, file: IndexedFile, callees: Values
   return membersOf(graph, objects, callOperator).filter(isSymbol);
 }
 
+/** The type variable that the value is the name of, as Python's `T` is after `T = TypeVar("T")`. */
+export function typeVariableIn(graph: Graph, value: Value): Values {
+  if (!isSymbol(value) || value.symbol.definition.kind === 'field' || !isVariable(value.symbol)) return NONE;
+  const declared = declarationOf(graph, value.symbol).value ?? 0;
+  const isNamed = graph.links(value.symbol.file).op(declared) === OP.typeVariable;
+  return isNamed ? graph.evaluate(value.symbol.file, declared) : NONE;
+}
+
 export function calleesOf(graph: Graph, file: IndexedFile, call: number): Values {
   const values = graph.evaluate(file, graph.links(file).operands(call)[0]);
   return choose(graph, file, call, callable(graph, values));
@@ -130,8 +138,8 @@ const isAllOutside = (values: Values): boolean =>
   values.length > 0 && values.every((value) => value.kind === 'foreign' && value.holds.every(isAllOutside));
 
 function libraryResult(graph: Graph, file: IndexedFile, call: number, callee: Foreign): Values {
-  const { name, holds, isMember } = callee;
-  const { element, same, mapping, results, capitalised, returnsOwnTypes } = linkingOf(file).library ?? {};
+  const { name, path, holds, isMember } = callee;
+  const { element, same, mapping, results, capitalised, returnsOwnTypes, ownResults } = linkingOf(file).library ?? {};
   const held = holds.at(-1);
   const result = results && Object.hasOwn(results, name) ? results[name] : undefined;
   if (isMember && held && element?.includes(name)) return held;
@@ -142,12 +150,13 @@ function libraryResult(graph: Graph, file: IndexedFile, call: number, callee: Fo
     return [{ kind: 'foreign', name: '', holds: [contents(graph, mapped)] }];
   }
   if (result !== undefined) return outside(result);
+  if (path && ownResults?.test(path)) return outside('', path);
   // A library can only give back a type of the project's if it was handed one.
   if (returnsOwnTypes && [...holds, ...argumentsOf(graph, file, call)].every(isAllOutside))
     return [{ kind: 'foreign', name: '', holds: [], isClosed: true }];
   if (capitalised) return NONE;
   // By convention such a name is a type's, so the result is an instance of an external type.
-  return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name) : NONE;
+  return /^[A-Z][a-z]/.test(name) && !linkingOf(file).structural ? outside(name, path) : NONE;
 }
 
 /** Infers type variables from the arguments: `parse(text, Disk.class)` returns a `Disk`. */
@@ -169,6 +178,9 @@ function inferred(graph: Graph, signature: Shape, result: Values, args: () => Va
 export function resultOf(graph: Graph, file: IndexedFile, call: number): Values {
   const written = calleesOf(graph, file, call);
   const operators = callOperatorsOf(graph, file, written);
+  // Calling a class that is known only as `type[T]` makes a `T`.
+  const made = through(written, (value) => typeVariableIn(graph, value));
+  if (made.length > 0) return made;
   const callees = operators.length > 0 ? operators : written;
   // Calling an alias of a class or of an external function calls its target.
   const opened = through(callees, (value) =>

@@ -37,7 +37,7 @@ function instanceOf(graph: Graph, file: IndexedFile, types: Values, holds: Value
     if (type.kind === 'symbol') return [{ kind: 'instance', symbol: type.symbol, holds }];
     if (type.kind !== 'foreign') return type.kind === 'module' ? NONE : [type];
     const isWrapper = holds[0] && linkingOf(file).library?.wrappers?.includes(type.name);
-    return isWrapper ? (holds[0] ?? NONE) : [{ kind: 'foreign', name: type.name, holds }];
+    return isWrapper ? (holds[0] ?? NONE) : [{ kind: 'foreign', name: type.name, path: type.path, holds }];
   });
 }
 
@@ -84,7 +84,7 @@ function compute(graph: Graph, file: IndexedFile, expressionId: number): Values 
       return named(symbolsIn(file).slice(links.label(expressionId), links.label(expressionId) + 1));
     case OP.module: {
       const module = graph.resolve(links.name(expressionId), file);
-      return module ? [{ kind: 'module', module, from: file }] : outside();
+      return module ? [{ kind: 'module', module, from: file }] : outside('', links.name(expressionId));
     }
     case OP.member: {
       const [holders, name] = [first(), links.name(expressionId)];

@@ -4,7 +4,7 @@ import { isType } from '../../core/definitions.ts';
 import { prefer } from '../../core/prefer.ts';
 import { constructorsOf } from './calls.ts';
 import { type Graph, linkingOf } from './graph.ts';
-import { contents, membersOf } from './members.ts';
+import { contents, membersOf, underlying } from './members.ts';
 import { signatureOf } from './overloads.ts';
 import { NONE, outside, through, type Value, type Values } from './value.ts';
 
@@ -21,6 +21,10 @@ function fieldOf(graph: Graph, made: Value, name: string): Values {
     // A collection's method takes an element, as `servers.push({ port })` does. The key of a map leads to an element.
     return made.isMember ? fieldsNamed(graph, held, name) : held;
   }
+  // An alias may stand for a map, as in `type Handlers = Record<string, Handler>`.
+  const aliased = made.kind === 'instance' && made.symbol.definition.kind === 'type' ? underlying(graph, made) : NONE;
+  if (aliased.length > 0 && aliased.every(({ kind }) => kind === 'foreign'))
+    return through(aliased, (map) => fieldOf(graph, map, name));
   if (made.kind !== 'symbol') return fieldsNamed(graph, [made], name);
   const { symbol } = made;
   if (symbol.definition.kind === 'function' || symbol.definition.kind === 'method') return outside(name);

@@ -10,7 +10,8 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
 import { deeper, isSpent, type LookupBudget, newBudget } from './lookup-budget.ts';
-import { announcedBy, knownNamespaces, namespaceMembers } from './namespaces.ts';
+import { knownNamespaces, namespaceMembers } from './namespaces.ts';
+import { announcedBy } from './prototypes.ts';
 import type { Sym } from './symbol.ts';
 import {
   type Bindings,
@@ -248,7 +249,14 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
         // Null has no members, so a value known only as null must have been assigned something else somewhere.
         if (value.name === NOTHING.label && !value.isMember) return NONE;
         return [
-          { kind: 'foreign', name, holds: value.isMember ? [] : value.holds, isMember: true, isClosed: value.isClosed },
+          {
+            kind: 'foreign',
+            name,
+            path: value.path && `${value.path}.${name}`,
+            holds: value.isMember ? [] : value.holds,
+            isMember: true,
+            isClosed: value.isClosed,
+          },
         ];
       case 'module': {
         const found = moduleMember(graph, value.module, name, value.from);

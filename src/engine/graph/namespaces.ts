@@ -5,15 +5,7 @@ import { prefer } from '../../core/prefer.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
-import {
-  declarationOf,
-  type Graph,
-  hasTrait,
-  linkingOf,
-  memoizePerGraph,
-  parameterCount,
-  symbolsNamed,
-} from './graph.ts';
+import { declarationOf, type Graph, hasTrait, linkingOf, memoizePerGraph, symbolsNamed } from './graph.ts';
 import { narrowByIncludes } from './includes.ts';
 import type { Sym } from './symbol.ts';
 import { through, type Values } from './value.ts';
@@ -82,31 +74,6 @@ export function namespaceMembers(graph: Graph, namespace: string, name: string, 
   const own = prefer(visible, ({ file }) => file === from);
   const nearest = own.reduce((most, { file }) => Math.max(most, sharedFolders(file.path, from.path)), 0);
   return own.filter(({ file }) => sharedFolders(file.path, from.path) === nearest);
-}
-
-/** Among overloads, those that have the prototype's parameters. An alias may hide that, and then their number decides. */
-export function announcedBy(graph: Graph, prototype: Sym, defined: readonly Sym[]): readonly Sym[] {
-  const { signature } = declarationOf(graph, prototype);
-  return prefer(
-    defined.filter((symbol) => parameterCount(graph, symbol) === parameterCount(graph, prototype)),
-    (symbol) => declarationOf(graph, symbol).signature === signature,
-  );
-}
-
-/** The definitions that a prototype declares. */
-export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
-  const { family, visibility, overloads } = linkingOf(prototype.file);
-  if (visibility !== 'namespace' || !hasTrait(graph, prototype, 'prototype')) return [];
-  const fullName = (symbol: Sym): string => [namespaceOf(graph, symbol), nameOf(symbol)].filter(Boolean).join('.');
-  const isLocal = (symbol: Sym): boolean => hasTrait(graph, symbol, 'local');
-  const found = symbolsNamed(graph, prototype.definition.name).filter(
-    (symbol) =>
-      linkingOf(symbol.file).family === family &&
-      !hasTrait(graph, symbol, 'prototype') &&
-      (symbol.file === prototype.file || !(isLocal(symbol) || isLocal(prototype))) &&
-      fullName(symbol) === fullName(prototype),
-  );
-  return overloads ? [...announcedBy(graph, prototype, found)] : found;
 }
 
 const partsNamed = memoizePerGraph((graph, name: string): ReadonlyMap<Sym, readonly Sym[]> => {

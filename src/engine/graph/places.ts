@@ -12,8 +12,8 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { resolveTarget } from '../reading/target.ts';
 import { placeFor } from './application/locations.ts';
 import type { Graph } from './graph.ts';
-import { definitionsOf } from './namespaces.ts';
 import { findOccurrences } from './occurrences.ts';
+import { definitionsOf } from './prototypes.ts';
 import { type Place, refOf, type Sym, symbolsIn } from './symbol.ts';
 
 /** The definition whose name is on the line, else the innermost that holds it. */

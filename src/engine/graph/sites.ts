@@ -5,7 +5,7 @@ import { prefer } from '../../core/prefer.ts';
 import { OP } from '../../languages/expression.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { calleesOf, callOperatorsOf, constructorsCalled } from './calls.ts';
+import { calleesOf, callOperatorsOf, constructorsCalled, typeVariableIn } from './calls.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, supertypesOf } from './hierarchy.ts';
 import { contents } from './members.ts';
@@ -74,11 +74,12 @@ function targetsIn(graph: Graph, values: Values): Target[] {
 
 function callTargets(graph: Graph, file: IndexedFile, call: number, callees: Values): Target[] {
   // `super(…)` calls the constructor of the first base.
-  const types = through(callees, (value) =>
-    value.kind === 'instance' && value.origin === 'super'
-      ? named(supertypesOf(graph, value.symbol).slice(0, 1))
-      : [value],
-  );
+  const types = through(callees, (value) => {
+    if (value.kind === 'instance' && value.origin === 'super')
+      return named(supertypesOf(graph, value.symbol).slice(0, 1));
+    // Which class a `type[T]` is depends on the caller.
+    return typeVariableIn(graph, value).length > 0 ? NONE : [value];
+  });
   return targetsIn(graph, types).flatMap((target) => {
     if (!isType(target.symbol.definition.kind)) return target;
     const constructors = targetsIn(graph, constructorsCalled(graph, file, call, target.symbol));

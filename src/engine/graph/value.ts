@@ -43,6 +43,8 @@ export interface Foreign {
   kind: 'foreign';
   name: string;
   holds: readonly Values[];
+  /** The names by which it was reached, as in `requests.get`. Calls leave no trace in it. */
+  path?: string;
   isMember?: boolean;
   /** Nothing that is reached from it can be the project's. */
   isClosed?: boolean;
@@ -64,7 +66,7 @@ export const NONE: Values = [];
 export const RECEIVER = ' ';
 const MAX_VALUES = 12;
 
-export const outside = (name = ''): Values => [{ kind: 'foreign', name, holds: [] }];
+export const outside = (name = '', path = name): Values => [{ kind: 'foreign', name, path, holds: [] }];
 
 export const named = (symbols: readonly Sym[]): Values => symbols.map((symbol) => ({ kind: 'symbol', symbol }));
 

@@ -1,8 +1,9 @@
 // The `orphans` report: source files that nothing imports, uses, names or runs.
+
 import type { Call } from '../../core/call.ts';
 import { count } from '../../core/phrases.ts';
 import { type Sym, symbolsIn } from '../../engine/graph/symbol.ts';
-import { deadCodeRulesOf } from '../../engine/graph/visibility.ts';
+import { deadCodeRulesOf, isPrivate } from '../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
@@ -12,6 +13,7 @@ import { isOwnCode, openPass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
 import { judge } from './unused/judge.ts';
 import { loadingOf } from './unused/loading.ts';
+import { mentioned } from './unused/mentions.ts';
 
 export interface Orphan extends Finding {
   lines: number;
@@ -32,10 +34,17 @@ export async function orphansReport(project: Project, { path }: ReportRequest, c
   const { imported, entered, run } = await loadingOf(pass);
   const suspects = files.filter((file) => !entered.has(file) && !run.has(file));
   const { unused } = await judge(pass, suspects.filter(sharesNamespace).flatMap(topLevel), 'file');
+  // An import that was not resolved, or a template, may still name what the file offers.
+  const offered = suspects.filter((file) => !sharesNamespace(file) && !imported.has(file)).flatMap(topLevel);
+  const named = await mentioned(
+    pass,
+    offered.filter((symbol) => !isPrivate(pass.graph, symbol)),
+    (symbol, file) => file === symbol.file,
+  );
   const isOrphan = (file: IndexedFile): boolean =>
     sharesNamespace(file)
       ? topLevel(file).length > 0 && topLevel(file).every((symbol) => unused.has(symbol))
-      : !imported.has(file);
+      : !imported.has(file) && !topLevel(file).some((symbol) => named.has(symbol));
   const findings = suspects
     .filter(isOrphan)
     .map(({ path: ref, facts: { summary } }) => ({

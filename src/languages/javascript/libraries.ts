@@ -26,6 +26,9 @@ export const LIBRARY: Linking['library'] = {
   wrappers: words(
     'Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick InstanceType PropsWithChildren Mocked',
   ),
+  // A callback's result may be anything.
+  ownResults:
+    /^(?:node:)?(?:child_process|crypto|dayjs|fs|luxon|moment|os|path|supertest)\b(?!.*\.(?:then|catch|finally|flatMap|reduce)$)/,
   results: Object.fromEntries([
     ...giving('string', 'trim toLowerCase toUpperCase toString replaceAll substring padStart padEnd stringify join'),
     ...giving('Element', 'getElementById createElement'),

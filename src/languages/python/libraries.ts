@@ -13,6 +13,8 @@ export const LIBRARY: Linking['library'] = {
     'values copy all filter filter_by exclude order_by distinct annotate select_related prefetch_related select_for_update only defer using options where join limit offset unique scalars',
   ),
   wrappers: words('Awaitable ContextManager AbstractContextManager'),
+  ownResults:
+    /^(?:aiohttp|base64|datetime|decimal|hashlib|hmac|httpx|io|logging|open|os\.path|pathlib|re|requests|shutil|socket|subprocess|tempfile|time|urllib3?|uuid)\b|[cC]lient\.(?:get|post|put|patch|delete|head|options|request)$/,
   results: Object.fromEntries(words('strip lstrip rstrip lower upper format str').map((name) => [name, 'str'])),
 };
 

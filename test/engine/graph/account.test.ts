@@ -232,3 +232,12 @@ test("a parameter named like its type does not hide the type's use", async () =>
   const { edges } = await lore.trace({ target: 'a.go:2', direction: 'references' });
   expect(places(edges.map(({ site }) => site))).toEqual(['a.go:3']);
 });
+
+test('a type variable is not called', async () => {
+  const lore = await open({
+    'a.py':
+      'from typing import TypeVar\nT = TypeVar("T")\ndef log(): ...\ndef make(kind: type[T]):\n    log()\n    return kind()\n',
+  });
+  const { edges } = await lore.trace({ target: 'make', direction: 'callees' });
+  expect(edges.map(({ to }) => to)).toEqual(['a.py#log']);
+});

@@ -254,3 +254,13 @@ test('the files of a folder that code loads whole are no orphans', async () => {
   };
   expect(await refs(files, 'orphans')).toEqual(['src/spare/forgotten.js']);
 });
+
+test('a file is no orphan while an import that was not resolved may name what it exports', async () => {
+  const files = {
+    'package.json': '{ "private": true, "main": "src/main.ts" }',
+    'src/main.ts': "import { priceTag } from '~shop';\npriceTag();\n",
+    'src/tags.ts': 'export function priceTag() {}\n',
+    'src/old.ts': 'export function oldTag() {}\n',
+  };
+  expect(await refs(files, 'orphans')).toEqual(['src/old.ts']);
+});

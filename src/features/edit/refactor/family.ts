@@ -1,4 +1,5 @@
 // The definitions that must keep one name: overloads, overrides and implementations, and a type's constructors.
+
 import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import {
   declarationOf,
@@ -9,7 +10,8 @@ import {
   symbolsNamed,
 } from '../../../engine/graph/graph.ts';
 import { containerOf, isSubtype, overrides, subtypesOf } from '../../../engine/graph/hierarchy.ts';
-import { definitionsOf, namespaceOf, partsOf } from '../../../engine/graph/namespaces.ts';
+import { namespaceOf, partsOf } from '../../../engine/graph/namespaces.ts';
+import { definitionsOf } from '../../../engine/graph/prototypes.ts';
 import { resolveSite } from '../../../engine/graph/sites.ts';
 import { parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { OP } from '../../../languages/expression.ts';
