@@ -25,6 +25,8 @@ export interface SearchRequest {
   revision?: string;
   limit?: number;
   cursor?: string;
+  /** In tokens, if the caller gave one. */
+  budget?: number;
 }
 
 export interface Hit extends Span {
@@ -69,8 +71,21 @@ const LINE_WIDTH = 400;
 /** A hit below this share of the best score gets no source, however early it comes. */
 const WORTH_SOURCE = 0.55;
 
+/**
+ * A name is best answered with its source. A description is best answered with many places, since the right one is
+ * first only half the time, and one matching line is mostly enough to tell. A budget asks for more source.
+ */
+export function wantsPlaces({ query, mode, budget }: SearchRequest): boolean {
+  return budget === undefined && (mode === 'auto' || mode === 'semantic') && /\S\s+\S/.test(query);
+}
+
+/** The hits that get notes on their callers and their file's other matches. */
+export function withNotes(hits: readonly Hit[], request: SearchRequest): Hit[] {
+  return withSource(hits, wantsPlaces(request) ? 1 : 3);
+}
+
 /** The first hits, as far as they are good enough to be shown with their source. */
-export function withSource(hits: readonly Hit[], most = 3, share = WORTH_SOURCE): Hit[] {
+export function withSource(hits: readonly Hit[], most: number, share = WORTH_SOURCE): Hit[] {
   const least = (hits[0]?.score ?? 0) * share;
   const weak = hits.findIndex(({ score }) => score === undefined || score < least);
   return hits.slice(0, weak < 0 ? most : Math.min(weak, most));

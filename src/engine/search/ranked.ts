@@ -8,7 +8,7 @@ import type { Card } from '../indexer/vectors.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
-import { type Hit, innermost, type SearchRequest, type SearchResult, withSource } from './hit.ts';
+import { type Hit, innermost, type SearchRequest, type SearchResult, withNotes } from './hit.ts';
 import { labelUses } from './labels.ts';
 import { scoreWords } from './lexical.ts';
 import { otherLocalesNote, withoutRepeatedLocales } from './locales.ts';
@@ -131,7 +131,7 @@ async function searchRanked(
       ...(request.explain && { explanation: explain(item, scorer) }),
     }),
   );
-  const detailed = withSource(confidence === 'good' ? hits : []).length;
+  const detailed = withNotes(confidence === 'good' ? hits : [], request).length;
   for (const [index, hit] of hits.entries()) {
     const item = items[index] as Candidate;
     const isFirst = isFirstOfFile(item, page.offset + index);

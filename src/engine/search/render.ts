@@ -1,120 +1,13 @@
-// A search result as text: source for the best hits, the matching lines of the next, and one line for each of the rest.
-import { type Budget, estimateTokens } from '../../core/budget.ts';
+// A search result of any mode as text.
+import type { Budget } from '../../core/budget.ts';
 import { isTitle } from '../../core/definitions.ts';
-import { excerpt, numbered, quoted } from '../../core/listing.ts';
+import { numbered, quoted } from '../../core/listing.ts';
 import { renderPage } from '../../core/pages.ts';
 import { someOf } from '../../core/phrases.ts';
 import type { RecordHit } from '../../core/records.ts';
-import { spanReference, spanText } from '../../core/references.ts';
 import { clip } from '../../core/text.ts';
-import { type Hit, type SearchRequest, type SearchResult, withSource } from './hit.ts';
-
-/** The shares of the budget that the first hits may spend on source. */
-const SOURCE_SHARES = [0.3, 0.14, 0.1];
-/** This many hits show at least their matching lines, if the budget gives each about this many tokens. */
-const [PLACES, TOKENS_PER_PLACE] = [7, 170];
-/** A hit below this share of the best score, as beside an exact match, gets one line. */
-const WORTH_LINES = 0.35;
-const MATCH_WIDTH = 110;
-/** A gap in an excerpt is filled if it has at most this many lines, and all such gaps take at most this many tokens. */
-const [FEW_LINES, FEW_TOKENS] = [5, 70];
-
-function heading({ path, ref, symbol, startLine, endLine }: Hit): string {
-  if (!symbol) return ref;
-  if (isTitle(symbol.kind))
-    return `${spanReference(path, { startLine, endLine })}  ${symbol.kind} "${clip(symbol.name, 70)}"`;
-  return `${ref}  ${symbol.startLine === symbol.endLine ? 'line' : 'lines'} ${spanText(symbol)}`;
-}
-
-/** The lines that follow a hit's source or summary. */
-function footnotes({ notes = [], score, explanation }: Hit): string[] {
-  const parts = Object.entries(explanation ?? {}).map((part) => part.join(' '));
-  return explanation ? [...notes, `score ${score}: ${parts.join(', ')}`] : notes;
-}
-
-/** The runs of lines that are left out although they are only a few, the last first. Asking for them would cost more. */
-function shortGaps(written: readonly number[], chosen: ReadonlySet<number>): number[][] {
-  const gaps: number[][] = [[]];
-  for (const line of written) {
-    if (chosen.has(line)) gaps.unshift([]);
-    else gaps[0]?.push(line);
-  }
-  return gaps.filter(({ length }) => length > 0 && length <= FEW_LINES);
-}
-
-/** The best lines and the signature first, then ever more around them. */
-function sourceBlock(hit: Hit, tokens: number): string {
-  const { startLine, symbol, matches = [] } = hit;
-  const lines = hit.text.split('\n');
-  const signature = symbol && symbol.line >= startLine ? symbol.line : undefined;
-  const anchors = [...matches.slice(0, 3), ...(signature ? [signature] : [])];
-  const distance = (line: number): number => {
-    const nearest = Math.min(
-      ...(anchors.length > 0 ? anchors : [startLine]).map(
-        (anchor, rank) => (line >= anchor ? line - anchor : 2.5 * (anchor - line)) * (1 + rank / 2) + rank / 10,
-      ),
-    );
-    // Of a long comment above the code, the opening and what matches are enough.
-    const isLead = signature !== undefined && line < signature && !anchors.includes(line);
-    return !isLead ? nearest : line <= startLine + 1 ? 3 : 25 + nearest;
-  };
-  const written = lines.flatMap((text, index) => (text.trim() ? startLine + index : []));
-  const costOf = (line: number): number => estimateTokens(numbered(line, lines[line - startLine]?.trim() ?? '')) + 2;
-  const chosen = new Set<number>();
-  let spare = Math.min(FEW_TOKENS, tokens / 3);
-  let left = tokens - spare;
-  for (const line of written.toSorted((a, b) => distance(a) - distance(b))) {
-    if (costOf(line) > left && chosen.size > 0) break;
-    left -= costOf(line);
-    chosen.add(line);
-  }
-  spare += left;
-  for (const gap of shortGaps(written, chosen)) {
-    const cost = gap.reduce((sum, line) => sum + costOf(line), 0);
-    if (cost > spare) continue;
-    spare -= cost;
-    for (const line of gap) chosen.add(line);
-  }
-  return `${[heading(hit), ...excerpt(lines, startLine, chosen), ...footnotes(hit)].join('\n')}\n`;
-}
-
-function summaryLine(hit: Hit): string {
-  const line = hit.matches?.[0] ?? hit.symbol?.line ?? hit.startLine;
-  const text = hit.text.split('\n')[line - hit.startLine]?.replace(/^\s*(?:\/?\*+|\/\/+|#+:?|""")?\s*/, '');
-  return [`${heading(hit)}${text ? `  | ${clip(text, 70)}` : ''}`, ...footnotes(hit)].join('\n');
-}
-
-function matchingLines(hit: Hit, most: number): string {
-  const lines = hit.text.split('\n');
-  const shown = (hit.matches ?? []).slice(0, most).sort((a, b) => a - b);
-  if (shown.length === 0) return summaryLine(hit);
-  const listing = shown.map((line) => numbered(line, lines[line - hit.startLine]?.trim() ?? '', MATCH_WIDTH));
-  return [heading(hit), ...listing, ...footnotes(hit)].join('\n');
-}
-
-function rankedBlocks(hits: readonly Hit[], budget: Budget): string[] {
-  const strong = withSource(hits, budget.tokens > 2000 ? 8 : Math.min(3, Math.ceil(budget.tokens / 500))).length;
-  const places = withSource(hits, Math.min(PLACES, Math.floor(budget.tokens / TOKENS_PER_PLACE)), WORTH_LINES).length;
-  const brief = hits.map((hit, index) => (index < places ? matchingLines(hit, index < 4 ? 3 : 2) : summaryLine(hit)));
-  const shareOf = (index: number): number => SOURCE_SHARES[index] ?? 0.08;
-  let shares = hits.slice(0, strong).reduce((sum, _, index) => sum + shareOf(index), 0);
-  // Room is kept for the other hits, and for what stands around the source.
-  const frameOf = (hit: Hit): number => estimateTokens([heading(hit), ...footnotes(hit)].join('\n'));
-  const frames = hits.slice(0, strong).reduce((sum, hit) => sum + frameOf(hit) + 10, 0);
-  const kept = frames + estimateTokens(brief.slice(strong, 8).join('\n')) + 20;
-  let left = Math.min(1.6 * shares * budget.tokens, Math.max(0, budget.tokens - kept));
-  return hits.map((hit, index) => {
-    const isInside = ({ path, startLine, endLine }: Hit): boolean =>
-      path === hit.path && startLine <= hit.startLine && hit.endLine <= endLine;
-    if (hits.slice(0, index).some(isInside)) return summaryLine(hit);
-    if (index >= strong) return brief[index] ?? '';
-    // What a short hit leaves of its share goes to the next.
-    const block = sourceBlock(hit, (left * shareOf(index)) / shares);
-    left -= estimateTokens(block) - frameOf(hit);
-    shares -= shareOf(index);
-    return block;
-  });
-}
+import { type Hit, type SearchRequest, type SearchResult, wantsPlaces } from './hit.ts';
+import { placeBlocks, sourceBlocks, summaryLine } from './render-ranked.ts';
 
 /** The lines around a hit that its neighbours do not show, marked as ripgrep marks them. */
 function contextLines(hit: Hit, previous: Hit | undefined, next: Hit | undefined): [string[], string[]] {
@@ -148,11 +41,8 @@ function recordBlock({ ref, about, text }: RecordHit): string {
 
 const shortQuery = (query: string): string => `"${clip(query.replace(/\s+/g, ' ').trim(), 80)}"`;
 
-function renderList(
-  result: SearchResult<Hit | RecordHit>,
-  { mode, query, output = 'lines' }: SearchRequest,
-  budget: Budget,
-): string {
+function renderList(result: SearchResult<Hit | RecordHit>, request: SearchRequest, budget: Budget): string {
+  const { mode, query, output = 'lines' } = request;
   if (result.total === 0) return `No match for ${shortQuery(query)}.`;
   const inFiles = result.hits.filter((hit) => 'startLine' in hit);
   if (output !== 'lines') {
@@ -163,6 +53,7 @@ function renderList(
   const isRanked = inFiles.some(({ score }) => score !== undefined);
   const names = (): string[] => inFiles.map(({ path, text }) => `${path}  ${text}`);
   const isWeak = result.gaps.some(({ code }) => code === 'weak-match');
+  const rankedBlocks = wantsPlaces(request) ? placeBlocks : sourceBlocks;
   const ranked = (): string[] => (isWeak ? inFiles.map(summaryLine) : rankedBlocks(inFiles, room));
   const fileBlocks = mode === 'file' ? names() : isRanked ? ranked() : lineBlocks(inFiles);
   const blocks = result.hits.map((hit) => ('startLine' in hit ? (fileBlocks.shift() ?? '') : recordBlock(hit)));

@@ -14,7 +14,7 @@ import { indexOf } from '../indexer/index.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { callPathOf } from './call-path.ts';
 import { searchFiles } from './files.ts';
-import { type SearchRequest, type SearchResult, withSource } from './hit.ts';
+import { type SearchRequest, type SearchResult, withNotes, withSource } from './hit.ts';
 import { beginRanked, type RankedSearch } from './ranked.ts';
 import { type Scope, scopeOf } from './scope.ts';
 import { searchSymbols } from './symbols.ts';
@@ -72,7 +72,7 @@ export async function searchCode(project: Project, request: SearchRequest, call:
     ? await (await import('./routes.ts')).withHandlerFirst(project, snapshot, scope, route, found)
     : found;
 
-  if (needsIndex) await addUsage(project, snapshot, withSource(result.hits));
+  if (needsIndex) await addUsage(project, snapshot, withNotes(result.hits, request));
 
   const isFirstPage = ranked && !request.cursor && !result.gaps.some(({ code }) => code === 'weak-match');
   const callPath = isFirstPage ? await callPathOf(project, snapshot, withSource(result.hits, PATH_HITS)) : [];
