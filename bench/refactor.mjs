@@ -1,6 +1,7 @@
 // Makes seeded renames and moves in a scratch copy of a repository, and asks its own compiler and tests about them.
 // Usage: node bench/refactor.mjs <repository> --check <shell command> [--each <shell command>] [--in <regex of paths>]
 //          [--seed 1] [--renames 40] [--locals 0] [--moves 0] [--link <folder, such as node_modules>] [--verbose]
+//          [--also <regex>: check a change too if the reasons of all its leftovers match]
 //
 // One run of a test suite for each change would take hours, so the changes are checked together:
 // 1. Each change is applied and undone, and the files are compared with what they were.
@@ -20,6 +21,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     check: text(''),
     each: text(''),
+    also: text('^$'),
     in: text('.'),
     seed: text('1'),
     renames: text('40'),
@@ -210,10 +212,8 @@ async function run(title, makers) {
       for (const { check, ref, text } of leftovers.length > 0 ? [] : result.findings.slice(0, 2))
         console.log(`    finding ${check} ${ref} ${text}`);
     }
-    if (leftovers.length > 0) {
-      counts['with leftovers']++;
-      continue;
-    }
+    if (leftovers.length > 0) counts['with leftovers']++;
+    if (!leftovers.every(({ reason }) => new RegExp(options.also).test(reason))) continue;
     const { checkpoint: redo } = await lore.session({ action: 'undo', checkpoint: undo });
     const alone = compiled && verdictOf(options.each);
     if (alone && alone.verdict !== compiled.verdict) {
@@ -227,7 +227,7 @@ async function run(title, makers) {
   const summary = Object.entries(counts)
     .map(([what, amount]) => `${amount} ${what}`)
     .join(', ');
-  console.log(`${basename(source)}, seed ${options.seed}, ${title}: ${summary}, ${steps.length} clean`);
+  console.log(`${basename(source)}, seed ${options.seed}, ${title}: ${summary}, ${steps.length} piled up`);
   return { start, steps };
 }
 
@@ -239,7 +239,7 @@ if (Number(options.moves) > 0) piles.push(await run('moves', moves()));
 await lore.close();
 if (options.check) {
   const [start, steps] = [piles[0].start, piles.flatMap((pile) => pile.steps)];
-  console.log(`Before: ${verdictAt(start).verdict}`);
-  console.log(`After ${steps.length} clean changes: ${verdictAt(steps.at(-1)?.tree ?? start).verdict}`);
+  console.log(`After ${steps.length} changes: ${verdictAt(steps.at(-1)?.tree ?? start).verdict}`);
+  console.log(`Before them: ${verdictAt(start).verdict}`);
   for (const { label, errors } of culprits(start, steps)) reportBreak(label, errors);
 }

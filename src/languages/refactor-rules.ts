@@ -59,6 +59,10 @@ export interface RenameRules {
   structuralBases?: RegExp;
   /** The places below the node that may spell a variable although the linker records no use there. */
   unlinkedUses?(scope: Node, name: string): Node[];
+  /** Where macros have names of their own: matches the text after a name that makes it a macro's. */
+  macroCall?: RegExp;
+  /** Whether a word that the linker takes for a variable may be a key, as in the unparsed arguments of a macro. */
+  mayBeKey?(name: Node): boolean;
   /** Matches the functions that reach a scope's variables by their names. */
   readsVariablesByName?: RegExp;
   /** If the word names an argument, the last name of what is called. */

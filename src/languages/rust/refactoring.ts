@@ -47,6 +47,15 @@ function capturesOf(scope: Node, name: string): Node[] {
     .flatMap((string) => string.matches(capture));
 }
 
+/** As in `Disk { size: 1 }` and `Disk { size }`. */
+function mayBeKey(name: Node): boolean {
+  const { parent } = name;
+  if (parent?.type !== 'token_tree') return false;
+  const isFirstInEntry = /[{,]\s*$/.test(parent.text.slice(0, name.start - parent.start));
+  const isAlone = parent.startsWith('{') && isFirstInEntry && (name.followedBy(',') || name.followedBy('}'));
+  return isAlone || (isFirstInEntry && name.followedBy(':') && !name.followedBy('::'));
+}
+
 export const refactorRules: RefactorRules = {
   rename: {
     isValidName: (name) => IDENTIFIER_NAME.test(name) && !RESERVED.has(name),
@@ -54,6 +63,8 @@ export const refactorRules: RefactorRules = {
     shorthandAt,
     isImportAlias: ({ fieldName }) => fieldName === 'alias',
     isDocExample,
+    macroCall: /^!\s*[([{]/,
+    mayBeKey,
     unlinkedUses: capturesOf,
     separatesFields: true,
   },

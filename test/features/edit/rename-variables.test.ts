@@ -70,11 +70,13 @@ it('follows shadowing, shorthands and format strings in Rust', () =>
 fn make(«size|bytes»: usize) -> Disk {
     let «size|bytes» = «size|bytes» + 1;
     println!("size {«size|bytes»:>«size|bytes»$} {}", «size|bytes»);
+    size!(«size|bytes»; Disk { size: 1 });
     Disk { «size|size: bytes» }
 }
 `,
     },
     rename('make.size', 'bytes'),
+    ['src/lib.rs:5:25'],
   ));
 
 it("follows Kotlin's named arguments and string templates, and a variable of a Vue template", () =>

@@ -211,6 +211,21 @@ impl Disk {
     [rename('Named.name', 'label'), rename('src/lib.rs:3', 'bytes')],
   ));
 
+it('tells a Rust macro from a method of its name, and lists the word that may be either', () =>
+  expectRefactoring(
+    {
+      'Cargo.toml': '[package]\nname = "x"\n',
+      'src/lib.rs': `struct Glob;
+impl Glob { fn prefix(&self) {} }
+macro_rules! extract { ($which:ident, $glob:expr) => { $glob.$which() } }
+macro_rules! «prefix|start» { ($($tt:tt)*) => { extract!(prefix, $($tt)*) } }
+fn run() { «prefix|start»!(Glob); Glob.prefix(); }
+`,
+    },
+    rename('src/lib.rs:4', 'start'),
+    ['src/lib.rs:4'],
+  ));
+
 it('renames a Java class with its file and constructors, and overloads together', () =>
   expectRefactoring(
     {

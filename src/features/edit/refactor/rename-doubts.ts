@@ -9,7 +9,7 @@ import { importsOf } from '../../../engine/graph/imports.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
 import { childrenOf, parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
-import type { Site } from '../../../engine/indexer/links.ts';
+import { SITE, type Site } from '../../../engine/indexer/links.ts';
 import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
 import { OP } from '../../../languages/expression.ts';
 import { batchesOf } from '../../../platform/workspace/tree.ts';
@@ -65,6 +65,9 @@ export async function doubtAbout(
   const { graph, family, target, rules, read } = renaming;
   const { file, kind, role, line, edge, reason } = occurrence;
   const { before, after } = contextOf(occurrence);
+  const isMacro = target.definition.kind === 'macro';
+  const mayBeImport = sites.some((site) => site.kind === SITE.import);
+  if (rules.macroCall && rules.macroCall.test(after) !== isMacro && !mayBeImport) return undefined;
   const isInDashedName = /\w-$/.test(before) || /^-[a-z]/.test(after);
   if (isInDashedName && (role === WORD_ROLE.string || role === WORD_ROLE.label)) return undefined;
   // A local variable keeps its name, whatever it holds.

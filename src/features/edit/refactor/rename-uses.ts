@@ -2,6 +2,7 @@
 import { isData, isType } from '../../../core/definitions.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence } from '../../../engine/graph/account.ts';
+import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
 import { findOccurrences } from '../../../engine/graph/occurrences.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
@@ -13,6 +14,7 @@ import { isGlobalName, OP } from '../../../languages/expression.ts';
 import type { Node } from '../../../languages/node.ts';
 import type { RenameRules, TextEdit } from '../../../languages/refactor-rules.ts';
 import { rulesOf } from './context.ts';
+import { isMember } from './family.ts';
 import type { Doubt } from './leftovers.ts';
 import { commentJudge } from './rename-comments.ts';
 import { doubtAbout, otherDoubts } from './rename-doubts.ts';
@@ -92,6 +94,23 @@ function rivalAt({ graph, family }: Renaming, file: IndexedFile, site: Site): Sy
   )?.symbol;
 }
 
+/** The linker does not tell a macro from a function of its name, nor a word that a macro makes a member of. */
+function mixesUpMacro(
+  { graph, family, target, rules }: Renaming,
+  occurrence: ExplainedOccurrence,
+  sites: readonly Site[],
+): boolean {
+  if (!rules.macroCall) return false;
+  const isCall = rules.macroCall.test(contextOf(occurrence).after);
+  return sites
+    .filter(({ kind }) => kind !== SITE.import)
+    .flatMap((site) => resolveSite(graph, occurrence.file, site).targets)
+    .some(
+      ({ symbol }) =>
+        (symbol.definition.kind === 'macro') !== isCall && (family.has(symbol) || (!isCall && isMember(target))),
+    );
+}
+
 function importsFamily({ graph, family }: Renaming, { file, line }: ExplainedOccurrence): boolean {
   return graph
     .links(file)
@@ -168,6 +187,10 @@ export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
               (site) => site.name === name && site.column < column && SITE_LEAD.test(text.slice(site.column, column)),
             );
       const own = text[column + name.length] === '$' ? [] : sites.filter((site) => meansFamily(renaming, file, site));
+      if (kind !== 'definition' && mixesUpMacro(renaming, occurrence, sites)) {
+        stays.push({ occurrence, reason: 'a macro and something else have this name' });
+        continue;
+      }
       const rival = own.map((site) => rivalAt(renaming, file, site)).find(Boolean);
       // In `export const { total } = cart`, the definition is hidden behind the use of a member.
       const definesInPattern =

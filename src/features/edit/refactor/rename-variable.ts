@@ -84,6 +84,7 @@ function doubtsIn({ graph, from, rules }: VariableRenaming, variable: Variable, 
   ]);
   const reasonFor = (node: Node): string | undefined => {
     if (rules.readsVariablesByName?.test(node.text)) return 'it may read variables by their names';
+    if (variable.nodes.has(node) && rules.mayBeKey?.(node)) return 'it may be a key, or this variable';
     const isName = node.text === from && /^(?:simple_|shorthand_\w+_)?identifier/.test(node.type);
     if (isName)
       return explained.has(node.start) || rules.calleeOfArgument?.(node) ? undefined : 'it may be this variable';
@@ -112,11 +113,13 @@ function changesOf(renaming: VariableRenaming, variable: Variable): Changes {
     return !!scope && scopes.has(scope);
   };
   const unlinked = [...scopes].flatMap((scope) => rules.unlinkedUses?.(scope.node, from) ?? []).filter(isOwn);
+  const isSurelyIt = (node: Node): boolean =>
+    !rules.macroCall?.test(source.text.slice(node.end, node.end + 20)) && !rules.mayBeKey?.(node);
   const holder = functionTaking(variable);
   const edits = [
-    ...[...nodes, ...unlinked].map(
-      (node) => rules.shorthandAt?.(node)?.expand(from, to) ?? { start: node.start, end: node.end, text: to },
-    ),
+    ...[...nodes, ...unlinked]
+      .filter(isSurelyIt)
+      .map((node) => rules.shorthandAt?.(node)?.expand(from, to) ?? { start: node.start, end: node.end, text: to }),
     ...(holder ? editsInDocs(renaming, variable, holder) : []),
   ];
   return { edits: edits.map((edit) => ({ source, edit })), doubts: doubtsIn(renaming, variable, edits) };
