@@ -17,7 +17,7 @@ import { explainText, passesUnwantedArguments } from './explain-text.ts';
 import { type Explanation, OCCURRENCE_KINDS } from './explanation.ts';
 import { type Graph, hasTrait } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
-import { findOccurrences, type Occurrence } from './occurrences.ts';
+import { type Occurrence, occurrencesByFile } from './occurrences.ts';
 import { definitionsOf } from './prototypes.ts';
 import { type Sym, symbolsIn } from './symbol.ts';
 import { isDistinctive } from './visibility.ts';
@@ -37,7 +37,8 @@ interface Subject {
   symbol: Sym;
 }
 
-const rankOf = ({ kind }: Explanation): number => OCCURRENCE_KINDS.indexOf(kind);
+const RANKS = new Map(OCCURRENCE_KINDS.map((kind, rank) => [kind, rank]));
+const rankOf = ({ kind }: Explanation): number => RANKS.get(kind) ?? 0;
 
 function subjectsOf(graph: Graph, symbol: Sym): Subject[] {
   const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
@@ -84,7 +85,8 @@ export function createExplainer(
   graph: Graph,
   edges: readonly Edge[] = [],
 ): (occurrence: Occurrence, symbol: Sym) => Explanation {
-  const edgesAt = groupBy(edges, ({ file, line, column }) => `${line} ${column} ${file.path}`);
+  const edgesIn = groupBy(edges, ({ file }) => file);
+  const edgesByLine = memoizeWeak((file: IndexedFile) => groupBy(edgesIn.get(file) ?? [], ({ line }) => line));
   // Occurrences come file by file, so one file's sites are enough to keep.
   let kept: { file?: IndexedFile; sites: Map<string | undefined, Map<number, Site[]>> } = { sites: new Map() };
   const sitesOnLine = ({ file, line }: Occurrence, name?: string): Site[] => {
@@ -104,7 +106,10 @@ export function createExplainer(
     const sites = exact.length > 0 ? exact : sitesAt(sitesOnLine(occurrence), column);
     const [first] = sites;
     if (!first) return explainText(graph, occurrence, symbol);
-    const found = edgesAt.get(`${line} ${first.column} ${file.path}`);
+    const found =
+      edgesByLine(file)
+        .get(line)
+        ?.filter((edge) => edge.column === first.column) ?? [];
     // An assignment or a key may define the member that it names.
     const holder = symbolsIn(file)[first.from];
     const isKey = graph.links(file).op(first.expressionId) === OP.key;
@@ -112,9 +117,9 @@ export function createExplainer(
       holder?.definition.name === first.name &&
       holder.definition.line === line &&
       (isKey || hasTrait(graph, holder, 'assigned'));
-    if (defines && (!found || holder === symbol)) return explainDefinition(graph, occurrence, symbol);
+    if (defines && (found.length === 0 || holder === symbol)) return explainDefinition(graph, occurrence, symbol);
     const explanation = strongest(
-      found ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)),
+      found.length > 0 ? found.map(explainEdge) : sites.map((site) => explainSite(graph, file, site, symbol)),
     );
     const isDoubt = explanation.kind === 'mention' || (explanation.kind === 'possible' && !explanation.edge?.through);
     return isDoubt && passesUnwantedArguments(graph, occurrence, symbol) ? { kind: 'other-code' } : explanation;
@@ -148,10 +153,16 @@ export async function accountOf(
     if (explanation.kind !== 'mention' || !isAliasOutOfReach(graph, occurrence, symbol)) return explanation;
     return { kind: occurrence.file.facts.summary.namespaces ? 'other-code' : 'text' };
   };
-  const occurrences = (await findOccurrences(graph, names, inScope)).map((occurrence) => {
-    const explanations = (subjects.get(occurrence.name) ?? []).map((subject) => explainFor(occurrence, subject));
-    return Object.assign(occurrence, strongest(explanations));
-  });
+  const occurrences: ExplainedOccurrence[] = [];
+  // File by file, and with one shape of object, since a common name may stand on a hundred thousand lines.
+  for await (const inFile of occurrencesByFile(graph, names, { inScope })) {
+    for (const occurrence of inFile) {
+      const { name, file, line, column, text, role } = occurrence;
+      const explanations = (subjects.get(name) ?? []).map((subject) => explainFor(occurrence, subject));
+      const { kind, edge, other, reason } = strongest(explanations);
+      occurrences.push({ name, file, line, column, text, role, kind, edge, other, reason });
+    }
+  }
   return { names, occurrences };
 }
 

@@ -1,6 +1,7 @@
 // The edges into and out of a symbol.
 
 import { isData, isType } from '../../core/definitions.ts';
+import { memoizeWeak } from '../../project/project.ts';
 import { SITE, type Site } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { autoImportNames } from './auto-imports.ts';
@@ -32,6 +33,11 @@ export interface Edge {
 
 /** If a name has more definitions than this, a call on an unknown value suggests none of them. */
 const MOST_GUESSES = 3;
+
+type Choice = (files: readonly IndexedFile[]) => readonly IndexedFile[];
+
+/** One answer asks for the same edges twice, to list them and to account for the name. */
+const lastAsked = memoizeWeak((_: Graph): { symbol?: Sym; edges: readonly Edge[] } => ({ edges: [] }));
 
 function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
   const runsWhenRead =
@@ -92,11 +98,14 @@ export function namesOf(graph: Graph, symbol: Sym): Set<string> {
  * Every call, reference and import that does or may refer to the symbol, in file order. `choose` selects which of the
  * files that use one of its names are examined.
  */
-export function edgesInto(
-  graph: Graph,
-  symbol: Sym,
-  choose = (files: readonly IndexedFile[]): readonly IndexedFile[] => files,
-): Edge[] {
+export function edgesInto(graph: Graph, symbol: Sym, choose?: Choice): Edge[] {
+  if (choose) return findEdgesInto(graph, symbol, choose);
+  const last = lastAsked(graph);
+  if (last.symbol !== symbol) Object.assign(last, { symbol, edges: findEdgesInto(graph, symbol, (files) => files) });
+  return [...last.edges];
+}
+
+function findEdgesInto(graph: Graph, symbol: Sym, choose: Choice): Edge[] {
   const parts = isType(symbol.definition.kind)
     ? partsOf(graph, symbol)
     : [symbol, ...definitionsOf(graph, symbol), ...inheritedFields(graph, symbol)];

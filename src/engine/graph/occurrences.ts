@@ -1,9 +1,12 @@
 // Finds each place where a name stands as a whole word, as `rg -w` does. Only masked text is read.
 
+import { decodeText } from '../../core/text.ts';
 import { IDENTIFIER } from '../../core/words.ts';
+import { escaped } from '../../languages/check-rules.ts';
+import { blobId } from '../../platform/git/objects.ts';
 import { batchesOf } from '../../platform/workspace/tree.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import type { Source } from '../indexer/source.ts';
+import { sourceOf } from '../indexer/source.ts';
 import { positionOf, termsOf } from '../indexer/terms.ts';
 import { roleOfWord, WORD_CHARACTER, WORD_ROLE, type WordRole, wordStarts } from '../indexer/word-roles.ts';
 import type { Graph } from './graph.ts';
@@ -31,49 +34,75 @@ export function nameFilter(names: readonly string[]): (file: IndexedFile) => str
     wanted.filter(({ terms }) => terms.every((term) => positionOf(facts.terms, term) > 0)).map(({ name }) => name);
 }
 
+interface Match {
+  name: string;
+  offset: number;
+}
+
 function isWholeWord(text: string, start: number, end: number): boolean {
-  const around = `${text[start - 1] ?? ' '}${text[end] ?? ' '}`;
-  if (!/[^\0-\x7f]/.test(around)) return !/\w/.test(around);
+  if (!(text.charCodeAt(start - 1) > 0x7f || text.charCodeAt(end) > 0x7f)) return true;
   return (
     !ENDS_WITH_WORD.test(text.slice(Math.max(0, start - 2), start)) && !STARTS_WITH_WORD.test(text.slice(end, end + 2))
   );
 }
 
-function offsetsOf(name: string, text: string): { name: string; offset: number }[] {
-  const found = [];
-  for (let offset = text.indexOf(name); offset >= 0; offset = text.indexOf(name, offset + 1))
-    if (isWholeWord(text, offset, offset + name.length)) found.push({ name, offset });
-  return found;
-}
-
-/** Gives the role of the first word that starts at or after a column. Lines must be asked for in order. */
-function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
-  if (!file.facts.summary.namespaces) return () => WORD_ROLE.unparsed;
-  let letters: string[] | undefined;
-  let current = { line: 0, indexes: new Map<number, number>() };
-  return (line, text, column) => {
-    letters ??= graph.links(file).stored.wordRoles.split('\n');
-    if (current.line !== line)
-      current = { line, indexes: new Map(wordStarts(text).map((start, index) => [start, index])) };
-    // A name may start with a sign, as `$cart` and `#total` do.
-    const index = current.indexes.get(column) ?? current.indexes.get(column + 1) ?? current.indexes.get(column + 2);
-    return index === undefined ? WORD_ROLE.unparsed : roleOfWord(letters[line - 1], index);
+/** Returns a function that finds the names in a text. Patterns test ASCII neighbours only, which keeps them fast. */
+function wordFinder(): (text: string, names: readonly string[]) => Match[] {
+  const patterns = new Map<string, RegExp>();
+  return (text, names) => {
+    const matches: Match[] = [];
+    for (const name of names) {
+      const pattern = patterns.get(name) ?? new RegExp(`${escaped(name)}(?<!\\w${escaped(name)})(?!\\w)`, 'g');
+      patterns.set(name, pattern);
+      while (name && pattern.test(text)) {
+        const offset = pattern.lastIndex - name.length;
+        if (isWholeWord(text, offset, pattern.lastIndex)) matches.push({ name, offset });
+      }
+    }
+    return names.length > 1 ? matches.sort((a, b) => a.offset - b.offset) : matches;
   };
 }
 
-function occurrencesIn(graph: Graph, file: IndexedFile, source: Source, names: readonly string[]): Occurrence[] {
-  const roleAt = roleReader(graph, file);
-  let [line, lineStart] = [1, 0];
-  const matches = names.flatMap((name) => offsetsOf(name, source.text)).sort((a, b) => a.offset - b.offset);
-  return matches.map(({ name, offset }) => {
-    let text = source.lines[line - 1] ?? '';
-    while (offset > lineStart + text.length) {
-      lineStart += text.length + 1;
-      text = source.lines[line++] ?? '';
+/** Returns a function that gives the role of the word at a column. Positions must be asked for in order. */
+function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
+  const letters = graph.links(file).stored.wordRoles.split('\n');
+  let [current, starts, index] = [0, [] as number[], 0];
+  return (line, text, column) => {
+    if (current !== line) [current, starts, index] = [line, wordStarts(text), 0];
+    while ((starts[index] ?? column) < column) index++;
+    // A name may start with a sign, as `$cart` and `#total` do.
+    const isAtWord = (starts[index] ?? Number.POSITIVE_INFINITY) <= column + 2;
+    return isAtWord ? roleOfWord(letters[line - 1], index) : WORD_ROLE.unparsed;
+  };
+}
+
+function occurrencesIn(
+  graph: Graph,
+  file: IndexedFile,
+  bytes: Buffer,
+  find: (text: string) => readonly Match[],
+): Occurrence[] {
+  // Many files hold a name only inside longer ones, and need not be hashed or masked.
+  const raw = file.language.view ? undefined : decodeText(bytes);
+  const rawMatches = raw === undefined ? undefined : find(raw);
+  if (rawMatches?.length === 0) return [];
+  const isClean = raw !== undefined && !file.facts.summary.masked && file.facts.key.startsWith(blobId(bytes));
+  const source = isClean ? { text: raw, isIndexed: true } : sourceOf(bytes, file.path, file.facts);
+  if (!source) return [];
+  const { text: whole, isIndexed } = source;
+  // The roles describe the bytes that were indexed.
+  const roleAt = isIndexed && file.facts.summary.namespaces ? roleReader(graph, file) : () => WORD_ROLE.unparsed;
+  let [line, start, end, text] = [0, 0, -1, ''];
+  return (isClean && rawMatches ? rawMatches : find(whole)).map(({ name, offset }) => {
+    if (offset > end) {
+      for (; offset > end; line++) {
+        start = end + 1;
+        end = whole.indexOf('\n', start);
+        if (end < 0) end = whole.length;
+      }
+      text = whole.slice(start, end);
     }
-    const column = offset - lineStart;
-    // The roles describe the bytes that were indexed.
-    return { name, file, line, column, text, role: source.isIndexed ? roleAt(line, text, column) : WORD_ROLE.unparsed };
+    return { name, file, line, column: offset - start, text, role: roleAt(line, text, offset - start) };
   });
 }
 
@@ -84,6 +113,7 @@ export async function* occurrencesByFile(
   { inScope, pace }: { inScope?: (path: string) => boolean; pace?: () => Promise<void> | undefined },
 ): AsyncGenerator<Occurrence[]> {
   const namesIn = nameFilter(names);
+  const find = wordFinder();
   const holders = new Map<IndexedFile, string[]>();
   for (const file of graph.snapshot.files) {
     const held = namesIn(file);
@@ -91,9 +121,12 @@ export async function* occurrencesByFile(
     if (pace) await pace();
   }
   for (const batch of batchesOf([...holders.keys()], BATCH_BYTES)) {
-    for (const [file, source] of await graph.snapshot.sources(batch)) {
-      yield occurrencesIn(graph, file, source, holders.get(file) ?? []);
-      await pace?.();
+    const contents = await graph.snapshot.bytes(batch);
+    for (const [index, file] of batch.entries()) {
+      const bytes = contents[index];
+      const found = bytes ? occurrencesIn(graph, file, bytes, (text) => find(text, holders.get(file) ?? [])) : [];
+      if (found.length > 0) yield found;
+      if (pace) await pace();
     }
   }
 }

@@ -5,8 +5,9 @@ import { clip } from '../../core/text.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
-import type { Project } from '../../project/project.ts';
+import { memoizeWeak, type Project } from '../../project/project.ts';
 import { skipGaps } from '../indexer/coverage.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
 import { type Account, accountOf, type ExplainedOccurrence, linesOfAccount } from './account.ts';
 import type { Edge } from './edges.ts';
@@ -33,16 +34,19 @@ function sumsOf({ names, occurrences }: Account, targets: readonly Sym[]): LineS
   const targetNames = targets.map(nameOf);
   const families = targets.map(({ file }) => linkingOf(file).family);
   return names.map((name) => {
-    const lines = linesOfAccount(occurrences.filter((occurrence) => occurrence.name === name));
+    const lines = linesOfAccount(names.length > 1 ? occurrences.filter((one) => one.name === name) : occurrences);
     const counts: LineSums['counts'] = {};
-    const others = new Map<string, number>();
+    const uses = new Map<Sym, number>();
     for (const { kind, other } of lines) {
       counts[kind] = (counts[kind] ?? 0) + 1;
-      if (!other) continue;
+      if (other) uses.set(other, (uses.get(other) ?? 0) + 1);
+    }
+    const others = new Map<string, number>();
+    for (const [other, amount] of uses) {
       // A name that is the target's own tells nothing without its file.
       const label = targetNames.includes(nameOf(other)) || nameOf(other) === name ? refOf(other) : nameOf(other);
       // Those of another language are named last, since they are the least easily confused with it.
-      others.set(label, (others.get(label) ?? 0) + Number(families.includes(linkingOf(other.file).family)));
+      others.set(label, (others.get(label) ?? 0) + (families.includes(linkingOf(other.file).family) ? amount : 0));
     }
     return {
       name,
@@ -78,6 +82,16 @@ interface Accounted<Listed> {
   sums: LineSums[];
 }
 
+/** Returns a function that gives each line of each file a number of its own, as a cheap key. */
+function lineNumbering(): (place: Pick<Edge, 'file' | 'line'>) => number {
+  let next = 0;
+  const endOf = memoizeWeak(({ facts }: IndexedFile) => {
+    next += facts.summary.lineCount + 1;
+    return { last: next };
+  });
+  return ({ file, line }) => endOf(file).last - line;
+}
+
 /** Adds what the edges leave out, and puts the likeliest of their guesses first. `withText` also lists comments. */
 export async function withAccount<Listed extends Edge & { depth: number }>(
   graph: Graph,
@@ -86,7 +100,7 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   withText: boolean,
   inScope: (path: string) => boolean,
 ): Promise<Accounted<Listed>> {
-  const placeOf = ({ file, line }: Pick<Edge, 'file' | 'line'>): string => `${line} ${file.path}`;
+  const placeOf = lineNumbering();
   const listed = new Set(edges.filter(({ depth }) => depth === 1).map(placeOf));
   const account = await accountOf(graph, symbols, inScope);
   for (const occurrence of account.occurrences) {
