@@ -13,6 +13,15 @@ const ORDERS = {
   'src/mail.ts': 'export function sendNewsletter(list) {\n  post(list);\n  return list;\n}\n',
 };
 
+test('a description gets source for its first hit alone, unless a budget asks for more', async () => {
+  const file = (name) => `export function ${name}() {\n  refund(${name});\n  afterwards(${name});\n}\n`;
+  const client = await createRepo({ 'a.ts': file('a'), 'b.ts': file('b') }).mcp();
+  const withSource = async (input) => (await client.call('search', input)).match(/afterwards/g).length;
+  expect(await withSource({ query: 'the refund' })).toBe(1);
+  expect(await withSource({ query: 'the refund', budget: 1300 })).toBe(2);
+  expect(await withSource({ query: 'refund' })).toBe(2);
+});
+
 test('later places show the lines that match, with their numbers', async () => {
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];
   const file = (name) =>
