@@ -1,5 +1,7 @@
 // What a server prepares in the background when it starts.
 import type { Call } from '../core/call.ts';
+import { stackOf } from '../engine/graph/application/stack.ts';
+import { openGraph } from '../engine/graph/open.ts';
 import { warmUp as warmUpSearch } from '../engine/search/warm-up.ts';
 import { saveFindings } from '../features/brief/save-findings.ts';
 import { takeInPending } from '../features/memory/change.ts';
@@ -14,8 +16,14 @@ function watchForPendingMemories(project: Project): void {
   project.onClose(() => clearInterval(timer));
 }
 
+/** Counts the routes for the brief, and follows the requests so that the first `trace` or `impact` need not. */
+async function warmUpApplication(project: Project, call: Call): Promise<void> {
+  const { application } = await saveFindings(project, call, { countsRoutes: true });
+  if (application) await stackOf(await openGraph(project, call));
+}
+
 export async function warmUp(project: Project): Promise<void> {
   watchForPendingMemories(project);
   const call: Call = { via: 'mcp', signal: project.signal, maxWaitMs: Number.POSITIVE_INFINITY, progress: () => {} };
-  await Promise.all([warmUpSearch(project, call), saveFindings(project, call)]);
+  await Promise.all([warmUpSearch(project, call), warmUpApplication(project, call)]);
 }

@@ -1,5 +1,5 @@
 // What a framework's folder supplies, and what it may ask about the project. No project code is run: a framework
-// reads the shared `Code` tree, and `shared/evaluation.ts` works out the constants in it.
+// reads the shared `Code` tree, and `shared/evaluation/` works out the constants in it.
 import type { Span } from '../../core/definitions.ts';
 import type { Code, CodeOf } from '../../languages/code.ts';
 
@@ -9,9 +9,11 @@ export interface Location extends Span {
 
 /** The project as a framework sees it. Tests are left out. */
 export interface Sources {
-  paths: readonly string[];
-  /** The files that hold one of the identifiers and match the pattern. Only those are parsed. */
-  filesWith(identifiers: readonly string[], pattern: RegExp, include?: { tests: boolean }): Promise<Code[]>;
+  readonly paths: readonly string[];
+  /** How many steps all evaluations of these sources may take together. */
+  readonly maxSteps: number;
+  /** The files that hold one of the identifiers and match the pattern, among those whose path matches. Only those are parsed. */
+  filesWith(identifiers: readonly string[], pattern: RegExp, paths?: RegExp): Promise<Code[]>;
   /** Nothing if the file's language has no `Code` rules. */
   file(path: string): Promise<Code | undefined>;
   text(path: string): Promise<string | undefined>;
@@ -37,12 +39,25 @@ export interface RouteDeclaration {
   afterwards?: readonly Location[];
   /** By which code asks for its URL. */
   name?: string;
+  /** By which a test asks for its handler; see `Routing.testedActions`. */
+  action?: string;
   /** Where the framework lets a route state its priority. Lower ones are tried first. */
   rank?: number;
   /** A page that a browser navigates to, which no client's request means. */
   isPage?: boolean;
   /** One of the many paths that a wildcard rewrite gives other routes. It is matched, but not listed. */
   isAlias?: boolean;
+}
+
+/** A way to name a route in place of its URL. It is found in the text, since templates use it too. */
+export interface RouteNaming {
+  identifiers: readonly string[];
+  /** Its first group is the name. */
+  pattern: RegExp;
+  /** Where the file's path supplies the start of the name. Nothing for a file that cannot name a route so. */
+  prefixIn?(path: string): string | undefined;
+  /** Where one name serves several HTTP methods: the one that the line of the use means, if it tells. */
+  methodIn?(line: string): string | undefined;
 }
 
 export interface Routing {
@@ -53,13 +68,10 @@ export interface Routing {
   ignoresCase?: boolean;
   /** Any path may end in a format, such as `.json`. */
   formatSuffix?: boolean;
-  /** How code and templates ask for a route's URL. The pattern's first group is the route's name. */
-  namedRoutes?: {
-    identifiers: readonly string[];
-    pattern: RegExp;
-    /** Where one name serves several HTTP methods: the one that the line of the use means, if it tells. */
-    methodIn?(line: string): string | undefined;
-  };
+  /** How code and templates ask for a route's URL by its `name`. */
+  namedRoutes?: RouteNaming;
+  /** How a test requests a route by its `action`. */
+  testedActions?: RouteNaming;
   /** In the order of their declaration. */
   routes(sources: Sources): Promise<RouteDeclaration[]>;
 }

@@ -1,6 +1,6 @@
 // The frameworks. Each is a folder that knows its conventions, built from the parts in `shared/`:
 // `router-calls.ts` for routers that are built by calls, `file-routes.ts` for routes that are files, and
-// `evaluation.ts` for anything else. The graph's `application/` folder runs them.
+// `evaluation/` for anything else. The graph's `application/` folder runs them.
 import { actix } from './actix/index.ts';
 import { aspnet } from './aspnet/index.ts';
 import { axum } from './axum/index.ts';

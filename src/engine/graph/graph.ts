@@ -10,7 +10,7 @@
 
 import type { AutoImports, Linking, Module } from '../../languages/language.ts';
 import { TRAIT } from '../../languages/recorder.ts';
-import { memoizeWeak } from '../../project/project.ts';
+import { memoizeWeak, type Project } from '../../project/project.ts';
 import type { Declaration, Links } from '../indexer/links.ts';
 import type { IndexedFile, Snapshot } from '../indexer/snapshot.ts';
 import { definitionTerm, positionOf, postingsOf, useTerm } from '../indexer/terms.ts';
@@ -19,6 +19,7 @@ import { type Sym, symbolsIn } from './symbol.ts';
 import type { Values } from './value.ts';
 
 export interface Graph {
+  project: Project;
   snapshot: Snapshot;
   /** The files of languages that are linked. */
   files: readonly IndexedFile[];

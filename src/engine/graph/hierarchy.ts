@@ -73,11 +73,15 @@ export function ownMembers(graph: Graph, type: Sym, name: string): readonly Sym[
   ];
 }
 
+const namingAsOwner = memoizePerGraph((graph, type: Sym): Sym[] =>
+  filesUsing(graph, type.definition.name)
+    .flatMap(symbolsIn)
+    .filter((member) => namesOwner(member, type)),
+);
+
 /** All the members that the type itself has. */
 export function allMembers(graph: Graph, type: Sym): Sym[] {
-  const attached = filesUsing(graph, type.definition.name)
-    .flatMap(symbolsIn)
-    .filter((member) => namesOwner(member, type) && ownerOf(graph, member) === type);
+  const attached = namingAsOwner(graph, type).filter((member) => ownerOf(graph, member) === type);
   return [...blocksOf(graph, type).flatMap(childrenOf), ...attached];
 }
 

@@ -52,6 +52,7 @@ async function create(project: Project, snapshot: Snapshot, hasImports: boolean)
     return json ? { uses: JSON.parse(json) as PreciseUses } : {};
   });
   const graph: Graph = {
+    project,
     snapshot,
     files,
     links(file) {

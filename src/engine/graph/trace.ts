@@ -10,7 +10,7 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import { flawGaps } from '../indexer/coverage.ts';
-import { type Stack, stackOf } from './application/stack.ts';
+import { emptyStack, type Stack, stackInto, stackOf } from './application/stack.ts';
 import { type Edge, edgesOutOf } from './edges.ts';
 import { filesUsing, type Graph, hasTrait } from './graph.ts';
 import { importsOf } from './imports.ts';
@@ -108,6 +108,17 @@ function ordered(edges: readonly Reached[], next: Traversal['next']): Reached[] 
       if (edge.certainty !== 'possible') seen.add(siteOf(edge));
       return seen.size < seen.add(`${siteOf(edge)} ${refOf(edge.from)} ${refOf(edge.to)}`).size;
     });
+}
+
+/** As much of the edges that cross the stack as the request can meet. */
+async function stackFor(
+  graph: Graph,
+  places: readonly Place[],
+  { to, direction, depth }: TraceRequest,
+): Promise<Stack> {
+  if (to !== undefined) return stackOf(graph);
+  if (/^(?:imports|importers|implementations)$/.test(direction)) return emptyStack(graph);
+  return depth === 1 && /^(?:callers|references)$/.test(direction) ? stackInto(graph, places) : stackOf(graph);
 }
 
 async function follow(
@@ -265,7 +276,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       gaps: [...graph.snapshot.gaps],
     };
   }
-  const stack = await stackOf(project, graph);
+  const stack = await stackFor(graph, places, request);
   const { reached, cut } =
     to === undefined
       ? await follow(graph, stack, places, request)
@@ -300,7 +311,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
     ...page,
     gaps: [
       ...targetGaps,
-      ...stack.connections.gaps,
+      ...stack.gaps,
       ...gapsOf(graph, places, cut),
       ...(isAccounted ? unsearchedGaps(project, graph, inScope) : []),
     ],

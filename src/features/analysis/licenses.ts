@@ -70,12 +70,12 @@ function findingOf({ path, ecosystem }: Manifest, found: Licensed): LicenseFindi
 
 export async function licensesReport(
   project: Project,
-  request: { path?: string },
+  request: { path?: string; files?: ProjectFiles },
   call: Call,
 ): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
   const inScope = pathFilter(project.root, request.path);
   const { manifests, gaps } = await readManifests(
-    new ProjectFiles(await scanWorkingTree(project)),
+    request.files ?? new ProjectFiles(await scanWorkingTree(project)),
     classifierOf(project),
   );
   const own = new Set(manifests.map(({ ecosystem, name = '' }) => `${ecosystem} ${name.toLowerCase()}`));

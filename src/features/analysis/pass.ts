@@ -40,7 +40,7 @@ export async function openPass(project: Project, call: Call): Promise<Pass> {
     symbolsIn(file);
     await pace();
   }
-  return { graph, stack: () => stackOf(project, graph), classifier: classifierOf(project), pace };
+  return { graph, stack: () => stackOf(graph), classifier: classifierOf(project), pace };
 }
 
 /** Keeps a finished result for as long as the graph. A cancelled pass leaves nothing behind. */

@@ -14,8 +14,8 @@ const inFile = z.object({ path: z.string(), stamp: z.string(), text: z.string() 
 const findings = z.object({
   /** Stands for the files that these were worked out from. */
   source: z.string(),
-  /** As in "12 routes, 3 tables". */
-  application: z.string(),
+  /** As in "12 routes, 3 tables". Absent until they have been counted. */
+  application: z.string().optional(),
   secrets: z.array(inFile),
   copyleft: z.array(inFile),
 });

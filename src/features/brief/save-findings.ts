@@ -2,6 +2,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
+import { readManifests } from '../../ecosystems/manifests.ts';
+import { ProjectFiles } from '../../ecosystems/project-files.ts';
 import { indexOf } from '../../engine/indexer/index.ts';
 import type { Snapshot } from '../../engine/indexer/snapshot.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
@@ -13,8 +15,7 @@ import { licensesReport } from '../analysis/licenses.ts';
 import { mayBeMadeUp } from '../analysis/secrets.ts';
 import { secretsInFile } from '../analysis/secrets-kinds.ts';
 import { type Findings, findingsName, readFindings, stampOf } from './findings.ts';
-import { stack } from './sections/stack.ts';
-import { surveyOf } from './survey.ts';
+import { frameworksIn } from './sections/stack.ts';
 
 /** The index has marked the files that hold a secret, so only those are read again, for the line. */
 async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Findings['secrets']> {
@@ -31,31 +32,42 @@ async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Fi
 }
 
 /** Those that are shipped, under a licence that reaches the program which uses them. */
-async function copyleftDependencies(project: Project, call: Call): Promise<Findings['copyleft']> {
-  const { findings } = await licensesReport(project, {}, call);
+async function copyleftDependencies(project: Project, files: ProjectFiles, call: Call): Promise<Findings['copyleft']> {
+  const { findings } = await licensesReport(project, { files }, call);
   return findings
     .filter((finding) => !finding.dev && /^(?:strong|network)-copyleft$/.test(finding.class))
     .map(({ ref, name, license }) => ({ path: ref, stamp: stampOf(project.root, ref), text: `${name} (${license})` }));
 }
 
-async function applicationIn(project: Project, snapshot: Snapshot, call: Call): Promise<string> {
-  // A library's examples and benchmarks have routes too, and reading those would only slow its index.
-  if ((await stack.gather(surveyOf(project, call), false)).frameworks.length === 0) return '';
+async function applicationIn(project: Project, snapshot: Snapshot): Promise<string> {
   const { describeParts, partsOf } = await import('../../engine/graph/application/summary.ts');
   const graph = await (await import('../../engine/graph/open.ts')).graphOf(project, snapshot);
   return describeParts(await partsOf(graph));
 }
 
-export async function saveFindings(project: Project, call: Call, { afresh = false } = {}): Promise<void> {
+/** Counting routes takes a second or two in a large application, so it is done only with `countsRoutes`. */
+export async function saveFindings(
+  project: Project,
+  call: Call,
+  { afresh = false, countsRoutes = false } = {},
+): Promise<Findings> {
   const index = indexOf(project);
   const snapshot = await index.snapshot({ ...call, maxWaitMs: Number.POSITIVE_INFINITY });
   const hash = createHash('sha256');
   for (const { path, facts, purpose } of snapshot.files) hash.update(`${path}\0${facts.key}\0${purpose}\0`);
   const source = hash.digest('hex');
   const saved = afresh ? undefined : readFindings(project);
-  // The other two can change without any indexed file changing, by `git add` or by installing packages.
-  const application = saved?.source === source ? saved.application : await applicationIn(project, snapshot, call);
-  const [secrets, copyleft] = [await trackedSecrets(project, snapshot), await copyleftDependencies(project, call)];
+  const counted = saved?.source === source ? saved.application : undefined;
+  const files = new ProjectFiles(snapshot.tree);
+  const { manifests } = await readManifests(files, classifierOf(project));
+  // A library's examples and benchmarks have routes too, and those are not worth reading.
+  const isApplication = frameworksIn(manifests).length > 0;
+  const application = isApplication
+    ? (counted ?? (countsRoutes ? await applicationIn(project, snapshot) : undefined))
+    : '';
+  // These two can change without any indexed file changing, by `git add` or by installing packages.
+  const [secrets, copyleft] = [await trackedSecrets(project, snapshot), await copyleftDependencies(project, files, call)];
   const findings: Findings = { source, application, secrets, copyleft };
   writeFileDurably(join(index.folder, findingsName(project)), JSON.stringify(findings), { mode: 0o600 });
+  return findings;
 }

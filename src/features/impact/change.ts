@@ -49,19 +49,13 @@ const MOST_FILES = 300;
 const MOST_DELETED = 200;
 const NOTHING: Side = { definitions: [], lines: [] };
 
-async function targetChange(
-  project: Project,
-  graph: Graph,
-  subject: string,
-  places: readonly Place[],
-  gaps: Gap[],
-): Promise<Change> {
+async function targetChange(graph: Graph, subject: string, places: readonly Place[], gaps: Gap[]): Promise<Change> {
   const touched = [...new Set(places)].map((place): Touched => ({ place, change: 'target', text: '' }));
   const paths = [...new Set(places.map((place) => ('definition' in place ? place.file : place).path))];
   return {
     subject,
     graph,
-    stack: await stackOf(project, graph),
+    stack: await stackOf(graph),
     touched,
     deleted: [],
     broken: [],
@@ -100,7 +94,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
     graph.snapshot.sources(files.flatMap(({ path }) => graph.snapshot.file(path) ?? [])),
   ]);
   const change: Change = {
-    ...(await targetChange(project, graph, comparison.subject, [], [...comparison.gaps])),
+    ...(await targetChange(graph, comparison.subject, [], [...comparison.gaps])),
     paths: listed.map(({ path }) => path),
     comparison,
   };
@@ -169,11 +163,11 @@ export async function changeOf(project: Project, scope: Scope, call: Call): Prom
     }
     if (places.length === 0 && graph.snapshot.gaps.length === 0)
       throw new LoreError('not-found', `There is no code in ${someOf(targets)}. Name a file or a symbol.`);
-    return targetChange(project, graph, 'the targets', places, gaps);
+    return targetChange(graph, 'the targets', places, gaps);
   }
   const comparison = await comparisonOf(project, pull ? { pr: Number(pull) } : scope, call);
   if ('diff' in comparison) return diffChange(project, comparison, call);
   const graph = await openGraph(project, call);
   const files = comparison.paths.flatMap((path) => graph.snapshot.file(path) ?? []);
-  return targetChange(project, graph, comparison.subject, files, comparison.gaps);
+  return targetChange(graph, comparison.subject, files, comparison.gaps);
 }

@@ -51,12 +51,6 @@ export async function follow(change: Change): Promise<{ reach: Reach; ranked: Ra
   return {
     reach,
     ranked,
-    gaps: [
-      ...graph.snapshot.gaps,
-      ...change.gaps,
-      ...stack.connections.gaps,
-      ...flawGaps(code),
-      ...(reach.cut ? [CUT] : []),
-    ],
+    gaps: [...graph.snapshot.gaps, ...change.gaps, ...stack.gaps, ...flawGaps(code), ...(reach.cut ? [CUT] : [])],
   };
 }

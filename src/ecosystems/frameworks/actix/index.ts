@@ -10,6 +10,7 @@ import { argument, argumentsOf, calledName, receiverOf, type Value } from '../sh
 const MACROS = [...HTTP_METHODS.map((method) => method.toLowerCase()), 'route'];
 
 const style: RouterStyle = {
+  files: RUST,
   applications: /^(?:actix_web\.)?App(?:\.new)?$/,
   routers: /^(?:actix_web\.)?(?:web\.)?(?:scope|resource|Scope(?:\.new)?|ServiceConfig)$/,
   prefixArgument: true,

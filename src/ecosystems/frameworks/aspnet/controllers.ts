@@ -2,7 +2,8 @@
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import { foldersAbove, parentOf } from '../../../languages/paths.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
-import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { scopeOf } from '../shared/scopes.ts';
 import { argument, argumentsOf } from '../shared/values.ts';
 import { joinPaths } from '../url-pattern.ts';

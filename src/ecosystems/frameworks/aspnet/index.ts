@@ -7,6 +7,7 @@ import { controllerRoutes } from './controllers.ts';
 import { pageRoutes } from './pages.ts';
 
 const minimalApi: RouterStyle = {
+  files: CSHARP,
   applications: /^WebApplication(?:\.Create|\.Create\w*Builder\(\)\.Build)?$|^IEndpointRouteBuilder$|\.UseEndpoints$/,
   routers: /^RouteGroupBuilder$/,
   routes: verbs('MapGet MapPost MapPut MapPatch MapDelete', 'Map'),

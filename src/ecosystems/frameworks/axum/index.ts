@@ -7,6 +7,7 @@ import type { Registration, RouterStyle } from '../shared/routers.ts';
 import { calledName, receiverOf, type Value } from '../shared/values.ts';
 
 const style: RouterStyle = {
+  files: RUST,
   applications: /^(?:axum\.(?:routing\.)?)?Router(?:\.(?:new|default))?$/,
   routes: {},
   mounts: ['nest', 'merge'],

@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: GO,
   applications: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.(?:NewRouter|NewMux|Mux)$/,
   routers: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.Router$/,
   routes: {

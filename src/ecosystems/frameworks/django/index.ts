@@ -1,7 +1,8 @@
 // Django: lists of URL patterns that include each other, from the module that `ROOT_URLCONF` names.
 import { type Code, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
-import { alternatives, alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternatives, alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { PYTHON } from '../shared/file-types.ts';
 import { handlerOf, methodHandlers } from '../shared/handlers.ts';
 import { argument, type Bound, calledName, positional, type Value } from '../shared/values.ts';

@@ -1,7 +1,7 @@
 // The project's own entries in the `MIDDLEWARE` setting, which run for every request.
 import { type Code, findAll, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 
 const HOOK = /^(?:__a?call__|process_(?:request|view|response|exception|template_response))$/;
 

@@ -1,7 +1,8 @@
 // Django REST framework: the routes that a router makes for each viewset that is registered with it.
 import { type Code, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { RouteDeclaration } from '../framework.ts';
-import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { methodOf } from '../shared/handlers.ts';
 import { argument, argumentsOf, type Bound, libraryName, type Result, type Value } from '../shared/values.ts';
 import { pathOfRegex } from '../url-pattern.ts';

@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: GO,
   applications: /^github\.com\/labstack\/echo(?:\/v\d+)?\.(?:New|Echo)$/,
   routers: /^github\.com\/labstack\/echo(?:\/v\d+)?\.Group$/,
   routes: { ...verbs('GET POST PUT PATCH DELETE HEAD OPTIONS'), Any: 'ANY', Add: 'ARGUMENT', Match: 'ARGUMENT' },

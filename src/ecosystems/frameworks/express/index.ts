@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: SCRIPTS,
   applications: /^express(?:\.(?:Express|Application))?$/,
   routers: /^express\.I?Router$|^express-promise-router$/,
   parameterNames: /^(?:app|router|server)$/,

@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: PYTHON,
   applications: /^fastapi(?:\.applications)?\.FastAPI$/,
   routers: /^fastapi(?:\.routing)?\.APIRouter$/,
   prefixOption: 'prefix',
@@ -15,6 +16,7 @@ const style: RouterStyle = {
     add_route: 'GET',
     websocket: 'GET',
   },
+  decorators: /^(?!add_)/,
   mounts: ['include_router', 'mount'],
 };
 

@@ -2,8 +2,8 @@
 import { findAll, nameOf } from '../../../languages/code.ts';
 import { parentOf } from '../../../languages/paths.ts';
 import type { Sources } from '../framework.ts';
-import { projectPath } from '../shared/builtins.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { projectPath } from '../shared/evaluation/builtins.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { filesBelow } from '../shared/file-routes.ts';
 import { SCRIPTS } from '../shared/file-types.ts';
 import { argumentsOf, libraryName } from '../shared/values.ts';

@@ -7,6 +7,7 @@ import type { RouterStyle } from '../shared/routers.ts';
 import { autoloaded } from './autoload.ts';
 
 const style: RouterStyle = {
+  files: SCRIPTS,
   applications: /^fastify(?:\.fastify)?$/,
   routers: /^fastify\.FastifyInstance$/,
   parameterNames: /^(?:fastify|app|server|instance)$/,

@@ -1,7 +1,7 @@
 // The functions that Flask runs around a view, such as those decorated with `before_request`.
 import { type Code, findAll, nameOf } from '../../../languages/code.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { type RouterStyle, routerOf } from '../shared/routers.ts';
 import { argumentsOf } from '../shared/values.ts';
 

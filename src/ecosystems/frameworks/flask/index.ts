@@ -8,11 +8,13 @@ import { argument, positional } from '../shared/values.ts';
 import { withHooks } from './hooks.ts';
 
 const style: RouterStyle = {
+  files: PYTHON,
   applications: /^(?:flask\.Flask|quart\.Quart|flask_rest(?:ful|x|plus)\.Api)$/,
   routers: /^(?:flask|quart|flask_smorest)\.Blueprint$|^flask_rest(?:x|plus)\.Namespace$/,
   extensions: /^flask_rest(?:ful|x|plus)\.Api$/,
   prefixOption: 'url_prefix',
   routes: { ...verbs('get post put patch delete'), route: 'GET', add_url_rule: 'GET' },
+  decorators: /^(?!add_)/,
   mounts: ['register_blueprint'],
   async routeName({ evaluation, router }, name) {
     const blueprint = router.needsMount ? await evaluation.text(router.made[0]?.args[0]) : '';

@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: GO,
   applications: /^github\.com\/gin-gonic\/gin\.(?:New|Default|Engine)$/,
   routers: /^github\.com\/gin-gonic\/gin\.(?:RouterGroup|IRouter|IRoutes)$/,
   routes: { ...verbs('GET POST PUT PATCH DELETE HEAD OPTIONS'), Any: 'ANY', Handle: 'ARGUMENT', Match: 'ARGUMENT' },

@@ -38,6 +38,7 @@ async function handle(call: RouterCall, usual: () => Promise<Registration[]>): P
 const HANDLERS = ['Handle', 'HandleFunc', 'Handler', 'HandlerFunc'];
 
 const style: RouterStyle = {
+  files: GO,
   applications: /^github\.com\/gorilla\/mux\.NewRouter$/,
   routers: /^github\.com\/gorilla\/mux\.Router$/,
   routes: Object.fromEntries(HANDLERS.map((name) => [name, 'ANY'])),

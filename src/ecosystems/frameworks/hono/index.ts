@@ -7,6 +7,7 @@ import type { RouterStyle } from '../shared/routers.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 
 const style: RouterStyle = {
+  files: SCRIPTS,
   applications: /^hono(?:\/\w+)?\.Hono$|^@hono\/zod-openapi\.OpenAPIHono$/,
   routes: { ...verbs('get post put patch delete options'), all: 'ANY', on: 'ARGUMENT' },
   groups: ['basePath'],

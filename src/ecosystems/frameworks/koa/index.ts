@@ -5,6 +5,7 @@ import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
 
 const style: RouterStyle = {
+  files: SCRIPTS,
   applications: /^(?:@koa\/router|koa-router)(?:\.Router)?$/,
   prefixOption: 'prefix',
   routes: { ...verbs('get post put patch delete head options'), del: 'DELETE', all: 'ANY' },

@@ -1,7 +1,7 @@
 // Finds the code that a route's action names: a closure, a class with a method, or a string such as `Users@show`.
 import { type Code, type CodeOf, findAll } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { entriesOf, evaluated, textsOf } from '../shared/statements.ts';
 import type { Bound } from '../shared/values.ts';
 import type { Group } from './group.ts';

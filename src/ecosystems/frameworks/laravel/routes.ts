@@ -2,7 +2,7 @@
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import { foldersAbove, joinPath } from '../../../languages/paths.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
-import { alternatives } from '../shared/evaluation.ts';
+import { alternatives } from '../shared/evaluation/alternatives.ts';
 import { chainOf, entriesOf, evaluated, outermostCalls, textsOf } from '../shared/statements.ts';
 import { argument, argumentsOf, type Bound } from '../shared/values.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';

@@ -1,7 +1,8 @@
 // The usual ways in which one piece of code has a framework run another: jobs, events and signals.
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Connection, Sources } from '../framework.ts';
-import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { handlersIn } from '../shared/handlers.ts';
 import { argument, argumentsOf, type Bound, libraryName, receiverOf, type Value } from '../shared/values.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
@@ -18,9 +19,9 @@ async function codeNamed<Kind extends 'call' | 'function'>(
   kind: Kind,
   names: readonly string[],
 ): Promise<CodeOf<Kind>[]> {
-  const found = await sources.filesWith(names, new RegExp(`\\b(?:${names.join('|')})\\b`));
+  const found = await sources.filesWith(names, new RegExp(`\\b(?:${names.join('|')})\\b`), files);
   const isNamed = (code: Code): boolean => names.includes(nameOf(code)) || !!decoratorOf(code, ...names);
-  return found.filter(({ path }) => files.test(path)).flatMap((file) => findAll(file, kind).filter(isNamed));
+  return found.flatMap((file) => findAll(file, kind).filter(isNamed));
 }
 
 const calledOn = ({ callee }: CodeOf<'call'>): Bound | undefined =>

@@ -1,7 +1,8 @@
 // NestJS: decorated methods of controllers, below a global prefix and a version.
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
-import { alternativesOfEach, Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn } from '../shared/handlers.ts';
 import { entriesOf, namesOf } from '../shared/statements.ts';

@@ -28,6 +28,7 @@ async function handle(call: RouterCall, usual: () => Promise<Registration[]>): P
 }
 
 const style: RouterStyle = {
+  files: GO,
   applications: /^net\/http\.(?:NewServeMux|ServeMux)$/,
   defaultRouter: /^net\/http(?:\.DefaultServeMux)?$/,
   routes: { Handle: 'ANY', HandleFunc: 'ANY' },

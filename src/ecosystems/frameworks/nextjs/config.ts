@@ -2,7 +2,7 @@
 import { DEFAULT_EXPORT } from '../../../languages/code.ts';
 import { joinPath } from '../../../languages/paths.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { entriesOf, textsOf } from '../shared/statements.ts';
 import type { Value } from '../shared/values.ts';
 import { joinPaths, parsePath, pathRegex, requestPath, specificityKey, UNKNOWN_TEXT } from '../url-pattern.ts';

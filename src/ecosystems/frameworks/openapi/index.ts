@@ -4,7 +4,7 @@ import { prefer } from '../../../core/prefer.ts';
 import { squash } from '../../../core/words.ts';
 import { type Code, descendantsOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { handlerOf } from '../shared/handlers.ts';
 import { type Operation, operationsIn } from '../shared/openapi.ts';
 import { argument, argumentsOf } from '../shared/values.ts';

@@ -3,7 +3,7 @@ import { squash } from '../../../core/words.ts';
 import { type Code, type CodeOf, enclosing, findAll, nameOf } from '../../../languages/code.ts';
 import { foldersAbove, joinPath } from '../../../languages/paths.ts';
 import type { Location, Sources } from '../framework.ts';
-import { Evaluation } from '../shared/evaluation.ts';
+import { Evaluation } from '../shared/evaluation/index.ts';
 import { wholeFile } from '../shared/file-routes.ts';
 import { bindingsIn } from '../shared/scopes.ts';
 import { textsOf } from '../shared/statements.ts';

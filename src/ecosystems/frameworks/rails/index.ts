@@ -1,6 +1,5 @@
 // Rails: `routes.ts` reads the routes file, and `controllers.ts` finds the action that each route names.
-import { findAll, nameOf } from '../../../languages/code.ts';
-import type { Connection, Framework, RouteDeclaration, Routing, Sources } from '../framework.ts';
+import type { Framework, RouteDeclaration, RouteNaming, Sources } from '../framework.ts';
 import { RUBY } from '../shared/file-types.ts';
 import { type Controller, controllerNamed } from './controllers.ts';
 import { pathsOf } from './paths.ts';
@@ -22,6 +21,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
       handler: await controller?.handlerOf(action),
       middleware: controller?.filtersBefore(action),
       declaredAt: code,
+      action: owner && `${owner}#${action}`,
       name: name && pathsByName.get(name) === path ? name : namesByPath.get(path),
     };
     found.push(...pathsOf(path, constraints).map((form) => ({ ...route, path: form })));
@@ -30,25 +30,15 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
 }
 
 /** A controller's test names an action in place of a URL, as in `get :show`. */
-async function controllerTests(sources: Sources): Promise<Connection[]> {
-  const found: Connection[] = [];
-  const verbs = ['get', 'post', 'put', 'patch', 'delete'];
-  for (const file of await sources.filesWith(verbs, /^\s*(?:get|post|put|patch|delete)[ (]\s*:\w/m, { tests: true })) {
-    const name = /\/(?:controllers|functional)\/(.+)_controller\w*_(?:test|spec)\.rb$/.exec(file.path)?.[1];
-    const controller = name && (await controllerNamed(sources, name, file.path));
-    if (!controller) continue;
-    for (const call of findAll(file, 'call')) {
-      const [action] = call.args;
-      if (call.callee.kind !== 'name' || !verbs.includes(nameOf(call)) || action?.kind !== 'text') continue;
-      const [handler, via] = [await controller.handlerOf(action.text), `action ${name}#${action.text}`];
-      for (const to of handler ? [handler, ...controller.filtersBefore(action.text)] : [])
-        found.push({ from: call, to, via, certainty: to === handler ? 'exact' : 'likely' });
-    }
-  }
-  return found;
-}
+const testedActions: RouteNaming = {
+  identifiers: ['get', 'post', 'put', 'patch', 'delete'],
+  pattern: /^[ \t]*(?:get|post|put|patch|delete)[ (]\s*[:"'](\w+)(?![\w/])/m,
+  prefixIn: (path) =>
+    /\/(?:controllers|functional)\/(.+)_controller\w*_(?:test|spec)\.rb$/.exec(path)?.[1]?.concat('#'),
+  methodIn: (line) => /\w+/.exec(line)?.[0].toUpperCase(),
+};
 
-const namedRoutes: Routing['namedRoutes'] = {
+const namedRoutes: RouteNaming = {
   identifiers: ['path', 'url'],
   // `user.avatar_url` and `@avatar_url` are no helpers.
   pattern:
@@ -67,6 +57,5 @@ const namedRoutes: Routing['namedRoutes'] = {
 export const rails: Framework = {
   name: 'Rails',
   sign: { files: RUBY, identifiers: ['routes'], pattern: /\.routes\.draw\b/ },
-  routing: { precedence: 'declared', formatSuffix: true, namedRoutes, routes },
-  connections: controllerTests,
+  routing: { precedence: 'declared', formatSuffix: true, namedRoutes, testedActions, routes },
 };

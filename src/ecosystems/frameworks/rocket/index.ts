@@ -1,7 +1,8 @@
 // Rocket: functions with a route attribute, listed by `routes![…]` and mounted below a base.
 import { type Code, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
-import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { RUST } from '../shared/file-types.ts';
 import { HTTP_METHODS } from '../shared/handlers.ts';
 import { argument, argumentsOf, type Bound } from '../shared/values.ts';

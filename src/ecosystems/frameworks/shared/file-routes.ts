@@ -3,7 +3,7 @@ import { DEFAULT_EXPORT } from '../../../languages/code.ts';
 import { joinPath, parentOf } from '../../../languages/paths.ts';
 import type { Location, RouteDeclaration, Sources } from '../framework.ts';
 import { joinPaths } from '../url-pattern.ts';
-import { Evaluation } from './evaluation.ts';
+import { Evaluation } from './evaluation/index.ts';
 import { HTTP_METHODS, handlerOf } from './handlers.ts';
 import { bindingsAt } from './scopes.ts';
 

@@ -1,7 +1,7 @@
 // Finds the project's function behind what is given as a handler: through wrappers, factories and classes.
 import { type Code, type CodeOf, enclosing, findAll, nameOf } from '../../../languages/code.ts';
 import { foldersAbove } from '../../../languages/paths.ts';
-import type { Evaluation } from './evaluation.ts';
+import type { Evaluation } from './evaluation/index.ts';
 import { type Bound, positional, receiverOf, type Value } from './values.ts';
 
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const;

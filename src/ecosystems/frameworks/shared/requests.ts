@@ -3,7 +3,8 @@
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
-import { alternatives, type Evaluation } from './evaluation.ts';
+import { alternatives } from './evaluation/alternatives.ts';
+import type { Evaluation } from './evaluation/index.ts';
 import { HTTP_METHODS, methodOf } from './handlers.ts';
 import { argument, argumentsOf, type Bound, positional } from './values.ts';
 
@@ -13,7 +14,7 @@ export interface Request {
   /** Without its origin. It may be relative to a base that the client adds, and have unknown parts. */
   url: string;
   /** The call that supplies the URL. */
-  at: Code;
+  at: { path: string; line: number };
 }
 
 const VERB =
@@ -34,6 +35,11 @@ const LIKELY_REQUEST = new RegExp(
   ].join('|'),
   'i',
 );
+
+/** What a file holds if it may send a request. */
+export const REQUEST_SIGN = { identifiers: IDENTIFIERS, pattern: LIKELY_REQUEST };
+
+const lineOf = ({ path, line }: Code): Request['at'] => ({ path, line });
 
 const isClientCall = (call: CodeOf<'call'>): boolean =>
   call.callee.kind !== 'call' && (VERB.test(nameOf(call)) || GENERAL.test(nameOf(call)));
@@ -73,31 +79,36 @@ async function requestAt(call: CodeOf<'call'>, evaluation: Evaluation): Promise<
   // Without a slash it may as well be the key of a map, unless the receiver is named like a client.
   const receiver = call.callee.kind === 'member' ? nameOf(call.callee.of) : name;
   const isPath = url && /[a-z]|^\/$/i.test(url) && (url.includes('/') || /axios|client|http|api|fetch/i.test(receiver));
-  return isPath ? [{ method: method === 'ANY' ? undefined : method, url, at: call }] : [];
+  return isPath ? [{ method: method === 'ANY' ? undefined : method, url, at: lineOf(call) }] : [];
 }
 
-/** `isRoute` tells the calls that declare a route, which look the same. */
-export async function requestsIn(sources: Sources, isRoute: (call: Code) => boolean): Promise<Request[]> {
-  const requests: Request[] = [];
-  for (const file of await sources.filesWith(IDENTIFIERS, LIKELY_REQUEST, { tests: true }))
-    for (const call of findAll(file, 'call').filter((one) => isClientCall(one) && !isRoute(one))) {
-      const own = await alternatives(sources, (evaluation) => requestAt(call, evaluation), { followsCallers: false });
-      const isWrapper = own.every(({ url }) => url.endsWith(UNKNOWN_TEXT) && !url.endsWith(`/${UNKNOWN_TEXT}`));
-      const isSending =
-        /fetch|axios|client|http|api|request/i.test(
-          `${nameOf(call)} ${call.callee.kind === 'member' && nameOf(call.callee.of)}`,
-        ) || /path|url|endpoint/i.test(nameOf(call.args[0]));
-      // A wrapper gets its path from its callers, and each of those makes a request of its own.
-      const passed =
-        isWrapper && isSending
-          ? await alternatives(sources, async (evaluation) =>
-              (await requestAt(call, evaluation)).map((request) => ({
-                ...request,
-                at: evaluation.outermostCaller(call),
-              })),
-            )
-          : [];
-      requests.push(...(passed.length > 0 ? passed : own));
-    }
+async function requestsAt(sources: Sources, call: CodeOf<'call'>): Promise<Request[]> {
+  // A field in a URL is a record's id or name, and looking for all that is put in it would read much of the project.
+  const options = { followsFields: false };
+  const own = await alternatives(sources, (evaluation) => requestAt(call, evaluation), {
+    ...options,
+    followsCallers: false,
+  });
+  const isWrapper = own.every(({ url }) => url.endsWith(UNKNOWN_TEXT) && !url.endsWith(`/${UNKNOWN_TEXT}`));
+  const receiver = call.callee.kind === 'member' ? nameOf(call.callee.of) : '';
+  const isSending =
+    /fetch|axios|client|http|api|request/i.test(`${nameOf(call)} ${receiver}`) ||
+    /path|url|endpoint/i.test(nameOf(call.args[0]));
+  if (!isWrapper || !isSending) return own;
+  // A wrapper gets its path from its callers, and each of those makes a request of its own.
+  const byCallers = async (evaluation: Evaluation): Promise<Request[]> =>
+    (await requestAt(call, evaluation)).map((request) => ({
+      ...request,
+      at: lineOf(evaluation.outermostCaller(call)),
+    }));
+  const passed = await alternatives(sources, byCallers, options);
+  return passed.length > 0 ? passed : own;
+}
+
+/** Those that the file sends. The calls on `routeLines` declare routes, which look the same. */
+export async function requestsIn(sources: Sources, path: string, routeLines: readonly number[]): Promise<Request[]> {
+  const [file, requests] = [await sources.file(path), [] as Request[]];
+  for (const call of file ? findAll(file, 'call') : [])
+    if (isClientCall(call) && !routeLines.includes(call.line)) requests.push(...(await requestsAt(sources, call)));
   return requests;
 }

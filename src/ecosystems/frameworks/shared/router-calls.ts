@@ -3,7 +3,8 @@
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
-import { alternativesOfEach, type Evaluation } from './evaluation.ts';
+import { alternativesOfEach } from './evaluation/alternatives.ts';
+import type { Evaluation } from './evaluation/index.ts';
 import { handlerOf, handlersIn, implementationOf, methodHandlers, methodOf } from './handlers.ts';
 import {
   pathArgument,
@@ -200,8 +201,12 @@ export async function routerRoutes(
   const onRouter = `(?:[Rr]outer|[Rr]outes?|[Aa]pp|[Aa]pi|[Mm]ux|[Gg]roup|\\br|\\be|\\bg)\\w*\\s*${call(routes)}`;
   const pattern = new RegExp([withPath, onRouter, `@\\w+${call(routes)}`, call([...others, '\\0'])].join('|'));
   const names = [...routes, ...others];
-  const files = await sources.filesWith(names, pattern);
-  const calls = files.flatMap((file) => findAll(file, 'call')).filter((code) => names.includes(nameOf(code)));
+  const files = await sources.filesWith(names, pattern, style.files);
+  const mayAddRoute = (code: Code): boolean =>
+    routes.includes(nameOf(code)) && (!style.decorators?.test(nameOf(code)) || !!decoratedBy(code));
+  const calls = files
+    .flatMap((file) => findAll(file, 'call'))
+    .filter((code) => mayAddRoute(code) || others.includes(nameOf(code)));
   return assemble(
     await alternativesOfEach(sources, calls, (code, evaluation) => read(code, evaluation, style)),
     loaded,

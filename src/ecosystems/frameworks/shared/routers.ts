@@ -1,7 +1,7 @@
 // Routers that are built by calls: which router a value is, with the prefix of the groups that it lies in.
 import type { Code, CodeOf } from '../../../languages/code.ts';
 import { joinPaths, pathOfRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
-import type { Evaluation } from './evaluation.ts';
+import type { Evaluation } from './evaluation/index.ts';
 import { argument, type Bound, calledName, libraryName, type Result, receiverOf, type Value } from './values.ts';
 
 export interface Router {
@@ -32,6 +32,8 @@ export type Registration =
 
 /** How one library spells routers. Names of libraries are matched as `libraryName` gives them. */
 export interface RouterStyle {
+  /** The files that may build a router. */
+  files: RegExp;
   /** What makes, or is the type of, a router that serves at the root unless it is mounted. */
   applications: RegExp;
   /** The same for a router that must be mounted. */
@@ -48,6 +50,8 @@ export interface RouterStyle {
   prefixArgument?: boolean;
   /** Methods that add a route, with the HTTP method: `ANY`, or `ARGUMENT` if the first argument names it. */
   routes: Readonly<Record<string, string>>;
+  /** Those of `routes` that add one only as a decorator. */
+  decorators?: RegExp;
   /** Which of the functions that a route is given handles it. The others are middleware. */
   handlerPosition?: 'first' | 'last';
   /** A route without a path has that of the one before it, as in `app.get(path, show).post(save)`. */

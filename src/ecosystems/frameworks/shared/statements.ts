@@ -2,7 +2,7 @@
 import { type Code, type CodeOf, childrenOf, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
-import { Evaluation } from './evaluation.ts';
+import { Evaluation } from './evaluation/index.ts';
 import type { Bound, Value } from './values.ts';
 
 /** The outermost calls in the code, in order. Every branch of a condition counts as taken. */

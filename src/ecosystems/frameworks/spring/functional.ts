@@ -1,7 +1,8 @@
 // Spring's router functions, in Java's two forms and in Kotlin's. The calls around a route give its prefix.
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
-import { alternativesOfEach, type Evaluation } from '../shared/evaluation.ts';
+import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
+import type { Evaluation } from '../shared/evaluation/index.ts';
 import { HTTP_METHODS, handlerOf } from '../shared/handlers.ts';
 import { chainOf } from '../shared/statements.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';

@@ -1,21 +1,29 @@
 // A file as the shared `Code` tree. It is parsed when a framework first asks for it, so indexing pays nothing.
 import type { Code } from '../../../languages/code.ts';
 import { CodeBuilder } from '../../../languages/code-builder.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import { readHost } from '../../indexer/embedded.ts';
 import { treeOf } from '../../indexer/outline.ts';
-import type { IndexedFile, Snapshot } from '../../indexer/snapshot.ts';
+import type { IndexedFile } from '../../indexer/snapshot.ts';
+import type { Graph } from '../graph.ts';
+import { outdated } from './store.ts';
+import { textOf } from './texts.ts';
 
-const trees = new WeakMap<IndexedFile, Promise<Code | undefined>>();
+/** A tree serves later graphs too, for as long as its file does not change. */
+const lastingTrees = new WeakMap<IndexedFile, Code>();
 
-async function build(snapshot: Snapshot, file: IndexedFile): Promise<Code | undefined> {
-  const { language, path } = file;
-  const { host, codeRules } = language;
-  const source = codeRules && (await snapshot.sources([file])).get(file);
-  const tree = source && (await (host ? readHost(host, source.text, path, treeOf) : treeOf(language, source.text)));
-  return tree && new CodeBuilder(file.path, await codeRules()).file(tree.root);
+async function build(graph: Graph, file: IndexedFile): Promise<Code | undefined> {
+  const { host, codeRules } = file.language;
+  if (!codeRules) return undefined;
+  const text = await textOf(graph, file);
+  const tree = await (host ? readHost(host, text, file.path, treeOf) : treeOf(file.language, text));
+  const code = tree && new CodeBuilder(file.path, await codeRules()).file(tree.root);
+  if (code && !outdated.has(graph)) lastingTrees.set(file, code);
+  return code;
 }
 
-export function codeOf(snapshot: Snapshot, file: IndexedFile): Promise<Code | undefined> {
-  if (!trees.has(file)) trees.set(file, build(snapshot, file));
-  return trees.get(file) as Promise<Code | undefined>;
-}
+const treesOf = memoizeWeak((graph: Graph) =>
+  memoizeWeak(async (file: IndexedFile) => lastingTrees.get(file) ?? build(graph, file)),
+);
+
+export const codeOf = (graph: Graph, file: IndexedFile): Promise<Code | undefined> => treesOf(graph)(file);

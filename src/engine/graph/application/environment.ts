@@ -6,7 +6,7 @@ import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
 import { findOccurrences, type Occurrence } from '../occurrences.ts';
 import { type DataUse, isCommentLine, orderedUses } from './data-use.ts';
-import { filesMatching, sourcesOf } from './sources.ts';
+import { filesMatching, textOf } from './texts.ts';
 
 /** By name, the lines that read it. */
 export const environmentOf = memoizeWeak(async (graph: Graph): Promise<Map<string, DataUse[]>> => {
@@ -14,8 +14,11 @@ export const environmentOf = memoizeWeak(async (graph: Graph): Promise<Map<strin
   const own = graph.snapshot.files.filter(
     ({ purpose, language }) => language.role === 'code' && purpose !== 'vendored' && purpose !== 'generated',
   );
-  for (const file of await filesMatching(graph, own, ENVIRONMENT_IDENTIFIERS, /env|Settings/i)) {
-    const source = (await sourcesOf(graph).text(file.path)) ?? '';
+  for (const file of await filesMatching(graph, own, {
+    identifiers: ENVIRONMENT_IDENTIFIERS,
+    pattern: /env|Settings/i,
+  })) {
+    const source = await textOf(graph, file);
     const lines = splitLines(source);
     for (const { name, offset } of environmentReads(source)) {
       const line = source.slice(0, offset).split('\n').length;

@@ -4,7 +4,6 @@ import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import type { Framework, RouteDeclaration, Routing } from '../../../ecosystems/frameworks/framework.ts';
 import { FRAMEWORKS } from '../../../ecosystems/frameworks/registry.ts';
-import { ranOutOfSteps } from '../../../ecosystems/frameworks/shared/evaluation.ts';
 import {
   displayPath,
   joinPaths,
@@ -16,7 +15,9 @@ import {
 } from '../../../ecosystems/frameworks/url-pattern.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
-import { filesMatching, servedFiles, sourcesOf } from './sources.ts';
+import { keptResults } from './kept-work.ts';
+import { plainLocation } from './locations.ts';
+import { filesMatching, servedFiles } from './texts.ts';
 
 export interface Route extends RouteDeclaration {
   framework: Framework & { routing: Routing };
@@ -29,6 +30,8 @@ export interface Route extends RouteDeclaration {
   /** Lets the unknown parts be anything. Only for a path with literal text after them. */
   looseRegex?: RegExp;
   specificity: string;
+  /** The literal text that every matching path starts with, in lower case. It spares trying most of the patterns. */
+  start: string;
 }
 
 export interface RouteTable {
@@ -42,10 +45,8 @@ export const frameworksOf = memoizeWeak(async (graph: Graph): Promise<Framework[
   const served = servedFiles(graph);
   const filesOf = memoizeWeak((files: RegExp) => served.filter(({ path }) => files.test(path)));
   const found: Framework[] = [];
-  for (const framework of FRAMEWORKS) {
-    const { identifiers, pattern, files } = framework.sign;
-    if ((await filesMatching(graph, filesOf(files), identifiers, pattern, 1)).length > 0) found.push(framework);
-  }
+  for (const framework of FRAMEWORKS)
+    if ((await filesMatching(graph, filesOf(framework.sign.files), framework.sign)).length > 0) found.push(framework);
   return found;
 });
 
@@ -53,10 +54,18 @@ const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 const knownPath = (path: string): string => joinPaths(path.replace(/(?<=^|\/)\u2026+/g, ''));
 
-async function routesOf(graph: Graph, framework: Route['framework']): Promise<Route[]> {
+const plainRoute = (route: RouteDeclaration): RouteDeclaration => ({
+  ...route,
+  handler: route.handler && plainLocation(route.handler),
+  declaredAt: plainLocation(route.declaredAt),
+  middleware: route.middleware?.map(plainLocation),
+  afterwards: route.afterwards?.map(plainLocation),
+});
+
+function routesOf(framework: Route['framework'], declarations: readonly RouteDeclaration[]): Route[] {
   const { routing } = framework;
   const distinct = new Map<string, Route>();
-  for (const declared of await routing.routes(sourcesOf(graph))) {
+  for (const declared of declarations) {
     const { method, handler, declaredAt } = declared;
     const path = routing.strictSlash ? declared.path : declared.path.replace(/(?<=.)\/$/, '');
     const [parts, known] = [parsePath(path), parsePath(knownPath(path))];
@@ -71,6 +80,7 @@ async function routesOf(graph: Graph, framework: Route['framework']): Promise<Ro
       regex: pathRegex(known, routing),
       looseRegex: /\u2026.*\/[a-z][^\u2026]*$/i.test(displayPath(parts)) ? pathRegex(parts, routing) : undefined,
       specificity: specificityKey(known),
+      start: typeof parts[0] === 'string' ? parts[0].toLowerCase().replace(/[/.]?(?:\u2026.*)?$/s, '') : '',
     });
   }
   const routes = [...distinct.values()];
@@ -81,22 +91,24 @@ async function routesOf(graph: Graph, framework: Route['framework']): Promise<Ro
   );
 }
 
-export const CUT: Gap = {
-  code: 'too-many',
-  message: 'The application is too large to work out all its URLs, so some routes and requests are missing.',
-};
-
 export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable> => {
   const frameworks = await frameworksOf(graph);
-  const routes: Route[] = [];
-  for (const framework of frameworks)
-    if (framework.routing) routes.push(...(await routesOf(graph, { ...framework, routing: framework.routing })));
+  const routed = frameworks.filter((framework): framework is Route['framework'] => !!framework.routing);
+  const declared = await keptResults(
+    graph,
+    'routes',
+    routed.map(({ name, routing }) => ({
+      key: name,
+      run: async (sources) => (await routing.routes(sources)).map(plainRoute),
+    })),
+  );
+  const routes = routed.flatMap((framework, index) => routesOf(framework, declared.results[index] ?? []));
   const unread = frameworks.filter(({ routing, connections }) => !routing && !connections).map(({ name }) => name);
   const message = `The routes of ${someOf(unread)} are not read. Use \`search\` for them.`;
   const gaps = [
     ...graph.snapshot.gaps,
     ...(unread.length > 0 ? [{ code: 'unknown-framework', message }] : []),
-    ...(ranOutOfSteps(sourcesOf(graph)) ? [CUT] : []),
+    ...declared.gaps,
   ];
   return { routes, frameworks, gaps };
 });
@@ -112,8 +124,9 @@ function acrossFrameworks(found: Route[]): Route[] {
 /** The routes that match, the one that would handle the request first. `url` may also be a pattern. */
 export function matchingRoutes({ routes }: RouteTable, method: string | undefined, url: string): Route[] {
   const path = requestPath(url);
+  const [lowerCase, methods] = [path.toLowerCase(), [method, 'ANY', method === 'HEAD' && 'GET']];
   const accepted = routes.filter(
-    (route) => !method || method === 'ANY' || [method, 'ANY', method === 'HEAD' && 'GET'].includes(route.method),
+    (route) => lowerCase.startsWith(route.start) && (!method || method === 'ANY' || methods.includes(route.method)),
   );
   const matching = (regexOf: (route: Route) => RegExp | undefined): Route[] => {
     const exact = accepted.filter((route) => regexOf(route)?.test(path));

@@ -1,21 +1,21 @@
 // The edges that cross the stack, such as from a page's `fetch` or a test's request to the handler. They need files to
-// be parsed again, so unlike other edges they are prepared before a walk, and kept until any file changes.
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Location } from '../../../ecosystems/frameworks/framework.ts';
-import { assetPath } from '../../../platform/config/assets.ts';
-import { AnswerCache } from '../../../platform/store/answer-cache.ts';
-import { claimCacheFolder } from '../../../platform/store/cache-folders.ts';
-import { memoizeWeak, type Project } from '../../../project/project.ts';
+// be parsed again, so unlike other edges they are prepared before a walk.
+//
+// `routes.ts`, `requests.ts` and `connections.ts` run the frameworks on `sources.ts`. `kept-work.ts` and `texts.ts` keep
+// what they find in `store.ts`, so that an edit repeats little of it. `tables.ts` and `environment.ts` read text alone.
+import type { Gap } from '../../../core/gaps.ts';
+import { groupBy } from '../../../core/group-by.ts';
+import type { Connection, Location } from '../../../ecosystems/frameworks/framework.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import type { Edge } from '../edges.ts';
 import type { Graph } from '../graph.ts';
 import { fileOf, isSymbol, isWithin, type Place } from '../symbol.ts';
-import type { Connections } from './connections.ts';
 import { placeFor } from './locations.ts';
+import type { RouteUse } from './requests.ts';
+import type { Route } from './routes.ts';
 
 export interface Stack {
-  connections: Connections;
+  gaps: readonly Gap[];
   into(place: Place): readonly Edge[];
   /** Those written in the place, nested definitions included. */
   outOf(place: Place): readonly Edge[];
@@ -25,80 +25,97 @@ export interface Stack {
   routesOf(place: Place): { handled: readonly string[]; guarded: readonly string[] };
 }
 
-const cacheOf = memoizeWeak((project: Project) => {
-  const folder = claimCacheFolder(project.repository?.commonFolder ?? project.root);
-  const cache = new AnswerCache(join(folder, 'application.db'));
-  project.onClose(() => cache.close());
-  return cache;
-});
-
-async function cachedConnections(project: Project, graph: Graph): Promise<Connections> {
-  const hash = createHash('sha256').update(readFileSync(assetPath('build-version')));
-  for (const { path, facts, purpose } of graph.snapshot.files) hash.update(`${path}\0${facts.key}\0${purpose}\0`);
-  // One entry is kept for the working tree of each root, and one for the revision that was last asked about.
-  const slot = `${project.root}\0${graph.snapshot.commit ? 'revision' : 'tree'}\0`.replaceAll('\0', '|');
-  const key = slot + hash.digest('hex');
-  const known = cacheOf(project).get(key) as Connections | undefined;
-  if (known) return known;
-  const connections = await (await import('./connections.ts')).connectionsOf(graph);
-  cacheOf(project).set(key, connections, slot);
-  return connections;
+interface Parts {
+  routes: readonly Route[];
+  uses: readonly RouteUse[];
+  connections: readonly Connection[];
+  gaps: readonly Gap[];
 }
 
-function addTo<Item>(lists: Map<Place, Item[]>, place: Place | undefined, item: Item): void {
-  if (place && !lists.get(place)?.push(item)) lists.set(place, [item]);
+/** Finds the items that have a location in a place. A file's locations are looked up only once it is asked about. */
+function finderOf<Item>(
+  graph: Graph,
+  items: readonly Item[],
+  locationsOf: (item: Item) => readonly Location[],
+): (place: Place) => Item[] {
+  const located = items.flatMap((item) => locationsOf(item).map((location) => ({ item, location })));
+  const byPath = groupBy(located, ({ location }) => location.path);
+  const byPlace = memoizeWeak(({ path }: { path: string }) =>
+    groupBy(byPath.get(path) ?? [], ({ location }) => placeFor(graph, location)),
+  );
+  return (place) => [
+    ...new Set(
+      byPlace(fileOf(place))
+        .get(place)
+        ?.map(({ item }) => item),
+    ),
+  ];
 }
 
-function stackFrom(graph: Graph, connections: Connections): Stack {
-  const { routes, requests, others } = connections;
-  const [into, outOf] = [new Map<Place, Edge[]>(), new Map<Place, Edge[]>()];
-  const [handled, guarded] = [new Map<Place, number[]>(), new Map<Place, number[]>()];
-  const byRoute = routes.map((): Edge[] => []);
-  const connect = (
+function stackFrom(graph: Graph, { routes, uses, connections, gaps }: Parts): Stack {
+  const handledBy = finderOf(graph, routes, ({ handler }) => (handler ? [handler] : []));
+  const guardedBy = finderOf(graph, routes, ({ middleware = [], afterwards = [] }) => [...middleware, ...afterwards]);
+  const connectedTo = finderOf(graph, connections, ({ to }) => [to]);
+  const [usesOf, usesIn] = [groupBy(uses, ({ route }) => route), groupBy(uses, ({ at }) => at.path)];
+  const connectionsIn = groupBy(connections, ({ from }) => from.path);
+  const edgeBetween = (
     at: Location,
     target: Location | undefined,
-    details: Pick<Edge, 'kind' | 'certainty' | 'via'>,
+    rest: Pick<Edge, 'kind' | 'certainty' | 'via'>,
   ): Edge[] => {
     const [from, to] = [placeFor(graph, at), target && placeFor(graph, target)];
-    if (!from || !to) return [];
-    const edge = { from, to, file: fileOf(from), line: at.startLine, ...details };
-    addTo(into, to, edge);
-    addTo(outOf, edge.file, edge);
-    return [edge];
+    return from && to ? [{ from, to, file: fileOf(from), line: at.startLine, ...rest }] : [];
   };
-  for (const { at, route, certainty, kind } of requests)
-    byRoute[route]?.push(...connect(at, routes[route]?.handler, { kind, certainty, via: routes[route]?.ref }));
-  for (const { from, to, certainty, via } of others) connect(from, to, { kind: 'call', certainty, via });
-  for (const [index, { handler, middleware }] of routes.entries()) {
-    addTo(handled, handler && placeFor(graph, handler), index);
-    for (const place of new Set(middleware.map((location) => placeFor(graph, location)))) addTo(guarded, place, index);
-  }
-  const refsOf = (positions: number[] = []): string[] => [
-    ...new Set(positions.map((index) => routes[index]?.ref ?? '')),
-  ];
+  const requestEdge = memoizeWeak(({ at, route, kind, certainty }: RouteUse) =>
+    edgeBetween(at, route.handler, { kind, certainty, via: route.ref }),
+  );
+  const connectionEdge = memoizeWeak(({ from, to, certainty, via }: Connection) =>
+    edgeBetween(from, to, { kind: 'call', certainty, via }),
+  );
+  const requestsTo = (found: readonly Route[]): Edge[] =>
+    found.flatMap((route) => usesOf.get(route) ?? []).flatMap(requestEdge);
+  const refsOf = (found: readonly Route[]): string[] => [...new Set(found.map(({ ref }) => ref))];
   return {
-    connections,
-    into: (place) => into.get(place) ?? [],
-    outOf: (place) =>
-      (outOf.get(fileOf(place)) ?? []).filter(
-        ({ from }) => !isSymbol(place) || (isSymbol(from) && isWithin(from, place)),
-      ),
-    through: (place) =>
-      (guarded.get(place) ?? [])
-        .flatMap((index) => byRoute[index] ?? [])
+    gaps,
+    into: memoizeWeak((place: Place) => [
+      ...requestsTo(handledBy(place)),
+      ...connectedTo(place).flatMap(connectionEdge),
+    ]),
+    outOf(place) {
+      const { path } = fileOf(place);
+      return [
+        ...(usesIn.get(path) ?? []).flatMap(requestEdge),
+        ...(connectionsIn.get(path) ?? []).flatMap(connectionEdge),
+      ].filter(({ from }) => !isSymbol(place) || (isSymbol(from) && isWithin(from, place)));
+    },
+    through: memoizeWeak((place: Place) =>
+      requestsTo(guardedBy(place))
         .filter(({ kind }) => kind === 'call')
         .map((edge) => ({ ...edge, to: place })),
-    routesOf: (place) => ({ handled: refsOf(handled.get(place)), guarded: refsOf(guarded.get(place)) }),
+    ),
+    routesOf: (place) => ({ handled: refsOf(handledBy(place)), guarded: refsOf(guardedBy(place)) }),
   };
 }
 
-const stacks = new WeakMap<Graph, Promise<Stack>>();
+/** For a walk that follows no calls. */
+export const emptyStack = (graph: Graph): Stack =>
+  stackFrom(graph, { routes: [], uses: [], connections: [], gaps: [] });
 
-export function stackOf(project: Project, graph: Graph): Promise<Stack> {
-  if (!stacks.has(graph))
-    stacks.set(
-      graph,
-      cachedConnections(project, graph).then((found) => stackFrom(graph, found)),
-    );
-  return stacks.get(graph) as Promise<Stack>;
+async function load(graph: Graph, withRequests: boolean): Promise<Stack> {
+  const table = await (await import('./routes.ts')).routeTableOf(graph);
+  const { connections, gaps } = await (await import('./connections.ts')).connectionsOf(graph);
+  const requests =
+    withRequests && table.routes.length > 0 ? await (await import('./requests.ts')).routeUsesOf(graph) : undefined;
+  const [cut] = [...table.gaps, ...gaps, ...(requests?.gaps ?? [])].filter(({ code }) => code === 'too-many');
+  return stackFrom(graph, { routes: table.routes, uses: requests?.uses ?? [], connections, gaps: cut ? [cut] : [] });
+}
+
+export const stackOf = memoizeWeak((graph: Graph) => load(graph, true));
+
+const stackWithoutRequests = memoizeWeak((graph: Graph) => load(graph, false));
+
+/** Complete only for `into` and `routesOf` of these places. Requests cost the most, and lead only to handlers. */
+export async function stackInto(graph: Graph, places: readonly Place[]): Promise<Stack> {
+  const stack = await stackWithoutRequests(graph);
+  return places.some((place) => stack.routesOf(place).handled.length > 0) ? stackOf(graph) : stack;
 }

@@ -1,7 +1,7 @@
 // How many routes, tables and jobs an application has, and in which files.
 import { count } from '../../../core/phrases.ts';
 import type { Graph } from '../graph.ts';
-import { frameworkConnectionsOf } from './connections.ts';
+import { connectionsOf } from './connections.ts';
 import { routeTableOf } from './routes.ts';
 import { tablesOf } from './tables.ts';
 
@@ -9,8 +9,8 @@ import { tablesOf } from './tables.ts';
 export type ApplicationParts = Record<'route' | 'table' | 'job', string[]>;
 
 export async function partsOf(graph: Graph): Promise<ApplicationParts> {
-  const [{ routes }, links] = [await routeTableOf(graph), await frameworkConnectionsOf(graph)];
-  const jobs = new Map(links.filter(({ via }) => via.startsWith('job ')).map(({ via, to }) => [via, to.path]));
+  const [{ routes }, { connections }] = [await routeTableOf(graph), await connectionsOf(graph)];
+  const jobs = new Map(connections.filter(({ via }) => via.startsWith('job ')).map(({ via, to }) => [via, to.path]));
   return {
     route: [...new Map(routes.map(({ ref, handler }) => [ref, handler?.path ?? ''])).values()],
     table: (await tablesOf(graph)).map(({ symbol, file }) => (symbol?.file ?? file).path),

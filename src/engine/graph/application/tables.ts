@@ -10,7 +10,7 @@ import { type Graph, symbolsNamed } from '../graph.ts';
 import { findOccurrences } from '../occurrences.ts';
 import type { Sym } from '../symbol.ts';
 import { type DataUse, isCommentLine, matchedLines, orderedUses } from './data-use.ts';
-import { filesMatching, servedFiles, sourcesOf } from './sources.ts';
+import { filesHolding, filesMatching, servedFiles, textOf } from './texts.ts';
 
 export interface Table extends TableDeclaration {
   orm: Orm;
@@ -25,15 +25,14 @@ const READS =
 /** A statement's verb is looked for in this many lines, since calls are often chained downwards. */
 const STATEMENT_LINES = 6;
 
-const linesIn = async (graph: Graph, { path }: IndexedFile): Promise<string[]> =>
-  splitLines((await sourcesOf(graph).text(path)) ?? '');
+const linesIn = async (graph: Graph, file: IndexedFile): Promise<string[]> => splitLines(await textOf(graph, file));
 
 export const tablesOf = memoizeWeak(async (graph: Graph): Promise<Table[]> => {
   const tables = new Map<string, Table>();
   for (const orm of ORMS) {
-    const { files, identifiers, pattern } = orm.sign;
+    const { files } = orm.sign;
     const candidates = servedFiles(graph).filter(({ path, purpose }) => files.test(path) && purpose !== 'example');
-    for (const file of await filesMatching(graph, candidates, identifiers, pattern)) {
+    for (const file of await filesMatching(graph, candidates, orm.sign)) {
       const lines = await linesIn(graph, file);
       const classes = file.facts.definitions
         .filter(({ kind }) => isType(kind) && kind !== 'impl')
@@ -122,9 +121,8 @@ export async function usesOfTable(graph: Graph, table: Table): Promise<DataUse[]
     ...(access ? [{ ...access, role: undefined }] : []),
   ];
   for (const { identifier, pattern, role } of searches)
-    for (const file of await filesMatching(graph, code, [identifier], /./))
-      for (const { line } of matchedLines((await sourcesOf(graph).text(file.path)) ?? '', pattern))
-        await add(file, line, role);
+    for (const file of filesHolding(code, [identifier]))
+      for (const { line } of matchedLines(await textOf(graph, file), pattern)) await add(file, line, role);
   const isMigration = (path: string): boolean =>
     graph.snapshot.file(path)?.purpose === 'migration' || /(?:^|\/)(?:schema|structure)\.\w+$/.test(path);
   const names = [...new Set([table.table, ...(model ? [model, model.toLowerCase()] : [])])];

@@ -37,6 +37,9 @@ function signsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) =
   });
 }
 
+export const frameworksIn = (manifests: readonly Manifest[]): string[] =>
+  frameworksOf(new Set(signsOf(manifests, ({ bundlesDevDependencies = false }) => bundlesDevDependencies)));
+
 export const stack = defineSection({
   async gather(survey) {
     const [{ files }, manifests] = await Promise.all([survey.tree(), survey.manifests()]);
@@ -47,9 +50,7 @@ export const stack = defineSection({
     });
     return {
       languages: languagesOf(files, survey.classifier),
-      frameworks: frameworksOf(
-        new Set(signsOf(manifests, ({ bundlesDevDependencies = false }) => bundlesDevDependencies)),
-      ),
+      frameworks: frameworksIn(manifests),
       tools: toolsOf(new Set([...signsOf(manifests, () => true), ...beside])),
     };
   },

@@ -126,7 +126,7 @@ export async function routeFlow(
   call: Call,
 ): Promise<RouteFlow> {
   const graph = await openGraph(project, call);
-  const [table, stack] = await Promise.all([routeTableOf(graph), stackOf(project, graph)]);
+  const [table, stack] = await Promise.all([routeTableOf(graph), stackOf(graph)]);
   const named = table.routes.filter((route) => route.ref === ref);
   const route = named.find((one) => handlerReference(graph, one) === handlerRef) ?? named[0];
   if (!route) throw new LoreError('not-found', `There is no route ${ref}. Choose one from the list of routes.`);

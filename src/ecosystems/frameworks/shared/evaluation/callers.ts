@@ -1,7 +1,7 @@
 // Finds where a function is called or handed over, and where a variable gets its value.
-import { type Code, type CodeOf, findAll, nameOf, rootOf } from '../../../languages/code.ts';
-import { memoizeWeak } from '../../../project/project.ts';
-import type { Sources } from '../framework.ts';
+import { type Code, type CodeOf, findAll, nameOf, rootOf } from '../../../../languages/code.ts';
+import { memoizeWeak } from '../../../../project/project.ts';
+import type { Sources } from '../../framework.ts';
 
 export interface Caller {
   call: CodeOf<'call'>;

@@ -1,10 +1,10 @@
 // The built-in functions with which a script finds its route files, as in a loop over `readdirSync(__dirname)`.
 import { posix } from 'node:path';
-import type { Code } from '../../../languages/code.ts';
-import { joinPath, parentOf } from '../../../languages/paths.ts';
-import type { Sources } from '../framework.ts';
-import { UNKNOWN_TEXT } from '../url-pattern.ts';
-import { libraryName, type Value } from './values.ts';
+import type { Code } from '../../../../languages/code.ts';
+import { joinPath, parentOf } from '../../../../languages/paths.ts';
+import type { Sources } from '../../framework.ts';
+import { UNKNOWN_TEXT } from '../../url-pattern.ts';
+import { libraryName, type Value } from '../values.ts';
 
 /** Stands for the project's root in the path of a file, so that no such path is taken for a URL. */
 const ROOT = '\0';
