@@ -66,7 +66,10 @@ export async function saveFindings(
     ? (counted ?? (countsRoutes ? await applicationIn(project, snapshot) : undefined))
     : '';
   // These two can change without any indexed file changing, by `git add` or by installing packages.
-  const [secrets, copyleft] = [await trackedSecrets(project, snapshot), await copyleftDependencies(project, files, call)];
+  const [secrets, copyleft] = [
+    await trackedSecrets(project, snapshot),
+    await copyleftDependencies(project, files, call),
+  ];
   const findings: Findings = { source, application, secrets, copyleft };
   writeFileDurably(join(index.folder, findingsName(project)), JSON.stringify(findings), { mode: 0o600 });
   return findings;
