@@ -26,8 +26,6 @@ export interface Flow {
   /** For an argument: what is called, and how that is written. */
   callee?: Expression;
   calleeName?: string;
-  /** For the result of a call: what was called. */
-  maker?: Node;
   /** The code only asserts that the value has the type. */
   isCast?: boolean;
 }

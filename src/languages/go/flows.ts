@@ -4,10 +4,8 @@ import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 import type { Flow } from '../refactor-rules.ts';
 
-function flow(value: Node | undefined, expected: Expression, more?: Partial<Flow>): Flow[] {
-  const maker = value?.type === 'call_expression' ? value.field('function') : undefined;
-  return value ? [{ value, expected, maker, ...more }] : [];
-}
+const flow = (value: Node | undefined, expected: Expression, more?: Partial<Flow>): Flow[] =>
+  value ? [{ value, expected, ...more }] : [];
 
 function argumentFlows(call: Node, out: Recorder): Flow[] {
   const [called, args = []] = [call.field('function'), call.field('arguments')?.children];

@@ -32,7 +32,7 @@ function flow(value: Node | undefined, expected: Expression, more?: Partial<Flow
       return [{ value, expected, ...more }, ...parts];
     }
     default:
-      return [{ value, expected, maker: value.field('function') ?? value.field('constructor'), ...more }];
+      return [{ value, expected, ...more }];
   }
 }
 

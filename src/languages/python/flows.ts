@@ -8,7 +8,7 @@ import { typeOf } from './expressions.ts';
 function flow(value: Node | undefined, expected: Expression, more?: Partial<Flow>): Flow[] {
   if (value?.type === 'list' || value?.type === 'tuple')
     return value.children.flatMap((part) => flow(part, element(expected), more));
-  return value ? [{ value, expected, maker: value.field('function'), ...more }] : [];
+  return value ? [{ value, expected, ...more }] : [];
 }
 
 function argumentFlows(call: Node, out: Recorder): Flow[] {

@@ -14,6 +14,7 @@ type Drawer interface { Draw() }
 type Sizer interface { Size() int }
 type Namer interface { Name() string }
 type Closer interface { Shut() }
+type Rewinder interface { Rewind() }
 type Canvas struct { Sizer Sizer }
 func (c *Canvas) Add(d Drawer) { d.Draw() }
 type Job struct{}
@@ -31,6 +32,7 @@ func use(c *Canvas) Namer {
 	var _ Closer = wrapper{}
 	return &lib.Event{}
 }
+func open() (Rewinder, error) { return lib.Open("a") }
 `,
     'jobs.go':
       'package x\nimport "example.com/lib"\nfunc start() { lib.Schedule(NewJob()) }\nfunc save() { lib.Save(NewJob()) }\n',
@@ -51,6 +53,9 @@ type Runner interface { Run() }
 type tabler interface { Table() }
 func Schedule(r Runner) {}
 func Save(value any) {}
+type File struct{}
+func (File) Rewind() {}
+func Open(name string) (File, error) {}
 `,
     });
     vi.stubEnv('GOMODCACHE', root);
@@ -58,6 +63,7 @@ func Save(value any) {}
     await expect(edit(rename('Job.Run', 'Go'))).rejects.toThrow(
       'jobs.go:3, it is passed to lib.Schedule, which expects Run',
     );
+    await expect(edit(rename('Rewind', 'Reset'))).rejects.toThrow('use.go:10');
     expect(leftovers(await edit(rename('Job.Table', 'Name2')))).toEqual(['jobs.go:4']);
     expect(leftovers(await edit(rename('Job.Own', 'Mine')))).toEqual([]);
   });
@@ -89,7 +95,8 @@ web.attach(Sink())
       'from .views import *\nclass Pen:\n    def draw(self): ...\ndef attach(sink): sink.emit()\n',
     '.venv/lib/python3.12/site-packages/web/views.py':
       'from core import Base\nclass View(Base):\n    template = None\n    def title(self): self.hook()\n',
-    '.venv/lib/python3.12/site-packages/core.py': 'class Base:\n    def render(self): ...\n',
+    '.venv/lib/python3.12/site-packages/core.py':
+      'class Base:\n    def render(self): ...\n    def dispatch(self): ...\n',
   };
 
   it('refuses what an installed library has, through its imports and bases', () =>
@@ -97,6 +104,7 @@ web.attach(Sink())
       ['Page.render', 'show2', /Base, a library's base of it, has render/],
       ['Page.template', 'layout', /View.* has template/],
       ['Page.hook', 'step', /has hook/],
+      ['Page.own', 'dispatch', /Base.* has dispatch.*another name/],
       ['Mixin.title', 'heading', /has title/],
       ['Drawer.draw', 'paint', /app\.py:16, .* has its own draw/],
     ]));
@@ -130,7 +138,7 @@ const disk = new Disk();
 serve({ store: disk });
 interface Logger { warn(): void }
 interface Printer { log(): void }
-const logger: Logger = createLogger();
+const made = createLogger(), logger: Logger = made;
 const printer: Printer = console;
 class Registry extends Map { clear() {} reset() { this.clear(); } }
 new Plugin().own(); disk.wipe(); logger.warn(); printer.log(); new Registry().reset();

@@ -4,7 +4,8 @@
 // - `rename.ts` finds the definitions that change together (`family.ts`), sorts the occurrences of the name into
 //   changes and doubts (`rename-uses.ts`, `rename-doubts.ts`, `rename-comments.ts`), refuses what is unsafe
 //   (`rename-guards.ts`), and compares the graph before and after (`rename-check.ts`).
-//   `library-ties.ts` finds where a library depends on the name, from `flows.ts` and `library-graph.ts`.
+// - `library-ties.ts` finds where a library depends on a name: through a base (`library-members.ts`), or through a value
+//   that is passed (`flows.ts`, `library-flows.ts`). `library-graph.ts` reads the installed source for it.
 // - `rename-variable.ts` renames what `variables.ts` finds in a file's scopes, with `rename-arguments.ts` for callers.
 // - `move.ts` has each language rewrite its imports, and `move-check.ts` finds what no longer leads where it did.
 // - `leftovers.ts` keeps the places that were left, until the edit's final text is known.

@@ -12,14 +12,12 @@ import { isInLibrary } from './library-graph.ts';
 import type { SourceText } from './source-text.ts';
 
 /** A flow whose parts can be evaluated with the links that `flowsIn` gives for its file. */
-export interface LinkedFlow {
+export interface LinkedFlow extends Pick<Flow, 'calleeName' | 'isCast'> {
   source: SourceText;
-  flow: Flow;
+  offset: number;
   value: number;
   expected: number;
   callee: number;
-  /** For a value that is the result of a call: what was called. */
-  maker: number;
 }
 
 /** No code can spell this name, so nothing else is exported under it. */
@@ -43,8 +41,8 @@ export async function flowsIn(source: SourceText): Promise<{ flows: LinkedFlow[]
   const recording = flowsAt && (await source.record());
   if (!recording) return undefined;
   const flows = nodesIn(recording.scopes.file.node).flatMap((node) => flowsAt(node, recording));
-  for (const { value, expected, callee = UNKNOWN, maker } of flows)
-    recording.export(EXPORT_NAME, tuple([recording.expression(value), expected, callee, recording.expression(maker)]));
+  for (const { value, expected, callee = UNKNOWN } of flows)
+    recording.export(EXPORT_NAME, tuple([recording.expression(value), expected, callee]));
   const { definitions, links: stored } = outlineOfRecording(recording, file.language, text);
   // A file with a syntax error may have been indexed in parts.
   if (!stored || definitions.length !== file.facts.definitions.length) return undefined;
@@ -52,8 +50,9 @@ export async function flowsIn(source: SourceText): Promise<{ flows: LinkedFlow[]
   const linked = stored.exports
     .filter(([name]) => name === EXPORT_NAME)
     .map(([, parts], index) => {
-      const [value = 0, expected = 0, callee = 0, maker = 0] = links.operands(parts);
-      return { source, flow: flows[index] as Flow, value, expected, callee, maker };
+      const [value = 0, expected = 0, callee = 0] = links.operands(parts);
+      const flow = flows[index] as Flow;
+      return { ...flow, source, offset: flow.value.start, value, expected, callee };
     });
   return { flows: linked, links };
 }

@@ -15,7 +15,7 @@ import { rulesOf } from './context.ts';
 import { implementsMember, isMember, shareScope } from './family.ts';
 import type { Doubt } from './leftovers.ts';
 import { isInLibrary } from './library-graph.ts';
-import { libraryTies } from './library-ties.ts';
+import { libraryClash, libraryTies } from './library-ties.ts';
 import type { Renaming, Sorted } from './rename-uses.ts';
 
 export const refusal = (
@@ -151,6 +151,8 @@ export async function guardLibraryUse(
     const { source, offset, reason } = firmest;
     throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, FORCE);
   }
+  const clash = force ? undefined : await libraryClash(project, renaming);
+  if (clash) throw refusal(renaming, clash);
   // One place is enough to ask whether a library knows the name.
   return [...groupBy(ties, ({ reason }) => reason).values()].flatMap((same) => same.slice(0, 1));
 }
