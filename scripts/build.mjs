@@ -92,6 +92,16 @@ for (const name of grammars.flatMap(({ names }) => names)) {
   version.update(grammar);
 }
 writeFileSync('dist/extractor-version', version.digest('hex').slice(0, 12));
+copyFileSync('src/platform/models/static-map.bin', 'dist/static-map.bin');
+const staticVersion = createHash('sha256').update(readFileSync('dist/extractor-version'));
+for (const file of [
+  'platform/models/static-map.bin',
+  'platform/models/static.ts',
+  'engine/indexer/static-vectors.ts',
+  'engine/indexer/passages.ts',
+])
+  staticVersion.update(readFileSync(`src/${file}`));
+writeFileSync('dist/static-vectors-version', staticVersion.digest('hex').slice(0, 12));
 // What is worked out from the facts of many files is cached under a hash of the whole bundle.
 const bundleHash = createHash('sha256').update(chunks.map(({ code }) => code).join(''));
 writeFileSync('dist/build-version', bundleHash.digest('hex').slice(0, 12));

@@ -1,17 +1,17 @@
 // A worker thread that runs the local embedding model.
-import type { Embedder, Purpose } from '../../platform/models/embedder.ts';
-import { loadLocalEmbedder } from '../../platform/models/local.ts';
+import type { Passage, Purpose } from '../../platform/models/embedder.ts';
+import { type LocalEmbedder, loadLocalEmbedder } from '../../platform/models/local.ts';
 import { serveTasks } from '../../platform/process/pool.ts';
 
-export interface EmbedTask {
-  folder: string;
-  texts: readonly string[];
-  purpose: Purpose;
-}
+export type EmbedTask = { folder: string } & (
+  | { texts: readonly string[]; purpose: Purpose }
+  | { passages: readonly Passage[] }
+);
 
-let embedder: Promise<Embedder> | undefined;
+let loading: Promise<LocalEmbedder> | undefined;
 
-serveTasks(async ({ folder, texts, purpose }: EmbedTask) => {
-  embedder ??= loadLocalEmbedder(folder);
-  return (await embedder).embed(texts, purpose);
+serveTasks(async (task: EmbedTask) => {
+  loading ??= loadLocalEmbedder(task.folder);
+  const embedder = await loading;
+  return 'passages' in task ? embedder.embedStatic(task.passages) : embedder.embed(task.texts, task.purpose);
 });

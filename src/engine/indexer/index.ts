@@ -7,7 +7,8 @@
 //     with `embedded.ts`, and runs the language's rules in `record/`, which writes the `Links` that the graph reads.
 //   - `chunks.ts` cuts the file into the passages that search ranks, `term-writer.ts` builds their inverted index, and
 //     `cards.ts` writes the short summaries that are embedded.
-// - `vectors.ts` embeds those summaries with the model in `model.ts`.
+// - `static-vectors.ts` gives every passage a cheap vector. `vectors.ts` embeds the summaries that `passages.ts` chooses
+//   with the model in `model.ts`.
 // - `status.ts` and `coverage.ts` say what the index holds and what it lacks.
 
 import { existsSync, readFileSync } from 'node:fs';

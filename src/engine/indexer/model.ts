@@ -8,7 +8,7 @@ import { LoreError, messageOf } from '../../core/errors.ts';
 import { byteSize } from '../../core/phrases.ts';
 import { ownFolders } from '../../platform/config/folders.ts';
 import { isRemote } from '../../platform/config/sections/embeddings.ts';
-import type { Embedder, Purpose } from '../../platform/models/embedder.ts';
+import type { Embedder, Passage, Purpose } from '../../platform/models/embedder.ts';
 import { downloadModel, hasModel, LOCAL_MODEL, modelFolder } from '../../platform/models/local-files.ts';
 import { startWorker, type TaskWorker } from '../../platform/process/pool.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
@@ -26,7 +26,7 @@ class Model {
   download: Job | undefined;
   readonly #project: Project;
   readonly #failureMark = join(ownFolders().cache, 'models', 'download-failed');
-  #embedder: Promise<Embedder> | undefined;
+  #remote: Promise<Embedder> | undefined;
   #worker: TaskWorker<EmbedTask, Float32Array[]> | undefined;
 
   constructor(project: Project) {
@@ -47,7 +47,7 @@ class Model {
     const { provider, folder } = settings.embeddings;
     if (provider === 'none') return 'embeddings are turned off in the settings';
     if (isRemote(provider)) return offline ? `${provider} is not called while offline` : undefined;
-    if (this.#embedder || (this.folder && hasModel(this.folder))) return undefined;
+    if (this.#worker || (this.folder && hasModel(this.folder))) return undefined;
     if (folder) return `${this.folder} does not hold ${this.name}`;
     if (offline) return 'the embedding model is not downloaded while offline';
     return this.download
@@ -65,9 +65,15 @@ class Model {
 
   /** Call it only if there is no `unavailableReason`. Fails with `model-failed`. */
   async embed(texts: readonly string[], purpose: Purpose, signal: AbortSignal): Promise<Float32Array[]> {
+    if (this.folder) return this.#runLocally({ folder: this.folder, texts, purpose });
     this.#project.signal.throwIfAborted();
-    this.#embedder ??= this.#load();
-    return (await this.#embedder).embed(texts, purpose, signal);
+    this.#remote ??= this.#connect();
+    return (await this.#remote).embed(texts, purpose, signal);
+  }
+
+  /** As `embed`, for the local model alone. */
+  async embedStatic(passages: readonly Passage[]): Promise<Float32Array[]> {
+    return this.#runLocally({ folder: this.folder ?? '', passages });
   }
 
   /** Waits for the download. Gives the reason if it fails. */
@@ -79,8 +85,8 @@ class Model {
 
   /** Rethrows. A damaged download is fetched again; a folder of the user's is left alone. */
   failedToLoad(error: unknown): never {
-    this.#embedder = undefined;
     void this.#worker?.end(error);
+    this.#worker = undefined;
     const isDamaged = error instanceof LoreError && error.code === 'model-failed';
     if (isDamaged && this.folder && !this.#project.settings.embeddings.folder) {
       rmSync(this.folder, { recursive: true, force: true });
@@ -88,24 +94,21 @@ class Model {
     throw error;
   }
 
-  async #load(): Promise<Embedder> {
+  /** In a thread of its own, a query is embedded while this one lists the files and scores the words. */
+  #runLocally(task: EmbedTask): Promise<Float32Array[]> {
+    this.#project.signal.throwIfAborted();
+    this.#worker ??= startWorker<EmbedTask, Float32Array[]>('embed-worker', true);
+    return this.#worker.run(task).catch((error: unknown) => this.failedToLoad(error));
+  }
+
+  async #connect(): Promise<Embedder> {
     const { embeddings } = this.#project.settings;
-    if (isRemote(embeddings.provider)) {
-      const variable = (await import('../../platform/models/providers.ts')).PROVIDERS[embeddings.provider].key
-        ?.variable;
-      const key = variable && {
-        [variable]: await (await import('../../platform/secrets/credential-store.ts')).secretNamed(variable),
-      };
-      return (await import('../../platform/models/remote.ts')).remoteEmbedder(embeddings, { ...process.env, ...key });
-    }
-    // In a thread of its own, a query is embedded while this one lists the files and scores the words.
-    const worker = startWorker<EmbedTask, Float32Array[]>('embed-worker', true);
-    this.#worker = worker;
-    const folder = this.folder ?? '';
-    return {
-      embed: (texts, purpose) =>
-        worker.run({ folder, texts, purpose }).catch((error: unknown) => this.failedToLoad(error)),
+    const { PROVIDERS } = await import('../../platform/models/providers.ts');
+    const variable = isRemote(embeddings.provider) && PROVIDERS[embeddings.provider].key?.variable;
+    const key = variable && {
+      [variable]: await (await import('../../platform/secrets/credential-store.ts')).secretNamed(variable),
     };
+    return (await import('../../platform/models/remote.ts')).remoteEmbedder(embeddings, { ...process.env, ...key });
   }
 
   #startDownload(): (Job & { failure?: string }) | undefined {

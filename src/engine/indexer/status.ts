@@ -10,8 +10,10 @@ import { type OtherRepository, otherRepositories } from '../../project/repositor
 import { flawGaps } from './coverage.ts';
 import { indexOf } from './index.ts';
 import { modelOf } from './model.ts';
+import { passageCount } from './passages.ts';
 import type { Snapshot } from './snapshot.ts';
-import { cardsOf, vectorsOf } from './vectors.ts';
+import { staticVectorsOf } from './static-vectors.ts';
+import { vectorsOf } from './vectors.ts';
 
 export interface Status {
   root: string;
@@ -39,15 +41,16 @@ function describe(project: Project, snapshot: Snapshot): Status {
   const unavailable = model.unavailableReason();
   const languages = new Map<string, number>();
   for (const { language } of files) languages.set(language.name, (languages.get(language.name) ?? 0) + 1);
-  const total = files.reduce((sum, file) => sum + cardsOf(file).length, 0);
-  const backlog = vectorsOf(project).backlog(snapshot).length;
+  const total = vectorsOf(project).cardsOf(snapshot).length + (model.folder ? passageCount(files) : 0);
+  const backlog =
+    vectorsOf(project).backlog(snapshot).length + passageCount(staticVectorsOf(project).backlog(snapshot));
   const next = 'The next query or `codelore index` takes them in.';
   const gaps: Gap[] = flawGaps(files);
   if (unavailable) gaps.unshift({ code: 'no-model', message: `Search ranks by words alone: ${unavailable}.` });
   else if (backlog > 0)
     gaps.unshift({
       code: 'embedding',
-      message: `${count(backlog, 'passage')} without a vector; \`codelore index\` embeds them.`,
+      message: `${count(backlog, 'vector')} missing; \`codelore index\` makes them.`,
     });
   if (pending.length > 0)
     gaps.unshift({ code: 'indexing', message: `${count(pending.length, 'file')} not indexed yet. ${next}` });
@@ -85,6 +88,8 @@ export async function buildIndex(
     request.vectors ? model.fetch({ ...call, progress: () => {} }) : undefined,
   ]);
   const vectors = vectorsOf(project);
+  if (request.vectors && !model.unavailableReason())
+    await staticVectorsOf(project).complete(snapshot, call, call.maxWaitMs);
   // The first round may only join a job that a search started for an earlier snapshot.
   while (request.vectors && !model.unavailableReason() && vectors.backlog(snapshot).length > 0) {
     await waitFor(vectors.fill(snapshot, vectors.backlog(snapshot), 1), call);

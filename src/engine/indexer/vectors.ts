@@ -1,4 +1,4 @@
-// Keeps a vector for each card of a snapshot: a few are embedded during a query, a backlog in the background.
+// Keeps the model's own vectors for a snapshot's cards: a few are embedded during a query, a backlog in the background.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Job, Progress } from '../../core/call.ts';
@@ -7,49 +7,29 @@ import { withWorkers } from '../../platform/process/pool.ts';
 import { claimCacheFolder } from '../../platform/store/cache-folders.ts';
 import { shareWork } from '../../platform/store/lock.ts';
 import { type StoredVector, VectorStore } from '../../platform/store/vector-store.ts';
-import { isStyleSheet } from '../../project/classifier.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { cardHeading } from './cards.ts';
 import type { EmbedTask } from './embed-worker.ts';
-import { CHUNK } from './facts.ts';
 import { indexOf } from './index.ts';
 import { modelOf } from './model.ts';
+import { allCards, type Card, cardsWithinBudget } from './passages.ts';
 import type { IndexedFile, Snapshot } from './snapshot.ts';
-import { hashOf } from './terms.ts';
-
-export interface Card {
-  file: IndexedFile;
-  chunk: number;
-  key: number;
-}
 
 type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
-/** Tests, examples and logs rank low whatever they mean, and would double the work. */
-const EMBEDDED: readonly IndexedFile['purpose'][] = ['source', 'docs', 'settings', 'template', 'migration'];
 const BATCH_CARDS = 32;
+/** The store keeps this many vectors of other branches and earlier edits. */
+const SPARE_VECTORS = 100_000;
 const CARDS_PER_WORKER = 200;
 const MAX_WORKERS = 6;
 /** The share of the cores for work that nobody waits for. */
 export const BACKGROUND_SHARE = 0.25;
 
-export const cardsOf = memoizeWeak((file: IndexedFile): Card[] => {
-  // A style rule's words are properties and units, and one copied framework has thousands of rules.
-  if (!EMBEDDED.includes(file.purpose) || isStyleSheet(file.path)) return [];
-  const heading = (hashOf(cardHeading(file.path)) >> 8) * 2 ** 30;
-  return Array.from({ length: file.facts.chunkCount }, (_, chunk) => ({
-    file,
-    chunk,
-    key: heading + file.facts.field(chunk, CHUNK.card),
-  })).filter(({ key }) => key !== heading);
-});
-
 class Vectors {
-  /** Vectors take minutes, so a second clone or a moved one finds those of the first. */
+  /** These vectors are costly, so a second clone or a moved one finds those of the first. */
   readonly folder: string;
   readonly table = new VectorTable();
   readonly #rows = new Map<number, number>();
-  readonly #complete = new WeakMap<IndexedFile, Int32Array>();
   readonly #project: Project;
   readonly #store: VectorStore;
   #job: Job | undefined;
@@ -64,20 +44,18 @@ class Vectors {
     });
   }
 
-  /** The table's row for each of the file's cards, -1 where there is none yet. */
-  rowsOf(file: IndexedFile): Int32Array {
-    const known = this.#complete.get(file);
-    if (known) return known;
-    const rows = Int32Array.from(cardsOf(file), ({ key }) => this.#rows.get(key) ?? -1);
-    if (!rows.includes(-1)) this.#complete.set(file, rows);
-    return rows;
+  /** A remote provider embeds every card. The local model embeds some, and static vectors stand in for the others. */
+  cardsOf(snapshot: Snapshot): Card[] {
+    return modelOf(this.#project).folder ? cardsWithinBudget(snapshot) : allCards(snapshot);
   }
 
-  /** Loads what the store has, and gives the cards that have no vector, source code first. */
-  backlog({ files }: Snapshot): Card[] {
-    const open = files.filter((file) => !this.#complete.has(file));
-    const cards = EMBEDDED.flatMap((purpose) => open.filter((file) => file.purpose === purpose).flatMap(cardsOf));
-    return this.#missing(cards);
+  rowOf({ key }: Card): number | undefined {
+    return this.#rows.get(key);
+  }
+
+  /** Loads what the store has, and gives the cards that have no vector. */
+  backlog(snapshot: Snapshot): Card[] {
+    return this.#missing(this.cardsOf(snapshot));
   }
 
   async embed(cards: readonly Card[], embed: Embed): Promise<void> {
@@ -122,7 +100,8 @@ class Vectors {
             run({ folder, texts, purpose: 'document' }).catch((error: unknown) => model.failedToLoad(error)),
           ),
         );
-      this.#store.prune(snapshot.files.flatMap(cardsOf).map(({ key }) => key));
+      const live = this.cardsOf(snapshot);
+      this.#store.prune(() => live.map(({ key }) => key), 3 * live.length + SPARE_VECTORS);
     };
     const lock = join(this.folder, 'vectors.lock');
     const finished = shareWork(lock, work, () => remaining().length === 0, signal).finally(() => {

@@ -22,7 +22,7 @@ export function confidenceOf(query: Query, lexical: Lexical, semantic: Similarit
   if (coverage > 0.75 || (words > REPORT_WORDS && lexical.unknown < 0.7)) return 'good';
   // In a large repository something always looks a little alike, and a word that it lacks says more.
   const size = Math.max(0, Math.min(1, (Math.log10(lexical.coverage.length) - 1) / 2));
-  const [evidence, none, weak] = semantic
+  const [evidence, none, weak] = semantic?.isComplete
     ? [greatest(semantic.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22, 0.3 + 0.07 * size]
     : [coverage - 0.6 * size * lexical.unknown, 0.2 - 0.22 * size, 0.35 - 0.23 * size];
   return evidence < none ? 'none' : evidence < weak ? 'weak' : 'good';

@@ -3,8 +3,8 @@ import type { Gap } from '../../core/gaps.ts';
 import { pageOf } from '../../core/pages.ts';
 import type { Project } from '../../project/project.ts';
 import { CHUNK } from '../indexer/facts.ts';
+import type { Card } from '../indexer/passages.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
-import type { Card } from '../indexer/vectors.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
@@ -113,7 +113,8 @@ async function searchRanked(
     ({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true,
   );
 
-  const confidence = inKind.length > 0 ? 'good' : confidenceOf(query, lexical, gaps.length > 0 ? undefined : semantic);
+  // A query that names a definition has an answer, however foreign its other words are.
+  const confidence = inKind.length > 0 || scorer.namesDefinition ? 'good' : confidenceOf(query, lexical, semantic);
   const candidates = confidence === 'none' ? [] : candidatesOf(signals, scorer, scope);
   const all = diversify([
     ...discountRepeats(inKind.map((exact) => exactCandidate(exact, scorer))),

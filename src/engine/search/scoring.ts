@@ -42,6 +42,8 @@ export interface Signals {
 export interface Scorer {
   /** The files that match at all, roughly the best first. */
   entries: readonly Entry[];
+  /** Whether the query quotes a name that one of them defines. */
+  namesDefinition: boolean;
   /** Each signal's share of the chunk's score, before the prior. */
   signals(entry: Entry, chunk: number): [Signal | 'offset', number][];
   prior(entry: Entry, chunk: number): number;
@@ -74,10 +76,10 @@ export async function createScorer(
     };
   const chunkSimilarity = withWordFallback(scaled(semantic?.chunk, ofChunks, semantic?.meanSimilarity), words, name);
   const fileSimilarity = withWordFallback(scaled(semantic?.file, ofFiles, semantic?.meanSimilarity), fileWords, path);
-  const scaledAmong = (files: readonly Entry[], measure: Measure, base = 0): Scale => {
-    const values = new Float32Array(corpus.entries.length).fill(base);
+  const scaledAmong = (files: readonly Entry[], measure: Measure): Scale => {
+    const values = new Float32Array(corpus.entries.length);
     for (const entry of files) values[entry.index] = measure(entry);
-    return scaled(values, ofFiles, base);
+    return scaled(values, ofFiles);
   };
   const weightOf = (signal: Signal): number =>
     WEIGHTS[signal] * (preferSemantic && !signal.includes('meaning') ? 0.2 : 1);
@@ -112,14 +114,15 @@ export async function createScorer(
   add('file meaning', all, ({ index }) => fileSimilarity(index));
   add('defines a quoted name', all, (entry) => definers.get(entry) ?? 0);
   add('path quoted', all, (entry) => queryHasPath(query, entry));
-  const matching = sortByEstimate(all, (entry) => 0.5 * bestSimilarity(entry) + 0.1 * path(entry.index));
+  add('meaning of its best passage', all, bestSimilarity);
+  const matching = sortByEstimate(
+    all,
+    (entry) => weightOf('meaning') * bestSimilarity(entry) + 0.1 * path(entry.index),
+  );
 
   const top = matching.slice(0, TOP_CANDIDATES);
-  const passages = scaledAmong(top, (entry) => semantic?.ofBestChunks(entry) ?? Number.NaN, semantic?.meanSimilarity);
   const folders = scaledAmong(query.verbosity > 0 ? top : [], folderMatch(lexical.rarity));
   const wordMatch: Measure = (entry) => (bestWords(entry) + fileWords(entry.index)) / 2;
-  add('meaning of its best passages', top, (entry) => passages(entry.index) || bestSimilarity(entry));
-  add('meaning of its best passages', matching.slice(TOP_CANDIDATES), (entry) => 0.8 * bestSimilarity(entry));
   add('words together', top, (entry) => lexical.coverage[bestChunk(entry, lexical.coverage)] ?? 0);
   // A template has few words of its own, and is known by its place, as in `stories/show`.
   add('template path', top, ({ file, index }) => (file.purpose === 'template' ? path(index) : 0));
@@ -163,6 +166,7 @@ export async function createScorer(
   });
   return {
     entries: matching,
+    namesDefinition: definers.size > 0,
     signals: (entry, chunk) => [
       ['words', wordWeight * words(entry.first + chunk)],
       ['meaning', similarityWeight * chunkSimilarity(entry.first + chunk)],

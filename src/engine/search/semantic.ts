@@ -6,9 +6,11 @@ import { lazy } from '../../core/lazy.ts';
 import { count } from '../../core/phrases.ts';
 import type { Project } from '../../project/project.ts';
 import { modelOf } from '../indexer/model.ts';
+import { type Card, embeddedChunks, passageCount } from '../indexer/passages.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
-import { BACKGROUND_SHARE, type Card, cardsOf, vectorsOf } from '../indexer/vectors.ts';
-import { corpusOf, type Entry } from './corpus.ts';
+import { staticVectorsOf } from '../indexer/static-vectors.ts';
+import { BACKGROUND_SHARE, vectorsOf } from '../indexer/vectors.ts';
+import { corpusOf } from './corpus.ts';
 
 /** Cosines; NaN where there is no vector. */
 export interface Similarities {
@@ -17,8 +19,8 @@ export interface Similarities {
   file: Float32Array;
   /** The mean over all chunks. */
   meanSimilarity: number;
-  /** The cosine to the sum of the file's closest chunks. It is high where they match different parts of the query. */
-  ofBestChunks(entry: Entry): number;
+  /** Whether every passage that gets a vector has one. */
+  isComplete: boolean;
 }
 
 export interface SemanticRequest {
@@ -29,21 +31,17 @@ export interface SemanticRequest {
   waitForAll: boolean;
 }
 
-/** A chunk this near to its file's closest counts among the best. */
-const BEST_CHUNK_MARGIN = 0.12;
-/** This many are embedded before the answer, at about 15 ms each. */
+/** How much the model's vector and the static one count where a passage has both. The sum of the two has about length 1. */
+const BLEND = { model: 0.6, static: 0.45 };
+/** This many are embedded before the answer, at about 12 ms each. */
 const IN_PLACE_CARDS = 32;
 /** A backlog of up to this many takes a few seconds, and is waited for. */
 const SHORT_BACKLOG = 200;
 
-async function embedMissing(
-  project: Project,
-  snapshot: Snapshot,
-  request: SemanticRequest,
-  call: Call,
-): Promise<Gap[]> {
-  if (completeRows.has(snapshot)) return [];
+/** Gives the number of cards that are left without a vector. */
+async function embedCards(project: Project, snapshot: Snapshot, request: SemanticRequest, call: Call): Promise<number> {
   const vectors = vectorsOf(project);
+  const model = modelOf(project);
   let backlog = vectors.backlog(snapshot);
   if (backlog.length > IN_PLACE_CARDS && snapshot.pending.length === 0) {
     const waits = request.waitForAll || backlog.length <= SHORT_BACKLOG;
@@ -53,70 +51,78 @@ async function embedMissing(
       await waitFor(job, call, job.progress.total <= SHORT_BACKLOG || request.waitForAll ? call.maxWaitMs : 0);
     backlog = vectors.backlog(snapshot);
   }
+  // The local model's static vectors are close enough that the answer need not wait for a part of a long backlog.
+  if (model.folder && backlog.length > IN_PLACE_CARDS) return backlog.length;
   const first = backlog
     .map((card) => ({ card, priority: request.priority(card) }))
     .sort((a, b) => b.priority - a.priority)
     .slice(0, IN_PLACE_CARDS)
     .map(({ card }) => card);
-  await vectors.embed(first, (texts) => modelOf(project).embed(texts, 'document', call.signal));
-  const left = backlog.length - first.length;
-  const next = call.via === 'cli' ? '`codelore index` embeds them' : 'they are being embedded';
-  return left > 0 ? [{ code: 'embedding', message: `${count(left, 'passage')} ranked by words alone; ${next}.` }] : [];
+  await vectors.embed(first, (texts) => model.embed(texts, 'document', call.signal));
+  return backlog.length - first.length;
 }
 
-const completeRows = new WeakMap<Snapshot, Int32Array>();
+async function embedMissing(
+  project: Project,
+  snapshot: Snapshot,
+  request: SemanticRequest,
+  call: Call,
+): Promise<Gap[]> {
+  // The caller may have waited for the index already.
+  const withoutStatic = await staticVectorsOf(project).complete(snapshot, call, call.maxWaitMs / 4);
+  const cardsLeft = await embedCards(project, snapshot, request, call);
+  const withoutVector = modelOf(project).folder ? withoutStatic : cardsLeft;
+  if (withoutVector + cardsLeft === 0) return [];
+  const state =
+    withoutVector > 0
+      ? `${count(withoutVector, 'passage')} ranked by words alone`
+      : `${count(cardsLeft, 'passage')} ranked by approximate vectors`;
+  const next = call.via === 'cli' ? '`codelore index` embeds them' : 'they are being embedded';
+  return [{ code: 'embedding', message: `${state}; ${next}.` }];
+}
 
-/** Each chunk's row in the table of vectors, or -1. */
-function rowsByChunk(project: Project, snapshot: Snapshot): Int32Array {
-  const known = completeRows.get(snapshot);
-  if (known) return known;
-  const { entries, chunkCount } = corpusOf(snapshot);
-  const rowOf = new Int32Array(chunkCount).fill(-1);
-  let isComplete = true;
+function chunkSimilarities(project: Project, snapshot: Snapshot, query: Float32Array): Float32Array {
+  const { entries, entryOf, chunkCount } = corpusOf(snapshot);
+  const similarities = new Float32Array(chunkCount).fill(Number.NaN);
+  const statics = staticVectorsOf(project);
+  const ofStatic = statics.table.similarities(query);
   for (const { file, first } of entries) {
-    const [cards, rows] = [cardsOf(file), vectorsOf(project).rowsOf(file)];
-    for (let position = 0; position < rows.length; position++)
-      rowOf[first + (cards[position] as Card).chunk] = rows[position] as number;
-    isComplete &&= !rows.includes(-1);
+    let row = statics.firstRowOf(file);
+    if (row === undefined) continue;
+    for (const chunk of embeddedChunks(file)) similarities[first + chunk] = ofStatic[row++] as number;
   }
-  if (isComplete) completeRows.set(snapshot, rowOf);
-  return rowOf;
+  const vectors = vectorsOf(project);
+  const ofModel = vectors.table.similarities(query);
+  for (const card of vectors.cardsOf(snapshot)) {
+    const exact = ofModel[vectors.rowOf(card) ?? -1];
+    if (exact === undefined) continue;
+    const at = (entryOf.get(card.file)?.first ?? 0) + card.chunk;
+    const approximate = similarities[at] as number;
+    similarities[at] = Number.isNaN(approximate) ? exact : BLEND.model * exact + BLEND.static * approximate;
+  }
+  return similarities;
 }
 
 function compare(project: Project, snapshot: Snapshot, query: Float32Array): Similarities {
-  const vectors = vectorsOf(project);
-  const { entries, chunkCount } = corpusOf(snapshot);
-  const similarities = vectors.table.similarities(query);
-  const rowOf = rowsByChunk(project, snapshot);
-  const chunk = new Float32Array(chunkCount).fill(Number.NaN);
+  const { entries } = corpusOf(snapshot);
+  const chunk = chunkSimilarities(project, snapshot, query);
   const file = new Float32Array(entries.length);
   let [total, known] = [0, 0];
-  for (const { index, first } of entries) {
-    const end = entries[index + 1]?.first ?? chunkCount;
+  for (const entry of entries) {
     let sum = 0;
     let present = 0;
-    for (let at = first; at < end; at++) {
-      const row = rowOf[at] as number;
-      if (row < 0) continue;
-      chunk[at] = similarities[row] as number;
-      sum += similarities[row] as number;
+    for (const own of embeddedChunks(entry.file)) {
+      const similarity = chunk[entry.first + own] as number;
+      if (Number.isNaN(similarity)) continue;
+      sum += similarity;
       present++;
     }
-    file[index] = sum / present;
+    file[entry.index] = sum / present;
     total += sum;
     known += present;
   }
-  const ofBestChunks = (entry: Entry): number => {
-    const similarityOf = (row: number): number => similarities[row] ?? Number.NEGATIVE_INFINITY;
-    const rows = vectors.rowsOf(entry.file).filter((row) => row >= 0 && row < similarities.length);
-    const best = rows.reduce((most, row) => Math.max(most, similarityOf(row)), -1);
-    const near = rows.filter((row) => similarityOf(row) > best - BEST_CHUNK_MARGIN);
-    return near.length > 0
-      ? near.reduce((sum, row) => sum + similarityOf(row), 0) / vectors.table.normOfSum(near)
-      : Number.NaN;
-  };
   // The mean of a few vectors is unreliable, so twenty unrelated ones are assumed.
-  return { chunk, file, meanSimilarity: total / (known + 20), ofBestChunks };
+  return { chunk, file, meanSimilarity: total / (known + 20), isComplete: known === passageCount(snapshot.files) };
 }
 
 /** Returns a function that waits for the query's vector. An installed local model starts on it at once. */

@@ -4,6 +4,7 @@ import type { Call } from '../../core/call.ts';
 import type { Project } from '../../project/project.ts';
 import { indexOf } from '../indexer/index.ts';
 import { modelOf } from '../indexer/model.ts';
+import { staticVectorsOf } from '../indexer/static-vectors.ts';
 import { BACKGROUND_SHARE, vectorsOf } from '../indexer/vectors.ts';
 import { searchCode } from './search.ts';
 
@@ -15,6 +16,7 @@ export async function warmUp(project: Project, call: Call): Promise<void> {
   const snapshot = await indexOf(project).snapshot(call);
   await model.download?.finished;
   if (!local || model.unavailableReason()) return;
+  await staticVectorsOf(project).complete(snapshot, call, call.maxWaitMs);
   const vectors = vectorsOf(project);
   const backlog = vectors.backlog(snapshot);
   if (backlog.length > 0) await vectors.fill(snapshot, backlog, BACKGROUND_SHARE).finished;

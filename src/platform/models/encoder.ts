@@ -1,5 +1,6 @@
 // The BERT forward pass, as calls of the kernel. Texts lie end to end, one row per token, with no padding.
 // Each row is quantized with its own scale, so a text's vector does not depend on its batch.
+// `encodeStatic` skips the layers: it sums a text's word embeddings and multiplies them by one fitted matrix.
 import { type Address, createKernel, type Kernel, reserve } from './kernel.ts';
 import { toUnitLength } from './unit-length.ts';
 import { type Dense, HIDDEN, INTERMEDIATE, type Layer, type Norm, prepareWeights, type Weights } from './weights.ts';
@@ -27,20 +28,41 @@ const EXPANDED = area(BATCH_TOKENS * INTERMEDIATE * FLOAT_BYTES);
 const QUANTIZED = area(BATCH_TOKENS * INTERMEDIATE * 2);
 const WIDENED_PANEL = area(INTERMEDIATE * PANEL_COLUMNS * 2);
 const ROW_SCALES = area(BATCH_TOKENS * FLOAT_BYTES);
+const STATIC_MAP: Dense = {
+  depth: HIDDEN,
+  columns: HIDDEN,
+  panels: area(HIDDEN * HIDDEN),
+  scales: area(ROW_BYTES),
+  biases: area(ROW_BYTES),
+};
 const SCORES = area((BATCH_TOKENS + 4) * FLOAT_BYTES);
+const TOKEN_WEIGHT = area(FLOAT_BYTES);
 
 type Tokens = readonly number[];
+/** The weight of each token of a text. Their order does not count. */
+export type TokenWeights = ReadonlyMap<number, number>;
 
 export class Encoder {
   readonly #kernel: Kernel;
   readonly #weights: Weights;
 
-  /** `read` fills the given part of the kernel's memory with the model file, which spares a copy of it. */
-  static async load(fileBytes: number, read: (target: Uint8Array) => Promise<unknown>): Promise<Encoder> {
+  /**
+   * `read` fills the given part of the kernel's memory with the model file, which spares a copy of it. `staticMap` is
+   * an int8 matrix, row by row, followed by a float scale for each column.
+   */
+  static async load(
+    fileBytes: number,
+    read: (target: Uint8Array) => Promise<unknown>,
+    staticMap: Uint8Array,
+  ): Promise<Encoder> {
     const kernel = createKernel();
     reserve(kernel, workBytes + fileBytes);
     const file = new Uint8Array(kernel.memory.buffer, workBytes, fileBytes);
     await read(file);
+    const memory = new Uint8Array(kernel.memory.buffer);
+    memory.set(staticMap, EXPANDED);
+    kernel.packWeights(STATIC_MAP.panels, EXPANDED, HIDDEN, HIDDEN);
+    memory.set(staticMap.subarray(HIDDEN * HIDDEN), STATIC_MAP.scales);
     return new Encoder(kernel, prepareWeights(kernel, file, EXPANDED));
   }
 
@@ -69,6 +91,27 @@ export class Encoder {
       this.#feedForward(rows, layer);
     }
     return spans.map(({ start, tokens }) => this.#pool(start, tokens));
+  }
+
+  /** One unit vector per text, near the one that `encode` would give. Takes at most `BATCH_TOKENS` texts. */
+  encodeStatic(texts: readonly TokenWeights[]): Float32Array[] {
+    const { buffer } = this.#kernel.memory;
+    const weight = new Float32Array(buffer, TOKEN_WEIGHT, 1);
+    new Uint8Array(buffer, STATES, texts.length * ROW_BYTES).fill(0);
+    for (const [row, tokens] of texts.entries()) {
+      for (const [token, value] of tokens) {
+        weight[0] = value;
+        this.#kernel.addEmbedding(
+          STATES + row * ROW_BYTES,
+          this.#weights.words.rows + token * HIDDEN,
+          TOKEN_WEIGHT,
+          HIDDEN,
+        );
+      }
+    }
+    this.#quantize(STATES, texts.length, HIDDEN);
+    this.#multiply(UPDATES, texts.length, STATIC_MAP);
+    return texts.map((_, row) => toUnitLength(new Float32Array(buffer, UPDATES + row * ROW_BYTES, HIDDEN)));
   }
 
   #lookUp(tokens: Tokens, start: number): void {

@@ -33,8 +33,6 @@ export interface Kernel {
   gelu(row: Address, length: number): void;
   /** Dot products of an int16 query with `count` stored rows, times `factor`. */
   scoreStored(scores: Address, query: Address, factor: number, rows: Address, count: number, width: number): void;
-  addStored(target: Address, row: Address, width: number): void;
-  sumOfSquares(source: Address, length: number): number;
 }
 
 const PAGE_BYTES = 65_536;

@@ -1,12 +1,19 @@
 // The default embedder: MiniLM, run in this thread.
-import { open } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { LoreError, messageOf } from '../../core/errors.ts';
-import type { Embedder, Purpose } from './embedder.ts';
+import { assetPath } from '../config/assets.ts';
+import type { Embedder, Passage, Purpose } from './embedder.ts';
 import { BATCH_TOKENS, Encoder } from './encoder.ts';
 import { isIntact, LOCAL_MODEL, MODEL_FILES, type ModelFile } from './local-files.ts';
+import { staticEmbedder } from './static.ts';
+
+export interface LocalEmbedder extends Embedder {
+  /** Unit-length vectors that can be compared with those of `embed`. They are less exact, and cost a hundredth as much. */
+  embedStatic(passages: readonly Passage[]): Float32Array[];
+}
 
 /** Counts include the two marks around a text. */
 const MAX_TOKENS: Record<Purpose, number> = { document: 40, query: BATCH_TOKENS };
@@ -66,11 +73,13 @@ function* batches(tokenizer: Tokenizer, texts: readonly string[], limit: number)
   if (batch.length > 0) yield batch;
 }
 
-export async function loadLocalEmbedder(folder: string): Promise<Embedder> {
+/** bench/fit-static-map.mjs writes the default `staticMap`. */
+export async function loadLocalEmbedder(folder: string, staticMap?: Uint8Array): Promise<LocalEmbedder> {
+  const map = staticMap ?? (await readFile(assetPath('static-map.bin')));
   const { weights } = MODEL_FILES;
   const [tokenizer, encoder] = await Promise.all([
     loadTokenizer(folder),
-    Encoder.load(weights.bytes, (target) => readInto(target, folder, weights)),
+    Encoder.load(weights.bytes, (target) => readInto(target, folder, weights), map),
   ]).catch((error: unknown) => {
     throw new LoreError(
       'model-failed',
@@ -79,6 +88,7 @@ export async function loadLocalEmbedder(folder: string): Promise<Embedder> {
     );
   });
   return {
+    embedStatic: staticEmbedder(encoder, (word) => tokenizer.encode(word, { add_special_tokens: false }).ids),
     async embed(texts, purpose, signal) {
       const vectors: Float32Array[] = [];
       for (const batch of batches(tokenizer, texts, MAX_TOKENS[purpose])) {

@@ -9,5 +9,7 @@ export function unitScale(vector: ArrayLike<number>): number {
 
 export function toUnitLength(vector: Float32Array): Float32Array {
   const scale = unitScale(vector);
-  return vector.map((value) => value * scale);
+  const unit = new Float32Array(vector.length);
+  for (let index = 0; index < unit.length; index++) unit[index] = (vector[index] as number) * scale;
+  return unit;
 }

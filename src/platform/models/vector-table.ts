@@ -9,15 +9,17 @@ const ROWS_PER_CALL = 512;
 
 /** A little-endian float scale, then int8 values. The scale gives the rounded vector length 1. */
 export function quantize(vector: Float32Array): Uint8Array {
-  const peak = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
+  let peak = Number.MIN_VALUE;
+  for (let index = 0; index < vector.length; index++) peak = Math.max(peak, Math.abs(vector[index] as number));
   const stored = new Uint8Array(SCALE_BYTES + vector.length);
   const values = new Int8Array(stored.buffer, SCALE_BYTES);
-  values.set(vector.map((value) => Math.round((value / peak) * 127)));
+  for (let index = 0; index < vector.length; index++)
+    values[index] = Math.round(((vector[index] as number) / peak) * 127);
   new DataView(stored.buffer).setFloat32(0, unitScale(values), true);
   return stored;
 }
 
-/** Memory holds a work area of one float per column, the scores of one call, and then the rows. */
+/** Memory holds the query as int16, the scores of one call, and then the rows. */
 export class VectorTable {
   readonly #kernel = createKernel();
   #bytes = new Uint8Array(0);
@@ -25,6 +27,10 @@ export class VectorTable {
   #dimensions = 0;
   /** The dimensions, padded with zeros to whole SIMD vectors. */
   #width = 0;
+
+  get rowCount(): number {
+    return this.#count;
+  }
 
   /** Returns the row number. The first row sets the dimensions. */
   add(stored: Uint8Array): number {
@@ -50,7 +56,7 @@ export class VectorTable {
     const { buffer } = this.#bytes;
     const scale = unitScale(query) * QUERY_RANGE;
     new Int16Array(buffer, 0, this.#width).set(query.map((value) => Math.round(value * scale)));
-    const scores = this.#width * 4;
+    const scores = this.#width * 2;
     for (let first = 0; first < this.#count; first += ROWS_PER_CALL) {
       const count = Math.min(ROWS_PER_CALL, this.#count - first);
       this.#kernel.scoreStored(scores, 0, 1 / QUERY_RANGE, this.#address(first), count, this.#width);
@@ -59,19 +65,8 @@ export class VectorTable {
     return all;
   }
 
-  /** Length of the sum of these rows, so that a caller gets the cosine to their mean as sum(similarities)/norm. */
-  normOfSum(rows: ArrayLike<number>): number {
-    this.#bytes.fill(0, 0, this.#width * 4);
-    for (let index = 0; index < rows.length; index++) {
-      const row = rows[index] ?? -1;
-      if (row < 0 || row >= this.#count) throw new RangeError(`No row ${row} among ${this.#count}`);
-      this.#kernel.addStored(0, this.#address(row), this.#width);
-    }
-    return Math.sqrt(this.#kernel.sumOfSquares(0, this.#width));
-  }
-
   #address(row: number): Address {
-    return (this.#width + ROWS_PER_CALL) * 4 + row * (SCALE_BYTES + this.#width);
+    return this.#width * 2 + ROWS_PER_CALL * 4 + row * (SCALE_BYTES + this.#width);
   }
 
   #expectDimensions(dimensions: number): void {

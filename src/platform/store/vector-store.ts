@@ -31,14 +31,14 @@ export class VectorStore {
     });
   }
 
-  /** Drops all but the live vectors, once the file holds far more than those. */
-  prune(live: readonly number[]): void {
+  /** Once the file holds `limit` vectors, drops all but the live ones. */
+  prune(live: () => readonly number[], limit: number): void {
     this.#cache.use((database) => {
       const { stored } = database.prepare('select count(*) as stored from vectors').get();
-      if (stored < 100_000 + 3 * live.length) return;
+      if (stored < limit) return;
       database
         .prepare('delete from vectors where key not in (select value from json_each(?))')
-        .run(JSON.stringify(live));
+        .run(JSON.stringify(live()));
       database.exec('pragma incremental_vacuum');
     });
   }

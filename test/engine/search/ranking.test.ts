@@ -55,6 +55,11 @@ test("a hit names its file's other matches that are not on the page", async () =
   expect(await notesOf(2)).toEqual(['no caller found']);
 });
 
+test('a query that names a definition finds it, though no file has its other words', async () => {
+  const files = { 'words.ts': `export function pluralize(word) {\n${body(3)}\n}\n` };
+  expect(await pathsOf(files, 'pluralize("blouse") gives "blice", sadly')).toEqual(['words.ts']);
+});
+
 test('identifiers are split before a query is embedded', () => {
   expect(parseQuery('who calls parseHTTPHeader').embeddedText).toBe('who calls parse http header');
 });

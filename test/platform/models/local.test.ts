@@ -57,6 +57,15 @@ test('a vector depends neither on its batch nor on other calls', async () => {
   expect(backward.toReversed()).toEqual(forward);
 });
 
+test("a static vector is near the model's own, and depends on no other passage", async () => {
+  const passages = TEXTS.slice(0, 3).map((summary) => ({ summary, text: summary }));
+  const [exact, approximate] = [await embedder.embed(TEXTS, 'document'), embedder.embedStatic(passages)];
+  for (const [index, vector] of approximate.entries()) expect(dot(vector, exact[index])).toBeGreaterThan(0.55);
+  expect(dot(approximate[0], exact[2])).toBeLessThan(0.25);
+  const others = Array(200).fill({ summary: '', text: 'x'.repeat(5000) });
+  expect(embedder.embedStatic([...others, ...passages]).slice(200)).toEqual(approximate);
+});
+
 test.each([
   ['document', 40],
   ['query', 128],

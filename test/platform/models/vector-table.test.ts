@@ -17,13 +17,11 @@ function tableOf(rows: Float32Array[]): VectorTable {
   return table;
 }
 
-test('similarities and norms match floats, at any length', () => {
+test('similarities match floats, at any length', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 100 }).chain(vectors), ([query = new Float32Array(), ...rest]) => {
       const rows = [query, ...rest];
       const table = tableOf(rows);
-      const sum = query.map((_, column) => rows.reduce((total, row) => total + (row[column] ?? 0), 0));
-      expect(table.normOfSum([...rows.keys()])).toBeCloseTo(Math.hypot(...sum), 1);
       expect([...table.similarities(query)]).toEqual(rows.map((row) => expect.closeTo(dot(row, query), 1.5)));
     }),
   );
@@ -35,7 +33,6 @@ test('rows keep their numbers and values while the table grows', () => {
   const numbers = Array.from({ length: 3000 }, (_, row) => table.add(quantize(axis(row % 384))));
   expect(numbers).toEqual([...numbers.keys()]);
   expect([...table.similarities(axis(5))]).toEqual(numbers.map((row) => expect.closeTo(row % 384 === 5 ? 1 : 0, 4)));
-  expect(table.normOfSum(Uint32Array.of(5, 389, 2999))).toBeCloseTo(Math.sqrt(5), 4);
 });
 
 test('the largest sums do not overflow', () => {
@@ -45,15 +42,13 @@ test('the largest sums do not overflow', () => {
 
 test('nothing and zeros score nothing', () => {
   expect(new VectorTable().similarities(Float32Array.of(1))).toHaveLength(0);
-  expect(new VectorTable().normOfSum([])).toBe(0);
   const table = tableOf([Float32Array.of(0, 0), Float32Array.of(1, 0)]);
   expect([...table.similarities(Float32Array.of(1, 0))]).toEqual([0, expect.closeTo(1, 4)]);
   expect([...table.similarities(Float32Array.of(0, 0))]).toEqual([0, 0]);
 });
 
-test('other dimensions and unknown rows are refused', () => {
+test('other dimensions are refused', () => {
   const table = tableOf([Float32Array.of(1, 0)]);
   expect(() => table.add(quantize(Float32Array.of(1, 0, 0)))).toThrow('3 dimensions where the index has 2');
   expect(() => table.similarities(Float32Array.of(1))).toThrow('1 dimensions where the index has 2');
-  expect(() => table.normOfSum([1])).toThrow(RangeError);
 });

@@ -3,4 +3,4 @@
 export { attend } from './attention';
 export { multiplyPanel, packWeights, quantizeRow } from './matrix';
 export { addEmbedding, addFloats, gelu, normalizeLayer } from './rows';
-export { addStored, scoreStored, sumOfSquares } from './table';
+export { scoreStored } from './table';
