@@ -24,7 +24,7 @@ export interface Graph {
   /** The files of languages that are linked. */
   files: readonly IndexedFile[];
   links(file: IndexedFile): Links;
-  /** What was imported from a compiler's index for the file as it is. */
+  /** The uses that were imported from a compiler's index for the file's current content. */
   precise(file: IndexedFile): PreciseUses | undefined;
   resolve(specifier: string, from: IndexedFile): Module | undefined;
   autoImports(): readonly (AutoImports & { family: string | undefined })[];
@@ -49,7 +49,7 @@ export function parameterCount(graph: Graph, symbol: Sym): number {
   return graph.links(symbol.file).operands(declarationOf(graph, symbol).value ?? 0).length - 1;
 }
 
-/** A function of the graph and a key, worked out once. It must not depend on an evaluation in progress. */
+/** Caches a function of the graph and a key. The function must not depend on an evaluation in progress. */
 export function memoizePerGraph<Key, Result>(
   work: (graph: Graph, key: Key) => Result,
 ): (graph: Graph, key: Key) => Result {

@@ -77,7 +77,7 @@ async function create(project: Project, snapshot: Snapshot, hasImports: boolean)
 }
 
 export function graphOf(project: Project, snapshot: Snapshot): Promise<Graph> {
-  // An import, by this process or another, changes edges without changing a file.
+  // A SCIP import, by this process or another, changes edges without changing a file.
   const [known, imported] = [graphs.get(snapshot), preciseStoreOf(project).version()];
   if (known && known.imported === imported && !hasChangedAboveRoot(project)) return known.graph;
   const graph = create(project, snapshot, imported !== undefined);

@@ -1,4 +1,4 @@
-// `trace`: walks the graph from a target, or finds the way from one symbol to another.
+// `trace` walks the graph from a target, or finds the path from one symbol to another.
 
 import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -40,7 +40,7 @@ function walk(
   { edges, next }: Traversal,
   maxDepth: number,
 ): { reached: Reached[]; cut: boolean } {
-  // A place that is reached only through a guess passes the doubt on.
+  // Everything beyond a place that was reached by a guess is only possible too.
   const visits = new Map(starts.map((place) => [place, { depth: 0, doubtful: false }]));
   const reached: Reached[] = [];
   let cut = false;
@@ -103,7 +103,7 @@ function ordered(edges: readonly Reached[], next: Traversal['next']): Reached[] 
         CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty),
     )
     .filter((edge) => {
-      // A line that surely leads to one target need not be offered again as a guess at another.
+      // A line that certainly leads to one target is not also listed as a guess for another.
       if (next === 'from' && edge.certainty === 'possible' && seen.has(siteOf(edge))) return false;
       if (edge.certainty !== 'possible') seen.add(siteOf(edge));
       return seen.size < seen.add(`${siteOf(edge)} ${refOf(edge.from)} ${refOf(edge.to)}`).size;

@@ -9,10 +9,10 @@ import { cacheFolderToRead } from '../../platform/store/cache-folders.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import type { Project } from '../../project/project.ts';
 
-/** A finding holds while its file has this size and modification time. */
+/** A finding is valid while its file has this size and modification time. */
 const inFile = z.object({ path: z.string(), stamp: z.string(), text: z.string() });
 const findings = z.object({
-  /** Stands for the files that these were worked out from. */
+  /** Identifies the state of the files that the findings were computed from. */
   source: z.string(),
   /** As in "12 routes, 3 tables". Absent until they have been counted. */
   application: z.string().optional(),

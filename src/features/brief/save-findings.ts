@@ -1,4 +1,4 @@
-// Works out the findings that would make the brief slow, once the index is there.
+// Computes the findings that would make the brief slow, once the index is built.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -31,7 +31,7 @@ async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Fi
   });
 }
 
-/** Those that are shipped, under a licence that reaches the program which uses them. */
+/** The dependencies that are shipped, under a licence that extends to the program that uses them. */
 async function copyleftDependencies(project: Project, files: ProjectFiles, call: Call): Promise<Findings['copyleft']> {
   const { findings } = await licensesReport(project, { files }, call);
   return findings

@@ -1,4 +1,4 @@
-// Works a list of changes into a draft, each on the result of those before it.
+// Applies a list of changes to a draft, each to the result of those before it.
 import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -39,7 +39,7 @@ interface Step extends SymbolContext, RefactorContext {
   /** For a dry run, which drops nothing and so needs no hash. */
   isPreview: boolean;
   change: Change;
-  /** By path, the model that merged it. */
+  /** For each path, the model that merged its sketch. */
   models: Map<string, string>;
 }
 
@@ -59,7 +59,7 @@ function checkExpect({ draft, change: { expect, op }, call, isPreview }: Step, p
   throw new LoreError('invalid-input', `This ${op} drops text of ${path} without quoting it. Set expect to ${how}.`);
 }
 
-/** Opens a text file, and stores the bytes that `work` makes of it. */
+/** Opens a text file, and stores the bytes that `work` returns for it. */
 async function modify(
   step: Step,
   path: string,

@@ -9,7 +9,7 @@ import { isSelfRunning } from './protected.ts';
 interface Extras {
   /** In the caller's own words. */
   purpose?: string;
-  /** Stands above the diff. */
+  /** Shown above the diff. */
   note?: string;
   /** Other names under which the files were reached. */
   aliases?: readonly string[];

@@ -81,7 +81,7 @@ export interface Refactoring {
 }
 
 export interface EditResult {
-  /** False for a dry run, and if the files were already so. */
+  /** False for a dry run, and if the files already had this content. */
   applied: boolean;
   checkpoint?: number;
   session?: string;
@@ -184,7 +184,7 @@ export interface CheckpointSummary {
 export interface SessionResult {
   /** What was done or found, in a line. */
   summary: string;
-  /** The one that this call made. */
+  /** The checkpoint that this call made. */
   checkpoint?: number;
   commit?: string;
   files?: (ChangedFile & { changedSince?: true })[];
@@ -193,7 +193,7 @@ export interface SessionResult {
   session?: { id: number; name: string };
   sessions?: SessionSummary[];
   checkpoints?: CheckpointSummary[];
-  /** Of sessions or checkpoints, before `limit`. */
+  /** The number of sessions or checkpoints, before `limit`. */
   total?: number;
   gaps: Gap[];
 }

@@ -29,18 +29,18 @@ import { type Side, type Touched, touchedIn } from './symbols.ts';
 
 export interface Change {
   subject: string;
-  /** After the change. */
+  /** The graph after the change. */
   graph: Graph;
   stack: Stack;
   touched: Touched[];
-  /** References. */
+  /** The references of the deleted definitions. */
   deleted: string[];
   broken: Edge[];
   /** Lines that are not linked to a deleted definition, but still hold its name. */
   stillMentioned: Mentioned[];
   /** Every changed file that may be named, with or without symbols. */
   paths: string[];
-  /** Absent for targets. */
+  /** Absent if the change was given as targets. */
   comparison?: Comparison;
   gaps: Gap[];
 }

@@ -35,7 +35,7 @@ export function namedTest({ test, way }: RankedTest): NamedTest {
   };
 }
 
-/** Follows a change to all that it reaches, and ranks the tests among that. */
+/** Follows a change to all the code that it reaches, and ranks the tests among that code. */
 export async function follow(change: Change): Promise<{ reach: Reach; ranked: RankedTest[]; gaps: Gap[] }> {
   const { graph, stack, touched, broken } = change;
   const edited = touched.filter(({ change }) => change !== 'target');

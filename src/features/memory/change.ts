@@ -1,4 +1,4 @@
-// Every change to the memories: plan it, have it authorised if it needs that, confirm the plan, and write.
+// Every change to the memories is planned, authorised if necessary, checked against the plan again, and written.
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { quoted } from '../../core/listing.ts';
@@ -24,13 +24,13 @@ import {
 export interface Change {
   before?: Memory;
   after?: Memory;
-  /** Other memories that the change takes out of view. */
+  /** Other memories that the change supersedes. */
   hidden?: Memory[];
   /** Set once it has been saved as a pending file, since the data folder is read-only. */
   isPending?: boolean;
 }
 
-/** It holds no time, so that the same request asks for the same approval. */
+/** The description holds no time, so that the same request asks for the same approval. */
 function describe(memory: Memory): string {
   const { id, scope, category, importance, tags, ties, links, supersedes, text } = memory;
   const lists = Object.entries({ tags, about: [...ties.map(tieReference), ...links], supersedes });
@@ -49,7 +49,7 @@ function proposalFor({ before, after, hidden = [] }: Change): Proposal | undefin
     return before && { title: `Forget memory:${before.id}`, detail: describe(before), destructive: true, paths };
   const isOverwritten = !!before && !isSameText(before.text, after.text);
   const isUnshared = before?.scope === 'team' && after.scope !== 'team';
-  // The next plan or handoff would supersede it without a question.
+  // The next plan or handoff would supersede it without approval.
   const becomesSingular = !!before && before.category !== after.category && isSingular(after.category);
   const destructive = isOverwritten || isUnshared || becomesSingular || hidden.length > 0;
   if (!destructive && paths.length === 0) return undefined;
@@ -82,7 +82,7 @@ export async function takeInPending(project: Project, signal: AbortSignal): Prom
     await withMemoryLock(() => movePending(project), signal);
 }
 
-/** `plan` may be called twice. It changes nothing by giving the same memory as `before` and `after`. */
+/** `plan` may be called twice. To change nothing, it returns the same memory as `before` and `after`. */
 export async function changeMemory<Plan extends Change>(
   project: Project,
   call: Call,

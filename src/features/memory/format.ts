@@ -49,7 +49,7 @@ const asText = (value: unknown): unknown => (typeof value === 'number' ? String(
 const asTime = (value: unknown): unknown =>
   typeof value === 'number' ? new Date(value).toJSON() : (value ?? undefined);
 const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
-/** People write `tags: a, b`, which YAML takes for one text. */
+/** People write `tags: a, b`, which YAML reads as one string. */
 const asWords = (value: unknown): unknown[] =>
   typeof value === 'string' ? value.split(',').flatMap((item) => item.trim() || []) : asList(value).map(asText);
 const asAbout = (value: unknown): unknown[] =>
@@ -57,7 +57,9 @@ const asAbout = (value: unknown): unknown[] =>
     isRecord(item) ? { ...item, ref: asText(item.ref), commit: asText(item.commit) } : { ref: item },
   );
 
-/** Accepts the short forms that people write: one value for a list, a number for a word, a reference for a tie. */
+/**
+ * Accepts the short forms that people write: one value for a list, a number for a word, a reference for a code link.
+ */
 function normalised(fields: Record<string, unknown>): Record<string, unknown> {
   const { version, category, importance, tags, about, supersedes, branch, created, updated } = fields;
   return {
@@ -119,10 +121,10 @@ export function unvalidatedTies(source: string): Tie[] {
   return isRecord(fields) ? tiesAmong(asAbout(fields.about) as z.output<typeof tie>[]) : [];
 }
 
-/** As the file spells them. */
+/** The tags as the file spells them. */
 export const storedTags = (source: string): string[] => readFrontMatter(splitFrontMatter(source).yaml).tags;
 
-/** Takes decoded text. Throws a sentence on what is wrong with it. */
+/** Takes decoded text. Throws an error whose message says what is wrong with it. */
 export function parseMemory(source: string): Omit<Memory, 'id' | 'scope'> {
   const { yaml, body } = splitFrontMatter(source);
   const fields = readFrontMatter(yaml);

@@ -18,16 +18,16 @@ export const CATEGORIES = [
 
 export const SCOPES = ['personal', 'team'] as const;
 
-/** From the root. */
+/** Relative to the root. */
 export const TEAM_FOLDER = '.codelore/memory';
 export const MAX_TEXT = 20_000;
 
 export type Category = (typeof CATEGORIES)[number];
 export type Scope = (typeof SCOPES)[number];
 
-/** Enough to know a piece of code again, without holding its text. */
+/** Enough to recognise a piece of code, without holding its text. */
 export interface Fingerprint {
-  /** Of its tokens: comments, formatting and its own name do not count. */
+  /** A hash of its tokens. Comments, formatting and its own name do not count. */
   hash: string;
   /** A sample of its runs of three tokens, and how many there are in all. */
   sample: string;
@@ -36,12 +36,12 @@ export interface Fingerprint {
   words: string[];
 }
 
-/** The code as it was when the memory was saved. One that a person wrote may have no more than a path. */
+/** A memory's link to code, as that code was when the memory was saved. A hand-written one may have only a path. */
 export interface Tie {
-  /** From the root. A folder's ends in `/`. */
+  /** Relative to the root. A folder's path ends in `/`. */
   path: string;
   symbol?: string;
-  /** Set for lines that lie in no one definition. */
+  /** Set for lines that are not inside a single definition. */
   lines?: Span;
   commit?: string;
   print?: Fingerprint;
@@ -50,7 +50,7 @@ export interface Tie {
 export interface Memory {
   id: string;
   scope: Scope;
-  /** Its file: from the root for the team's, else absolute. Absent until it is saved. */
+  /** Its file: relative to the root for a team memory, else absolute. Absent until it is saved. */
   path?: string;
   /** With secrets masked. */
   text: string;
@@ -61,7 +61,7 @@ export interface Memory {
   /** References to commits, pull requests, issues, comments and other memories. */
   links: string[];
   supersedes: string[];
-  /** For a plan or a handoff. Without it, one holds on every branch that has none of its own. */
+  /** The branch of a plan or a handoff. Without it, the memory applies to every branch that has none of its own. */
   branch?: string;
   /** Set if `branch` is not the one that is checked out. */
   otherBranch?: boolean;
@@ -70,7 +70,7 @@ export interface Memory {
   updated: string;
 }
 
-/** Where a tie's code is now. */
+/** Where a memory's code is now, and whether it has changed. */
 export interface Standing {
   /** `missing`: not where it was, and not looked for elsewhere. `unchecked`: hidden, unreadable or outside the root. */
   state: 'unchanged' | 'changed' | 'gone' | 'missing' | 'unchecked';
@@ -88,7 +88,7 @@ export interface Recalled extends Omit<Memory, 'ties' | 'path'> {
   /** For `remember`'s `expect`. */
   revision: string;
   about: Standing[];
-  /** Whether some of its code has changed in substance or gone. */
+  /** Whether some of its code has changed substantially or was deleted. */
   stale: boolean;
   supersededBy?: string;
 }
@@ -103,7 +103,7 @@ export function byWorth(a: Memory, b: Memory): number {
   return b.importance - a.importance || b.updated.localeCompare(a.updated) || a.id.localeCompare(b.id);
 }
 
-/** For each superseded memory's id, that of the one that took its place. */
+/** Maps each superseded memory's id to that of its successor. */
 export function successorsOf(memories: readonly Memory[]): Map<string, string> {
   const successors = new Map<string, string>();
   for (const { id, supersedes } of memories) for (const old of supersedes) if (old !== id) successors.set(old, id);
@@ -119,13 +119,13 @@ export function successorsOf(memories: readonly Memory[]): Map<string, string> {
   return successors;
 }
 
-/** On whichever branch. */
+/** The memories that are not superseded, on any branch. */
 export function notSuperseded(memories: readonly Memory[]): Memory[] {
   const successors = successorsOf(memories);
   return memories.filter(({ id }) => !successors.has(id));
 }
 
-/** Those that hold on the branch that is checked out. */
+/** The memories that apply to the branch that is checked out. */
 export function currentOf(memories: readonly Memory[]): Memory[] {
   return notSuperseded(memories).filter(({ otherBranch }) => !otherBranch);
 }

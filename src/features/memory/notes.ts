@@ -15,13 +15,13 @@ export interface NotedPlace extends Span {
 
 const MOST_NOTES = 3;
 const NOTE_WIDTH = 200;
-/** A note is an extra, so an answer waits only this long for a first index to follow moved code. */
+/** Notes are optional, so an answer waits only this long for a first index to follow moved code. */
 const MAX_WAIT_MS = 3000;
 
 function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
   if (path.endsWith('/')) return state === 'unchanged' && (path === './' || place.path.startsWith(path));
   if (path !== place.path) return false;
-  // Code that has gone has no lines, so its memory shows with the top of its file.
+  // Deleted code has no lines, so its memory is shown at the top of its file.
   if (state === 'gone' || state === 'missing') return place.startLine === 1;
   return !span || (span.startLine <= place.endLine && place.startLine <= span.endLine);
 }
@@ -47,7 +47,9 @@ async function nearTest(project: Project, paths: readonly string[]): Promise<(ti
     shownFiles.some((file) => mayHaveMovedTo(tie, file));
 }
 
-/** Those tied to these files, and those whose code has left its place. Cached facts tell that without parsing. */
+/**
+ * Selects the memories linked to these files, and those whose code has moved. Cached facts show that without parsing.
+ */
 async function mayBeAbout(
   project: Project,
   candidates: readonly Memory[],

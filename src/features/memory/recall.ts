@@ -1,4 +1,4 @@
-// Turns stored memories into what answers give: each with where its code is now.
+// Turns stored memories into the form that answers use, with the current place of their code.
 import { createHash } from 'node:crypto';
 import type { Call } from '../../core/call.ts';
 import type { Project } from '../../project/project.ts';
@@ -17,7 +17,7 @@ function recalledOf(stored: Memory, about: Standing[], supersededBy?: string): R
   return { ref: `memory:${memory.id}`, ...memory, revision, about, stale, ...(supersededBy && { supersededBy }) };
 }
 
-/** `all` tells which are superseded. Without `call`, code that has left its place is not looked for. */
+/** `all` is used to find which are superseded. Without `call`, code that has moved is not looked for. */
 export async function recall(
   project: Project,
   chosen: readonly Memory[],

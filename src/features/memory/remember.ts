@@ -56,7 +56,7 @@ const PENDING_NOTE = `The data folder is read-only here, so it is kept in ${PEND
 
 type Given = Partial<Omit<Memory, 'id' | 'created' | 'updated'>>;
 
-/** Saying a memory again, or naming it alone, vouches for it: it is tied anew to its code as that is now. */
+/** Saving a memory again, or giving only its id, confirms it: it is linked again to its code as that is now. */
 async function retie(project: Project, ties: readonly Tie[], call: Call): Promise<Tie[]> {
   if (ties.length === 0) return [];
   const [{ follower }, { tiesTo }] = await Promise.all([import('./follow.ts'), import('./tie.ts')]);
@@ -87,7 +87,10 @@ async function givenBy(project: Project, request: RememberRequest, call: Call): 
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
 
-/** A new plan or handoff follows the user's last one as a matter of course. Any other way to supersede hides a memory. */
+/**
+ * A new plan or handoff routinely supersedes the user's last one. Any other superseding hides a memory and needs
+ * approval.
+ */
 function hiddenBy({ before, after, stored }: Plan): Memory[] {
   if (!after) return [];
   const next = [after, ...stored.memories.filter(({ id }) => id !== after.id)];
@@ -99,12 +102,12 @@ function hiddenBy({ before, after, stored }: Plan): Memory[] {
 
 function planSaving(stored: Stored, request: RememberRequest, given: Given, branch: string | undefined): Plan {
   const { memories, taken } = stored;
-  // A later time than any other, even within one millisecond or after the clock was put back.
+  // The time must be later than any other, even within one millisecond or after the clock was put back.
   const latest = memories
     .filter(({ category }) => isSingular(category))
     .reduce((time, { updated }) => Math.max(time, Date.parse(updated) || 0), 0);
   const now = new Date(Math.max(Date.now(), isSingular(given.category ?? 'learning') ? latest + 1 : 0)).toISOString();
-  // What the replaced ones had replaced stays replaced, even if they are forgotten later.
+  // Memories that the superseded ones had superseded stay superseded, even if those are forgotten later.
   const supersedes = union(
     ...(request.supersedes ?? []).map((id) => findMemory(stored, id)).map((old) => [old.id, ...old.supersedes]),
   );
@@ -141,7 +144,7 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given, bran
     created: now,
     updated: now,
   };
-  // Sharing a personal memory moves it; a personal one never alters the team's.
+  // Saving a personal memory's text for the team moves it. Saving a personal one never alters the team's.
   const twins = currentOf(memories).filter(
     (known) => isSameText(known.text, text) && (scope === 'team' || known.scope === scope),
   );

@@ -32,7 +32,7 @@ import { isSingular, type Memory, type Scope, TEAM_FOLDER, type Tie } from './me
 import { pendingFiles, savePending } from './pending.ts';
 
 export interface Stored {
-  /** Superseded ones too. Paths run from the root. */
+  /** Includes superseded memories. Paths are relative to the root. */
   memories: Memory[];
   /** One for each file that could not be used. */
   gaps: Gap[];
@@ -43,7 +43,7 @@ export interface Stored {
 interface MemoryFile {
   scope: Scope;
   absolute: string;
-  /** As `Memory.path`. */
+  /** The same as `Memory.path`. */
   path: string;
   /** Its path within the folder of memories. */
   name: string;
@@ -56,7 +56,7 @@ const MAY_SUPERSEDE = /\bsupersedes['"]?\s*:|\b(?:plan|handoff)\b/i;
 const parsedFiles = memoizeWeak((_: Project) => new Map<string, { source: string; memory: Memory }>());
 
 /**
- * The folder that the paths in a memory's file run from, itself given from the top of the repository. Personal
+ * The folder that the paths in a memory's file are relative to, itself relative to the top of the repository. Personal
  * memories are shared by all roots, so for them it is the top.
  */
 function baseOf({ repository }: Project, { scope, path = TEAM_FOLDER }: Pick<Memory, 'scope' | 'path'>): string {
@@ -86,7 +86,10 @@ function namesIn(folder: string): string[] {
   ];
 }
 
-/** The root's, and those of the folders down to where the command was started, which may be roots of their own too. */
+/**
+ * The root's team folder, and those of the folders down to where the command was started, which may also be used as
+ * roots.
+ */
 function teamFolders(project: Project): string[] {
   return [TEAM_FOLDER, ...foldersToStart(project).map((folder) => `${folder}/${TEAM_FOLDER}`)];
 }
@@ -129,7 +132,10 @@ function idOf({ name }: MemoryFile, taken: ReadonlySet<string>): string {
 
 const readBuffer = lazy(() => Buffer.allocUnsafe(MAX_FILE_BYTES + 1));
 
-/** The result holds until the next call. One buffer and no `stat` halve the time to read thousands of small files. */
+/**
+ * The result is valid only until the next call. Reusing one buffer and skipping `stat` halve the time to read thousands
+ * of small files.
+ */
 function readBytes(absolute: string): Buffer {
   const buffer = readBuffer();
   let size = buffer.length;
@@ -265,7 +271,7 @@ export async function deleteMemory(project: Project, memory: Memory): Promise<vo
   rmSync(await fileOf(project, memory), { force: true });
 }
 
-/** Between reading the memories and writing one, no other process writes. Never ask the user while holding it. */
+/** Keeps other processes from writing between a read and a write. Never ask the user while holding this lock. */
 export function withMemoryLock<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
   return withLock(join(ownFolders().data, 'memory.lock'), work, signal);
 }

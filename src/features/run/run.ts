@@ -115,7 +115,7 @@ async function runOnceApproved(
   const again = request.checks ? '\nOne that finds errors runs again, in a temporary copy of the last commit.' : '';
   const detail = `${describe(commands)}${again}\nIt may run for ${count(request.timeout, 'second')}. What it changes cannot be undone.`;
   const work = async (): Promise<RunResult> => {
-    // The scripts that the user saw may have been edited while they thought about it.
+    // The scripts that the user saw may have been edited while the approval was pending.
     const now = await Promise.all(commands.map(({ words, cwd }) => planCommand(project, words, cwd)));
     if (describe(now) !== describe(commands))
       throw new LoreError(

@@ -1,4 +1,4 @@
-// Carries out `purge`: tells what would go, asks, and removes it from the disk.
+// Carries out `purge`: says what would be deleted, asks, and erases it from the disk.
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
@@ -32,7 +32,7 @@ export interface PurgeResult {
 }
 
 interface Removal extends Omit<PurgeResult, 'outcome'> {
-  /** Gives what it had to leave. */
+  /** Returns a gap for whatever it could not remove. */
   remove(auditEntry: string): Promise<Gap[]>;
 }
 

@@ -14,7 +14,7 @@ import { scoreIssues } from './score.ts';
 interface Posting {
   tracker: Tracker;
   origin: Origin;
-  /** Told as soon as an issue has changed, whatever fails later. */
+  /** Called as soon as an issue has changed, even if a later step fails. */
   changed(ticket: Ticket): void;
 }
 

@@ -12,7 +12,7 @@ import { searchMemories } from '../memory/search.ts';
 import { readTrace } from './post-text.ts';
 import type { TasksResult } from './result.ts';
 
-/** Such as `cartTotal`, `cart_total` or `src/cart.js`, and no address. */
+/** Matches names such as `cartTotal`, `cart_total` or `src/cart.js`, but not URLs. */
 const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
 /** A plain word that is written as code: called, or alone in backticks. */
 const MARKED_NAME = /\b[a-z_]\w{2,80}(?=\((?!s\)))|(?<=`)[a-z_]\w{2,80}(?=`)/gi;
@@ -23,7 +23,7 @@ export async function relatedTo(
   given: Call,
   gaps: Gap[],
 ): Promise<TasksResult['related']> {
-  // The task is the answer, so it does not wait long for a first index.
+  // Related code is optional, so this does not wait long for a first index.
   const call = { ...given, maxWaitMs: Math.min(given.maxWaitMs, 15_000) };
   const hitsOf = async <Found>(search: Promise<{ hits: Found[]; gaps: Gap[] }>): Promise<Found[]> => {
     const found = await search.catch((error: unknown) => {

@@ -6,7 +6,7 @@ import { Refusal } from './context.ts';
 import { tooMany } from './limits.ts';
 
 export interface Owner {
-  /** Throws unless it is right. */
+  /** Throws unless the password is right. */
   checkPassword(given: string): void;
   startSession(): { session: string; expires: string };
   hasSession(token: string): boolean;

@@ -25,7 +25,7 @@ import type { SessionRequest, SessionResult } from '../result.ts';
 import { editsFor, sessionFor } from './state.ts';
 import { gitWithHooks, hookEnvironment, requireGit } from './user-git.ts';
 
-/** From the last commit to the files as they are, which takes in what the user did to them too. */
+/** Compares the last commit with the files as they are, which includes the user's own changes to them. */
 async function againstHead(root: string, head: string | undefined, paths: readonly string[]): Promise<FileChange[]> {
   const committed = head ? (await listTree(root, head)).filter(({ path }) => paths.includes(path)) : [];
   const blobs = await readBlobs(

@@ -1,4 +1,4 @@
-// Every step, in the order of the preview. A new one is a file and a row.
+// Every step, in the order of the preview. To add one, add a file and a row here.
 
 import type { Step } from '../step.ts';
 import { afterEdit } from './after-edit.ts';
