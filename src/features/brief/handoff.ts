@@ -4,7 +4,7 @@ import type { Call } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { oneLine } from '../../platform/secrets/one-line.ts';
 import type { Project } from '../../project/project.ts';
-import { byWorth, currentOf, isSingular, type Recalled } from '../memory/memory.ts';
+import { byImportance, currentOf, isOnePerBranch, type Recalled } from '../memory/memory.ts';
 import { writeGenerated } from './generated.ts';
 import { commands } from './sections/commands.ts';
 import { handoff, plan } from './sections/remembered.ts';
@@ -43,12 +43,12 @@ async function recentActions(
 ): Promise<string[]> {
   // A personal memory is not for a file that may be committed, unless it is about the state of the work.
   const notes = currentOf(await survey.memories()).filter(
-    ({ scope, category }) => category === 'progress' || (scope === 'team' && !isSingular(category)),
+    ({ scope, category }) => category === 'progress' || (scope === 'team' && !isOnePerBranch(category)),
   );
   const actions = [
     ...commits.map(({ ref, date, subject }) => ({ time: date, text: `${ref} ${subject}` })),
     ...notes
-      .sort(byWorth)
+      .sort(byImportance)
       .map(({ updated, category, text }) => ({ time: updated, text: `noted (${category}): ${text}` })),
   ];
   return actions

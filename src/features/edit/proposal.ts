@@ -4,7 +4,7 @@ import { oneVisibleLine } from '../../project/policy/visible.ts';
 import type { Project } from '../../project/project.ts';
 import { diffOf, visibleChanges } from './diff.ts';
 import type { FileChange } from './draft.ts';
-import { isSelfRunning } from './protected.ts';
+import { isRunAutomatically } from './protected.ts';
 
 interface Extras {
   /** In the caller's own words. */
@@ -24,7 +24,7 @@ export function proposalFor(
 ): Proposal {
   const visible = visibleChanges(files);
   const deletes = visible.some(({ after }) => !after);
-  const runs = [...files.map(({ path }) => path), ...aliases].some((path) => isSelfRunning(project, path));
+  const runs = [...files.map(({ path }) => path), ...aliases].some((path) => isRunAutomatically(project, path));
   const stated = purpose && `Stated purpose: ${oneVisibleLine(purpose, 500)}`;
   const detail = [stated, note, diffOf(files, true) || files.map(({ path }) => `folder ${path}`).join('\n')]
     .filter(Boolean)

@@ -30,7 +30,7 @@ const plain = (path: string): string =>
     .map((name) => name.replace(/\p{Cf}|:.*/gu, '').replace(/(?<![. ])[. ]+$/, ''))
     .join('/');
 
-export function isSelfRunning({ repository }: Project, path: string): boolean {
+export function isRunAutomatically({ repository }: Project, path: string): boolean {
   return runsAutomatically(plain((repository?.prefix ?? '') + path));
 }
 

@@ -6,8 +6,8 @@ import { someOf } from '../../core/phrases.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { type Proposal, refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
-import { tieReference } from './format.ts';
-import { isSingular, type Memory } from './memory.ts';
+import { codeLinkReference } from './format.ts';
+import { isOnePerBranch, type Memory } from './memory.ts';
 import { isSameText } from './merge.ts';
 import { isDataReadOnly, movePending, pendingFiles } from './pending.ts';
 import {
@@ -32,8 +32,8 @@ export interface Change {
 
 /** The description holds no time, so that the same request asks for the same approval. */
 function describe(memory: Memory): string {
-  const { id, scope, category, importance, tags, ties, links, supersedes, text } = memory;
-  const lists = Object.entries({ tags, about: [...ties.map(tieReference), ...links], supersedes });
+  const { id, scope, category, importance, tags, codeLinks, links, supersedes, text } = memory;
+  const lists = Object.entries({ tags, about: [...codeLinks.map(codeLinkReference), ...links], supersedes });
   return [
     `${scope === 'team' ? teamPathOf(memory) : `personal memory:${id}`} (${category}, importance ${importance})`,
     ...lists.filter(([, values]) => values.length > 0).map(([name, values]) => `${name}: ${values.join(', ')}`),
@@ -50,8 +50,8 @@ function proposalFor({ before, after, hidden = [] }: Change): Proposal | undefin
   const isOverwritten = !!before && !isSameText(before.text, after.text);
   const isUnshared = before?.scope === 'team' && after.scope !== 'team';
   // The next plan or handoff would supersede it without approval.
-  const becomesSingular = !!before && before.category !== after.category && isSingular(after.category);
-  const destructive = isOverwritten || isUnshared || becomesSingular || hidden.length > 0;
+  const becomesOnePerBranch = !!before && before.category !== after.category && isOnePerBranch(after.category);
+  const destructive = isOverwritten || isUnshared || becomesOnePerBranch || hidden.length > 0;
   if (!destructive && paths.length === 0) return undefined;
   const detail = [
     ...(before ? [`Before: ${describe(before)}`, `After: ${describe(after)}`] : [describe(after)]),

@@ -9,8 +9,8 @@ import { readBlobs } from '../../platform/git/objects.ts';
 import { objectType } from '../../platform/git/revisions.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import type { Project } from '../../project/project.ts';
-import { likeness } from './fingerprint.ts';
-import type { Fingerprint, Tie } from './memory.ts';
+import { similarity } from './fingerprint.ts';
+import type { CodeLink, Fingerprint } from './memory.ts';
 import { folderPiece, type Piece, piecesOf, tryOpen } from './pieces.ts';
 
 /** For one code link, this many files are parsed because of its name, and as many because of its words. */
@@ -18,7 +18,7 @@ const MOST_FILES = 8;
 /** Code with fewer token runs than this resembles too much other code to be followed by similarity. */
 const DISTINCTIVE = 16;
 
-type Named = Pick<Tie, 'path' | 'symbol'>;
+type Named = Pick<CodeLink, 'path' | 'symbol'>;
 
 const lastName = ({ path, symbol }: Named): string => symbol?.split('.').at(-1) ?? fileName(path.replace(/\/$/, ''));
 
@@ -30,39 +30,45 @@ function nearness(from: string, to: string): number {
 }
 
 /** A quick test on a file's text, which accepts every file that `likelyFiles` may choose. */
-export function mayHaveMovedTo(tie: Tie, file: { path: string; hasWord(word: string): boolean }): boolean {
-  const words = tie.print?.words;
-  if (fileName(file.path) === fileName(tie.path)) return true;
+export function mayHaveMovedTo(codeLink: CodeLink, file: { path: string; hasWord(word: string): boolean }): boolean {
+  const words = codeLink.print?.words;
+  if (fileName(file.path) === fileName(codeLink.path)) return true;
   return (
-    !!words && ((!!tie.symbol && file.hasWord(lastName(tie))) || words.filter(file.hasWord).length * 2 > words.length)
+    !!words &&
+    ((!!codeLink.symbol && file.hasWord(lastName(codeLink))) || words.filter(file.hasWord).length * 2 > words.length)
   );
 }
 
-function likelyFiles(snapshot: Snapshot, tie: Tie, words: readonly string[]): string[] {
+function likelyFiles(snapshot: Snapshot, codeLink: CodeLink, words: readonly string[]): string[] {
   const holders = words.map((word) => {
     const term = identifierTerm(word);
     return new Set(snapshot.files.filter(({ facts }) => postingsOf(facts.terms, term)));
   });
   const shared = (file: IndexedFile): number => holders.filter((files) => files.has(file)).length;
-  const sameName = (file: IndexedFile): boolean => fileName(file.path) === fileName(tie.path);
+  const sameName = (file: IndexedFile): boolean => fileName(file.path) === fileName(codeLink.path);
   const best = (files: readonly IndexedFile[]): string[] =>
     [...new Set(files)]
       .map((file) => ({
         path: file.path,
-        score: shared(file) + (sameName(file) ? 1.5 : 0) + nearness(tie.path, file.path),
+        score: shared(file) + (sameName(file) ? 1.5 : 0) + nearness(codeLink.path, file.path),
       }))
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_FILES)
       .map(({ path }) => path);
-  const namesakes = tie.symbol
-    ? definitionsNamed(snapshot.files, lastName(tie)).map(({ file }) => file)
+  const namesakes = codeLink.symbol
+    ? definitionsNamed(snapshot.files, lastName(codeLink)).map(({ file }) => file)
     : snapshot.files.filter(sameName);
   const alike = snapshot.files.filter((file) => shared(file) * 2 > words.length);
-  return [...new Set([tie.path, ...best(namesakes), ...best(alike)])];
+  return [...new Set([codeLink.path, ...best(namesakes), ...best(alike)])];
 }
 
-async function candidatesFor(project: Project, snapshot: Snapshot, tie: Tie, print: Fingerprint): Promise<Piece[]> {
-  if (tie.path.endsWith('/')) {
+async function candidatesFor(
+  project: Project,
+  snapshot: Snapshot,
+  codeLink: CodeLink,
+  print: Fingerprint,
+): Promise<Piece[]> {
+  if (codeLink.path.endsWith('/')) {
     const paths = snapshot.files.map(({ path }) => path);
     const below = new Map<string, string[]>();
     for (const path of paths) {
@@ -74,21 +80,21 @@ async function candidatesFor(project: Project, snapshot: Snapshot, tie: Tie, pri
     return [...below].map(([folder, files]) => folderPiece(folder, files));
   }
   const candidates: Piece[][] = [];
-  for (const path of likelyFiles(snapshot, tie, print.words)) {
+  for (const path of likelyFiles(snapshot, codeLink, print.words)) {
     const file = await tryOpen(project, path);
     if (typeof file !== 'object' || 'folder' in file) continue;
     const { whole, definitions } = await piecesOf(project, file);
-    candidates.push(tie.symbol ? definitions : [whole]);
+    candidates.push(codeLink.symbol ? definitions : [whole]);
   }
   return candidates.flat();
 }
 
 /** The more of its name and place a candidate has kept, the less of its code it needs to have kept. */
-function likenessNeeded(tie: Tie, print: Fingerprint, piece: Piece): number {
-  const inSameFile = fileName(piece.path) === fileName(tie.path);
-  if (tie.symbol && piece.symbol === tie.symbol) return inSameFile ? 0 : 0.2;
-  if (lastName(piece) === lastName(tie)) return 0.35;
-  if (print.size < DISTINCTIVE && !tie.path.endsWith('/')) return 1;
+function similarityNeeded(codeLink: CodeLink, print: Fingerprint, piece: Piece): number {
+  const inSameFile = fileName(piece.path) === fileName(codeLink.path);
+  if (codeLink.symbol && piece.symbol === codeLink.symbol) return inSameFile ? 0 : 0.2;
+  if (lastName(piece) === lastName(codeLink)) return 0.35;
+  if (print.size < DISTINCTIVE && !codeLink.path.endsWith('/')) return 1;
   return inSameFile ? 0.55 : 0.7;
 }
 
@@ -102,17 +108,21 @@ async function existedThen(project: Project, commit: string | undefined, { path,
   return definitions.some((definition) => qualifiedName(definitions, definition) === symbol);
 }
 
-export async function findElsewhere(project: Project, snapshot: Snapshot, tie: Tie): Promise<Piece | undefined> {
-  const { print } = tie;
+export async function findElsewhere(
+  project: Project,
+  snapshot: Snapshot,
+  codeLink: CodeLink,
+): Promise<Piece | undefined> {
+  const { print } = codeLink;
   if (!print) return undefined;
-  const ranked = (await candidatesFor(project, snapshot, tie, print))
+  const ranked = (await candidatesFor(project, snapshot, codeLink, print))
     .flatMap((piece) => {
-      const [like, needed] = [likeness(print, piece.substance()), likenessNeeded(tie, print, piece)];
-      return like < needed ? [] : [{ piece, score: like - needed / 2 + nearness(tie.path, piece.path) }];
+      const [like, needed] = [similarity(print, piece.tokenSummary()), similarityNeeded(codeLink, print, piece)];
+      return like < needed ? [] : [{ piece, score: like - needed / 2 + nearness(codeLink.path, piece.path) }];
     })
     .sort((a, b) => b.score - a.score);
   for (const { piece } of ranked.slice(0, MOST_FILES)) {
-    if (!(await existedThen(project, tie.commit, piece))) return piece;
+    if (!(await existedThen(project, codeLink.commit, piece))) return piece;
   }
   return undefined;
 }

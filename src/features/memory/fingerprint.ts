@@ -8,13 +8,13 @@ const SAMPLE_SIZE = 32;
 const RUN_HASHES = 36 ** 4;
 const WORDS = 5;
 
-export interface Substance {
+export interface TokenSummary {
   hash: string;
   runs: ReadonlySet<number>;
   tokens: readonly string[];
 }
 
-export function substanceOf(tokens: readonly string[], runLength = 3): Substance {
+export function summariseTokens(tokens: readonly string[], runLength = 3): TokenSummary {
   const runs = new Set<number>();
   for (let start = 0; start === 0 || start + runLength <= tokens.length; start++) {
     runs.add(hashOf(tokens.slice(start, start + runLength).join(' ')) % RUN_HASHES);
@@ -22,7 +22,7 @@ export function substanceOf(tokens: readonly string[], runLength = 3): Substance
   return { hash: createHash('sha256').update(tokens.join('\n')).digest('hex').slice(0, 12), runs, tokens };
 }
 
-export function fingerprintOf({ hash, runs, tokens }: Substance): Fingerprint {
+export function fingerprintOf({ hash, runs, tokens }: TokenSummary): Fingerprint {
   // The smallest hashes are as good as a random sample, and are the same on every machine.
   const sample = [...Int32Array.from(runs).sort().slice(0, SAMPLE_SIZE)].map((run) =>
     run.toString(36).padStart(4, '0'),
@@ -37,7 +37,7 @@ export function fingerprintOf({ hash, runs, tokens }: Substance): Fingerprint {
 }
 
 /** Estimates the share of token runs that the two have in common (Dice). Only equal tokens give 1. */
-export function likeness(print: Fingerprint, { hash, runs }: Substance): number {
+export function similarity(print: Fingerprint, { hash, runs }: TokenSummary): number {
   if (print.hash === hash) return 1;
   const sample = print.sample.match(/.{4}/g) ?? [];
   const kept = sample.filter((run) => runs.has(Number.parseInt(run, 36))).length / Math.max(1, sample.length);

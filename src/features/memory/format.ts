@@ -6,7 +6,7 @@ import { problemsOf } from '../../core/problems.ts';
 import { parseCodeReference, parseRecordReference, spanReference } from '../../core/references.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { formatValue, parseFields, splitFrontMatter } from './front-matter.ts';
-import { CATEGORIES, MAX_TEXT, type Memory, type Tie } from './memory.ts';
+import { CATEGORIES, type CodeLink, MAX_TEXT, type Memory } from './memory.ts';
 
 const VERSION = 1;
 
@@ -14,7 +14,7 @@ const VERSION = 1;
 const line = z.string().regex(/^\P{Cc}{1,4096}$/u, 'must be one line');
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'must be a date');
 
-const tie = z.object({
+const codeLink = z.object({
   ref: line,
   /** Set where `ref` alone could be misread: a file's name may hold `#` or `:`, and a test's title anything. */
   symbol: z
@@ -36,7 +36,7 @@ const frontMatter = z.object({
   category: z.enum(CATEGORIES).default('learning'),
   importance: z.int().min(1).max(5).default(3),
   tags: z.array(line).max(200),
-  about: z.array(tie).max(200),
+  about: z.array(codeLink).max(200),
   supersedes: z.array(line).max(200),
   branch: line.optional(),
   created: time.optional(),
@@ -76,25 +76,25 @@ function normalised(fields: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
-export function tieReference({ path, symbol, lines }: Tie): string {
+export function codeLinkReference({ path, symbol, lines }: CodeLink): string {
   return symbol ? `${path}#${symbol}` : lines ? spanReference(path, lines) : path;
 }
 
-function readTie({ ref, symbol: exact, commit, print }: z.output<typeof tie>): Tie {
+function readCodeLink({ ref, symbol: exact, commit, print }: z.output<typeof codeLink>): CodeLink {
   const { path, symbol, span } = exact === undefined ? parseCodeReference(ref) : { path: ref, symbol: exact };
   const [hash = '', size, sample = '', ...words] = print?.split(' ') ?? [];
   const fingerprint = print ? { hash, size: Number(size), sample, words } : undefined;
   return { path: path.replace(/^\.\/(?=.)/, ''), symbol: symbol || undefined, lines: span, commit, print: fingerprint };
 }
 
-const tiesAmong = (about: z.output<typeof tie>[]): Tie[] =>
-  about.filter(({ ref }) => !parseRecordReference(ref)).map(readTie);
+const tiesAmong = (about: z.output<typeof codeLink>[]): CodeLink[] =>
+  about.filter(({ ref }) => !parseRecordReference(ref)).map(readCodeLink);
 
-function writeTie(written: Tie): z.input<typeof tie> {
+function writeCodeLink(written: CodeLink): z.input<typeof codeLink> {
   const { path, symbol, lines, commit, print } = written;
   const isPlain = lines || (!/[#:]/.test(path) && !symbol?.includes(':'));
   return {
-    ...(isPlain ? { ref: tieReference(written) } : { ref: path, symbol: symbol ?? '' }),
+    ...(isPlain ? { ref: codeLinkReference(written) } : { ref: path, symbol: symbol ?? '' }),
     commit,
     print: print && [print.hash, print.size, print.sample, ...print.words].join(' ').trimEnd(),
   };
@@ -114,11 +114,11 @@ function readFrontMatter(source: string): z.output<typeof frontMatter> {
   return parsed.data;
 }
 
-/** The ties that `parseMemory` gives if the file is valid. If it is not, they are arbitrary or this throws. */
-export function unvalidatedTies(source: string): Tie[] {
+/** The code links that `parseMemory` gives if the file is valid. If it is not, they are arbitrary or this throws. */
+export function unvalidatedTies(source: string): CodeLink[] {
   const { yaml } = splitFrontMatter(source);
   const fields = yaml.includes('about') && parseFields(yaml);
-  return isRecord(fields) ? tiesAmong(asAbout(fields.about) as z.output<typeof tie>[]) : [];
+  return isRecord(fields) ? tiesAmong(asAbout(fields.about) as z.output<typeof codeLink>[]) : [];
 }
 
 /** The tags as the file spells them. */
@@ -144,7 +144,7 @@ export function parseMemory(source: string): Omit<Memory, 'id' | 'scope'> {
     get tags() {
       return maskedTags();
     },
-    ties: tiesAmong(about),
+    codeLinks: tiesAmong(about),
     links: about.map(({ ref }) => ref).filter(parseRecordReference),
     supersedes: fields.supersedes.map((id) => id.replace(/^memory:/, '')),
     ...(branch && { branch }),
@@ -161,8 +161,8 @@ type Fields = Pick<Memory, 'category' | 'importance' | 'tags' | 'supersedes' | '
 
 /** The front matter's keys, in the order in which they are written. */
 export function fieldsOf(memory: Memory): Fields {
-  const { category, importance, tags, ties, links, supersedes, branch = '', created, updated } = memory;
-  const about = [...ties.map(writeTie), ...links];
+  const { category, importance, tags, codeLinks, links, supersedes, branch = '', created, updated } = memory;
+  const about = [...codeLinks.map(writeCodeLink), ...links];
   return { version: VERSION, category, importance, tags, about, supersedes, branch, created, updated };
 }
 

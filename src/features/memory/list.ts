@@ -5,7 +5,7 @@ import type { Gap } from '../../core/gaps.ts';
 import { type Page, pageOf } from '../../core/pages.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
-import { byWorth, CATEGORIES, type Memory, notSuperseded, type Recalled, type Scope } from './memory.ts';
+import { byImportance, CATEGORIES, type Memory, notSuperseded, type Recalled, type Scope } from './memory.ts';
 import { recall } from './recall.ts';
 import { findMemory, loadMemories } from './store.ts';
 
@@ -47,13 +47,14 @@ export async function filterMemories(
     .filter(
       (memory) => memory.importance >= minImportance && tags.every((tag) => memory.tags.includes(tag.toLowerCase())),
     )
-    .sort(byWorth);
+    .sort(byImportance);
   if (!path && !stale) return chosen;
   const matches = pathFilter(project.root, path);
   const asked = path?.replace(/^\.\//, '');
   const isThere = ({ about }: Recalled): boolean =>
     about.some(
-      (tied) => matches(tied.path.replace(/\/$/, '')) || (tied.path.endsWith('/') && asked?.startsWith(tied.path)),
+      (linked) =>
+        matches(linked.path.replace(/\/$/, '')) || (linked.path.endsWith('/') && asked?.startsWith(linked.path)),
     );
   const passes = (await recall(project, chosen, all, call)).map(
     (memory) => (!stale || memory.stale) && (!path || isThere(memory)),

@@ -1,5 +1,5 @@
 // What a memory is. The parts of this feature: `store` finds and writes the files, whose format is in `format`;
-// `remember` plans a change and `change` has it approved; `tie` links a memory to code and `follow` finds that code
+// `remember` plans a change and `change` has it approved; `code-link` links a memory to code and `follow` finds that code
 // again; `list`, `search`, `read` and `notes` give memories back; `pending` keeps those saved in a sandbox.
 import type { Span } from '../../core/definitions.ts';
 
@@ -37,7 +37,7 @@ export interface Fingerprint {
 }
 
 /** A memory's link to code, as that code was when the memory was saved. A hand-written one may have only a path. */
-export interface Tie {
+export interface CodeLink {
   /** Relative to the root. A folder's path ends in `/`. */
   path: string;
   symbol?: string;
@@ -57,7 +57,7 @@ export interface Memory {
   category: Category;
   importance: number;
   tags: string[];
-  ties: Tie[];
+  codeLinks: CodeLink[];
   /** References to commits, pull requests, issues, comments and other memories. */
   links: string[];
   supersedes: string[];
@@ -71,7 +71,7 @@ export interface Memory {
 }
 
 /** Where a memory's code is now, and whether it has changed. */
-export interface Standing {
+export interface LinkStatus {
   /** `missing`: not where it was, and not looked for elsewhere. `unchecked`: hidden, unreadable or outside the root. */
   state: 'unchanged' | 'changed' | 'gone' | 'missing' | 'unchecked';
   /** The present place, or else the last known one. */
@@ -83,23 +83,23 @@ export interface Standing {
 }
 
 /** A memory as answers give it. */
-export interface Recalled extends Omit<Memory, 'ties' | 'path'> {
+export interface Recalled extends Omit<Memory, 'codeLinks' | 'path'> {
   ref: string;
   /** For `remember`'s `expect`. */
   revision: string;
-  about: Standing[];
+  about: LinkStatus[];
   /** Whether some of its code has changed substantially or was deleted. */
   stale: boolean;
   supersededBy?: string;
 }
 
 /** Each branch has one current plan and one current handoff. */
-export function isSingular(category: Category): boolean {
+export function isOnePerBranch(category: Category): boolean {
   return category === 'plan' || category === 'handoff';
 }
 
 /** The most important first, then the newest. */
-export function byWorth(a: Memory, b: Memory): number {
+export function byImportance(a: Memory, b: Memory): number {
   return b.importance - a.importance || b.updated.localeCompare(a.updated) || a.id.localeCompare(b.id);
 }
 
@@ -108,7 +108,7 @@ export function successorsOf(memories: readonly Memory[]): Map<string, string> {
   const successors = new Map<string, string>();
   for (const { id, supersedes } of memories) for (const old of supersedes) if (old !== id) successors.set(old, id);
   const newest = new Map<string, string>();
-  const candidates = memories.filter(({ id, category }) => isSingular(category) && !successors.has(id));
+  const candidates = memories.filter(({ id, category }) => isOnePerBranch(category) && !successors.has(id));
   candidates.sort((a, b) => Number(!a.branch) - Number(!b.branch) || b.updated.localeCompare(a.updated));
   for (const { id, category, branch, otherBranch } of candidates) {
     const place = `${category} ${otherBranch ? branch : ''}`;

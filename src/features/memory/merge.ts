@@ -1,8 +1,8 @@
 // Decides when two memories are the same, and merges them.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { formatMemory, tieReference } from './format.ts';
-import type { Memory, Scope, Tie } from './memory.ts';
+import { codeLinkReference, formatMemory } from './format.ts';
+import type { CodeLink, Memory, Scope } from './memory.ts';
 
 /** Ignores only spacing, letter case and a closing stop, since one word, such as "not", can reverse a meaning. */
 export function normalisedText(text: string): string {
@@ -31,14 +31,15 @@ export function newId(text: string, scope: Scope, taken: ReadonlySet<string>): s
 export const union = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
 
 /** A newer link to the same code replaces the older one, unless the code has not changed. */
-function mergeTies(older: readonly Tie[], newer: readonly Tie[]): Tie[] {
-  const isSame = (a: Tie, b: Tie): boolean => tieReference(a) === tieReference(b);
+function mergeCodeLinks(older: readonly CodeLink[], newer: readonly CodeLink[]): CodeLink[] {
+  const isSame = (a: CodeLink, b: CodeLink): boolean => codeLinkReference(a) === codeLinkReference(b);
   const fresh = newer.map(
-    (tie) => older.find((old) => isSame(old, tie) && isDeepStrictEqual(old.print, tie.print)) ?? tie,
+    (codeLink) =>
+      older.find((old) => isSame(old, codeLink) && isDeepStrictEqual(old.print, codeLink.print)) ?? codeLink,
   );
   return [
-    ...older.filter((old) => fresh.includes(old) || !fresh.some((tie) => isSame(old, tie))),
-    ...fresh.filter((tie) => !older.includes(tie)),
+    ...older.filter((old) => fresh.includes(old) || !fresh.some((codeLink) => isSame(old, codeLink))),
+    ...fresh.filter((codeLink) => !older.includes(codeLink)),
   ];
 }
 
@@ -47,7 +48,7 @@ export function merged(known: Memory, again: Memory): Memory {
     ...known,
     importance: Math.max(known.importance, again.importance),
     tags: union(known.tags, again.tags),
-    ties: mergeTies(known.ties, again.ties),
+    codeLinks: mergeCodeLinks(known.codeLinks, again.codeLinks),
     links: union(known.links, again.links),
     supersedes: union(known.supersedes, again.supersedes).filter((id) => id !== known.id),
   };

@@ -4,7 +4,7 @@ import { qualifiedName, type Span } from '../../core/definitions.ts';
 import { lazy } from '../../core/lazy.ts';
 import { count } from '../../core/phrases.ts';
 import type { Project } from '../../project/project.ts';
-import { byWorth, currentOf, type Memory, type Standing, type Tie } from './memory.ts';
+import { byImportance, type CodeLink, currentOf, type LinkStatus, type Memory } from './memory.ts';
 import { recall } from './recall.ts';
 import { loadMemories } from './store.ts';
 import { memoryLine } from './wording.ts';
@@ -18,7 +18,7 @@ const NOTE_WIDTH = 200;
 /** Notes are optional, so an answer waits only this long for a first index to follow moved code. */
 const MAX_WAIT_MS = 3000;
 
-function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
+function touches({ path, span, state }: LinkStatus, place: NotedPlace): boolean {
   if (path.endsWith('/')) return state === 'unchanged' && (path === './' || place.path.startsWith(path));
   if (path !== place.path) return false;
   // Deleted code has no lines, so its memory is shown at the top of its file.
@@ -26,8 +26,8 @@ function touches({ path, span, state }: Standing, place: NotedPlace): boolean {
   return !span || (span.startLine <= place.endLine && place.startLine <= span.endLine);
 }
 
-/** A quick test that passes every tie whose code is in these files or may have moved to one. */
-async function nearTest(project: Project, paths: readonly string[]): Promise<(tie: Tie) => boolean> {
+/** A quick test that passes every code link whose code is in these files or may have moved to one. */
+async function nearTest(project: Project, paths: readonly string[]): Promise<(codeLink: CodeLink) => boolean> {
   const [{ tryOpen }, { mayHaveMovedTo }] = await Promise.all([import('./pieces.ts'), import('./elsewhere.ts')]);
   const shownFiles = await Promise.all(
     paths.map(async (path) => {
@@ -41,10 +41,10 @@ async function nearTest(project: Project, paths: readonly string[]): Promise<(ti
     }),
   );
   // A person may name a folder without its closing slash, and a folder that was moved may be any other.
-  return (tie) =>
-    (tie.path.endsWith('/') && !!tie.print) ||
-    paths.some((path) => tie.path.startsWith('.') || path.startsWith(tie.path)) ||
-    shownFiles.some((file) => mayHaveMovedTo(tie, file));
+  return (codeLink) =>
+    (codeLink.path.endsWith('/') && !!codeLink.print) ||
+    paths.some((path) => codeLink.path.startsWith('.') || path.startsWith(codeLink.path)) ||
+    shownFiles.some((file) => mayHaveMovedTo(codeLink, file));
 }
 
 /**
@@ -60,13 +60,13 @@ async function mayBeAbout(
     import('./pieces.ts'),
   ]);
   const staying = new Map<string, Set<string | undefined>>();
-  for (const path of new Set(candidates.flatMap(({ ties }) => ties.map((tie) => tie.path)))) {
+  for (const path of new Set(candidates.flatMap(({ codeLinks }) => codeLinks.map((codeLink) => codeLink.path)))) {
     const file = paths.has(path) ? undefined : await tryOpen(project, path);
     if (typeof file !== 'object' || 'folder' in file) continue;
     const { definitions } = await indexOf(project).factsOf(path, file.bytes);
     staying.set(path, new Set([undefined, ...definitions.map((definition) => qualifiedName(definitions, definition))]));
   }
-  return candidates.filter(({ ties }) => ties.some(({ path, symbol }) => !staying.get(path)?.has(symbol)));
+  return candidates.filter(({ codeLinks }) => codeLinks.some(({ path, symbol }) => !staying.get(path)?.has(symbol)));
 }
 
 /** For each place in the working tree, the lines to show. A memory shows once, at the first place that it is about. */
@@ -80,16 +80,21 @@ export async function memoryNotes(
   const paths = new Set(places.map(({ path }) => path));
   const isNear = lazy(() => nearTest(project, [...paths]));
   const { memories } = await loadMemories(project, isNear);
-  const tied = currentOf(memories).filter(({ ties, category }) => ties.length > 0 && category === (only ?? category));
-  if (tied.length === 0) return places.map(() => []);
+  const linked = currentOf(memories).filter(
+    ({ codeLinks, category }) => codeLinks.length > 0 && category === (only ?? category),
+  );
+  if (linked.length === 0) return places.map(() => []);
   const test = await isNear();
   const near = await mayBeAbout(
     project,
-    tied.filter(({ ties }) => ties.some(test)),
+    linked.filter(({ codeLinks }) => codeLinks.some(test)),
     paths,
   );
   const unshown = new Set(
-    await recall(project, near.sort(byWorth), memories, { ...call, maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS) }),
+    await recall(project, near.sort(byImportance), memories, {
+      ...call,
+      maxWaitMs: Math.min(call.maxWaitMs, MAX_WAIT_MS),
+    }),
   );
   return places.map((place) => {
     const here = [...unshown].filter(({ about }) => about.some((standing) => touches(standing, place)));

@@ -9,7 +9,7 @@ import type { Place } from '../../engine/indexer/syntax.ts';
 import { type Opened, type OpenFile, openPath } from '../../engine/reading/files.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
-import { type Substance, substanceOf } from './fingerprint.ts';
+import { summariseTokens, type TokenSummary } from './fingerprint.ts';
 import { codeTokens, proseTokens } from './tokens.ts';
 
 export interface Piece {
@@ -18,7 +18,7 @@ export interface Piece {
   /** A definition's qualified name. */
   symbol?: string;
   span?: Span;
-  substance(): Substance;
+  tokenSummary(): TokenSummary;
 }
 
 export interface Pieces {
@@ -67,12 +67,17 @@ async function cut({ path, source }: OpenFile): Promise<Pieces> {
   return {
     code,
     flawed: flaw !== undefined,
-    whole: { path, ref: path, substance: lazy(() => substanceOf(tokensIn())) },
-    lines: (span) => ({ path, span, ref: spanReference(path, span), substance: () => substanceOf(tokensIn(span)) }),
+    whole: { path, ref: path, tokenSummary: lazy(() => summariseTokens(tokensIn())) },
+    lines: (span) => ({
+      path,
+      span,
+      ref: spanReference(path, span),
+      tokenSummary: () => summariseTokens(tokensIn(span)),
+    }),
     definitions: definitions.map((span) => {
       const symbol = qualifiedName(definitions, span);
       const ref = isTitle(span.kind) ? spanReference(path, span) : `${path}#${symbol}`;
-      return { path, ref, symbol, span, substance: lazy(() => substanceOf(nameless(span))) };
+      return { path, ref, symbol, span, tokenSummary: lazy(() => summariseTokens(nameless(span))) };
     }),
   };
 }
@@ -92,7 +97,7 @@ export function piecesOf(project: Project, file: OpenFile): Promise<Pieces> {
 /** A folder is recognised by the names of the files below it. `path` ends in `/`. */
 export function folderPiece(path: string, paths: readonly string[]): Piece {
   const names = (): string[] => paths.filter((file) => file.startsWith(path)).map((file) => file.slice(path.length));
-  return { path, ref: path, substance: lazy(() => substanceOf(names(), 1)) };
+  return { path, ref: path, tokenSummary: lazy(() => summariseTokens(names(), 1)) };
 }
 
 /** Like `openPath`, but it does not throw for a path that may not or cannot be read. */

@@ -10,8 +10,16 @@ import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
 import type { Project } from '../../project/project.ts';
 import { currentBranch } from './branch.ts';
 import { type Change, changeMemory } from './change.ts';
-import { formatMemory, parseMemory, tieReference } from './format.ts';
-import { type Category, currentOf, isSingular, type Memory, type Scope, successorsOf, type Tie } from './memory.ts';
+import { codeLinkReference, formatMemory, parseMemory } from './format.ts';
+import {
+  type Category,
+  type CodeLink,
+  currentOf,
+  isOnePerBranch,
+  type Memory,
+  type Scope,
+  successorsOf,
+} from './memory.ts';
 import { differs, isSameText, merged, newId, union } from './merge.ts';
 import { PENDING_FOLDER } from './pending.ts';
 import { revisionOf } from './recall.ts';
@@ -57,17 +65,19 @@ const PENDING_NOTE = `The data folder is read-only here, so it is kept in ${PEND
 type Given = Partial<Omit<Memory, 'id' | 'created' | 'updated'>>;
 
 /** Saving a memory again, or giving only its id, confirms it: it is linked again to its code as that is now. */
-async function retie(project: Project, ties: readonly Tie[], call: Call): Promise<Tie[]> {
-  if (ties.length === 0) return [];
-  const [{ follower }, { tiesTo }] = await Promise.all([import('./follow.ts'), import('./tie.ts')]);
+async function relink(project: Project, codeLinks: readonly CodeLink[], call: Call): Promise<CodeLink[]> {
+  if (codeLinks.length === 0) return [];
+  const [{ follower }, { codeLinksTo }] = await Promise.all([import('./follow.ts'), import('./code-link.ts')]);
   const follow = follower(project, call);
-  const fresh: Tie[] = [];
-  for (const tie of ties) {
-    const { state, ref, path, span, was } = await follow(tie);
-    const isDue = state === 'changed' || (state === 'unchanged' && (was || !tie.print));
+  const fresh: CodeLink[] = [];
+  for (const codeLink of codeLinks) {
+    const { state, ref, path, span, was } = await follow(codeLink);
+    const isDue = state === 'changed' || (state === 'unchanged' && (was || !codeLink.print));
     const lines = span && `${path}:${span.startLine}-${span.endLine}`;
-    const isOneOfSeveral = ties.some((other) => other !== tie && tieReference(other) === tieReference(tie));
-    fresh.push(...(isDue ? await tiesTo(project, [(isOneOfSeveral && lines) || ref], call) : [tie]));
+    const isOneOfSeveral = codeLinks.some(
+      (other) => other !== codeLink && codeLinkReference(other) === codeLinkReference(codeLink),
+    );
+    fresh.push(...(isDue ? await codeLinksTo(project, [(isOneOfSeveral && lines) || ref], call) : [codeLink]));
   }
   return fresh;
 }
@@ -75,14 +85,15 @@ async function retie(project: Project, ties: readonly Tie[], call: Call): Promis
 async function givenBy(project: Project, request: RememberRequest, call: Call): Promise<Given> {
   const { text, category, importance, about, tags, scope, id } = request;
   const code = about?.filter((reference) => !parseRecordReference(reference));
-  let ties = code?.length ? await (await import('./tie.ts')).tiesTo(project, code, call) : about && [];
-  const vouches = text !== undefined || !(category || importance || tags || scope || request.supersedes);
-  if (id && !about && vouches) ties = await retie(project, findMemory(await loadMemories(project), id).ties, call);
+  let codeLinks = code?.length ? await (await import('./code-link.ts')).codeLinksTo(project, code, call) : about && [];
+  const confirms = text !== undefined || !(category || importance || tags || scope || request.supersedes);
+  if (id && !about && confirms)
+    codeLinks = await relink(project, findMemory(await loadMemories(project), id).codeLinks, call);
   const given: Given = {
     text: text && maskSecrets(text.replace(/\r\n?/g, '\n').trim()),
     tags: tags && union(tags.map((tag) => maskSecrets(tag).toLowerCase())),
     links: about && union(about.filter(parseRecordReference).map((link) => maskSecrets(link))),
-    ...{ category, importance, scope, ties },
+    ...{ category, importance, scope, codeLinks },
   };
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
@@ -96,7 +107,7 @@ function hiddenBy({ before, after, stored }: Plan): Memory[] {
   const next = [after, ...stored.memories.filter(({ id }) => id !== after.id)];
   const [was, is] = [successorsOf(stored.memories), successorsOf(next)];
   const isRoutine = ({ scope, category, otherBranch }: Memory): boolean =>
-    !before && scope === 'personal' && isSingular(category) && category === after.category && !otherBranch;
+    !before && scope === 'personal' && isOnePerBranch(category) && category === after.category && !otherBranch;
   return stored.memories.filter((memory) => is.has(memory.id) && !was.has(memory.id) && !isRoutine(memory));
 }
 
@@ -104,25 +115,27 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given, bran
   const { memories, taken } = stored;
   // The time must be later than any other, even within one millisecond or after the clock was put back.
   const latest = memories
-    .filter(({ category }) => isSingular(category))
+    .filter(({ category }) => isOnePerBranch(category))
     .reduce((time, { updated }) => Math.max(time, Date.parse(updated) || 0), 0);
-  const now = new Date(Math.max(Date.now(), isSingular(given.category ?? 'learning') ? latest + 1 : 0)).toISOString();
+  const now = new Date(
+    Math.max(Date.now(), isOnePerBranch(given.category ?? 'learning') ? latest + 1 : 0),
+  ).toISOString();
   // Memories that the superseded ones had superseded stay superseded, even if those are forgotten later.
   const supersedes = union(
     ...(request.supersedes ?? []).map((id) => findMemory(stored, id)).map((old) => [old.id, ...old.supersedes]),
   );
   const changed = (before: Memory, next: Memory, outcome: Plan['outcome']): Plan => {
-    const becomesSingular = isSingular(next.category) && next.category !== before.category;
+    const becomesOnePerBranch = isOnePerBranch(next.category) && next.category !== before.category;
     // The time decides which plan is current, so it stays when only labels change or the plan is an old one.
-    const isRestated = next.text !== before.text || !isDeepStrictEqual(next.ties, before.ties);
-    const isOld = isSingular(before.category) && successorsOf(memories).has(before.id);
+    const isRestated = next.text !== before.text || !isDeepStrictEqual(next.codeLinks, before.codeLinks);
+    const isOld = isOnePerBranch(before.category) && successorsOf(memories).has(before.id);
     const after = !differs(before, next)
       ? before
       : {
           ...next,
           ...(next.scope !== before.scope && { path: undefined }),
           ...(isRestated && !isOld && { updated: now }),
-          ...(becomesSingular && { branch, otherBranch: false, updated: now }),
+          ...(becomesOnePerBranch && { branch, otherBranch: false, updated: now }),
         };
     return { before, after, memory: after, outcome, stored };
   };
@@ -132,7 +145,7 @@ function planSaving(stored: Stored, request: RememberRequest, given: Given, bran
     return changed(before, { ...before, ...given, supersedes: replaced }, 'updated');
   }
   const { text = '', scope = 'personal' } = given;
-  const defaults = { category: 'learning' as const, importance: 3, tags: [], ties: [], links: [] };
+  const defaults = { category: 'learning' as const, importance: 3, tags: [], codeLinks: [], links: [] };
   const memory: Memory = {
     id: newId(text, scope, taken),
     ...defaults,
@@ -188,7 +201,7 @@ export async function remember(project: Project, request: RememberRequest, call:
   }
   if (expect && !id) throw new LoreError('invalid-input', 'Give the id of the memory whose revision you expect.');
   const given = forget ? {} : await givenBy(project, request, call);
-  const branch = given.category && isSingular(given.category) ? await currentBranch(project) : undefined;
+  const branch = given.category && isOnePerBranch(given.category) ? await currentBranch(project) : undefined;
   const { memory, after, outcome, stored, isPending } = await changeMemory(project, call, (present): Plan => {
     // This runs again under the lock, so no other save can come between the check and the write.
     if (id && expect && revisionOf(findMemory(present, id)) !== expect)
@@ -209,7 +222,7 @@ export async function remember(project: Project, request: RememberRequest, call:
     scope: memory.scope,
     category: memory.category,
     ...(memory.scope === 'team' && { path: teamPathOf(memory) }),
-    about: union(memory.ties.map(tieReference), memory.links),
+    about: union(memory.codeLinks.map(codeLinkReference), memory.links),
     superseded: ids.filter((other) => is.has(other) && !was.has(other)),
     restored: ids.filter((other) => was.has(other) && !is.has(other)),
     similar: outcome === 'saved' ? similarTo(memory, currentOf(all)) : [],

@@ -26,8 +26,8 @@ interface Matches {
   gaps: Gap[];
 }
 
-const searchedText = ({ text, tags, category, ties }: Memory): string =>
-  [text, category, ...tags, ...ties.map(({ path, symbol }) => symbol ?? path)].join(' ');
+const searchedText = ({ text, tags, category, codeLinks }: Memory): string =>
+  [text, category, ...tags, ...codeLinks.map(({ path, symbol }) => symbol ?? path)].join(' ');
 
 async function rank(project: Project, memories: Memory[], query: string, call: Call): Promise<Matches> {
   const byWords = await matchWords(memories, searchedText, queryWords(query), 0);

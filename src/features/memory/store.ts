@@ -28,7 +28,7 @@ import { memoizeWeak, type Project } from '../../project/project.ts';
 import { foldersToStart } from '../../project/subfolder-roots.ts';
 import { unattachedDataGaps } from '../../project/unattached.ts';
 import { currentBranch } from './branch.ts';
-import { isSingular, type Memory, type Scope, TEAM_FOLDER, type Tie } from './memory.ts';
+import { type CodeLink, isOnePerBranch, type Memory, type Scope, TEAM_FOLDER } from './memory.ts';
 import { pendingFiles, savePending } from './pending.ts';
 
 export interface Stored {
@@ -63,10 +63,10 @@ function baseOf({ repository }: Project, { scope, path = TEAM_FOLDER }: Pick<Mem
   return scope === 'personal' ? '' : (repository?.prefix ?? '') + path.slice(0, path.indexOf(TEAM_FOLDER));
 }
 
-function rebased(ties: Tie[], from: string, to: string): Tie[] {
+function rebased(codeLinks: CodeLink[], from: string, to: string): CodeLink[] {
   const move = (path: string): string =>
     (posix.relative(`/${to}`, `/${from}${path}`) || '.') + (path.endsWith('/') ? '/' : '');
-  return from === to ? ties : ties.map((tie) => ({ ...tie, path: move(tie.path) }));
+  return from === to ? codeLinks : codeLinks.map((codeLink) => ({ ...codeLink, path: move(codeLink.path) }));
 }
 
 /** Markdown files at any depth. Those at the top come first, so a file in a subfolder never takes their id. */
@@ -156,7 +156,7 @@ function readBytes(absolute: string): Buffer {
 }
 
 async function markOtherBranches(project: Project, memories: Memory[]): Promise<Memory[]> {
-  const hasBranch = ({ category, branch }: Memory): boolean => isSingular(category) && !!branch;
+  const hasBranch = ({ category, branch }: Memory): boolean => isOnePerBranch(category) && !!branch;
   const here = memories.some(hasBranch) && (await currentBranch(project));
   if (!here) return memories;
   return memories.map((memory) =>
@@ -165,10 +165,13 @@ async function markOtherBranches(project: Project, memories: Memory[]): Promise<
 }
 
 /**
- * Reads the files anew, and creates nothing. With `tieTest`, it gives only the memories with a tie that passes and those
+ * Reads the files anew, and creates nothing. With `linkTest`, it gives only the memories with a code link that passes and those
  * that may supersede another, and saves the cost of validating the rest. The test is made only if there are memories.
  */
-export async function loadMemories(project: Project, tieTest?: () => Promise<(tie: Tie) => boolean>): Promise<Stored> {
+export async function loadMemories(
+  project: Project,
+  linkTest?: () => Promise<(codeLink: CodeLink) => boolean>,
+): Promise<Stored> {
   const pending = await pendingFiles(project);
   const data = await findDataFolder(project);
   const stored: Stored = { memories: [], gaps: data ? [] : await unattachedDataGaps(project), taken: new Set() };
@@ -187,19 +190,20 @@ export async function loadMemories(project: Project, tieTest?: () => Promise<(ti
   if (files.length === 0) return stored;
 
   const { parseMemory, unvalidatedTies } = await import('./format.ts');
-  const isWanted = await tieTest?.();
+  const isWanted = await linkTest?.();
   const parsed = parsedFiles(project);
   const load = (file: MemoryFile): Memory | undefined => {
     const { scope, absolute, path } = file;
     const id = idOf(file, stored.taken);
     stored.taken.add(id.toLowerCase());
     const source = decodeText(readBytes(absolute));
-    const fromRoot = (ties: Tie[]): Tie[] => rebased(ties, baseOf(project, file), project.repository?.prefix ?? '');
+    const fromRoot = (codeLinks: CodeLink[]): CodeLink[] =>
+      rebased(codeLinks, baseOf(project, file), project.repository?.prefix ?? '');
     if (isWanted && !MAY_SUPERSEDE.test(source) && !fromRoot(unvalidatedTies(source)).some(isWanted)) return undefined;
     const known = parsed.get(absolute);
     if (known?.memory.id === id && known.source === source) return known.memory;
     const memory = Object.assign(parseMemory(source), { id, scope, path });
-    memory.ties = fromRoot(memory.ties);
+    memory.codeLinks = fromRoot(memory.codeLinks);
     parsed.set(absolute, { source, memory });
     return memory;
   };
@@ -247,7 +251,7 @@ async function fileOf(project: Project, memory: Memory): Promise<string> {
 async function contentOf(project: Project, memory: Memory, before?: Memory): Promise<string | Buffer> {
   const asStored = (one: Memory): Memory => ({
     ...one,
-    ties: rebased(one.ties, project.repository?.prefix ?? '', baseOf(project, one)),
+    codeLinks: rebased(one.codeLinks, project.repository?.prefix ?? '', baseOf(project, one)),
   });
   if (!before) return (await import('./format.ts')).formatMemory(asStored(memory));
   const { updatedFile } = await import('./update-file.ts');

@@ -1,7 +1,7 @@
 // Formats memories for answers. Their text is always shown as a quote.
 import { quoted } from '../../core/listing.ts';
 import { clip } from '../../core/text.ts';
-import type { Recalled, Standing } from './memory.ts';
+import type { LinkStatus, Recalled } from './memory.ts';
 
 const FLAGS = [
   ['gone', 'code gone'],
@@ -23,13 +23,13 @@ export function memoryLine(memory: Recalled, width: number): string {
   return `${memory.ref} (${labelOf(memory)}) ${quoted(clip(memory.text.replace(/\s+/g, ' '), width))}`;
 }
 
-function standingText({ ref, state, was }: Standing): string {
+function statusText({ ref, state, was }: LinkStatus): string {
   const remarks = [...(was ? [`was ${was}`] : []), ...(state === 'unchanged' ? [] : [state])];
   return remarks.length > 0 ? `${ref} (${remarks.join('; ')})` : ref;
 }
 
 function aboutText({ about, links }: Recalled): string {
-  return [...about.map(standingText), ...links].join(', ');
+  return [...about.map(statusText), ...links].join(', ');
 }
 
 /** Everything but the text, in one line. */

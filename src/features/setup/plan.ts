@@ -15,11 +15,11 @@ import { bytesOf, type Draft, openDraft, realFile, refuseIfChanged, saveDraft } 
 import { writeLauncher } from './launcher.ts';
 import { readRecord, type SetupRecord, writeRecord } from './record.ts';
 import { type Change, renderChanges } from './render.ts';
-import type { Edit, Wishes } from './step.ts';
+import type { Edit, SetupOptions } from './step.ts';
 import { STEPS } from './steps/index.ts';
 
 export interface Plan {
-  mode: Wishes['mode'];
+  mode: SetupOptions['mode'];
   changes: Change[];
   drafts: Draft[];
   /** One for each file that was left alone. */
@@ -28,7 +28,12 @@ export interface Plan {
 
 export const LEFT_ALONE = 'left-alone';
 
-function edited(before: Draft, edit: Edit, { mode }: Wishes, record: SetupRecord): { draft: Draft; detail?: string } {
+function edited(
+  before: Draft,
+  edit: Edit,
+  { mode }: SetupOptions,
+  record: SetupRecord,
+): { draft: Draft; detail?: string } {
   const copy = (): Draft => ({ ...before, traces: { ...before.traces } });
   const [without, draft] = [copy(), copy()];
   if (mode !== 'add') edit.remove(without);
@@ -38,7 +43,7 @@ function edited(before: Draft, edit: Edit, { mode }: Wishes, record: SetupRecord
   return { draft, detail: isWanted ? maskSecrets(edit.add(draft)) : undefined };
 }
 
-export function planSetup(project: Project, clients: readonly Client[], wishes: Wishes): Plan {
+export function planSetup(project: Project, clients: readonly Client[], options: SetupOptions): Plan {
   const record = readRecord();
   const drafts = new Map<string, Draft>();
   const changes: Change[] = [];
@@ -46,7 +51,7 @@ export function planSetup(project: Project, clients: readonly Client[], wishes: 
   const plan = (client: Client, edit: Edit): void => {
     const file = realFile(edit.file);
     const before = drafts.get(file) ?? { ...openDraft(file), traces: record.files[file]?.traces ?? {} };
-    const { draft, detail } = edited(before, edit, wishes, record);
+    const { draft, detail } = edited(before, edit, options, record);
     if (draft.text === before.text) return;
     bytesOf(draft);
     drafts.set(file, draft);
@@ -55,16 +60,16 @@ export function planSetup(project: Project, clients: readonly Client[], wishes: 
   for (const client of clients) {
     for (const step of STEPS) {
       try {
-        for (const edit of step(client, project, wishes)) plan(client, edit);
+        for (const edit of step(client, project, options)) plan(client, edit);
       } catch (error) {
         problems.add(messageOf(error));
         // Without the server entry, the later steps would tell an agent about a server that it does not have.
-        if (wishes.mode === 'add' && step === STEPS[0]) break;
+        if (options.mode === 'add' && step === STEPS[0]) break;
       }
     }
   }
   const gaps = [...problems].map((message) => ({ code: LEFT_ALONE, message }));
-  return { mode: wishes.mode, changes, drafts: [...drafts.values()], gaps };
+  return { mode: options.mode, changes, drafts: [...drafts.values()], gaps };
 }
 
 function missingFolders(folder: string): string[] {

@@ -16,7 +16,7 @@ import { type Client, isInstalled, knownClients } from './clients.ts';
 import { writeLauncher } from './launcher.ts';
 import { applyPlan, cleanUpAfterKill, LEFT_ALONE, type Plan, planSetup } from './plan.ts';
 import { type Change, renderChanges } from './render.ts';
-import type { Wishes } from './step.ts';
+import type { SetupOptions } from './step.ts';
 import { hasProxyLogin } from './steps/server.ts';
 
 export interface SetupRequest {
@@ -24,7 +24,7 @@ export interface SetupRequest {
   yes?: boolean;
   dryRun?: boolean;
   remove?: boolean;
-  approval?: Wishes['approval'];
+  approval?: SetupOptions['approval'];
   capturePrompts?: boolean;
   skills?: 'yes' | 'no';
   editHook?: 'yes' | 'no';
@@ -105,7 +105,7 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
   const hooksPath = (await tryGit(project.root, ['config', '--path', 'core.hooksPath']).catch(() => undefined))?.stdout
     .toString()
     .trim();
-  const wishes: Wishes = {
+  const options: SetupOptions = {
     mode,
     approval,
     skills,
@@ -114,7 +114,7 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     guardMain: request.guardMain,
     hooksPath,
   };
-  let plan = planSetup(project, clients, wishes);
+  let plan = planSetup(project, clients, options);
   const result = (outcome: SetupResult['outcome']): SetupResult => ({
     outcome,
     clients: clients.map(({ name }) => name),
@@ -131,14 +131,14 @@ export async function setUp(project: Project, request: SetupRequest, call: Call)
     if (!canAsk(call)) return result('unconfirmed');
     const asking = approval ? [] : leftToAsk(plan, clients);
     if (asking.length > 0 && !(await confirm('Leave approval to the client?', call, approvalAdvice(asking))))
-      wishes.approval = 'codelore';
-    const wouldAdd = (more: Partial<Wishes>): boolean =>
-      planSetup(project, clients, { ...wishes, ...more }).changes.length >
-      planSetup(project, clients, wishes).changes.length;
+      options.approval = 'codelore';
+    const wouldAdd = (more: Partial<SetupOptions>): boolean =>
+      planSetup(project, clients, { ...options, ...more }).changes.length >
+      planSetup(project, clients, options).changes.length;
     if (hasForge && wouldAdd({ capturePrompts: true }))
-      wishes.capturePrompts = await confirm(CAPTURE_QUESTION, call, '', false);
-    if (skills && wouldAdd({ guardMain: true })) wishes.guardMain = await confirm(GUARD_QUESTION, call, '', false);
-    plan = planSetup(project, clients, wishes);
+      options.capturePrompts = await confirm(CAPTURE_QUESTION, call, '', false);
+    if (skills && wouldAdd({ guardMain: true })) options.guardMain = await confirm(GUARD_QUESTION, call, '', false);
+    plan = planSetup(project, clients, options);
     if (!(await confirm('Make these changes?', call, renderChanges(plan.changes, remove)))) return result('declined');
   }
   if (isNeeded) plan = await applyPlan(project, plan, call);

@@ -3,7 +3,7 @@ import type { Project } from '../../project/project.ts';
 import type { Client } from './clients.ts';
 import type { Draft } from './draft.ts';
 
-export interface Wishes {
+export interface SetupOptions {
   /** `repair` renews what is there, and adds nothing that the user may have taken out on purpose. */
   mode: 'add' | 'remove' | 'repair';
   /**
@@ -32,4 +32,4 @@ export interface Edit {
   remove(draft: Draft): void;
 }
 
-export type Step = (client: Client, project: Project, wishes: Wishes) => Edit[];
+export type Step = (client: Client, project: Project, options: SetupOptions) => Edit[];

@@ -3,7 +3,7 @@ import { LoreError } from '../../core/errors.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import type { Ticket, Tracker } from '../../platform/forge/tracker.ts';
 import type { Project } from '../../project/project.ts';
-import { changeTicket, milestoneNamed, sameName, wordsOfChange } from './changes.ts';
+import { changeTicket, describeChange, milestoneNamed, sameName } from './changes.ts';
 import { commitsToLink } from './commits.ts';
 import { SCORE_LABEL } from './labels.ts';
 import { keyOf, type Origin, withFooter } from './post-text.ts';
@@ -53,7 +53,7 @@ function commenting(number: number, type: string, text: string, what = `a commen
 export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
   create: ({ title = '', text = '', labels = [], milestone }) => ({
     title: 'Create an issue',
-    detail: paragraphs(title, text, wordsOfChange({ labels, milestone })),
+    detail: paragraphs(title, text, describeChange({ labels, milestone })),
     async carryOut({ tracker, origin, changed }) {
       const trace = { type: 'issue', key: keyOf(title, text) };
       const earlier = await lastTraced(tracker, await tracker.openIssues(), ({ key }) => key === trace.key);
@@ -74,11 +74,11 @@ export const PREPARE: Record<UpdateRequest['action'], Prepare> = {
 
   update(request) {
     const { number = 0 } = request;
-    if (!wordsOfChange(request))
+    if (!describeChange(request))
       throw new LoreError('invalid-input', 'update needs labels, removeLabels, assign, unassign or milestone.');
     return {
       title: `Update issue ${number}`,
-      detail: paragraphs(wordsOfChange(request), request.text),
+      detail: paragraphs(describeChange(request), request.text),
       async carryOut({ tracker, origin, changed }) {
         const { ticket, words } = await changeTicket(tracker, await issueNumbered(tracker, number), request);
         changed(ticket);

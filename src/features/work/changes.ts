@@ -16,7 +16,7 @@ export const sameName =
 const among = (names: readonly string[]) => (name: string) => names.some(sameName(name));
 const outside = (names: readonly string[]) => (name: string) => !names.some(sameName(name));
 
-export function wordsOfChange({ labels, removeLabels, assign, unassign, milestone }: Wanted): string {
+export function describeChange({ labels, removeLabels, assign, unassign, milestone }: Wanted): string {
   const parts = { 'Labels added': labels, 'Labels removed': removeLabels, Assigned: assign, Unassigned: unassign };
   const lists = Object.entries(parts).flatMap(([what, names]) =>
     names?.length ? `${what}: ${names.join(', ')}.` : [],
@@ -68,5 +68,5 @@ export async function changeTicket(
       `The forge ignored the change of ${what}. Check the name, and the token's access.`,
     );
   }
-  return { ticket, words: wordsOfChange({ ...wanted, assign, unassign }) };
+  return { ticket, words: describeChange({ ...wanted, assign, unassign }) };
 }

@@ -40,7 +40,7 @@ export async function commentOnce(
 }
 
 /** Without the lock, two concurrent calls would both find nothing, and both post. */
-export async function oneAtATime<Result>(
+export async function withTrackerLock<Result>(
   project: Project,
   signal: AbortSignal,
   work: () => Promise<Result>,

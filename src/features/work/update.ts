@@ -9,7 +9,7 @@ import { PREPARE } from './actions.ts';
 import { noteChange } from './cached.ts';
 import { openTracker, placeOf, requireRemote } from './forge.ts';
 import { originOf, postable, postableLine } from './post-text.ts';
-import { oneAtATime } from './posts.ts';
+import { withTrackerLock } from './posts.ts';
 import type { UpdateRequest, UpdateResult } from './result.ts';
 
 /** The arguments of each action. Those with a `?` may be left out. */
@@ -46,7 +46,7 @@ export async function updateTask(project: Project, given: UpdateRequest, call: C
   const proposal = { title: `${title} in ${placeOf(remote)}`, detail, destructive: request.action === 'close' };
   const work = async (): Promise<UpdateResult> => {
     const origin = await originOf(project, call);
-    const { ticket, ...done } = await oneAtATime(project, call.signal, () =>
+    const { ticket, ...done } = await withTrackerLock(project, call.signal, () =>
       carryOut({ tracker, origin, changed: (changed) => noteChange(project, remote, changed) }),
     ).catch((error: unknown) => {
       if (error instanceof ForgeError) error.message += ' Repeating this call is safe: it does only what is missing.';

@@ -2,7 +2,14 @@
 import { quoted } from '../../../core/listing.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { clip } from '../../../core/text.ts';
-import { byWorth, type Category, currentOf, isSingular, notSuperseded, type Recalled } from '../../memory/memory.ts';
+import {
+  byImportance,
+  type Category,
+  currentOf,
+  isOnePerBranch,
+  notSuperseded,
+  type Recalled,
+} from '../../memory/memory.ts';
 import { recall } from '../../memory/recall.ts';
 import { labelOf, memoryLine } from '../../memory/wording.ts';
 import { defineSection, type Section } from '../section.ts';
@@ -44,16 +51,18 @@ export const plan = latest('plan', 160);
 export const memories = defineSection({
   async gather(survey, full) {
     const all = await survey.memories();
-    const current = currentOf(all).filter(({ category }) => !isSingular(category));
+    const current = currentOf(all).filter(({ category }) => !isOnePerBranch(category));
     const categories = new Set(currentOf(all).map(({ category }) => category));
     // A new branch has no plan yet, and may continue the plan of the branch that it came from.
     const elsewhere = notSuperseded(all).filter(
       ({ category, otherBranch }) => otherBranch && !categories.has(category),
     );
     return {
-      elsewhere: elsewhere.sort(byWorth).map(({ id, category, branch }) => `memory:${id} (${category}, ${branch})`),
+      elsewhere: elsewhere
+        .sort(byImportance)
+        .map(({ id, category, branch }) => `memory:${id} (${category}, ${branch})`),
       total: current.length,
-      top: await recall(survey.project, current.sort(byWorth).slice(0, full ? 30 : 4), all),
+      top: await recall(survey.project, current.sort(byImportance).slice(0, full ? 30 : 4), all),
     };
   },
   lines: ({ total, top, elsewhere }, full) => [

@@ -7,7 +7,7 @@ import { type Client, fileOf, WORKSPACE_VARIABLE } from '../clients.ts';
 import { type Draft, openDraft, unusable } from '../draft.ts';
 import { getJson, removeJson, setJson } from '../json-edit.ts';
 import { stableLaunchOf } from '../launcher.ts';
-import type { Edit, Step, Wishes } from '../step.ts';
+import type { Edit, SetupOptions, Step } from '../step.ts';
 import { getToml, setToml, type TablePath } from '../toml-edit.ts';
 import { hasStartupWait } from './startup-wait.ts';
 
@@ -49,16 +49,16 @@ export function readEntry(client: Client, draft: Draft): Entry | undefined {
 }
 
 /** Only lists that a set-up wrote are widened, and only by `setup`, which shows the change first. */
-function withTools(args: string[], client: Client, wishes: Wishes): string[] {
+function withTools(args: string[], client: Client, options: SetupOptions): string[] {
   const index = args.indexOf('--tools') + 1;
   const sets = args[index] ?? '';
-  if (wishes.mode !== 'add' || index === 0 || !/^know(?:,edit)?(?:,work)?$/.test(sets)) return args;
+  if (options.mode !== 'add' || index === 0 || !/^know(?:,edit)?(?:,work)?$/.test(sets)) return args;
   // The skills call the `work` tools.
-  const hasWork = sets.endsWith('work') || (client.name === 'claude-code' && wishes.skills);
+  const hasWork = sets.endsWith('work') || (client.name === 'claude-code' && options.skills);
   return args.with(index, hasWork ? 'know,edit,work' : 'know,edit');
 }
 
-function withApproval(args: string[], { confirmsCalls }: Client, { approval }: Wishes, isNew: boolean): string[] {
+function withApproval(args: string[], { confirmsCalls }: Client, { approval }: SetupOptions, isNew: boolean): string[] {
   const others = args.filter((word, index) => !word.startsWith('--approval') && args[index - 1] !== '--approval');
   const isOff = args.some((word) => /^(?:--approval=)?never$/.test(word));
   if (confirmsCalls === 'partly') {
@@ -73,17 +73,17 @@ function withApproval(args: string[], { confirmsCalls }: Client, { approval }: W
   return isOff ? others : args;
 }
 
-function serveArguments(client: Client, root: string, wishes: Wishes, earlier?: string[]): string[] {
+function serveArguments(client: Client, root: string, options: SetupOptions, earlier?: string[]): string[] {
   const place = { cwd: [], variable: [WORKSPACE_VARIABLE], named: [root] }[client.root];
   let args = earlier ?? [...place, ...(client.noEditor ? [] : ['--tools', 'know,edit'])];
   const [first = '-'] = args;
   if (client.root === 'named' && first.startsWith('-')) args = [root, ...args];
-  else if (client.root === 'named' && (wishes.mode === 'add' || !existsSync(first))) args = args.with(0, root);
-  return withApproval(withTools(args, client, wishes), client, wishes, !earlier);
+  else if (client.root === 'named' && (options.mode === 'add' || !existsSync(first))) args = args.with(0, root);
+  return withApproval(withTools(args, client, options), client, options, !earlier);
 }
 
 /** `former` is the entry in a file that the client no longer reads. */
-function entryEdit(client: Client, file: string, root: string, wishes: Wishes, former?: Entry): Edit {
+function entryEdit(client: Client, file: string, root: string, options: SetupOptions, former?: Entry): Edit {
   const path: TablePath = [client.servers, client.entryName ?? USUAL_NAME];
   const remove = (draft: Draft, name: string): void =>
     isToml(client) ? setToml(draft, [client.servers, name], undefined) : removeJson(draft, [client.servers, name]);
@@ -95,7 +95,7 @@ function entryEdit(client: Client, file: string, root: string, wishes: Wishes, f
     add(draft) {
       const here = readEntry(client, draft);
       const old = here ?? former;
-      const served = serveArguments(client, root, wishes, old?.args.slice(old.args.indexOf('serve') + 1));
+      const served = serveArguments(client, root, options, old?.args.slice(old.args.indexOf('serve') + 1));
       const { command, args, env: own } = stableLaunchOf('codelore', ['serve', ...served]);
       const network = variablesMatching(NETWORK_VARIABLES).filter((name) => process.env[name]);
       const env = { ...own, ...Object.fromEntries(network.map((name) => [name, process.env[name] ?? ''])) };
@@ -123,9 +123,9 @@ function entryEdit(client: Client, file: string, root: string, wishes: Wishes, f
   };
 }
 
-export const server: Step = (client, { root }, wishes) => {
+export const server: Step = (client, { root }, options) => {
   const [file, { formerFile }] = [fileOf(client, root), client];
   const former = formerFile && formerFile !== file ? readEntry(client, openDraft(formerFile)) : undefined;
-  const inFormerFile = former && formerFile ? [entryEdit(client, formerFile, root, wishes)] : [];
-  return [entryEdit(client, file, root, wishes, former), ...inFormerFile];
+  const inFormerFile = former && formerFile ? [entryEdit(client, formerFile, root, options)] : [];
+  return [entryEdit(client, file, root, options, former), ...inFormerFile];
 };

@@ -9,7 +9,7 @@ import { objectId } from '../../platform/git/revisions.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Project } from '../../project/project.ts';
 import { fingerprintOf } from './fingerprint.ts';
-import type { Tie } from './memory.ts';
+import type { CodeLink } from './memory.ts';
 import { folderPiece, type Piece, piecesOf } from './pieces.ts';
 
 async function piecesAt(project: Project, reference: string, call: Call): Promise<Piece[]> {
@@ -37,14 +37,14 @@ async function piecesAt(project: Project, reference: string, call: Call): Promis
   ];
 }
 
-export async function tiesTo(project: Project, references: readonly string[], call: Call): Promise<Tie[]> {
+export async function codeLinksTo(project: Project, references: readonly string[], call: Call): Promise<CodeLink[]> {
   const pieces: Piece[] = [];
   for (const reference of references) pieces.push(...(await piecesAt(project, reference, call)));
   if (pieces.length === 0) return [];
   const head = project.repository && (await objectId(project.root, 'HEAD'));
   const commit = head?.slice(0, 12);
   const distinct = new Map(pieces.map((piece) => [`${piece.ref} ${piece.span?.startLine}`, piece]));
-  return [...distinct.values()].map(({ path, symbol, span, substance }) => {
-    return { path, symbol, lines: symbol ? undefined : span, commit, print: fingerprintOf(substance()) };
+  return [...distinct.values()].map(({ path, symbol, span, tokenSummary }) => {
+    return { path, symbol, lines: symbol ? undefined : span, commit, print: fingerprintOf(tokenSummary()) };
   });
 }

@@ -27,9 +27,9 @@ test.each([
   ['x = (a,)', 'x = (a)'],
   ['f((a, b))', 'f(a, b)'],
   ['if a:\n  b()\n  c()', 'if a:\n  b()\nc()'],
-])('substance: %j is not %j', (a, b) => expect(codeTokens(a.split('\n'))).not.toEqual(codeTokens(b.split('\n'))));
+])('tokens: %j is not %j', (a, b) => expect(codeTokens(a.split('\n'))).not.toEqual(codeTokens(b.split('\n'))));
 
-test('a tie follows its function, and reading never rewrites the file', async () => {
+test('a memory follows its function, and reading never rewrites the file', async () => {
   const repo = createRepo({ 'a.ts': OTHER + retry(), 'twin.ts': retry() });
   const lore = await repo.open();
   const { id, about } = await lore.remember({ text: 'Charges twice', about: ['a.ts:4'], scope: 'team' });
