@@ -24,7 +24,7 @@ import { isDistinctive } from './visibility.ts';
 
 export type ExplainedOccurrence = Occurrence & Explanation;
 
-export interface Account {
+interface Account {
   /** The targets' own names first, then their aliases. */
   names: string[];
   /** In the order of the files, then by line. */
@@ -132,12 +132,12 @@ function isAliasOutOfReach(graph: Graph, { file, name }: Occurrence, symbol: Sym
   return !graph.links(file).stored.aliases.some(([, alias]) => alias === name);
 }
 
-/** Explains every occurrence of the definitions' names and aliases in the files that are in scope. */
-export async function accountOf(
+/** Explains every occurrence of the definitions' names and aliases in the files that are in scope, a file at a time. */
+export function accountByFile(
   graph: Graph,
   symbols: readonly Sym[],
   inScope?: (path: string) => boolean,
-): Promise<Account> {
+): { names: string[]; byFile: AsyncIterable<{ file: IndexedFile; occurrences: ExplainedOccurrence[] }> } {
   const targets = symbols.filter(({ definition }) => !isTitle(definition.kind));
   const subjects = groupBy(
     targets.flatMap((symbol) => subjectsOf(graph, symbol)),
@@ -153,17 +153,25 @@ export async function accountOf(
     if (explanation.kind !== 'mention' || !isAliasOutOfReach(graph, occurrence, symbol)) return explanation;
     return { kind: occurrence.file.facts.summary.namespaces ? 'other-code' : 'text' };
   };
-  const occurrences: ExplainedOccurrence[] = [];
-  // File by file, and with one shape of object, since a common name may stand on a hundred thousand lines.
-  for await (const inFile of occurrencesByFile(graph, names, { inScope })) {
-    for (const occurrence of inFile) {
-      const { name, file, line, column, text, role } = occurrence;
-      const explanations = (subjects.get(name) ?? []).map((subject) => explainFor(occurrence, subject));
-      const { kind, edge, other, reason } = strongest(explanations);
-      occurrences.push({ name, file, line, column, text, role, kind, edge, other, reason });
-    }
+  const explained = (occurrence: Occurrence): ExplainedOccurrence => {
+    const { name, file, line, column, text, role } = occurrence;
+    const explanations = (subjects.get(name) ?? []).map((subject) => explainFor(occurrence, subject));
+    const { kind, edge, other, reason } = strongest(explanations);
+    return { name, file, line, column, text, role, kind, edge, other, reason };
+  };
+  async function* byFile() {
+    for await (const found of occurrencesByFile(graph, names, { inScope }))
+      if (found[0]) yield { file: found[0].file, occurrences: found.map(explained) };
   }
-  return { names, occurrences };
+  return { names, byFile: byFile() };
+}
+
+/** The same, all at once. */
+export async function accountOf(graph: Graph, symbols: readonly Sym[]): Promise<Account> {
+  const { names, byFile } = accountByFile(graph, symbols);
+  const found: ExplainedOccurrence[][] = [];
+  for await (const { occurrences } of byFile) found.push(occurrences);
+  return { names, occurrences: found.flat() };
 }
 
 /** One occurrence for each line: the one that matters most. */

@@ -6,7 +6,6 @@ import { escaped } from '../../languages/check-rules.ts';
 import { blobId } from '../../platform/git/objects.ts';
 import { batchesOf } from '../../platform/workspace/tree.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { sourceOf } from '../indexer/source.ts';
 import { positionOf, termsOf } from '../indexer/terms.ts';
 import { roleOfWord, WORD_CHARACTER, WORD_ROLE, type WordRole, wordStarts } from '../indexer/word-roles.ts';
 import type { Graph } from './graph.ts';
@@ -63,31 +62,45 @@ function wordFinder(): (text: string, names: readonly string[]) => Match[] {
   };
 }
 
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end < 0 ? text.length : end;
+}
+
 /** Returns a function that gives the role of the word at a column. Positions must be asked for in order. */
 function roleReader(graph: Graph, file: IndexedFile): (line: number, text: string, column: number) => WordRole {
-  const letters = graph.links(file).stored.wordRoles.split('\n');
-  let [current, starts, index] = [0, [] as number[], 0];
+  const { wordRoles } = graph.links(file).stored;
+  let current = 1;
+  let lineStart = 0;
+  let letters: string | undefined;
+  let starts: number[] = [];
+  let index = 0;
   return (line, text, column) => {
-    if (current !== line) [current, starts, index] = [line, wordStarts(text), 0];
+    if (current < line || letters === undefined) {
+      for (; current < line; current++) lineStart = endOfLine(wordRoles, lineStart) + 1;
+      letters = wordRoles.slice(lineStart, endOfLine(wordRoles, lineStart));
+      starts = wordStarts(text);
+      index = 0;
+    }
     while ((starts[index] ?? column) < column) index++;
     // A name may start with a sign, as `$cart` and `#total` do.
     const isAtWord = (starts[index] ?? Number.POSITIVE_INFINITY) <= column + 2;
-    return isAtWord ? roleOfWord(letters[line - 1], index) : WORD_ROLE.unparsed;
+    return isAtWord ? roleOfWord(letters, index) : WORD_ROLE.unparsed;
   };
 }
 
-function occurrencesIn(
+async function occurrencesIn(
   graph: Graph,
   file: IndexedFile,
   bytes: Buffer,
   find: (text: string) => readonly Match[],
-): Occurrence[] {
+): Promise<Occurrence[]> {
   // Many files hold a name only inside longer ones, and need not be hashed or masked.
   const raw = file.language.view ? undefined : decodeText(bytes);
   const rawMatches = raw === undefined ? undefined : find(raw);
   if (rawMatches?.length === 0) return [];
   const isClean = raw !== undefined && !file.facts.summary.masked && file.facts.key.startsWith(blobId(bytes));
-  const source = isClean ? { text: raw, isIndexed: true } : sourceOf(bytes, file.path, file.facts);
+  const source = isClean ? { text: raw, isIndexed: true } : (await graph.snapshot.sources([file])).get(file);
   if (!source) return [];
   const { text: whole, isIndexed } = source;
   // The roles describe the bytes that were indexed.
@@ -97,8 +110,7 @@ function occurrencesIn(
     if (offset > end) {
       for (; offset > end; line++) {
         start = end + 1;
-        end = whole.indexOf('\n', start);
-        if (end < 0) end = whole.length;
+        end = endOfLine(whole, start);
       }
       text = whole.slice(start, end);
     }
@@ -124,7 +136,7 @@ export async function* occurrencesByFile(
     const contents = await graph.snapshot.bytes(batch);
     for (const [index, file] of batch.entries()) {
       const bytes = contents[index];
-      const found = bytes ? occurrencesIn(graph, file, bytes, (text) => find(text, holders.get(file) ?? [])) : [];
+      const found = bytes ? await occurrencesIn(graph, file, bytes, (text) => find(text, holders.get(file) ?? [])) : [];
       if (found.length > 0) yield found;
       if (pace) await pace();
     }

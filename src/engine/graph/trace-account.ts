@@ -1,20 +1,20 @@
 // The part of a `trace` result that accounts for every line that holds the target's name.
 
 import type { Gap } from '../../core/gaps.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { clip } from '../../core/text.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
-import { memoizeWeak, type Project } from '../../project/project.ts';
+import type { Project } from '../../project/project.ts';
 import { skipGaps } from '../indexer/coverage.ts';
-import type { IndexedFile } from '../indexer/snapshot.ts';
-import { nameOf } from '../indexer/symbols.ts';
-import { type Account, accountOf, type ExplainedOccurrence, linesOfAccount } from './account.ts';
+import { accountByFile, type ExplainedOccurrence, linesOfAccount } from './account.ts';
 import type { Edge } from './edges.ts';
 import { mention, type OccurrenceKind } from './explanation.ts';
-import { type Graph, linkingOf } from './graph.ts';
+import type { Graph } from './graph.ts';
 import { likelihoodOf } from './likelihood.ts';
-import { refOf, type Sym } from './symbol.ts';
+import { addToTally, newTally, sumsOf } from './line-sums.ts';
+import type { Sym } from './symbol.ts';
 import type { LineSums, Mention } from './trace-result.ts';
 
 /** Lines that only `references` lists, after the real doubts. */
@@ -28,33 +28,6 @@ export function describeMention({ file, line, text, column, kind, reason }: Expl
     text: clip(text.trim(), 160, column - indent),
     reason: reason ?? LISTED_TEXT[kind] ?? '',
   };
-}
-
-function sumsOf({ names, occurrences }: Account, targets: readonly Sym[]): LineSums[] {
-  const targetNames = targets.map(nameOf);
-  const families = targets.map(({ file }) => linkingOf(file).family);
-  return names.map((name) => {
-    const lines = linesOfAccount(names.length > 1 ? occurrences.filter((one) => one.name === name) : occurrences);
-    const counts: LineSums['counts'] = {};
-    const uses = new Map<Sym, number>();
-    for (const { kind, other } of lines) {
-      counts[kind] = (counts[kind] ?? 0) + 1;
-      if (other) uses.set(other, (uses.get(other) ?? 0) + 1);
-    }
-    const others = new Map<string, number>();
-    for (const [other, amount] of uses) {
-      // A name that is the target's own tells nothing without its file.
-      const label = targetNames.includes(nameOf(other)) || nameOf(other) === name ? refOf(other) : nameOf(other);
-      // Those of another language are named last, since they are the least easily confused with it.
-      others.set(label, (others.get(label) ?? 0) + (families.includes(linkingOf(other.file).family) ? amount : 0));
-    }
-    return {
-      name,
-      total: lines.length,
-      counts,
-      others: [...others].sort((a, b) => b[1] - a[1]).map(([label]) => label),
-    };
-  });
 }
 
 /** Most projects have a withheld key or `.env`, which no one would search for the name of a definition. */
@@ -82,15 +55,16 @@ interface Accounted<Listed> {
   sums: LineSums[];
 }
 
-/** Returns a function that gives each line of each file a number of its own, as a cheap key. */
-function lineNumbering(): (place: Pick<Edge, 'file' | 'line'>) => number {
-  let next = 0;
-  const endOf = memoizeWeak(({ facts }: IndexedFile) => {
-    next += facts.summary.lineCount + 1;
-    return { last: next };
-  });
-  return ({ file, line }) => endOf(file).last - line;
+interface Ranked<Item> {
+  item: Item;
+  score: number;
 }
+
+const likeliestFirst = <Item>(ranked: Ranked<Item>[]): Item[] =>
+  ranked.sort((a, b) => b.score - a.score).map(({ item }) => item);
+
+const isGuess = ({ certainty, through, depth }: Edge & { depth: number }): boolean =>
+  certainty === 'possible' && !through && depth === 1;
 
 /** Adds what the edges leave out, and puts the likeliest of their guesses first. `withText` also lists comments. */
 export async function withAccount<Listed extends Edge & { depth: number }>(
@@ -100,38 +74,44 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   withText: boolean,
   inScope: (path: string) => boolean,
 ): Promise<Accounted<Listed>> {
-  const placeOf = lineNumbering();
-  const listed = new Set(edges.filter(({ depth }) => depth === 1).map(placeOf));
-  const account = await accountOf(graph, symbols, inScope);
-  for (const occurrence of account.occurrences) {
-    // A list of calls has no edge for this doubt, and must not drop it.
-    if (occurrence.kind === 'possible' && !listed.has(placeOf(occurrence)))
-      Object.assign(occurrence, mention('may use it without a call'));
-  }
-  const lines = linesOfAccount(account.occurrences);
+  const direct = groupBy(
+    edges.filter(({ depth }) => depth === 1),
+    ({ file }) => file,
+  );
+  const { names, byFile } = accountByFile(graph, symbols, inScope);
+  const tallies = names.map(newTally);
   const likelihood = likelihoodOf(graph, symbols);
-  const doubts = lines.filter(({ kind }) => kind === 'possible' || kind === 'mention');
-  const scores = new Map(doubts.map((line) => [placeOf(line), likelihood(line)]));
-  const likeliestFirst = <Item extends Pick<Edge, 'file' | 'line'>>(items: readonly Item[]): Item[] =>
-    items
-      .map((item) => ({ item, score: scores.get(placeOf(item)) ?? 0 }))
-      .sort((a, b) => b.score - a.score)
-      .map(({ item }) => item);
-  const isGuess = ({ certainty, through, depth }: Listed): boolean =>
-    certainty === 'possible' && !through && depth === 1;
-  const ruledOut = new Set(lines.filter(({ kind }) => kind === 'other-code').map(placeOf));
-  const kept = edges.filter((edge) => !isGuess(edge) || !ruledOut.has(placeOf(edge)));
-  const guesses = likeliestFirst(kept.filter(isGuess)).values();
+  const [scores, ruledOut] = [new Map<Listed, number>(), new Set<Listed>()];
+  const mentions: Ranked<ExplainedOccurrence>[] = [];
+  const texts: ExplainedOccurrence[] = [];
+  const otherUses: Edge[] = [];
+  // Only what may be shown is kept, since a common name may stand on a hundred thousand lines.
+  for await (const { file, occurrences } of byFile) {
+    const listed = groupBy(direct.get(file) ?? [], ({ line }) => line);
+    for (const occurrence of occurrences) {
+      // A list of calls has no edge for this doubt, and must not drop it.
+      if (occurrence.kind === 'possible' && !listed.has(occurrence.line))
+        Object.assign(occurrence, mention('may use it without a call'));
+    }
+    for (const tally of tallies) addToTally(tally, occurrences);
+    for (const occurrence of linesOfAccount(occurrences)) {
+      const { kind, edge, line } = occurrence;
+      if (kind === 'mention') mentions.push({ item: occurrence, score: likelihood(occurrence) });
+      if (kind === 'reference' && edge && !listed.has(line)) otherUses.push(edge);
+      if (withText && kind in LISTED_TEXT) texts.push(occurrence);
+      for (const guess of listed.get(line)?.filter(isGuess) ?? []) {
+        if (kind === 'other-code') ruledOut.add(guess);
+        else if (kind === 'possible' || kind === 'mention') scores.set(guess, likelihood(occurrence));
+      }
+    }
+  }
+  const kept = edges.filter((edge) => !ruledOut.has(edge));
+  const guesses = likeliestFirst(kept.filter(isGuess).map((item) => ({ item, score: scores.get(item) ?? 0 }))).values();
   return {
     edges: kept.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
-    otherUses: lines.flatMap(({ kind, edge }) =>
-      kind === 'reference' && edge && !listed.has(placeOf(edge)) ? edge : [],
-    ),
-    mentions: [
-      ...likeliestFirst(doubts.filter(({ kind }) => kind === 'mention')),
-      ...(withText ? lines.filter(({ kind }) => kind in LISTED_TEXT) : []),
-    ],
+    otherUses,
+    mentions: [...likeliestFirst(mentions), ...texts],
     // Sums over a part of the files would pass for the whole.
-    sums: graph.snapshot.pending.length > 0 ? [] : sumsOf(account, symbols),
+    sums: graph.snapshot.pending.length > 0 ? [] : tallies.map((tally) => sumsOf(tally, symbols)),
   };
 }
