@@ -42,14 +42,14 @@ function cpuSeconds(memories, ...args) {
   return [...times.split('\n')[1].matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + m * 60 + Number(s), 0);
 }
 
-const median = (measure) => Array.from({ length: 5 }, measure).sort((a, b) => a - b)[2];
-const [few, many] = [100, 5000].map((memories) => {
-  createProject(memories);
-  return {
-    read: median(() => cpuSeconds(memories, 'read', 'src/f1.ts')),
-    'first search': cpuSeconds(memories, 'search', 'payment retry lock', '--in', 'memory'),
-  };
-});
+const SIZES = [100, 5000];
+for (const memories of SIZES) createProject(memories);
+// The two sizes take turns, so that a change in the machine's load affects both alike.
+const rounds = Array.from({ length: 11 }, () => SIZES.map((memories) => cpuSeconds(memories, 'read', 'src/f1.ts')));
+const [few, many] = SIZES.map((memories, index) => ({
+  read: rounds.map((round) => round[index]).sort((a, b) => a - b)[5],
+  'first search': cpuSeconds(memories, 'search', 'payment retry lock', '--in', 'memory'),
+}));
 for (const name of Object.keys(few))
   console.log(
     `${name}: ${few[name].toFixed(2)} and ${many[name].toFixed(2)} CPU s, ${(many[name] / few[name]).toFixed(2)} times`,
