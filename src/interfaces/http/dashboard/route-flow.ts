@@ -17,7 +17,7 @@ import { openGraph } from '../../../engine/graph/open.ts';
 import { fileOf, isSymbol, type Place, refOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { isTestCode } from '../../../engine/graph/test-cases.ts';
 import { testEdges } from '../../../engine/graph/tests.ts';
-import { describeEdges } from '../../../engine/graph/trace.ts';
+import { describeEdges } from '../../../engine/graph/trace-edges.ts';
 import type { TraceEdge } from '../../../engine/graph/trace-result.ts';
 import { TRAVERSALS } from '../../../engine/graph/traversals.ts';
 import { memoizeWeak, type Project } from '../../../project/project.ts';

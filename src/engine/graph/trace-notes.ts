@@ -1,0 +1,72 @@
+// What a trace says about the things that it does not list.
+
+import type { Gap } from '../../core/gaps.ts';
+import { someOf } from '../../core/phrases.ts';
+import { flawGaps } from '../indexer/coverage.ts';
+import type { Stack } from './application/stack.ts';
+import type { Edge } from './edges.ts';
+import { filesUsing, type Graph, hasTrait } from './graph.ts';
+import { importsOf } from './imports.ts';
+import { fileOf, isSymbol, type Place } from './symbol.ts';
+import { renderedWith } from './templates.ts';
+import type { TraceRequest } from './trace-result.ts';
+
+/** Of the files and folders that stand for many places, only the first few are looked at. */
+const MOST_PLACES = 5;
+
+export function remarksOn(
+  graph: Graph,
+  stack: Stack,
+  places: readonly Place[],
+  { direction }: TraceRequest,
+  edges: readonly Edge[],
+): string[] {
+  if (direction === 'imports') {
+    const outside = places.flatMap((place) => importsOf(graph, fileOf(place))).filter(({ resolved }) => !resolved);
+    return outside.length > 0
+      ? [`From outside the project: ${someOf([...new Set(outside.map(({ specifier }) => specifier))], 20)}.`]
+      : [];
+  }
+  const routes = places.slice(0, MOST_PLACES).map((place) => stack.routesOf(place));
+  const [handled, guarded] = [routes.flatMap((found) => found.handled), routes.flatMap((found) => found.guarded)];
+  if (/^(?:callers|references)$/.test(direction) && handled.length + guarded.length > 0)
+    return [
+      ...(handled.length > 0 ? [`Handles ${someOf(handled)}.`] : []),
+      ...(guarded.length > 0 ? [`Runs before the handlers of ${someOf(guarded)}.`] : []),
+      'Requests from outside the project, and those whose URL could not be worked out, are not listed.',
+    ];
+  const isTemplate = (place: Place): boolean =>
+    fileOf(place).language.role === 'template' &&
+    (!isSymbol(place) || renderedWith(place).definition.kind === 'template');
+  if (/^(?:callers|references|importers)$/.test(direction) && places.some(isTemplate))
+    return ["Not listed: code that computes the template's name, and a library that renders it by its own convention."];
+  const isHooked = places.some((place) => isSymbol(place) && hasTrait(graph, place, 'hooked'));
+  return direction === 'callers' && edges.length === 0 && isHooked ? ['A framework or the runtime may call it.'] : [];
+}
+
+export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
+  const files = places
+    .slice(0, MOST_PLACES)
+    .flatMap((place) => ('definition' in place ? [place.file, ...filesUsing(graph, place.definition.name)] : place));
+  const unlinked = places.map(fileOf).filter(({ language }) => !language.linking);
+  return [
+    ...graph.snapshot.gaps,
+    ...flawGaps(files),
+    ...(unlinked.length > 0
+      ? [
+          {
+            code: 'not-linked',
+            message: `Calls and imports are not read from ${unlinked[0]?.path}. Use \`search\` with mode "text".`,
+          },
+        ]
+      : []),
+    ...(cut
+      ? [
+          {
+            code: 'too-many',
+            message: 'Too much is connected to follow it all. The nearest was followed, so more may lie beyond.',
+          },
+        ]
+      : []),
+  ];
+}
