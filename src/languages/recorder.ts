@@ -35,6 +35,8 @@ export const TRAIT = {
   alternative: 16384,
   /** A member that only nearby code can name; see `Linking.seesPrivate`. */
   private: 32768,
+  /** An exported member that, outside its package, only subtypes can name. */
+  protected: 65536,
 } as const;
 
 export interface Details {

@@ -32,6 +32,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
   return [
     (!!modifiers?.token('public') || !!modifiers?.token('protected') || node.parent?.type === 'interface_body') &&
       'exported',
+    modifiers?.token('protected') && 'protected',
     modifiers?.token('static') && 'static',
 
     annotations.some((name) => name.endsWith('Test')) && 'test',

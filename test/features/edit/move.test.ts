@@ -95,6 +95,17 @@ it('changes the package in Java and Kotlin, adds imports, and lists what is not 
     ['src/shop/Rate.java:6'],
   ));
 
+it('lists a protected member that only its package could use', () =>
+  expectRefactoring(
+    {
+      '«p|q»/Base.java': 'package «p|q»;\npublic class Base { protected void open() {} }\n',
+      'p/Child.java': 'package p;«|\n\nimport q.Base;»\nclass Child extends Base { void run() { open(); } }\n',
+      'p/User.java': 'package p;«|\n\nimport q.Base;»\nclass User { void run(Base base) { base.open(); } }\n',
+    },
+    move('p/Base.java', 'q/Base.java'),
+    ['p/User.java:4'],
+  ));
+
 it('lists what leads nowhere in other languages, and leaves imports alone when told to', async () => {
   const { edit, bytes } = await project({
     'Cargo.toml': '[package]\nname = "x"\n',

@@ -177,6 +177,16 @@ func use(s Sizer) int { b := Box{«Base|Core»: «Base|Core»{}}; return s.«Siz
       [rename('Base.Size', 'Area'), rename('Base', 'Core')],
     ));
 
+  it('lists a field that JSON in a string names', () =>
+    expectRefactoring(
+      {
+        'go.mod': 'module x\n',
+        'a.go': 'package x\ntype T struct{ «Size|Area» int }\nconst want = "{\\"Size\\":1}"\n',
+      },
+      rename('T.Size', 'Area'),
+      ['a.go:3'],
+    ));
+
   it('refuses to hide a used name, or to leave a standard interface', () =>
     expectRefusals(
       {

@@ -138,8 +138,13 @@ function judgeOutgoing(question: FlowQuestion, expected: Values): Verdict | unde
     .map(({ name }) => rules.standardTypeHas?.(name, from));
   if (standard.includes(true)) return expects;
   if (standard.length > 0) return standard.includes(undefined) ? mayExpect : undefined;
+  // A method of a collection or a query only keeps or compares the project's values.
+  const holdsOurs = (callee: Value): boolean =>
+    callee.kind === 'foreign' && callee.holds.flat().some((held) => !isOutside(held));
   const mayLook = (callee: Value): boolean =>
-    isOutside(callee) && (callee.kind !== 'symbol' || !isUsed || looksForMember(graph, callee.symbol, from));
+    isOutside(callee) &&
+    !holdsOurs(callee) &&
+    (callee.kind !== 'symbol' || !isUsed || looksForMember(graph, callee.symbol, from));
   return valuesOf(question, flow.callee).some(mayLook) ? mayExpect : undefined;
 }
 

@@ -4,8 +4,10 @@ import { groupBy } from '../../../core/group-by.ts';
 import { lazy } from '../../../core/lazy.ts';
 import { count } from '../../../core/phrases.ts';
 import { type Graph, hasTrait } from '../../../engine/graph/graph.ts';
+import { containerOf, isSubtype } from '../../../engine/graph/hierarchy.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { resolveSite } from '../../../engine/graph/sites.ts';
+import { parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { SITE } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { roleOfWord, WORD_ROLE, wordStarts } from '../../../engine/indexer/word-roles.ts';
@@ -53,6 +55,12 @@ function describeMove({ snapshot }: Graph, from: string, to: string, paths: read
   };
 }
 
+function isVisibleFromOtherPackage(graph: Graph, symbol: Sym, user: Sym | undefined): boolean {
+  const type = hasTrait(graph, symbol, 'protected') && containerOf(graph, symbol);
+  if (!type) return hasTrait(graph, symbol, 'exported');
+  return !!user && (isSubtype(graph, user, type) || isVisibleFromOtherPackage(graph, symbol, parentOf(user)));
+}
+
 /** `movedNames` are all that the moved files define. */
 function usesAcross(graph: Graph, move: Move, source: SourceText, movedNames: ReadonlySet<string>): Use[] {
   const { file } = source;
@@ -74,7 +82,7 @@ function usesAcross(graph: Graph, move: Move, source: SourceText, movedNames: Re
         name: site.name,
         definedIn: outlineOf(symbol.file),
         isTopLevel: symbol.definition.parent < 0 && !symbol.definition.owner,
-        isExported: hasTrait(graph, symbol, 'exported'),
+        isExported: isVisibleFromOtherPackage(graph, symbol, symbolsIn(file)[site.from]),
         isImport: site.kind === SITE.import,
       }));
   });

@@ -26,7 +26,7 @@ function inString({ graph, target }: Renaming, occurrence: ExplainedOccurrence):
   const { before, after } = contextOf(occurrence);
   if (isData(target.definition.kind) && /[{.]$/.test(before) && /\{[\w. ]*$/.test(before) && /^ *[}:.]/.test(after))
     return 'in a format string';
-  const isWhole = /["'`](?:[\w.]+[.:#$])?$/.test(before) && /^["'`]/.test(after);
+  const isWhole = /["'`](?:[\w.]+[.:#$])?$/.test(before) && /^\\?["'`]/.test(after);
   const isInType =
     isType(target.definition.kind) &&
     /(?:[:[]|->) *["'][\w.,|[\] ]*$/.test(before) &&

@@ -173,7 +173,9 @@ function summaryOf(
   const prose = new Set(
     unchanged.filter(({ kind }) => kind === 'comment').map(({ file, line }) => `${file.path}:${line}`),
   );
-  const others = [...family].filter((member) => nameOf(member) !== nameOf(target)).map(nameOf);
+  const others = [...family]
+    .map(nameOf)
+    .filter((name) => name !== nameOf(target) && !name.startsWith(`${nameOf(target)}.`));
   const { path } = target.file;
   return [
     `Renamed ${nameOf(target)} to ${to}: ${count(replacements.length, 'place')} in ${count(edits.size, 'file')}.`,
