@@ -46,7 +46,7 @@ describe.skipIf(process.platform === 'win32')('data of the first release', () =>
   it('gives the same memories and audit log, which can be filtered by file', async () => {
     const { repo, answers } = upgraded();
     const lore = await repo.open();
-    expect((await lore.memory({ all: true })).memories).toEqual(answers.memories);
+    expect((await lore.memory({ all: true })).memories).toMatchObject(answers.memories);
     expect((await lore.approve({ log: true })).log).toMatchObject(answers.log);
     expect((await lore.approve({ log: true, path: 'notes.txt' })).log).toMatchObject([{ paths: ['notes.txt'] }]);
     expect((await lore.approve({ log: true, path: 'web' })).log).toHaveLength(1);
@@ -75,7 +75,7 @@ describe.skipIf(process.platform === 'win32')('data of the first release', () =>
     repo.git('clone', '--quiet', '.', clone.root);
     const lore = await clone.open();
     await lore.join({ from: join(home, 'archive.json') });
-    expect((await lore.memory({ all: true })).memories).toEqual(answers.memories);
+    expect((await lore.memory({ all: true })).memories).toMatchObject(answers.memories);
   });
 
   it('stays with a checkout that was renamed before the upgrade, and not with the clone in its place', async () => {

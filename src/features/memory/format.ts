@@ -87,7 +87,7 @@ function readCodeLink({ ref, symbol: exact, commit, print }: z.output<typeof cod
   return { path: path.replace(/^\.\/(?=.)/, ''), symbol: symbol || undefined, lines: span, commit, print: fingerprint };
 }
 
-const tiesAmong = (about: z.output<typeof codeLink>[]): CodeLink[] =>
+const codeLinksAmong = (about: z.output<typeof codeLink>[]): CodeLink[] =>
   about.filter(({ ref }) => !parseRecordReference(ref)).map(readCodeLink);
 
 function writeCodeLink(written: CodeLink): z.input<typeof codeLink> {
@@ -115,10 +115,10 @@ function readFrontMatter(source: string): z.output<typeof frontMatter> {
 }
 
 /** The code links that `parseMemory` gives if the file is valid. If it is not, they are arbitrary or this throws. */
-export function unvalidatedTies(source: string): CodeLink[] {
+export function unvalidatedLinks(source: string): CodeLink[] {
   const { yaml } = splitFrontMatter(source);
   const fields = yaml.includes('about') && parseFields(yaml);
-  return isRecord(fields) ? tiesAmong(asAbout(fields.about) as z.output<typeof codeLink>[]) : [];
+  return isRecord(fields) ? codeLinksAmong(asAbout(fields.about) as z.output<typeof codeLink>[]) : [];
 }
 
 /** The tags as the file spells them. */
@@ -144,7 +144,7 @@ export function parseMemory(source: string): Omit<Memory, 'id' | 'scope'> {
     get tags() {
       return maskedTags();
     },
-    codeLinks: tiesAmong(about),
+    codeLinks: codeLinksAmong(about),
     links: about.map(({ ref }) => ref).filter(parseRecordReference),
     supersedes: fields.supersedes.map((id) => id.replace(/^memory:/, '')),
     ...(branch && { branch }),

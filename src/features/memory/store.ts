@@ -28,6 +28,7 @@ import { memoizeWeak, type Project } from '../../project/project.ts';
 import { foldersToStart } from '../../project/subfolder-roots.ts';
 import { unattachedDataGaps } from '../../project/unattached.ts';
 import { currentBranch } from './branch.ts';
+import type { Links } from './link-cache.ts';
 import { type CodeLink, isOnePerBranch, type Memory, type Scope, TEAM_FOLDER } from './memory.ts';
 import { pendingFiles, savePending } from './pending.ts';
 
@@ -165,7 +166,7 @@ async function markOtherBranches(project: Project, memories: Memory[]): Promise<
 }
 
 /**
- * Reads the files anew, and creates nothing. With `linkTest`, it gives only the memories with a code link that passes and those
+ * Reads the files anew, and creates no user data. With `linkTest`, it gives only the memories with a code link that passes and those
  * that may supersede another, and saves the cost of validating the rest. The test is made only if there are memories.
  */
 export async function loadMemories(
@@ -189,17 +190,23 @@ export async function loadMemories(
   const files = [...personalFiles(data, pending), ...team];
   if (files.length === 0) return stored;
 
-  const { parseMemory, unvalidatedTies } = await import('./format.ts');
+  const { parseMemory, unvalidatedLinks } = await import('./format.ts');
   const isWanted = await linkTest?.();
+  const cache = isWanted && (await import('./link-cache.ts')).openLinkCache(project, files.length);
   const parsed = parsedFiles(project);
   const load = (file: MemoryFile): Memory | undefined => {
     const { scope, absolute, path } = file;
     const id = idOf(file, stored.taken);
     stored.taken.add(id.toLowerCase());
-    const source = decodeText(readBytes(absolute));
     const fromRoot = (codeLinks: CodeLink[]): CodeLink[] =>
       rebased(codeLinks, baseOf(project, file), project.repository?.prefix ?? '');
-    if (isWanted && !MAY_SUPERSEDE.test(source) && !fromRoot(unvalidatedTies(source)).some(isWanted)) return undefined;
+    const readLinks = (): Links => {
+      const text = decodeText(readBytes(absolute));
+      return MAY_SUPERSEDE.test(text) ? null : unvalidatedLinks(text);
+    };
+    const links = cache?.linksOf(absolute, readLinks);
+    if (links && isWanted && !fromRoot(links).some(isWanted)) return undefined;
+    const source = decodeText(readBytes(absolute));
     const known = parsed.get(absolute);
     if (known?.memory.id === id && known.source === source) return known.memory;
     const memory = Object.assign(parseMemory(source), { id, scope, path });
@@ -215,6 +222,7 @@ export async function loadMemories(
       report(file.path, error);
     }
   }
+  cache?.save();
   return { ...stored, memories: await markOtherBranches(project, stored.memories) };
 }
 

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSyn
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { exportMemories, importMemory, parsePortable } from '../../../src/features/memory/transfer.ts';
 import { dataFolder } from '../../../src/project/data-folder.ts';
 import { projectAt } from '../../support/project.ts';
@@ -184,4 +184,24 @@ test.each(['tracked', 'linked'])('a pending file that is %s is neither read nor 
   const lore = await repo.open();
   await lore.remember({ text: 'Mine' });
   expect([await texts(lore), repo.read('.codelore/pending/a.md')]).toEqual([['Mine'], 'Theirs']);
+});
+
+test('among hundreds of memories, the notes follow a file that is edited, added or deleted', async () => {
+  const about = (path, text) => `---\nabout: [${path}]\n---\n${text}\n`;
+  const others = Array.from({ length: 500 }, (_, n) => [`.codelore/memory/m${n}.md`, about('b.js', `Note ${n}`)]);
+  const repo = createRepo({ 'a.js': 'a();\n', 'b.js': 'b();\n', ...Object.fromEntries(others) }, { git: false });
+  // Only files that are some seconds old are cached.
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  const lore = await repo.open();
+  const notes = async () => JSON.stringify(await lore.read({ targets: ['a.js'] })).match(/Note \w+/g);
+  expect(await notes()).toBe(null);
+  expect(readdirSync(process.env.CODELORE_HOME, { recursive: true }).join()).toContain('memory-links');
+  repo.write({
+    '.codelore/memory/m7.md': about('a.js', 'Note 7'),
+    '.codelore/memory/new.md': about('a.js', 'Note new'),
+  });
+  for (const _ of ['read', 'cached']) expect(await notes()).toEqual(['Note 7', 'Note new']);
+  repo.remove('.codelore/memory/m7.md');
+  expect(await notes()).toEqual(['Note new']);
 });
