@@ -66,7 +66,7 @@ async function measure(name) {
     const rank = tests.findIndex((test) =>
       failures.some((failure) => (failure.path ?? test.path) === test.path && suite.isFailureOf(failure, test)),
     );
-    const rest = () => suite.run(root, { bail: baseline.failed.length + 1, related: path }).failed;
+    const rest = () => suite.run(root, { bail: baseline.failed.length + 1, related: { path, name: label } }).failed;
     const missed = rank >= 0 ? undefined : (failures[0] ?? once(`${key} rest`, rest).find(isNew));
     const outcome = rank >= 0 ? 'hit' : missed ? 'miss' : 'unnoticed';
     tally[outcome]++;

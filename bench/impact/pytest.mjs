@@ -16,7 +16,7 @@ function failureOf({ attributes: { classname, name } }) {
   return { id: `${classname} ${name}`, path: `${module.replaceAll('.', '/')}.py`, title };
 }
 
-const pytestSuite = ({ folder, packages, files = {}, options = [], env }) => ({
+const pytestSuite = ({ folder, packages, files = {}, options = [], env, isLong }) => ({
   breaks: { throw: 'raise SystemError', return: 'return' },
   install(root) {
     execFileSync('python3', ['-m', 'venv', `${root}-tools`]);
@@ -27,14 +27,25 @@ const pytestSuite = ({ folder, packages, files = {}, options = [], env }) => ({
     const script = fileURLToPath(new URL('functions.py', import.meta.url));
     return JSON.parse(execFileSync('python3', [script, ...sourcesOf(root, folder, /\.py$/)], { cwd: root }));
   },
-  run(root, { tests = [], bail = 0 }) {
-    const paths = [...new Set(tests.map(({ path }) => path))];
+  /** Of a long suite, `related` leaves out the files that never entered the function when all of it ran. */
+  run(root, { tests = [], bail = 0, related }) {
+    const entered = `${root}.entered.json`;
+    const entering =
+      isLong && related && (JSON.parse(readFileSync(entered, 'utf8'))[`${related.path} ${related.name}`] ?? []);
+    if (entering?.length === 0) return { ran: 0, failed: [] };
+    const paths = entering && !entering.includes('') ? entering : [...new Set(tests.map(({ path }) => path))];
+    const plugin = isLong && !related && tests.length === 0 ? ['-p', 'entered'] : [];
     const args = (report) => [
       ...['-q', '--tb=no', '--continue-on-collection-errors', `--maxfail=${bail}`, '-p', 'no:cacheprovider'],
-      ...[`--junit-xml=${report}`, '-k', tests.map(({ name }) => name).join(' or '), ...options, ...paths],
+      ...[`--junit-xml=${report}`, '-k', tests.map(({ name }) => name).join(' or '), ...plugin, ...options, ...paths],
     ];
     const compiled = { PYTHONDONTWRITEBYTECODE: '', PYTHONPYCACHEPREFIX: `${root}-tools/compiled` };
-    const report = reportOf(root, `${root}-tools/bin/pytest`, args, { ...compiled, ...env });
+    const report = reportOf(root, `${root}-tools/bin/pytest`, args, {
+      ...compiled,
+      ...env,
+      PYTHONPATH: fileURLToPath(new URL('.', import.meta.url)),
+      ENTERED_REPORT: entered,
+    });
     if (/while loading conftest|^SystemError$/m.test(report.stderr ?? '')) return { ran: 0, failed: [EVERY_TEST] };
     if (report.stderr !== undefined) throw new Error(`pytest did not run: ${report.stderr}`);
     const cases = parseXml(report).root.children[0].children.filter(({ name }) => name === 'testcase');
@@ -78,5 +89,6 @@ BLOCKING_EMAILS = True
 MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
 `,
   },
+  isLong: true,
   options: ['--ds=hc.settings', '--no-migrations'],
 });

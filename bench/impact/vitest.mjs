@@ -40,7 +40,7 @@ export const hono = {
     const files = [...new Set(named.map(({ path }) => path))];
     const args = (report) => [
       'node_modules/vitest/vitest.mjs',
-      ...(related ? ['related', related, '--run'] : ['run', ...files]),
+      ...(related ? ['related', related.path, '--run'] : ['run', ...files]),
       ...['--config', 'vitest.bench.config.mjs', '--includeTaskLocation', '--maxWorkers=1', `--bail=${bail}`],
       ...['--testTimeout=60000', '--hookTimeout=60000', '--reporter=json', `--outputFile=${report}`],
     ];

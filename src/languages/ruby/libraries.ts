@@ -31,6 +31,7 @@ const CALLBACK = /^(?:(?:prepend_|append_)?(?:before|after|around)_\w+|validate)
 const NAMES_METHODS = /^(?:skip_\w+_action|helper_method|layout)$/;
 /** The options of a macro whose values name methods. */
 const METHOD_OPTION = /^(?:if|unless|with|to)$/;
+const ENUM_OPTION = /^(?:prefix|suffix|scopes|default|instance_methods|validate)$/;
 const ACTION_OPTION = /^(?:only|except)$/;
 
 const symbolsIn = (nodes: readonly Node[]): Node[] =>
@@ -72,6 +73,34 @@ function defineDelegates(node: Node, args: readonly Node[], out: Recorder): void
   }
 }
 
+/** For `enum :status, [:open]` and the older `enum status: [:open]`: `statuses`, `open?`, `open!` and two scopes. */
+function defineEnum(args: readonly Node[], out: Recorder): void {
+  const [first, second] = args;
+  const isOlder = first?.type === 'pair';
+  const [attribute, written] = isOlder ? [first.first, first.field('value')] : [first, second];
+  if (!attribute || !written) return;
+  // As in `%i[open closed].index_with(&:to_s)`.
+  const list = written.type === 'call' ? written.field('receiver') : written;
+  const entries = list?.type === 'pair' ? args.slice(1) : /array$|^hash$/.test(list?.type ?? '') ? list?.children : [];
+  const optionText = (name: string): string => textOf(optionOf(args, isOlder ? `_${name}` : name));
+  const affix = (name: string): string =>
+    optionText(name)
+      .replace(/^true$/, textOf(attribute))
+      .replace(/^false$/, '');
+  const define = (node: Node, name: string, isStatic: boolean, value?: Expression): void => {
+    out.define(node, node, 'method', { name, value, traits: ['exported', 'hooked', isStatic && 'static'] });
+  };
+  define(attribute, pluralize(textOf(attribute)), true);
+  for (const entry of entries ?? []) {
+    const key = (entry.type === 'pair' && entry.first) || entry;
+    if (!/symbol$|string$/.test(key.type) || (list?.type === 'pair' && ENUM_OPTION.test(textOf(key)))) continue;
+    const name = [affix('prefix'), textOf(key).replace(/\W+/g, '_'), affix('suffix')].filter(Boolean).join('_');
+    for (const mark of optionText('instance_methods') === 'false' ? [] : ['?', '!']) define(key, name + mark, false);
+    for (const start of optionText('scopes') === 'false' ? [] : ['', 'not_'])
+      define(key, start + name, true, returning(queryOf(out.selfType(key))));
+  }
+}
+
 /** Reads a call without a receiver, if it is a macro in the body of a class or a module. */
 export function readMacro(node: Node, macro: string, args: readonly Node[], out: Recorder): void {
   const [first, second] = args;
@@ -83,6 +112,7 @@ export function readMacro(node: Node, macro: string, args: readonly Node[], out:
     const value = returning(queryOf(out.selfType(node)));
     out.define(node, first, 'method', { name: textOf(first), value, traits: ['exported', 'static'] });
   } else if (macro === 'delegate') defineDelegates(node, args, out);
+  else if (macro === 'enum') defineEnum(args, out);
 
   const use = (symbol: Node): Expression => out.member(out.self(node), symbol, textOf(symbol));
   if (CALLBACK.test(macro)) for (const symbol of symbolsIn(args)) out.call(use(symbol));

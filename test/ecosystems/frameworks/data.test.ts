@@ -54,6 +54,47 @@ test('a table has its model, its migrations, and the code that reads and writes 
   await expect(lore.read({ targets: ['table:order_'] })).rejects.toThrow(/nearest: shop_order/);
 });
 
+test('saving or deleting a loaded record writes its table', async () => {
+  const { lore } = await application({
+    ...SHOP,
+    'shop/edit.py': `from .models import Order
+def rename(request, form, cache):
+    found = get_object_or_404(Order, pk=1)
+    found.save()
+    request.last_order.delete()
+    form.save()
+    cache.delete('order')
+def close(one: Order):
+    one.save()
+`,
+    'app/models/story.rb': 'class Story < ApplicationRecord\n  def hide\n    update!(hidden: true)\n  end\nend',
+    'app/stories.rb':
+      'class Stories\n  def update\n    @it.destroy\n  end\n  def load\n    @it = Story.find(1)\n  end\nend',
+    'blog.py': 'class Post(db.Model): pass\ndef drop(post, seen):\n    db.session.delete(post)\n    seen.add(post)\n',
+  });
+  const writesOf = async (target) => (await usesOf(lore, target)).filter((use) => use.startsWith('writes')).sort();
+  expect(await writesOf('table:Order')).toEqual([
+    'writes shop/edit.py:4',
+    'writes shop/edit.py:5',
+    'writes shop/edit.py:9',
+    'writes shop/views.py:14',
+  ]);
+  expect(await writesOf('table:stories')).toEqual(['writes app/models/story.rb:3', 'writes app/stories.rb:3']);
+  expect(await writesOf('table:post')).toEqual(['writes blog.py:3']);
+});
+
+test('a table that a later migration drops or renames is gone, unless that only undoes the migration', async () => {
+  const { lore } = await application({
+    'migrations/2_start.sql': 'CREATE TABLE old (id int);\nCREATE TABLE draft (id int);\nCREATE TABLE kept (id int);\n',
+    'migrations/2_start.down.sql': 'DROP TABLE kept;\n',
+    'migrations/10_tidy.sql': 'DROP TABLE IF EXISTS "old";\nALTER TABLE draft RENAME TO final;\n',
+    'migrations/11_more.js':
+      "exports.up = (k) => k.schema.createTable('more');\nexports.down = (k) => k.schema.dropTable('more');\n",
+  });
+  const { findings } = await lore.analyze({ report: 'tables' });
+  expect(findings.map(({ ref }) => ref)).toEqual(['table:final', 'table:kept', 'table:more']);
+});
+
 test('a variable is read, set and documented, and a withheld file adds nothing', async () => {
   const { lore } = await application(SHOP);
   expect((await lore.analyze({ report: 'env' })).findings.map(({ name }) => name)).toEqual(['API_URL', 'SMTP_HOST']);

@@ -49,6 +49,32 @@ def answers = Story.find(1).replies.recent.each { |reply| reply.hide }`,
   expect(await usersOf(files, expected)).toEqual(expected);
 });
 
+test('Rails: the methods of an enum', async () => {
+  const files = {
+    'app/models/order.rb': `class Order < ApplicationRecord
+  enum :status, { open: 0, paid: 1 }, default: :open
+  enum :channel, %i[web shop].index_with(&:to_s), prefix: true
+  enum size: %w[small large], _suffix: :box
+  enum :rank, low: 0, scopes: false
+end`,
+    'app/till.rb': `def pay = Order.open.first.paid!
+def check = Order.find(1).channel_web?
+def list = Order.not_large_box.paid
+def options = Order.statuses
+def cheap = Order.first.low?`,
+  };
+  const expected = {
+    'Order.open': ['pay'],
+    'Order.paid!': ['pay'],
+    'Order.paid?': [],
+    'Order.channel_web?': ['check'],
+    'Order.not_large_box': ['list'],
+    'Order.statuses': ['options'],
+    'Order.low?': ['cheap'],
+  };
+  expect(await usersOf(files, expected)).toEqual(expected);
+});
+
 test('Eloquent: scopes, relations and attributes', async () => {
   const files = {
     'Post.php': `<?php

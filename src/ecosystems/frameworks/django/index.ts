@@ -1,5 +1,5 @@
 // Django: lists of URL patterns that include each other, from the module that `ROOT_URLCONF` names.
-import { type Code, nameOf } from '../../../languages/code.ts';
+import { type Code, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternatives, alternativesOfEach } from '../shared/evaluation/alternatives.ts';
 import type { Evaluation } from '../shared/evaluation/index.ts';
@@ -12,6 +12,7 @@ import type { Place } from './place.ts';
 import { actionRoutes, routerRoutes } from './rest-framework.ts';
 
 const MAX_INCLUDES = 8;
+const PATTERN = /^(?:path|re_path|url)$/;
 
 const within = (place: Place, namespace: string): Place => ({
   ...place,
@@ -50,12 +51,17 @@ async function patternsOf(evaluation: Evaluation, value: Value | undefined, plac
     alternativesOfEach(sources, items, async (item, inner) => patternsOf(inner, await inner.value(item), place));
   if (value.kind === 'list') return each(value.items);
   if (value.kind === 'library') return value.name === 'urls' ? routerRoutes(evaluation, value.of, place) : [];
+  // The project's own router may add patterns to those of the library.
+  if (value.kind === 'function' && value.code.name === 'urls') {
+    const added = findAll(value.code.parent ?? value.code, 'call').filter((call) => PATTERN.test(nameOf(call)));
+    return [...(await routerRoutes(evaluation, value.self, place)), ...(await each(added.map((code) => ({ code }))))];
+  }
   if (value.kind !== 'result') return [];
   const name = calledName(value);
   if (name === 'include') return included(evaluation, value.args, place);
   // Such as `i18n_patterns` and `format_suffix_patterns`, which pass their patterns on.
   if (name.endsWith('_patterns')) return each(positional(value.args));
-  if (!/^(?:path|re_path|url)$/.test(name)) return [];
+  if (!PATTERN.test(name)) return [];
 
   const written = await evaluation.text(argument(value.args, 0, 'route'));
   const prefix = place.prefix + (name === 'path' ? written : pathOfRegex(written));

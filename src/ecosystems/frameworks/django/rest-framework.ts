@@ -34,6 +34,19 @@ export async function actionRoutes(
   return found;
 }
 
+/** Without a base name, routes are named after the model of the viewset's `queryset`. */
+async function modelNameOf(evaluation: Evaluation, view: Value): Promise<string> {
+  const value = await evaluation.member(view, 'queryset');
+  const manager = value?.kind === 'result' && findAll(value.code, 'member').find(({ name }) => name === 'objects');
+  return manager ? nameOf(manager.of).toLowerCase() : '';
+}
+
+/** `DefaultRouter` also serves each path with a format at its end, as in `orders.json`. */
+const withFormat = (route: RouteDeclaration): RouteDeclaration[] => [
+  route,
+  { ...route, path: `${route.path.replace(/\/$/, '')}.{format:[a-z0-9]+}`, name: undefined, isAlias: true },
+];
+
 async function viewSetRoutes(
   evaluation: Evaluation,
   router: Result,
@@ -50,7 +63,7 @@ async function viewSetRoutes(
   const prefix = pathOfRegex(await evaluation.text(argument(args, 0, 'prefix')));
   const key = `{${(await textOf('lookup_url_kwarg')) ?? (await textOf('lookup_field')) ?? 'pk'}:${(await textOf('lookup_value_regex')) ?? '[^/.]+'}}`;
   const slash = (await evaluation.text(argument(router.args, undefined, 'trailing_slash'))) === 'False' ? '' : '/';
-  const basename = await evaluation.text(argument(args, 2, 'basename'));
+  const basename = (await evaluation.text(argument(args, 2, 'basename'))) || (await modelNameOf(evaluation, view));
   const route = (method: string, isDetail: boolean, suffix: string, name: string, handler: Code): RouteDeclaration => {
     const own = [prefix, isDetail ? key : '', suffix].filter(Boolean).join('/');
     const path = place.prefix + own + (own && slash);
@@ -81,7 +94,7 @@ async function viewSetRoutes(
         route(method, isDetail, '', isDetail ? 'detail' : 'list', own?.kind === 'function' ? own.code : view.code),
       );
   }
-  return found;
+  return (await evaluation.isKindOf(router.callee, /\bDefaultRouter$/)) ? found.flatMap(withFormat) : found;
 }
 
 /** The routes behind `router.urls`. */

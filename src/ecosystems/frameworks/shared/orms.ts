@@ -7,6 +7,7 @@ import type { Framework } from '../framework.ts';
 export interface SchemaFile {
   path: string;
   text: string;
+  isMigration: boolean;
   /** Each with its source, decorators included. */
   classes: readonly (Definition & { source: string })[];
 }
@@ -16,6 +17,8 @@ export interface TableDeclaration {
   line: number;
   /** The name by which code knows it. */
   model?: string;
+  /** A migration drops the table here, or gives it another name. */
+  isDropped?: boolean;
 }
 
 export interface Orm {
@@ -25,7 +28,19 @@ export interface Orm {
   tables(file: SchemaFile): TableDeclaration[];
   /** Matches the uses of a table that the linker cannot bind to its model, in files that hold the identifier. */
   access?(table: TableDeclaration): { identifier: string; pattern: RegExp };
+  /** How code writes a record that it holds in a variable. */
+  records?: {
+    files: RegExp;
+    /** The record's own, as in `order.save()`. */
+    methods?: readonly string[];
+    /** Those of a session or a repository that is handed the record, as in `session.add(order)`. */
+    storeMethods?: readonly string[];
+  };
 }
+
+/** Parts of the patterns for `matchedTables`: a table's name in quotes, and the variable that a call is assigned to. */
+export const QUOTED = `["'\`](?<table>\\w+)["'\`]`;
+export const ASSIGNED = '(?:\\b(?<model>\\w+)\\s*=\\s*)?(?:\\w+\\.)?';
 
 export const snakeCase = (name: string): string => wordsOf(name).join('_');
 
@@ -44,10 +59,14 @@ export function classTables(
 }
 
 /** For a pattern with the groups `table` and perhaps `model`. */
-export function matchedTables({ text }: SchemaFile, pattern: RegExp): TableDeclaration[] {
+export function matchedTables(
+  { text }: SchemaFile,
+  pattern: RegExp,
+  tableIn = (match: RegExpExecArray) => match.groups?.table,
+): TableDeclaration[] {
   let [line, position] = [1, 0];
-  return Array.from(text.matchAll(pattern), ({ index, groups }) => {
-    for (; position < index; position++) if (text[position] === '\n') line++;
-    return { table: groups?.table ?? '', line, model: groups?.model };
+  return Array.from(text.matchAll(pattern), (match) => {
+    for (; position < match.index; position++) if (text[position] === '\n') line++;
+    return { table: tableIn(match) ?? '', line, model: match.groups?.model };
   });
 }

@@ -12,7 +12,8 @@ import { isSymbol, type Place, refOf } from '../symbol.ts';
 import { type DataUse, ROLES } from './data-use.ts';
 import { environmentOf, usesOfVariables } from './environment.ts';
 import { placeFor } from './locations.ts';
-import { tablesOf, usesOfTable } from './tables.ts';
+import { usesOfTable } from './table-uses.ts';
+import { tablesOf } from './tables.ts';
 
 export interface Data {
   ref: string;
@@ -24,7 +25,7 @@ export interface Data {
 
 export const LIMITS = {
   table:
-    'Not seen: SQL whose table name is computed, rows reached through relations, and code that is generic over models.',
+    'Not seen: SQL whose table name is computed, rows reached through relations, changes that a session saves by itself, and code that is generic over models.',
   env: 'Not seen: names that code puts together, and withheld files such as .env.',
 };
 

@@ -12,7 +12,11 @@ export async function partsOf(graph: Graph): Promise<ApplicationParts> {
   const [{ routes }, { connections }] = [await routeTableOf(graph), await connectionsOf(graph)];
   const jobs = new Map(connections.filter(({ via }) => via.startsWith('job ')).map(({ via, to }) => [via, to.path]));
   return {
-    route: [...new Map(routes.map(({ ref, handler }) => [ref, handler?.path ?? ''])).values()],
+    route: [
+      ...new Map(
+        routes.filter(({ isAlias }) => !isAlias).map(({ ref, handler }) => [ref, handler?.path ?? '']),
+      ).values(),
+    ],
     table: (await tablesOf(graph)).map(({ symbol, file }) => (symbol?.file ?? file).path),
     job: [...jobs.values()],
   };

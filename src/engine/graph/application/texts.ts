@@ -1,4 +1,5 @@
 // Reads and searches the masked text of indexed files.
+import { splitLines } from '../../../core/text.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { identifierTerm, positionOf } from '../../indexer/terms.ts';
@@ -21,6 +22,9 @@ const textsOf = memoizeWeak((graph: Graph) =>
 );
 
 export const textOf = (graph: Graph, file: IndexedFile): Promise<string> => textsOf(graph)(file);
+
+export const linesIn = async (graph: Graph, file: IndexedFile): Promise<string[]> =>
+  splitLines(await textOf(graph, file));
 
 /** Those of the files that hold one of the identifiers. The index tells, so none is read. */
 export function filesHolding(files: readonly IndexedFile[], identifiers: readonly string[]): IndexedFile[] {

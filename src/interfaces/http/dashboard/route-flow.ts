@@ -10,7 +10,8 @@ import { placeFor, symbolFor } from '../../../engine/graph/application/locations
 import { handlerReference } from '../../../engine/graph/application/route-reference.ts';
 import { type Route, routeTableOf } from '../../../engine/graph/application/routes.ts';
 import { type Stack, stackOf } from '../../../engine/graph/application/stack.ts';
-import { tablesOf, usesOfTable } from '../../../engine/graph/application/tables.ts';
+import { usesOfTable } from '../../../engine/graph/application/table-uses.ts';
+import { tablesOf } from '../../../engine/graph/application/tables.ts';
 import { type Edge, edgesOutOf } from '../../../engine/graph/edges.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { openGraph } from '../../../engine/graph/open.ts';
