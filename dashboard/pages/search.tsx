@@ -8,7 +8,7 @@ import { type Hit, MODES } from '../../src/engine/search/hit.ts';
 import { Filter, Select, Tabs } from '../parts/controls.tsx';
 import { highlight } from '../parts/highlight.tsx';
 import { Empty, Gaps, Loaded } from '../parts/states.tsx';
-import { Linked, Prose, Ref } from '../parts/text.tsx';
+import { Breakable, Linked, Prose, Ref } from '../parts/text.tsx';
 import { api, type Input, owner } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
 import { amend, href, type Query } from '../state/route.ts';
@@ -31,7 +31,7 @@ function CodeHit({ hit, pattern, bare }: { hit: Hit; pattern?: RegExp; bare: boo
     <li class="card hit">
       <header>
         <a class="ref" href={href('files', { path, line: bare ? undefined : best })}>
-          {path}
+          <Breakable text={path} />
         </a>
         {symbol && (
           <span class="muted">
@@ -66,8 +66,8 @@ function OtherHit({ hit, pattern }: { hit: RecordHit; pattern?: RegExp }): JSX.E
     <li class="card hit">
       <header>
         <Ref to={hit.ref} />
-        <span class="muted">{hit.about}</span>
         {hit.stale && <span class="tag warn">stale</span>}
+        <span class="muted">{hit.about}</span>
       </header>
       <p class="pad">
         <Prose text={hit.text} pattern={pattern} />

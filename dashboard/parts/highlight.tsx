@@ -8,7 +8,9 @@ const LONGEST_LINE = 2000;
 
 function treeOf(lines: readonly string[], path: string): Node {
   const text = lines.join('\n');
-  const language = path.split(/[./]/).at(-1) ?? '';
+  const extension = path.split(/[./]/).at(-1) ?? '';
+  // Components and templates have many extensions. Markup's rules also colour the scripts and styles in them.
+  const language = !hljs.getLanguage(extension) && /^\s*</.test(text) ? 'xml' : extension;
   const isCheap = text.length <= MAX_CHARACTERS && lines.every(({ length }) => length <= LONGEST_LINE);
   // The HTML parser would turn a lone carriage return into a line break, and so shift the lines.
   if (!isCheap || !hljs.getLanguage(language) || text.includes('\r')) return new Text(text);

@@ -6,7 +6,7 @@ import type { Load } from '../state/load.ts';
 import { href } from '../state/route.ts';
 import { Panel } from './controls.tsx';
 import { Loaded } from './states.tsx';
-import { Prose, When } from './text.tsx';
+import { Breakable, Prose, When } from './text.tsx';
 
 export function MemoryLabels({ memory }: { memory: Recalled }): JSX.Element {
   return (
@@ -21,16 +21,17 @@ export function MemoryLabels({ memory }: { memory: Recalled }): JSX.Element {
 }
 
 export function MemoryNote({ memory }: { memory: Recalled }): JSX.Element {
+  const subjects = someOf(
+    memory.about.map(({ ref }) => ref),
+    2,
+  );
   return (
     <a class="note" href={href('memories', { id: memory.id })}>
       <MemoryLabels memory={memory} />
       <Prose text={memory.text.replace(/\n\s*\n/g, '\n')} />
-      {memory.about.length > 0 && (
+      {subjects && (
         <span class="ref muted">
-          {someOf(
-            memory.about.map(({ ref }) => ref),
-            2,
-          )}
+          <Breakable text={subjects} />
         </span>
       )}
     </a>

@@ -4,6 +4,7 @@ import type { TraceEdge } from '../../src/engine/graph/trace-result.ts';
 import { useKeptNumber } from '../state/place.ts';
 import { href } from '../state/route.ts';
 import { More } from './states.tsx';
+import { Breakable } from './text.tsx';
 
 export interface Site {
   path: string;
@@ -27,7 +28,9 @@ export function Sites({ name: list, sites, first = 4 }: { name: string; sites: S
       {sites.slice(0, shown).map(({ path, line, text, name, tag }, index) => (
         <a key={index} class="site" href={href('files', { path, line })} title={name ? `${path}#${name}` : path}>
           <span class="bar">
-            <b class="grow">{name ?? path}</b>
+            <b>
+              <Breakable text={name ?? path} />
+            </b>
             {tag && <span class="tag">{tag}</span>}
             <span class="muted">{name ? `${path.split('/').at(-1)}:${line}` : `line ${line}`}</span>
           </span>

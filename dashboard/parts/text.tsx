@@ -58,10 +58,17 @@ export function kindOf({ kind, name, qualified }: FileSymbol): string {
   return qualified === name ? kind : `${kind} of ${qualified.slice(0, -name.length - 1)}`;
 }
 
+/** A path or a name that wraps between its parts, and not in the middle of a word. */
+export function Breakable({ text }: { text: string }): JSX.Element {
+  return (
+    <>{text.split(/(?<=\/)|(?=[#_])/).flatMap((part, index) => (index > 0 ? [<wbr key={index} />, part] : part))}</>
+  );
+}
+
 export function Ref({ to }: { to: string }): JSX.Element {
   return (
     <a class="ref" href={hrefOf(to)}>
-      {to}
+      <Breakable text={to} />
     </a>
   );
 }
@@ -69,7 +76,7 @@ export function Ref({ to }: { to: string }): JSX.Element {
 export function PathLink({ path }: { path: string }): JSX.Element {
   return (
     <a class="ref" href={href('files', { path: path === './' ? '' : path })}>
-      {path}
+      <Breakable text={path} />
     </a>
   );
 }

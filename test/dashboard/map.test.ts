@@ -1,9 +1,10 @@
 // The map and the application's view.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { createRepo } from '../support/repo.ts';
 import { eventually, useDashboard } from './dashboard.ts';
 
 const PARTS = Array.from({ length: 18 }, (_, index) => `part${index}`);
+const KINDS = Array.from({ length: 12 }, (_, index) => `kind${index}`);
 const importsOf = (index) => [1, 3, 7].map((step) => `import '../${PARTS[(index + step) % PARTS.length]}/index.ts';\n`);
 const crate = (name, rest = '') => `[package]\nname = "${name}"\nversion = "1.0.0"\n${rest}`;
 
@@ -43,11 +44,45 @@ def health():
     return os.environ['SHOP_REGION']
 `,
     'server/shop/store.py': 'def load_order(id):\n    return run("select * from orders where id = ?", id)\n',
+    'reports/app.py': `from flask import Flask
+app = Flask(__name__)
+class Base:
+    def rows(self): pass
+${KINDS.map((kind) => `class Of_${kind}(Base):\n    def rows(self): return run("select * from ${kind}")\n`).join('')}
+${KINDS.map((kind) => `def count_${kind}(): return run("select count(*) from ${kind}")\n`).join('')}
+def mark(): run("update carts set id = 1")
+@app.post('/generic')
+def generic(source: Base):
+    source.rows()
+    count_kind0()
+@app.post('/everything')
+def everything():
+${KINDS.map((kind) => `    count_${kind}()\n`).join('')}    mark()
+`,
+    'reports/schema.sql': KINDS.map((kind) => `create table ${kind} (id integer);\n`).join(''),
     'db/schema.sql': 'create table orders (id integer);\ncreate table carts (id integer);\n',
     'web/package.json': '{"dependencies":{"next":"15.0.0"}}',
     'web/app/account/page.tsx':
       "import { getOrder } from '../../client.ts';\nexport default function Page() {\n  return getOrder();\n}\n",
     'web/client.ts': "export function getOrder() {\n  return fetch('/api/orders/1');\n}\n",
+    'web/app/reports/page.tsx': `import { Everything } from '../../reports.ts';
+export default function Page() {
+  return new Everything().create();
+}
+`,
+    'web/reports.ts': `export abstract class Client {
+  abstract url: string;
+  create() {
+    return fetch(this.url, { method: 'POST' });
+  }
+}
+export class Generic extends Client {
+  url = '/generic';
+}
+export class Everything extends Client {
+  url = '/everything';
+}
+`,
     'tests/test_orders.py': "def test_show(client):\n    client.get('/api/orders/7')\n",
   }),
 );
@@ -152,11 +187,32 @@ test('a route is drawn from its page to its table, with its tests, and a click o
   await sees('def load_order', ui.page.locator('[aria-selected=true]'));
 });
 
+test('a route does not get the pages and tables of others through shared code, and says what was not followed', async () => {
+  await visit('app?ref=POST /generic');
+  await eventually(labels).toEqual(['Client.create', 'count_kind0', 'generic', 'kind0']);
+  await sees('No page is drawn above Client.create');
+  await sees('Calls of rows were not followed');
+  await sees('No write was found', region('Tables'));
+});
+
+test('a route with many tables draws its write, lists all tables, and starts with its handler in view', async () => {
+  await ui.page.setViewportSize({ width: 360, height: 700 });
+  onTestFinished(() => ui.page.setViewportSize({ width: 1280, height: 800 }));
+  await visit('app?ref=POST /everything');
+  await sees('The diagram leaves out 5 chains');
+  expect(await labels()).toContain('carts');
+  expect(await region('Tables').getByRole('link').count()).toBe(KINDS.length + 1);
+  const [handler, pane] = [await box('everything').boundingBox(), await ui.page.locator('.canvas').boundingBox()];
+  const margins = [handler.x, 360 - handler.x - handler.width, handler.y - pane.y, pane.y + pane.height - handler.y];
+  expect(Math.min(...margins)).toBeGreaterThan(0);
+});
+
 test('tables and variables are listed, and lead to the lines that use them', async () => {
   await visit('app?view=tables');
   await sees('carts');
   await ui.page.getByRole('link', { name: 'orders' }).click();
   await sees('select * from orders', region('Reads'));
+  await sees('None was found', region('Writes'));
   await visit('app?view=env&q=region');
   await ui.page.getByRole('link', { name: 'SHOP_REGION' }).click();
   await region('Reads').getByRole('link').click();

@@ -137,7 +137,7 @@ test('the map opens down to files and symbols', async () => {
   await page.getByRole('link', { name: 'Open', exact: true }).click();
   await box('charge').press('Enter');
   await sees('post', region('Calls'));
-  await sees('src/retry.ts#withRetry', region('Calls'));
+  await sees('retry.ts#withRetry', region('Calls'));
   // The only caller is in another file, so it has no arrow in this diagram.
   await sees('app/constructor.ts', region('Callers'));
   await page.keyboard.press('Enter');

@@ -5,6 +5,7 @@ import { parseDataReference } from '../../../src/core/references.ts';
 import type { Finding, Report } from '../../../src/features/analysis/report.ts';
 import { Filter, Tabs } from '../../parts/controls.tsx';
 import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
+import { Breakable } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
@@ -42,8 +43,12 @@ function Rows({ report, filter }: { report: keyof typeof VIEWS; filter: string }
                 {rows.slice(0, shown).map(({ ref, text, method, url, handler }, index) => (
                   <a key={index} href={href('app', { ref, handler })}>
                     {method && <span class="tag">{method}</span>}
-                    <b class="ref">{url ?? parseDataReference(ref)?.name}</b>
-                    <span class="muted">{text}</span>
+                    <b class="ref">
+                      <Breakable text={url ?? parseDataReference(ref)?.name ?? ref} />
+                    </b>
+                    <span class="muted">
+                      <Breakable text={text} />
+                    </span>
                   </a>
                 ))}
               </div>

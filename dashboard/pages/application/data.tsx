@@ -21,9 +21,13 @@ export function DataPage({ reference }: { reference: string }): JSX.Element {
             {Object.entries(ROLES).map(([role, title]) => {
               const sites = item?.uses?.filter((use) => use.role === role) ?? [];
               return (
-                sites.length > 0 && (
+                // A table without this panel would seem never to be written.
+                (sites.length > 0 || (isTable && role === 'writes')) && (
                   <div key={role} class="card pad">
                     <Panel title={title} aside={<span class="muted">{sites.length}</span>}>
+                      {sites.length === 0 && (
+                        <p class="muted">None was found. See the notes at the end for the kinds that are missed.</p>
+                      )}
                       <Sites name={role} sites={sites} first={8} />
                     </Panel>
                   </div>

@@ -7,6 +7,7 @@ import { Diagram } from '../../parts/diagram/diagram.tsx';
 import type { Box } from '../../parts/diagram/layout.ts';
 import { Sites, siteOf } from '../../parts/site.tsx';
 import { Gaps, Loaded } from '../../parts/states.tsx';
+import { Breakable } from '../../parts/text.tsx';
 import { owner } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
 import { href } from '../../state/route.ts';
@@ -17,6 +18,7 @@ const MAX_NAME = 28;
 
 /** One long name would widen the whole picture. The box's tooltip has all of it. */
 const shortened = (name: string): string => (name.length > MAX_NAME ? `…${name.slice(1 - MAX_NAME)}` : name);
+const withoutLongOwner = (name: string): string => (name.length > MAX_NAME ? name.replace(/^[\w.]+\./, '') : name);
 
 function boxOf({ id, role, path, line }: FlowNode, { tables }: RouteFlow): Box {
   const box = { id, href: href('files', { path, line }), kind: KINDS[role] };
@@ -26,7 +28,7 @@ function boxOf({ id, role, path, line }: FlowNode, { tables }: RouteFlow): Box {
     const roles = tables.find(({ ref }) => ref === id)?.roles ?? [];
     return { ...box, label: id.slice('table:'.length), detail: `table: ${roles.join(', ')}` };
   }
-  const name = id.startsWith(`${path}#`) && id.slice(path.length + 1);
+  const name = id.startsWith(`${path}#`) && withoutLongOwner(id.slice(path.length + 1));
   const where = name ? file : `line ${line}`;
   return { ...box, label: shortened(name || file), detail: role === 'function' ? where : `${role}, ${where}` };
 }
@@ -54,6 +56,7 @@ export function RoutePage({ route, handler = '' }: { route: string; handler?: st
             <div class="pane">
               <Diagram
                 label="The flow of a request"
+                startAt={flow.nodes.find(({ role }) => role === 'handler')?.id}
                 boxes={flow.nodes.map((node) => boxOf(node, flow))}
                 arrows={flow.links.map((link) => ({ ...link, weight: 2 }))}
               />
@@ -65,10 +68,17 @@ export function RoutePage({ route, handler = '' }: { route: string; handler?: st
               <Lines title="Requested or linked by" edges={flow.requests} />
               <Panel title="Tables" aside={<span class="muted">{flow.tables.length}</span>}>
                 {flow.tables.length === 0 && <p class="muted">None was found.</p>}
+                {/^(POST|PUT|PATCH|DELETE) /.test(route) &&
+                  flow.tables.length > 0 &&
+                  !flow.tables.some(({ roles }) => roles.includes('writes')) && (
+                    <p class="muted">No write was found. See the notes below for the kinds that are missed.</p>
+                  )}
                 <div class="list tight">
                   {flow.tables.map(({ ref, roles }) => (
                     <a key={ref} href={href('app', { ref })}>
-                      <span class="ref">{ref.slice('table:'.length)}</span>
+                      <span class="ref">
+                        <Breakable text={ref.slice('table:'.length)} />
+                      </span>
                       <span class="muted">{roles.join(', ')}</span>
                     </a>
                   ))}

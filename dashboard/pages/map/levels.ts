@@ -65,6 +65,7 @@ async function symbolsIn(path: string, signal: AbortSignal): Promise<Level> {
       {
         id: symbol.ref,
         label: symbol.name,
+        fullName: symbol.qualified,
         detail: kindOf(symbol),
         href: href('files', { path, line: symbol.line }),
         kind: isType(symbol.kind) ? 'group' : 'leaf',

@@ -5,7 +5,7 @@ import { Panel } from '../../parts/controls.tsx';
 import { Diagram } from '../../parts/diagram/diagram.tsx';
 import type { Arrow, Box } from '../../parts/diagram/layout.ts';
 import { Empty, Gaps, Loaded } from '../../parts/states.tsx';
-import { Crumbs } from '../../parts/text.tsx';
+import { Breakable, Crumbs } from '../../parts/text.tsx';
 import { useLoad } from '../../state/load.ts';
 import { amend, href, hrefOf, type Query } from '../../state/route.ts';
 import { folderOf, isFolder, type Level, loadLevel } from './levels.ts';
@@ -30,7 +30,9 @@ function strongest(arrows: readonly Arrow[]): Arrow[] {
 function Entry({ box, aside }: { box: Box; aside?: string | number }): JSX.Element {
   return (
     <button type="button" title={box.id} onClick={() => select(box.id)}>
-      <span class="ref">{box.label}</span>
+      <span class="ref">
+        <Breakable text={box.fullName ?? box.label} />
+      </span>
       <span class="muted">{aside}</span>
     </button>
   );
@@ -55,8 +57,10 @@ function Neighbours({ title, level: { boxes, arrows }, box, end }: NeighboursPro
           return other ? (
             <Entry key={id} box={other} aside={weight} />
           ) : (
-            <a key={id} href={id.includes('#') ? hrefOf(id) : href('map', { path: id })}>
-              <span class="ref">{id}</span>
+            <a key={id} href={id.includes('#') ? hrefOf(id) : href('map', { path: id })} title={id}>
+              <span class="ref">
+                <Breakable text={id.includes('#') ? id.slice(id.lastIndexOf('/', id.indexOf('#')) + 1) : id} />
+              </span>
               <span class="muted">{weight}</span>
             </a>
           );

@@ -15,6 +15,8 @@ interface Props {
   /** Not drawn, but they count when a box's neighbours are marked. */
   otherArrows?: Arrow[];
   selected?: string;
+  /** The box that a large diagram first scrolls to. By default it is the selected one, or else the topmost. */
+  startAt?: string;
   /** With it, a first click selects a box and a second opens it. Without it, the first opens it. */
   onSelect?(id: string): void;
 }
@@ -26,6 +28,7 @@ function Drawing({
   arrows,
   otherArrows = [],
   selected,
+  startAt = selected,
   onSelect,
 }: Props & { layout: Layout }): JSX.Element {
   const [pointed, setPointed] = useState<string>();
@@ -43,8 +46,16 @@ function Drawing({
     event.preventDefault();
     onSelect(id);
   };
+  const start =
+    layout.frames[boxes.findIndex(({ id }) => id === startAt)] ?? layout.frames.toSorted((a, b) => a.y - b.y)[0];
   return (
-    <Viewport width={layout.width} height={layout.height} class={active ? 'diagram pointed' : 'diagram'} label={label}>
+    <Viewport
+      width={layout.width}
+      height={layout.height}
+      start={start}
+      class={active ? 'diagram pointed' : 'diagram'}
+      label={label}
+    >
       {ARROW_KINDS.map((kind) => (
         <marker
           key={kind}

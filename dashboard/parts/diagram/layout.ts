@@ -4,6 +4,8 @@ import ElkModule, { type ELK, type ELKConstructorArguments, type ElkNode } from 
 export interface Box {
   id: string;
   label: string;
+  /** For a list beside the diagram, if the label alone is ambiguous. */
+  fullName?: string;
   detail: string;
   href: string;
   kind: string;
@@ -55,7 +57,6 @@ const VARIANTS: Record<string, string>[] = [
   { 'elk.direction': 'RIGHT' },
   inRowsOf(4, 'NETWORK_SIMPLEX'),
   inRowsOf(4, 'LINEAR_SEGMENTS'),
-  inRowsOf(3, 'LINEAR_SEGMENTS'),
   inRowsOf(2, 'LINEAR_SEGMENTS'),
 ];
 
@@ -105,15 +106,15 @@ function layoutOf({ width = 0, height = 0, children = [], edges = [] }: ElkNode)
   };
 }
 
-/** Takes the first variant that fits the room, or else the one that comes nearest. */
+/** Takes the first variant that fits the room. If none does, a tall one is preferred to a wide one. */
 async function bestLayout(elk: ELK, boxes: readonly Box[], arrows: readonly Arrow[]): Promise<Layout> {
-  const excess = ({ width, height }: Layout): number => Math.max(width / ROOM.width, height / ROOM.height);
   const tried: Layout[] = [];
   for (const variant of VARIANTS) {
     const layout = layoutOf(await elk.layout(graphOf(boxes, arrows, variant)));
-    if (excess(layout) <= 1) return layout;
+    if (layout.width <= ROOM.width && layout.height <= ROOM.height) return layout;
     tried.push(layout);
   }
+  const excess = ({ width, height }: Layout): number => Math.max(width / ROOM.width, height / ROOM.height / 1.5);
   return tried.reduce((best, next) => (excess(next) < excess(best) ? next : best));
 }
 

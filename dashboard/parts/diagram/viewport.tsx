@@ -2,23 +2,28 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeptNumber } from '../../state/place.ts';
+import type { Layout } from './layout.ts';
 
 const [MIN_ZOOM, MAX_ZOOM, MAX_FITTED_ZOOM, STEP] = [0.1, 3, 1.25, 1.25];
 
 interface Props {
   width: number;
   height: number;
+  /** The part of the picture that is in the middle of the pane at first, as far as it can scroll. */
+  start?: Layout['frames'][number];
   class: string;
   label: string;
   children: ComponentChildren;
 }
 
-export function Viewport({ width, height, class: className, label, children }: Props): JSX.Element {
+export function Viewport({ width, height, start, class: className, label, children }: Props): JSX.Element {
   const pane = useRef<HTMLDivElement>(null);
   // Text is at its smallest readable size at 1, so a larger diagram starts there and scrolls.
   const [zoom, setZoom] = useKeptNumber('zoom', 1);
   useLayoutEffect(() => {
-    pane.current?.scrollTo((pane.current.scrollWidth - pane.current.clientWidth) / 2, 0);
+    if (!pane.current || !start) return;
+    const [x, y] = [start.x + start.width / 2, start.y + start.height / 2];
+    pane.current.scrollTo(x * zoom - pane.current.clientWidth / 2, y * zoom - pane.current.clientHeight / 2);
   }, []);
   const afterZoom = useRef<() => void>();
   useLayoutEffect(() => {

@@ -4,6 +4,7 @@ import { isData, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { groupBy } from '../../../core/group-by.ts';
+import { count, someOf } from '../../../core/phrases.ts';
 import type { Location } from '../../../ecosystems/frameworks/framework.ts';
 import { LIMITS } from '../../../engine/graph/application/data-reference.ts';
 import { placeFor, symbolFor } from '../../../engine/graph/application/locations.ts';
@@ -48,6 +49,8 @@ interface Drawing {
 }
 
 const MAX_VISITED = 500;
+const MAX_IMPLEMENTATIONS = 3;
+const MAX_BOXES_BELOW_HANDLER = 16;
 const MAX_DRAWN_REQUESTS = 6;
 const MAX_PAGES_PER_REQUEST = 3;
 const MAX_TESTS = 200;
@@ -70,23 +73,35 @@ function draw({ nodes, links }: Drawing, chain: readonly FlowNode[]): void {
   }
 }
 
-/** Draws the shortest chain of calls that reads each table, and the shortest that writes it. */
-async function drawTables(graph: Graph, stack: Stack, drawing: Drawing, start: FlowNode, handler: Location) {
+/** The shortest chain of calls from the handler to one kind of access to a table. The table is its last node. */
+interface Access {
+  table: string;
+  role: string;
+  chain: FlowNode[];
+}
+
+async function accessesFrom(graph: Graph, stack: Stack, start: FlowNode, handler: Location) {
   const uses = await tableUsesByPath(graph);
-  const roles = new Map<string, Set<string>>();
-  const seen = new Set<Sym>();
+  const accesses = new Map<string, Access>();
+  const [seen, unfollowed] = [new Set<Sym>(), new Set<string>()];
   const queue = [{ place: placeFor(graph, handler), lines: handler, chain: [start] }];
   for (const { place, lines, chain } of queue) {
     const isInside = ({ line }: { line: number }): boolean => lines.startLine <= line && line <= lines.endLine;
     for (const { node, role } of (uses.get(lines.path) ?? []).filter(isInside)) {
-      if (!roles.get(node.id)?.has(role)) draw(drawing, [...chain, node]);
-      roles.set(node.id, (roles.get(node.id) ?? new Set<string>()).add(role));
+      const key = `${role} ${node.id}`;
+      if (!accesses.has(key)) accesses.set(key, { table: node.id, role, chain: [...chain, node] });
     }
     const edges = place
-      ? [...edgesOutOf(graph, place), ...stack.outOf(place).filter(({ kind }) => kind === 'call')]
+      ? [...edgesOutOf(graph, place), ...stack.outOf(place).filter(({ kind }) => kind === 'call')].filter(isInside)
       : [];
-    for (const { to, kind, certainty, through } of edges.filter(isInside)) {
+    const implementations = groupBy(edges, ({ through }) => through);
+    for (const { to, kind, certainty, through } of edges) {
       if (!isSymbol(to) || seen.has(to) || (certainty === 'possible' && !through) || kind === 'import') continue;
+      // Generic code, such as a base repository, would otherwise lead every route to every table.
+      if (through && new Set(implementations.get(through)?.map((edge) => edge.to)).size > MAX_IMPLEMENTATIONS) {
+        unfollowed.add(through.definition.name);
+        continue;
+      }
       // Creating an object does not run its methods, and naming a constant runs nothing.
       const { definition, file } = to;
       if (isType(definition.kind) || definition.kind === 'module' || (isData(definition.kind) && kind !== 'call'))
@@ -96,7 +111,21 @@ async function drawTables(graph: Graph, stack: Stack, drawing: Drawing, start: F
       queue.push({ place: to, lines: { ...definition, path: file.path }, chain: [...chain, node] });
     }
   }
-  return { tables: [...roles].map(([ref, found]) => ({ ref, roles: [...found] })), isCut: seen.size > MAX_VISITED };
+  return { accesses: [...accesses.values()], unfollowed: [...unfollowed], isCut: seen.size > MAX_VISITED };
+}
+
+/** Draws writes first, then the nearest other accesses, for as long as there is room. Returns how many did not fit. */
+function drawAccesses(drawing: Drawing, accesses: readonly Access[]): number {
+  const room = drawing.nodes.size + MAX_BOXES_BELOW_HANDLER;
+  const sorted = accesses.toSorted((a, b) => Number(b.role === 'writes') - Number(a.role === 'writes'));
+  let omitted = 0;
+  for (const [index, { table, role, chain }] of sorted.entries()) {
+    if (role === 'uses' && drawing.nodes.has(table)) continue;
+    const added = chain.filter(({ id }) => !drawing.nodes.has(id)).length;
+    if (index === 0 || drawing.nodes.size + added <= room) draw(drawing, chain);
+    else omitted++;
+  }
+  return omitted;
 }
 
 /** The nearest pages from which calls lead to the place. */
@@ -146,12 +175,21 @@ export async function routeFlow(
     ({ handler, declaredAt }) => (handler ?? declaredAt).path,
   );
   const requesters = [...groupBy(requests, ({ from }) => from)];
+  const shared: string[] = [];
   for (const [from, [first]] of requesters.slice(0, MAX_DRAWN_REQUESTS)) {
     const node: FlowNode = { id: refOf(from), role: 'request', path: fileOf(from).path, line: first?.line ?? 1 };
     draw(drawing, [node, start]);
-    for (const page of pagesAbove(graph, stack, from, pages)) draw(drawing, [page, node]);
+    // One line of a base client requests another route for each subclass, and its callers may mean any of them.
+    const isShared = stack.outOf(from).some(({ line, to }) => line === node.line && to !== place);
+    if (isShared && !pages.has(node.path)) shared.push(node.id.slice(node.id.lastIndexOf('#') + 1));
+    else for (const page of pagesAbove(graph, stack, from, pages)) draw(drawing, [page, node]);
   }
-  const { tables, isCut } = await drawTables(graph, stack, drawing, start, handler);
+  const { accesses, unfollowed, isCut } = await accessesFrom(graph, stack, start, handler);
+  const omitted = drawAccesses(drawing, accesses);
+  const tables = [...groupBy(accesses, (access) => access.table)].map(([ref, own]) => ({
+    ref,
+    roles: own.map(({ role }) => role),
+  }));
   const tests = place ? (await testEdges(graph, stack, [place])).reached.filter(isOwn) : [];
 
   const notes = [
@@ -159,6 +197,11 @@ export async function routeFlow(
       'The handler is a library function, or was not found. The line that declares the route is shown in its place.',
     requesters.length > MAX_DRAWN_REQUESTS &&
       `${MAX_DRAWN_REQUESTS} of the ${requesters.length} places that request it are drawn.`,
+    shared.length > 0 && `No page is drawn above ${someOf(shared)}, since the same line also requests other routes.`,
+    omitted > 0 &&
+      `The diagram leaves out ${count(omitted, 'chain')} of calls to tables. The list of tables covers them.`,
+    unfollowed.length > 0 &&
+      `Calls of ${someOf(unfollowed)} were not followed into their many implementations, so it may reach more tables.`,
     isCut && `Only the nearest ${MAX_VISITED} functions were followed, so it may reach more tables.`,
     tests.length > MAX_TESTS && `${MAX_TESTS} of its ${tests.length} tests are listed.`,
     'Requests from outside the project, those whose URL could not be worked out, and what middleware does are not shown.',
