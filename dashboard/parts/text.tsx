@@ -61,7 +61,11 @@ export function kindOf({ kind, name, qualified }: FileSymbol): string {
 /** A path or a name that wraps between its parts, and not in the middle of a word. */
 export function Breakable({ text }: { text: string }): JSX.Element {
   return (
-    <>{text.split(/(?<=\/)|(?=[#_])/).flatMap((part, index) => (index > 0 ? [<wbr key={index} />, part] : part))}</>
+    <>
+      {text
+        .split(/(?<=\/)|(?=[#_]|\.\w{5})/)
+        .flatMap((part, index) => (index > 0 ? [<wbr key={index} />, part] : part))}
+    </>
   );
 }
 

@@ -26,8 +26,8 @@ export interface Level {
 /** `src/*` stands for the files directly in `src/`. */
 const LOOSE_FILES = /(?<=^|\/)\*$/;
 
-/** Up to this length, a path is shown whole. */
-const SHORT_NAME = 20;
+/** If any path of a level is longer than this, all are shortened. */
+const MAX_WHOLE_PATH = 24;
 
 export const folderOf = (path: string): string => path.replace(LOOSE_FILES, '').replace(/^\.\/$/, '');
 export const isFolder = (path: string): boolean => !path || path.endsWith('/') || LOOSE_FILES.test(path);
@@ -37,13 +37,14 @@ async function modulesIn(path: string, signal: AbortSignal): Promise<Level> {
   const { folder, findings, dependencies, gaps } = (await api('analyze', input, signal)) as unknown as Architecture;
   const isLoose = LOOSE_FILES.test(path);
   const modules = findings.filter(({ kind }) => !isLoose || kind === 'file');
-  const nameOf = shortNamer(modules.map(({ id }) => id.slice(folder.length)));
+  const paths = modules.map(({ id }) => id.slice(folder.length));
+  const nameOf = paths.some(({ length }) => length > MAX_WHOLE_PATH) ? shortNamer(paths) : (whole: string) => whole;
   const boxes = modules.map(({ id, kind, files, lines }) => {
     const whole = id.slice(folder.length);
     return {
       id,
-      label:
-        whole === '*' ? './*' : whole.length <= SHORT_NAME || nameOf(whole) === whole ? whole : `…/${nameOf(whole)}`,
+      label: whole === '*' ? './*' : nameOf(whole) === whole ? whole : `…/${nameOf(whole)}`,
+      fullName: whole === '*' ? undefined : whole,
       detail: kind === 'file' ? count(lines, 'line') : count(files, 'file'),
       href: href('map', { path: id }),
       kind: kind === 'file' ? 'leaf' : 'group',

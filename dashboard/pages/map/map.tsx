@@ -15,16 +15,22 @@ const FEW_ARROWS = 30;
 
 const select = (box?: string): void => amend({ box });
 
-/** Many arrows would be unreadable. Above the limit, each box keeps only its heaviest incoming and outgoing one. */
+/** Keeps each arrow that is the first at one of its ends. `keysOf` says which ends count as the same. */
+function firstAtAnEnd(arrows: readonly Arrow[], keysOf: (arrow: Arrow) => [string, string]): Arrow[] {
+  const seen = new Set<string>();
+  return arrows.filter((arrow) => {
+    const [from, to] = keysOf(arrow);
+    return seen.size < seen.add(from).add(to).size;
+  });
+}
+
+/** Many arrows would be unreadable. Then each box keeps its heaviest one in and out, or if need be only its heaviest. */
 function strongest(arrows: readonly Arrow[]): Arrow[] {
   const sorted = arrows.toSorted((a, b) => b.weight - a.weight);
-  const [left, entered] = [new Set<string>(), new Set<string>()];
-  return sorted.filter(({ from, to }) => {
-    const isKept = sorted.length <= FEW_ARROWS || !left.has(from) || !entered.has(to);
-    left.add(from);
-    entered.add(to);
-    return isKept;
-  });
+  const inAndOut = firstAtAnEnd(sorted, ({ from, to }) => [`out ${from}`, `in ${to}`]);
+  return (
+    [sorted, inAndOut].find(({ length }) => length <= FEW_ARROWS) ?? firstAtAnEnd(sorted, ({ from, to }) => [from, to])
+  );
 }
 
 function Entry({ box, aside }: { box: Box; aside?: string | number }): JSX.Element {
