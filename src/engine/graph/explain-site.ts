@@ -12,7 +12,7 @@ import { contents } from './members.ts';
 import { namedBy, resolveSite } from './sites.ts';
 import type { Sym } from './symbol.ts';
 import type { Value } from './value.ts';
-import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague } from './visibility.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague, mayBypassPrivacy } from './visibility.ts';
 
 const LIBRARY: Explanation = { kind: 'library' };
 const OTHER_CODE: Explanation = { kind: 'other-code' };
@@ -59,7 +59,9 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
     // A function may be reached through its module, once something of unknown type holds that.
     const isImported = file === symbol.file || importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
     const isOpen = receivers.length === 0 || receivers.some(isVague);
-    const isInModule = receivers.some(({ kind }) => kind === 'module');
+    const isInModule = receivers.some(
+      (value) => value.kind === 'module' || (value.kind === 'symbol' && value.symbol.definition.kind === 'module'),
+    );
     if (isInModule || (isOpen && (isImported || isDistinctive(name))))
       return mention('a member of a value that was not followed');
     return isOutside ? LIBRARY : OTHER_CODE;
@@ -104,11 +106,13 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
       : { kind: 'other-definition', other: target.symbol };
   }
   const links = graph.links(file);
+  const used = namedBy(graph, file, site);
   if (!sees) {
+    if (links.op(used) === OP.member && mayBypassPrivacy(graph, file, symbol))
+      return mention('a test may reach it though it is private');
     const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
     return isForeign && isDistinctive(site.name) ? mention('in another language') : OTHER_CODE;
   }
-  const used = namedBy(graph, file, site);
   if (links.op(used) === OP.key) return explainKey(graph, file, used, symbol);
   const root = rootOf(links, used);
   if (links.op(root) === OP.module && !graph.resolve(links.name(root), file)) {

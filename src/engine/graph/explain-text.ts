@@ -11,7 +11,7 @@ import { type Explanation, KEY_REASON, mention } from './explanation.ts';
 import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
-import { canSee, deadCodeRulesOf, isDistinctive, isPrivate } from './visibility.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, mayBypassPrivacy } from './visibility.ts';
 
 /** The text on either side of the name. */
 interface Context {
@@ -87,7 +87,7 @@ function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanatio
   const context = contextOf(occurrence);
   if (testTitleLines(file).has(line)) return TEXT;
   if (symbol.definition.kind === 'template') return mention('a string that may name it');
-  const sees = canSee(graph, file, symbol);
+  const sees = canSee(graph, file, symbol) || mayBypassPrivacy(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
   if (isInTemplateCode(context)) return mention('in a template string');
   if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');

@@ -233,7 +233,10 @@ export function membersOf(graph: Graph, values: Values, name: string, budget = n
     const { found, open } = typeMember(graph, type, name, receiver, budget);
     // In a statically typed language, a static member that is not found must come from outside the project.
     const isClosed = !receiver && linkingOf(type.symbol.file).overloads;
-    return found.length === 0 && (open || isClosed) ? outside(name) : found;
+    if (found.length > 0) return found;
+    // What a library's base supplies may be an object of the project, as a view's `self.object` is.
+    if (open) return [{ kind: 'foreign', name, path: name, holds: [], isMember: !!receiver }];
+    return isClosed ? outside(name) : NONE;
   };
   // If a class has a companion, the bare name means the companion.
   const holders = prefer(values, (value) => value.kind === 'symbol' && hasTrait(graph, value.symbol, 'singleton'));

@@ -6,13 +6,31 @@ import { flawGaps } from '../indexer/coverage.ts';
 import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import { filesUsing, type Graph, hasTrait } from './graph.ts';
+import { basesOf, containerOf, supertypesOf } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
-import { fileOf, isSymbol, type Place } from './symbol.ts';
+import { fileOf, isSymbol, type Place, type Sym } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import type { TraceRequest } from './trace-result.ts';
+import { deadCodeRulesOf } from './visibility.ts';
 
 /** Of the files and folders that stand for many places, only the first few are looked at. */
 const MOST_PLACES = 5;
+
+/** Says what may call a definition that the project's code does not. */
+function outsideCaller(graph: Graph, symbol: Sym): string | undefined {
+  const { kind, name } = symbol.definition;
+  const { overriding, protocolMembers } = deadCodeRulesOf(symbol.file);
+  const isHooked = (['hooked', 'test', 'provider'] as const).some((trait) => hasTrait(graph, symbol, trait));
+  if (isHooked) return 'A framework or the runtime may call it.';
+  const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
+  if (!type) return undefined;
+  const mayOverride = overriding === 'any' || (overriding !== 'marked' && hasTrait(graph, symbol, 'exported'));
+  const [base] = (mayOverride ? [type, ...supertypesOf(graph, type)] : [])
+    .flatMap((one) => basesOf(graph, one).flat())
+    .filter((value) => value.kind === 'foreign');
+  if (base) return `Its type extends ${base.name || 'a type'} from outside the project, which may call it.`;
+  return protocolMembers?.test(name) ? 'A library or the runtime may call it through an interface.' : undefined;
+}
 
 export function remarksOn(
   graph: Graph,
@@ -40,8 +58,15 @@ export function remarksOn(
     (!isSymbol(place) || renderedWith(place).definition.kind === 'template');
   if (/^(?:callers|references|importers)$/.test(direction) && places.some(isTemplate))
     return ["Not listed: code that computes the template's name, and a library that renders it by its own convention."];
-  const isHooked = places.some((place) => isSymbol(place) && hasTrait(graph, place, 'hooked'));
-  return direction === 'callers' && edges.length === 0 && isHooked ? ['A framework or the runtime may call it.'] : [];
+  if (!/^(?:callers|references)$/.test(direction) || edges.length > 0) return [];
+  return [
+    ...new Set(
+      places
+        .slice(0, MOST_PLACES)
+        .filter(isSymbol)
+        .flatMap((symbol) => outsideCaller(graph, symbol) ?? []),
+    ),
+  ];
 }
 
 export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {

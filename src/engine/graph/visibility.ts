@@ -3,7 +3,7 @@ import { wordsOf } from '../../core/words.ts';
 import { CAUTIOUS_RULES, type DeadCodeRules } from '../../languages/dead-code-rules.ts';
 import { SITE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
+import { filesUsing, type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
 import { namespacesOf } from './namespaces.ts';
 import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
@@ -51,4 +51,16 @@ export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
   if (!isPrivate(graph, symbol)) return true;
   const own = namespacesOf(symbol.file);
   return deadCodeRulesOf(symbol.file).privacy === 'namespace' && namespacesOf(file).some((name) => own.includes(name));
+}
+
+/** A test of a class may reach its private members by a cast, a spy or reflection. */
+export function mayBypassPrivacy(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
+  const type = parentOf(symbol)?.definition;
+  return (
+    file.purpose === 'test' &&
+    type?.kind === 'class' &&
+    deadCodeRulesOf(symbol.file).reflects !== 'nothing' &&
+    linkingOf(file).family === linkingOf(symbol.file).family &&
+    filesUsing(graph, type.name).includes(file)
+  );
 }

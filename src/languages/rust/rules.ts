@@ -1,6 +1,6 @@
 // Rust's items, variables and `use` trees. An `impl` block takes its type's name, so its functions read `Type.function`.
 import type { Kind } from '../../core/definitions.ts';
-import { type Expression, element, moduleNamed, NOTHING, UNKNOWN } from '../expression.ts';
+import { type Expression, element, moduleNamed, NOTHING, object, UNKNOWN, union } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules, type TypeParameter } from '../recorder.ts';
 import { bindPattern, moduleFrom, variantField } from './expressions.ts';
@@ -105,6 +105,15 @@ function useTree(node: Node | undefined, base: Expression | undefined, out: Reco
   }
 }
 
+/** What a `use` adds to the members of the inline module that it stands in. */
+function passedOn(node: Node | undefined, out: Recorder): Expression[] {
+  if (node?.type === 'use_list') return node.children.flatMap((entry) => passedOn(entry, out));
+  if (node?.type === 'scoped_use_list') return passedOn(node.field('list'), out);
+  if (node?.type === 'use_wildcard') return node.fieldName === 'argument' ? [out.expression(node.first)] : [];
+  const name = node?.field('alias') ?? node?.field('name') ?? node;
+  return name?.type === 'identifier' ? [object([[name.text, out.lookUp(name)]])] : [];
+}
+
 export const rules: Rules = {
   ...each('source_file declaration_list', noteAttributes),
   ...each('function_item function_signature_item', functionItem),
@@ -149,7 +158,9 @@ export const rules: Rules = {
   mod_item(node, out) {
     const [name, body] = [node.field('name'), node.field('body')];
     if (body) {
-      out.define(node, name, /^tests?$/.test(name?.text ?? '') ? 'test' : 'module', { traits: traitsOf(node) });
+      const uses = body.all('use_declaration').filter((use) => use.child('visibility_modifier'));
+      const value = uses.length > 0 ? union(uses.flatMap((use) => passedOn(use.field('argument'), out))) : undefined;
+      out.define(node, name, /^tests?$/.test(name?.text ?? '') ? 'test' : 'module', { traits: traitsOf(node), value });
       out.scope(body);
     } else {
       out.skip(name);

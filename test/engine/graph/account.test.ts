@@ -241,3 +241,31 @@ test('a type variable is not called', async () => {
   const { edges } = await lore.trace({ target: 'make', direction: 'callees' });
   expect(edges.map(({ to }) => to)).toEqual(['a.py#log']);
 });
+
+test("a library's base may call a method, or hand back the project's object", async () => {
+  const lore = await open({
+    'views.py': `from web import DetailView
+class Order:
+    def close(self): ...
+class OrderView(DetailView):
+    def get_queryset(self):
+        self.object.close()
+`,
+    'go.mod': 'module a\n',
+    'fs.go': 'package a\ntype Jail struct{}\nfunc (Jail) Unlink() {}\nfunc (Jail) unused() {}\n',
+  });
+  expect(places((await lore.trace({ target: 'Order.close' })).mentions)).toEqual(['views.py:6']);
+  expect(await textOf(lore, { target: 'get_queryset' })).toContain('extends DetailView from outside the project');
+  expect(await textOf(lore, { target: 'Unlink' })).toContain('may call it through an interface');
+  expect(await textOf(lore, { target: 'unused' })).not.toContain('may call it');
+});
+
+test('a test may reach a private method by a cast or a spy', async () => {
+  const lore = await open({
+    'cart.ts': 'export class Cart { private addTax() {} }\n',
+    'cart.test.ts':
+      "import { Cart } from './cart';\n(new Cart() as unknown as Open).addTax();\nspyOn(Cart.prototype, 'addTax');\n",
+    'other.test.ts': 'import { bill } from "billing";\nbill.addTax();\n',
+  });
+  expect(places((await lore.trace({ target: 'addTax' })).mentions)).toEqual(['cart.test.ts:2', 'cart.test.ts:3']);
+});
