@@ -45,10 +45,12 @@ export function megabytesIn(folder) {
 /** The official client on a new server, with its tool list fetched. */
 export async function connect(program) {
   const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(new StdioClientTransport({ ...program, stderr: 'ignore' }));
+  const transport = new StdioClientTransport({ ...program, stderr: 'ignore' });
+  await client.connect(transport);
   const { tools } = await client.listTools();
   return {
     tools,
+    pid: transport.pid,
     listTools: () => client.request({ method: 'tools/list' }),
     close: () => client.close(),
     async call(name, input) {

@@ -6,7 +6,7 @@ import { groupBy } from '../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence, linesOfAccount } from '../../engine/graph/account.ts';
 import { LIBRARY_REASON } from '../../engine/graph/explanation.ts';
 import { type Graph, linkingOf, symbolsNamed } from '../../engine/graph/graph.ts';
-import { overrides } from '../../engine/graph/hierarchy.ts';
+import { containerOf, overrides } from '../../engine/graph/hierarchy.ts';
 import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
 import { findOccurrences } from '../../engine/graph/occurrences.ts';
 import { refOf, type Sym } from '../../engine/graph/symbol.ts';
@@ -86,7 +86,10 @@ export async function mentionsLeft(
     if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
     // Whatever named an override now reaches the member of the base.
     if (isInherited(before, after, symbol)) continue;
-    const doubts = await doubtsOf(before, symbol, true, remaining > 0);
+    // Once its type is gone, whatever still has a member of this name is of another type.
+    const type = containerOf(before, symbol);
+    const hasNamesake = remaining > 0 || (!!type && namesakesOf(after, type).length === 0);
+    const doubts = await doubtsOf(before, symbol, true, hasNamesake);
     if (doubts.length === 0) continue;
     const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));
     const names = [...new Set(doubts.map(({ occurrence }) => occurrence.name))];

@@ -295,6 +295,15 @@ describe('valid edits that look like errors', () => {
     expect(await found(replace('a.py', 'page_title = "Home"', 'pass'))).toEqual([]);
   });
 
+  it("lets a class give way to a library's", async () => {
+    const { found } = await checker({
+      'a.py': 'class Mixin:\n    def get_json(self): ...\n',
+      'b.py': 'def read(response):\n    return response.get_json()\n',
+    });
+    expect(await found(write('a.py', ''))).toEqual([]);
+    expect(await found(replace('a.py', 'def get_json(self): ...', 'pass'))).toHaveLength(1);
+  });
+
   it.runIf(process.platform !== 'win32')('asks bash about a script that the grammar rejects', async () => {
     const { found, dryRun } = await checker({ 'a.txt': '' });
     expect(await found(write('a.sh', 'for i do\n  echo "$i"\ndone\n{a,b}c\n'))).toEqual([]);
