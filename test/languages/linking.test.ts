@@ -27,7 +27,7 @@ async function answersFor(files, withUses) {
     };
     const mark = ({ file, line }, text) => `${file.path}:${line} ${text}`;
     const callMark = (edge) => mark(edge, SIGNS[edge.certainty] + nameIn(edge.to));
-    const stack = await stackOf(project, graph);
+    const stack = await stackOf(graph);
     const calls = graph.files.flatMap((file) => TRAVERSALS.callees.edges(graph, file, stack));
     const marks = [
       ...calls.map(callMark),
