@@ -2,7 +2,7 @@
 import type { Component } from '../component/blocks.ts';
 import { camelCase, pascalCase } from '../component/names.ts';
 import { propertyNamed } from '../component/script.ts';
-import { either, globalName, moduleNamed } from '../expression.ts';
+import { type Expression, either, globalName, moduleNamed, UNKNOWN } from '../expression.ts';
 import { keyOf, stringOf } from '../javascript/expressions.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
@@ -56,23 +56,28 @@ export class Tags {
     return this.#declared.has(name);
   }
 
-  /** Records the tag as a call of its component. */
-  record(tag: Node, out: Recorder): void {
+  /** Records the tag as a call of its component, and gives that component. */
+  record(tag: Node, out: Recorder): Expression {
+    const component = this.#use(tag, out);
+    if (component) out.call(component);
+    return component ?? UNKNOWN;
+  }
+
+  #use(tag: Node, out: Recorder): Expression | undefined {
     const [head = '', member] = tag.text.split('.');
     const name = pascalCase(head);
     const registered = this.#registered.get(name);
     // A tag of one lower-case word is HTML's, unless the options register it.
-    if (!registered && !member && !/[A-Z-]/.test(head)) return;
+    if (!registered && !member && !/[A-Z-]/.test(head)) return undefined;
     // `<user-card :user="userCard">` is far more common than a component in a variable of that spelling.
     const isImported = this.#declared.has(camelCase(head)) && !this.#declared.get(camelCase(head));
     const local = registered?.text ?? (this.#declared.has(name) ? name : isImported ? camelCase(head) : undefined);
     const module = lazyModule(registered) ?? lazyModule(this.#declared.get(local ?? ''));
     // The tag calls what is loaded, and only names the variable that loads it.
     if (module && this.#declared.has(local ?? '')) out.name(tag, local);
-    if (member) out.call(out.member(out.name(tag, local ?? head), tag, member));
-    else if (module) out.call(out.member(moduleNamed(module), tag, 'default'));
-    else if (local) out.call(out.name(tag, local));
-    else if (name === this.#name) out.call(out.use(tag, either(this.#component.value), name));
-    else out.call(out.name(tag, globalName(name)));
+    if (member) return out.member(out.name(tag, local ?? head), tag, member);
+    if (module) return out.member(moduleNamed(module), tag, 'default');
+    if (local) return out.name(tag, local);
+    return name === this.#name ? out.use(tag, either(this.#component.value), name) : out.name(tag, globalName(name));
   }
 }

@@ -1,11 +1,21 @@
 // A Vue template: its interpolations, directives and component tags.
-import { pascalCase } from '../component/names.ts';
+import { camelCase, pascalCase } from '../component/names.ts';
 import { TemplateCode } from '../component/template-code.ts';
-import { either, element as elementOf, memberOf } from '../expression.ts';
+import { type Expression, either, element as elementOf, globalName, memberOf, object, UNKNOWN } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Language } from '../language.ts';
-import { type Attribute, type Element, inside, nameRange, type Part, rangeOfGroup, textOf } from '../markup/scan.ts';
+import {
+  type Attribute,
+  attributeText,
+  type Element,
+  inside,
+  nameRange,
+  type Part,
+  rangeOfGroup,
+  textOf,
+} from '../markup/scan.ts';
 import type { Node } from '../node.ts';
+import type { Recorder } from '../recorder.ts';
 import type { Tags } from './tags.ts';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", '#39': "'" };
@@ -16,6 +26,12 @@ function decodeEntities(code: string): string {
     run.replace(/&([^;]+);/g, (_, name: string) => ENTITIES[name] ?? '').padEnd(run.length),
   );
 }
+
+/** Gives a value once the rules run. */
+type Deferred = (out: Recorder) => Expression;
+
+/** The member of a component that holds what it passes to a slot. */
+const slotMember = (name = 'default'): string => `#${name}`;
 
 export class Template {
   readonly #file: HostFile;
@@ -28,10 +44,11 @@ export class Template {
     this.#tags = tags;
   }
 
-  async read(parent: Node, parts: readonly Part[]): Promise<void> {
+  /** `owner` is the component whose slots the parts fill. */
+  async read(parent: Node, parts: readonly Part[], owner: Deferred = () => UNKNOWN): Promise<void> {
     for (const part of parts) {
       if (part.kind === 'code') await this.#withFilters(parent, inside(inside(part)));
-      else if (!part.attributes.some(({ name }) => name === 'v-pre')) await this.#element(parent, part);
+      else if (!part.attributes.some(({ name }) => name === 'v-pre')) await this.#element(parent, part, owner);
     }
   }
 
@@ -45,25 +62,50 @@ export class Template {
     }
   }
 
-  async #element(parent: Node, element: Element): Promise<void> {
+  async #element(parent: Node, element: Element, outer: Deferred): Promise<void> {
     const node = this.#file.add(parent, element);
+    let component = UNKNOWN;
+    this.#file.add(node, nameRange(element), (tag, out) => {
+      component = this.#tags.record(tag, out);
+    });
     const content = this.#file.add(node, element.content);
-    this.#file.add(node, nameRange(element), (tag, out) => this.#tags.record(tag, out));
-    for (const attribute of element.attributes) await this.#attribute(node, content, attribute);
-    await this.read(content, element.children);
+    const owner = element.name === 'template' ? outer : () => component;
+    const bound = new Map<string, Deferred>();
+    for (const attribute of element.attributes) {
+      const value = await this.#attribute(node, content, attribute, owner);
+      if (value) bound.set(camelCase(/:([\w-]+)/.exec(attribute.name)?.[1] ?? ''), value);
+    }
+    if (element.name === 'slot' && bound.size > 0) this.#defineSlot(node, element, bound);
+    await this.read(content, element.children, owner);
   }
 
-  async #attribute(element: Node, content: Node, attribute: Attribute): Promise<void> {
+  #defineSlot(parent: Node, slot: Element, bound: ReadonlyMap<string, Deferred>): void {
+    if (bound.has('name')) return;
+    const name = slotMember(attributeText(this.#file, slot, 'name'));
+    this.#file.add(parent, nameRange(slot), (node, out) => {
+      const props = [...bound].map(([key, given]) => [key, given(out)] as const);
+      // An export makes the prop's name an alias of its value, so that a function's callers are sought under it too.
+      for (const [key, value] of props) out.export(globalName(`slot:${key}`), value);
+      out.define(node, node, 'field', { name, value: object(props), unbound: true, traits: ['exported'] });
+    });
+  }
+
+  /** Gives the value, if the attribute binds one. */
+  async #attribute(element: Node, content: Node, attribute: Attribute, owner: Deferred): Promise<Deferred | undefined> {
     const { name, value, start } = attribute;
     const directive =
       /^v-([\w-]+)/.exec(name)?.[1] ?? { ':': 'bind', '.': 'bind', '@': 'on', '#': 'slot' }[name[0] ?? ''];
     // The variables of a slot are seen only inside the element, unless Vue 2's older notation declares them.
-    if (value && (directive === 'slot' || name === 'slot-scope'))
-      return this.#code.declare(directive ? content : element, value);
+    if (value && (directive === 'slot' || name === 'slot-scope')) {
+      const slot = slotMember(/[#:](.+)/.exec(name)?.[1]);
+      const passed: Deferred = (out) => (directive ? memberOf(owner(out), slot) : UNKNOWN);
+      await this.#code.declare(directive ? content : element, value, passed);
+      return undefined;
+    }
     // `ref="input"` fills the script's variable of that name.
     if (name === 'ref' && value && this.#tags.isDeclared(textOf(this.#file, value)))
       await this.#code.expression(element, value);
-    if (!directive) return;
+    if (!directive) return undefined;
 
     const argument = rangeOfGroup(/\[(.+)\]/d.exec(name), 1, start);
     if (argument) await this.#code.expression(element, argument);
@@ -72,10 +114,17 @@ export class Template {
     if (!value) {
       // `:label` is short for `:label="label"`.
       const shorthand = directive === 'bind' && /:([\w-]+)/.exec(name)?.[1];
-      if (shorthand) this.#useName(element, attribute, shorthand.replace(/-\w/g, pascalCase));
-    } else if (directive === 'for') await this.#loop(element, value);
+      if (!shorthand) return undefined;
+      this.#useName(element, attribute, camelCase(shorthand));
+      return (out) => out.lookUp(element, camelCase(shorthand));
+    }
+    if (directive === 'for') await this.#loop(element, value);
     else if (directive === 'on' && name !== 'v-on') await this.#handler(element, value);
-    else await this.#withFilters(element, value);
+    else {
+      const given = await this.#withFilters(element, value);
+      if (directive === 'bind') return (out) => out.expression(given);
+    }
+    return undefined;
   }
 
   #useName(parent: Node, range: Range, name: string): void {
@@ -104,11 +153,12 @@ export class Template {
   }
 
   /** Vue 2's `value | format` parses as a bitwise operation, and calls the filter. */
-  async #withFilters(parent: Node, range: Range): Promise<void> {
-    let piped = await this.#code.expression(parent, range);
-    for (; piped?.field('operator')?.type === '|'; piped = piped.field('left')) {
+  async #withFilters(parent: Node, range: Range): Promise<Node | undefined> {
+    const whole = await this.#code.expression(parent, range);
+    for (let piped = whole; piped?.field('operator')?.type === '|'; piped = piped.field('left')) {
       const filter = piped.field('right');
       if (filter?.type === 'identifier') this.#file.add(parent, filter, (_, out) => out.call(out.expression(filter)));
     }
+    return whole;
   }
 }
