@@ -4,6 +4,7 @@ import type { Definition } from '../core/definitions.ts';
 
 /** A definition that seems unused. */
 export interface Suspect {
+  path: string;
   definition: Definition;
   /** All definitions of the same file. `definition.parent` is an index into this list. */
   definitions: readonly Definition[];
@@ -13,6 +14,8 @@ export interface Suspect {
   hasOutsideBase(): boolean;
   /** Whether a runtime or framework may call one of its members. */
   hasHookedMember(): boolean;
+  /** Whether a type of the project extends or includes this type of its file. */
+  hasSubtype(type: Definition): boolean;
 }
 
 /** An import at the top level of a file. */
@@ -29,7 +32,7 @@ export interface TopLevelImport {
 }
 
 export interface DeadCodeRules {
-  /** If the rules are incomplete, only private functions are checked, and any mention counts as a use. */
+  /** If the rules are incomplete, only functions are checked, public ones only in a program, and any mention is a use. */
   complete: boolean;
   /** Who can use a definition that is not exported. */
   privacy: 'file' | 'namespace' | 'none';
@@ -66,6 +69,12 @@ export interface DeadCodeRules {
   loadsFolder?: RegExp;
   /** Members that a runtime or library calls on any object that has them. */
   protocolMembers?: RegExp;
+  /** Library classes that call no methods besides `protocolMembers`. Their paths are written with dots. */
+  knownBases?: RegExp;
+  /** Calls in the body of a class that add no base to it. Omitted for a language in which no call does. */
+  plainMacros?: RegExp;
+  /** Files in which projects reopen the classes of libraries. */
+  patchFiles?: RegExp;
   /** Top-level names that a runtime or framework looks for. */
   hostNames?: RegExp;
   /** `protocolMembers` and `hostNames` apply only to exported definitions. */
@@ -85,6 +94,9 @@ export interface DeadCodeRules {
   /** Whether the import runs when its file is loaded. Omitted for a language whose files are compiled together. */
   runsOnLoad?(imported: TopLevelImport): boolean;
 }
+
+/** Matches a whole name that fits one of the patterns, which white space separates. */
+export const anyOf = (patterns: string): RegExp => new RegExp(`^(?:${patterns.trim().split(/\s+/).join('|')})$`);
 
 /** The defaults for a language that has no rules of its own. */
 export const CAUTIOUS_RULES: DeadCodeRules = {

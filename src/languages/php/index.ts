@@ -7,6 +7,7 @@ import type { Language } from '../language.ts';
 import type { Node } from '../node.ts';
 import { type Details, each, type Recorder, type Rules } from '../recorder.ts';
 import { withTemplateRules } from '../template/uses.ts';
+import { deadCode } from './dead-code.ts';
 import { docTypes, statedType } from './doc-types.ts';
 import { basesOf, expressions, namesIn, parametersOf } from './expressions.ts';
 import { ACCESSORS, hasOtherNames, LIBRARY, modelResult } from './libraries.ts';
@@ -147,6 +148,7 @@ export const php: Language = {
   codeRules: async () => (await import('./code.ts')).codeRules,
   linking: {
     family: 'php',
+    deadCode,
     visibility: 'namespace',
     resolver: includeResolver,
     callOperator: '__invoke',

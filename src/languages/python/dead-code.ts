@@ -1,8 +1,16 @@
 // The ways in which Python code is used implicitly, and which imports run on loading.
 import { isData, isType } from '../../core/definitions.ts';
-import { type DeadCodeRules, type Suspect, TOOLING_FOLDERS, type TopLevelImport } from '../dead-code-rules.ts';
+import { anyOf, type DeadCodeRules, type Suspect, TOOLING_FOLDERS, type TopLevelImport } from '../dead-code-rules.ts';
+import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 
 const NEVER_ON_IMPORT = /^\s*(?:el)?if\s+(?:(?:\w+\.)?TYPE_CHECKING|False|MYPY|__name__\s*==\s*["']__main__["'])\s*:/;
+
+const CALLED_ON_ANY_OBJECT = String.raw`_[a-z]\w*_ _asdict read\w* writ\w+ close flush seek\w* tell fileno isatty keys items
+  values get send throw filter process_\w+`;
+/** By Django and its common extensions. */
+const CALLED_ON_MODELS = String.raw`a?save(?:_base)? a?delete a?refresh_from_db from_db check (?:full_)?clean clean_fields
+  validate_(?:unique|constraints) \w+_error_message get_(?:absolute_url|constraints|deferred_fields|\w+_display) natural_key
+  serializable_value prepare_database_save _history_\w+ has_\w+_permission`;
 
 /** Frameworks find classes by their bases, and read settings, `Meta` and `Config` by name. */
 function isUsedImplicitly({ definition: { kind, parent }, definitions, isExported, hasOutsideBase }: Suspect): boolean {
@@ -42,14 +50,21 @@ export const deadCode: DeadCodeRules = {
   declarationFiles: /\.pyi$/,
   loadedByPath: new RegExp(
     `${TOOLING_FOLDERS}|(?:^|/)(?:templatetags|versions|settings|dags|pages|spiders)/` +
-      String.raw`|(?:^|/)(?:__\w+__|\w+file|\w+[._]conf(?:ig)?|conf|setup|manage|main|app|server|handler|lambda_function|wsgi|asgi|settings|urls|admin|apps|models|tasks|env|sitecustomize)\.py$`,
+      String.raw`|(?:^|/)(?:__\w+__|\w+file|\w+[._]conf(?:ig)?|conf|gunicorn\w*|setup|manage|main|app|server|handler|lambda_function|wsgi|asgi|settings|urls|admin|apps|models|tasks|env|sitecustomize)\.py$`,
   ),
-  loadsFolder: /\b(?:iter_modules|walk_packages|listdir|scandir|iterdir|r?glob|__file__)\b/,
-  protocolMembers:
-    /^(?:_[a-z]\w*_|_asdict|read\w*|writ\w+|close|flush|seek\w*|tell|fileno|isatty|keys|items|values|get|send|throw|filter|process_\w+)$/,
+  // A setting such as `BASE_DIR` names the root of other paths, and loads nothing.
+  loadsFolder:
+    /^(?!(?:BASE|ROOT|PROJECT|SITE|APPS)_(?:DIR|ROOT|PATH)\b).*?\b(?:iter_modules|walk_packages|listdir|scandir|iterdir|r?glob|__file__)\b/,
+  protocolMembers: anyOf(`${CALLED_ON_ANY_OBJECT} ${CALLED_ON_MODELS}`),
+  knownBases: /^django\.db\.models\.Model$/,
   hostNames: /^(?:create_app|make_app|lambda_handler|handler|setup|load_\w+_extension)$/,
   dottedModules: true,
   packages: { file: /(?:^|\/)__init__\.pyi?$/, exportList: '__all__' },
+  // A Django site, unlike a reusable app, has a package with the entry for a web server beside its `manage.py`.
+  isInProgram: ({ path }, hasFile) =>
+    foldersAbove(path).some(
+      (folder) => hasFile(joinPath(folder, 'wsgi.py')) && hasFile(joinPath(parentOf(folder), 'manage.py')),
+    ),
   isUsedImplicitly,
   runsOnLoad,
 };

@@ -264,3 +264,78 @@ test('a file is no orphan while an import that was not resolved may name what it
   };
   expect(await refs(files, 'orphans')).toEqual(['src/old.ts']);
 });
+
+test('a Rails application: public methods are judged, except those that Rails or a gem may call', async () => {
+  const files = {
+    'config/application.rb': 'module Shop; end\n',
+    'app/models/order.rb': `class Order < ActiveRecord::Base
+  has_many :lines
+  def forgotten; end
+  def shown_total; end
+  def coupon=(code); end
+  def self.ransackable_attributes; end
+  def reload_lines = super
+  def print_pdf; end
+  def home_address; end
+  def run(kind) = [send("print_#{kind}"), send("#{kind}_address")]
+end
+`,
+    'app/models/user.rb':
+      'class User < ActiveRecord::Base\n  devise :lockable\n  def active_for_authentication?; end\nend\n',
+    'app/policies/order_policy.rb': 'class OrderPolicy\n  def refund?; end\nend\n',
+    'app/controllers/orders_controller.rb':
+      'class OrdersController < ActionController::Base\n  def archive; end\n  private\n  def old_params; end\nend\n',
+    'app/helpers/orders_helper.rb': 'module OrdersHelper\n  def old_badge; end\n  def line_path(line); end\nend\n',
+    'app/views/orders/show.html.erb': '<%= @order.shown_total %> <%= @order.run(:pdf) %>\n',
+    'app/javascript/controllers/menu_controller.js':
+      "import { Controller } from '@hotwired/stimulus';\nexport default class extends Controller {}\n",
+    'lib/fetcher.rb': 'module Net\n  class HTTP\n    private\n    def conn_address; end\n  end\nend\n',
+    'lib/retrying.rb': 'module Retrying\n  def on_timeout; end\nend\n',
+    'gems/tax/tax.gemspec': '',
+    'gems/tax/lib/tax.rb': 'class Tax\n  def offered; end\nend\n',
+  };
+  expect(await refs(files)).toEqual([
+    'app/controllers/orders_controller.rb#OrdersController.old_params',
+    'app/helpers/orders_helper.rb#OrdersHelper.old_badge',
+    'app/models/order.rb#Order.forgotten',
+  ]);
+});
+
+test('a Laravel application: public methods are judged, but not those of a package', async () => {
+  const files = {
+    'composer.json': '{}',
+    'app/Search.php': `<?php class Search {
+  public function forgotten() {}
+  public function shown() {}
+  public function handle($key) { return $this->{Str::camel('filter_' . $key)}(); }
+  protected function filterOwnedBy() {}
+}`,
+    'app/Policies/OrderPolicy.php': '<?php class OrderPolicy { public function refund() {} }',
+    'app/Order.php':
+      '<?php class Order extends Model { public function getRouteKeyName() {} private function old() {} }',
+    'resources/views/search.blade.php': '{{ $search->shown() }}',
+  };
+  expect(await refs(files)).toEqual(['app/Order.php#Order.old']);
+  expect(await refs({ ...files, artisan: '' })).toEqual(['app/Order.php#Order.old', 'app/Search.php#Search.forgotten']);
+});
+
+test("a Django site: a model's methods are judged, and BASE_DIR loads nothing", async () => {
+  const files = {
+    'pyproject.toml': '[project]\nname = "shop"\n',
+    'manage.py': '',
+    'settings.py': "BASE_DIR = Path(__file__).parent / 'shop'\n",
+    'etc/gunicorn.py': 'def post_fork(server, worker): pass\n',
+    'shop/wsgi.py': 'from shop import Order\nfrom shop.api import OrderSerializer\n',
+    'shop/__init__.py': 'from .models import Order\n',
+    'shop/models.py': `from django.db import models
+class Order(models.Model):
+    def forgotten(self): pass
+    def get_absolute_url(self): pass
+    @property
+    def is_paid(self): pass
+`,
+    'shop/api.py':
+      'from rest_framework import serializers\nclass OrderSerializer(serializers.Serializer):\n    is_paid = serializers.BooleanField()\n',
+  };
+  expect(await refs(files)).toEqual(['shop/models.py#Order.forgotten']);
+});

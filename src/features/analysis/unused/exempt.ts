@@ -1,9 +1,9 @@
 // The reasons for which a definition without a visible use is still not called dead.
 
 import { isData, isTitle } from '../../../core/definitions.ts';
+import { wordsOf } from '../../../core/words.ts';
 import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import {
-  basesOf,
   containerOf,
   isSubtype,
   overrides,
@@ -11,9 +11,10 @@ import {
   subtypesOf,
   supertypesOf,
 } from '../../../engine/graph/hierarchy.ts';
-import { childrenOf, parentOf, type Sym } from '../../../engine/graph/symbol.ts';
+import { childrenOf, parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isGlobalScript } from '../../../engine/graph/visibility.ts';
-import { isDeclarationFile } from './file-kinds.ts';
+import { isDeclarationFile, isInProgram } from './file-kinds.ts';
+import { callsSuper, hasOutsideBase, hasUnknownCallers } from './library-bases.ts';
 import type { Survey } from './survey.ts';
 
 export const REASON = {
@@ -29,8 +30,6 @@ export const REASON = {
 
 export type Reason = (typeof REASON)[keyof typeof REASON];
 
-const HARMLESS_BASE = /(?:Error|Exception|Warning)$/;
-
 export function isJudgedKind(symbol: Sym): boolean {
   const { kind, name } = symbol.definition;
   if (isTitle(kind) || kind === 'impl' || kind === 'module' || kind === 'field' || name === '_') return false;
@@ -39,23 +38,13 @@ export function isJudgedKind(symbol: Sym): boolean {
   return !isDeclarationFile(symbol.file);
 }
 
-function hasOutsideBase(graph: Graph, type: Sym): boolean {
-  return [type, ...supertypesOf(graph, type)].some((outer) =>
-    basesOf(graph, outer).some(
-      (base) =>
-        !base.some(
-          (value) => value.kind === 'instance' || (value.kind === 'foreign' && HARMLESS_BASE.test(value.name)),
-        ),
-    ),
-  );
-}
-
 /** Reasons that cost little to find. */
 export function plainReason(graph: Graph, symbol: Sym): Reason | undefined {
   const { name, kind } = symbol.definition;
   const { complete, hostNames, protocolMembers, hooksMustBeExported } = deadCodeRulesOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
-  if (!complete && (isExported || (kind !== 'function' && kind !== 'method'))) return REASON.language;
+  const isFunction = kind === 'function' || kind === 'method';
+  if (!complete && (!isFunction || (isExported && !isInProgram(graph, symbol.file)))) return REASON.language;
   // A framework renders a page or layout by its path, even if code imports a helper from the same file.
   if (kind === 'component' && deadCodeRulesOf(symbol.file).loadedByPath?.test(symbol.file.path)) return REASON.hooked;
   const isHooked = (['hooked', 'test', 'provider', 'constructor'] as const).some((trait) =>
@@ -76,7 +65,8 @@ function isOverride(graph: Graph, member: Sym): boolean {
   const mayOverride = overriding === 'any' || hasTrait(graph, member, 'exported');
   // A mixin overrides the members of whichever bases it is combined with.
   const combined = [type, ...subtypesOf(graph, type)];
-  if (overriding !== 'marked' && mayOverride && combined.some((one) => hasOutsideBase(graph, one))) return true;
+  if (overriding !== 'marked' && mayOverride && combined.some((one) => hasUnknownCallers(graph, one))) return true;
+  if (callsSuper(graph, member)) return true;
   if (supertypesOf(graph, type).some((outer) => ownMembers(graph, outer, name).length > 0)) return true;
   return symbolsNamed(graph, name).some((other) => {
     const holder = other === member ? undefined : containerOf(graph, other);
@@ -86,14 +76,17 @@ function isOverride(graph: Graph, member: Sym): boolean {
   });
 }
 
-/** As with `'visit_' + kind`, or a visitor's `print_Circle` beside a class `Circle`. */
-function isComputed(graph: Graph, { definition: { name, kind } }: Sym, prefixes: ReadonlySet<string>): boolean {
+/** As with `'visit_' + kind`, `"#{kind}_url"`, or a visitor's `print_Circle` beside a class `Circle`. */
+function isComputed(graph: Graph, { definition: { name, kind } }: Sym, { prefixes, suffixes }: Survey): boolean {
+  // Code may change the case of what it puts together, as in `Str::camel('filter_' . $key)`.
+  const isPrefix = (start: string): boolean => prefixes.has(start) || prefixes.has(`${wordsOf(start).join('_')}_`);
   const namesType = (index: number): boolean =>
     kind === 'method' &&
     name[index - 1] === '_' &&
     symbolsNamed(graph, name.slice(index)).some(({ definition }) => /^[A-Z]/.test(definition.name));
   return [...name.matchAll(/(?<=_)[^_]|(?<=[a-z])[A-Z]/g)].some(
-    ({ index }) => prefixes.has(name.slice(0, index)) || (index > 1 && namesType(index)),
+    ({ index }) =>
+      isPrefix(name.slice(0, index)) || suffixes.has(name.slice(index - 1)) || (index > 1 && namesType(index)),
   );
 }
 
@@ -102,17 +95,20 @@ function isUsedImplicitly(graph: Graph, symbol: Sym): boolean {
   const { file, definition } = symbol;
   if (definition.parent < 0 && isGlobalScript(graph, file)) return true;
   return !!deadCodeRulesOf(file).isUsedImplicitly?.({
+    path: file.path,
     definition,
     definitions: file.facts.definitions,
     isExported: hasTrait(graph, symbol, 'exported'),
     isStatic: hasTrait(graph, symbol, 'static'),
     hasOutsideBase: () => hasOutsideBase(graph, symbol),
     hasHookedMember: () => childrenOf(symbol).some((member) => hasTrait(graph, member, 'hooked')),
+    hasSubtype: (type) => symbolsIn(file).some((one) => one.definition === type && subtypesOf(graph, one).length > 0),
   });
 }
 
 /** Reasons that are sought only for what seems unused. */
-export function deeperReason(graph: Graph, symbol: Sym, { prefixes, pasted }: Survey): Reason | undefined {
+export function deeperReason(graph: Graph, symbol: Sym, survey: Survey): Reason | undefined {
+  const { pasted } = survey;
   const { kind, name } = symbol.definition;
   const { pastedParts, computesAnyName, reflects } = deadCodeRulesOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
@@ -122,5 +118,5 @@ export function deeperReason(graph: Graph, symbol: Sym, { prefixes, pasted }: Su
     pasted.starts.has(name.slice(0, index)) || (index > 0 && pasted.ends.has(name.slice(index)));
   if (pastedParts && [...name].some(isPasted)) return REASON.computed;
   const isReflected = computesAnyName || (reflects !== 'nothing' && kind === 'method' && isExported);
-  return isReflected && isComputed(graph, symbol, prefixes) ? REASON.computed : undefined;
+  return isReflected && isComputed(graph, symbol, survey) ? REASON.computed : undefined;
 }

@@ -1,4 +1,5 @@
 // Kinds of files that the search for unused code treats apart.
+import type { Graph } from '../../../engine/graph/graph.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 
@@ -7,6 +8,12 @@ export const isDeclarationFile = (file: IndexedFile): boolean =>
   !!deadCodeRulesOf(file).declarationFiles?.test(file.path);
 
 export const isPackageFile = (file: IndexedFile): boolean => !!deadCodeRulesOf(file).packages?.file.test(file.path);
+
+/** Whether the file is built into a program, which offers nothing to other projects. */
+export function isInProgram({ snapshot }: Graph, file: IndexedFile): boolean {
+  const place = { path: file.path, namespace: file.facts.summary.namespaces?.[0] };
+  return !!deadCodeRulesOf(file).isInProgram?.(place, (other) => snapshot.file(other) !== undefined);
+}
 
 /** Also true of a line inside a block comment that starts with a star. */
 export const isCommentLine = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|:|$))/.test(text);

@@ -11,7 +11,7 @@ import { fileName } from '../../../platform/workspace/paths.ts';
 import { sharesNamespace } from '../dependencies.ts';
 import { entryPoints, stemOf } from '../entry-points.ts';
 import { addTo, perGraph } from '../pass.ts';
-import { isDeclarationFile } from './file-kinds.ts';
+import { isDeclarationFile, isInProgram } from './file-kinds.ts';
 import { surveyOf } from './survey.ts';
 
 interface Loading {
@@ -68,7 +68,7 @@ export const loadingOf = perGraph(async (pass): Promise<Loading> => {
   }
   for (const { path, kind } of await entryPoints(pass)) {
     const file = graph.snapshot.file(path);
-    if (file) loading[kind === 'package' ? 'entered' : 'run'].add(file);
+    if (file) loading[kind === 'package' && !isInProgram(graph, file) ? 'entered' : 'run'].add(file);
   }
   for (const file of graph.files) {
     const isLoaded =

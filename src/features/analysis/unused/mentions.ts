@@ -3,21 +3,29 @@
 import { isData } from '../../../core/definitions.ts';
 import { createExplainer } from '../../../engine/graph/account.ts';
 import type { Explanation } from '../../../engine/graph/explanation.ts';
-import type { Graph } from '../../../engine/graph/graph.ts';
+import { type Graph, hasTrait } from '../../../engine/graph/graph.ts';
 import { type Occurrence, occurrencesByFile } from '../../../engine/graph/occurrences.ts';
-import type { Sym } from '../../../engine/graph/symbol.ts';
+import { parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { addTo, linesOf, type Pass } from '../pass.ts';
 import { REASON, type Reason } from './exempt.ts';
+import { hasOutsideBase } from './library-bases.ts';
 import { mayNameCode } from './survey.ts';
 import { isSparedByName } from './uses.ts';
 
 /** What tells a compiler or linter that it is unused on purpose. */
 const KEPT = /\b(?:dead_code|no-unused-vars|nolint:[\w,]{0,99}unused)\b|SuppressWarnings\(.{0,99}"unused"|@public\b/;
 
-function mayMean(graph: Graph, { file }: Occurrence, { kind }: Explanation, symbol: Sym): boolean {
-  if (kind === 'mention') return true;
+/** A field of a serializer, form or table reads the member of its own name from whichever object it is given. */
+function isReadByField(graph: Graph, field: Sym | undefined, symbol: Sym): boolean {
+  if (field?.definition.kind !== 'field' || !hasTrait(graph, symbol, 'getter')) return false;
+  const type = parentOf(field);
+  return !!type && hasOutsideBase(graph, type);
+}
+
+function mayMean(graph: Graph, { file }: Occurrence, { kind, other }: Explanation, symbol: Sym): boolean {
+  if (kind === 'mention' || isReadByField(graph, other, symbol)) return true;
   // A variable of its own file may be meant where a local one seems to hide it.
   if (kind === 'local') return file === symbol.file && isData(symbol.definition.kind);
   if (kind === 'comment' || kind === 'definition' || !isSparedByName(symbol) || !mayNameCode(file)) return false;

@@ -11,19 +11,15 @@ import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
 import { publishedFamilies } from '../entry-points.ts';
 import { addTo, isOwnCode, perGraph } from '../pass.ts';
-import { isPackageFile } from './file-kinds.ts';
+import { isInProgram, isPackageFile } from './file-kinds.ts';
 import { loadingOf } from './loading.ts';
 import { surveyOf } from './survey.ts';
 
 const MAX_DEPTH = 5;
 
 /** Whether what its modifiers call public is public to other projects. */
-function isInLibrary({ snapshot }: Graph, file: IndexedFile): boolean {
-  const { internalFolders, isInProgram } = deadCodeRulesOf(file);
-  const { path, facts } = file;
-  const hasFile = (other: string): boolean => snapshot.file(other) !== undefined;
-  return !internalFolders?.test(path) && !isInProgram?.({ path, namespace: facts.summary.namespaces?.[0] }, hasFile);
-}
+const isInLibrary = (graph: Graph, file: IndexedFile): boolean =>
+  !deadCodeRulesOf(file).internalFolders?.test(file.path) && !isInProgram(graph, file);
 
 export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   const { graph, pace } = pass;
@@ -46,7 +42,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   for (const file of graph.files.filter(isOwnCode)) {
     const byModifiers = deadCodeRulesOf(file).api === 'modifiers' && isInLibrary(graph, file);
     const { packages } = deadCodeRulesOf(file);
-    const byDocs = published.has(file.language.linking?.family) && packages !== undefined;
+    const byDocs = published.has(file.language.linking?.family) && packages !== undefined && isInLibrary(graph, file);
     if (byDocs && isPackageFile(file)) offering.add(file);
     for (const symbol of symbolsIn(file)) {
       const { name, parent } = symbol.definition;

@@ -1,5 +1,5 @@
 // One reading of all the text, for what the graph does not hold: files named in strings and settings, names that the
-// docs offer, and the beginnings of names that code puts together.
+// docs offer, and the parts of names that code puts together.
 
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
@@ -17,13 +17,16 @@ export interface Survey {
   documented: Set<string>;
   /** As `visit_` in `getattr(self, 'visit_' + kind)`. */
   prefixes: Set<string>;
+  /** As `_url` in `send("#{kind}_url")`. */
+  suffixes: Set<string>;
   /** The beginnings and endings that macros paste, as `fs_` in `fs_##name`. */
   pasted: { starts: Set<string>; ends: Set<string> };
 }
 
 const PATH = /[\w@$./[\]-]+/g;
 const QUOTED_PATH = /["'`]([\w@./[\]-]+)(?=["'`:?*{$%])/g;
-const PREFIX = /["'`](\w{2,40})(?:(?<=_)["'`]|["'`] ?\+|%s|\$?\{)/g;
+const PREFIX = /["'`](\w{2,40})(?:(?<=_)["'`]|["'`] ?(?:\+|\. ?[$\w])|%s|[$#]?\{|\$\w)/g;
+const SUFFIX = /(?:\}|%s|[+.] ?["'`])(_\w{2,40}[?!=]?)["'`]/g;
 const DOCUMENTED = /(?<=[`.]|:: )[A-Za-z]\w*|\b[A-Za-z][a-z\d]*[A-Z_]\w*/g;
 const WHOLE_MODULE = /automodule::|^:::/;
 
@@ -41,6 +44,7 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
     scripts: new Set(),
     documented: new Set(),
     prefixes: new Set(),
+    suffixes: new Set(),
     pasted: { starts: new Set(), ends: new Set() },
   };
   const find = fileFinder(graph);
@@ -59,8 +63,10 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
         survey.pasted[start ? 'starts' : 'ends'].add(part);
       if (isCode && (!/["'`]/.test(text) || isCommentLine(text))) continue;
       if (isProse) for (const [name] of text.matchAll(DOCUMENTED)) survey.documented.add(name);
-      if (isCode && file.purpose === 'source')
+      if (isCode && (file.purpose === 'source' || file.language.role === 'template')) {
         for (const [, prefix = ''] of text.matchAll(PREFIX)) survey.prefixes.add(prefix);
+        for (const [, suffix = ''] of text.matchAll(SUFFIX)) survey.suffixes.add(suffix);
+      }
       const by = file.purpose === 'test' || (isProse && !WHOLE_MODULE.test(text)) ? 'aside' : 'build';
       const isLoader = loadsFolder?.test(text);
       for (const match of text.matchAll(isCode ? QUOTED_PATH : PATH)) {

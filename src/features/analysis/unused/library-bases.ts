@@ -1,0 +1,66 @@
+// Whether code outside the project may call a method, because the method's type builds on that code.
+import { declarationOf, type Graph, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
+import { basesOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
+import { partsOf } from '../../../engine/graph/namespaces.ts';
+import type { Sym } from '../../../engine/graph/symbol.ts';
+import type { Values } from '../../../engine/graph/value.ts';
+import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
+import { type Links, SITE } from '../../../engine/indexer/links.ts';
+import { OP } from '../../../languages/expression.ts';
+
+const HARMLESS_BASE = /(?:Error|Exception|Warning)$/;
+
+const isOutside = (base: Values): boolean =>
+  !base.some((value) => value.kind === 'instance' || (value.kind === 'foreign' && HARMLESS_BASE.test(value.name)));
+
+export const hasOutsideBase = (graph: Graph, type: Sym): boolean =>
+  [type, ...supertypesOf(graph, type)].some((outer) => basesOf(graph, outer).some(isOutside));
+
+/** The path by which a base is named, with dots between its parts. */
+function writtenPath(links: Links, expressionId: number): string {
+  const inner = (): string => writtenPath(links, links.operands(expressionId)[0] ?? 0);
+  if (links.op(expressionId) === OP.instance) return inner();
+  return links.op(expressionId) === OP.member ? `${inner()}.${links.name(expressionId)}` : links.name(expressionId);
+}
+
+/** Whether the body of the type calls a macro of a library, which may add any module to the type. */
+function callsUnknownMacro(graph: Graph, { file, index }: Sym, plainMacros: RegExp): boolean {
+  const links = graph.links(file);
+  return links.sites().some((site) => {
+    if (site.from !== index || site.kind !== SITE.call || plainMacros.test(site.name)) return false;
+    const callee = links.operands(site.expressionId)[0] ?? 0;
+    if (links.op(callee) !== OP.member || symbolsNamed(graph, site.name).length > 0) return false;
+    const receivers = graph.evaluate(file, links.operands(callee)[0]);
+    return receivers.some((value) => value.kind === 'symbol' && value.symbol.file === file);
+  });
+}
+
+const addsUnknownCallers = memoizePerGraph((graph, type: Sym): boolean => {
+  const { knownBases, plainMacros, patchFiles } = deadCodeRulesOf(type.file);
+  if (!knownBases) return basesOf(graph, type).some(isOutside);
+  return partsOf(graph, type).some((part) => {
+    const { file } = part;
+    const isUnknown = (base: number): boolean => {
+      const values = graph.evaluate(file, base);
+      const isReopened = values.some((value) => 'symbol' in value && patchFiles?.test(value.symbol.file.path));
+      return (isReopened || isOutside(values)) && !knownBases.test(writtenPath(graph.links(file), base));
+    };
+    return (
+      !!declarationOf(graph, part).bases?.some(isUnknown) ||
+      (!!plainMacros && !patchFiles?.test(file.path) && callsUnknownMacro(graph, part, plainMacros))
+    );
+  });
+});
+
+/** Whether a library may call methods of the type besides those that the language's rules list. */
+export const hasUnknownCallers = (graph: Graph, type: Sym): boolean =>
+  [type, ...supertypesOf(graph, type)].some((outer) => addsUnknownCallers(graph, outer));
+
+/** A method that calls the one that it replaces is an override, wherever that one is. */
+export function callsSuper(graph: Graph, { file, index, definition }: Sym): boolean {
+  const links = graph.links(file);
+  return links.sites(definition.name).some(({ from, kind, expressionId }) => {
+    const callee = (kind === SITE.call && from === index && links.operands(expressionId)[0]) || 0;
+    return links.op(callee) === OP.member && links.op(links.operands(callee)[0] ?? 0) === OP.super;
+  });
+}
