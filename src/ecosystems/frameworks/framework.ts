@@ -35,7 +35,7 @@ export interface RouteDeclaration {
   declaredAt: Location;
   /** The project's functions that run before the handler. */
   middleware?: readonly Location[];
-  /** Those that run after it, such as error handlers. */
+  /** Those that may run later in the request, such as error handlers and context processors. */
   afterwards?: readonly Location[];
   /** By which code asks for its URL. */
   name?: string;

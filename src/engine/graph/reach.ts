@@ -1,17 +1,14 @@
 // Finds what a change reaches, by walking the edges backwards, the most certain path first, within a fixed amount of
 // work.
 
-import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Stack } from './application/stack.ts';
-import { type Edge, edgesInto } from './edges.ts';
-import { type Graph, hasTrait, symbolsNamed } from './graph.ts';
-import { containerOf } from './hierarchy.ts';
-import { importerEdges } from './imports.ts';
+import type { Edge } from './edges.ts';
+import type { Graph } from './graph.ts';
+import { type ChooseFiles, stepsFrom } from './reach-steps.ts';
 import { CERTAINTIES, type Certainty } from './sites.ts';
-import { fileOf, type Place, parentOf, type Sym } from './symbol.ts';
-import { renderedWith } from './templates.ts';
-import { isTest, isTestCode, nearness, testsAround } from './test-cases.ts';
+import { fileOf, type Place, type Sym } from './symbol.ts';
+import { isTest, nearness } from './test-cases.ts';
 
 export interface Reached {
   place: Place;
@@ -37,58 +34,13 @@ export interface Reach {
   cut: boolean;
 }
 
-type WeightedHop = { place: Place; weight: number; edge?: Edge; certainty?: Certainty };
-
-const WEIGHT = {
-  exact: 0.8,
-  likely: 0.7,
-  dispatched: 0.5,
-  guessed: 0.4,
-  /** An extra factor for a use that is not a call. */
-  passed: 0.7,
-  /** Calling a function probably runs the functions nested in it. */
-  nested: 0.7,
-  /** Using an object may trigger its hooks. Its other members seldom run without a visible call. */
-  hook: 0.4,
-  member: 0.1,
-  /** On top of the certainty, for a request that only passes through. */
-  middleware: 0.8,
-  setUp: 0.8,
-  imported: 0.3,
-};
 const WEAKEST = 0.02;
 /** Work is counted and not timed, so that an answer never depends on the machine. */
 const MOST_VISITS = 600;
 const MOST_BYTES = 4_000_000;
 
-function weightOf(graph: Graph, { to, kind, certainty, through, via }: Edge): number {
-  const use = kind === 'call' ? 1 : WEIGHT.passed;
-  if (certainty !== 'possible') return use * WEIGHT[certainty];
-  if (through || via || !('definition' in to)) return use * WEIGHT.dispatched;
-  return (use * WEIGHT.guessed) / Math.sqrt(symbolsNamed(graph, to.definition.name).length || 1);
-}
-
-/** Steps out to whatever contains a symbol, as a substitute for callers that cannot be seen. */
-function outwards(graph: Graph, symbol: Sym, isUsed: boolean): WeightedHop[] {
-  const type = containerOf(graph, symbol);
-  if (type) {
-    const isHook = hasTrait(graph, symbol, 'hooked') || !isUsed;
-    if (hasTrait(graph, symbol, 'constructor') && isUsed) return [];
-    return [{ place: type, weight: isHook ? WEIGHT.hook : WEIGHT.member, certainty: 'possible' }];
-  }
-  const parent = parentOf(symbol);
-  if (!parent) {
-    const isLoaded = isData(symbol.definition.kind) || (hasTrait(graph, symbol, 'hooked') && !isUsed);
-    return isLoaded ? [{ place: symbol.file, weight: WEIGHT.member, certainty: 'possible' }] : [];
-  }
-  if (isTest(graph, parent)) return [{ place: parent, weight: 1 }];
-  const isScope = isTitle(parent.definition.kind) || parent.definition.kind === 'module';
-  if (isScope && !isData(symbol.definition.kind)) return [];
-  return [{ place: parent, weight: isScope ? WEIGHT.imported : WEIGHT.nested, certainty: 'likely' }];
-}
-
 /** Makes the walk open the files nearest to a symbol first, and limits how many new ones it opens. */
-function fileBudget(): { choose(symbol: Sym, files: readonly IndexedFile[]): IndexedFile[]; cut: boolean } {
+function fileBudget(): { choose: ChooseFiles; cut: boolean } {
   const opened = new Set<IndexedFile>();
   let left = MOST_BYTES;
   const budget = {
@@ -116,46 +68,6 @@ export function reachOf(
   { stack, wanted }: { stack?: Stack; wanted?: (place: Place) => boolean } = {},
 ): Reach {
   const budget = fileBudget();
-  const across = (place: Place): WeightedHop[] => [
-    ...(stack?.into(place) ?? [])
-      .filter(({ kind }) => kind === 'call')
-      .map((edge) => ({
-        place: edge.from,
-        weight: weightOf(graph, edge),
-        edge,
-        certainty: edge.certainty,
-      })),
-    ...(stack?.through(place) ?? []).map((edge) => ({
-      place: edge.from,
-      weight: WEIGHT.middleware * weightOf(graph, edge),
-      edge,
-      certainty: edge.certainty,
-    })),
-  ];
-  const stepsFrom = (place: Place): WeightedHop[] => {
-    const around = isTestCode(graph, place) || !('definition' in place) ? testsAround(graph, place) : [];
-    if (!('definition' in place)) {
-      return [
-        ...around.map((test) => ({ place: test, weight: WEIGHT.setUp })),
-        ...importerEdges(graph, place).map((edge) => ({ place: edge.from, weight: WEIGHT.imported, edge })),
-      ];
-    }
-    if (renderedWith(place) !== place) return [{ place: renderedWith(place), weight: 1 }];
-    const isNamed = !isTitle(place.definition.kind);
-    const uses = (isNamed ? edgesInto(graph, place, (files) => budget.choose(place, files)) : []).filter(
-      ({ kind, from }) => kind !== 'import' && from !== place,
-    );
-    const isUsed =
-      uses.some(({ certainty, through }) => certainty !== 'possible' || through) || across(place).length > 0;
-    // A fixture that tests request by name does not run for the other tests.
-    const isAsked = isUsed && !isType(place.definition.kind) && hasTrait(graph, place, 'provider');
-    return [
-      ...uses.map((edge) => ({ place: edge.from, weight: weightOf(graph, edge), edge, certainty: edge.certainty })),
-      ...(isAsked ? [] : around).map((test) => ({ place: test, weight: WEIGHT.setUp })),
-      ...(isNamed && around.length === 0 ? outwards(graph, place, isUsed) : []),
-    ];
-  };
-
   const best = new Map<Place, Reached>(
     starts.map((place) => [place, { place, start: place, strength: 1, certainty: 'exact', depth: 0 }]),
   );
@@ -165,7 +77,7 @@ export function reachOf(
       .map((place) => best.get(place) as Reached)
       .reduce((strongest, other) => (other.strength > strongest.strength ? other : strongest));
     waiting.delete(previous.place);
-    for (const { place, weight, edge, certainty: own } of [...stepsFrom(previous.place), ...across(previous.place)]) {
+    for (const { place, weight, edge, certainty: own } of stepsFrom(graph, previous.place, budget.choose, stack)) {
       const strength = previous.strength * weight;
       if (strength < WEAKEST || strength <= (best.get(place)?.strength ?? 0)) continue;
       const certainty = CERTAINTIES.findLast((level) => level === own || level === previous.certainty) ?? 'possible';

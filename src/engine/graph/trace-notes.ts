@@ -50,7 +50,7 @@ export function remarksOn(
   if (/^(?:callers|references)$/.test(direction) && handled.length + guarded.length > 0)
     return [
       ...(handled.length > 0 ? [`Handles ${someOf(handled)}.`] : []),
-      ...(guarded.length > 0 ? [`Runs before the handlers of ${someOf(guarded)}.`] : []),
+      ...(guarded.length > 0 ? [`Runs during requests to ${someOf(guarded)}.`] : []),
       'Requests from outside the project, and those whose URL could not be worked out, are not listed.',
     ];
   const isTemplate = (place: Place): boolean =>

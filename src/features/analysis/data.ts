@@ -53,7 +53,7 @@ export async function tablesReport(
         : none,
     findings,
     remarks: findings.some(({ declared }) => !declared.includes('#'))
-      ? ['A later migration may have dropped or renamed a table that has no model.']
+      ? ['A table without a model may have been dropped or renamed by a statement that is not recognised.']
       : [],
     gaps: [...graph.snapshot.gaps],
   };

@@ -1,6 +1,7 @@
 // The tests that a change may break, by name.
 import { isTitle } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { count } from '../../core/phrases.ts';
 import { type Reach, reachOf, wayOf } from '../../engine/graph/reach.ts';
 import { fileOf, type Place, refOf } from '../../engine/graph/symbol.ts';
 import { holdersOf } from '../../engine/graph/test-cases.ts';
@@ -13,6 +14,11 @@ const CUT: Gap = {
   code: 'too-many',
   message: 'The change reaches too much code to follow it all. The nearest was followed, so more tests may reach it.',
 };
+
+const unknownUrls = (requests: number): Gap => ({
+  code: 'unknown-urls',
+  message: `Tests make ${count(requests, 'request')} whose URL could not be worked out, so they may reach the change unseen.`,
+});
 
 export function namedTest({ test, way }: RankedTest): NamedTest {
   const { name, line, startLine, endLine } = test.definition;
@@ -48,9 +54,17 @@ export async function follow(change: Change): Promise<{ reach: Reach; ranked: Ra
   const reach = reachOf(graph, [...new Set(starts)], { stack });
   const ranked = await rankTests(graph, reach, new Map(touched.map(({ place, text }) => [place, text])));
   const code = starts.map(fileOf).filter(({ language }) => language.role === 'code' || language.role === 'template');
+  const mayBeUnseen = stack.unknownRequests > 0 && code.length > 0 && ranked.length === 0;
   return {
     reach,
     ranked,
-    gaps: [...graph.snapshot.gaps, ...change.gaps, ...stack.gaps, ...flawGaps(code), ...(reach.cut ? [CUT] : [])],
+    gaps: [
+      ...graph.snapshot.gaps,
+      ...change.gaps,
+      ...stack.gaps,
+      ...(mayBeUnseen ? [unknownUrls(stack.unknownRequests)] : []),
+      ...flawGaps(code),
+      ...(reach.cut ? [CUT] : []),
+    ],
   };
 }

@@ -80,6 +80,7 @@ def close(one: Order):
     'writes shop/views.py:14',
   ]);
   expect(await writesOf('table:stories')).toEqual(['writes app/models/story.rb:3', 'writes app/stories.rb:3']);
+  expect((await lore.trace({ target: 'Stories.load', to: 'table:stories' })).edges).toHaveLength(1);
   expect(await writesOf('table:post')).toEqual(['writes blog.py:3']);
 });
 

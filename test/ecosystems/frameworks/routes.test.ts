@@ -338,10 +338,15 @@ class Posts(viewsets.ReadOnlyModelViewSet):
     def list(self): pass
     @action(detail=True, methods=['post'])
     def publish(self): pass
+class Router(routers.DefaultRouter):
+    @property
+    def urls(self): return super().urls + [path('year', year)]
 router = routers.DefaultRouter()
+own = Router()
+own.register('drafts', Posts)
 router.register('posts', Posts)
 urlpatterns = [re_path(r'^(?P<year>\\d{4})/$', year), path('<slug:name>/edit', Edit.as_view())]
-urlpatterns += [path('api/', include(router.urls))]`,
+urlpatterns += [path('api/', include(router.urls)), path('own/', include(own.urls))]`,
     },
     {
       'GET /blog/2024/': 'year',
@@ -349,6 +354,9 @@ urlpatterns += [path('api/', include(router.urls))]`,
       'POST /blog/hello/edit': 'Edit.post',
       'GET /blog/api/posts/': 'Posts.list',
       'GET /blog/api/posts/1/': 'Posts',
+      'GET /blog/api/posts.json': 'Posts.list',
+      'GET /blog/own/drafts/': 'Posts.list',
+      'GET /blog/own/year': 'year',
       'POST /blog/api/posts/1/publish/': 'Posts.publish',
       'DELETE /blog/api/posts/1/': 'not-found',
     },

@@ -84,6 +84,8 @@ test("a request reaches Flask's hooks, and those of a blueprint only on its own 
     'shop/hooks.py': `from flask import Blueprint
 from shop.app import api
 other = Blueprint('other', __name__)
+@other.route('/other')
+def page(): pass
 @api.before_request
 def authorise(): pass
 @other.before_request
@@ -98,14 +100,55 @@ def missing(error): pass
   expect(await testsOf('elsewhere')).toEqual([]);
 });
 
-test("a request reaches Django's middleware", async () => {
+test('tests reach decorators, what a library calls back, and a handler whose URL comes from a response', async () => {
   const { lore } = await application({
-    'web/settings.py': `ROOT_URLCONF = 'web.urls'\nMIDDLEWARE = ['django.Other']\nMIDDLEWARE.append('web.timing.Timer')\n`,
+    'shop/__init__.py': '',
+    'shop/app.py': `from flask import Flask
+app = Flask(__name__)
+auth = HTTPBasicAuth()
+def needs(permission):
+    def decorate(view):
+        def guarded(): return view()
+        return guarded
+    return decorate
+@auth.error_handler
+def refuse(): pass
+@app.post('/posts')
+@needs('write')
+def create(): pass
+@app.put('/posts/<id>')
+def change(id): pass
+@app.delete('/posts/<id>')
+def remove(id): pass
+@app.get('/me')
+@auth.login_required
+def me(): pass
+`,
+    'tests/test_web.py': `def test_write(client):
+    url = client.post('/posts').headers['Location']
+    client.put(url)
+def test_me(client):
+    client.get('/me')
+`,
+  });
+  const testsOf = async (target) =>
+    (await lore.impact({ targets: [target] })).tests.map(({ name, certainty }) => `${name} ${certainty}`);
+  expect((await testsOf('guarded'))[0]).toBe('test_write likely');
+  expect((await testsOf('refuse'))[0]).toBe('test_me possible');
+  expect(await testsOf('change')).toEqual(['test_write possible']);
+  expect(await lore.impact({ targets: ['remove'] })).toMatchObject({ tests: [], gaps: [{ code: 'unknown-urls' }] });
+});
+
+test("a request reaches Django's middleware and authentication backends", async () => {
+  const { lore } = await application({
+    'web/settings.py': `ROOT_URLCONF = 'web.urls'\nMIDDLEWARE = ['django.Other']\nMIDDLEWARE.append('web.timing.Timer')\nAUTHENTICATION_BACKENDS = ['web.login.Backend']\n`,
+    'web/login.py': 'class Backend:\n    def authenticate(self, request): pass\n',
     'web/urls.py': `from django.urls import path\ndef home(request): pass\nurlpatterns = [path('home', home)]\n`,
     'web/timing.py': 'class Timer:\n    def __call__(self, request): pass\n',
     'tests/test_home.py': `def test_home(client):\n    client.get('/home')\n`,
   });
-  expect((await lore.impact({ targets: ['Timer.__call__'] })).tests.map(({ name }) => name)).toEqual(['test_home']);
+  for (const target of ['Timer.__call__', 'Backend.authenticate'])
+    expect((await lore.impact({ targets: [target] })).tests.map(({ name }) => name)).toEqual(['test_home']);
 });
 
 test('a handler is never said to have no caller', async () => {

@@ -7,9 +7,9 @@ import { PYTHON } from '../shared/file-types.ts';
 import { handlerOf, methodHandlers } from '../shared/handlers.ts';
 import { argument, type Bound, calledName, positional, type Value } from '../shared/values.ts';
 import { pathOfRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
-import { middlewareIn } from './middleware.ts';
 import type { Place } from './place.ts';
 import { actionRoutes, routerRoutes } from './rest-framework.ts';
+import { runForEveryRequest } from './settings.ts';
 
 const MAX_INCLUDES = 8;
 const PATTERN = /^(?:path|re_path|url)$/;
@@ -108,8 +108,8 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     const isReached = seen.has(file) || found.some(({ declaredAt }) => declaredAt.path === file.path);
     if (!isReached) found.push(...(await from(file, `/${UNKNOWN_TEXT}/`)));
   }
-  const middleware = await middlewareIn(sources);
-  return found.map((route) => ({ ...route, middleware }));
+  const shared = await runForEveryRequest(sources);
+  return found.map((route) => ({ ...route, ...shared }));
 }
 
 const namedRoutes = {

@@ -79,7 +79,9 @@ async function requestAt(call: CodeOf<'call'>, evaluation: Evaluation): Promise<
   // Without a slash it may as well be the key of a map, unless the receiver is named like a client.
   const receiver = call.callee.kind === 'member' ? nameOf(call.callee.of) : name;
   const isPath = url && /[a-z]|^\/$/i.test(url) && (url.includes('/') || /axios|client|http|api|fetch/i.test(receiver));
-  return isPath ? [{ method: method === 'ANY' ? undefined : method, url, at: lineOf(call) }] : [];
+  // A client's request is kept even without a URL, which a test often takes from an earlier response.
+  if (!isPath && !(verb && given && /client$/i.test(receiver))) return [];
+  return [{ method: method === 'ANY' ? undefined : method, url: isPath ? url : UNKNOWN_TEXT, at: lineOf(call) }];
 }
 
 async function requestsAt(sources: Sources, call: CodeOf<'call'>): Promise<Request[]> {

@@ -1,5 +1,5 @@
 // The graph's places for the lines that a framework points at.
-import { definitionAt } from '../../../core/definitions.ts';
+import { definitionAt, isDefinedInMethod } from '../../../core/definitions.ts';
 import type { Location } from '../../../ecosystems/frameworks/framework.ts';
 import type { Graph } from '../graph.ts';
 import { type Place, type Sym, symbolsIn } from '../symbol.ts';
@@ -24,7 +24,8 @@ export function placeFor(graph: Graph, location: Location): Place | undefined {
   if (!file) return undefined;
   const around = definitionAt(file.facts.definitions, location.startLine);
   const isInside = around && around.endLine >= location.endLine;
-  return (
-    symbolFor(graph, location) ?? symbolsIn(file).find(({ definition }) => isInside && definition === around) ?? file
-  );
+  const exact = symbolFor(graph, location);
+  // A line such as `@order = Order.new` defines a field, but it is the method around it that runs the line.
+  if (exact && !isDefinedInMethod(file.facts.definitions, exact.definition)) return exact;
+  return symbolsIn(file).find(({ definition }) => isInside && definition === around) ?? file;
 }

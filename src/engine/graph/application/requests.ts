@@ -23,6 +23,8 @@ export interface RouteUse {
 
 export interface RouteUses {
   uses: RouteUse[];
+  /** The requests of tests that lead to no route because too little of their URL is known. */
+  unknown: Request[];
   gaps: Gap[];
 }
 
@@ -80,12 +82,17 @@ async function usesByUrl(graph: Graph, table: RouteTable): Promise<RouteUses> {
   });
   const { results, gaps } = await keptResults(graph, 'requests', works, MAX_STEPS.file);
   const bases = basesOf(table);
-  const uses = [...groupBy(results.flat(), ({ method, url }) => `${method} ${url}`).values()].flatMap((same) =>
-    routesFor(table, bases, same[0] as Request).flatMap(([route, certainty]) =>
-      same.map(({ at }): RouteUse => ({ route, certainty, at: locationOfLine(at.path, at.line), kind: 'call' })),
-    ),
-  );
-  return { uses, gaps };
+  const found: RouteUses = { uses: [], unknown: [], gaps };
+  const isInTest = ({ at }: Request): boolean => graph.snapshot.file(at.path)?.purpose === 'test';
+  for (const same of groupBy(results.flat(), ({ method, url }) => `${method} ${url}`).values()) {
+    const request = same[0] as Request;
+    const routes = routesFor(table, bases, request);
+    for (const [route, certainty] of routes)
+      for (const { at } of same)
+        found.uses.push({ route, certainty, at: locationOfLine(at.path, at.line), kind: 'call' });
+    if (routes.length === 0 && request.url.startsWith(UNKNOWN_TEXT)) found.unknown.push(...same.filter(isInTest));
+  }
+  return found;
 }
 
 function namesIn(text: string, { pattern, methodIn }: RouteNaming): { name: string; line: number; method?: string }[] {
@@ -128,8 +135,8 @@ async function usesByName(
 
 export const routeUsesOf = memoizeWeak(async (graph: Graph): Promise<RouteUses> => {
   const table = await routeTableOf(graph);
-  if (table.routes.length === 0) return { uses: [], gaps: [] };
-  const { uses, gaps } = await usesByUrl(graph, table);
+  if (table.routes.length === 0) return { uses: [], unknown: [], gaps: [] };
+  const { uses, unknown, gaps } = await usesByUrl(graph, table);
   const all = [uses];
   for (const [{ routing }, routes] of groupBy(table.routes, ({ framework }) => framework)) {
     if (routing.namedRoutes) all.push(await usesByName(graph, routes, routing.namedRoutes, 'name'));
@@ -138,5 +145,5 @@ export const routeUsesOf = memoizeWeak(async (graph: Graph): Promise<RouteUses> 
   // A line leads to a handler once, however many of its routes match.
   const keyOf = ({ at, route: { handler } }: RouteUse): string =>
     `${at.path} ${at.startLine} ${handler?.path} ${handler?.startLine}`;
-  return { uses: [...groupBy(all.flat(), keyOf).values()].map(([first]) => first as RouteUse), gaps };
+  return { uses: [...groupBy(all.flat(), keyOf).values()].map(([first]) => first as RouteUse), unknown, gaps };
 });

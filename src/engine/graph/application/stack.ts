@@ -6,21 +6,26 @@
 import type { Gap } from '../../../core/gaps.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import type { Connection, Location } from '../../../ecosystems/frameworks/framework.ts';
+import type { Request } from '../../../ecosystems/frameworks/shared/requests.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { Edge } from '../edges.ts';
 import type { Graph } from '../graph.ts';
 import { fileOf, isSymbol, isWithin, type Place } from '../symbol.ts';
-import { placeFor } from './locations.ts';
+import { locationOfLine, placeFor } from './locations.ts';
 import type { RouteUse } from './requests.ts';
 import type { Route } from './routes.ts';
 
 export interface Stack {
   gaps: readonly Gap[];
+  /** How many requests in tests have a URL that could not be worked out. */
+  unknownRequests: number;
   into(place: Place): readonly Edge[];
   /** Those written in the place, nested definitions included. */
   outOf(place: Place): readonly Edge[];
   /** The requests that pass through the place as middleware. */
   through(place: Place): readonly Edge[];
+  /** For a handler that no test is seen to request: the tests' requests with an unknown URL that may be its. */
+  guessedInto(place: Place): readonly Edge[];
   /** The routes that it handles, and those before whose handlers it runs. */
   routesOf(place: Place): { handled: readonly string[]; guarded: readonly string[] };
 }
@@ -28,6 +33,7 @@ export interface Stack {
 interface Parts {
   routes: readonly Route[];
   uses: readonly RouteUse[];
+  unknown: readonly Request[];
   connections: readonly Connection[];
   gaps: readonly Gap[];
 }
@@ -52,7 +58,7 @@ function finderOf<Item>(
   ];
 }
 
-function stackFrom(graph: Graph, { routes, uses, connections, gaps }: Parts): Stack {
+function stackFrom(graph: Graph, { routes, uses, unknown, connections, gaps }: Parts): Stack {
   const handledBy = finderOf(graph, routes, ({ handler }) => (handler ? [handler] : []));
   const guardedBy = finderOf(graph, routes, ({ middleware = [], afterwards = [] }) => [...middleware, ...afterwards]);
   const connectedTo = finderOf(graph, connections, ({ to }) => [to]);
@@ -75,8 +81,24 @@ function stackFrom(graph: Graph, { routes, uses, connections, gaps }: Parts): St
   const requestsTo = (found: readonly Route[]): Edge[] =>
     found.flatMap((route) => usesOf.get(route) ?? []).flatMap(requestEdge);
   const refsOf = (found: readonly Route[]): string[] => [...new Set(found.map(({ ref }) => ref))];
+  // Such a URL mostly comes from the response of a route beside it, as that of a record which was just created.
+  const guessesFor = (route: Route): Edge[] =>
+    unknown
+      .filter(({ method }) => route.method === 'ANY' || method === route.method)
+      .flatMap(({ at: { path, line } }) => {
+        const details = { kind: 'call', certainty: 'possible', via: route.ref } as const;
+        const nearby = (usesIn.get(path) ?? []).filter((use) => use.route.handler?.path === route.handler?.path);
+        const edges = nearby.length > 0 ? edgeBetween(locationOfLine(path, line), route.handler, details) : [];
+        return edges.filter(({ from }) => nearby.flatMap(requestEdge).some((edge) => edge.from === from));
+      });
   return {
     gaps,
+    unknownRequests: unknown.length,
+    guessedInto: memoizeWeak((place: Place) =>
+      requestsTo(handledBy(place)).some(({ file }) => file.purpose === 'test')
+        ? []
+        : handledBy(place).flatMap(guessesFor),
+    ),
     into: memoizeWeak((place: Place) => [
       ...requestsTo(handledBy(place)),
       ...connectedTo(place).flatMap(connectionEdge),
@@ -99,7 +121,7 @@ function stackFrom(graph: Graph, { routes, uses, connections, gaps }: Parts): St
 
 /** For a walk that follows no calls. */
 export const emptyStack = (graph: Graph): Stack =>
-  stackFrom(graph, { routes: [], uses: [], connections: [], gaps: [] });
+  stackFrom(graph, { routes: [], uses: [], unknown: [], connections: [], gaps: [] });
 
 async function load(graph: Graph, withRequests: boolean): Promise<Stack> {
   const table = await (await import('./routes.ts')).routeTableOf(graph);
@@ -107,7 +129,13 @@ async function load(graph: Graph, withRequests: boolean): Promise<Stack> {
   const requests =
     withRequests && table.routes.length > 0 ? await (await import('./requests.ts')).routeUsesOf(graph) : undefined;
   const [cut] = [...table.gaps, ...gaps, ...(requests?.gaps ?? [])].filter(({ code }) => code === 'too-many');
-  return stackFrom(graph, { routes: table.routes, uses: requests?.uses ?? [], connections, gaps: cut ? [cut] : [] });
+  return stackFrom(graph, {
+    routes: table.routes,
+    uses: requests?.uses ?? [],
+    unknown: requests?.unknown ?? [],
+    connections,
+    gaps: cut ? [cut] : [],
+  });
 }
 
 export const stackOf = memoizeWeak((graph: Graph) => load(graph, true));

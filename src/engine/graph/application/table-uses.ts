@@ -1,5 +1,6 @@
 // The code that reads or writes a table: through its model, a record, a query builder or SQL.
 import { isData } from '../../../core/definitions.ts';
+import { byPath } from '../../../platform/workspace/tree.ts';
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 import { edgesInto } from '../edges.ts';
 import { type Graph, linkingOf } from '../graph.ts';
@@ -10,7 +11,7 @@ import type { Table } from './tables.ts';
 import { filesHolding, linesIn, textOf } from './texts.ts';
 
 const WRITES =
-  /(?:\b|_)(?:create|insert|update|upsert|delete|del|destroy|remove|save|add|merge|persist|increment|decrement|truncate|replace)(?![a-z])/i;
+  /(?:\b|_)(?<!for[_ ])(?:create|insert|update|upsert|delete|del|destroy|remove|save|add|merge|persist|increment|decrement|truncate|replace)(?![a-z])/i;
 const READS =
   /(?:\b|_)(?:find|select|filter|where|query|get|first|all|count|exists|aggregate|group|join|from|load|order|objects|pluck|exclude)(?![a-z])/i;
 /** A statement's verb is looked for in this many lines, since calls are often chained downwards. */
@@ -91,5 +92,5 @@ export async function usesOfTable(graph: Graph, table: Table): Promise<DataUse[]
   for (const { file, line, text } of await findOccurrences(graph, names, isMigration))
     if (file !== table.file && !seen.has(file) && !isCommentLine(text) && seen.add(file))
       uses.push({ role: 'migration', file, line, text });
-  return orderedUses(uses);
+  return orderedUses(uses.sort((a, b) => byPath(a.file, b.file) || a.line - b.line));
 }
