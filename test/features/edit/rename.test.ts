@@ -187,6 +187,17 @@ func use(s Sizer) int { b := Box{«Base|Core»: «Base|Core»{}}; return s.«Siz
       ['a.go:3'],
     ));
 
+  it('lists a string that quotes a line that changes', () =>
+    expectRefactoring(
+      {
+        'go.mod': 'module x\n',
+        'a.go': 'package x\ntype «Engine|Motor» int\nfunc New() *«Engine|Motor» { return nil }\n',
+        'a_test.go': 'package x\nconst want = "func New() *Engine {"\nconst title = "an Engine starts"\n',
+      },
+      rename('Engine', 'Motor'),
+      ['a_test.go:2'],
+    ));
+
   it('refuses to hide a used name, or to leave a standard interface', () =>
     expectRefusals(
       {

@@ -40,6 +40,14 @@ function inString({ graph, target }: Renaming, occurrence: ExplainedOccurrence):
     : undefined;
 }
 
+/** A test may look for a line of a source file that it serves or reads. */
+export function quotedCode(occurrence: ExplainedOccurrence, code: string): string | undefined {
+  if (occurrence.role !== WORD_ROLE.string) return undefined;
+  const { before, after } = contextOf(occurrence);
+  const quoted = `${before.split(/["'`]/).at(-1)}${occurrence.name}${after.split(/["'`\\]/)[0]}`.trim();
+  return quoted.includes(' ') && code.includes(quoted) ? 'a string that quotes this code' : undefined;
+}
+
 async function isOpenShorthand(
   renaming: Renaming,
   occurrence: ExplainedOccurrence,

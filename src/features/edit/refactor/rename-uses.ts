@@ -17,7 +17,7 @@ import { rulesOf } from './context.ts';
 import { isMember } from './family.ts';
 import type { Doubt } from './leftovers.ts';
 import { commentJudge } from './rename-comments.ts';
-import { doubtAbout, otherDoubts } from './rename-doubts.ts';
+import { doubtAbout, otherDoubts, quotedCode } from './rename-doubts.ts';
 import type { SourceText } from './source-text.ts';
 
 export interface Renaming {
@@ -229,7 +229,11 @@ export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
   const editsIn = groupBy(replacements, ({ source }) => source);
   const doubts: Doubt[] = [];
   const unchanged: ExplainedOccurrence[] = [];
-  for (const { occurrence, reason } of stays) {
+  const changedLines = all
+    .filter(({ kind }) => kind === 'definition' || kind === 'call' || kind === 'reference')
+    .map(({ text }) => text)
+    .join('\n');
+  for (const { occurrence, reason = quotedCode(occurrence, changedLines) } of stays) {
     unchanged.push(occurrence);
     if (!reason) continue;
     const source = await read(occurrence.file);
