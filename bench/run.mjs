@@ -7,12 +7,12 @@ import { codegraph } from './compare/codegraph.mjs';
 import { codelore } from './compare/codelore.mjs';
 import { branch, cold, vectors, worktree } from './compare/indexing.mjs';
 import { measureQuality, SETS } from './compare/quality.mjs';
-import { edit, fresh, startup, text, warm } from './compare/serving.mjs';
+import { edit, first, fresh, command as oneShot, startup, sweep, text, warm } from './compare/serving.mjs';
 
-const COSTS = { cold, vectors, warm, startup, edit, branch, worktree, text, fresh };
+const COSTS = { cold, vectors, first, warm, sweep, command: oneShot, startup, edit, branch, worktree, text, fresh };
 // `edit` comes last, since the peer's graph is a little worse after a `sync` than after a fresh index.
 const MEASURES = [...Object.keys({ ...COSTS, ...SETS }).filter((name) => name !== 'edit'), 'edit'];
-const WITHOUT_PEER = ['vectors', 'branch', 'worktree', 'text', 'fresh'];
+const WITHOUT_PEER = ['sweep', 'command', 'branch', 'worktree', 'text', 'fresh'];
 
 function parseMeasures(list) {
   const chosen = list.split(',');

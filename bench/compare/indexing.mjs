@@ -35,19 +35,23 @@ export function cold(name, { corpora, peer, runs, report }) {
   report(name, 'cold: peak MB per million lines', middle(own, 'megabytes') / millions);
 }
 
-/** Runs before any other measure needs the vectors, so that they are built once. */
-export function vectors(name, { ours, rootFor, report }) {
-  const root = rootFor(ours, name);
+/** All that a default `index` does, vectors included. It runs before any other measure needs them, so they are built once. */
+export function vectors(name, { ours, peer, rootFor, report }) {
   // An empty folder gets the model, whose download must not count.
   run(ours.program(scratchFolder(), 'index'));
-  const before = JSON.parse(indexing(ours, root).stdout).cache.bytes;
-  const used = cost(ours.program(root, 'index', '--json'));
-  const after = JSON.parse(used.stdout);
-  if (!after.model.ready) throw new Error(after.gaps[0].message);
-  report(name, `vectors: CPU s (${after.vectors.done} passages)`, used.cpu);
-  report(name, 'vectors: wall s', used.wall);
-  report(name, 'vectors: peak memory MB', used.megabytes);
-  report(name, 'vectors: size MB', (after.cache.bytes - before) / 1e6);
+  const own = cost(ours.program(rootFor(ours, name), 'index', '--json'));
+  const { model, gaps, vectors, cache } = JSON.parse(own.stdout);
+  if (!model.ready) throw new Error(gaps[0].message);
+  const other = peer && cost(peer.index(rootFor(peer, name)));
+  report(name, `vectors: whole index, CPU s (${vectors.done} vectors)`, own.cpu, other?.cpu);
+  report(name, 'vectors: whole index, wall s', own.wall, other?.wall);
+  report(name, 'vectors: whole index, peak memory MB', own.megabytes, other?.megabytes);
+  report(
+    name,
+    'vectors: whole index, size MB',
+    cache.bytes / 1e6,
+    peer && megabytesIn(join(rootFor(peer, name), '.codegraph')),
+  );
 }
 
 /** `change` is given the root after a cold index, and gives the root to index again. */

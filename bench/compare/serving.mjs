@@ -7,10 +7,16 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { checkout, git } from '../checkout.mjs';
 import { staleAnswers } from '../freshness.mjs';
 import { codelore } from './codelore.mjs';
-import { connect, elapsed, median, run } from './programs.mjs';
+import { connect, cost, elapsed, median, run } from './programs.mjs';
 import { labelledQueries } from './quality.mjs';
 
 const FRESH_ROUNDS = 1000;
+const FIRST_SEARCHES = 5;
+/** The peer's daemon outlives its client by two seconds. */
+const PEER_EXIT_MS = 3000;
+/** Loaded before a server, this makes it scan the tree for every answer, as it does on macOS and Windows. */
+const NO_WATCHER = `data:text/javascript,import fs from 'node:fs'; import module from 'node:module';
+  fs.watch = () => { throw new Error('no watcher'); }; module.syncBuiltinESMExports();`;
 const PATTERNS = {
   text: ['deprecated', 'TODO', 'not supported'],
   regex: ['TODO|FIXME', '\\btimeout\\w*\\s*=', '^import .*json'],
@@ -58,6 +64,61 @@ export async function warm(name, { ours, peer, rootFor, report }) {
   report(name, 'warm: search, median o200k tokens', middle(own, tokensOf), middle(other, tokensOf));
 }
 
+/** The first searches of a new server on a complete index, sent one after another from the moment that it lists its tools. */
+export async function first(name, { ours, peer, rootFor, runs, report }) {
+  const root = rootFor(ours, name);
+  await (await warmServer(ours, root)).close();
+  if (peer) run(peer.index(rootFor(peer, name)));
+  const timeFirst = async (program, tool, queries) => {
+    const server = await connect(program);
+    const times = [];
+    for (const query of queries) times.push((await elapsed(() => server.call(tool, { query }))).ms);
+    await server.close();
+    await sleep(PEER_EXIT_MS);
+    return times;
+  };
+  const [own, other] = [[], []];
+  const all = queriesFor(name, root);
+  for (let round = 0; round < runs; round++) {
+    const queries = Array.from({ length: FIRST_SEARCHES }, (_, at) => all[(round * FIRST_SEARCHES + at) % all.length]);
+    own.push(await timeFirst(ours.program(root, 'serve'), 'search', queries));
+    if (peer) other.push(await timeFirst(peerServer(peer, rootFor(peer, name)), 'codegraph_explore', queries));
+  }
+  const total = (times) => times.reduce((sum, ms) => sum + ms);
+  report(name, `first: ${FIRST_SEARCHES} searches of a new server, total ms`, middle(own, total), middle(other, total));
+  report(name, 'first: their median, ms', middle(own, median), middle(other, median));
+}
+
+/** Each `trace` asks for the callers of what the search before it found. */
+export async function command(name, { ours, rootFor, runs, report }) {
+  const root = rootFor(ours, name);
+  await (await warmServer(ours, root)).close();
+  const [searches, traces] = [[], []];
+  for (const query of queriesFor(name, root).slice(0, 3 * runs)) {
+    searches.push(cost(ours.program(root, 'search', '--json', '--', query)));
+    const found = JSON.parse(searches.at(-1).stdout).hits.find(({ symbol }) => symbol?.kind.match(/function|method/));
+    if (found) traces.push(cost(ours.program(root, 'trace', '--direction', 'callers', found.ref)));
+  }
+  for (const [key, title] of Object.entries({ wall: 'wall s', cpu: 'CPU s' })) {
+    const [search, trace] = [searches, traces].map((costs) => middle(costs, (one) => one[key]));
+    report(name, `command: search, median ${title}`, search, trace, { against: 'trace' });
+  }
+}
+
+export async function sweep(name, { ours, rootFor, report }) {
+  const root = rootFor(ours, name);
+  const watching = await warmServer(ours, root);
+  const program = ours.program(root, 'serve');
+  const scanning = await connect({ ...program, args: ['--import', NO_WATCHER, ...program.args] });
+  const [own, other] = [[], []];
+  for (const query of queriesFor(name, root)) {
+    own.push(await elapsed(() => scanning.call('search', { query })));
+    other.push(await elapsed(() => watching.call('search', { query })));
+  }
+  await Promise.all([scanning.close(), watching.close()]);
+  report(name, 'sweep: search without a watcher, median ms', middle(own), middle(other), { against: 'with one' });
+}
+
 export async function startup(name, { corpora, peer, rootFor, runs, report }) {
   const root = checkout(corpora, name);
   const [query] = queriesFor(name, root);
@@ -75,8 +136,7 @@ export async function startup(name, { corpora, peer, rootFor, runs, report }) {
     if (!peer) continue;
     other.push(await elapsed(() => connect(peerServer(peer, rootFor(peer, name)))));
     await other.at(-1).value.close();
-    // Its daemon outlives the client by two seconds, and the next start must be a real one.
-    await sleep(3000);
+    await sleep(PEER_EXIT_MS);
   }
   report(name, 'startup: launch to tools/list with no index, ms', middle(fresh), middle(other));
   report(name, 'startup: tools/list 300 ms into the first index, ms', middle(during));
