@@ -6,7 +6,7 @@
 // (`expression.ts`). The indexer stores those, and `engine/graph` evaluates them by the language's `Linking`.
 // A format that embeds other languages is a `Host` (`host.ts`). `forms.ts` holds rules that several languages use.
 
-import { angularHtml, angularTemplate, angularTypeScript } from './angular/index.ts';
+import { angularHtml, angularHtmlWithCalls, angularTemplate, angularTypeScript } from './angular/index.ts';
 import { astro } from './astro/index.ts';
 import { blade } from './blade/index.ts';
 import { c } from './c/index.ts';
@@ -128,6 +128,7 @@ export const VARIANTS: readonly Language[] = [
   handlebarsHtml,
   jinjaHtml,
   jinjaInFolder,
+  angularHtmlWithCalls,
 ];
 
 const BY_FILE = new Map(LANGUAGES.flatMap((language) => language.files.map((file) => [file, language] as const)));

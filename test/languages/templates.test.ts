@@ -6,6 +6,7 @@ import { sourceOf } from '../../src/engine/indexer/source.ts';
 import { languageOf, variantOf } from '../../src/languages/registry.ts';
 
 import { project, replace } from '../features/edit/support.ts';
+import { createRepo } from '../support/repo.ts';
 
 const languageFor = (path, text) => variantOf(path, text) ?? languageOf(path);
 const outline = (path, text) => outlineOf(languageFor(path, text), text, text.split('\n'), path);
@@ -93,4 +94,14 @@ it('lists a string that names a template in a way that is not followed', async (
     'build.js': "plugin({ template: 'views/head.ejs' })\n",
   });
   expect((await lore.trace({ target: 'views/head.ejs' })).mentions).toMatchObject([{ path: 'build.js', line: 1 }]);
+});
+
+it('traces a helper by the name that templates use for it', async () => {
+  const lore = await createRepo({
+    'app.py': 'def count_rows(): pass\nenv.globals["total"] = count_rows\n',
+    'templates/a.html': '<p>\n{{ total() }}\n',
+  }).open();
+  const { edges, gaps } = await lore.trace({ target: 'total' });
+  expect(edges.map(({ site }) => `${site.path}:${site.line}`)).toEqual(['templates/a.html:2']);
+  expect(gaps[0].message).toBe('total is the name under which templates call app.py#count_rows.');
 });

@@ -11,10 +11,11 @@ import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { resolveTarget } from '../reading/target.ts';
 import { placeFor } from './application/locations.ts';
-import type { Graph } from './graph.ts';
+import { type Graph, symbolsNamed } from './graph.ts';
 import { findOccurrences } from './occurrences.ts';
 import { definitionsOf } from './prototypes.ts';
 import { type Place, refOf, type Sym, symbolsIn } from './symbol.ts';
+import { helpersNamed } from './templates.ts';
 
 /** The definition whose name is on the line, else the innermost that holds it. */
 function symbolAt(file: IndexedFile, line: number): Sym | undefined {
@@ -90,6 +91,13 @@ async function placesInCode(
   call: Call,
 ): Promise<{ places: Place[]; gaps: Gap[] }> {
   const { snapshot } = graph;
+  const mayBeHelper =
+    /^\w+$/.test(reference) && !snapshot.file(reference) && symbolsNamed(graph, reference).length === 0;
+  const helpers = mayBeHelper ? withoutRepeats(graph, helpersNamed(graph, reference)) : [];
+  if (helpers.length > 0) {
+    const message = `${reference} is the name under which templates call ${someOf(helpers.map(refOf))}.`;
+    return { places: helpers, gaps: [{ code: 'other-spelling', message }] };
+  }
   const target = await resolveTarget(
     project,
     reference,

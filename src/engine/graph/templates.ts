@@ -1,9 +1,10 @@
-// Finds the templates that a name in code or in another template means.
+// Finds the templates that a name in code or in another template means, and the helpers that a name in a template means.
 import { groupBy } from '../../core/group-by.ts';
-import { templateKey } from '../../languages/template-names.ts';
+import { helperName, templateKey } from '../../languages/template-names.ts';
 import { exportsGlobal } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { filesUsing, type Graph, linkingOf } from './graph.ts';
+import { moduleMember } from './members.ts';
 import { sharedFolders } from './namespaces.ts';
 import { parentOf, type Sym, symbolsIn } from './symbol.ts';
 import { named, type Values } from './value.ts';
@@ -26,6 +27,18 @@ export function templatesNamed(graph: Graph, from: IndexedFile, reference: strin
   const nearest = paths.reduce((most, path) => Math.max(most, sharedFolders(path, from.path)), 0);
   const found = new Set(paths.filter((path) => sharedFolders(path, from.path) === nearest));
   return named(candidates.flatMap((file) => (found.has(file.path) && symbolsIn(file)[0]) || []));
+}
+
+/** The functions that are registered for templates under a name, which need not be their own. */
+export function helpersNamed(graph: Graph, name: string): Sym[] {
+  return (['function', 'filter', 'test', 'tag'] as const)
+    .map((kind) => helperName(kind, name))
+    .flatMap((global) =>
+      filesUsing(graph, exportsGlobal(global)).flatMap(
+        (file) => moduleMember(graph, { files: [file.path] }, global, file) ?? [],
+      ),
+    )
+    .flatMap((value) => (value.kind === 'symbol' ? value.symbol : []));
 }
 
 /** For a block, the template or macro with which it is rendered. Any other symbol stands for itself. */

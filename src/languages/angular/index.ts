@@ -12,7 +12,7 @@ import { readTemplate } from './template.ts';
 
 /** Notation that only Angular's templates have. */
 const NOTATION =
-  /\s(?:\*[a-z]\w+|\[\(?[\w.@-]+\)?\]|\([\w.:-]+\))="|^[ \t]*@(?:if|for|switch) ?\(.*\{$|<(?:ng-(?:container|content|template)|router-outlet|app-[a-z-]+)\b|\{\{ ?\w+\(\)/m;
+  /\s(?:\*[a-z]\w+|\[\(?[\w.@-]+\)?\]|\([\w.:-]+\))="|^[ \t]*@(?:if|for|switch) ?\(.*\{$|<(?:ng-(?:container|content|template)|router-outlet|app-[a-z-]+)\b/m;
 /** Notation of templates that a server fills in. */
 const OTHER_NOTATION = /\{%|<%|\{\{-? ?[#.>]/;
 
@@ -30,11 +30,16 @@ export const angularTemplate: Language = {
 };
 
 /** A template whose name does not say that it is one. */
-export const angularHtml: Language = {
+const htmlWith = (notation: RegExp): Language => ({
   ...angularTemplate,
   files: ['.html'],
-  recognises: (text) => NOTATION.test(text) && !OTHER_NOTATION.test(text) && !/<html\b/i.test(text),
-};
+  recognises: (text) => notation.test(text) && !OTHER_NOTATION.test(text) && !/<html\b/i.test(text),
+});
+
+export const angularHtml = htmlWith(NOTATION);
+
+/** Jinja writes a call in the same way, so this is tried after it. */
+export const angularHtmlWithCalls = htmlWith(/\{\{ ?\w+\(\)/);
 
 export const angularTypeScript: Language = {
   ...typescript,

@@ -6,6 +6,7 @@ import { helperValue, useTemplate } from '../template/uses.ts';
 import { helperName } from '../template-names.ts';
 
 const RENDERS = /^(?:View|PartialView|(?:Render)?Partial(?:Async)?)$/;
+const ROOT_COMPONENT = /(?:RootComponents\.Add|MapRazorComponents)<\w+>$/;
 
 const nameAround = (node: Node, type: string): string => node.within(type)?.field('name')?.text ?? '';
 
@@ -24,6 +25,10 @@ function invokeComponent(given: Node | undefined, out: Recorder): void {
 function invocation(node: Node, out: Recorder): void {
   const callee = node.first?.type === 'member_access_expression' ? node.first.last : node.first;
   if (node.startsWith('Component.Invoke')) invokeComponent(node.last?.first?.last, out);
+  if (callee?.type === 'generic_name' && ROOT_COMPONENT.test(node.first?.text.slice(-100) ?? '')) {
+    const component = callee.last?.first;
+    useTemplate(component, `${component?.text}.razor`, out, { isImplied: true });
+  }
   if (callee?.type !== 'identifier' || !RENDERS.test(callee.text)) return;
   const given = node.last?.first?.last;
   const [type, method] = [

@@ -5,7 +5,7 @@ import { templateNameIn } from '../javascript/templates.ts';
 import type { Grammar, Language } from '../language.ts';
 import { parentOf } from '../paths.ts';
 import { defineTemplate, folderAndFile } from '../template/definitions.ts';
-import { firstFound, inFolder, searchIn } from '../template/lookup.ts';
+import { firstFound, inAnyFolder, inFolder, searchIn } from '../template/lookup.ts';
 import { findScriptlets, programOf } from '../template/scriptlets.ts';
 import { useHelper, useTemplate, withTemplateRules } from '../template/uses.ts';
 
@@ -54,12 +54,18 @@ async function read(file: HostFile): Promise<void> {
   await file.embed(template, script, file.root, { code });
 }
 
+function findTemplates(name: string, from: string, paths: readonly string[]): string[] {
+  if (from.endsWith('.ejs')) return firstFound(inFolder(parentOf(from), name, paths), inViews(name, from, paths));
+  // In code, `../` leads out of the folder of the views.
+  const outside = name.startsWith('../') ? inAnyFolder(name.replace(/^(?:\.\.\/)+/, ''), paths) : [];
+  return firstFound(inViews(name, from, paths), outside);
+}
+
 export const ejs: Language = {
   name: 'EJS',
   files: ['.ejs'],
   role: 'template',
   host: { read, nameOf: folderAndFile },
   linking: { ...linking, deadCode: undefined },
-  findTemplates: (name, from, paths) =>
-    firstFound(from.endsWith('.ejs') ? inFolder(parentOf(from), name, paths) : [], inViews(name, from, paths)),
+  findTemplates,
 };

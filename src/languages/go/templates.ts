@@ -17,6 +17,12 @@ function execute(node: Node | undefined, out: Recorder): void {
   out.call(out.use(node, helperValue('define', name), name));
 }
 
+/** A `FuncMap` holds only functions, so a call in it makes one. */
+function register(key: Node | undefined, value: Node | undefined, out: Recorder): void {
+  const isUnnamed = value?.type === 'func_literal' || value?.type === 'call_expression';
+  registerHelper('function', textOf(key), value, out, isUnnamed);
+}
+
 export const templateRules: Rules = {
   call_expression({ first: callee, last: list }, out) {
     const called =
@@ -31,12 +37,11 @@ export const templateRules: Rules = {
   },
   composite_literal({ first: type, last: body }, out) {
     if ((type?.field('name') ?? type)?.text !== 'FuncMap') return;
-    for (const { first: key, last: value } of body?.all('keyed_element') ?? [])
-      registerHelper('function', textOf(key?.first), value?.first, out);
+    for (const { first: key, last: value } of body?.all('keyed_element') ?? []) register(key?.first, value?.first, out);
   },
   assignment_statement({ first: targets, last: values }, out) {
     const target = targets?.first;
     if (target?.type === 'index_expression' && /func(?:s|Map)$/i.test(target.first?.text ?? ''))
-      registerHelper('function', textOf(target.last), values?.first, out);
+      register(target.last, values?.first, out);
   },
 };

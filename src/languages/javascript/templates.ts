@@ -6,6 +6,8 @@ import { registerHelper, useTemplate } from '../template/uses.ts';
 import { HELPER_OBJECTS, type HelperKind, helperName } from '../template-names.ts';
 import { isFunction, keyOf, stringOf } from './expressions.ts';
 
+/** The packages hbs and express-handlebars wrap every view in one of these. */
+const DEFAULT_LAYOUTS = ['layout', 'layouts/main'];
 const RENDERS = /^(?:[rR]ender(?:File|View|Async)?|view(?:Async)?)$/;
 /** Matches a wrapper in the project that probably passes the template's name on. */
 const MAY_RENDER = /^render[A-Z]|Template$/;
@@ -43,6 +45,8 @@ export const templateRules: Rules = {
     const called =
       (callee?.type === 'member_expression' ? callee.last : callee?.type === 'identifier' ? callee : undefined)?.text ??
       '';
+    if (called === 'set' && /^\(.view engine.,\s*.(?:hbs|handlebars)/.test(node.last?.text.slice(0, 40) ?? ''))
+      for (const name of DEFAULT_LAYOUTS) useTemplate(node.last?.last, name, out, { isGuess: true, isImplied: true });
     const kind = REGISTERS.get(called);
     if (!kind && !RENDERS.test(called) && !MAY_RENDER.test(called)) return;
     const [first, second] = node.field('arguments')?.children ?? [];
@@ -61,6 +65,15 @@ export const templateRules: Rules = {
     else registerHelper('function', name, value, out);
   },
   pair({ first: key, last: value }, out) {
-    if (key?.text === 'helpers') registerAll(value, out);
+    const option = key?.text;
+    if (option === 'helpers') registerAll(value, out);
+    // A bundler's page is named by its path.
+    else if (option === 'template' && /\.(?:ejs|hbs|njk).$/.test(value?.text.slice(-5) ?? ''))
+      useTemplate(value, stringOf(value)?.replace(/^\.\//, ''), out);
+    else if (option === 'layout' || option === 'defaultLayout') {
+      const name = stringOf(value);
+      for (const path of name ? [name, `layouts/${name}`] : [])
+        useTemplate(value, path, out, { isGuess: true, isImplied: true });
+    }
   },
 };

@@ -9,7 +9,7 @@ import { foldersAbove, parentOf } from '../paths.ts';
 import type { Recorder } from '../recorder.ts';
 import { defineTemplate, folderAndFile } from '../template/definitions.ts';
 import { firstFound, inAnyFolder, inFolder } from '../template/lookup.ts';
-import { helperValue, useTemplate } from '../template/uses.ts';
+import { helperValue, type Rendering, useTemplate } from '../template/uses.ts';
 import { type Named, type Parts, scanRazor } from './scan.ts';
 
 const grammar = csharp.grammar as Grammar;
@@ -18,7 +18,14 @@ const code: Language = {
   grammar: {
     ...grammar,
     // Statements outside a class do not make a view a program.
-    rules: { ...grammar.rules, global_statement() {} },
+    rules: {
+      ...grammar.rules,
+      global_statement() {},
+      typeof_expression(node, out) {
+        const type = node.field('type');
+        if (type) useComponent(type, out, { isGuess: true, isImplied: true });
+      },
+    },
     expressions: {
       ...grammar.expressions,
       // The class that is wrapped around members has a name without a place in the file.
@@ -83,8 +90,8 @@ async function readDirectives(file: HostFile, template: Node, directives: readon
   });
 }
 
-const useComponent = (name: Node, out: Recorder): Expression =>
-  useTemplate(name, `${name.text.replace(/.*\./, '')}.razor`, out);
+const useComponent = (name: Node, out: Recorder, how?: Rendering): Expression =>
+  useTemplate(name, `${name.text.replace(/.*\./, '')}.razor`, out, how);
 
 function readTag(file: HostFile, parent: Node, tag: Named): void {
   const text = file.text.slice(tag.start, tag.end);
@@ -144,7 +151,11 @@ function findTemplates(name: string, from: string, paths: readonly string[]): st
   const near = from.endsWith('.cshtml') ? foldersAbove(from).map((folder) => inFolder(folder, name, views)) : [];
   const own = name.includes('/') ? inAnyFolder(name.startsWith('Components/') ? name : `Views/${name}`, views) : [];
   const shared = inAnyFolder(`Shared/${from.endsWith('.cshtml') ? name : name.replace(/^\w+\//, '')}`, views);
-  return firstFound(...near, own, shared);
+  // The layout that `_ViewStart` names is sought from the folder of each view below it.
+  const below = from.endsWith('_ViewStart.cshtml')
+    ? inAnyFolder(name, views).filter((path) => path.startsWith(`${parentOf(from)}/`))
+    : [];
+  return [...new Set([...firstFound(...near, own, shared), ...below])];
 }
 
 export const razor: Language = {

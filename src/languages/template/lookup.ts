@@ -24,6 +24,7 @@ export const firstFound = (...lists: string[][]): string[] => lists.find((list) 
 
 /**
  * Looks a name up from the folders that `roots` matches, or from any folder for a template that lies below none of them.
+ * The first folder of a name may be a prefix for one of those folders: `shop/cart` may be `shop/templates/cart`.
  * A name that starts with `@shop/` is looked up in paths that spell `shop`, and one that starts with a dot beside `from`.
  */
 export function searchIn(roots: string): (name: string, from: string, paths: readonly string[]) => string[] {
@@ -34,8 +35,12 @@ export function searchIn(roots: string): (name: string, from: string, paths: rea
     if (namespace)
       return inAnyFolder(name, paths).filter((path) => path.toLowerCase().includes(namespace.toLowerCase()));
     const inRoots = paths.filter((path) => isRoot.test(rootOf(path, name) ?? ''));
+    const [, prefix, rest = ''] = /^([^/]+)\/(.*)/.exec(name) ?? [];
+    const isPrefixed = (root = ''): boolean => isRoot.test(root) && `/${parentOf(root)}`.endsWith(`/${prefix}`);
     return firstFound(
       inRoots,
+      paths.filter((path) => prefix && isPrefixed(rootOf(path, rest))),
+      inFolder('', name, paths),
       inAnyFolder(
         name,
         paths.filter((path) => !isBelowRoot.test(path)),

@@ -65,15 +65,16 @@ export function useHelper(kind: HelperKind, node: Node, out: Recorder, name = no
 /** The node types of a function that is written in place, in the grammars whose code registers helpers. */
 const CLOSURE = /^(?:(?:anonymous|arrow)_function|function_expression|func_literal|lambda)$/;
 
-/** Registers the node's value as a helper. A function that is written in place becomes a definition of that name. */
+/** Registers the node's value as a helper. A function that has no name becomes a definition of the helper's name. */
 export function registerHelper(
   kind: HelperKind,
   name: string | undefined,
   node: Node | undefined,
   out: Recorder,
+  isUnnamed = CLOSURE.test(node?.type ?? ''),
 ): void {
   if (!name || !node) return;
   const value = out.expression(node);
   const details = { name, value, unbound: true, traits: ['hooked' as const] };
-  out.export(helperName(kind, name), CLOSURE.test(node.type) ? out.define(node, node, 'function', details) : value);
+  out.export(helperName(kind, name), isUnnamed ? out.define(node, node, 'function', details) : value);
 }
