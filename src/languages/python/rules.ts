@@ -21,7 +21,7 @@ import { templateRules } from './templates.ts';
 
 /** Decorators that do not register a function with a framework, so only the project's own code calls it. */
 const PLAIN_DECORATOR =
-  /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass)$/;
+  /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass|atomic|(?:login|permission|staff_member)_required|require_(?:GET|POST|safe|http_methods)|csrf_exempt|never_cache)$/;
 
 const wrapperOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node);
 export const decoratorsOf = (node: Node): string[] =>

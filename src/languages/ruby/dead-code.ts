@@ -32,7 +32,8 @@ const PLAIN_MACROS = String.raw`include extend prepend private\w* public protect
 
 function isUsedImplicitly({ path, definition, definitions, isExported, isStatic, hasSubtype }: Suspect): boolean {
   const type = definitions[definition.parent];
-  if (!type) return false;
+  // Outside a class, a method may be in a block that a library's class evaluates.
+  if (!type) return true;
   // Gems add methods to every controller, and an application replaces them in its base class.
   if (type.name === 'ApplicationController' || (isExported && DISPATCHED_TYPE.test(type.name))) return true;
   // Rails works out the name of a route's helper from a record's class.

@@ -14,6 +14,8 @@ import { templateRules } from './templates.ts';
 
 const HOOK =
   /^(?:[^a-z_].*|to_\w+|inspect|hash|eql\?|each|call|coerce|method_missing|respond_to_missing\?|included|extended|prepended|inherited|const_missing|initialize_\w+|marshal_\w+|setup|teardown|perform)$/i;
+/** Any other method that is given a definition, as in `register def parse`, may call it. */
+const VISIBILITY = /^(?:|private(?:_class_method)?|protected|public|module_function)$/;
 const TEST = /^(?:it|specify|test|scenario|example)$/;
 const SUITE = /^(?:describe|context|feature|shared_examples(?:_for)?)$/;
 
@@ -58,7 +60,8 @@ function typeDefinition(node: Node, out: Recorder): void {
 function method(node: Node, out: Recorder): void {
   const name = node.field('name');
   const text = name?.text ?? '';
-  const isPrivate = PRIVATE.has(node) || calledName(node.parent?.parent) === 'private';
+  const givenTo = node.parent?.type === 'argument_list' ? calledName(node.parent.parent) : '';
+  const isPrivate = PRIVATE.has(node) || givenTo === 'private';
   const isMember = !!node.within('class', 'module');
   out.define(node, name, isMember ? 'method' : 'function', {
     value: out.function(node, { parameters: parametersOf(node) }),
@@ -67,7 +70,7 @@ function method(node: Node, out: Recorder): void {
       isStatic(node) && 'static',
       text === 'initialize' && 'constructor',
       isMember && text.startsWith('test_') && 'test',
-      HOOK.test(text) && 'hooked',
+      (HOOK.test(text) || !VISIBILITY.test(givenTo)) && 'hooked',
     ],
   });
   skipAll(name, out);

@@ -275,6 +275,7 @@ test('a Rails application: public methods are judged, except those that Rails or
   def coupon=(code); end
   def self.ransackable_attributes; end
   def reload_lines = super
+  private def old_total; end
   def print_pdf; end
   def home_address; end
   def run(kind) = [send("print_#{kind}"), send("#{kind}_address")]
@@ -290,6 +291,8 @@ end
     'app/javascript/controllers/menu_controller.js':
       "import { Controller } from '@hotwired/stimulus';\nexport default class extends Controller {}\n",
     'lib/fetcher.rb': 'module Net\n  class HTTP\n    private\n    def conn_address; end\n  end\nend\n',
+    'lib/agents.rb': 'class Agents\n  def self.register(name); end\n  register def self.browser; end\nend\n',
+    'config/initializers/forms.rb': 'Form.class_eval do\n  def field_name; end\nend\n',
     'lib/retrying.rb': 'module Retrying\n  def on_timeout; end\nend\n',
     'gems/tax/tax.gemspec': '',
     'gems/tax/lib/tax.rb': 'class Tax\n  def offered; end\nend\n',
@@ -298,6 +301,7 @@ end
     'app/controllers/orders_controller.rb#OrdersController.old_params',
     'app/helpers/orders_helper.rb#OrdersHelper.old_badge',
     'app/models/order.rb#Order.forgotten',
+    'app/models/order.rb#Order.old_total',
   ]);
 });
 
@@ -334,8 +338,9 @@ class Order(models.Model):
     @property
     def is_paid(self): pass
 `,
+    'shop/views.py': '@login_required\ndef old_page(request): pass\n',
     'shop/api.py':
       'from rest_framework import serializers\nclass OrderSerializer(serializers.Serializer):\n    is_paid = serializers.BooleanField()\n',
   };
-  expect(await refs(files)).toEqual(['shop/models.py#Order.forgotten']);
+  expect(await refs(files)).toEqual(['shop/models.py#Order.forgotten', 'shop/views.py#old_page']);
 });

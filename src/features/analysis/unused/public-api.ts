@@ -79,7 +79,10 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   for (const symbol of offered) {
     const { kind } = symbol.definition;
     const { value, bases = [], fields } = declarationOf(graph, symbol);
-    if (isType(kind) || isData(kind)) for (const member of members.get(symbol) ?? []) offered.add(member);
+    // In a program, a library calls the members only of the types that it loads itself.
+    const offersMembers = entered.has(symbol.file) || !isInProgram(graph, symbol.file);
+    if (offersMembers && (isType(kind) || isData(kind)))
+      for (const member of members.get(symbol) ?? []) offered.add(member);
     for (const expressionId of [value, fields, ...bases]) offer(graph.evaluate(symbol.file, expressionId));
     await pace();
   }
