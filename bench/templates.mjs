@@ -1,9 +1,10 @@
-// Uses in server templates: for a seeded sample of the functions that templates use, how many of those uses are edges.
-// node bench/templates.mjs [--seed N] [--show] [--dead-code] DIR...      Needs a build. Each DIR is a Rails, Django or Laravel checkout.
+// Uses in templates: for a seeded sample of the functions that templates use, how many of those uses are edges.
+// node bench/templates.mjs [--seed N] [--show] DIR...      Needs a build.
+// Each DIR is a checkout of a Svelte, Angular, Rails, Django or Laravel application.
 //
 // The expected uses come from patterns and not from the index: a function's name in the code of a tag, outside strings
 // and comments, and after a dot or an arrow if it is a method.
-// `--show` prints each miss, and each edge that the patterns do not expect, for reading.
+// `--show` prints each miss, each sure edge, and each edge that the patterns do not expect, for reading.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
@@ -13,6 +14,24 @@ import { scratchFolder } from './checkout.mjs';
 
 const SAMPLE = 30;
 const STACKS = [
+  {
+    templates: /\.svelte$/,
+    sources: /^(?!.*\.(?:test|spec)\.).*\.(?:svelte|[jt]s)$/,
+    definition: /^\s*(?:export )?(?:async )?function (\w+)/,
+    skipped: /<(script|style)\b[\s\S]*?<\/\1>|<!--[\s\S]*?-->/g,
+    code: /\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}/g,
+    isMember: () => false,
+    use: (name) => `(?<![\\w$.])${name}\\b(?!:)`,
+  },
+  {
+    templates: /\.component\.html$/,
+    sources: /^(?!.*\.spec\.).*\.ts$/,
+    definition: /^ {2,4}(?:public |async )*(?!if|for|while|switch)(\w+)\(.*\{$/,
+    skipped: /<!--[\s\S]*?-->/g,
+    code: /\{\{[\s\S]*?\}\}|(?<=(?:[\])]|\*\w+)=")[^"]*|@(?:if|for|switch) ?\(.*/g,
+    isMember: () => true,
+    use: (name) => `\\b${name}\\(`,
+  },
   {
     templates: /\.erb$/,
     sources: /^(?:app|lib)\/.*\.rb$/,
@@ -41,11 +60,7 @@ const STACKS = [
   },
 ];
 
-const options = {
-  seed: { type: 'string', default: '16' },
-  show: { type: 'boolean' },
-  'dead-code': { type: 'boolean' },
-};
+const options = { seed: { type: 'string', default: '16' }, show: { type: 'boolean' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 process.env.CODELORE_HOME = scratchFolder('home');
 process.env.CODELORE_OFFLINE = '1';
@@ -55,7 +70,8 @@ const blank = (text) => text.replace(/[^\n]/g, ' ');
 const rank = (name) => createHash('sha256').update(`${values.seed} ${name}`).digest('hex');
 
 /** The lines of a template with everything but its code made blank. */
-function codeLines(text, pattern) {
+function codeLines(written, { code: pattern, skipped }) {
+  const text = skipped ? written.replace(skipped, blank) : written;
   let code = '';
   for (const { 0: tag, index } of text.matchAll(pattern))
     code += blank(text.slice(code.length, index)) + tag.replace(/'[^'\n]*'|"(?:[^"#\n]|#(?!\{))*"|(?<=\s)# .*/g, blank);
@@ -68,8 +84,10 @@ for (const root of positionals) {
   const read = (path) => readFileSync(join(root, path), 'utf8');
   const [stack] = STACKS.toSorted((a, b) => matching(b.templates).length - matching(a.templates).length);
   const lines = matching(stack.templates).flatMap((path) =>
-    codeLines(read(path), stack.code).map((code, index) => ({ place: `${path}:${index + 1}`, code })),
+    codeLines(read(path), stack).map((code, index) => ({ place: `${path}:${index + 1}`, code })),
   );
+  // A component's script is no part of its template.
+  const inTemplates = new Set(lines.flatMap(({ place, code }) => (!stack.skipped || code.trim() ? place : [])));
   const definitions = new Map();
   for (const path of matching(stack.sources))
     for (const [index, line] of read(path).split('\n').entries()) {
@@ -106,25 +124,22 @@ for (const root of positionals) {
     const { edges } = await lore.trace({ target, direction: 'references', limit: 1000 });
     const found = new Map(
       edges
-        .filter(({ site }) => stack.templates.test(site.path))
+        .filter(({ site }) => inTemplates.has(`${site.path}:${site.line}`))
         .map((edge) => [`${edge.site.path}:${edge.site.line}`, edge]),
     );
-    if (values.show) console.log(`${name} ${target}: ${uses.length} uses, e.g. ${uses[0].code.trim().slice(0, 90)}`);
+    if (values.show) console.log(`${name} ${target}: ${uses.length} uses`);
     for (const { place, code } of uses) {
       totals.uses++;
-      totals[found.get(place)?.certainty ?? 'missed']++;
-      if (!found.delete(place) && values.show) console.log(`  missed ${place} ${code.trim().slice(0, 90)}`);
+      const outcome = found.get(place)?.certainty ?? 'missed';
+      totals[outcome]++;
+      found.delete(place);
+      if (values.show && outcome !== 'possible')
+        console.log(`  ${outcome} ${place} ${code.trim().replace(/ +/g, ' ').slice(0, 120)}`);
     }
     totals.unexpected += found.size;
     for (const [place, { certainty, site }] of values.show ? found : [])
       console.log(`  unexpected, ${certainty}: ${place} ${site.text}`);
   }
   console.log(root, JSON.stringify(totals));
-  if (!values['dead-code']) {
-    await lore.close();
-    continue;
-  }
-  const { findings } = await lore.analyze({ report: 'dead-code', limit: 10_000 });
   await lore.close();
-  for (const { ref } of findings) console.log(`  dead: ${ref}`);
 }
