@@ -6,7 +6,7 @@ import { containerOf, isSubtype } from '../../engine/graph/hierarchy.ts';
 import { importerEdges, importsOf } from '../../engine/graph/imports.ts';
 import { contents } from '../../engine/graph/members.ts';
 import { namedBy, resolveSite } from '../../engine/graph/sites.ts';
-import { fileOf, isSymbol, type Place, symbolsIn } from '../../engine/graph/symbol.ts';
+import { isSymbol, type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import { SITE, type Site } from '../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import { nameOf } from '../../engine/indexer/symbols.ts';
@@ -26,16 +26,16 @@ export function linesNow(line: number, { hunks = [] }: Partial<FileDiff> = {}): 
 }
 
 /** Whether the site asks for a member of something that is not, or is no longer, known to be the project's. */
-function hasOtherReceiver(after: Graph, file: IndexedFile, site: Site, lost: Place): boolean {
+function hasOtherReceiver(before: Graph, after: Graph, use: Edge, file: IndexedFile, site: Site): boolean {
   const links = after.links(file);
   const used = namedBy(after, file, site);
   if (site.kind === SITE.import || links.op(used) !== OP.member) return false;
   // A name from an import has the form of a member too.
   const [holder = 0] = links.operands(used);
   if (links.op(holder) === OP.module)
-    return !after.resolve(links.name(holder), file) && !!after.snapshot.file(fileOf(lost).path);
+    return !after.resolve(links.name(holder), file) && !before.resolve(links.name(holder), use.file);
   // What is left of a removed type is an unknown name.
-  const owner = isSymbol(lost) ? nameOf(lost).split('.').at(-2) : undefined;
+  const owner = isSymbol(use.to) ? nameOf(use.to).split('.').at(-2) : undefined;
   return contents(after, after.evaluate(file, holder)).every(
     (value) => value.kind === 'variable' || (value.kind === 'foreign' && value.name !== owner),
   );
@@ -44,7 +44,7 @@ function hasOtherReceiver(after: Graph, file: IndexedFile, site: Site, lost: Pla
 function leadsNowhere(after: Graph, { to, certainty }: Edge, file: IndexedFile, site: Site): boolean {
   const { name } = site;
   const { targets, unresolvedOn = [] } = resolveSite(after, file, site);
-  if (targets.length > 0 || hasOtherReceiver(after, file, site, to)) return false;
+  if (targets.length > 0) return false;
   const owners = unresolvedOn.filter((value) => value.kind === 'instance');
   // The value's type was only inferred and is now external: a library's class has replaced the project's own.
   const isMember = 'definition' in to && /^(?:method|field)$/.test(to.definition.kind);
@@ -83,7 +83,10 @@ function dangling(before: Graph, after: Graph, use: Edge, names: readonly string
       const lost = after
         .links(file)
         .sites(name)
-        .filter((site) => isThere(site) && leadsNowhere(after, use, file, site));
+        .filter(
+          (site) =>
+            isThere(site) && leadsNowhere(after, use, file, site) && !hasOtherReceiver(before, after, use, file, site),
+        );
       // The line may hold the name twice, once for a library, as in `Cell::new(Counter::new())`.
       const others = before
         .links(use.file)

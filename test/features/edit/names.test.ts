@@ -295,6 +295,14 @@ describe('valid edits that look like errors', () => {
     expect(await found(replace('a.py', 'page_title = "Home"', 'pass'))).toEqual([]);
   });
 
+  it("lets a removed file's function give way to a library's", async () => {
+    const { found } = await checker({
+      'compat.py': 'def fspath(path): ...\n',
+      'a.py': 'import os\nfrom compat import fspath\nfspath("")\n',
+    });
+    expect(await found({ op: 'delete', path: 'compat.py' }, write('a.py', 'import os\nos.fspath("")\n'))).toEqual([]);
+  });
+
   it("lets a class give way to a library's", async () => {
     const { found } = await checker({
       'a.py': 'class Mixin:\n    def get_json(self): ...\n',
