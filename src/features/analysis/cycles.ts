@@ -9,7 +9,7 @@ import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
 import { graphGaps, nothingToReport, whileIndexing } from './coverage.ts';
 import { isLoadedAtRunTime, runsOnLoad } from './load-time.ts';
-import { addTo, linesOf, openPass, type Pass } from './pass.ts';
+import { addTo, linesOfFiles, openPass, type Pass } from './pass.ts';
 import type { Finding, Report, ReportRequest } from './report.ts';
 
 export interface Cycle extends Finding {
@@ -84,7 +84,7 @@ async function loadTimeImports(pass: Pass, files: readonly IndexedFile[]): Promi
   // Only the text tells whether an import is for types, so it is read for the files where that matters.
   const suspects = (await stronglyConnectedComponents(pass, written)).flatMap((tangle) => [...tangle]);
   const running: Imports = new Map();
-  for await (const [file, lines] of linesOf(pass, suspects)) {
+  for await (const [file, lines] of linesOfFiles(pass, suspects)) {
     const found = new Map<IndexedFile, number>();
     for (const imported of importsOf(graph, file)) {
       const fresh = imported.lazy ? [] : imported.files.filter((other) => !found.has(other));

@@ -53,7 +53,7 @@ export function perGraph<Result>(work: (pass: Pass) => Promise<Result>): (pass: 
 }
 
 /** A few files are in memory at a time. Secrets are not masked, so the lines are never shown. */
-export async function* linesOf(
+export async function* linesOfFiles(
   { graph, pace }: Pass,
   files: readonly IndexedFile[],
 ): AsyncGenerator<[IndexedFile, string[]]> {

@@ -111,7 +111,7 @@ const rules: Rules = {
       value: instance(out.selfType(node)),
       traits: ['exported', 'static', 'hooked'],
     }),
-  // Definitions mark their name as no use, but a variable's name has a node of its own.
+  // A variable's name has a node of its own, which must not be recorded as a use.
   variable_name: ({ first }, out) => out.skip(first),
   assignment_expression: assignment,
   foreach_statement({ children: [source, target] }, out) {

@@ -8,7 +8,7 @@ import { type Occurrence, occurrencesByFile } from '../../../engine/graph/occurr
 import { parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
-import { addTo, linesOf, type Pass } from '../pass.ts';
+import { addTo, linesOfFiles, type Pass } from '../pass.ts';
 import { REASON, type Reason } from './exempt.ts';
 import { hasOutsideBase } from './library-bases.ts';
 import { mayNameCode } from './survey.ts';
@@ -46,7 +46,7 @@ export async function mentioned(
     addTo(byName, symbol.definition.name.replace(/[?!=]$/, ''), symbol);
     addTo(byFile, symbol.file, symbol);
   }
-  for await (const [file, lines] of linesOf(pass, [...byFile.keys()])) {
+  for await (const [file, lines] of linesOfFiles(pass, [...byFile.keys()])) {
     for (const symbol of byFile.get(file) ?? []) {
       const { startLine, line } = symbol.definition;
       if (lines.slice(startLine - 1, line).some((text) => KEPT.test(text))) found.set(symbol, REASON.kept);

@@ -4,7 +4,7 @@
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
-import { linesOf, perGraph } from '../pass.ts';
+import { linesOfFiles, perGraph } from '../pass.ts';
 import { isCommentLine } from './file-kinds.ts';
 import { fileFinder, filesBelow } from './named-files.ts';
 
@@ -48,7 +48,7 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
     pasted: { starts: new Set(), ends: new Set() },
   };
   const find = fileFinder(graph);
-  for await (const [file, lines] of linesOf(pass, graph.snapshot.files.filter(mayNameCode))) {
+  for await (const [file, lines] of linesOfFiles(pass, graph.snapshot.files.filter(mayNameCode))) {
     const { readAsText, pastedParts, loadsFolder } = deadCodeRulesOf(file);
     const isCode = file.facts.summary.namespaces !== undefined && !readAsText;
     const isProse = file.language.role === 'prose';
