@@ -40,6 +40,8 @@ const WEIGHT = {
   sameFile: 0.2,
   /** The same, for a request whose URL is not known. */
   unknownUrl: 0.4,
+  /** For the steps beyond a request that a page makes. A front end's own tests seldom run the server. */
+  beyondPage: 0.15,
   setUp: 0.8,
   imported: 0.3,
 };
@@ -117,7 +119,12 @@ function requestsWithin(graph: Graph, stack: Stack, place: Place): Step[] {
   return held.flatMap((symbol) => requestsInto(graph, stack, symbol, factor));
 }
 
-function stepsInCode(graph: Graph, place: Place, choose: ChooseFiles, isRequested: boolean): Step[] {
+function stepsInCode(
+  graph: Graph,
+  place: Place,
+  choose: ChooseFiles,
+  { isConnected, isRequestedByTest }: { isConnected: boolean; isRequestedByTest: boolean },
+): Step[] {
   const around = isTestCode(graph, place) || !isSymbol(place) ? testsAround(graph, place) : [];
   const toTests = around.map((test) => ({ place: test, weight: WEIGHT.setUp }));
   if (!isSymbol(place))
@@ -130,21 +137,34 @@ function stepsInCode(graph: Graph, place: Place, choose: ChooseFiles, isRequeste
   const uses = (isNamed ? edgesInto(graph, place, (files) => choose(place, files)) : []).filter(
     ({ kind, from }) => kind !== 'import' && from !== place,
   );
-  const isUsed = isRequested || uses.some(({ certainty, through }) => certainty !== 'possible' || through);
+  const isUsed = isConnected || uses.some(({ certainty, through }) => certainty !== 'possible' || through);
   // A fixture that tests request by name does not run for the other tests.
   const isAsked = isUsed && !isType(place.definition.kind) && hasTrait(graph, place, 'provider');
   return [
     ...uses.flatMap((edge) => [stepAlong(graph, edge), ...toDecorated(graph, edge)]),
     ...(isAsked ? [] : toTests),
-    ...(isNamed && around.length === 0 ? outwards(graph, place, isUsed, choose) : []),
+    // Where a handler's own tests are known, those of its neighbours are not guessed at.
+    ...(isNamed && around.length === 0 && !isRequestedByTest ? outwards(graph, place, isUsed, choose) : []),
   ];
 }
 
-export function stepsFrom(graph: Graph, place: Place, choose: ChooseFiles, stack: Stack | undefined): Step[] {
-  if (!stack) return stepsInCode(graph, place, choose, false);
+/** `arrival` is the edge by which the walk came to the place. */
+export function stepsFrom(
+  graph: Graph,
+  place: Place,
+  arrival: Edge | undefined,
+  choose: ChooseFiles,
+  stack: Stack,
+): Step[] {
   const requests = requestsInto(graph, stack, place);
-  // A handler that no test requests is not run for the tests of its neighbours.
   const { handled, guarded } = stack.routesOf(place);
-  const isRequested = requests.length + handled.length + guarded.length > 0;
-  return [...stepsInCode(graph, place, choose, isRequested), ...requests, ...requestsWithin(graph, stack, place)];
+  const isConnected = requests.length + handled.length + guarded.length > 0;
+  const isRequestedByTest = requests.some((step) => step.certainty !== 'possible' && isTestCode(graph, step.place));
+  const steps = [
+    ...stepsInCode(graph, place, choose, { isConnected, isRequestedByTest }),
+    ...requests,
+    ...requestsWithin(graph, stack, place),
+  ];
+  const isPage = /^[A-Z]+ \//.test(arrival?.via ?? '') && !isTestCode(graph, place);
+  return isPage ? steps.map((step) => ({ ...step, weight: WEIGHT.beyondPage * step.weight })) : steps;
 }

@@ -2,7 +2,7 @@
 // work.
 
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import type { Stack } from './application/stack.ts';
+import { emptyStack, type Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import type { Graph } from './graph.ts';
 import { type ChooseFiles, stepsFrom } from './reach-steps.ts';
@@ -65,7 +65,7 @@ function fileBudget(): { choose: ChooseFiles; cut: boolean } {
 export function reachOf(
   graph: Graph,
   starts: readonly Place[],
-  { stack, wanted }: { stack?: Stack; wanted?: (place: Place) => boolean } = {},
+  { stack = emptyStack(graph), wanted }: { stack?: Stack; wanted?: (place: Place) => boolean } = {},
 ): Reach {
   const budget = fileBudget();
   const best = new Map<Place, Reached>(
@@ -77,7 +77,13 @@ export function reachOf(
       .map((place) => best.get(place) as Reached)
       .reduce((strongest, other) => (other.strength > strongest.strength ? other : strongest));
     waiting.delete(previous.place);
-    for (const { place, weight, edge, certainty: own } of stepsFrom(graph, previous.place, budget.choose, stack)) {
+    for (const { place, weight, edge, certainty: own } of stepsFrom(
+      graph,
+      previous.place,
+      previous.edge,
+      budget.choose,
+      stack,
+    )) {
       const strength = previous.strength * weight;
       if (strength < WEAKEST || strength <= (best.get(place)?.strength ?? 0)) continue;
       const certainty = CERTAINTIES.findLast((level) => level === own || level === previous.certainty) ?? 'possible';

@@ -249,6 +249,7 @@ app.route('/books', books);`,
   ],
   NestJS: [
     {
+      'collab-main.ts': `app.setGlobalPrefix('collab');`,
       'main.ts': `app.setGlobalPrefix('api', { exclude: ['health'] });\napp.enableVersioning({ type: VersioningType.URI });`,
       'cats.ts': `import { Controller, Get } from '@nestjs/common';
 @Controller({ path: 'cats', version: '2' })

@@ -1,4 +1,5 @@
 // NestJS: decorated methods of controllers, below a global prefix and a version.
+import { prefer } from '../../../core/prefer.ts';
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Framework, RouteDeclaration, Sources } from '../framework.ts';
 import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
@@ -34,7 +35,9 @@ async function settingText(evaluation: Evaluation, bound: Bound | undefined): Pr
 /** Gives the prefix of a path, which is empty for an excluded one. */
 async function globalPrefix(sources: Sources): Promise<(path: string) => string> {
   const evaluation = new Evaluation(sources);
-  const args = argumentsOf((await callsNamed(sources, 'setGlobalPrefix'))[0]);
+  // A project may start further servers. Nest's own entry file is `main`.
+  const [call] = prefer(await callsNamed(sources, 'setGlobalPrefix'), ({ path }) => /(?:^|\/)main\.\w+$/.test(path));
+  const args = argumentsOf(call);
   const prefix = await settingText(evaluation, args[0]);
   const excluded: RegExp[] = [];
   for (const item of await evaluation.items(await evaluation.option(args.slice(1), 'exclude'))) {
