@@ -116,6 +116,19 @@ function labelsOf(graph: Graph, symbol: Sym): string {
   return parameters.map((expressionId) => links.name(expressionId).replace('?', '')).join();
 }
 
+/** Whether two methods have different structs of the project in the same place of their signatures. */
+function takeOtherStructs(graph: Graph, a: Sym, b: Sym): boolean {
+  const structsOf = (method: Sym): (Sym | undefined)[] =>
+    graph
+      .links(method.file)
+      .operands(declarationOf(graph, method).value ?? 0)
+      .slice(1)
+      .map((type) => symbolsOf(graph.evaluate(method.file, type)))
+      .map(([only, other]) => (!other && only?.definition.kind === 'struct' ? only : undefined));
+  const others = structsOf(b);
+  return structsOf(a).some((struct, index) => struct && others[index] && struct !== others[index]);
+}
+
 /** Whether a value of `type` can be used where `other` is expected. */
 export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   const line = [type, ...supertypesOf(graph, type)];
@@ -124,7 +137,7 @@ export function isSubtype(graph: Graph, type: Sym, other: Sym): boolean {
   const has = (method: Sym): boolean =>
     line.some((outer) =>
       ownMembers(graph, outer, method.definition.name).some(
-        (own) => parameterCount(graph, own) === parameterCount(graph, method),
+        (own) => parameterCount(graph, own) === parameterCount(graph, method) && !takeOtherStructs(graph, own, method),
       ),
     );
   return required.length > 0 && required.every(has);

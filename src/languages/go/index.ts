@@ -143,13 +143,17 @@ function resolver(layout: Layout, locate: Locate): Resolver {
     })[0];
 }
 
+/** Since Go 1.26 `new` also takes a value, where the grammar expects a type. Under another name it parses as a call. */
+const repair = (text: string): string =>
+  text.replace(/\bnew\((?!(?:[*[\]\d]|\bmap\[|\bchan )*[A-Za-z_][\w.]*(?:\][\w.*[\]]+|\{\})?\))(?!func\b)/g, 'neu(');
+
 export const go: Language = {
   name: 'Go',
   files: ['.go'],
   role: 'code',
   checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
-  grammar: { name: 'go', rules: withTemplateRules(rules, templateRules), expressions },
+  grammar: { name: 'go', rules: withTemplateRules(rules, templateRules), expressions, repair },
   linking: {
     family: 'go',
     deadCode,

@@ -318,3 +318,30 @@ describe('valid edits that look like errors', () => {
     await expect(dryRun(write('a.sh', 'if true; then\n  echo\n'))).rejects.toThrow(/a\.sh:3 syntax error/);
   });
 });
+
+it('finds a type that no longer has all methods of its interface', async () => {
+  const { found } = await checker({
+    'go.mod': 'module a\n',
+    'store.go': 'package a\ntype Store interface {\n\tGet()\n\tPut()\n}\n',
+    'disk.go':
+      'package a\ntype disk struct{}\nfunc (disk) Get() {}\nfunc (disk) Put() {}\nfunc Open() Store { return disk{} }\n',
+    'mock.go': 'package a\ntype mock struct{ Store }\nfunc (mock) Get() {}\n',
+    'shape.ts': 'export interface Shape {\n  area(): number;\n}\n',
+    'dot.ts': "import type { Shape } from './shape';\nexport class Dot implements Shape {\n  area() { return 0; }\n}\n",
+    'Cargo.toml': '[package]\nname = "a"\n',
+    'src/lib.rs':
+      'trait Run {\n  fn run(&self);\n  fn stop(&self) {}\n}\nstruct Job;\nimpl Run for Job {\n  fn run(&self) { }\n  fn stop(&self) { }\n}\n',
+  });
+  expect(
+    await found(
+      replace('disk.go', 'Put', 'Save'),
+      replace('mock.go', 'Get', 'Load'),
+      replace('shape.ts', '  area', '  draw(): void;\n  fill?(): void;\n  area'),
+      replace('src/lib.rs', '  fn run(&self) { }\n  fn stop(&self) { }\n', ''),
+    ),
+  ).toEqual([
+    'members disk.go:2 disk lacks Put, which Store requires',
+    'members src/lib.rs:5 Job lacks run, which Run requires',
+    'members dot.ts:2 Dot lacks draw, which Shape requires',
+  ]);
+});

@@ -1,7 +1,7 @@
 // Runs the checks on a planned edit. Only what the edit itself brings in counts, and no project code runs.
 //
 // `comparison.ts` makes the graph before and after the edit. `syntax.ts` and `duplicates.ts` need only the edited
-// files. `imports.ts`, `callers.ts`, `names.ts`, `members.ts` and `fields.ts` need the project; the last three also ask
+// files. `imports.ts`, `callers.ts`, `implementations.ts`, `names.ts`, `members.ts` and `fields.ts` need the project; the last three also ask
 // the language's `CheckRules` about syntax trees. `coverage.ts` says which checks ran on which file.
 
 import type { Call } from '../../../core/call.ts';
@@ -17,6 +17,7 @@ import { type Comparison, compare, type Edited, excerpt } from './comparison.ts'
 import { brokenBeforeGap, checksOf } from './coverage.ts';
 import { duplicateDefinitions } from './duplicates.ts';
 import { mayLackFields, missingFields } from './fields.ts';
+import { addedToInterfaces, missingMethods } from './implementations.ts';
 import { importFindings } from './imports.ts';
 import { unknownMembers } from './members.ts';
 import { undefinedNames } from './names.ts';
@@ -111,6 +112,7 @@ async function acrossFiles(project: Project, comparison: Comparison, trees: Synt
     findings.push(...(await importFindings(project.root, after, each.file, trees, edit)));
   }
   const code = await inCode(project, comparison, trees);
+  code.findings.push(...(await missingMethods(comparison, trees)));
   // One mistake is reported once, though a use of something that is gone is also a use of an undefined name.
   const explained = new Set(findings.filter(({ check }) => check === 'callers').map(({ ref }) => ref));
   const others = new Map(
@@ -123,6 +125,7 @@ async function acrossFiles(project: Project, comparison: Comparison, trees: Synt
 async function needsProject(local: Comparison, trees: SyntaxTrees): Promise<boolean> {
   const hasNewLinks = (each: Edited): boolean =>
     newImports(local, each).size > 0 ||
+    addedToInterfaces(each).length > 0 ||
     newUses(local, each).some((use) => each.file && !isResolved(local.after, each.file, use));
   return local.edited.some(hasNewLinks) || mayLeaveCallers(local) || mayLackFields(local, trees);
 }
