@@ -108,6 +108,15 @@ function referenced(values: Values): Values {
   return prefer(values, (value) => !isKind(value, value.kind === 'symbol' && value.receiver ? 'method' : 'field'));
 }
 
+/** In a class method, `cls.check()` runs the override of whichever subclass the method was called on. */
+function withOwnClass(graph: Graph, file: IndexedFile, member: number, targets: Target[]): Target[] {
+  const links = graph.links(file);
+  const [holder = 0] = links.operands(member);
+  const [type] = links.op(holder) === OP.selfType ? graph.evaluate(file, holder) : NONE;
+  if (type?.kind !== 'symbol') return targets;
+  return targets.map((target) => ({ ...target, receiver: { kind: 'instance', symbol: type.symbol, holds: [] } }));
+}
+
 function infer(graph: Graph, file: IndexedFile, site: Site): Resolution {
   const { expressionId, kind, name } = site;
   const links = graph.links(file);
@@ -120,6 +129,7 @@ function infer(graph: Graph, file: IndexedFile, site: Site): Resolution {
     : targetsIn(graph, referenced(values));
   const used = namedBy(graph, file, site);
   const isMember = (links.op(used) === OP.member || links.op(used) === OP.key) && links.name(used) === name;
+  if (isCall && isMember && targets.length > 0) return { targets: withOwnClass(graph, file, used, targets) };
   if (values.length > 0 || !isMember) return { targets };
   return { targets, unresolvedOn: contents(graph, graph.evaluate(file, links.operands(used)[0])) };
 }

@@ -9,7 +9,7 @@ import { fileOf, type Place, type Sym } from './symbol.ts';
 import { holdersOf } from './test-cases.ts';
 
 /** What a full match adds to a score of 1. */
-const GAIN = { name: 4, nameInText: 2, way: 1, wayInText: 1, code: 2, codeInText: 2 };
+const GAIN = { name: 4, nameInText: 2, subclass: 6, way: 1, wayInText: 1, code: 2, codeInText: 2 };
 const MOST_TERMS = 40;
 const MOST_LINES = 200;
 
@@ -65,8 +65,12 @@ export async function wordScorer(
     const [name, code] = [termsIn(nameOf(way.start)), codeTerms.get(way.start) ?? []];
     const steps = wayOf(way.previous).slice(0, -1);
     const between = termsIn(steps.map(({ place }) => nameOf(place)).join(' '));
+    // A call through a base runs this override only in the tests that choose its class.
+    const override = wayOf(way).findLast(({ edge }) => edge?.through)?.previous?.place;
+    const subclass = override && 'definition' in override ? termsIn(holdersOf(override).map(nameOf).join(' ')) : [];
     return (
       1 +
+      GAIN.subclass * share(subclass, (term) => inTitle(term) || inText(term)) +
       GAIN.name * share(name, inTitle) +
       GAIN.nameInText * share(name, inText) +
       GAIN.way * amount(between, inTitle) +

@@ -163,6 +163,15 @@ test('an override says from where it is reached through its base', async () => {
   expect((await lore.read({ targets: ['B.run'] })).items[0].notes).toEqual(['reached through its base from a.py#go']);
 });
 
+test("a class method's call on its own class may run a subclass's override", async () => {
+  const method = (name, body) => `    @classmethod\n    def ${name}(cls): ${body}\n`;
+  const base = `class Base:\n${method('check', 'pass')}${method('send', 'cls.check()')}${method('own', 'Base.check()')}`;
+  const lore = await createRepo({ 'a.py': `${base}class Chat(Base):\n${method('check', 'pass')}` }).open();
+  expect((await lore.trace({ target: 'Chat.check' })).edges).toMatchObject([
+    { from: 'a.py#Base.send', through: 'a.py#Base.check', certainty: 'possible' },
+  ]);
+});
+
 test('assigning a method is no use of it', async () => {
   const lore = await createRepo({ 'a.js': 'const res = {};\nres.send = function () {};\nres.send();\n' }).open();
   const { edges } = await lore.trace({ target: 'res.send', direction: 'references' });
