@@ -10,6 +10,8 @@ const SPECIFIER = new RegExp(
     String.raw`(['"\x60])([^'"\x60\s?]+)(?:\?[^'"\x60\s]*)?\1`,
   'dg',
 );
+/** This comment names a module without quotes. */
+const JSX_SOURCE = /(@jsxImportSource) +(\.[^\s*]*)/dg;
 const SCRIPT_ENDING = /(?:\.d)?\.[cm]?[jt]sx?$/;
 const ENDING = /(?:\.d)?\.\w+$/;
 const INDEX = /(?:^|\/)index$/;
@@ -64,7 +66,13 @@ function respell(move: Move, file: Importer, specifier: string, old: string): st
   const isInGraph = !!file.resolveBefore(specifier);
   const leadsThere = (candidate: string): boolean => !isInGraph || file.resolveAfter(candidate)?.files?.[0] === target;
   const namesFolder = /(?:^|\/)\.\.?\/?$/.test(specifier) && !INDEX.test(target.replace(ENDING, ''));
-  if (isInGraph ? leadsThere(specifier) && !namesFolder : target === old && !isRelative(specifier)) return specifier;
+  // From a new folder, the old text may reach the file by chance, as through the `main` of a package.
+  const isCoincidence =
+    isRelative(specifier) &&
+    parentOf(file.newPath) !== parentOf(file.path) &&
+    joinPath(parentOf(file.newPath), specifier) !== move.pathAfter(joinPath(parentOf(file.path), specifier));
+  if (isInGraph ? leadsThere(specifier) && !namesFolder && !isCoincidence : target === old && !isRelative(specifier))
+    return specifier;
   const styled = inStyleOf(specifier, old, target);
   // If a file has the same name as a folder, the folder's `index` must be written out.
   const relative = [styled, target.replace(ENDING, ''), target].map((path) =>
@@ -81,7 +89,7 @@ export const moveRules: MoveRules = {
   usesOwnFolder:
     /\b__dirname\b|\bimport\.meta\.(?:dirname|glob)\b|\brequire\.context\b|\b(?:import|require)\(`\.[^`]*\$\{/,
   rewriter: (move) => (file) => {
-    for (const match of file.text.matchAll(SPECIFIER)) {
+    for (const match of [...file.text.matchAll(SPECIFIER), ...file.text.matchAll(JSX_SOURCE)]) {
       const [specifier = '', [start, end] = [0, 0]] = [match[2], match.indices?.[2]];
       const old = targetOf(move, file, specifier);
       if (old === undefined || (move.pathAfter(old) === old && file.newPath === file.path)) continue;

@@ -44,6 +44,22 @@ it('spells the name of a file that lies beside a folder of that name', () =>
     move('src/router/trie/node.ts', 'src/router/trie/deep/node.ts'),
   ));
 
+it("rewrites a JSX comment and a path that would reach the package's entry by chance, and lists a path to data", () =>
+  expectRefactoring(
+    {
+      'package.json': '{"main":"dist/index.js"}',
+      'src/index.ts': 'export {};\n',
+      'src/jsx/index.ts': 'export {};\n',
+      'src/a/b/data.txt': 'x\n',
+      'src/«a/b|c»/page.tsx': `/** @jsxImportSource «../../jsx|../jsx» */
+declare module '«../..|..»' {}
+export const data = './data.txt';
+`,
+    },
+    move('src/a/b/page.tsx', 'src/c/page.tsx'),
+    ['src/c/page.tsx:3'],
+  ));
+
 it('rewrites each form of a Python import', () =>
   expectRefactoring(
     {

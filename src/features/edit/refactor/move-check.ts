@@ -7,13 +7,17 @@ import { resolveSite } from '../../../engine/graph/sites.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
 import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
+import { joinPath } from '../../../languages/paths.ts';
 import type { Move } from '../../../languages/refactor-rules.ts';
+import { folderOf } from '../../../platform/workspace/paths.ts';
 import { rulesOf } from './context.ts';
 import type { Doubt } from './leftovers.ts';
 import { type Position, sourceReader } from './source-text.ts';
 
 /** Past this many names, as for a large folder, only the folder's own path is looked for. */
 const MOST_NAMES = 200;
+
+const RELATIVE_PATH = /(?<=["'`])\.\.?\/[\w./-]+(?=["'`])/g;
 
 type Problem = Position & { reason: string };
 
@@ -96,6 +100,21 @@ export async function brokenByMove(before: Graph, after: Graph, move: Move): Pro
       const source = await read(next);
       doubts.push({ source, offset: source.offsetOf(problem), reason: problem.reason });
     }
+  }
+  return doubts;
+}
+
+/** The strings of the moved files that led from their old folder to a file, such as a test's data, and no longer do. */
+export async function brokenPaths(after: Graph, move: Move): Promise<Doubt[]> {
+  const read = sourceReader(after);
+  const doubts: Doubt[] = [];
+  for (const { path } of move.moved) {
+    const file = after.snapshot.file(move.pathAfter(path));
+    if (!file?.facts.summary.namespaces) continue;
+    const source = await read(file);
+    for (const { 0: written, index: offset } of source.text.matchAll(RELATIVE_PATH))
+      if (move.existed(joinPath(folderOf(path), written)) && !move.exists(joinPath(folderOf(file.path), written)))
+        doubts.push({ source, offset, reason: 'it may be a path from the old folder' });
   }
   return doubts;
 }

@@ -18,7 +18,7 @@ import { memoizeWeak } from '../../../project/project.ts';
 import { movePath } from '../ops/move.ts';
 import { draftedGraph, graphWith, type RefactorContext, rulesOf, unreadCodeGaps } from './context.ts';
 import { type Doubt, placeDoubts } from './leftovers.ts';
-import { brokenByMove, namesOfOldPlace } from './move-check.ts';
+import { brokenByMove, brokenPaths, namesOfOldPlace } from './move-check.ts';
 import { SourceText, writeEdits } from './source-text.ts';
 
 const BATCH_BYTES = 500_000;
@@ -149,7 +149,11 @@ export async function moveWithImports(context: RefactorContext, from: string, to
   );
   for (const [source, own] of edits) writeEdits(draft, move.pathAfter(source.file.path), source, own);
   const after = await graphWith(draft, await context.snapshot());
-  const left = [...(await brokenByMove(before, after, move)), ...(await namesOfOldPlace(before, after, move))];
+  const left = [
+    ...(await brokenByMove(before, after, move)),
+    ...(await brokenPaths(after, move)),
+    ...(await namesOfOldPlace(before, after, move)),
+  ];
   const placed = [
     ...placeDoubts(doubts, (source) => edits.get(source) ?? [], move.pathAfter),
     ...placeDoubts(
