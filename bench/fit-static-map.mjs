@@ -1,22 +1,12 @@
 // Fits src/platform/models/static-map.bin, the matrix that turns a sum of word embeddings into an estimate of the
 // model's own vector. It is a ridge regression over the summaries of passages, and needs no labels.
-import { rmSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { build } from 'tsdown';
 import { checkout, scratchFolder } from './checkout.mjs';
+import { CALL, inProject, loadSource } from './source.mjs';
 
 const SIZE = 384;
 const RIDGE = 1;
-const MODULES = {
-  project: 'project/project',
-  index: 'engine/indexer/index',
-  cards: 'engine/indexer/cards',
-  passages: 'engine/indexer/passages',
-  local: 'platform/models/local',
-};
-const CALL = { via: 'library', signal: new AbortController().signal, maxWaitMs: Infinity, progress() {} };
-const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 const command = new Command('node bench/fit-static-map.mjs')
   .argument('<names...>', 'Repositories in the corpora folder')
@@ -26,16 +16,6 @@ const command = new Command('node bench/fit-static-map.mjs')
   .option('--write', 'Save the fitted matrix')
   .parse();
 const options = command.opts();
-
-/** The library does not export these parts. They find their assets only from inside the package. */
-async function loadSource() {
-  const outDir = inProject('dist/fit');
-  process.once('exit', () => rmSync(outDir, { recursive: true }));
-  const entry = Object.fromEntries(Object.entries(MODULES).map(([name, path]) => [name, inProject(`src/${path}.ts`)]));
-  const deps = { skipNodeModulesBundle: true };
-  await build({ config: false, entry, outDir, deps, dts: false, fixedExtension: false, logLevel: 'error' });
-  return Object.assign({}, ...(await Promise.all(Object.keys(entry).map((name) => import(`../dist/fit/${name}.js`)))));
-}
 
 /** An int8 matrix, row by row, and a float scale for each column. */
 function pack(matrix) {
@@ -66,7 +46,13 @@ function fit(inputs, targets) {
 }
 
 process.env.CODELORE_HOME = scratchFolder('home');
-const { openProject, indexOf, cardHeading, allCards, loadLocalEmbedder } = await loadSource();
+const { openProject, indexOf, cardHeading, allCards, loadLocalEmbedder } = await loadSource(
+  'project/project',
+  'engine/indexer/index',
+  'engine/indexer/cards',
+  'engine/indexer/passages',
+  'platform/models/local',
+);
 const summaries = [];
 for (const name of command.args) {
   const project = await openProject(checkout(options.corpora, name));

@@ -1,116 +1,176 @@
-// Fits the ranking's weights to labelled questions, and shows what each weight is worth in each repository.
+// Fits the ranking's weights to labelled questions, and scores the fit on repositories that were left out of it.
 //
-// Each question is searched once. A hit's score is linear in the weights, so `explain` gives all that is needed to score
-// it again under others. That leaves out the effect of the weights on which files become candidates at all, so
-// confirm new weights with `npm run bench`.
+// Each question is searched once, for the signals of its best files and of the passages in the right ones. Scores are
+// linear in the weights, so nothing is searched again. That leaves out the effect of the weights on which files become
+// candidates at all, so confirm new weights with `npm run bench`.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { checkout } from './checkout.mjs';
 import { codelore } from './compare/codelore.mjs';
+import { CALL, inProject, loadSource } from './source.mjs';
 
-const WEIGHTS_FILE = new URL('../src/engine/search/weights.json', import.meta.url);
-const LABELS = ['search', 'search-more'].map((set) => fileURLToPath(new URL(`labels/${set}`, import.meta.url)));
+const WEIGHTS_FILE = inProject('src/engine/search/weights.json');
+const CANDIDATES = 40;
 /** Turns differences of score into odds. */
 const SHARPNESS = 8;
-/** Holds a weight near its present value unless the questions speak against it. */
-const PULL = 1;
+/** How strongly a signal's mean weight is pulled to zero, and its two weights to each other. */
+const PULL = { mean: 0.02, difference: 0.055 };
+const FOLDS = 3;
+/** These keep a promise that few labelled questions test: a quoted path or a spelled-out name leads there. */
+const FIXED = { file: ['path quoted'], passage: ['name'] };
 
 const command = new Command('node bench/fit-weights.mjs')
   .argument('<names...>', 'Labelled repositories in the corpora folder')
   .requiredOption('--corpora <folder>', 'Holds a clone of each repository under its short name')
-  .option('--labels <folders...>', 'Further folders of <name>.jsonl, with `query`, `files` and perhaps `commit`', [])
+  .option('--labels <folders...>', 'More folders of <name>.jsonl: `query`, `files`, `lines` or `symbol`, `commit`', [])
   .option('--model <folder>', 'A copy of the embedding model (default: download it)')
   .option('--home <folder>', 'A CODELORE_HOME that keeps the vectors between runs')
   .option('--write', 'Save the fitted weights')
   .parse();
 const options = command.opts();
-const current = JSON.parse(readFileSync(WEIGHTS_FILE, 'utf8'));
-/** These order the passages within a file, which labels that name files cannot judge. */
-const WITHIN_FILE = ['in a function', 'length', 'name'];
-const signals = Object.keys(current).filter((signal) => !WITHIN_FILE.includes(signal));
-const start = signals.map((signal) => current[signal]);
+const present = JSON.parse(readFileSync(WEIGHTS_FILE, 'utf8'));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/** For each question, the best hit of each file: its unweighted signals, its exact-match bonus and its prior. */
-async function collect(tool, name) {
-  const rows = [...LABELS, ...options.labels]
+process.env.CODELORE_HOME = codelore({ vectors: true, model: options.model, home: options.home }).home;
+const { openProject, indexOf, buildIndex, beginRanked, scopeOf } = await loadSource(
+  'project/project',
+  'engine/indexer/index',
+  'engine/indexer/status',
+  'engine/search/ranked',
+  'engine/search/scope',
+);
+
+function labelsOf(name) {
+  const rows = [inProject('bench/labels/search'), inProject('bench/labels/search-more'), ...options.labels]
     .flatMap((folder) => readdirSync(folder).flatMap((file) => (parse(file).name === name ? join(folder, file) : [])))
-    .flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'))
-    .map((line) => JSON.parse(line));
+    .flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'));
   if (rows.length === 0) command.error(`${name} has no labels.`);
+  return rows.map((line) => JSON.parse(line));
+}
+
+function isRightPassage({ lines = [], symbol = '' }, { path, facts }, chunk) {
+  const { startLine, endLine } = facts.chunk(chunk);
+  const named = facts.definitions.filter(({ name }) => name === symbol.split('.').at(-1));
+  return (
+    lines.some(([file, line]) => file === path && line >= startLine && line <= endLine) ||
+    named.some((definition) => startLine >= definition.startLine && startLine <= definition.endLine)
+  );
+}
+
+/** A question's choice among files, and among the passages of each right file. An option has two values for each signal. */
+function choicesOf(row, { scorer, exacts, signals: { lexical, prior } }) {
+  const valuesOf = (level, signals, factor) =>
+    Object.keys(present[level]).flatMap((name) => {
+      const value = factor * signals.find(([signal]) => signal === name)[1];
+      return [value * (1 - lexical.familiarity), value * lexical.familiarity];
+    });
+  const entries = scorer.entries.slice(0, CANDIDATES);
+  const isRight = ({ file }) => row.files.includes(file.path);
+  const files = entries.map((entry) => ({
+    isRight: isRight(entry),
+    bonus: prior(entry.file) * Math.max(0, ...exacts.filter((one) => one.entry === entry).map(({ bonus }) => bonus)),
+    values: valuesOf('file', scorer.fileSignals(entry), prior(entry.file)),
+  }));
+  const passages = entries.filter(isRight).map((entry) =>
+    Array.from({ length: entry.file.facts.chunkCount }, (_, chunk) => ({
+      isRight: isRightPassage(row, entry.file, chunk),
+      bonus: 0,
+      values: valuesOf('passage', scorer.passageSignals(entry, chunk), 1),
+    })),
+  );
+  return {
+    file: [files],
+    passage: passages.filter((choice) => choice.length > 1 && choice.some((one) => one.isRight)),
+  };
+}
+
+async function collect(name) {
+  const rows = labelsOf(name);
   const questions = [];
   for (const commit of new Set(rows.map((row) => row.commit))) {
-    const { lore, close } = await tool.open(checkout(options.corpora, name, commit));
-    for (const { query, files } of rows.filter((row) => row.commit === commit)) {
-      const { hits } = await lore.search({ query, limit: 100, explain: true });
-      const best = hits.filter((hit, index) => hits.findIndex(({ path }) => path === hit.path) === index);
-      questions.push(
-        best.map(({ path, score = 0, explanation = {} }) => {
-          const prior = Number(/^x(.*)/.exec(Object.values(explanation).at(-1))?.[1] ?? 1);
-          const shares = signals.map((signal) => explanation[signal] ?? 0);
-          const values = shares.map((share, index) => share / start[index]);
-          return { isRight: files.includes(path), prior, values, bonus: score / prior - sum(shares) };
-        }),
-      );
+    const project = await openProject(checkout(options.corpora, name, commit));
+    await buildIndex(project, { vectors: true }, CALL);
+    const snapshot = await indexOf(project).snapshot(CALL);
+    for (const row of rows.filter((one) => one.commit === commit)) {
+      const request = { query: row.query, mode: 'auto' };
+      const scored = await beginRanked(project, request, CALL).score(snapshot, scopeOf(project.root, request));
+      if (scored.gaps.length > 0) command.error(scored.gaps[0].message);
+      questions.push(choicesOf(row, scored));
     }
-    await close();
+    await project.close();
   }
   return questions;
 }
 
-const scoreOf = ({ prior, values, bonus }, weights) =>
-  prior * (bonus + sum(values.map((value, index) => value * weights[index])));
+const scoreOf = ({ values, bonus }, weights) => values.reduce((total, value, at) => total + value * weights[at], bonus);
 
-function meanReciprocalRank(questions, weights) {
-  const rankIn = (hits) =>
-    hits.toSorted((a, b) => scoreOf(b, weights) - scoreOf(a, weights)).findIndex(({ isRight }) => isRight) + 1;
-  return sum(questions.map((hits) => 1 / (rankIn(hits) || Number.POSITIVE_INFINITY))) / questions.length;
+function rankIn(choice, weights) {
+  const best = Math.max(...choice.filter(({ isRight }) => isRight).map((option) => scoreOf(option, weights)));
+  return best === -Infinity ? Infinity : 1 + choice.filter((option) => scoreOf(option, weights) > best).length;
 }
 
-/** Gradient descent on the log-likelihood of the right files under a softmax of the scores. */
-function fit(questions) {
-  const answerable = questions.filter((hits) => hits.some(({ isRight }) => isRight));
-  let weights = start;
-  for (let step = 0; step < 200; step++) {
-    const slopes = weights.map((weight, index) => PULL * (weight - start[index]));
-    for (const hits of answerable) {
-      const odds = hits.map((hit) => Math.exp(SHARPNESS * scoreOf(hit, weights)));
-      const [all, right] = [sum(odds), sum(odds.filter((_, at) => hits[at].isRight))];
-      for (const [at, { isRight, prior, values }] of hits.entries()) {
-        const excess = (SHARPNESS * prior * (odds[at] / all - (isRight ? odds[at] / right : 0))) / answerable.length;
-        for (const [index, value] of values.entries()) slopes[index] += excess * value;
+/** Gradient descent, with momentum, on the log-likelihood of the right options under a softmax of the scores. */
+function fit(level, choices) {
+  const open = choices.filter(
+    (choice) => choice.some((one) => one.isRight) && choice.every(({ bonus }) => bonus < 1.5),
+  );
+  const isFixed = Object.keys(present[level]).flatMap((name) => Array(2).fill(FIXED[level].includes(name)));
+  let weights = Object.values(present[level]).flat();
+  let steps = weights.map(() => 0);
+  for (let round = 0; round < 300; round++) {
+    const slopes = weights.map((own, at, all) => {
+      const other = all[at ^ 1];
+      return (PULL.mean * (own + other)) / 2 + 2 * PULL.difference * (own - other);
+    });
+    for (const choice of open) {
+      const odds = choice.map((option) => Math.exp(SHARPNESS * scoreOf(option, weights)));
+      const [all, right] = [sum(odds), sum(odds.filter((_, at) => choice[at].isRight))];
+      for (const [index, { isRight, values }] of choice.entries()) {
+        const excess = (SHARPNESS * (odds[index] / all - (isRight ? odds[index] / right : 0))) / open.length;
+        for (let at = 0; at < values.length; at++) slopes[at] += excess * values[at];
       }
     }
-    weights = weights.map((weight, index) => weight - 0.05 * slopes[index]);
+    steps = steps.map((step, at) => (isFixed[at] ? 0 : 0.9 * step - 0.03 * slopes[at]));
+    weights = weights.map((weight, at) => weight + steps[at]);
   }
-  // Thresholds elsewhere in the ranking assume the present scale.
-  const scale = sum(start.map(Math.abs)) / sum(weights.map(Math.abs));
-  return weights.map((weight) => Number((weight * scale).toFixed(2)));
+  return weights.map((weight) => Number(weight.toFixed(2)));
 }
 
-const tool = codelore({ vectors: true, model: options.model, home: options.home });
-const sets = [];
-for (const name of command.args) sets.push(await collect(tool, name));
-const all = sets.flat();
-const fitted = fit(all);
 const printRow = (label, cells) =>
-  console.log(label.padEnd(30) + cells.map((cell) => (cell.toFixed?.(3) ?? cell).padStart(10)).join(''));
+  console.log(label.padEnd(30) + cells.map((cell) => (cell.toFixed?.(3) ?? cell).padStart(14)).join(''));
+const measuresOf = (ranks) =>
+  [(rank) => rank === 1, (rank) => rank <= 5, (rank) => 1 / rank].map((of) => sum(ranks.map(of)) / ranks.length);
 
-printRow('Mean reciprocal rank', [...command.args, 'all']);
-printRow(
-  'present weights',
-  [...sets, all].map((set) => meanReciprocalRank(set, start)),
-);
-const heldOut = sets.map((set) => meanReciprocalRank(set, fit(sets.filter((other) => other !== set).flat())));
-printRow('fitted on the others', [...heldOut, sum(heldOut.map((value, at) => value * sets[at].length)) / all.length]);
-printRow('\nLost without a signal ', [...command.args, 'all', 'present', 'fitted']);
-for (const [index, signal] of signals.entries()) {
-  const lost = (set) => meanReciprocalRank(set, start) - meanReciprocalRank(set, start.with(index, 0));
-  printRow(signal, [...[...sets, all].map(lost), start[index], fitted[index]]);
+const repositories = [];
+for (const name of command.args) repositories.push(await collect(name));
+const fitted = {};
+for (const level of Object.keys(present)) {
+  const choicesIn = (keeps) =>
+    repositories.filter((_, at) => keeps(at % FOLDS)).flatMap((questions) => questions.flatMap((one) => one[level]));
+  const ranksOf = (choices, weights) => choices.map((choice) => rankIn(choice, weights));
+  const [all, start] = [choicesIn(() => true), Object.values(present[level]).flat()];
+  const leftOut = Array.from({ length: FOLDS }, (_, fold) =>
+    ranksOf(
+      choicesIn((own) => own === fold),
+      fit(
+        level,
+        choicesIn((own) => own !== fold),
+      ),
+    ),
+  );
+  printRow(`\nThe right ${level} (${all.length})`, ['first', 'top five', 'mean 1/rank']);
+  printRow('present weights', measuresOf(ranksOf(all, start)));
+  printRow('fitted on other repositories', measuresOf(leftOut.flat()));
+
+  const weights = fit(level, all);
+  const meanWith = (some) => measuresOf(ranksOf(all, some))[2];
+  fitted[level] = {};
+  printRow('', ['lost without', 'present', 'fitted']);
+  for (const [index, [signal, pair]] of Object.entries(present[level]).entries()) {
+    fitted[level][signal] = weights.slice(2 * index, 2 * index + 2);
+    const lost = meanWith(start) - meanWith(start.toSpliced(2 * index, 2, 0, 0));
+    printRow(signal, [lost, pair.join(' '), fitted[level][signal].join(' ')]);
+  }
 }
-if (options.write) {
-  const named = Object.fromEntries(signals.map((signal, index) => [signal, fitted[index]]));
-  writeFileSync(WEIGHTS_FILE, `${JSON.stringify({ ...current, ...named }, null, 2)}\n`);
-}
+if (options.write) writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fitted, null, 2)}\n`);

@@ -63,12 +63,18 @@ export function sameNameMatch(
 
 const nameTerms = memoizeWeak(({ path }: IndexedFile): number[] => wordsOf(pathParts(path).at(-1) ?? '').map(wordTerm));
 
-/** The share of the file name's words in the query's first line. `early` is that share if the query starts with one of them. */
-export function fileNameMatch({ title, opening }: Query, { file }: Entry): { share: number; early: number } {
+/** Whether the query's first line has every word of the file's name. */
+export function queryHasFileName({ title }: Query, { file }: Entry): number {
   const terms = nameTerms(file);
-  const share = terms.filter((term) => title.has(term)).length / (terms.length || 1);
-  return { share, early: terms.some((term) => opening.includes(term)) ? share : 0 };
+  return Number(terms.length > 0 && terms.every((term) => title.has(term)));
 }
+
+/** Near 1 for a file of a few lines, which matches a query easily and seldom is the answer. */
+export const tininess = ({ file }: Entry): number => Math.exp(-file.facts.summary.lineCount / 25);
+
+/** From 0 for a file of 30 words to 1 for one of 5,000, which has most words somewhere. */
+export const fileLength = ({ length }: Entry): number =>
+  Math.max(0, Math.min(1, Math.log(length / 30) / Math.log(5000 / 30)));
 
 const folderTerms = memoizeWeak((file: IndexedFile): number[] => {
   const terms = new Set(wordsOf(pathParts(file.path).slice(-3, -1).join(' ')).map(wordTerm));
@@ -99,6 +105,5 @@ export function definedIdentifiers(entries: readonly Entry[], { identifiers }: Q
 
 /** Whether the query contains the end of the file's path, as a stack trace or a dotted module name does. */
 export function queryHasPath({ paths }: Query, { file }: Entry): number {
-  if (paths.size === 0) return 0;
   return Number(paths.has(pathParts(file.path).slice(-2).join('/')));
 }

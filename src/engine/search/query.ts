@@ -19,8 +19,6 @@ export interface Query {
   terms: Term[];
   /** The terms of its first line. */
   title: ReadonlySet<number>;
-  /** The terms of its first two words, which tend to name the subject. */
-  opening: readonly number[];
   /** From 0 for a question of up to ten words, to 1 for a report of forty or more. */
   verbosity: number;
   /** Whether the whole query could be a symbol's name. */
@@ -106,10 +104,6 @@ export function parseQuery(input: string): Query {
     embeddedText: text.slice(0, EMBEDDED_CHARACTERS).replace(/\w+/g, (name) => wordsOf(name).join(' ')),
     terms,
     title,
-    opening: wordsOf(firstLine.slice(0, 200))
-      .filter((word) => !isStopWord(word))
-      .slice(0, 2)
-      .map(wordTerm),
     verbosity: Math.max(0, Math.min(1, Math.log(words / 10) / Math.log(4))),
     isName: text.length <= 200 && NAME.test(text),
     identifiers: identifiersIn(text),

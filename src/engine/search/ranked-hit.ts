@@ -14,10 +14,10 @@ export type Candidate = Ranked & { exact?: Exact };
 
 /** A longer definition is shown by its opening chunk; its reference opens the whole. */
 const WHOLE_LINES = 150;
-const SCORE_MARGIN = 0.09;
+const SCORE_MARGIN = 0.12;
 const MAX_OTHER_MATCHES = 4;
 const MAX_LINES = 4;
-const SHOWN_TERM = 0.4;
+const SHOWN_TERM = 0.25;
 /** A line below this share of the best one's weight is no match. */
 const WEAKEST_LINE = 0.2;
 
@@ -43,7 +43,10 @@ function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, 
 }
 
 export function explain({ entry, chunk, exact }: Candidate, scorer: Scorer): Hit['explanation'] {
-  const signals = scorer.signals(entry, chunk).filter(([, value]) => Math.abs(value) >= 0.0005);
+  const shares = scorer.fileSignals(entry).map(([signal, value, weight]) => [signal, value * weight] as const);
+  const signals = [...shares, ['weaker passage', -scorer.shortfall(entry, chunk)] as const].filter(
+    ([, value]) => Math.abs(value) >= 0.0005,
+  );
   return {
     ...Object.fromEntries(signals.map(([signal, value]) => [signal, Number(value.toFixed(3))])),
     ...(exact && { [exact.rule]: Number(exact.bonus.toFixed(2)) }),

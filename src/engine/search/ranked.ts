@@ -25,13 +25,21 @@ interface Question {
   vector: SemanticRequest['query'];
 }
 
+interface Scored {
+  signals: Signals;
+  scorer: Scorer;
+  exacts: Exact[];
+  wantsLocales: boolean;
+  gaps: Gap[];
+}
+
 export interface RankedSearch {
   terms: ReadonlySet<number>;
+  /** The first half of `run`, which bench/fit-weights.mjs reads. */
+  score(snapshot: Snapshot, scope: Scope): Promise<Scored>;
   run(snapshot: Snapshot, scope: Scope): Promise<SearchResult>;
 }
 
-/** Below this cosine, a chunk that shares no word with the query is not a candidate. */
-const MIN_SIMILARITY = 0.2;
 const MAX_FILES = 60;
 const WEAK_HITS = 5;
 const WEAK: Gap = {
@@ -39,17 +47,14 @@ const WEAK: Gap = {
   message: 'No good match; these are only the nearest. The repository may not have this.',
 };
 
-function candidatesOf({ lexical, semantic }: Signals, scorer: Scorer, { hasKind }: Scope): Ranked[] {
+function candidatesOf(scorer: Scorer, { hasKind }: Scope): Ranked[] {
   const candidates: Ranked[] = [];
   let files = 0;
   for (const entry of scorer.entries) {
     const { facts } = entry.file;
     const before = candidates.length;
-    for (let chunk = 0; chunk < facts.chunkCount; chunk++) {
-      const at = entry.first + chunk;
-      const matches =
-        lexical.text[at] || (semantic?.chunk[at] ?? 0) > MIN_SIMILARITY || (chunk === 0 && lexical.path[entry.index]);
-      if (!matches || (hasKind && !hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)]))) continue;
+    for (const chunk of scorer.matches(entry)) {
+      if (hasKind && !hasKind(facts.definitions[facts.field(chunk, CHUNK.definition)])) continue;
       candidates.push({ entry, chunk, score: scorer.score(entry, chunk) });
     }
     if (candidates.length > before && ++files === MAX_FILES) break;
@@ -65,14 +70,15 @@ function exactCandidate(exact: Exact, scorer: Scorer): Candidate {
   return { entry, chunk, exact, score };
 }
 
-async function searchRanked(
+/** Everything that is known about the files before the hits are chosen. */
+async function scoreFiles(
   project: Project,
   snapshot: Snapshot,
   scope: Scope,
   { query, vector }: Question,
   request: SearchRequest,
   call: Call,
-): Promise<SearchResult> {
+): Promise<Scored> {
   const corpus = corpusOf(snapshot);
   const inScope = corpus.entries.filter(({ file }) => scope.hasPath(file.path));
   const prior = priorFor(query.text);
@@ -112,13 +118,25 @@ async function searchRanked(
   const inKind = exacts.filter(
     ({ entry, line, definition }) => scope.hasKind?.(definition ?? innermost(entry.file, line)) ?? true,
   );
+  return { signals, scorer, exacts: inKind, wantsLocales, gaps };
+}
 
+async function resultOf(
+  snapshot: Snapshot,
+  scope: Scope,
+  { signals, scorer, exacts, wantsLocales, gaps }: Scored,
+  request: SearchRequest,
+): Promise<SearchResult> {
+  const { query, lexical, semantic } = signals;
   // A query that names a definition has an answer, however foreign its other words are.
-  const confidence = inKind.length > 0 || scorer.namesDefinition ? 'good' : confidenceOf(query, lexical, semantic);
-  const candidates = confidence === 'none' ? [] : candidatesOf(signals, scorer, scope);
+  const confidence = exacts.length > 0 || scorer.namesDefinition ? 'good' : confidenceOf(query, lexical, semantic);
+  const candidates = confidence === 'none' ? [] : candidatesOf(scorer, scope);
   const all = diversify([
-    ...discountRepeats(inKind.map((exact) => exactCandidate(exact, scorer))),
-    ...discountRepeats(candidates),
+    ...discountRepeats(
+      exacts.map((exact) => exactCandidate(exact, scorer)),
+      0,
+    ),
+    ...discountRepeats(candidates, lexical.familiarity),
   ]);
   const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
     all.findIndex((other) => other.entry === entry) === index;
@@ -144,7 +162,7 @@ async function searchRanked(
     if (notes.length > 0) hit.notes = notes;
   }
   // A long report always has words of its own, and an exact match needs no excuse.
-  const namesAbsent = query.verbosity < 1 && inKind.length === 0 && snapshot.pending.length === 0;
+  const namesAbsent = query.verbosity < 1 && exacts.length === 0 && snapshot.pending.length === 0;
   return {
     hits,
     ...page,
@@ -157,8 +175,11 @@ async function searchRanked(
 export function beginRanked(project: Project, request: SearchRequest, call: Call): RankedSearch {
   const query = parseQuery(request.query);
   const question = { query, vector: embedQuery(project, query.embeddedText, call) };
+  const score: RankedSearch['score'] = (snapshot, scope) =>
+    scoreFiles(project, snapshot, scope, question, request, call);
   return {
     terms: query.title,
-    run: (snapshot, scope) => searchRanked(project, snapshot, scope, question, request, call),
+    score,
+    run: async (snapshot, scope) => resultOf(snapshot, scope, await score(snapshot, scope), request),
   };
 }

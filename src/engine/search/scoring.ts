@@ -1,5 +1,7 @@
-// Scores each chunk as a weighted sum of signals. Cheap signals run on every file, and costlier ones only on the top candidates.
+// Scores files, and then the passages within each, as weighted sums of signals. A hit has its file's score, less a part
+// of what its passage lacks against the file's best one. Cheap signals run on every file, and costlier ones on the best.
 import { memoizeWeak } from '../../project/project.ts';
+import { CHUNK } from '../indexer/facts.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import {
@@ -7,28 +9,37 @@ import {
   chunkLength,
   definedIdentifiers,
   fileCodeShare,
-  fileNameMatch,
+  fileLength,
   folderMatch,
+  queryHasFileName,
   queryHasName,
   queryHasPath,
   sameNameMatch,
+  tininess,
 } from './file-signals.ts';
 import type { Lexical } from './lexical.ts';
 import { phraseScores } from './phrases.ts';
 import { type Prior, priorsIn } from './priors.ts';
 import type { Query } from './query.ts';
-import { type Scale, scaled } from './scales.ts';
+import { scaleOf } from './scales.ts';
 import type { Similarities } from './semantic.ts';
-// bench/fit-weights.mjs checks these against labelled questions. `--explain` prints their names.
+// Each signal has two weights, for a `familiarity` of 0 and of 1. bench/fit-weights.mjs fits them, and `--explain` prints
+// the names of the file's signals.
 import WEIGHTS from './weights.json' with { type: 'json' };
 
-type Signal = keyof typeof WEIGHTS;
+type FileSignal = keyof typeof WEIGHTS.file;
+type PassageSignal = keyof typeof WEIGHTS.passage;
 type Measure = (entry: Entry) => number;
 
 /** A chunk without a vector gets this share of its word score as its similarity, so that it is neither favoured nor buried. */
 const WORD_FALLBACK = 0.75;
+/** Below this cosine, a chunk that shares no word with the query is not a candidate. */
+const MIN_SIMILARITY = 0.2;
 const TOP_CANDIDATES = 60;
 const FILES_READ = 10;
+const PASSAGE_SHARE = 0.5;
+/** Signals that count against a file never take all of its score. */
+const LEAST_SCORE = 0.01;
 
 export interface Signals {
   query: Query;
@@ -44,18 +55,27 @@ export interface Scorer {
   entries: readonly Entry[];
   /** Whether the query quotes a name that one of them defines. */
   namesDefinition: boolean;
-  /** Each signal's share of the chunk's score, before the prior. */
-  signals(entry: Entry, chunk: number): [Signal | 'offset', number][];
+  /** The file's chunks that match at all. */
+  matches(entry: Entry): readonly number[];
+  /** Each signal's value, mostly between 0 and 1, and its weight. */
+  fileSignals(entry: Entry): [FileSignal, number, number][];
+  passageSignals(entry: Entry, chunk: number): [PassageSignal, number, number][];
+  /** What the chunk loses because another of its file matches better. */
+  shortfall(entry: Entry, chunk: number): number;
   prior(entry: Entry, chunk: number): number;
   score(entry: Entry, chunk: number): number;
 }
 
-function bestChunk({ first, file }: Entry, values: Float32Array | undefined): number {
-  let best = first;
-  for (let chunk = first + 1; values && chunk < first + file.facts.chunkCount; chunk++)
-    if ((values[chunk] as number) > (values[best] as number) || Number.isNaN(values[best])) best = chunk;
+/** The greatest of a file's values by chunk. NaN if it has no other. */
+function greatestIn({ first, file }: Entry, values: Float32Array): number {
+  let best = Number.NaN;
+  for (let at = first; at < first + file.facts.chunkCount; at++)
+    if ((values[at] as number) > best || Number.isNaN(best)) best = values[at] as number;
   return best;
 }
+
+const estimateSimilarity = (text: number, title: number): number => WORD_FALLBACK * (0.7 * text + 0.3 * title);
+const orElse = (value: number, fallback: number): number => (Number.isNaN(value) ? fallback : value);
 
 /** `entries` are the files that may be hits. */
 export async function createScorer(
@@ -65,122 +85,141 @@ export async function createScorer(
 ): Promise<Scorer> {
   const corpus = corpusOf(snapshot);
   const { ofFiles, ofChunks } = priorsIn(corpus, prior);
-  const [words, name] = [scaled(lexical.text, ofChunks), scaled(lexical.name, ofChunks)];
-  const [fileWords, path] = [scaled(lexical.file, ofFiles), scaled(lexical.path, ofFiles)];
-  const titleWords = scaled(lexical.title, ofFiles);
-  const withWordFallback =
-    (vectors: Scale, text: Scale, title: Scale): Scale =>
-    (index) => {
-      const known = vectors(index);
-      return Number.isNaN(known) ? WORD_FALLBACK * (0.7 * text(index) + 0.3 * title(index)) : known;
-    };
-  const chunkSimilarity = withWordFallback(scaled(semantic?.chunk, ofChunks, semantic?.meanSimilarity), words, name);
-  const fileSimilarity = withWordFallback(scaled(semantic?.file, ofFiles, semantic?.meanSimilarity), fileWords, path);
-  const scaledAmong = (files: readonly Entry[], measure: Measure): Scale => {
+  const weightOf = (signal: string, [unfamiliar = 0, familiar = 0]: readonly number[]): number =>
+    (unfamiliar + lexical.familiarity * (familiar - unfamiliar)) *
+    (preferSemantic && !signal.includes('meaning') ? 0.2 : 1);
+  const scaled = (values: Float32Array, base?: number): Measure => {
+    const scale = scaleOf(values, ofFiles, base);
+    return ({ index }) => scale(values[index]);
+  };
+  const tabulate = (files: readonly Entry[], measure: Measure): Float32Array => {
     const values = new Float32Array(corpus.entries.length);
     for (const entry of files) values[entry.index] = measure(entry);
-    return scaled(values, ofFiles);
+    return values;
   };
-  const weightOf = (signal: Signal): number =>
-    WEIGHTS[signal] * (preferSemantic && !signal.includes('meaning') ? 0.2 : 1);
 
-  const fileSignals: [Signal, Measure, readonly Entry[]][] = [];
   const fileScores = new Float32Array(corpus.entries.length);
-  const add = (signal: Signal, files: readonly Entry[], measure: Measure): void => {
-    const weight = weightOf(signal);
-    for (const entry of files) (fileScores[entry.index] as number) += weight * measure(entry);
-    fileSignals.push([signal, measure, files]);
+  const added: [FileSignal, Float32Array, number][] = [];
+  const add = (signal: FileSignal, files: readonly Entry[], measure: Measure): Float32Array => {
+    const [values, weight] = [tabulate(files, measure), weightOf(signal, WEIGHTS.file[signal])];
+    for (const { index } of files) (fileScores[index] as number) += weight * (values[index] as number);
+    added.push([signal, values, weight]);
+    return values;
   };
-  const bestSimilarity: Measure = (entry) =>
-    chunkSimilarity(bestChunk(entry, semantic?.file[entry.index] ? semantic.chunk : lexical.text));
-  const bestWords: Measure = (entry) => (lexical.file[entry.index] ? words(bestChunk(entry, lexical.text)) : 0);
   /** `estimateRest` guesses the signals that have not been computed yet. */
-  const sortByEstimate = (files: readonly Entry[], estimateRest: Measure): Entry[] => {
-    const estimates = new Float32Array(corpus.entries.length);
-    for (const entry of files) {
-      const { index } = entry;
-      const score = (fileScores[index] as number) + estimateRest(entry) + weightOf('words') * bestWords(entry);
-      estimates[index] = score * (ofFiles[index] as number);
-    }
+  const bestFirst = (files: readonly Entry[], estimateRest: Measure = () => 0): Entry[] => {
+    const estimates = tabulate(
+      files,
+      (entry) => ((fileScores[entry.index] as number) + estimateRest(entry)) * (ofFiles[entry.index] as number),
+    );
     return files
       .filter(({ index }) => estimates[index])
       .sort((a, b) => (estimates[b.index] as number) - (estimates[a.index] as number));
   };
 
+  const [words, name] = [scaleOf(lexical.text, ofChunks), scaleOf(lexical.name, ofChunks)];
+  const [fileWords, titleWords, path] = [scaled(lexical.file), scaled(lexical.title), scaled(lexical.path)];
+  const similarity = semantic && scaleOf(semantic.chunk, ofChunks, semantic.meanSimilarity);
+  const fileSimilarity = semantic && scaled(semantic.file, semantic.meanSimilarity);
+
   const all = entries.filter(({ file }) => file.facts.chunkCount > 0);
+  const withWords = all.filter(({ index }) => lexical.file[index]);
   const definers = definedIdentifiers(all, query);
-  add('file words', all, ({ index }) => fileWords(index));
-  add('title words', all, ({ index }) => query.verbosity * titleWords(index));
-  add('file meaning', all, ({ index }) => fileSimilarity(index));
-  add('defines a quoted name', all, (entry) => definers.get(entry) ?? 0);
-  add('path quoted', all, (entry) => queryHasPath(query, entry));
-  add('meaning of its best passage', all, bestSimilarity);
-  const matching = sortByEstimate(
-    all,
-    (entry) => weightOf('meaning') * bestSimilarity(entry) + 0.1 * path(entry.index),
+  const bestWords = add('words', withWords, (entry) => words(greatestIn(entry, lexical.text)));
+  add('file words', withWords, fileWords);
+  add('title words', withWords, (entry) => query.verbosity * titleWords(entry));
+  add('rare word', withWords, ({ index }) => lexical.rareWord[index] ?? 0);
+  add('words in file or path', all, ({ index }) => lexical.fileCoverage[index] ?? 0);
+  add('meaning', all, (entry) =>
+    semantic && similarity && !Number.isNaN(semantic.file[entry.index])
+      ? similarity(greatestIn(entry, semantic.chunk))
+      : estimateSimilarity(bestWords[entry.index] ?? 0, name(greatestIn(entry, lexical.name))),
   );
+  add('file meaning', all, (entry) =>
+    orElse(fileSimilarity?.(entry) ?? Number.NaN, estimateSimilarity(fileWords(entry), path(entry))),
+  );
+  add('defines a quoted name', [...definers.keys()], (entry) => definers.get(entry) ?? 0);
+  add('path quoted', query.paths.size > 0 ? all : [], (entry) => queryHasPath(query, entry));
+  const matching = bestFirst(all, (entry) => 0.15 * path(entry));
 
   const top = matching.slice(0, TOP_CANDIDATES);
-  const folders = scaledAmong(query.verbosity > 0 ? top : [], folderMatch(lexical.rarity));
-  const wordMatch: Measure = (entry) => (bestWords(entry) + fileWords(entry.index)) / 2;
-  add('words together', top, (entry) => lexical.coverage[bestChunk(entry, lexical.coverage)] ?? 0);
+  const folders = scaled(tabulate(query.verbosity > 0 ? top : [], folderMatch(lexical.rarity)));
+  const wordMatch: Measure = (entry) => ((bestWords[entry.index] as number) + fileWords(entry)) / 2;
+  add('words together', top, (entry) => greatestIn(entry, lexical.coverage));
   // A template has few words of its own, and is known by its place, as in `stories/show`.
-  add('template path', top, ({ file, index }) => (file.purpose === 'template' ? path(index) : 0));
-  add('file named', top, (entry) => Number(fileNameMatch(query, entry).share === 1));
-  add('file named first', top, (entry) => fileNameMatch(query, entry).early);
-  add('file partly named', top, (entry) => fileNameMatch(query, entry).share % 1);
-  add('folder named', top, ({ index }) => query.verbosity * folders(index));
+  add('template path', top, (entry) => (entry.file.purpose === 'template' ? path(entry) : 0));
+  add('path words', top, (entry) => query.verbosity * path(entry));
+  add('file named', top, (entry) => queryHasFileName(query, entry));
+  add('folder named', top, (entry) => query.verbosity * folders(entry));
   // A kind of file that was asked for need not hold code.
   const isAskedFor = ({ index }: Entry): boolean => (ofFiles[index] as number) > 1;
   add('has code', top, (entry) => (isAskedFor(entry) ? 1 : fileCodeShare(entry.file)));
-  add('its tests', top, sameNameMatch(corpus.entries, 'test', wordMatch));
-  add('its docs', top, sameNameMatch(corpus.entries, 'docs', wordMatch));
+  // Where every file is tiny, that counts against none.
+  const usualTininess = Math.min(...top.map(tininess));
+  add('tiny file', matching, (entry) => Math.max(0, tininess(entry) - usualTininess));
+  add('long file', matching, fileLength);
+  add('its tests', top, sameNameMatch(all, 'test', wordMatch));
+  add('its docs', top, sameNameMatch(all, 'docs', wordMatch));
 
-  const read = sortByEstimate(top, (entry) => weightOf('meaning') * bestSimilarity(entry)).slice(0, FILES_READ);
+  const read = bestFirst(top).slice(0, FILES_READ);
   const found = await phraseScores(snapshot, read, query, lexical);
-  const phrases = scaledAmong(read, (entry) => found.get(entry) ?? 0);
-  add('phrases', read, ({ index }) => phrases(index));
+  add('phrases', read, scaled(tabulate(read, (entry) => found.get(entry) ?? 0)));
 
-  const [wordWeight, similarityWeight, bodyWeight] = [
-    weightOf('words'),
-    weightOf('meaning'),
-    weightOf('in a function'),
-  ];
-  const match = (at: number): number => wordWeight * words(at) + similarityWeight * chunkSimilarity(at);
-  const nameBonus = ({ file, first }: Entry, chunk: number): number =>
-    lexical.name[first + chunk] ? weightOf('name') * queryHasName(query, file, chunk) : 0;
-  const lengthBonus = ({ file }: Entry, chunk: number): number => weightOf('length') * chunkLength(file, chunk);
-  const bonus = (entry: Entry, chunk: number): number =>
-    bodyWeight * chunkCodeShare(entry.file, chunk) + lengthBonus(entry, chunk) + nameBonus(entry, chunk);
-  // These bonuses only order the chunks within a file. What its best chunk gains from them is subtracted.
-  const bonusGain = memoizeWeak((entry: Entry): number => {
-    const { file, first } = entry;
-    let without = 0;
-    let withBonus = 0;
-    for (let chunk = 0; chunk < file.facts.chunkCount; chunk++) {
-      const score = match(first + chunk);
-      without = Math.max(without, score);
-      withBonus = Math.max(withBonus, score + bonus(entry, chunk));
+  const passageMeasures: Record<PassageSignal, (entry: Entry, chunk: number, at: number) => number> = {
+    words: (_, __, at) => words(lexical.text[at]),
+    'words together': (_, __, at) => lexical.coverage[at] ?? 0,
+    meaning: (_, __, at) =>
+      orElse(
+        similarity?.(semantic?.chunk[at]) ?? Number.NaN,
+        estimateSimilarity(words(lexical.text[at]), name(lexical.name[at])),
+      ),
+    length: ({ file }, chunk) => chunkLength(file, chunk),
+    name: ({ file }, chunk, at) => (lexical.name[at] ? queryHasName(query, file, chunk) : 0),
+    'in a function': ({ file }, chunk) => chunkCodeShare(file, chunk),
+    // Imports and closing lines have too few words of their own for a summary.
+    'says little': ({ file }, chunk) => Number(!file.facts.field(chunk, CHUNK.card)),
+  };
+  const passageSignals = (Object.keys(passageMeasures) as PassageSignal[]).map((signal) => ({
+    signal,
+    measure: passageMeasures[signal],
+    weight: weightOf(signal, WEIGHTS.passage[signal]),
+  }));
+  const passageScore = (entry: Entry, chunk: number): number => {
+    const at = entry.first + chunk;
+    let score = 0;
+    for (const { measure, weight } of passageSignals) score += weight * measure(entry, chunk, at);
+    // A test within a source file is not that file's best passage.
+    return (score * (ofChunks[at] as number)) / (ofFiles[entry.index] as number);
+  };
+  const passagesOf = memoizeWeak((entry: Entry) => {
+    const scores = new Map<number, number>();
+    let best = Number.NEGATIVE_INFINITY;
+    for (let chunk = 0, at = entry.first; chunk < entry.file.facts.chunkCount; chunk++, at++) {
+      const isMatch =
+        lexical.text[at] || (semantic?.chunk[at] ?? 0) > MIN_SIMILARITY || (chunk === 0 && lexical.path[entry.index]);
+      if (!isMatch) continue;
+      const score = passageScore(entry, chunk);
+      scores.set(chunk, score);
+      best = Math.max(best, score);
     }
-    return withBonus - without;
+    return { scores, best };
   });
+  const shortfall = (entry: Entry, chunk: number): number => {
+    const { scores, best } = passagesOf(entry);
+    return PASSAGE_SHARE * Math.max(0, best - (scores.get(chunk) ?? passageScore(entry, chunk)));
+  };
+
   return {
     entries: matching,
     namesDefinition: definers.size > 0,
-    signals: (entry, chunk) => [
-      ['words', wordWeight * words(entry.first + chunk)],
-      ['meaning', similarityWeight * chunkSimilarity(entry.first + chunk)],
-      ['in a function', bodyWeight * chunkCodeShare(entry.file, chunk)],
-      ['length', lengthBonus(entry, chunk)],
-      ['name', nameBonus(entry, chunk)],
-      ['offset', -bonusGain(entry)],
-      ...fileSignals.flatMap(([signal, measure, files]): [Signal, number][] =>
-        files.includes(entry) ? [[signal, weightOf(signal) * measure(entry)]] : [],
-      ),
-    ],
+    matches: (entry) => [...passagesOf(entry).scores.keys()],
+    fileSignals: ({ index }) => added.map(([signal, values, weight]) => [signal, values[index] as number, weight]),
+    passageSignals: (entry, chunk) =>
+      passageSignals.map(({ signal, measure, weight }) => [signal, measure(entry, chunk, entry.first + chunk), weight]),
+    shortfall,
     prior: ({ first }, chunk) => ofChunks[first + chunk] ?? 1,
     score: (entry, chunk) =>
-      ((fileScores[entry.index] as number) + match(entry.first + chunk) + bonus(entry, chunk) - bonusGain(entry)) *
+      Math.max(LEAST_SCORE, (fileScores[entry.index] as number) - shortfall(entry, chunk)) *
       (ofChunks[entry.first + chunk] as number),
   };
 }

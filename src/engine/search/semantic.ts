@@ -31,8 +31,8 @@ export interface SemanticRequest {
   waitForAll: boolean;
 }
 
-/** How much the model's vector and the static one count where a passage has both. The sum of the two has about length 1. */
-const BLEND = { model: 0.6, static: 0.45 };
+/** A static vector is an estimate, and its cosine counts for less than the blend of a passage that has both kinds. */
+const WEIGHTS = { staticAlone: 0.85, static: 0.45, model: 0.6 };
 /** This many are embedded before the answer, at about 12 ms each. */
 const IN_PLACE_CARDS = 32;
 /** A backlog of up to this many takes a few seconds, and is waited for. */
@@ -89,7 +89,8 @@ function chunkSimilarities(project: Project, snapshot: Snapshot, query: Float32A
   for (const { file, first } of entries) {
     let row = statics.firstRowOf(file);
     if (row === undefined) continue;
-    for (const chunk of embeddedChunks(file)) similarities[first + chunk] = ofStatic[row++] as number;
+    for (const chunk of embeddedChunks(file))
+      similarities[first + chunk] = WEIGHTS.staticAlone * (ofStatic[row++] as number);
   }
   const vectors = vectorsOf(project);
   const ofModel = vectors.table.similarities(query);
@@ -97,8 +98,8 @@ function chunkSimilarities(project: Project, snapshot: Snapshot, query: Float32A
     const exact = ofModel[vectors.rowOf(card) ?? -1];
     if (exact === undefined) continue;
     const at = (entryOf.get(card.file)?.first ?? 0) + card.chunk;
-    const approximate = similarities[at] as number;
-    similarities[at] = Number.isNaN(approximate) ? exact : BLEND.model * exact + BLEND.static * approximate;
+    const approximate = (similarities[at] as number) / WEIGHTS.staticAlone;
+    similarities[at] = Number.isNaN(approximate) ? exact : WEIGHTS.model * exact + WEIGHTS.static * approximate;
   }
   return similarities;
 }

@@ -34,6 +34,16 @@ const QUERIES = [
   'saving a loan with a due date fails in holds.expiry',
   'the fee for a month of loans',
   'a report on each loan of a member',
+  'show holds of a title',
+  'loans page with the title of the copy',
+  'show a member their holds',
+  'link to reset an email is not sent',
+  'cover cache purge',
+  'mail with notices on the expiry of holds',
+  'digest of notices by mail in the app',
+  'return a book and lend it to a member',
+  'late fee for children',
+  'thumbnail to make from a fetched image',
   `Billing export writes wrong rows\n${DETAIL}`,
   `Holds are not saved\n${DETAIL}`,
   `Password reset does nothing\n${DETAIL}`,
@@ -70,12 +80,14 @@ test('the ranking is as recorded, and setting any one weight to zero changes it'
   await expect(`${recorded.join('\n\n')}\n`).toMatchFileSnapshot('fixtures/golden.txt');
 
   const unguarded = [];
-  for (const [signal, weight] of Object.entries(WEIGHTS)) {
-    WEIGHTS[signal] = 0;
-    let same = 0;
-    while (same < QUERIES.length && (await rank(project, QUERIES[same])) === recorded[same]) same++;
-    WEIGHTS[signal] = weight;
-    if (same === QUERIES.length) unguarded.push(signal);
+  for (const [level, weights] of Object.entries(WEIGHTS)) {
+    for (const [signal, weight] of Object.entries(weights)) {
+      weights[signal] = [0, 0];
+      let same = 0;
+      while (same < QUERIES.length && (await rank(project, QUERIES[same])) === recorded[same]) same++;
+      weights[signal] = weight;
+      if (same === QUERIES.length) unguarded.push(`${level}: ${signal}`);
+    }
   }
   expect(unguarded).toEqual([]);
 });

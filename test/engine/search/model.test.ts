@@ -28,7 +28,7 @@ it('finds by meaning what shares no word with the query, also just after an edit
   const lore = await own.open();
   const result = await lore.search({ ...PARAPHRASE, mode: 'semantic' });
   expect([result.hits[0].ref, result.gaps]).toEqual(['src/image.go#Shrink', []]);
-  expect((await lore.search({ query: 'how are kubernetes pods scheduled onto GPU nodes' })).total).toBe(0);
+  expect((await lore.search({ query: 'how are shaders compiled for the GPU' })).total).toBe(0);
   own.write({ 'src/mail.ts': '/** Sends an email message to the customer. */\nexport function sendEmail() {}\n' });
   const [hit] = (await lore.search({ query: 'email the customer', mode: 'semantic', explain: true })).hits;
   expect([hit.path, hit.explanation.meaning > 0]).toEqual(['src/mail.ts', true]);

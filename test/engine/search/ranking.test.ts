@@ -60,6 +60,13 @@ test('a query that names a definition finds it, though no file has its other wor
   expect(await pathsOf(files, 'pluralize("blouse") gives "blice", sadly')).toEqual(['words.ts']);
 });
 
+test('in a sentence, the words of the request count less than those of its subject', async () => {
+  const file = (comment) => `// ${comment}\nexport function run() {\n${body(3)}\n}\n`;
+  const files = { 'a.ts': file('remove broken'), 'b.ts': file('blue banner') };
+  expect(await pathsOf(files, 'remove the broken one of our banners')).toEqual(['b.ts', 'a.ts']);
+  expect((await pathsOf(files, 'broken banners remove'))[0]).toBe('a.ts');
+});
+
 test('identifiers are split before a query is embedded', () => {
   expect(parseQuery('who calls parseHTTPHeader').embeddedText).toBe('who calls parse http header');
 });
