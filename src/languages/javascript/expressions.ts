@@ -121,7 +121,9 @@ function conditional(node: Node, out: Recorder): Expression {
 function self(node: Node, out: Recorder): Expression {
   const holder = node.within(...OWN_THIS);
   const literal = holder?.parent?.type === 'pair' ? holder.parent.parent : holder?.parent;
-  if (literal?.type === 'object') return guess([out.expression(literal)]);
+  // Parameters and computed keys are read as a part of the object, which therefore has no value yet.
+  const isInBody = node.start >= (holder?.field('body')?.start ?? 0);
+  if (literal?.type === 'object') return isInBody ? guess([out.expression(literal)]) : UNKNOWN;
   if (holder?.type === 'method_definition') return holder.token('static') ? out.selfType(node) : out.self(node);
   return holder?.type === 'class_body' || holder?.parent?.type === 'assignment_expression' ? out.self(node) : UNKNOWN;
 }
