@@ -108,3 +108,10 @@ it('is searched as text if it is malformed, and says so', async () => {
   expect((await lore.search({ query: 'outliers' })).hits).toMatchObject([{ path: PATH }]);
   expect((await lore.read({ targets: [PATH], outline: true })).gaps[0].message).toContain('it is not a notebook');
 });
+
+it('replaces a function that opens its cell', async () => {
+  const withBody = (body) => asJupyter({ ...notebook(), cells: [code('a', ['def load():\n', body])] });
+  const { edit, bytes } = await open(withBody('    return 1'));
+  await edit({ op: 'symbol', target: `${PATH}#load`, text: 'def load():\n    return 2' });
+  expect(bytes(PATH).toString()).toBe(withBody('    return 2'));
+});

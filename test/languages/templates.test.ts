@@ -91,7 +91,7 @@ it('does not report what only a template uses', async () => {
 it('lists a string that names a template in a way that is not followed', async () => {
   const { lore } = await project({
     'views/head.ejs': '<title></title>\n',
-    'build.js': "plugin({ template: 'views/head.ejs' })\n",
+    'build.js': "plugin({ source: 'views/head.ejs' })\n",
   });
   expect((await lore.trace({ target: 'views/head.ejs' })).mentions).toMatchObject([{ path: 'build.js', line: 1 }]);
 });
@@ -104,4 +104,14 @@ it('traces a helper by the name that templates use for it', async () => {
   const { edges, gaps } = await lore.trace({ target: 'total' });
   expect(edges.map(({ site }) => `${site.path}:${site.line}`)).toEqual(['templates/a.html:2']);
   expect(gaps[0].message).toBe('total is the name under which templates call app.py#count_rows.');
+});
+
+it('edits, checks and remembers a macro on the first line of an HTML template', async () => {
+  const [path, macro] = ['templates/forms.html', (body) => `{% macro field() %}\n${body}\n{% endmacro %}`];
+  const { lore, edit, bytes } = await project({ [path]: `${macro('<input>')}\n` });
+  const target = `${path}#field`;
+  expect((await lore.remember({ text: 'Keep it plain.', about: [target] })).about).toEqual([target]);
+  const { gaps } = await edit({ op: 'symbol', target, text: macro('<select>') });
+  expect(bytes(path).toString()).toBe(`${macro('<select>')}\n`);
+  expect(JSON.stringify(gaps)).not.toContain('Not checked');
 });

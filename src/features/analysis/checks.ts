@@ -24,7 +24,7 @@ export async function checksReport(project: Project, { path }: ReportRequest, ca
   const isPartial = snapshot.pending.length > 0;
   if (path && chosen.length === 0 && !isPartial)
     throw new LoreError('not-found', `No indexed file matches ${path}. Check the path; git may ignore it.`);
-  const files = chosen.filter((file) => hasSyntaxCheck(file.path) && file.facts.summary.flaw !== 'not-parsed');
+  const files = chosen.filter((file) => hasSyntaxCheck(file) && file.facts.summary.flaw !== 'not-parsed');
   const findings: Finding[] = [];
   for (const file of files) {
     call.signal.throwIfAborted();

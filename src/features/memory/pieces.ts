@@ -7,7 +7,7 @@ import { spanReference } from '../../core/references.ts';
 import { outlineOf } from '../../engine/indexer/outline.ts';
 import type { Place } from '../../engine/indexer/syntax.ts';
 import { type Opened, type OpenFile, openPath } from '../../engine/reading/files.ts';
-import { languageOf } from '../../languages/registry.ts';
+import { languageOf, variantOf } from '../../languages/registry.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
 import { summariseTokens, type TokenSummary } from './fingerprint.ts';
 import { codeTokens, proseTokens } from './tokens.ts';
@@ -48,7 +48,12 @@ function withoutComments(text: string, comments: readonly Place[]): string {
 
 async function cut({ path, source }: OpenFile): Promise<Pieces> {
   const language = languageOf(path);
-  const { definitions, comments, flaw } = await outlineOf(language, source.text, source.lines, path);
+  const { definitions, comments, flaw } = await outlineOf(
+    variantOf(path, source.text) ?? language,
+    source.text,
+    source.lines,
+    path,
+  );
   const isProse = language.role === 'prose';
   const code =
     language.grammar || language.reader || isProse

@@ -5,7 +5,7 @@ import { graphOf } from '../../../engine/graph/open.ts';
 import { indexOf } from '../../../engine/indexer/index.ts';
 import { purposeOf } from '../../../engine/indexer/purpose.ts';
 import { type IndexedFile, Snapshot } from '../../../engine/indexer/snapshot.ts';
-import { languageOf } from '../../../languages/registry.ts';
+import { languageOf, VARIANTS } from '../../../languages/registry.ts';
 import type { Hunk } from '../../../platform/git/diff.ts';
 import { byPath, type Tree } from '../../../platform/workspace/tree.ts';
 import { classifierOf } from '../../../project/classifier.ts';
@@ -42,7 +42,8 @@ export function hunkRanges(splices: readonly Splice[]): Hunk[] {
 }
 
 export async function indexed(project: Project, path: string, bytes: Buffer): Promise<IndexedFile> {
-  const [language, facts] = [languageOf(path), await indexOf(project).factsOf(path, bytes)];
+  const facts = await indexOf(project).factsOf(path, bytes);
+  const language = VARIANTS[facts.summary.variant ?? -1] ?? languageOf(path);
   return {
     path,
     size: bytes.length,

@@ -10,7 +10,7 @@ import { hasCodeChecks } from './syntax-trees.ts';
 /** `isIndexed` is false if the checks needed the rest of the project, and could not have it. */
 export async function checksOf({ old, file }: Edited, isIndexed: boolean): Promise<Check[]> {
   if (!file) return old?.language.linking && isIndexed ? ['callers'] : [];
-  if (!hasSyntaxCheck(file.path) || file.facts.summary.flaw === 'not-parsed') return [];
+  if (!hasSyntaxCheck(file) || file.facts.summary.flaw === 'not-parsed') return [];
   if (!file.language.linking) return ['syntax'];
   if (!isIndexed) return ['syntax', 'duplicates'];
   const rules = hasCodeChecks(file) ? await file.language.checkRules?.() : undefined;

@@ -3,6 +3,7 @@
 import type { ParseError } from 'jsonc-parser';
 import { clip, decodeText, splitLines } from '../../../core/text.ts';
 import type { Facts } from '../../../engine/indexer/facts.ts';
+import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import type { Language } from '../../../languages/language.ts';
 import { languageOf, variantOf } from '../../../languages/registry.ts';
 import { runProgram } from '../../../platform/process/program.ts';
@@ -70,8 +71,8 @@ const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
   ],
 ];
 
-export const hasSyntaxCheck = (path: string): boolean =>
-  !!(languageOf(path).grammar ?? languageOf(path).host) || FORMATS.some(([name]) => name.test(path));
+export const hasSyntaxCheck = ({ path, language }: IndexedFile): boolean =>
+  !!(language.grammar ?? language.host) || FORMATS.some(([name]) => name.test(path));
 
 /** `facts` belong to the same bytes. If they show no error, the file is not parsed again. */
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {

@@ -75,8 +75,15 @@ export class Outline {
     const { definitions } = this.facts;
     const { startLine, endLine, kind } = definition;
     const isWithin = (line: number): boolean => startLine <= line && line <= endLine;
+    // A template and a notebook's cell have no code of their own on their first line.
+    const hasCells = !!languageOf(this.path).view;
+    const isFrame = (other: Definition): boolean => other.kind === 'template' || (hasCells && other.kind === 'section');
     const others = definitions.filter(
-      (other) => other !== definition && isWithin(other.line) && !ancestorsOf(definitions, other).includes(definition),
+      (other) =>
+        other !== definition &&
+        isWithin(other.line) &&
+        !isFrame(other) &&
+        !ancestorsOf(definitions, other).includes(definition),
     );
     this.#tree ??= this.#parse();
     const { leaves, lineStarts } = await this.#tree;
