@@ -19,7 +19,8 @@ export const deadCode: DeadCodeRules = {
   isInProgram({ path }, hasFile) {
     const has = (folder: string, name: string): boolean => hasFile(joinPath(folder, name));
     const root = foldersAbove(path).find((folder) => has(folder, 'composer.json'));
-    return root !== undefined && has(root, 'artisan');
+    // Other folders may hold patched copies of libraries, which the rest of each library calls.
+    return root !== undefined && has(root, 'artisan') && path.startsWith(`${joinPath(root, 'app')}/`);
   },
   isUsedImplicitly: ({ path, isExported }) => isExported && DISPATCHED.test(path),
 };

@@ -314,6 +314,7 @@ test('a Laravel application: public methods are judged, but not those of a packa
   public function handle($key) { return $this->{Str::camel('filter_' . $key)}(); }
   protected function filterOwnedBy() {}
 }`,
+    'patched/Mailer.php': '<?php class Mailer { public function attachData() {} }',
     'app/Policies/OrderPolicy.php': '<?php class OrderPolicy { public function refund() {} }',
     'app/Order.php':
       '<?php class Order extends Model { public function getRouteKeyName() {} private function old() {} }',
