@@ -26,7 +26,7 @@ const STACKS = [
   {
     templates: /\.component\.html$/,
     sources: /^(?!.*\.spec\.).*\.ts$/,
-    definition: /^ {2,4}(?:public |async )*(?!if|for|while|switch)(\w+)\(.*\{$/,
+    definition: /^ {2,4}(?:public |override |async )*(?!if|for|while|switch)(\w+)\(.*\{$/,
     skipped: /<!--[\s\S]*?-->/g,
     code: /\{\{[\s\S]*?\}\}|(?<=(?:[\])]|\*\w+)=")[^"]*|@(?:if|for|switch) ?\(.*/g,
     isMember: () => true,

@@ -11,7 +11,8 @@ import type { Project } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { resolveTarget } from '../reading/target.ts';
 import { placeFor } from './application/locations.ts';
-import { type Graph, symbolsNamed } from './graph.ts';
+import { type Graph, hasTrait, symbolsNamed } from './graph.ts';
+import { containerOf } from './hierarchy.ts';
 import { findOccurrences } from './occurrences.ts';
 import { definitionsOf } from './prototypes.ts';
 import { type Place, refOf, type Sym, symbolsIn } from './symbol.ts';
@@ -27,10 +28,14 @@ function symbolAt(file: IndexedFile, line: number): Sym | undefined {
   );
 }
 
-/** A prototype beside its definition would give each caller twice. */
+/** A prototype beside its definition, or a constructor beside its type, would give each caller twice. */
 function withoutRepeats(graph: Graph, symbols: readonly Sym[]): Sym[] {
   const all = new Set(symbols);
-  return [...all].filter((symbol) => !definitionsOf(graph, symbol).some((defined) => all.has(defined)));
+  const standsFor = (symbol: Sym): readonly Sym[] => {
+    const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
+    return type ? [type] : definitionsOf(graph, symbol);
+  };
+  return [...all].filter((symbol) => !standsFor(symbol).some((other) => all.has(other)));
 }
 
 /** A name is found whatever its case and separators, unless the project spells something else in exactly that way. */
