@@ -18,6 +18,13 @@ export interface Step {
   certainty?: Certainty;
 }
 
+/** A place that the walk has come to, how strongly, and by which edge. */
+interface Arrival {
+  place: Place;
+  strength: number;
+  edge?: Edge;
+}
+
 /** Picks which of the files that use a symbol's name are looked at. */
 export type ChooseFiles = (symbol: Sym, files: readonly IndexedFile[]) => IndexedFile[];
 
@@ -45,6 +52,9 @@ const WEIGHT = {
   setUp: 0.8,
   imported: 0.3,
 };
+
+/** The walk drops whatever it reaches with less strength than this. */
+export const WEAKEST = 0.02;
 
 function weightOf(graph: Graph, { to, kind, certainty, through, via }: Edge): number {
   const use = kind === 'call' ? 1 : WEIGHT.passed;
@@ -121,17 +131,17 @@ function requestsWithin(graph: Graph, stack: Stack, place: Place): Step[] {
 
 function stepsInCode(
   graph: Graph,
-  place: Place,
+  { place, strength }: Arrival,
   choose: ChooseFiles,
   { isConnected, isRequestedByTest }: { isConnected: boolean; isRequestedByTest: boolean },
 ): Step[] {
   const around = isTestCode(graph, place) || !isSymbol(place) ? testsAround(graph, place) : [];
   const toTests = around.map((test) => ({ place: test, weight: WEIGHT.setUp }));
-  if (!isSymbol(place))
-    return [
-      ...toTests,
-      ...importerEdges(graph, place).map((edge) => ({ place: edge.from, weight: WEIGHT.imported, edge })),
-    ];
+  if (!isSymbol(place)) {
+    // Finding importers reads the imports of every file, so it is spared where the step would be dropped.
+    const importers = strength * WEIGHT.imported < WEAKEST ? [] : importerEdges(graph, place);
+    return [...toTests, ...importers.map((edge) => ({ place: edge.from, weight: WEIGHT.imported, edge }))];
+  }
   if (renderedWith(place) !== place) return [{ place: renderedWith(place), weight: 1 }];
   const isNamed = !isTitle(place.definition.kind);
   const uses = (isNamed ? edgesInto(graph, place, (files) => choose(place, files)) : []).filter(
@@ -148,23 +158,17 @@ function stepsInCode(
   ];
 }
 
-/** `arrival` is the edge by which the walk came to the place. */
-export function stepsFrom(
-  graph: Graph,
-  place: Place,
-  arrival: Edge | undefined,
-  choose: ChooseFiles,
-  stack: Stack,
-): Step[] {
+export function stepsFrom(graph: Graph, arrival: Arrival, choose: ChooseFiles, stack: Stack): Step[] {
+  const { place, edge } = arrival;
   const requests = requestsInto(graph, stack, place);
   const { handled, guarded } = stack.routesOf(place);
   const isConnected = requests.length + handled.length + guarded.length > 0;
   const isRequestedByTest = requests.some((step) => step.certainty !== 'possible' && isTestCode(graph, step.place));
   const steps = [
-    ...stepsInCode(graph, place, choose, { isConnected, isRequestedByTest }),
+    ...stepsInCode(graph, arrival, choose, { isConnected, isRequestedByTest }),
     ...requests,
     ...requestsWithin(graph, stack, place),
   ];
-  const isPage = /^[A-Z]+ \//.test(arrival?.via ?? '') && !isTestCode(graph, place);
+  const isPage = /^[A-Z]+ \//.test(edge?.via ?? '') && !isTestCode(graph, place);
   return isPage ? steps.map((step) => ({ ...step, weight: WEIGHT.beyondPage * step.weight })) : steps;
 }

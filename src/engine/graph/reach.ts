@@ -5,7 +5,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { emptyStack, type Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import type { Graph } from './graph.ts';
-import { type ChooseFiles, stepsFrom } from './reach-steps.ts';
+import { type ChooseFiles, stepsFrom, WEAKEST } from './reach-steps.ts';
 import { CERTAINTIES, type Certainty } from './sites.ts';
 import { fileOf, type Place, type Sym } from './symbol.ts';
 import { isTest, nearness } from './test-cases.ts';
@@ -34,7 +34,6 @@ export interface Reach {
   cut: boolean;
 }
 
-const WEAKEST = 0.02;
 /** Work is counted and not timed, so that an answer never depends on the machine. */
 const MOST_VISITS = 600;
 const MOST_BYTES = 4_000_000;
@@ -77,13 +76,7 @@ export function reachOf(
       .map((place) => best.get(place) as Reached)
       .reduce((strongest, other) => (other.strength > strongest.strength ? other : strongest));
     waiting.delete(previous.place);
-    for (const { place, weight, edge, certainty: own } of stepsFrom(
-      graph,
-      previous.place,
-      previous.edge,
-      budget.choose,
-      stack,
-    )) {
+    for (const { place, weight, edge, certainty: own } of stepsFrom(graph, previous, budget.choose, stack)) {
       const strength = previous.strength * weight;
       if (strength < WEAKEST || strength <= (best.get(place)?.strength ?? 0)) continue;
       const certainty = CERTAINTIES.findLast((level) => level === own || level === previous.certainty) ?? 'possible';
