@@ -65,8 +65,15 @@ function targetEdge(graph: Graph, file: IndexedFile, site: Site, { symbol, certa
 const isDefinedAt = (graph: Graph, field: Sym, file: IndexedFile, site: Site): boolean =>
   field.file === file && site.from === field.index && hasTrait(graph, field, 'assigned');
 
+/** In the languages without overloads, a static method that is called on `this` or `self` is found at run time too. */
+function overridesStatic(graph: Graph, member: Sym, declared: Sym): boolean {
+  const isStatic = (one: Sym): boolean => one.definition.kind === 'method' && hasTrait(graph, one, 'static');
+  const isNamesake = member !== declared && member.definition.name === declared.definition.name;
+  return isNamesake && !linkingOf(member.file).overloads && isStatic(member) && isStatic(declared);
+}
+
 function mayRun(graph: Graph, member: Sym, declared: Sym, receiver: Instance | undefined): boolean {
-  if (!receiver || !overrides(graph, member, declared)) return false;
+  if (!receiver || !(overrides(graph, member, declared) || overridesStatic(graph, member, declared))) return false;
   const type = containerOf(graph, member);
   return !!type && isSubtype(graph, type, receiver.symbol);
 }

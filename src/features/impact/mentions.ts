@@ -86,14 +86,14 @@ export async function mentionsLeft(
     if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
     // Whatever named an override now reaches the member of the base.
     if (isInherited(before, after, symbol)) continue;
-    // Once its type is gone, whatever still has a member of this name is of another type.
-    const type = containerOf(before, symbol);
-    const hasNamesake = remaining > 0 || (!!type && namesakesOf(after, type).length === 0);
-    const doubts = await doubtsOf(before, symbol, true, hasNamesake);
+    const doubts = await doubtsOf(before, symbol, true, remaining > 0);
     if (doubts.length === 0) continue;
     const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));
     const names = [...new Set(doubts.map(({ occurrence }) => occurrence.name))];
     const present = groupBy(await findOccurrences(after, names, (path) => paths.has(path)), ({ file }) => file.path);
+    // Once its type is gone, whatever still has a member of this name is probably of another type.
+    const type = containerOf(before, symbol);
+    const isTypeGone = !!type && !namesakesOf(after, type).some(({ file }) => file.path === pathNow(type.file.path));
     for (const doubt of doubts) {
       const { file, line, text } = doubt.occurrence;
       const [first, last] = linesNow(line, diffs.get(file.path));
@@ -101,7 +101,8 @@ export async function mentionsLeft(
       const now = present
         .get(pathNow(file.path))
         ?.find((one) => first <= one.line && one.line <= last && one.text.trim() === text.trim());
-      if (now) left.push({ ...doubt, occurrence: { ...doubt.occurrence, ...now } });
+      if (now)
+        left.push({ ...doubt, isLikely: doubt.isLikely && !isTypeGone, occurrence: { ...doubt.occurrence, ...now } });
     }
   }
   const seen = new Set<string>();
