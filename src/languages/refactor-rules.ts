@@ -61,6 +61,8 @@ export interface RenameRules {
   macroCall?: RegExp;
   /** Whether a word that the linker takes for a variable may be a key, as in the unparsed arguments of a macro. */
   mayBeKey?(name: Node): boolean;
+  /** Whether the word looks like a variable and is only a label. */
+  isLabel?(name: Node): boolean;
   /** Matches the functions that reach a scope's variables by their names. */
   readsVariablesByName?: RegExp;
   /** If the word names an argument, the last name of what is called. */

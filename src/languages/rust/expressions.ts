@@ -96,6 +96,14 @@ function structLiteral(node: Node, out: Recorder): Expression {
   return out.expression(node.field('name'));
 }
 
+/** As the first `sign` does in `format!("{sign}", sign = sign())`, whether the macro is parsed as a call or as tokens. */
+export function namesMacroArgument(name: Node): boolean {
+  const { parent, type, fieldName } = name;
+  if (type !== 'identifier') return false;
+  if (parent?.type === 'assignment_expression') return fieldName === 'left' && parent.parent?.type === 'arguments';
+  return parent?.type === 'token_tree' && name.followedBy('= ') && !!parent.child('string_literal');
+}
+
 /** The grammar leaves a macro's arguments as tokens. Chains such as `a.b(…)` and `A::b(…)` are read from them. */
 function macroArguments(node: Node, out: Recorder): Expression {
   const { text, start } = node;
@@ -107,6 +115,7 @@ function macroArguments(node: Node, out: Recorder): Expression {
     if (token.type === 'token_tree')
       chain = between === '' && text[token.start - start] === '(' ? out.call(chain) : UNKNOWN;
     else if (token.type !== 'identifier') chain = out.expression(token);
+    else if (between === ',' && namesMacroArgument(token)) out.skip(token);
     else
       chain = /^(?:\??\.|::)$/.test(between)
         ? out.member(between.startsWith('?') ? element(chain) : chain, token)
@@ -173,6 +182,10 @@ export const expressions: ExpressionRules = {
   array_expression: ({ first }, out) => foreign('', out.expression(first)),
   macro_invocation: (node, out) => out.call(out.expression(node.field('macro'))),
   token_tree: macroArguments,
+  assignment_expression({ first }, out) {
+    if (first && namesMacroArgument(first)) out.skip(first);
+    return UNKNOWN;
+  },
   closure_expression(node, out) {
     const nodes = node.field('parameters')?.children ?? [];
     const types = nodes.map((parameter) =>

@@ -2,6 +2,7 @@
 import { escaped, nodesIn, wordSet } from '../check-rules.ts';
 import type { Node } from '../node.ts';
 import { IDENTIFIER_NAME, type RefactorRules, type Shorthand } from '../refactor-rules.ts';
+import { namesMacroArgument } from './expressions.ts';
 
 const RESERVED = wordSet(`
   _ abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if impl
@@ -44,6 +45,7 @@ function capturesOf(scope: Node, name: string): Node[] {
   return nodesIn(scope)
     .filter(({ type }) => type.endsWith('string_literal'))
     .filter((string) => FORMAT_START.test(text.slice(Math.max(0, string.start - start - 200), string.start - start)))
+    .filter(({ parent }) => !nodesIn(parent as Node).some((node) => node.text === name && namesMacroArgument(node)))
     .flatMap((string) => string.matches(capture));
 }
 
@@ -65,6 +67,7 @@ export const refactorRules: RefactorRules = {
     isDocExample,
     macroCall: /^!\s*[([{]/,
     mayBeKey,
+    isLabel: namesMacroArgument,
     unlinkedUses: capturesOf,
     separatesFields: true,
   },

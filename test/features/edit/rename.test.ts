@@ -247,6 +247,20 @@ fn run() { «prefix|start»!(Glob); Glob.prefix(); }
     ['src/lib.rs:4'],
   ));
 
+it("leaves the named arguments of Rust's format macros", () =>
+  expectRefactoring(
+    {
+      'Cargo.toml': '[package]\nname = "x"\n',
+      'src/lib.rs': `fn «sign|mark»() -> u8 { 0 }
+fn show() {
+    println!("{sign}", sign = «sign|mark»());
+    info!(target: "a", "{sign}", sign = «sign|mark»());
+}
+`,
+    },
+    rename('sign', 'mark'),
+  ));
+
 it('renames a Java class with its file and constructors, and overloads together', () =>
   expectRefactoring(
     {

@@ -87,7 +87,9 @@ function doubtsIn({ graph, from, rules }: VariableRenaming, variable: Variable, 
     if (variable.nodes.has(node) && rules.mayBeKey?.(node)) return 'it may be a key, or this variable';
     const isName = node.text === from && /^(?:simple_|shorthand_\w+_)?identifier/.test(node.type);
     if (isName)
-      return explained.has(node.start) || rules.calleeOfArgument?.(node) ? undefined : 'it may be this variable';
+      return explained.has(node.start) || rules.isLabel?.(node) || rules.calleeOfArgument?.(node)
+        ? undefined
+        : 'it may be this variable';
     const isFilledIn = (at: number): boolean => /[{$]/.test(node.text[at - 1] ?? '');
     return wordColumns(node.text, from).some(isFilledIn) ? 'in a format string' : undefined;
   };
