@@ -12,6 +12,8 @@ import { labelledQueries } from './quality.mjs';
 
 const FRESH_ROUNDS = 1000;
 const FIRST_SEARCHES = 5;
+/** Before the first search: none, as for a script, and the time that a model takes to read its task. */
+const PAUSES_MS = { 'at once': 0, 'after 5 s': 5000 };
 /** The peer's daemon outlives its client by two seconds. */
 const PEER_EXIT_MS = 3000;
 /** Loaded before a server, this makes it scan the tree for every answer, as it does on macOS and Windows. */
@@ -64,29 +66,35 @@ export async function warm(name, { ours, peer, rootFor, report }) {
   report(name, 'warm: search, median o200k tokens', middle(own, tokensOf), middle(other, tokensOf));
 }
 
-/** The first searches of a new server on a complete index, sent one after another from the moment that it lists its tools. */
+/** The first searches of a new server on a complete index, sent one after another once it has listed its tools. */
 export async function first(name, { ours, peer, rootFor, runs, report }) {
   const root = rootFor(ours, name);
   await (await warmServer(ours, root)).close();
   if (peer) run(peer.index(rootFor(peer, name)));
-  const timeFirst = async (program, tool, queries) => {
+  const timeFirst = async (program, tool, queries, pause) => {
     const server = await connect(program);
+    await sleep(pause);
     const times = [];
     for (const query of queries) times.push((await elapsed(() => server.call(tool, { query }))).ms);
     await server.close();
     await sleep(PEER_EXIT_MS);
     return times;
   };
-  const [own, other] = [[], []];
   const all = queriesFor(name, root);
-  for (let round = 0; round < runs; round++) {
-    const queries = Array.from({ length: FIRST_SEARCHES }, (_, at) => all[(round * FIRST_SEARCHES + at) % all.length]);
-    own.push(await timeFirst(ours.program(root, 'serve'), 'search', queries));
-    if (peer) other.push(await timeFirst(peerServer(peer, rootFor(peer, name)), 'codegraph_explore', queries));
-  }
   const total = (times) => times.reduce((sum, ms) => sum + ms);
-  report(name, `first: ${FIRST_SEARCHES} searches of a new server, total ms`, middle(own, total), middle(other, total));
-  report(name, 'first: their median, ms', middle(own, median), middle(other, median));
+  for (const [when, pause] of Object.entries(PAUSES_MS)) {
+    const [own, other] = [[], []];
+    for (let round = 0; round < runs; round++) {
+      const queries = Array.from(
+        { length: FIRST_SEARCHES },
+        (_, at) => all[(round * FIRST_SEARCHES + at) % all.length],
+      );
+      own.push(await timeFirst(ours.program(root, 'serve'), 'search', queries, pause));
+      if (peer) other.push(await timeFirst(peerServer(peer, rootFor(peer, name)), 'codegraph_explore', queries, pause));
+    }
+    report(name, `first: ${FIRST_SEARCHES} searches ${when}, total ms`, middle(own, total), middle(other, total));
+    report(name, `first: ${FIRST_SEARCHES} searches ${when}, median ms`, middle(own, median), middle(other, median));
+  }
 }
 
 /** Each `trace` asks for the callers of what the search before it found. */

@@ -173,14 +173,14 @@ function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: bo
   ];
 }
 
-/** Every use that is written in the place, nested definitions included. Leaving out guesses is much faster. */
-export function edgesOutOf(graph: Graph, place: Place, withPossible = true): Edge[] {
+/** Every use that is written in the place, nested definitions included. Leaving out guesses, or giving `names`, is much faster. */
+export function edgesOutOf(graph: Graph, place: Place, withPossible = true, names?: ReadonlySet<string>): Edge[] {
   const file = 'definition' in place ? place.file : place;
   const isInside = ({ from }: Site): boolean => !('definition' in place) || isWithin(symbolsIn(file)[from], place);
   return graph
     .links(file)
     .sites()
-    .filter(isInside)
+    .filter((site) => (names?.has(site.name) ?? true) && isInside(site))
     .flatMap((site) => siteEdges(graph, file, site, withPossible));
 }
 

@@ -22,7 +22,8 @@ export async function callPathOf(project: Project, snapshot: Snapshot, hits: rea
   );
   if (callers.length === 0) return [];
   const graph = await graphOf(project, snapshot);
-  const edges = new Map(callers.map((caller) => [caller, edgesOutOf(graph, caller, false)]));
+  const names = new Set(functions.map(({ definition }) => definition.name));
+  const edges = new Map(callers.map((caller) => [caller, edgesOutOf(graph, caller, false, names)]));
   const longest = (paths: CallStep[][]): CallStep[] =>
     paths.reduce((best, path) => (path.length > best.length ? path : best), []);
   const pathFrom = (caller: Sym, others: Sym[]): CallStep[] => {

@@ -171,8 +171,12 @@ async function resultOf(
   };
 }
 
+const searched = new WeakSet<Project>();
+export const hasSearched = (project: Project): boolean => searched.has(project);
+
 /** Called before the index is brought up to date, so that the query is embedded meanwhile. */
 export function beginRanked(project: Project, request: SearchRequest, call: Call): RankedSearch {
+  searched.add(project);
   const query = parseQuery(request.query);
   const question = { query, vector: embedQuery(project, query.embeddedText, call) };
   const score: RankedSearch['score'] = (snapshot, scope) =>

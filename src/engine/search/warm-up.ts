@@ -6,6 +6,7 @@ import { indexOf } from '../indexer/index.ts';
 import { modelOf } from '../indexer/model.ts';
 import { staticVectorsOf } from '../indexer/static-vectors.ts';
 import { BACKGROUND_SHARE, vectorsOf } from '../indexer/vectors.ts';
+import { hasSearched } from './ranked.ts';
 import { searchCode } from './search.ts';
 
 export async function warmUp(project: Project, call: Call): Promise<void> {
@@ -21,5 +22,5 @@ export async function warmUp(project: Project, call: Call): Promise<void> {
   const backlog = vectors.backlog(snapshot);
   if (backlog.length > 0) await vectors.fill(snapshot, backlog, BACKGROUND_SHARE).finished;
   // The first search loads the model and compiles the ranking, at about four times the cost of the second.
-  await searchCode(project, { query: 'read the settings from a file', mode: 'auto' }, call);
+  if (!hasSearched(project)) await searchCode(project, { query: 'read the settings from a file', mode: 'auto' }, call);
 }
