@@ -10,6 +10,7 @@ import { type Certainty, resolveSite } from './sites.ts';
 import { childrenOf, isSymbol, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import { isTest, isTestCode, testsAround } from './test-cases.ts';
+import { isDistinctive } from './visibility.ts';
 
 export interface Step {
   place: Place;
@@ -147,7 +148,11 @@ function stepsInCode(
   const uses = (isNamed ? edgesInto(graph, place, (files) => choose(place, files)) : []).filter(
     ({ kind, from }) => kind !== 'import' && from !== place,
   );
-  const isUsed = isConnected || uses.some(({ certainty, through }) => certainty !== 'possible' || through);
+  // A guess is nearly sure if the name is distinctive and nothing else has it, as with a template's `user.is_staff`.
+  const isUnmistakable = (): boolean =>
+    isDistinctive(place.definition.name) && symbolsNamed(graph, place.definition.name).length === 1;
+  const isUsed =
+    isConnected || uses.some(({ certainty, through }) => certainty !== 'possible' || through || isUnmistakable());
   // A fixture that tests request by name does not run for the other tests.
   const isAsked = isUsed && !isType(place.definition.kind) && hasTrait(graph, place, 'provider');
   return [

@@ -40,6 +40,13 @@ export const codeRules: CodeRules = {
     const [callee, args] = [node.field('function'), build.all(node.field('arguments')?.children)];
     const [first, ...others] = args;
     if (callee?.text === 'append' && first) return build.concat(node, [first, build.list(node, others)]);
+    if (callee?.text === 'path.Join') {
+      const parts = args.filter((arg) => arg.kind !== 'text' || arg.text !== '');
+      return build.concat(
+        node,
+        parts.flatMap((part, index) => (index > 0 ? [build.text(node, '/'), part] : part)),
+      );
+    }
     const formatted = callee?.text === 'fmt.Sprintf' ? build.format(node, args, /%[sdv]/) : undefined;
     return formatted ?? build.call(node, build.code(callee), args);
   },

@@ -497,6 +497,34 @@ test('a path that cannot be worked out is listed as partly known', async () => {
   expect((await lore.read({ targets: ['GET /v1/users'] })).gaps).toMatchObject([{ code: 'partly-known' }]);
 });
 
+test('a Go path is joined, and an unknown path or mount is never taken to be the root', async () => {
+  const { lore } = await application({
+    'go.mod': 'module shop\n',
+    'main.go': `package main
+import ("path"; "github.com/go-chi/chi/v5")
+const admin = "/admin"
+func login() {}
+func other() {}
+func songs() {}
+type API struct { Handler any }
+func routes() any {
+  r := chi.NewRouter()
+  r.Get("/songs", songs)
+  return r
+}
+func main() {
+  root := chi.NewRouter()
+  root.Route("/v1", func(r chi.Router) {
+    r.Get(path.Join(admin, "/login"), login)
+    r.Get(computed(), other)
+  })
+  root.Mount("/api", &API{Handler: routes()})
+}`,
+  });
+  const { findings } = await lore.analyze({ report: 'routes' });
+  expect(findings.map(({ ref }) => ref).sort()).toEqual(['GET /v1/admin/login', 'GET /v1/…', 'GET /…/songs']);
+});
+
 test('a framework whose routes are not read is named', async () => {
   const { lore } = await application({ 'a.py': 'from sanic import Sanic\n' });
   await expect(lore.read({ targets: ['GET /a'] })).rejects.toThrow(/routes of Sanic are not read/);

@@ -3,11 +3,13 @@ import type { Framework } from '../framework.ts';
 import { GO } from '../shared/file-types.ts';
 import { routerRoutes, verbs } from '../shared/router-calls.ts';
 import type { RouterStyle } from '../shared/routers.ts';
+import { libraryName } from '../shared/values.ts';
 
 const style: RouterStyle = {
   files: GO,
   applications: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.(?:NewRouter|NewMux|Mux)$/,
   routers: /^github\.com\/go-chi\/chi(?:\/v\d+)?\.Router$/,
+  requiresPath: true,
   routes: {
     ...verbs('Get Post Put Patch Delete Head Options'),
     Handle: 'ANY',
@@ -17,6 +19,13 @@ const style: RouterStyle = {
   },
   groups: ['Route', 'Group', 'With'],
   mounts: ['Mount', 'Use'],
+  special: {
+    // A router is often handed over inside a struct that serves requests.
+    async Mount({ evaluation, args }, usual) {
+      const [found, given] = [await usual(), await evaluation.value(args[1])];
+      return found.length > 0 || libraryName(given) ? found : [{ kind: 'unknownMount', path: '' }];
+    },
+  },
 };
 
 export const chi: Framework = {

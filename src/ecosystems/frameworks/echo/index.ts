@@ -8,6 +8,7 @@ const style: RouterStyle = {
   files: GO,
   applications: /^github\.com\/labstack\/echo(?:\/v\d+)?\.(?:New|Echo)$/,
   routers: /^github\.com\/labstack\/echo(?:\/v\d+)?\.Group$/,
+  requiresPath: true,
   routes: { ...verbs('GET POST PUT PATCH DELETE HEAD OPTIONS'), Any: 'ANY', Add: 'ARGUMENT', Match: 'ARGUMENT' },
   handlerPosition: 'first',
   groups: ['Group'],

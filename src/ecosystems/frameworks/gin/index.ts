@@ -8,6 +8,7 @@ const style: RouterStyle = {
   files: GO,
   applications: /^github\.com\/gin-gonic\/gin\.(?:New|Default|Engine)$/,
   routers: /^github\.com\/gin-gonic\/gin\.(?:RouterGroup|IRouter|IRoutes)$/,
+  requiresPath: true,
   routes: { ...verbs('GET POST PUT PATCH DELETE HEAD OPTIONS'), Any: 'ANY', Handle: 'ARGUMENT', Match: 'ARGUMENT' },
   groups: ['Group'],
   mounts: ['Use'],

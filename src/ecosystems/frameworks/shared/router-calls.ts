@@ -1,6 +1,6 @@
 // Reads the routes of a framework whose routers are built by calls, such as `app.get(path, handler)`. Each call is read
 // on its own; then every route gets the prefixes of the mounts that lead from an application to its router.
-import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
+import { type Code, type CodeOf, enclosing, findAll, nameOf } from '../../../languages/code.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 import { alternativesOfEach } from './evaluation/alternatives.ts';
@@ -61,7 +61,8 @@ async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registrat
   // As in `router.route('/a').get(handler)`.
   const mayRepeat = style.repeatsPath && /^(?:function|result)$/.test((await evaluation.value(args[0])).kind);
   const repeated = mayRepeat ? await pathBefore(call) : undefined;
-  const hasPath = path !== undefined || !!decorated || (args.length > 1 && router.made.length < 2 && !repeated);
+  const mayLackPath = !style.requiresPath && (args.length < 2 || router.made.length > 1 || !!repeated);
+  const hasPath = path !== undefined || !!decorated || !mayLackPath;
   const functions = positional(args).slice(Number(hasPath));
   const chosen = style.handlerPosition === 'first' ? functions[0] : functions.at(-1);
   const given = decorated
@@ -126,6 +127,15 @@ function comparePositions(a: readonly number[], b: readonly number[]): number {
   return index < 0 ? a.length - b.length : (a[index] ?? 0) - (b[index] ?? 0);
 }
 
+/** Whether the function that makes the router hands it to its caller, perhaps wrapped. */
+function isReturned(origin: Code): boolean {
+  const owner = enclosing(origin, 'function');
+  return (
+    !!owner &&
+    findAll(owner, 'return').some((one) => findAll(one, 'name').some(({ name }) => name === nameOf(origin.parent)))
+  );
+}
+
 function assemble(all: readonly Placed[], loaded: ReadonlyMap<string, string>): RouteDeclaration[] {
   const mounts = all.filter((one) => one.kind === 'mount');
   const uses = all.filter((one) => one.kind === 'middleware');
@@ -140,9 +150,15 @@ function assemble(all: readonly Placed[], loaded: ReadonlyMap<string, string>): 
         return isAround && isBelow && comparePositions(use.position, position) <= 0;
       })
       .flatMap(({ middleware }) => middleware);
+  const unknownMounts = all.filter(({ kind }) => kind === 'unknownMount');
+  const mayBeMounted = (origin: Code | undefined): boolean =>
+    !!origin &&
+    unknownMounts.length > 0 &&
+    isReturned(origin) &&
+    unknownMounts.every(({ router }) => router.origin !== origin);
   const known = new Map<Code, Mounting[]>();
   const waysToRouter = ({ router: { origin, ownPrefix, needsMount, made }, code }: Placed): Mounting[] => {
-    const outer = needsMount ? (loaded.get((made[0]?.code ?? code).path) ?? UNKNOWN_TEXT) : '';
+    const outer = needsMount || mayBeMounted(origin) ? (loaded.get((made[0]?.code ?? code).path) ?? UNKNOWN_TEXT) : '';
     const alone = { prefix: joinPaths(outer, ownPrefix), position: [], middleware: [] };
     if (!origin) return [alone];
     if (!known.has(origin)) {

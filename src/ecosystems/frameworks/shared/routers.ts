@@ -28,6 +28,8 @@ export interface RouterCall {
 export type Registration =
   | { kind: 'route'; method: string; path: string; handler?: Code; middleware?: Code[]; name?: string; rank?: number }
   | { kind: 'mount'; path: string; child: Router; replacesPrefix?: boolean; middleware?: Code[] }
+  /** The project mounts something here that could not be traced to its router. */
+  | { kind: 'unknownMount'; path: string; middleware?: undefined }
   | { kind: 'middleware'; path: string; middleware: Code[] };
 
 /** How one library spells routers. Names of libraries are matched as `libraryName` gives them. */
@@ -54,6 +56,8 @@ export interface RouterStyle {
   decorators?: RegExp;
   /** Which of the functions that a route is given handles it. The others are middleware. */
   handlerPosition?: 'first' | 'last';
+  /** A route's first argument is its path even in a group, so one that cannot be worked out is unknown and not absent. */
+  requiresPath?: boolean;
   /** A route without a path has that of the one before it, as in `app.get(path, show).post(save)`. */
   repeatsPath?: boolean;
   /** Methods that give a router below a prefix, or pass one to a callback. */
