@@ -9,7 +9,7 @@ import type { Flaw } from './outline.ts';
 const FLAWS: Record<Flaw, { code: Gap['code']; why: string }> = {
   'syntax-error': { code: 'syntax-error', why: 'a syntax error, or syntax newer than the grammar' },
   'no-grammar': { code: 'no-grammar', why: 'no grammar for this type of file' },
-  'not-parsed': { code: 'skipped', why: 'minified, too costly to parse, or readable only in one branch of an #if' },
+  'not-parsed': { code: 'skipped', why: 'minified, too complex to analyse, or readable only in one branch of an #if' },
 };
 
 export function flawGaps(files: Iterable<{ path: string; facts: Facts }>): Gap[] {

@@ -39,6 +39,7 @@ const parseInChild = inChildProcess<ParseTask, Outline | number[]>('parse-worker
 const needsChild = (language: Language): boolean =>
   !!(language.host?.embeds ?? language).grammar?.unoptimised && !mayChangeV8Flags() && LANGUAGES.includes(language);
 
+const NOT_PARSED: Outline = { definitions: [], comments: [], flaw: 'not-parsed' };
 const MAX_PARSED_CHARACTERS = 2_000_000;
 const MAX_RETRIED_CHARACTERS = 200_000;
 
@@ -59,12 +60,18 @@ export function outlineOfRecording(recording: Recording, { linking }: Language, 
 
 function record(tree: ParsedTree, meaning: Meaning, language: Language, text: string): Outline {
   const flaw = tree.hasError ? 'syntax-error' : tree.cut ? 'not-parsed' : undefined;
-  return { ...outlineOfRecording(new Recording(tree, meaning, language.linking), language, text), flaw };
+  try {
+    return { ...outlineOfRecording(new Recording(tree, meaning, language.linking), language, text), flaw };
+  } catch {
+    // A fault in a language's rules must cost one file its symbols, and not a whole repository its index.
+    return NOT_PARSED;
+  }
 }
 
 async function outlineOfHost(language: Language, host: Host, text: string, path: string): Promise<Outline> {
   const tree = await readHost(host, text, path, treeOf);
   const outline = record(tree, tree.meaning, language, text);
+  if (outline === NOT_PARSED) return outline;
   if (tree.hasError) return { ...outline, problems: tree.errors };
   return tree.unreadParts.length > 0 ? { ...outline, flaw: 'no-grammar', problems: tree.unreadParts } : outline;
 }
@@ -76,12 +83,11 @@ async function outlineAsIs(language: Language, text: string, lines: readonly str
     const definitions = language.scan?.(lines) ?? [];
     return { definitions, comments: [], ...(language.role === 'unknown' && { flaw: 'no-grammar' }) };
   }
-  const notParsed: Outline = { definitions: [], comments: [], flaw: 'not-parsed' };
-  if (text.length > MAX_PARSED_CHARACTERS) return notParsed;
+  if (text.length > MAX_PARSED_CHARACTERS) return NOT_PARSED;
   // Markup has long lines for other reasons, such as the paths of an icon.
   if (host) return outlineOfHost(language, host, text, path);
   const tree = isMinified(text, lines) ? undefined : await treeOf(language, text);
-  return tree && meaning ? record(tree, meaning, language, text) : notParsed;
+  return tree && meaning ? record(tree, meaning, language, text) : NOT_PARSED;
 }
 
 /** The text with blanks for each top-level block, an unindented line after an empty one, that does not parse alone. */
