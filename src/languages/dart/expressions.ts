@@ -76,6 +76,9 @@ export const expressions: ExpressionRules = {
     select(node, out.expression(siblingOf(node, -1)), out),
   ),
   cascade_section: cascade,
+  // In a pattern, `Filter.all` is a list of names.
+  qualified: ({ children: [first, ...members] }, out) =>
+    members.reduce((holder, name) => out.member(holder, name), out.expression(first)),
   ...each('new_expression const_object_expression constructor_invocation', creation),
   ...each('parenthesized_expression await_expression unary_expression argument assignable_expression', asLast),
   named_argument(node, out) {

@@ -90,6 +90,7 @@ const RESULTS = new Map([
   ...each('useMemo', ({ first, type }) => type ?? resultOf(first)),
   ...each('useState', ({ first, type }) => tuple([type ?? guess([first]), foreign()])),
   ...each('useRef', ({ first, type }) => object([['current', type ?? guess([first])]])),
+  ...each('useTemplateRef', ({ type }) => type && object([['value', type]])),
   ...each('ref shallowRef', ({ first, type }) => object([['value', type ?? guess([first])]])),
   ...each('computed', ({ first, type }) => object([['value', type ?? resultOf(first)]])),
   ...each('useContext', ({ first }) => element(first)),
