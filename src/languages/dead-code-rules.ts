@@ -69,6 +69,8 @@ export interface DeadCodeRules {
   loadsFolder?: RegExp;
   /** Members that a runtime or library calls on any object that has them. */
   protocolMembers?: RegExp;
+  /** A line that declares a variable, but is there for what its value does. */
+  declaresForEffect?: RegExp;
   /** Library classes that call no methods besides `protocolMembers`. Their paths are written with dots. */
   knownBases?: RegExp;
   /** Calls in the body of a class that add no base to it. Omitted for a language in which no call does. */

@@ -42,6 +42,8 @@ export const deadCode: DeadCodeRules = {
     /^(?:toString|toJSON|valueOf|then|next|return|throw|handleEvent|apply|fetch|alarm|start|pull|cancel|write|close|abort|transform|flush|dispose|get|set|has|ownKeys|deleteProperty)$/,
   hostNames: /^(?:default|handler|getServerSideProps|getStatic(?:Props|Paths)|generate(?:Metadata|StaticParams))$/,
   hooksMustBeExported: true,
+  declaresForEffect:
+    /= *(?:define(?:Props|Emits|Model)|withDefaults|new Vue|createApp|set(?:Interval|Timeout)|watch\w*) *[(<]/,
   isUsedImplicitly,
   runsOnLoad,
 };

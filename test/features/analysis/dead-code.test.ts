@@ -311,6 +311,7 @@ test('a Laravel application: public methods are judged, but not those of a packa
     'app/Search.php': `<?php class Search {
   public function forgotten() {}
   public function shown() {}
+  public function glyph() {}
   public function handle($key) { return $this->{Str::camel('filter_' . $key)}(); }
   protected function filterOwnedBy() {}
 }`,
@@ -318,7 +319,7 @@ test('a Laravel application: public methods are judged, but not those of a packa
     'app/Policies/OrderPolicy.php': '<?php class OrderPolicy { public function refund() {} }',
     'app/Order.php':
       '<?php class Order extends Model { public function getRouteKeyName() {} private function old() {} }',
-    'resources/views/search.blade.php': '{{ $search->shown() }}',
+    'resources/views/search.blade.php': '{{ $search->shown() }} {{ (new Search)->glyph }}',
   };
   expect(await refs(files)).toEqual(['app/Order.php#Order.old']);
   expect(await refs({ ...files, artisan: '' })).toEqual(['app/Order.php#Order.old', 'app/Search.php#Search.forgotten']);
@@ -344,4 +345,12 @@ class Order(models.Model):
       'from rest_framework import serializers\nclass OrderSerializer(serializers.Serializer):\n    is_paid = serializers.BooleanField()\n',
   };
   expect(await refs(files)).toEqual(['shop/models.py#Order.forgotten', 'shop/views.py#old_page']);
+});
+
+test("a component's props are not dead because their variable is unused", async () => {
+  const files = {
+    'src/main.js': "import Card from './Card.vue';\nCard.mount();",
+    'src/Card.vue': "<script setup>\nconst props = defineProps(['title'])\nconst spare = 1\n</script>\n",
+  };
+  expect(await refs(files)).toEqual(['src/Card.vue#Card.spare']);
 });

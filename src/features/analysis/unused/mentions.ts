@@ -30,6 +30,9 @@ function mayMean(graph: Graph, { file }: Occurrence, { kind, other }: Explanatio
   if (kind === 'local') return file === symbol.file && isData(symbol.definition.kind);
   if (kind === 'comment' || kind === 'definition' || !isSparedByName(symbol) || !mayNameCode(file)) return false;
   if (deadCodeRulesOf(file).readAsText) return true;
+  // An object may answer for a property by calling its method of that name.
+  if ((kind === 'library' || kind === 'other-code') && !deadCodeRulesOf(symbol.file).complete)
+    return canSee(graph, file, symbol);
   return (kind === 'text' || kind === 'key') && (canSee(graph, file, symbol) || !deadCodeRulesOf(symbol.file).complete);
 }
 
@@ -50,6 +53,7 @@ export async function mentioned(
     for (const symbol of byFile.get(file) ?? []) {
       const { startLine, line } = symbol.definition;
       if (lines.slice(startLine - 1, line).some((text) => KEPT.test(text))) found.set(symbol, REASON.kept);
+      else if (deadCodeRulesOf(file).declaresForEffect?.test(lines[line - 1] ?? '')) found.set(symbol, REASON.hooked);
     }
   }
   const explain = createExplainer(graph);
