@@ -1,5 +1,5 @@
 // Dead code, both ways: how many of a seeded sample of findings are truly unused, and how many planted functions are found.
-// node bench/dead-code.mjs --corpora DIR [--seed N] [--only sample|planted]      Needs a build.
+// node bench/dead-code.mjs --corpora DIR [--seed N] [--only sample|planted|Rails|Django|Laravel]      Needs a build.
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,9 +14,11 @@ const FURTHER = ['vite', 'ripgrep', 'sympy'];
 
 const labelled = (name) => JSON.parse(readFileSync(new URL(`labels/dead-code/${name}.json`, import.meta.url), 'utf8'));
 /** Model-labelled by reading the code: for each finding of the sample, whether it is unused, and why. */
-const { seed: labelledSeed, verdicts } = labelled('sample');
+const libraries = labelled('sample');
+/** The same for the server's code of applications on which no rule was tuned, pooled by framework. */
+const applications = labelled('applications');
 const text = { type: 'string' };
-const { values } = parseArgs({ options: { corpora: text, only: text, seed: { ...text, default: `${labelledSeed}` } } });
+const { values } = parseArgs({ options: { corpora: text, only: text, seed: text } });
 if (!values.corpora) throw new Error(`Give --corpora, a folder with clones of ${[...MAIN, ...FURTHER].join(', ')}.`);
 process.env.CODELORE_HOME = scratchFolder('home');
 process.env.CODELORE_OFFLINE = '1';
@@ -29,13 +31,16 @@ async function findingsIn(root) {
   return findings;
 }
 
-async function sample() {
-  const rank = (id) => createHash('sha256').update(`${values.seed} ${id}`).digest('hex');
+/** Draws from each group of repositories in turn, until the sample is full. */
+async function sample(labels, groups, ending = '') {
+  const { verdicts } = labels;
+  const seed = values.seed ?? labels.seed;
+  const rank = (id) => createHash('sha256').update(`${seed} ${id}`).digest('hex');
   const drawn = [];
-  for (const names of [MAIN, ...FURTHER.map((name) => [name])]) {
+  for (const names of groups) {
     const ids = [];
     for (const name of drawn.length < SAMPLE ? names : []) {
-      const findings = await findingsIn(checkout(values.corpora, name));
+      const findings = (await findingsIn(checkout(values.corpora, name))).filter(({ path }) => path.endsWith(ending));
       console.log(`${name}: ${findings.length} findings`);
       ids.push(...findings.map(({ ref }) => `${name} ${ref}`));
     }
@@ -43,7 +48,7 @@ async function sample() {
   }
   const doubted = drawn.filter((id) => !verdicts[id]?.unused);
   for (const id of doubted) console.log(`  ${id}: ${verdicts[id]?.why ?? 'no label yet'}`);
-  console.log(`Truly unused: ${drawn.length - doubted.length} of ${drawn.length} (seed ${values.seed})`);
+  console.log(`Truly unused: ${drawn.length - doubted.length} of ${drawn.length} (seed ${seed})`);
   return drawn.length - doubted.length;
 }
 
@@ -71,5 +76,10 @@ async function planted() {
   return found;
 }
 
-for (const measure of [sample, planted])
-  if ((values.only ?? measure.name) === measure.name && (await measure()) < WANTED) process.exitCode = 1;
+const measures = { sample: () => sample(libraries, [MAIN, ...FURTHER.map((name) => [name])]), planted };
+for (const [name, { repositories, ending }] of Object.entries(applications.pools))
+  measures[name] = () => sample(applications, [repositories], ending);
+// The applications are measured only on request, since they need further clones.
+for (const [name, measure] of Object.entries(measures))
+  if ((values.only ? name === values.only : !(name in applications.pools)) && (await measure()) < WANTED)
+    process.exitCode = 1;
