@@ -22,7 +22,8 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { checkout, git, scratchFolder } from './checkout.mjs';
-import { SUITES } from './impact/suites.mjs';
+import { flask } from './impact/pytest.mjs';
+import { hono } from './impact/vitest.mjs';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -71,7 +72,7 @@ function prepare(name, { path, right, wrong, link }) {
   if (!tools) {
     const installed = join(scratchFolder(), name);
     renameSync(checkout(options.corpora, name), installed);
-    SUITES[name].install(installed);
+    ({ flask, hono })[name].install(installed);
     tools = `${installed}-tools`;
   }
   link(root, tools);
