@@ -186,3 +186,8 @@ test('a lookup ends where many types of one name inherit from each other', async
   }).open();
   expect(brief(await lore.trace({ target: 'flush' }))).toEqual(['Writer.close exact']);
 });
+
+test('lists a call once when a class and its constructor share a name', async () => {
+  const lore = await createRepo({ 'lib/tile.dart': 'class Tile {\n  Tile();\n}\nfinal first = Tile();\n' }).open();
+  expect((await lore.trace({ target: 'Tile' })).edges.map(({ site }) => site.line)).toEqual([4]);
+});
