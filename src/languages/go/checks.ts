@@ -7,7 +7,7 @@ import { parentOf } from '../paths.ts';
 const PREDECLARED = wordSet(`
   _ any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string uint uint8
   uint16 uint32 uint64 uintptr iota append cap clear close complex copy delete imag len make max min new panic print
-  println real recover`);
+  println real recover nil true false`);
 
 /** A package need not be named after its path. If an import's likely name is never used, it has a different one. */
 function hasImportOfUnknownName(root: Node): boolean {

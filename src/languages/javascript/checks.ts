@@ -74,6 +74,8 @@ export const checkRules: CheckRules = {
       (isTest && TEST_GLOBALS.has(name)) ||
       (/^[A-Z]/.test(name) && packages.includes(`@types/${name.toLowerCase()}`)),
     needsDefinition: (name) =>
+      // The parser's repair leaves one letter of `import('a')` in a type.
+      !name.followedBy('mport(') &&
       /^(?:type_|shorthand_property_)?identifier$/.test(name.type) &&
       !/^(?:jsx_namespace_name|ambient_declaration|namespace_export)$/.test(name.parent?.type ?? '') &&
       !name.parent?.token('namespace') &&

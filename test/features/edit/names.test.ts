@@ -303,6 +303,17 @@ describe('valid edits that look like errors', () => {
     expect(await found({ op: 'delete', path: 'compat.py' }, write('a.py', 'import os\nos.fspath("")\n'))).toEqual([]);
   });
 
+  it('accepts mocks of modules, and a case for nil', async () => {
+    const { found } = await checker({ 'go.mod': 'module a\n', 'a.ts': 'export const a = 1;\n' });
+    const mocks = `declare const mock: any;
+mock(() => ({ default: () => 1 }));
+mock(() => ({ default: () => 2 }));
+mock(async (load) => ({ ...(await load<typeof import('./a')>()) }));
+`;
+    const go = 'package a\nfunc f(v any) {\n\tswitch v.(type) {\n\tcase nil:\n\t}\n}\n';
+    expect(await found(write('b.ts', mocks), write('a.go', go))).toEqual([]);
+  });
+
   it("lets a class give way to a library's", async () => {
     const { found } = await checker({
       'a.py': 'class Mixin:\n    def get_json(self): ...\n',

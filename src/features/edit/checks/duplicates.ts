@@ -34,6 +34,8 @@ export function duplicateDefinitions(
     // A definition that is indented further is in a conditional branch, of which only one runs.
     if (!ONCE.includes(kind) || (holder && !isType(holder.kind)) || depthOf(definition) !== depths.get(parent))
       return [];
+    // A method outside any type belongs to an object literal, and each of those is a scope of its own.
+    if (kind === 'method' && !holder && !definition.owner) return [];
     const { traits = 0 } = declarationOf(graph, symbol);
     const head = lines[line - 1]?.trim() ?? '';
     const isChosen = lines
