@@ -18,6 +18,8 @@ const TITLES: Record<Direction, string> = {
 };
 /** Only some guesses are shown, unless the caller pages to them. */
 const GUESSES_SHOWN = 5;
+/** Beside direct callers, only this many of those of a base or an interface are shown. Their own trace lists all. */
+const INHERITED_SHOWN = 10;
 const TESTS_SHOWN = 20;
 
 const isGuess = ({ certainty, through, via }: TraceEdge): boolean => certainty === 'possible' && !through && !via;
@@ -28,6 +30,14 @@ function groupOf({ certainty, through, via, depth }: TraceEdge, isOrdered: boole
   if (via) return 'Possible, by a route or an event:';
   if (through) return 'Possible, through a base or interface:';
   return depth > 1 ? `Possible, ${depth} steps away:` : 'Possible, by name alone:';
+}
+
+/** How many of the edges, which are ordered by certainty, a first page shows. */
+function mostShown(edges: readonly TraceEdge[]): number {
+  const inherited = edges.filter(({ certainty, through }) => certainty === 'possible' && through);
+  const firstLeftOut = edges[0]?.certainty === 'possible' ? undefined : inherited[INHERITED_SHOWN];
+  const guesses = edges.filter(isGuess);
+  return firstLeftOut ? edges.indexOf(firstLeftOut) : edges.length - Math.max(0, guesses.length - GUESSES_SHOWN);
 }
 
 function edgeBlock(
@@ -90,9 +100,8 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
       ...account,
     ].join('\n');
   }
-  const guesses = edges.filter(isGuess);
   const isTests = request.direction === 'tests' && request.to === undefined;
-  const most = isTests ? TESTS_SHOWN : edges.length - Math.max(0, guesses.length - GUESSES_SHOWN);
+  const most = isTests ? TESTS_SHOWN : mostShown(edges);
   const shown = request.cursor || request.limit ? edges : edges.slice(0, most);
   const blocks = shown.map((edge, index) => edgeBlock(edge, shown[index - 1], request, targets));
   const page = renderPage(blocks, result, budget, isTests ? 'test' : request.to === undefined ? 'place' : 'step');

@@ -17,6 +17,9 @@ const MATCH_WIDTH = 110;
 const [PLACE_WIDTH, EXCERPT_SHARE] = [90, 0.12];
 /** A first hit that is far ahead of the second is nearly always the right one. */
 const LONE_EXCERPT_SHARE = 0.3;
+/** On change requests, the hits below this share of the best score are a quarter of ten, and add two points of recall. */
+const CLOSE_SCORE = 0.7;
+const LEAST_PLACES = 4;
 /** A gap in an excerpt is filled if it has at most this many lines, and all such gaps take at most this many tokens. */
 const [FEW_LINES, FEW_TOKENS] = [5, 70];
 
@@ -118,28 +121,44 @@ export function sourceBlocks(hits: readonly Hit[], budget: Budget): string[] {
   });
 }
 
-/** A component or a template is a definition that fills its file, so its path says all. */
-function shortHeading(hit: Hit): string {
-  const { path, ref, symbol } = hit;
-  if (symbol && isTitle(symbol.kind)) return heading(hit);
-  const isWholeFile = symbol?.startLine === 1 && path.toLowerCase().includes(`/${symbol.name.toLowerCase()}`);
-  return symbol && !isWholeFile ? ref : path;
+/** A component or a template is a definition that fills its file, so the path says all. */
+function isWholeFile({ path, symbol }: Hit): boolean {
+  return symbol?.startLine === 1 && `/${path}`.toLowerCase().includes(`/${symbol.name.toLowerCase()}`);
 }
 
-function placeBlock(hit: Hit, most: number): string {
+/** A hit that follows one of the same file has no heading, and names its definition after its first line. */
+function placeBlock(hit: Hit, most: number, previous?: Hit): string {
+  const { path, ref, matches = [], startLine, symbol } = hit;
   const lines = hit.text.split('\n');
-  const { matches = [], startLine, symbol } = hit;
   const shown = matches.length > 0 ? matches.slice(0, most) : [Math.max(symbol?.line ?? 0, startLine)];
   const listing = shown
     .toSorted((a, b) => a - b)
     .map((line) => numbered(line, lines[line - startLine]?.trim() ?? '', PLACE_WIDTH));
-  return [shortHeading(hit), ...listing, ...footnotes(hit)].join('\n');
+  const named = symbol && !isWholeFile(hit) ? symbol : undefined;
+  if (previous?.path !== path) listing.unshift(!named ? path : isTitle(named.kind) ? heading(hit) : ref);
+  else if (named && !shown.includes(named.line) && named.name !== previous.symbol?.name)
+    listing[0] += `  | in ${clip(named.name, 70)}`;
+  return [...listing, ...footnotes(hit)].join('\n');
 }
 
-/** The first hit with a short excerpt, and every other with its best line or two. */
-export function placeBlocks([first, ...others]: readonly Hit[], budget: Budget): string[] {
+/**
+ * A block for each of the first hits that fit the budget: a short excerpt of the best, then the best lines of the
+ * others, file by file. Unless `showsAll` is set, hits that are far behind are left to the next page.
+ */
+export function placeBlocks(hits: readonly Hit[], budget: Budget, showsAll: boolean): string[] {
+  const [first] = hits;
   if (!first) return [];
-  const rivals = withSource([first, ...others], PLACES).length - 1;
-  const places = others.map((hit, index) => placeBlock(hit, index < rivals ? 2 : 1));
-  return [sourceBlock(first, budget.tokens * (rivals > 0 ? EXCERPT_SHARE : LONE_EXCERPT_SHARE)), ...places];
+  const close = withSource(hits, hits.length, CLOSE_SCORE).length;
+  const excerptShare = withSource(hits, 2).length > 1 ? EXCERPT_SHARE : LONE_EXCERPT_SHARE;
+  const opening = sourceBlock(first, budget.tokens * excerptShare);
+  const others = hits
+    .slice(1, showsAll ? undefined : Math.max(close, LEAST_PLACES))
+    .map((hit, index) => ({ hit, most: index + 1 < Math.min(close, PLACES) ? 2 : 1 }));
+  // A cursor counts hits by rank, so the page is cut before its hits are put in another order.
+  const room = budget.share(0.9);
+  room.charge(opening);
+  const fitting = others.slice(0, room.take(others.map(({ hit, most }) => placeBlock(hit, most))).length);
+  const paths = [first, ...fitting.map(({ hit }) => hit)].map(({ path }) => path);
+  const byFile = fitting.toSorted((a, b) => paths.indexOf(a.hit.path) - paths.indexOf(b.hit.path));
+  return [opening, ...byFile.map(({ hit, most }, index) => placeBlock(hit, most, byFile[index - 1]?.hit))];
 }

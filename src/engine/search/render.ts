@@ -53,8 +53,9 @@ function renderList(result: SearchResult<Hit | RecordHit>, request: SearchReques
   const isRanked = inFiles.some(({ score }) => score !== undefined);
   const names = (): string[] => inFiles.map(({ path, text }) => `${path}  ${text}`);
   const isWeak = result.gaps.some(({ code }) => code === 'weak-match');
-  const rankedBlocks = wantsPlaces(request) ? placeBlocks : sourceBlocks;
-  const ranked = (): string[] => (isWeak ? inFiles.map(summaryLine) : rankedBlocks(inFiles, room));
+  if (isRanked && !isWeak && room === budget && wantsPlaces(request))
+    return renderPage(placeBlocks(inFiles, budget, request.limit !== undefined), result, budget, 'match', 'matches');
+  const ranked = (): string[] => (isWeak ? inFiles.map(summaryLine) : sourceBlocks(inFiles, room));
   const fileBlocks = mode === 'file' ? names() : isRanked ? ranked() : lineBlocks(inFiles);
   const blocks = result.hits.map((hit) => ('startLine' in hit ? (fileBlocks.shift() ?? '') : recordBlock(hit)));
   return renderPage(blocks, result, budget, 'match', 'matches');

@@ -191,3 +191,15 @@ test('lists a call once when a class and its constructor share a name', async ()
   const lore = await createRepo({ 'lib/tile.dart': 'class Tile {\n  Tile();\n}\nfinal first = Tile();\n' }).open();
   expect((await lore.trace({ target: 'Tile' })).edges.map(({ site }) => site.line)).toEqual([4]);
 });
+
+test("beside direct callers, the text shows ten of an interface's callers and pages to the rest", async () => {
+  const calls = Array.from({ length: 14 }, (_, n) => `  sink.flush(${n});`).join('\n');
+  const client = await createRepo({
+    'sink.ts': `export interface Sink {\n  flush(n: number): void;\n}\nexport class FileSink implements Sink {\n  flush(n: number) {}\n}\nexport function all(sink: Sink) {\n${calls}\n}\nnew FileSink().flush(99);\n`,
+  }).mcp();
+  const first = await client.call('trace', { target: 'FileSink.flush' });
+  expect(first.match(/sink\.flush\(\d+\)/g)).toHaveLength(10);
+  expect(first).toContain('11 of 15 places; next: cursor "c11" (all 1 sure ones are above; 14 only possible)');
+  const rest = await client.call('trace', { target: 'FileSink.flush', cursor: 'c11' });
+  expect(rest.match(/sink\.flush\(\d+\)/g)).toHaveLength(4);
+});

@@ -22,6 +22,26 @@ test('a description gets source for its first hit alone, unless a budget asks fo
   expect(await withSource({ query: 'refund' })).toBe(2);
 });
 
+test('the places of one file stand together, and paging still gives each once', async () => {
+  const step = (name, extra) => `export function ${name}() {\n  work();\n  refund(voucher, ${extra});\n}\n`;
+  const names = ['a', 'b', 'c'];
+  const files = names.map((name, n) => [
+    `${name}.ts`,
+    [0, 1, 2, 3, 4].map((m) => step(name + m, 5 * n + m)).join('\n'),
+  ]);
+  const client = await createRepo(Object.fromEntries(files)).mcp();
+  const seen = [];
+  let cursor = 'c0';
+  do {
+    const answer = await client.call('search', { query: 'refund a voucher', cursor });
+    const headings = answer.split('\n\n')[1].match(/^\w\.ts/gm) ?? [];
+    expect(headings).toEqual([...new Set(headings)]);
+    seen.push(...Array.from(answer.matchAll(/voucher, (\d+)/g), ([, number]) => Number(number)));
+    cursor = /cursor "(\w+)"/.exec(answer)?.[1];
+  } while (cursor);
+  expect(seen.toSorted((a, b) => a - b)).toEqual([...Array(15).keys()]);
+});
+
 test('later places show the lines that match, with their numbers', async () => {
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];
   const file = (name) =>
