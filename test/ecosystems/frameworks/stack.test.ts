@@ -125,7 +125,7 @@ def remove(id): pass
 def me(): pass
 `,
     'tests/test_web.py': `def test_write(client):
-    url = client.post('/posts').headers['Location']
+    url = client.post('/posts').headers.get('Location')
     client.put(url)
 def test_me(client):
     client.get('/me')

@@ -90,7 +90,7 @@ async function usesByUrl(graph: Graph, table: RouteTable): Promise<RouteUses> {
     for (const [route, certainty] of routes)
       for (const { at } of same)
         found.uses.push({ route, certainty, at: locationOfLine(at.path, at.line), kind: 'call' });
-    if (routes.length === 0 && request.url.startsWith(UNKNOWN_TEXT)) found.unknown.push(...same.filter(isInTest));
+    if (routes.length === 0 && !request.url.startsWith('/')) found.unknown.push(...same.filter(isInTest));
   }
   return found;
 }
@@ -145,5 +145,11 @@ export const routeUsesOf = memoizeWeak(async (graph: Graph): Promise<RouteUses> 
   // A line leads to a handler once, however many of its routes match.
   const keyOf = ({ at, route: { handler } }: RouteUse): string =>
     `${at.path} ${at.startLine} ${handler?.path} ${handler?.startLine}`;
-  return { uses: [...groupBy(all.flat(), keyOf).values()].map(([first]) => first as RouteUse), unknown, gaps };
+  // A request by a route's name has no URL to work out.
+  const known = new Set(all.flat().map(({ at }) => `${at.path} ${at.startLine}`));
+  return {
+    uses: [...groupBy(all.flat(), keyOf).values()].map(([first]) => first as RouteUse),
+    unknown: unknown.filter(({ at }) => !known.has(`${at.path} ${at.line}`)),
+    gaps,
+  };
 });
