@@ -87,6 +87,21 @@ export async function selectTests(
   return { selections: [...groups.values()].map(selectionOf), unknown };
 }
 
+/** The files among `paths` whose documentation has examples that the project runs as tests. */
+export async function filesWithExamples(
+  project: { root: string },
+  files: ProjectFiles,
+  paths: readonly string[],
+): Promise<string[]> {
+  const suiteOf = suiteFinder(project, files);
+  const found: string[] = [];
+  for (const path of paths) {
+    const examples = ECOSYSTEMS.find(({ tests }) => tests?.examples && tests.files.test(path))?.tests?.examples;
+    if (examples?.test(await files.text(path)) && (await suiteOf(path))?.suite.runsExamples) found.push(path);
+  }
+  return found;
+}
+
 /** A command for each runner that has tests below a folder. It serves where the project states no command that can run. */
 export async function selectAllTests(project: { root: string }, files: ProjectFiles, top = ''): Promise<Selection[]> {
   const { isSample, purposeOf } = classifierOf(project);

@@ -28,6 +28,8 @@ export interface TestSuite {
   part?: string;
   /** Whether a test of this file can be selected by its name. Without it, each can. */
   canSelect?(test: TestToRun): boolean;
+  /** Whether the runner also runs the examples in this file's documentation. */
+  runsExamples?: boolean;
   /** Ways to run the tests, the project's own first. Their paths run from `cwd`, and no tests means all. */
   commands(tests: readonly TestToRun[]): Words[];
 }
@@ -37,6 +39,8 @@ export interface TestRules {
   files: RegExp;
   /** Tests may stand in any source file. */
   inSource?: true;
+  /** Matches the text of a file whose documentation has examples that can be run. */
+  examples?: RegExp;
   /** Testing a package does not test those in the folders below it. */
   packagesStandAlone?: true;
   suiteOf(file: TestFile): Promise<TestSuite | undefined> | TestSuite | undefined;

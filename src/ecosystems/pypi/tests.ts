@@ -2,6 +2,7 @@
 import { foldersAbove } from '../../languages/paths.ts';
 import type { Words } from '../command-line.ts';
 import type { Declared } from '../manifest.ts';
+import { pathFrom } from '../project-files.ts';
 import {
   asPath,
   distinct,
@@ -56,6 +57,25 @@ function selectors(tests: readonly TestToRun[], nameOf: (test: TestToRun) => str
   return distinct(tests.map((test) => nameOf(whole.has(test.path) ? { path: test.path } : test)));
 }
 
+/** The words of one of pytest's settings, in INI or TOML. */
+function settingOf(settings: string, name: string): string[] {
+  const value = new RegExp(`^${name}[ \\t]*=(.*(?:\\r?\\n[ \\t]+.*)*)`, 'm').exec(settings)?.[1] ?? '';
+  return value.replace(/#.*/g, '').match(/[^\s"',=[\]]+/g) ?? [];
+}
+
+/** Whether a run of all tests collects this module's doctests. */
+function collectsDoctests(path: string, settings: string, stated: Words = []): boolean {
+  const options = [...settingOf(settings, 'addopts'), ...stated.flatMap((word) => word.split('='))];
+  const holds = (place: string): boolean =>
+    `./${path}/`.startsWith(`./${place}/`.replace(/^(?:\.\/)+/, './').replace(/\/+$/, '/'));
+  const roots = settingOf(settings, 'testpaths');
+  return (
+    options.includes('--doctest-modules') &&
+    (roots.length === 0 || roots.some(holds)) &&
+    !options.some((word, index) => options[index - 1] === '--ignore' && holds(word))
+  );
+}
+
 async function suiteOf({ path, text, files, statedIn }: TestFile): Promise<TestSuite> {
   const folders = foldersAbove(path);
   const manifests: Declared[] = [];
@@ -104,7 +124,8 @@ async function suiteOf({ path, text, files, statedIn }: TestFile): Promise<TestS
       pytestId,
     ),
     canSelect: (test) => isCollected(test, text),
+    runsExamples: collectsDoctests(pathFrom(cwd, path), settings, stated[0]),
   };
 }
 
-export const tests: TestRules = { files: /\.py$/, suiteOf };
+export const tests: TestRules = { files: /\.py$/, examples: /^[ \t]*>>> /m, suiteOf };

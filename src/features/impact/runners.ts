@@ -31,12 +31,17 @@ function runsOf(graph: Graph, test: Sym): TestToRun[] {
   return [{ path: test.file.path }, ...inherited];
 }
 
-export function selectionsFor(project: Project, graph: Graph, tests: readonly Sym[]): ReturnType<typeof selectTests> {
-  return selectTests(
-    project,
-    new ProjectFiles(graph.snapshot.tree),
-    tests.flatMap((test) => runsOf(graph, test)),
-  );
+/** `wholeFiles` run besides the tests. */
+export function selectionsFor(
+  project: Project,
+  graph: Graph,
+  tests: readonly Sym[],
+  wholeFiles: readonly string[] = [],
+): ReturnType<typeof selectTests> {
+  return selectTests(project, new ProjectFiles(graph.snapshot.tree), [
+    ...tests.flatMap((test) => runsOf(graph, test)),
+    ...wholeFiles.map((path) => ({ path })),
+  ]);
 }
 
 function testCommandOf({ runner, cwd, commands: [words = []] }: Selection): TestCommand {

@@ -5,7 +5,8 @@ import { someOf } from '../../core/phrases.ts';
 import type { Words } from '../../ecosystems/command-line.ts';
 import { ProjectCommands } from '../../ecosystems/project-commands.ts';
 import { ProjectFiles } from '../../ecosystems/project-files.ts';
-import { type Selection, selectAllTests } from '../../ecosystems/test-commands.ts';
+import { filesWithExamples, type Selection, selectAllTests } from '../../ecosystems/test-commands.ts';
+import { fileOf } from '../../engine/graph/symbol.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
@@ -71,17 +72,21 @@ async function planAffected(project: Project, top: string, call: Call): Promise<
   ]);
   const isInside = (path: string): boolean => path.startsWith(top && `${top}/`);
   const change = await changeOf(project, {}, call);
-  const { ranked, gaps } = await follow(change);
+  const { reach, ranked, gaps } = await follow(change);
   // In the files' order, so that a retry asks for the same command even if the ranking has moved.
   const tests = ranked
     .map(({ test }) => test)
     .filter(({ file }) => isInside(file.path))
     .sort((a, b) => byPath(a.file, b.file) || a.definition.line - b.definition.line);
-  if (tests.length === 0) {
+  const { snapshot } = change.graph;
+  const reached = new Set([...change.paths, ...reach.reached.map(({ place }) => fileOf(place).path)]);
+  const paths = [...reached].filter((path) => isInside(path) && snapshot.file(path)).sort();
+  const examples = await filesWithExamples(project, new ProjectFiles(snapshot.tree), paths);
+  if (tests.length === 0 && examples.length === 0) {
     const isUntested = change.paths.some((path) => isInside(path) && languageOf(path).role !== 'prose');
     return { commands: [], gaps, isIncomplete: isUntested };
   }
-  const { selections, unknown } = await selectionsFor(project, change.graph, tests);
+  const { selections, unknown } = await selectionsFor(project, change.graph, tests, examples);
   if (selections.length === 0) {
     const all = await planAll(project, top);
     const message = 'The runner of the affected tests is not known, so all tests ran.';
