@@ -26,3 +26,24 @@ export function bareParameters(afterName: string): string {
       .trim() ?? ''
   );
 }
+
+const STRING = /"(?:\\.|[^"\\])*"/g;
+const INNERMOST_BRACKETS = /[([{<][^()[\]{}<>]*[)\]}>]/;
+/** Has a default, is marked optional, or takes the remaining arguments. */
+const OPTIONAL = /=|^\w+\?(?::|$)|^\*{1,2}(?:[a-z_]|$)|^\/$|^\w*\.{3}/;
+const OTHER_KEYWORDS = /(?:^|,)\*\*\w+(?::[\w.]+)?$/;
+
+/** Whether the list only gained optional parameters at its end. Both lists have no spaces, and only double quotes. */
+export function onlyGainedOptional(before: string, after: string): boolean {
+  // A parameter that collects the other keywords must stay last, so new ones go before it.
+  const last = OTHER_KEYWORDS.exec(before)?.[0].replace(',', '') ?? '';
+  if (!after.endsWith(last)) return false;
+  const [old = '', now = ''] = [before, after].map((list) => (last ? list.replace(OTHER_KEYWORDS, '') : list));
+  if (!now.startsWith(old && `${old},`)) return false;
+  let added = now
+    .slice(old ? old.length + 1 : 0)
+    .replace(STRING, '')
+    .replace(/[=-]>/g, '');
+  while (INNERMOST_BRACKETS.test(added)) added = added.replace(INNERMOST_BRACKETS, '');
+  return added.split(',').every((parameter) => OPTIONAL.test(parameter));
+}

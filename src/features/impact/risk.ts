@@ -42,7 +42,7 @@ function untested({ graph, stack, touched }: Change, reach: Reach, ranked: reado
 function unchangedCalls({ graph, touched }: Change): Edge[] {
   const changed = new Set<Place | undefined>(touched.map(({ place }) => place));
   return touched
-    .flatMap(({ place, change }) => (change === 'signature' && isSymbol(place) ? place : []))
+    .flatMap(({ place, change, keepsCalls }) => (change === 'signature' && !keepsCalls && isSymbol(place) ? place : []))
     .slice(0, MOST_CHECKED)
     .flatMap((symbol) => edgesInto(graph, symbol))
     .filter(({ kind, certainty, through }) => kind === 'call' && (certainty !== 'possible' || through))

@@ -3,7 +3,7 @@ import { type Definition, isData, isDefinedInMethod, qualifiedName } from '../..
 import { type Place, symbolsIn } from '../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../engine/indexer/snapshot.ts';
 import type { Hunk } from '../../platform/git/diff.ts';
-import { bareParameters, parametersStart, textAfterName } from './parameters.ts';
+import { bareParameters, onlyGainedOptional, parametersStart, textAfterName } from './parameters.ts';
 import type { ChangedSymbol } from './result.ts';
 
 export interface Side {
@@ -17,6 +17,8 @@ export interface Touched {
   change: ChangedSymbol['change'];
   /** The removed and added lines. */
   text: string;
+  /** Set if the parameters changed in a way that breaks no call. */
+  keepsCalls?: boolean;
 }
 
 /** Errs towards code: `#include`, `#[derive]`, `#private` and `*pointer` are not taken for comments. */
@@ -128,8 +130,10 @@ export function touchedIn(
       if (!symbol) return [{ place: file, change: before.lines.length > 0 ? 'modified' : 'added', text }];
       const old = before.definitions[oldAt.get(newKeys[index] ?? '') ?? -1];
       if (!old) return [{ place: symbol, change: 'added', text }];
-      const isSame = parametersOf(before, old) === parametersOf(after, symbol.definition);
-      return [{ place: symbol, change: isSame ? 'modified' : 'signature', text }];
+      const [was, now] = [parametersOf(before, old), parametersOf(after, symbol.definition)];
+      if (was === now) return [{ place: symbol, change: 'modified', text }];
+      const keepsCalls = was !== undefined && now !== undefined && onlyGainedOptional(was, now);
+      return [{ place: symbol, change: 'signature', text, keepsCalls }];
     });
   return { touched, deleted: [...oldKeys.keys()].filter((index) => !newAt.has(oldKeys[index] ?? '')) };
 }
