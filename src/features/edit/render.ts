@@ -7,6 +7,7 @@ import { count, someOf } from '../../core/phrases.ts';
 import { clip, splitLines } from '../../core/text.ts';
 import {
   type CheckpointSummary,
+  DEFAULT_SESSION,
   type EditRequest,
   type EditResult,
   type Refactoring,
@@ -94,15 +95,17 @@ function verdictOf({ files, findings, score, review }: EditResult): string {
   if (score === undefined) return 'no score';
   const checked = files.filter(({ checks }) => checks.length > 0).length;
   const scope = checked < files.length ? ` for ${checked} of ${count(files.length, 'file')}` : '';
-  return `score ${score}${scope}${review ? ', marked for review' : findings.length === 0 ? ', no findings' : ''}`;
+  return `check score ${score}/1${scope}${review ? ', marked for review' : findings.length === 0 ? ', no findings' : ''}`;
 }
 
 export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
   const { applied, checkpoint, session, files, refactorings, tests, memories, diff, gaps } = result;
   if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
+  // The default session's name would read as a git branch.
+  const where = session === DEFAULT_SESSION ? '' : ` in session ${session}`;
   const heading = [
     ...gaps.filter(({ code }) => code === 'not-checked').map(({ message }) => clip(message, 600)),
-    `${applied ? `Checkpoint ${checkpoint} in session ${session}` : 'Dry run, nothing written'}: ${verdictOf(result)}`,
+    `${applied ? `Checkpoint ${checkpoint}${where}` : 'Dry run, nothing written'}: ${verdictOf(result)}`,
   ].join('\n');
   const byFile = new Map<string, string[]>();
   for (const { path, name } of tests) byFile.set(path, [...(byFile.get(path) ?? []), clip(name, 60)]);

@@ -1,6 +1,9 @@
 // What `edit` and `session` take and return.
 import type { Gap } from '../../core/gaps.ts';
 
+/** The session of edits that are made outside any other. All connections share it, and a switch never parks it. */
+export const DEFAULT_SESSION = 'main';
+
 export const OPS = ['write', 'replace', 'symbol', 'patch', 'sketch', 'rename', 'move', 'delete'] as const;
 
 export interface Change {

@@ -39,7 +39,7 @@ it('asks for the hash before dropping unquoted text, and for approval of what is
     write('a.js', text, { expect: hashIn(await call('read', { targets: ['a.js'] })), old: null }),
   );
   expect(answer).toMatch(
-    /^Checkpoint 1 in session main: score 1, no findings\nmodified a.js {2}\+1 -1 {2}hash \w{8}\nchecked: syntax, .*$/,
+    /^Checkpoint 1: check score 1\/1, no findings\nmodified a.js {2}\+1 -1 {2}hash \w{8}\nchecked: syntax, .*$/,
   );
   const removal = { op: 'delete', path: 'a.js', expect: hashIn(answer) };
   const [, id] = /as request (\w+)/.exec(await edit(removal).catch(String));

@@ -208,14 +208,14 @@ it('says first what was not checked, gives it no score, and names the checks tha
   const { call } = await mcp(['--approval', 'never']);
   const broken = write('broken.zig', 'fn main( {\n');
   expect(await call('edit', { changes: [broken] })).toMatch(
-    /^Not checked: broken.zig \(no grammar\)\.\nCheckpoint 1 in session main: no score\nadded broken.zig .*$/,
+    /^Not checked: broken.zig \(no grammar\)\.\nCheckpoint 1: no score\nadded broken.zig .*$/,
   );
   expect((await lore.edit({ changes: [write('b.zig', 'x')] })).score).toBeUndefined();
   expect((await session('log')).checkpoints[0].score).toBeUndefined();
   const changes = [write('a.md', '# A\n'), replace('a.ts', '1', '2'), replace('a.json', '{}', '[]')];
   expect((await call('edit', { changes })).split('\n').filter((line) => /checked|score/.test(line))).toEqual([
     'Not checked: a.md (prose).',
-    expect.stringMatching(/: score 1 for 2 of 3 files, no findings$/),
+    expect.stringMatching(/: check score 1\/1 for 2 of 3 files, no findings$/),
     'checked in a.json: syntax',
     'checked in a.ts: syntax, imports, names, members, fields, callers, duplicates',
   ]);

@@ -1,15 +1,16 @@
 // Plans the actions that start, switch, merge, end and delete sessions.
+
 import { LoreError } from '../../../core/errors.ts';
 import { count, someOf } from '../../../core/phrases.ts';
 import { checkedOutBranch } from '../../../platform/git/head.ts';
 import type { Checkpoint, Session } from '../../../platform/store/checkpoint-log.ts';
 import { otherOpenConnections, setActiveSession } from '../checkpoints/author.ts';
 import { withoutUndone } from '../checkpoints/net.ts';
+import { DEFAULT_SESSION } from '../result.ts';
 import { type Planned, type Planning, refuseParked, takeOut } from './planning.ts';
 import {
   activeSession,
   addSession,
-  DEFAULT_SESSION,
   editsFor,
   editsOf,
   findActiveSession,

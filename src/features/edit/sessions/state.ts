@@ -4,10 +4,7 @@ import { LoreError } from '../../../core/errors.ts';
 import { didYouMean, nearest } from '../../../core/nearest.ts';
 import type { Checkpoint, LogState, Session } from '../../../platform/store/checkpoint-log.ts';
 import { type Author, activeSessionId, DAY_MS, otherOpenConnections, setActiveSession } from '../checkpoints/author.ts';
-import type { SessionRequest } from '../result.ts';
-
-/** The session of edits that are made outside any other. All connections share it, and a switch never parks it. */
-export const DEFAULT_SESSION = 'main';
+import { DEFAULT_SESSION, type SessionRequest } from '../result.ts';
 
 type Address = Pick<SessionRequest, 'id' | 'name'>;
 

@@ -1,12 +1,14 @@
 // Plans an undo: chooses the checkpoint, and takes out what is in the files and not committed.
+
 import { LoreError } from '../../../core/errors.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { checkedOutBranch } from '../../../platform/git/head.ts';
 import { type Checkpoint, USER_CONNECTION } from '../../../platform/store/checkpoint-log.ts';
 import { DAY_MS, otherOpenConnections } from '../checkpoints/author.ts';
 import { type UndoChain, undoChains } from '../checkpoints/net.ts';
+import { DEFAULT_SESSION } from '../result.ts';
 import { checkpointNumbered, type Planned, type Planning, refuseParked, takeOut } from './planning.ts';
-import { activeSession, DEFAULT_SESSION, isAddressed, sessionFor, sessionWithId } from './state.ts';
+import { activeSession, isAddressed, sessionFor, sessionWithId } from './state.ts';
 
 /**
  * The caller's own last edit that is not undone. A caller that has made none may reach further: the user to anyone's,
