@@ -51,13 +51,13 @@ export async function writeStore<Result>(
 export function cutShortGaps(store: DiscussionStore): Gap[] {
   const state = store.state<SyncState>('sync');
   if (!state?.cutShort) return [];
-  const message = `The sync of ${state.at.slice(0, 10)} was cut short (${state.cutShort}), so discussions may be missing. \`codelore sync\` continues it.`;
+  const message = `The sync of ${state.at.slice(0, 10)} was cut short (${state.cutShort}), so discussions may be missing. To continue it, the user runs \`codelore sync\`.`;
   return [{ code: 'sync-cut-short', message }];
 }
 
 async function neverSynced(project: Project): Promise<Gap[]> {
   const remote = await forgeRemote(project.root, project.settings.forges);
-  const message = `Issues and pull requests of ${remote?.path} were never synced; \`codelore sync\` fetches them.`;
+  const message = `Issues and pull requests of ${remote?.path} were never synced. To fetch them, the user runs \`codelore sync\`.`;
   return remote ? [{ code: 'never-synced', message }] : [];
 }
 

@@ -110,7 +110,9 @@ test('"never synced" is a gap only where there is a forge', async () => {
   const gaps = async () => (await discussionEvidence(await openProject(repo.root), { commits: [] }, CALL)).gaps;
   expect(await gaps()).toEqual([]);
   repo.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
-  expect(await gaps()).toMatchObject([{ code: 'never-synced' }]);
+  expect(await gaps()).toMatchObject([
+    { code: 'never-synced', message: expect.stringContaining('the user runs `codelore sync`') },
+  ]);
 });
 
 test('a quote is always a short, whole slice of its text', () => {
