@@ -18,7 +18,7 @@ import type { ProjectFiles } from './project-files.ts';
 import type { ReportReader } from './test-report.ts';
 import type { TestRules } from './test-suite.ts';
 import type { TypeChecker } from './type-checker.ts';
-import type { VersionFinder } from './versions.ts';
+import type { OtherVersionFiles, VersionFinder } from './versions.ts';
 
 /** How the imports of one family of languages relate to the ecosystem's packages. */
 export interface ImportRules {
@@ -111,4 +111,5 @@ export interface Ecosystem {
   licenseLimit?: string;
   /** By file name. The first is the manifest, and the rest repeat its version. */
   versionFiles?: Readonly<Record<string, VersionFinder>>;
+  otherVersionFiles?: OtherVersionFiles;
 }

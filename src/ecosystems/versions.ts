@@ -10,6 +10,15 @@ export interface VersionSpot {
 /** Takes a file's text and that of its manifest. Both are Latin-1, which gives every byte back. */
 export type VersionFinder = (source: string, manifest: string) => VersionSpot[];
 
+/** Files that state the version outside the main manifest, such as a constant in the project's own package. */
+export interface OtherVersionFiles {
+  /** The files in the root that tell where to look. */
+  manifests: readonly string[];
+  /** Takes their texts. The paths need not exist. */
+  paths(manifests: readonly string[]): string[];
+  find(source: string, path: string): VersionSpot[];
+}
+
 const withoutBom = (source: string): string => source.replace(/^\xef\xbb\xbf/, '   ');
 
 export const inJson =

@@ -12,6 +12,7 @@ import { technologies } from './technologies.ts';
 import { pytest, unittest } from './test-reports.ts';
 import { tests } from './tests.ts';
 import { typeChecker } from './type-checker.ts';
+import { otherVersionFiles } from './versions.ts';
 
 const PROJECT_TABLES = [['project'], ['tool', 'poetry']];
 
@@ -32,6 +33,7 @@ export const pypi: Ecosystem = {
   formatter,
   licenses,
   versionFiles: { 'pyproject.toml': inToml(...PROJECT_TABLES), 'uv.lock': inTomlLock(...PROJECT_TABLES) },
+  otherVersionFiles,
   entryPoints,
   selfRunning: [
     '{.venv,venv,site-packages}/**',

@@ -2,9 +2,11 @@
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
+import { squash } from '../../core/words.ts';
 import type { Hit } from '../../engine/search/hit.ts';
 import { searchCode } from '../../engine/search/search.ts';
 import type { Ticket } from '../../platform/forge/tracker.ts';
+import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
 import { searchHistory } from '../history/search.ts';
 import { memoryNotes } from '../memory/notes.ts';
@@ -16,6 +18,24 @@ import type { TasksResult } from './result.ts';
 const CODE_NAME = /^(?!\/\/).*(?:[a-z][A-Z]|[a-z]_[a-z]|\w\w\.[a-z]{1,4}$)/;
 /** A plain word that is written as code: called, or alone in backticks. */
 const MARKED_NAME = /\b[a-z_]\w{2,80}(?=\((?!s\)))|(?<=`)[a-z_]\w{2,80}(?=`)/gi;
+
+const ownName = ({ symbol }: Hit): string => symbol?.name.split('.').at(-1) ?? '';
+
+/**
+ * The best hit of each file. `defined` are the issue's names that the code defines. Many tests use such a name, so a
+ * test is given only if it is named after one, and otherwise just its file.
+ */
+function bestPerFile(project: Project, hits: readonly Hit[], defined: readonly string[]): Hit[] {
+  const { purposeOf } = classifierOf(project);
+  const isNamesake = (hit: Hit): boolean => defined.some((name) => squash(ownName(hit)).includes(squash(name)));
+  return hits
+    .filter(({ path }, index) => hits.findIndex((hit) => hit.path === path) === index)
+    .map((first) => {
+      const { path } = first;
+      if (defined.length === 0 || purposeOf(path, { role: 'code' }) !== 'test') return first;
+      return hits.find((hit) => hit.path === path && isNamesake(hit)) ?? { ...first, ref: path };
+    });
+}
 
 export async function relatedTo(
   project: Project,
@@ -41,7 +61,11 @@ export async function relatedTo(
   const limits = new Map([...names.slice(0, 3).map((name) => [name, 1] as const), [query, 15], [title, 15]]);
   for (const [words, limit] of limits)
     code.push(...(await hitsOf(searchCode(project, { query: words, mode: 'auto', limit }, call))));
-  const best = code.filter(({ path }, index) => code.findIndex((hit) => hit.path === path) === index).slice(0, 5);
+  const defined = names.filter((name) => code.some((hit) => ownName(hit) === name));
+  // The issue's prose may match poorly even though the code that it names was found.
+  const weak = gaps.findIndex((gap) => gap.code === 'weak-match');
+  if (weak >= 0 && (defined.length > 0 || code.some(({ path }) => names.includes(path)))) gaps.splice(weak, 1);
+  const best = bestPerFile(project, code, defined).slice(0, 5);
   const byTitle = { query: title, mode: 'auto', limit: 3 };
   const memories = await hitsOf(searchMemories(project, byTitle, call));
   const history = await hitsOf(searchHistory(project, byTitle, call));

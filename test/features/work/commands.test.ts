@@ -52,6 +52,14 @@ it.each([
   '--fast',
 ])('would notice %s', (span) => expect(check(span, '--dry-run')).rejects.toThrow());
 
+it('gives the steps of launch as tool calls, with the version', () => {
+  const steps = readFileSync('prompts/launch.md', 'utf8')
+    .match(/^\d\. .*/gm)
+    .join('\n');
+  expect(steps).toContain('`release {"version": ');
+  expect(steps).not.toContain('`codelore ');
+});
+
 it('serves them as MCP prompts', async () => {
   const { client } = await createRepo().mcp();
   expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(expect.arrayContaining([...COMMANDS]));

@@ -55,7 +55,7 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
     const theirs = createRepo({ '../home/config/config.json': readFileSync(settings) });
     theirs.git('remote', 'add', 'origin', `${forge.url}/${world.path}.git`);
     vi.stubEnv('CODELORE_HOME', join(theirs.root, '../home'));
-    expect(world.releases).toEqual([{ tag: 'v1.2.4', notes: '## Fixes\n\n- cartTotal ignores tax (#1)' }]);
+    expect(world.releases).toEqual([{ tag: 'v1.2.4', notes: '## Fixes\n\n- Fixed: cartTotal ignores tax (#1)' }]);
     const reader = await theirs.open();
     expect((await reader.tasks({ number: 1 })).comments.map(({ type, body }) => [type, body])).toEqual([
       ['prompt', '```text\nPlease look at #1\n```'],
@@ -130,7 +130,7 @@ it('is all or nothing when the push is refused, and goes on to a second release'
   repo.git('switch', '--quiet', 'main');
   repo.commit('Hotfix', { 'hot.js': '' });
   repo.git('push', '--quiet', 'origin', 'main');
-  await expect(lore.release({})).rejects.toThrow(/not on develop/);
+  await expect(lore.release({})).rejects.toThrow(/not on develop\. Run `git switch develop`/);
   repo.git('switch', '--quiet', 'develop');
   repo.commit('More');
   await expect(lore.release({})).rejects.toThrow(/main has changes that develop lacks/);

@@ -17,6 +17,9 @@ it('takes a project from open issues to a tagged release, but not past a blockin
     1: { op: 'write', path: 'prices.js', text: 'exports.prices = [];\n' },
     2: { op: 'replace', path: 'cart.js', old: '=> price', text: '=> price * 1.2' },
   };
+  expect(await call('release', {}).catch(({ message }) => message)).toMatch(
+    /no work branch develop\. Call `session \{"action": "branch"\}`.*open and blocking: issue:2/,
+  );
   await call('git', { action: 'status' });
   await call('session', { action: 'branch' });
   for (const number of [2, 1]) {
@@ -30,7 +33,9 @@ it('takes a project from open issues to a tagged release, but not past a blockin
     expect(world.find(number).comments.at(-1).body).toContain(repo.git('rev-parse', 'HEAD'));
   }
   expect(remote.git('rev-list', '--count', 'main')).toBe('1');
-  expect(await call('release', {})).toContain('Released v1.3.0.');
+  expect(await call('release', {})).toMatch(
+    /^Released v1\.3\.0\..*^The checkout stays on develop, which is now behind.*- Fixed: cartTotal ignores tax/ms,
+  );
   expect(remote.git('describe', 'main')).toBe('v1.3.0');
 });
 
@@ -50,5 +55,20 @@ it('finds a function that an issue calls, cites no commit older than it, and nam
   await lore.updateTask({ action: 'close', number: 1, reason: 'fixed', text: 'Done' });
   expect(world.find(1).comments[0].body.match(/^- \w+/gm)).toEqual([`- ${fix}`]);
   const { gaps } = await lore.release({ dryRun: true });
-  expect(gaps.find(({ code }) => code === 'version-left').message).toContain('stands in words.py, which');
+  expect(gaps.find(({ code }) => code === 'version-left').message).toMatch(
+    /stands in words\.py, which.*set it to 1\.2\.4 there, commit that on develop/,
+  );
+});
+
+it('does not doubt a function that an issue names, or suggest a test that only shares words with it', async () => {
+  const { world, repo, lore } = await shopOn('gitlab');
+  repo.commit('Add words', {
+    'words.py': 'def titleize(word):\n    return word.title()\n',
+    'test_words.py': 'import words\n\ndef test_word_is_not_greedy():\n    assert words.titleize("lower case")\n',
+  });
+  const body = 'Add an option to `titleize` so that articles, conjunctions and short prepositions stay in lower case.';
+  world.issue({ title: 'Leave minor words of headlines in lower case', body, author: ME });
+  const { related, gaps } = await lore.tasks({});
+  expect(related.files).toEqual(['words.py#titleize', 'test_words.py']);
+  expect(gaps.map(({ code }) => code)).not.toContain('weak-match');
 });

@@ -29,6 +29,12 @@ function withoutGit(root: string): Verdict {
   return refusal ? judged(false, `cannot be checked: ${refusal}`) : skipped('not in git');
 }
 
+/** Says which blocking bugs are open, if any is. */
+export async function blockingBugs(tracker: Tracker): Promise<string | undefined> {
+  const bugs = (await tracker.openIssues()).filter(blocksRelease).map(({ number }) => `issue:${number}`);
+  return bugs.length > 0 ? `open and blocking: ${someOf(bugs, 10)}` : undefined;
+}
+
 export async function checkGates(project: Project, call: Call): Promise<GatesResult> {
   const { root, repository, settings } = project;
   const gaps: Gap[] = [];
@@ -61,11 +67,8 @@ export async function checkGates(project: Project, call: Call): Promise<GatesRes
       return judged(places.length === 0, places.length > 0 ? `${someOf(places, 5)}. ${next}` : 'none is committed');
     },
     bugs: onForge(async (forge) => {
-      const bugs = (await forge.openIssues()).filter(blocksRelease).map(({ number }) => `issue:${number}`);
-      return judged(
-        bugs.length === 0,
-        bugs.length > 0 ? `open and blocking: ${someOf(bugs, 10)}` : 'no blocking bug is open',
-      );
+      const bugs = await blockingBugs(forge);
+      return judged(!bugs, bugs ?? 'no blocking bug is open');
     }),
     usability: onForge(async (forge) => {
       const [last, least] = [await lastScore(forge), readProjectSettings(root).release.minScore];

@@ -58,11 +58,10 @@ export async function writeNotes(
   }
   const headingOf = (issue: Ticket): string =>
     isBug(issue) ? 'Fixes' : isFeature(issue) ? 'Features' : 'Other changes';
+  // A bug's title describes the fault, so alone it would read as what the release does.
+  const lineOf = (issue: Ticket): string => `${isBug(issue) ? 'Fixed: ' : ''}${asText(issue.title)} (#${issue.number})`;
   const sections = ['Features', 'Fixes', 'Other changes'].flatMap((heading) =>
-    listed(
-      heading,
-      done.filter((issue) => headingOf(issue) === heading).map(({ title, number }) => `${asText(title)} (#${number})`),
-    ),
+    listed(heading, done.filter((issue) => headingOf(issue) === heading).map(lineOf)),
   );
   if (closed.length > latest.length) sections.push(`${closed.length - latest.length} earlier issues are not listed.`);
   return { notes: sections.join('\n\n'), until, hasFeature: done.some((issue) => headingOf(issue) === 'Features') };

@@ -1,4 +1,4 @@
-// Files that state the version in a form that `release` does not rewrite, such as `__version__ = '1.2.3'`.
+// Files that state the version where `release` cannot be sure that it is the project's, and so leaves it.
 import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { recordsOf, tryGit } from '../../../platform/git/git.ts';
@@ -23,6 +23,6 @@ export async function otherVersionGaps(
     .filter((path) => !files.includes(path) && !hidden(path) && !path.endsWith('.lock'))
     .filter((path) => classifier.purposeOf(path, { role: 'code' }) === 'source');
   if (paths.length === 0) return [];
-  const message = `Version ${old} also stands in ${someOf(paths)}, which release does not change. If that is this project's version, commit ${version} there before a release.`;
+  const message = `Version ${old} also stands in ${someOf(paths)}, which release does not change. If that is this project's version, set it to ${version} there, commit that on ${work.name}, and release with version ${version}. Otherwise do nothing.`;
   return [{ code: 'version-left', message }];
 }

@@ -13,6 +13,7 @@ import { isAncestor, mergeBase } from '../../../platform/git/revisions.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import type { Project } from '../../../project/project.ts';
 import { openTracker } from '../forge.ts';
+import { blockingBugs } from './gates.ts';
 import { writeNotes } from './notes.ts';
 import { treeWithVersion } from './objects.ts';
 import { releaseBranch } from './pull-request.ts';
@@ -86,16 +87,24 @@ export async function readReleaseState(project: Project, call: Call): Promise<Re
   return state;
 }
 
-export async function workBranch({ root }: Project, { local, main }: ReleaseState): Promise<Branch> {
+export async function workBranch(
+  { root }: Project,
+  { local, main, tracker }: ReleaseState,
+  call: Call,
+): Promise<Branch> {
   const name = readProjectSettings(root).release.workBranch;
   const commit = local.get(`refs/heads/${name}`);
-  const other = 'or set release.workBranch in codelore.json.';
   if (name === main.name) throw refusal(`${name} is both the work branch and the main one. Correct codelore.json.`);
-  if (!commit) throw refusal(`There is no work branch ${name}. Run \`git switch -c ${name}\`, ${other}`);
   const head = (await tryGit(root, ['symbolic-ref', '--quiet', 'HEAD'])).stdout.toString().trim();
-  if (head !== `refs/heads/${name}`)
-    throw refusal(`The gates test the checkout, which is not on ${name}. Run \`git switch ${name}\`, ${other}`);
-  return { name, commit };
+  if (commit && head === `refs/heads/${name}`) return { name, commit };
+
+  const cause = commit ? `The gates test the checkout, which is not on ${name}.` : `There is no work branch ${name}.`;
+  const advice =
+    call.via === 'mcp' ? 'Call `session {"action": "branch"}`' : `Run \`git switch ${commit ? '' : '-c '}${name}\``;
+  // Switching alone would not be enough then. If the forge fails, the gate reports that later.
+  const bugs = tracker && (await blockingBugs(tracker).catch(() => undefined));
+  const also = bugs ? ` The bugs gate is red too (${bugs}).` : '';
+  throw refusal(`${cause} ${advice}, or set release.workBranch in codelore.json.${also}`);
 }
 
 const treeOf = ({ root }: Project, commit: string): Promise<string> => gitLine(root, ['rev-parse', `${commit}^{tree}`]);

@@ -103,7 +103,7 @@ export async function release(
   const isOurs = last?.notes !== undefined;
   const url = isOurs ? await tracker?.release(last.name) : undefined;
   if (isOurs && tracker && !url) return resume(project, state, last, call, dryRun);
-  const work = await workBranch(project, state);
+  const work = await workBranch(project, state, call);
   if (
     last &&
     (work.commit === last.work || (await isAncestor(project.root, work.commit, last.commit))) &&
@@ -151,7 +151,8 @@ export async function release(
       return { outcome: 'pull-request', ...summary, steps, ...checked, url };
     }
     const done = await finish(project, state, tag);
-    return { outcome: 'released', ...summary, ...checked, url: done.url, gaps: [...checked.gaps, ...done.gaps] };
+    const gaps = [...checked.gaps, ...done.gaps];
+    return { outcome: 'released', ...summary, ...checked, url: done.url, checkout: work.name, gaps };
   };
   return audited(
     project,

@@ -22,6 +22,8 @@ export interface ReleaseResult extends Omit<GatesResult, 'ready'> {
   steps: string[];
   notes?: string;
   url?: string;
+  /** After `released`: the branch that is still checked out, and that lacks the release's own commits. */
+  checkout?: string;
 }
 
 const gateLines = ({ gates }: Pick<GatesResult, 'gates'>): string[] =>
@@ -32,7 +34,7 @@ export function renderGates(result: GatesResult): string {
 }
 
 export function renderRelease(result: ReleaseResult, _input: unknown, budget: Budget): string {
-  const { outcome, tag, steps, notes, url } = result;
+  const { outcome, tag, steps, notes, url, checkout } = result;
   const verdict = {
     released: `Released ${tag}.`,
     resumed: `Finished the release ${tag}, which an earlier run began.`,
@@ -45,6 +47,11 @@ export function renderRelease(result: ReleaseResult, _input: unknown, budget: Bu
     ...gateLines(result),
     [verdict[outcome], url].filter(Boolean).join(' '),
     ...steps.map((step) => `- ${step}`),
+    ...(checkout
+      ? [
+          `The checkout stays on ${checkout}, which is now behind the main branch. Work can go on there as it is; \`git merge ${tag}\` would catch up.`,
+        ]
+      : []),
   ];
   budget.charge([...head, '... 1000 more lines of notes; --json has all'].join('\n'));
   const lines = notes ? quoted(notes).split('\n') : [];

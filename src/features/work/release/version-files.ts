@@ -1,9 +1,9 @@
-// Where manifests state the project's version. Only those bytes change.
+// Where manifests and source files state the project's version. Only those bytes change.
 
 import semver from 'semver';
 import { ECOSYSTEMS } from '../../../ecosystems/registry.ts';
 import type { VersionFinder, VersionSpot } from '../../../ecosystems/versions.ts';
-import { git, recordsOf } from '../../../platform/git/git.ts';
+import { git, recordsOf, tryGit } from '../../../platform/git/git.ts';
 import { readBlobs } from '../../../platform/git/objects.ts';
 
 export interface VersionFile {
@@ -25,26 +25,52 @@ const FINDERS = new Map(
   KNOWN.toSorted((a, b) => Number(a.name !== a.manifest) - Number(b.name !== b.manifest)).map((one) => [one.name, one]),
 );
 
-/** The version files in the root at that commit, manifests first. */
-export async function versionFiles(root: string, commit: string): Promise<VersionFile[]> {
-  const tree = recordsOf(await git(root, ['ls-tree', '-z', commit, '--', ...FINDERS.keys()])).map((record) => {
+/** The regular files among `paths` at that commit, in the same order. */
+async function filesAt(root: string, commit: string, paths: readonly string[]): Promise<Omit<VersionFile, 'spots'>[]> {
+  const tree = recordsOf(await git(root, ['ls-tree', '-z', commit, '--', ...paths])).map((record) => {
     const [mode = '', , oid = '', path = ''] = record.split(/\s/);
     return { mode, oid, path };
   });
-  const entries = [...FINDERS.keys()].flatMap((name) =>
+  const entries = [...new Set(paths)].flatMap((name) =>
     tree.filter(({ path, mode }) => path === name && mode.startsWith('100')),
   );
   const blobs = await readBlobs(
     root,
     entries.map(({ oid }) => oid),
   );
-  const texts = new Map(entries.map(({ path }, index) => [path, blobs[index]?.toString('latin1') ?? '']));
-  return entries.flatMap(({ path, mode }) => {
-    const text = texts.get(path) ?? '';
-    const finder = FINDERS.get(path);
-    const spots = finder?.find(text, texts.get(finder.manifest) ?? '') ?? [];
-    return spots.length > 0 ? { path, mode, text, spots } : [];
+  return entries.map(({ path, mode }, index) => ({ path, mode, text: blobs[index]?.toString('latin1') ?? '' }));
+}
+
+/** Whether code compares something with this version, as a test may. The gates run before the version is raised. */
+async function isComparedWith(root: string, commit: string, version: string): Promise<boolean> {
+  const literal = `["']${version.replace(/[.+]/g, '[$&]')}["']`;
+  const pattern = `version_* *(==|,) *${literal}|${literal} *(==|,) *[[:alnum:]_.]*version`;
+  return (await tryGit(root, ['grep', '-IqiE', '-e', pattern, commit, '--'])).status === 0;
+}
+
+/** Of the other files, only those count that agree with the first version found. */
+async function otherFiles(root: string, commit: string, stated?: string): Promise<VersionFile[]> {
+  const found: VersionFile[] = [];
+  for (const rules of ECOSYSTEMS.flatMap(({ otherVersionFiles }) => otherVersionFiles ?? [])) {
+    const manifests = (await filesAt(root, commit, rules.manifests)).map(({ text }) => text);
+    for (const file of manifests.length > 0 ? await filesAt(root, commit, rules.paths(manifests)) : [])
+      found.push({ ...file, spots: rules.find(file.text, file.path) });
+  }
+  const version = stated ?? found.flatMap(({ spots }) => spots)[0]?.version;
+  const same = found.filter(({ spots }) => spots.some((spot) => spot.version === version));
+  return version && same.length > 0 && !(await isComparedWith(root, commit, version)) ? same : [];
+}
+
+/** The files that state the project's version at that commit, manifests first. */
+export async function versionFiles(root: string, commit: string): Promise<VersionFile[]> {
+  const files = await filesAt(root, commit, [...FINDERS.keys()]);
+  const inRoot = files.flatMap((file) => {
+    const finder = FINDERS.get(file.path);
+    const manifest = files.find(({ path }) => path === finder?.manifest);
+    const spots = finder?.find(file.text, manifest?.text ?? '') ?? [];
+    return spots.length > 0 ? { ...file, spots } : [];
   });
+  return [...inRoot, ...(await otherFiles(root, commit, inRoot[0]?.spots[0]?.version))];
 }
 
 export const statedVersion = ([first]: readonly VersionFile[]): string | undefined =>
