@@ -47,7 +47,14 @@ export function holdersOf(graph: Graph, symbol: Sym, names: Iterable<string>): M
   if (name === linkingOf(symbol.file).callOperator)
     for (const to of callableNames(graph, symbol)) holders.set(to, { fields: [], escapes: false });
   for (const { file, stored } of [...names].flatMap((known) => storedUnder(graph, known))) {
-    if (!symbolsOf(graph.evaluate(file, stored.value)).includes(symbol)) continue;
+    const values = graph.evaluate(file, stored.value);
+    // A member of an unknown value may be this function, as in `return { warn: toaster.warning }`.
+    const mayBeOurs =
+      values.length === 0 &&
+      stored.escapes &&
+      stored.from !== stored.to &&
+      linkingOf(file).family === linkingOf(symbol.file).family;
+    if (!mayBeOurs && !symbolsOf(values).includes(symbol)) continue;
     const { fields = [], escapes = false } = holders.get(stored.to) ?? {};
     holders.set(stored.to, {
       fields: [...fields, ...symbolsOf(graph.evaluate(file, stored.key))],

@@ -203,3 +203,23 @@ test("beside direct callers, the text shows ten of an interface's callers and pa
   const rest = await client.call('trace', { target: 'FileSink.flush', cursor: 'c11' });
   expect(rest.match(/sink\.flush\(\d+\)/g)).toHaveLength(4);
 });
+
+test("a function that is taken from a hook's result under another name keeps its callers", async () => {
+  const lore = await createRepo({
+    'storage.ts': 'export const useStorage = () => {\n  const remove = (key) => key;\n  return { remove };\n};\n',
+    'auth.ts': `import { useStorage } from './storage';\nconst { remove: forget } = useStorage();\nexport const leave = () => forget('token');\n`,
+  }).open();
+  const { edges } = await lore.trace({ target: 'storage.ts:2' });
+  expect(edges.map(({ site }) => `${site.path}:${site.line}`)).toEqual(['auth.ts:3']);
+});
+
+test('a call may reach a method that was bound on an unknown value and returned under another name', async () => {
+  const lore = await createRepo({
+    'toaster.ts': 'export class Toaster {\n  warning(text) {}\n}\n',
+    'hook.ts':
+      'let toaster;\nexport const useToaster = () => {\n  return { warn: toaster.warning.bind(toaster) };\n};\n',
+    'form.ts': `import { useToaster } from './hook';\nexport function save() {\n  const { warn } = useToaster();\n  warn('late');\n}\n`,
+  }).open();
+  const { edges } = await lore.trace({ target: 'Toaster.warning' });
+  expect(edges).toMatchObject([{ site: { path: 'form.ts', line: 4 }, certainty: 'possible' }]);
+});

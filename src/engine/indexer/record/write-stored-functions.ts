@@ -15,10 +15,10 @@ export function writeStoredFunctions(
     const found = scopes.find(node, String(label), false);
     return found?.isVariable ? found.value : undefined;
   };
-  /** Nearly all that is read from a variable is data, so only members of `self` and of what has a name count. */
+  /** Nearly all that is read from a variable is data, so only members of `self`, of a result and of what has a name count. */
   const isNamed = (value: Expression): boolean => {
     if (value.op === OP.member) return isNamed(value.operands[0] ?? UNKNOWN);
-    if (value.op !== OP.name) return value.op === OP.self || value.op === OP.module;
+    if (value.op !== OP.name) return value.op === OP.self || value.op === OP.module || value.op === OP.call;
     const held = variableAt(value as Placed);
     return !held || held.op === OP.self;
   };
