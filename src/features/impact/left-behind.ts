@@ -43,11 +43,14 @@ function hasOtherReceiver(before: Graph, after: Graph, use: Edge, file: IndexedF
 
 function leadsNowhere(after: Graph, { to, certainty }: Edge, file: IndexedFile, site: Site): boolean {
   const { name } = site;
+  const isMember = 'definition' in to && /^(?:method|field)$/.test(to.definition.kind);
   const { targets, unresolvedOn = [] } = resolveSite(after, file, site);
   if (targets.length > 0) return false;
+  // The line may now name a module of the same name.
+  const values = after.evaluate(file, namedBy(after, file, site));
+  if (isMember && values.some(({ kind }) => kind === 'module')) return false;
   const owners = unresolvedOn.filter((value) => value.kind === 'instance');
   // The value's type was only inferred and is now external: a library's class has replaced the project's own.
-  const isMember = 'definition' in to && /^(?:method|field)$/.test(to.definition.kind);
   if (isMember && certainty !== 'exact' && owners.length === 0) return false;
   // A base class may use a member that it leaves to its subclasses.
   return !owners.some(

@@ -314,6 +314,16 @@ mock(async (load) => ({ ...(await load<typeof import('./a')>()) }));
     expect(await found(write('b.ts', mocks), write('a.go', go))).toEqual([]);
   });
 
+  it('does not take a module for the removed field of its name', async () => {
+    const { found } = await checker({
+      'links.py': 'def make(): ...\n',
+      'a.py': 'import links\nclass Page:\n    links = 0\ndef f(page: Page):\n    return page.links\n',
+    });
+    expect(
+      await found(write('a.py', 'import links\nclass Page:\n    pass\ndef f(page: Page):\n    return links.make()\n')),
+    ).toEqual([]);
+  });
+
   it("lets a class give way to a library's", async () => {
     const { found } = await checker({
       'a.py': 'class Mixin:\n    def get_json(self): ...\n',
