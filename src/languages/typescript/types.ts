@@ -20,6 +20,12 @@ import { functionOf } from '../javascript/patterns.ts';
 import type { Node } from '../node.ts';
 import { type ExpressionRules, each, type Recorder } from '../recorder.ts';
 
+/** Vue's and React's reference types, and the field in which each holds its value. */
+const REFERENCE_FIELDS = new Map([
+  ...['Ref', 'ShallowRef', 'ComputedRef', 'WritableComputedRef'].map((name) => [name, 'value'] as const),
+  ...['RefObject', 'MutableRefObject'].map((name) => [name, 'current'] as const),
+]);
+
 const all = (node: Node | undefined, out: Recorder): Expression[] =>
   node?.children.map((type) => out.expression(type)) ?? [];
 
@@ -76,7 +82,10 @@ export const types: ExpressionRules = {
     text === 'void' || text === 'never' ? NOTHING : /^(?:any|unknown|object)$/.test(text) ? UNKNOWN : foreign(text),
   generic_type(node, out) {
     const [name, holds] = [node.field('name'), all(node.field('type_arguments'), out)];
-    return name?.text === 'ReturnType' ? resultOf(holds[0] ?? UNKNOWN) : applied(out.expression(name), holds);
+    if (name?.text === 'ReturnType') return resultOf(holds[0] ?? UNKNOWN);
+    const type = applied(out.expression(name), holds);
+    const field = REFERENCE_FIELDS.get(name?.text.replace(/^React\./, '') ?? '');
+    return field && holds[0] ? union([type, object([[field, holds[0]]])]) : type;
   },
   lookup_type({ first, last }, out) {
     const key = stringOf(last?.first);
