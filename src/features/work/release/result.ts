@@ -40,7 +40,7 @@ export function renderRelease(result: ReleaseResult, _input: unknown, budget: Bu
     resumed: `Finished the release ${tag}, which an earlier run began.`,
     'pull-request': `${tag} is not released yet, since the main branch takes only pull requests. Once this one is merged, run release with version ${tag} before you commit more:`,
     previewed: `Would release ${tag}. Nothing was changed (--dry-run).`,
-    blocked: 'Nothing was released, since a gate is red.',
+    blocked: 'Nothing was released, since a gate is red. Fix what it names, then release again.',
     'nothing-new': `Nothing is new since ${tag}.`,
   };
   const head = [
