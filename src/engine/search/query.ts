@@ -21,6 +21,8 @@ export interface Query {
   title: ReadonlySet<number>;
   /** From 0 for a question of up to ten words, to 1 for a report of forty or more. */
   verbosity: number;
+  /** Whether it is a question or a few words, and not a request or a report. */
+  wantsOverview: boolean;
   /** Whether the whole query could be a symbol's name. */
   isName: boolean;
   /** Words that are written as code. */
@@ -34,6 +36,9 @@ const EMBEDDED_CHARACTERS = 20_000;
 const MAX_IDENTIFIERS = 40;
 /** A report's first line says what it is about; the rest is mostly detail. */
 const TITLE_WEIGHT = 2.5;
+/** At least six words. */
+const STATEMENT = /^(?:\S+\s+){5}\S/;
+const QUESTION = /^(?:how|where|what|which|who|why)\b/i;
 const NAME = /^[\p{L}_$#][\p{L}\p{N}_$#]*(?:(?:\.|::|->)[\p{L}\p{N}_$#]+)*[?!]?(?:\(\))?$/u;
 
 function termsIn(text: string): Term[] {
@@ -105,6 +110,7 @@ export function parseQuery(input: string): Query {
     terms,
     title,
     verbosity: Math.max(0, Math.min(1, Math.log(words / 10) / Math.log(4))),
+    wantsOverview: !STATEMENT.test(text) || (firstLine === text && QUESTION.test(text)),
     isName: text.length <= 200 && NAME.test(text),
     identifiers: identifiersIn(text),
     paths: pathsIn(text),

@@ -12,7 +12,7 @@ import { type Hit, innermost, type SearchRequest, type SearchResult, withNotes }
 import { labelUses } from './labels.ts';
 import { scoreWords } from './lexical.ts';
 import { otherLocalesNote, withoutRepeatedLocales } from './locales.ts';
-import { discountRepeats, diversify, type Ranked } from './order.ts';
+import { discountRepeats, diversify, type Ranked, repeatFor } from './order.ts';
 import { priorFor } from './priors.ts';
 import { parseQuery, type Query } from './query.ts';
 import { type Candidate, explain, hitOf, otherMatchesNote } from './ranked-hit.ts';
@@ -132,11 +132,8 @@ async function resultOf(
   const confidence = exacts.length > 0 || scorer.namesDefinition ? 'good' : confidenceOf(query, lexical, semantic);
   const candidates = confidence === 'none' ? [] : candidatesOf(scorer, scope);
   const all = diversify([
-    ...discountRepeats(
-      exacts.map((exact) => exactCandidate(exact, scorer)),
-      0,
-    ),
-    ...discountRepeats(candidates, lexical.familiarity),
+    ...discountRepeats(exacts.map((exact) => exactCandidate(exact, scorer))),
+    ...discountRepeats(candidates, repeatFor(query, lexical.familiarity)),
   ]);
   const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
     all.findIndex((other) => other.entry === entry) === index;

@@ -67,6 +67,16 @@ test('in a sentence, the words of the request count less than those of its subje
   expect((await pathsOf(files, 'broken banners remove'))[0]).toBe('a.ts');
 });
 
+test("a request gets more of the best file's passages, and a question more files", async () => {
+  const step = (name, comment) => `export function ${name}() {\n  // ${comment}\n${body(3)}\n}\n`;
+  const files = {
+    'mail/outbox.ts': step('first', 'outbox drains mail') + step('second', 'outbox drains mail'),
+    'mail/other.ts': step('third', 'outbox drains mail'),
+  };
+  expect((await pathsOf(files, 'the mail in the outbox is draining again'))[1]).toBe('mail/outbox.ts');
+  expect((await pathsOf(files, 'how the mail in the outbox is draining'))[1]).toBe('mail/other.ts');
+});
+
 test('identifiers are split before a query is embedded', () => {
   expect(parseQuery('who calls parseHTTPHeader').embeddedText).toBe('who calls parse http header');
 });
