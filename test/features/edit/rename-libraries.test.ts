@@ -156,6 +156,19 @@ new Plugin().own(); disk.wipe(); logger.warn(); printer.log(); new Registry().re
   expect(leftovers(result)).toEqual([]);
 });
 
+it('refuses a method that the project calls and never implements', async () => {
+  const files = {
+    'a.ts': `interface Storage { read(): void }
+interface Own { write(): void }
+const write = () => {};
+const own: Own = { write };
+export function use(host: any) { const storage: Storage = new host.Storage(); storage.read(); own.write(); }
+`,
+  };
+  await expectRefusals(files, [['Storage.read', 'load', /nothing in the project implements it/]]);
+  expect(leftovers(await (await project(files)).edit(rename('Own.write', 'save')))).toEqual([]);
+});
+
 it('refuses an unmarked override in Java', async () => {
   const files = {
     'Job.java': `class Job implements Runnable {

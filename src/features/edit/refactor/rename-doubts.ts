@@ -41,11 +41,16 @@ function inString({ graph, target }: Renaming, occurrence: ExplainedOccurrence):
 }
 
 /** A test may look for a line of a source file that it serves or reads. */
-export function quotedCode(occurrence: ExplainedOccurrence, code: string): string | undefined {
+export function quotedCode(
+  occurrence: ExplainedOccurrence,
+  changed: readonly ExplainedOccurrence[],
+): string | undefined {
   if (occurrence.role !== WORD_ROLE.string) return undefined;
   const { before, after } = contextOf(occurrence);
   const quoted = `${before.split(/["'`]/).at(-1)}${occurrence.name}${after.split(/["'`\\]/)[0]}`.trim();
-  return quoted.includes(' ') && code.includes(quoted) ? 'a string that quotes this code' : undefined;
+  const holdsIt = ({ text, column }: ExplainedOccurrence): boolean =>
+    text.startsWith(quoted, column - quoted.indexOf(occurrence.name)) && text !== occurrence.text;
+  return quoted.includes(' ') && changed.some(holdsIt) ? 'a string that quotes this code' : undefined;
 }
 
 async function isOpenShorthand(

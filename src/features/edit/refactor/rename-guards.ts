@@ -6,10 +6,11 @@ import { groupBy } from '../../../core/group-by.ts';
 import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, containerOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
-import { refOf, type Sym } from '../../../engine/graph/symbol.ts';
+import { parentOf, refOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import { SITE } from '../../../engine/indexer/links.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
+import { OP } from '../../../languages/expression.ts';
 import type { Project } from '../../../project/project.ts';
 import { rulesOf } from './context.ts';
 import { implementsMember, isMember, shareScope } from './family.ts';
@@ -136,6 +137,19 @@ async function signOfLibrary(renaming: Renaming, sorted: Sorted): Promise<string
     : undefined;
 }
 
+/**
+ * A method that the project calls and only declares is supplied from outside, even if the value's way in was not seen,
+ * as when it comes through a cast. A doubt may be the missing implementation.
+ */
+function lacksImplementation({ graph, family, target, rules }: Renaming, { replacements, doubts }: Sorted): boolean {
+  if (!rules.flowsAt || target.definition.kind !== 'method' || doubts.length > 0) return false;
+  const isInInterface = (member: Sym): boolean => /^(?:interface|type)$/.test(parentOf(member)?.definition.kind ?? '');
+  const kinds = replacements.flatMap(({ source, sites }) =>
+    sites.map(({ expressionId }) => graph.links(source.file).op(expressionId)),
+  );
+  return [...family].every(isInInterface) && kinds.includes(OP.call) && !kinds.includes(OP.key);
+}
+
 /** Refuses a member that a library declares or calls. Gives the places where that is possible but not likely. */
 export async function guardLibraryUse(
   project: Project,
@@ -151,6 +165,8 @@ export async function guardLibraryUse(
     const { source, offset, reason } = firmest;
     throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, FORCE);
   }
+  if (!force && lacksImplementation(renaming, sorted))
+    throw refusal(renaming, 'nothing in the project implements it, so a value from outside does', FORCE);
   const clash = force ? undefined : await libraryClash(project, renaming);
   if (clash) throw refusal(renaming, clash);
   // One place is enough to ask whether a library knows the name.

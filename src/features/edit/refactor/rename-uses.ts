@@ -229,11 +229,8 @@ export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
   const editsIn = groupBy(replacements, ({ source }) => source);
   const doubts: Doubt[] = [];
   const unchanged: ExplainedOccurrence[] = [];
-  const changedLines = all
-    .filter(({ kind }) => kind === 'definition' || kind === 'call' || kind === 'reference')
-    .map(({ text }) => text)
-    .join('\n');
-  for (const { occurrence, reason = quotedCode(occurrence, changedLines) } of stays) {
+  const changed = all.filter(({ kind }) => kind === 'definition' || kind === 'call' || kind === 'reference');
+  for (const { occurrence, reason = quotedCode(occurrence, changed) } of stays) {
     unchanged.push(occurrence);
     if (!reason) continue;
     const source = await read(occurrence.file);
