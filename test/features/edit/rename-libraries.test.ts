@@ -115,6 +115,16 @@ web.attach(Sink())
     expect(leftovers(await edit(rename('Sink.emit', 'send')))).toEqual(['app.py:17']);
   });
 
+  it('lists a base that is made at run time', () =>
+    expectRefactoring(
+      {
+        'app.py':
+          'import orm\nBase = orm.make_base()\nclass User(Base):\n    def «greet|hail»(self): ...\nUser().«greet|hail»()\n',
+      },
+      rename('User.greet', 'hail'),
+      ['app.py:4'],
+    ));
+
   it('needs force where the base cannot be read', async () => {
     await expectRefusals(plain, [['Page.own', 'mine', /its base View could not be read.*set force/]]);
     await expectRefactoring({ 'app.py': code }, rename('Page.own', 'mine', { force: true }), ['app.py:9']);

@@ -54,16 +54,18 @@ export function judgeBases(graph: Graph, { rules, target }: Renaming, type: Sym,
   const owner = line.find((one) => isInLibrary(one.file) && knowsMember(graph, one, name));
   if (owner) return has(owner.definition.name);
   const verdicts = line
-    .flatMap((one) => basesOf(graph, one))
-    .filter((values) =>
+    .flatMap((one) => basesOf(graph, one).map((values) => ({ values, isOwn: !isInLibrary(one.file) })))
+    .filter(({ values }) =>
       values.every((base) => base.kind === 'foreign' || (base.kind !== 'instance' && comesFromLibrary(base))),
     )
-    .map(([base]): Verdict | undefined => {
+    .map(({ values: [base], isOwn }): Verdict | undefined => {
       const known = base?.kind === 'foreign' ? base.name : '';
       const isStandard = rules.standardTypeHas?.(known, name);
       if (isStandard !== undefined) return isStandard ? has(known) : undefined;
       // A field is seldom both set for a library and used by the project.
-      const strength = target.definition.kind === 'method' ? 'unread' : 'possible';
+      // A base that the project makes at run time, as an ORM's `db.Model`, has few members to override.
+      const isMadeAtRunTime = isOwn && !base;
+      const strength = target.definition.kind === 'method' && !isMadeAtRunTime ? 'unread' : 'possible';
       return { strength, reason: `its base ${known && `${known} `}could not be read, and may have ${name}` };
     });
   return verdicts.find(isCertain) ?? verdicts.find(Boolean);
