@@ -93,6 +93,8 @@ export async function resolveTarget(project: Project, text: string, call: Call, 
   if ('folder' in file) throw new LoreError('invalid-input', `${path} is a folder. Name a file in it.`);
   if (span) {
     const lineCount = file.source.lines.length;
+    // An empty template is still a definition, which answers place on line 1.
+    if (lineCount === 0 && span.startLine === 1) return { kind: 'file', file };
     if (span.startLine > lineCount)
       throw new LoreError('not-found', `${file.path} has only ${count(lineCount, 'line')}. Ask for earlier ones.`);
     return { kind: 'lines', file, span: { ...span, endLine: Math.min(span.endLine, lineCount) } };
