@@ -23,6 +23,9 @@ import { templateRules } from './templates.ts';
 const PLAIN_DECORATOR =
   /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass|atomic|(?:login|permission|staff_member)_required|require_(?:GET|POST|safe|http_methods)|csrf_exempt|never_cache)$/;
 
+/** A handler may be named `test_connection` and is still no test. `patch` is left out, since tests use mock's. */
+const ROUTE_DECORATOR = /^(?:get|post|put|delete|route|api_route|api_view|action|websocket)$/;
+
 const wrapperOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node);
 export const decoratorsOf = (node: Node): string[] =>
   wrapperOf(node)
@@ -73,7 +76,7 @@ function functionDefinition(node: Node, out: Recorder): void {
   const has = (pattern: RegExp): boolean => decorators.some((decorator) => pattern.test(decorator));
   const isMethod = holderOf(node)?.type === 'class_definition';
   const [isTest, isFixture] = [
-    name.startsWith('test') && holderOf(node)?.type !== 'function_definition',
+    name.startsWith('test') && !has(ROUTE_DECORATOR) && holderOf(node)?.type !== 'function_definition',
     has(/^fixture$/),
   ];
   const parameters = parametersOf(node, out);

@@ -56,3 +56,11 @@ describe('repository', () => {
     await expect(lore.status({ repository: 'src' })).rejects.toThrow('Known: billing.');
   });
 });
+
+test('a handler whose name starts with "test" is a caller, and not a test', async () => {
+  const lore = await createRepo({
+    'api.py': "def connect():\n    pass\n\n\n@router.post('/test')\ndef test_connection():\n    connect()\n",
+  }).open();
+  const { hits } = await lore.search({ query: 'connect' });
+  expect(hits[0].notes[0]).toBe('called from api.py#test_connection');
+});
