@@ -77,11 +77,12 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   if (!isOutside) return isUncertain ? mention('the type of the value is not certain') : OTHER_CODE;
   // A library seldom has a member with the same name of several words, unless the project's own overrides that one.
   const isRare = isDistinctive(name) && !hasTrait(graph, symbol, 'hooked');
-  // A library may hand back one of the project's objects, as with `request.user.profile`. A plain path does not.
+  // A library may hand back one of the project's objects, as with `request.user.profile`. Where nothing
+  // checks types, even an imported value may be one, as Flask-Login's `current_user` is.
   const isPath = ([OP.module, OP.free, OP.freeType] as Op[]).includes(links.op(rootOf(links, holder)));
   const isHandedBack =
     receivers.some((value) => value.kind === 'foreign' && value.isMember && !value.isClosed) &&
-    (!isPath || (isDistinctive(name) && !!deadCodeRulesOf(file).duckTyped));
+    (!isPath || !!deadCodeRulesOf(file).duckTyped);
   return isHandedBack || (isRare && !isPath) ? mention(LIBRARY_REASON) : LIBRARY;
 }
 

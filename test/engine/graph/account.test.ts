@@ -269,3 +269,11 @@ test('a test may reach a private method by a cast or a spy', async () => {
   });
   expect(places((await lore.trace({ target: 'addTax' })).mentions)).toEqual(['cart.test.ts:2', 'cart.test.ts:3']);
 });
+
+test("a value that is imported from a library may stand for the project's object, but a module does not", async () => {
+  const lore = await open({
+    'models.py': 'class User:\n    def follow(self, other): ...\n',
+    'views.py': 'import tailer\nfrom flask_login import current_user\ncurrent_user.follow(1)\ntailer.follow(1)\n',
+  });
+  expect(places((await lore.trace({ target: 'User.follow' })).mentions)).toEqual(['views.py:3']);
+});

@@ -52,7 +52,8 @@ function holdersOf(renaming: Renaming): Map<Sym, Sym> {
 export async function libraryTies(project: Project, renaming: Renaming, isUsed: boolean): Promise<Tie[]> {
   const { graph, read, rules, from } = renaming;
   const holders = holdersOf(renaming);
-  const [questions, links] = [[] as Question[], new Map<IndexedFile, Links>()];
+  const questions: Question[] = [];
+  const links = new Map<IndexedFile, Links>();
   for (const [type, { file, definition }] of holders) {
     const source = await read(file);
     const offset = source.offsetOf({ line: definition.line, column: 0 });
