@@ -9,7 +9,7 @@ import type { Project } from '../../project/project.ts';
 import { codeLinkReference } from './format.ts';
 import { isOnePerBranch, type Memory } from './memory.ts';
 import { isSameText } from './merge.ts';
-import { isDataReadOnly, movePending, pendingFiles } from './pending.ts';
+import { isDataReadOnly, movePending, type PendingFolder, pendingFiles } from './pending.ts';
 import {
   deleteMemory,
   loadMemories,
@@ -26,8 +26,8 @@ export interface Change {
   after?: Memory;
   /** Other memories that the change supersedes. */
   hidden?: Memory[];
-  /** Set once it has been saved as a pending file, since the data folder is read-only. */
-  isPending?: boolean;
+  /** Where it was saved instead, if the data folder is read-only. */
+  pendingIn?: PendingFolder;
 }
 
 /** The description holds no time, so that the same request asks for the same approval. */
@@ -72,8 +72,7 @@ async function saveAsPending<Plan extends Change>(project: Project, change: Plan
       "Nothing was changed: codelore's data folder is read-only, so only a new personal memory can be saved. In a sandbox, call the MCP tool instead, or run this outside it.",
     );
   }
-  await writePendingMemory(project, after);
-  return { ...change, isPending: true };
+  return { ...change, pendingIn: await writePendingMemory(project, after) };
 }
 
 /** Moves the pending memories to the data folder, if there are any and it can be written. */

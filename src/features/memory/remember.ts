@@ -21,7 +21,7 @@ import {
   successorsOf,
 } from './memory.ts';
 import { differs, isSameText, merged, newId, union } from './merge.ts';
-import { PENDING_FOLDER } from './pending.ts';
+import { pendingNote } from './pending.ts';
 import { revisionOf } from './recall.ts';
 import { findMemory, loadMemories, type Stored, teamPathOf } from './store.ts';
 
@@ -59,8 +59,6 @@ interface Plan extends Change {
   outcome: Remembered['outcome'];
   stored: Stored;
 }
-
-const PENDING_NOTE = `The data folder is read-only here, so it is kept in ${PENDING_FOLDER}, which git ignores, until a server moves it there. Answers show it already.`;
 
 type Given = Partial<Omit<Memory, 'id' | 'created' | 'updated'>>;
 
@@ -202,7 +200,7 @@ export async function remember(project: Project, request: RememberRequest, call:
   if (expect && !id) throw new LoreError('invalid-input', 'Give the id of the memory whose revision you expect.');
   const given = forget ? {} : await givenBy(project, request, call);
   const branch = given.category && isOnePerBranch(given.category) ? await currentBranch(project) : undefined;
-  const { memory, after, outcome, stored, isPending } = await changeMemory(project, call, (present): Plan => {
+  const { memory, after, outcome, stored, pendingIn } = await changeMemory(project, call, (present): Plan => {
     // This runs again under the lock, so no other save can come between the check and the write.
     if (id && expect && revisionOf(findMemory(present, id)) !== expect)
       throw new LoreError('conflict', 'Not saved: this memory was changed meanwhile. Read it again, and compare.');
@@ -228,7 +226,7 @@ export async function remember(project: Project, request: RememberRequest, call:
     similar: outcome === 'saved' ? similarTo(memory, currentOf(all)) : [],
     gaps: [
       ...stored.gaps,
-      ...(isPending ? [{ code: 'pending', message: PENDING_NOTE }] : []),
+      ...(pendingIn ? [{ code: 'pending', message: pendingNote(pendingIn) }] : []),
       ...(masked ? [{ code: 'masked', message: 'A secret in the text was masked, and is not stored.' }] : []),
     ],
   };

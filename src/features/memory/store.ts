@@ -30,7 +30,7 @@ import { unattachedDataGaps } from '../../project/unattached.ts';
 import { currentBranch } from './branch.ts';
 import type { Links } from './link-cache.ts';
 import { type CodeLink, isOnePerBranch, type Memory, type Scope, TEAM_FOLDER } from './memory.ts';
-import { pendingFiles, savePending } from './pending.ts';
+import { type PendingFolder, pendingFiles, savePending } from './pending.ts';
 
 export interface Stored {
   /** Includes superseded memories. Paths are relative to the root. */
@@ -275,8 +275,8 @@ export async function writeMemory(project: Project, memory: Memory, before?: Mem
 }
 
 /** For a new personal memory, where the data folder is read-only. */
-export async function writePendingMemory(project: Project, memory: Memory): Promise<void> {
-  await savePending(project, memory.id, await contentOf(project, memory));
+export async function writePendingMemory(project: Project, memory: Memory): Promise<PendingFolder> {
+  return savePending(project, memory.id, await contentOf(project, memory));
 }
 
 export async function deleteMemory(project: Project, memory: Memory): Promise<void> {

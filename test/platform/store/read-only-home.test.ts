@@ -49,11 +49,26 @@ describe.skipIf(process.platform === 'win32')('with a read-only home folder', { 
     expect(readdirSync(cache)).not.toEqual([]);
   });
 
-  it('keeps a new memory in the project, out of git, until a server takes it in', async () => {
+  it('keeps a new memory where git clean does not reach it, until the data folder can be written', async () => {
     const repo = createRepo(FILES);
     const { ask } = lockHome(repo);
+    expect(ask('remember', 'The levy is in cents.', '--about', 'levy')).toContain('.git/codelore-pending');
+    repo.git('clean', '-xdff');
+    expect(ask('read', 'tax.js')).toContain('in cents');
+
+    execFileSync('chmod', ['-R', 'u+w', process.env.CODELORE_HOME]);
+    expect(ask('remember', 'The levy is in cents.')).toContain('Already known');
+    expect(readdirSync(join(repo.root, '.git/codelore-pending'))).toEqual([]);
+    expect(ask('read', 'tax.js')).toContain('in cents');
+  });
+
+  it('keeps a new memory in the work tree if .git is read-only too, and warns until a server takes it in', async () => {
+    const repo = createRepo(FILES);
+    const { ask } = lockHome(repo);
+    chmodSync(join(repo.root, '.git'), 0o555);
+    onTestFinished(() => chmodSync(join(repo.root, '.git'), 0o755));
     const save = () => ask('remember', 'The levy is in cents.', '--about', 'levy');
-    const [, id] = /^Saved memory:(\w+).*\.codelore\/pending/s.exec(save());
+    const [, id] = /^Saved memory:(\w+).*\.codelore\/pending.*`git clean -x`/s.exec(save());
     expect(save()).toContain('Already known');
     expect(ask('read', 'tax.js')).toContain('in cents');
     expect(ask('remember', '--id', id, '--forget')).toContain('only a new personal memory');
@@ -61,6 +76,7 @@ describe.skipIf(process.platform === 'win32')('with a read-only home folder', { 
     expect(repo.git('status', '--short')).toBe('');
 
     execFileSync('chmod', ['-R', 'u+w', process.env.CODELORE_HOME]);
+    chmodSync(join(repo.root, '.git'), 0o755);
     const { call } = await repo.mcp();
     await vi.waitFor(() => expect(readdirSync(join(repo.root, '.codelore/pending'))).toEqual(['.gitignore']), 60_000);
     repo.git('clean', '-xdf');
