@@ -107,6 +107,12 @@ function refuseShortened(manager: string, word: string): void {
     refuse(`${manager} may read ${word.slice(0, 40)} as choosing a package. Spell the option out, or put it after --.`);
 }
 
+/** An `.npmrc` can choose packages as an option does. */
+function isChosenInNpmrc(place: CallPlace, start: string): boolean {
+  const setting = /^\s*["']?(?:workspaces?|filter|recursive)(?![\w-])(?!\s*=\s*false\s*$)/m;
+  return place.foldersUp(start).some((folder) => setting.test(readText(join(folder, '.npmrc')) ?? ''));
+}
+
 /** The folders whose scripts the options choose. */
 async function chosenFolders(
   manager: string,
@@ -137,6 +143,9 @@ async function chosenFolders(
   }
   place.admit(start);
   const own = place.foldersUp(start).find((folder) => existsSync(join(folder, 'package.json'))) ?? start;
+  // The file's choice is not worked out: the approval shows and binds the scripts of every package that it could mean.
+  const mayBeAny = filters.length === 0 && isChosenInNpmrc(place, start);
+  all ||= mayBeAny;
   if (filters.length === 0 && !all && !withTop) return [own];
   const { top, members } = await workspaceAround(place, start);
   const candidates = manager === 'npm' ? members : [...members, ...(filters.length > 0 ? [top] : [])];
@@ -146,7 +155,7 @@ async function chosenFolders(
   if (chosen.length === 0 && filters.length > 0)
     refuse(`No package of the workspace is named ${filters.join(' or ').slice(0, 80)}. Name its folder with cwd.`);
   for (const member of chosen) place.admit(member);
-  return [...new Set([...(withTop ? [top] : []), ...chosen, ...(members.length === 0 ? [own] : [])])];
+  return [...new Set([...(withTop ? [top] : []), ...chosen, ...(mayBeAny || members.length === 0 ? [own] : [])])];
 }
 
 /** A script's line, followed by those of the scripts that it starts in turn. */

@@ -52,6 +52,16 @@ it.each([
   expect((await check(line)).scripts).toEqual(scripts);
 });
 
+it.each([
+  ['workspace=apps/api', [...API, ...WEB, 'script test: root']],
+  ['fund=false\r\nworkspace[] = apps/api\r\n', [...API, ...WEB, 'script test: root']],
+  ['workspaces=false\nworkspaces-update=true\n# workspace=apps/api', ['script test: root']],
+])('npm test shows the scripts that it may run if .npmrc holds %j', async (settings, scripts) => {
+  repo.write({ '.npmrc': settings });
+  onTestFinished(() => repo.write({ '.npmrc': '' }));
+  expect((await check('npm test')).scripts).toEqual(scripts);
+});
+
 it('allows everyday commands, and refuses their harmful neighbours', async () => {
   const codeOf = (line) =>
     check(line).then(
