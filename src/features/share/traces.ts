@@ -11,7 +11,8 @@ import { dropAllCheckpoints } from '../edit/checkpoints/store.ts';
 import { dropLaunches } from '../work/launch/log.ts';
 import { promptFiles } from '../work/prompt-log.ts';
 
-export const TRACES = 'checkpoints, captured prompts, launches, audit log, tracker cache, index and vectors';
+export const TRACES =
+  'checkpoints (and so the edits of parked sessions), captured prompts, launches, audit log, tracker cache, index and vectors';
 
 /** `entry` is the audit log's record of the purge, which stays. */
 export async function removeTraces(project: Project, entry: string, signal: AbortSignal): Promise<Gap[]> {
