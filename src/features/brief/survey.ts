@@ -7,7 +7,8 @@ import { lazy } from '../../core/lazy.ts';
 import { decodeText } from '../../core/text.ts';
 import type { Manifest } from '../../ecosystems/manifest.ts';
 import { ProjectFiles } from '../../ecosystems/project-files.ts';
-import { type WorkingStatus, workingStatus } from '../../platform/git/status.ts';
+import type { WorkingStatus } from '../../platform/git/status.ts';
+import { statusWithSubmodules } from '../../platform/git/submodules.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import type { Tree } from '../../platform/workspace/tree.ts';
@@ -64,7 +65,7 @@ export function surveyOf(project: Project, call: Call): Survey {
     status: lazy(async () => {
       if (!project.repository) return undefined;
       try {
-        const status = await workingStatus(project.root, call.signal);
+        const status = await statusWithSubmodules(project.root, project.repository.top, call.signal);
         const hidden = hiddenPaths(project);
         const changes = status.changes.filter(({ path }) => hidden(path) !== 'ignored');
         return {

@@ -2,7 +2,9 @@
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
+import type { Gap } from '../../core/gaps.ts';
 import { offsetOf, pageAt, pageOf } from '../../core/pages.ts';
+import { someOf } from '../../core/phrases.ts';
 import { parseCodeReference } from '../../core/references.ts';
 import { blame } from '../../platform/git/blame.ts';
 import { listBranches } from '../../platform/git/branches.ts';
@@ -11,7 +13,7 @@ import { git } from '../../platform/git/git.ts';
 import { commitsByHash, LOG } from '../../platform/git/log.ts';
 import { gitRefusal, resolveCommit } from '../../platform/git/repository.ts';
 import { mergeBase, objectType } from '../../platform/git/revisions.ts';
-import { workingStatus } from '../../platform/git/status.ts';
+import { changedSubmodules, statusWithSubmodules } from '../../platform/git/submodules.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
@@ -58,10 +60,12 @@ async function rangeOf(
   return { from: await resolveCommit(root, from || 'HEAD'), dots, to: await resolveCommit(root, to || 'HEAD') };
 }
 
+const topOf = ({ root, repository }: Project): string => repository?.top ?? root;
+
 const status: View = async (project, request, { signal }) => {
   const hidden = hiddenPaths(project);
   const [under] = pathsOf(project, request);
-  const { changes, ...state } = await workingStatus(project.root, signal);
+  const { changes, ...state } = await statusWithSubmodules(project.root, topOf(project), signal);
   const shown = changes
     .filter(({ path }) => hidden(path) !== 'ignored' && (!under || `${path}/`.startsWith(`${under}/`)))
     .map(({ oldPath, ...change }) => (oldPath && hidden(oldPath) !== 'ignored' ? { ...change, oldPath } : change));
@@ -107,6 +111,16 @@ async function forkPoint(root: string, from: string, to: string): Promise<string
   return base;
 }
 
+async function submoduleGaps(project: Project, [under]: readonly string[], signal: AbortSignal): Promise<Gap[]> {
+  const hidden = hiddenPaths(project);
+  const isAsked = (path: string): boolean =>
+    !under || `${path}/`.startsWith(`${under}/`) || under.startsWith(`${path}/`);
+  const changed = await changedSubmodules(project.root, topOf(project), signal);
+  const paths = changed.filter((path) => !hidden(path) && isAsked(path));
+  const message = `The uncommitted changes inside ${someOf(paths)} are not shown. To see a submodule's, name it as \`repository\`.`;
+  return paths.length > 0 ? [{ code: 'submodule-changes', message }] : [];
+}
+
 const diff: View = async (project, request, { signal }) => {
   const { root } = project;
   const { revision = 'HEAD', staged } = request;
@@ -122,7 +136,10 @@ const diff: View = async (project, request, { signal }) => {
         options,
       )
     : await (staged ? diffStaged : diffWorkTree)(root, revision, options);
-  return { action: 'diff', ...(await shownDiff(project, compared, !range && !staged)) };
+  const isWorkTree = !range && !staged;
+  const { files, gaps } = await shownDiff(project, compared, isWorkTree);
+  if (isWorkTree) gaps.push(...(await submoduleGaps(project, options.paths, signal)));
+  return { action: 'diff', files, gaps };
 };
 
 const show: View = async (project, request, call) => ({

@@ -226,3 +226,23 @@ test('log and diff take a symbol or lines for a path', async () => {
   await expect(log('src/a.js#third')).rejects.toThrow(/does not define third/);
   expect((await lore.git({ action: 'diff', path: 'src/a.js#first' })).files).toHaveLength(1);
 });
+
+test('uncommitted work inside a submodule is not reported as a clean checkout', async () => {
+  const library = createRepo({ 'money.ts': 'export const cents = 1;\n' });
+  const repo = createRepo({ 'a.ts': 'one\n' });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'libs/money');
+  repo.git('commit', '--message', 'Add the library');
+  const lore = await repo.open();
+  const cleanGate = async () => (await lore.gates()).gates.find(({ name }) => name === 'clean').detail;
+  expect((await lore.git({ action: 'status' })).changes).toEqual([]);
+  expect((await lore.git({ action: 'diff' })).gaps).toEqual([]);
+  expect(await cleanGate()).toBe('all is committed');
+
+  repo.write({ 'libs/money/money.ts': 'export const cents = 100;\n' });
+  expect((await lore.git({ action: 'status' })).changes).toEqual([{ path: 'libs/money', unstaged: 'modified' }]);
+  expect((await lore.git({ action: 'diff' })).gaps).toMatchObject([{ message: expect.stringContaining('libs/money') }]);
+  expect((await lore.git({ action: 'diff', path: 'a.ts' })).gaps).toEqual([]);
+  expect((await lore.git({ action: 'diff', repository: 'libs/money' })).files).toMatchObject([{ path: 'money.ts' }]);
+  expect(JSON.stringify(await lore.brief({ section: 'status' }))).toContain('libs/money');
+  expect(await cleanGate()).toContain('1 uncommitted file');
+});

@@ -7,7 +7,7 @@ import { count, someOf } from '../../../core/phrases.ts';
 import { forgeRemote } from '../../../platform/forge/remote.ts';
 import type { Tracker } from '../../../platform/forge/tracker.ts';
 import { gitRefusal } from '../../../platform/git/repository.ts';
-import { workingStatus } from '../../../platform/git/status.ts';
+import { statusWithSubmodules } from '../../../platform/git/submodules.ts';
 import { readProjectSettings } from '../../../platform/workspace/access.ts';
 import { oneVisibleLine } from '../../../project/policy/visible.ts';
 import type { Project } from '../../../project/project.ts';
@@ -55,7 +55,7 @@ export async function checkGates(project: Project, call: Call): Promise<GatesRes
     },
     async clean() {
       if (!repository) return withoutGit(root);
-      const { changes } = await workingStatus(repository.top, call.signal);
+      const { changes } = await statusWithSubmodules(repository.top, repository.top, call.signal);
       const detail =
         changes.length > 0 ? `${count(changes.length, 'uncommitted file')}; see git status` : 'all is committed';
       return judged(changes.length === 0, detail);
