@@ -245,4 +245,7 @@ test('uncommitted work inside a submodule is not reported as a clean checkout', 
   expect((await lore.git({ action: 'diff', repository: 'libs/money' })).files).toMatchObject([{ path: 'money.ts' }]);
   expect(JSON.stringify(await lore.brief({ section: 'status' }))).toContain('libs/money');
   expect(await cleanGate()).toContain('1 uncommitted file');
+
+  repo.write({ 'libs/money/.git': 'gitdir: ../missing\n' });
+  expect((await lore.git({ action: 'status' })).changes).toMatchObject([{ path: 'libs/money' }]);
 });
