@@ -13,13 +13,16 @@ export interface Range {
   end: number;
 }
 
-/** Unmarked text counts as `code`. If no embedded piece covers it, answers list its words as possible uses. */
+/**
+ * Says what a range of the host's text is. Unmarked text counts as `code`. If no embedded piece covers it, answers list
+ * its words as possible uses.
+ */
 export interface Mark extends Range {
   role: 'prose' | 'name' | 'string' | 'code';
 }
 
 export interface EmbedOptions {
-  /** Parsed in place of the range's text. It must have the same length and line breaks. */
+  /** Text to parse in place of the range's own. It must have the same length and line breaks. */
   code?: string;
   /** Text to put around the code so that it parses, such as brackets around an expression. */
   wrap?: readonly [before: string, after: string];
@@ -31,7 +34,10 @@ export interface HostFile {
   /** The result of `Host.nameOf` for the file's path. */
   readonly name: string;
   readonly root: Node;
-  /** Adds a node of the host's own. Its rule runs once every piece is parsed, before the rules of the nodes below it. */
+  /**
+   * Adds a node for the host's own syntax. Its rule runs once every piece is parsed, before the rules of the nodes
+   * below it.
+   */
   add(parent: Node, range: Range, rule?: (node: Node, out: Recorder) => void): Node;
   /**
    * Parses a range and adds its tree below the parent. Returns that tree's root, or undefined if it was not parsed. The
@@ -49,7 +55,9 @@ export interface HostFile {
 
 export interface Host {
   read(file: HostFile): Promise<void>;
-  /** For a format whose meaning depends on the file's name. `read` sees no other part of the path. */
+  /**
+   * Derives the file's name from its path, for a format whose meaning depends on it. `read` never sees the path itself.
+   */
   nameOf?(path: string): string;
   /** The language of the embedded code. Required if that language's grammar is `unoptimised`. */
   embeds?: Language;

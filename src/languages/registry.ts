@@ -17,7 +17,7 @@ import { ejs } from './ejs/index.ts';
 import { elixir } from './elixir/index.ts';
 import { erb } from './erb/index.ts';
 import { go } from './go/index.ts';
-import { goTemplate, goTemplateByNotation } from './go-template/index.ts';
+import { goTemplate, goTemplateBySyntax } from './go-template/index.ts';
 import { graphql } from './graphql/index.ts';
 import { groovy } from './groovy/index.ts';
 import { handlebars, handlebarsHtml } from './handlebars/index.ts';
@@ -124,7 +124,7 @@ export const VARIANTS: readonly Language[] = [
   angularTypeScript,
   vueTypeScript,
   vueJavaScript,
-  goTemplateByNotation,
+  goTemplateBySyntax,
   handlebarsHtml,
   jinjaHtml,
   jinjaInFolder,

@@ -2,8 +2,8 @@
 import { globalName } from './expression.ts';
 
 /**
- * What code can register for templates. A `value` is a function that needs no arguments, `class` the class behind a page,
- * and `define` a named part of a template.
+ * The kinds of helper that code can register for templates. A `value` is a function that needs no arguments, a `class`
+ * is the code-behind class of a page, and a `define` is a named part of a template.
  */
 export type HelperKind = 'function' | 'value' | 'filter' | 'test' | 'tag' | 'class' | 'define';
 
@@ -16,8 +16,8 @@ export const writtenName = (name: string): string => /^<[a-z]+:(.+)>$/.exec(name
 export const HELPER_OBJECTS = globalName('helper objects');
 
 /**
- * A reference is a template's name as code gives it, with `/` between folders. It may end in `*`, where the rest of the
- * file's name is computed.
+ * A reference is a template's name as code writes it, with `/` between folders. It ends in `*` if the rest of the file
+ * name is computed.
  */
 export const templateName = (reference: string): string => globalName(`template ${reference}`);
 

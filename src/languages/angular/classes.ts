@@ -1,4 +1,4 @@
-// The classes that `@Component`, `@Directive` and `@Pipe` decorate, and what their metadata says.
+// Reads the classes that `@Component`, `@Directive` and `@Pipe` decorate, and the metadata in those decorators.
 
 import { propertyNamed } from '../component/script.ts';
 import { type Expression, guess, instance, memberOf, moduleNamed } from '../expression.ts';
@@ -20,7 +20,7 @@ interface Decorated {
   metadata: Node;
 }
 
-/** Classes at any depth, since a test declares its components inside a function. */
+/** Finds decorated classes at any depth, since a test declares its components inside a function. */
 function decoratedBelow(node: Node): Decorated[] {
   if (node.type !== 'decorator') return node.children.flatMap(decoratedBelow);
   const declaration = node.parent?.field('declaration') ?? node.parent;
@@ -31,7 +31,9 @@ function decoratedBelow(node: Node): Decorated[] {
     : [];
 }
 
-/** Only a selector's element and attributes are matched. One that asks for more makes a `likely` edge. */
+/**
+ * Only a selector's element and attributes are matched, so a selector with further conditions gives a `likely` edge.
+ */
 function exportSelectors(selectors: string, type: Expression, out: Recorder): void {
   for (const selector of selectors.split(',').map((one) => one.trim())) {
     const [matched, element = '', attribute = ''] =
@@ -62,8 +64,8 @@ function exportMetadata({ declaration, decorator, metadata }: Decorated, out: Re
 }
 
 /**
- * A class with a base from outside may override anything, so none of its methods could be called dead. These interfaces
- * only ask for `ng` methods, and are left out.
+ * A class that implements a library's interface may override anything, so none of its methods could be reported as
+ * dead. The lifecycle interfaces declare only `ng` methods, so they are removed from the class.
  */
 function dropLifecycleInterfaces(declaration: Node): void {
   const clause = declaration.child('class_heritage')?.child('implements_clause');

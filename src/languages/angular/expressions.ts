@@ -1,4 +1,4 @@
-// Angular's template expressions. They are read as TypeScript, once their pipes are taken out.
+// Reads Angular's template expressions. They are parsed as TypeScript after their pipes are removed.
 import { TemplateCode } from '../component/template-code.ts';
 import { type Expression, element, UNKNOWN } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
@@ -8,7 +8,7 @@ import type { Recorder } from '../recorder.ts';
 import { typescript } from '../typescript/index.ts';
 import { pipeName, transformName } from './names.ts';
 
-export type Value = (out: Recorder) => Expression;
+export type DeferredValue = (out: Recorder) => Expression;
 
 const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\|\||\?\?|\?\.|\|\s*([\w$]+)|\bthis\.|[?:,;()[\]{}]/g;
 
@@ -50,7 +50,7 @@ export class Expressions {
     );
   }
 
-  async read(parent: Node, range: Range): Promise<Value> {
+  async read(parent: Node, range: Range): Promise<DeferredValue> {
     const node = await this.code.expression(parent, range);
     const { pipes } = withoutPipes(textOf(this.#file, range));
     for (const { name, end } of pipes) {
@@ -59,18 +59,18 @@ export class Expressions {
         out.call(out.name(pipe, pipeName(name)));
       });
     }
-    // `async` gives what an observable holds. What any other pipe gives is not known.
+    // `async` yields the value that an observable emits. The result of any other pipe is unknown.
     if (pipes.some(({ name }) => name !== 'async')) return () => UNKNOWN;
     return (out) => (pipes.length > 0 ? element(out.expression(node)) : out.expression(node));
   }
 
-  /** Text with `{{ }}` in it, such as an attribute's value. */
+  /** Reads each `{{ }}` in a text, such as an attribute's value. */
   async readInterpolations(parent: Node, range: Range): Promise<void> {
     for (const { 0: found, index } of textOf(this.#file, range).matchAll(/\{\{(?:(?!\{\{)[\s\S])*?\}\}/g))
       await this.read(parent, { start: range.start + index + 2, end: range.start + index + found.length - 2 });
   }
 
-  /** A binding by its attribute's name: `(event)`, `[property]` or plain text. */
+  /** Reads an attribute's value as its name requires: `(event)` holds statements, and `[property]` an expression. */
   async readBinding(parent: Node, name: string, value: Range): Promise<void> {
     if (/^(?:\(|on-)/.test(name)) await this.code.statements(parent, value);
     else if (/^(?:\[|bind(?:on)?-)/.test(name)) await this.read(parent, value);

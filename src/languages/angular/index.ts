@@ -1,6 +1,6 @@
 // Angular: TypeScript files with decorated classes, and the HTML files that are their templates.
 
-import { linkingWithReserved } from '../component/linking.ts';
+import { linkingWithImplicitUses } from '../component/linking.ts';
 import { globalValue } from '../expression.ts';
 import type { HostFile } from '../host.ts';
 import { linking } from '../javascript/index.ts';
@@ -10,11 +10,11 @@ import { readClasses } from './classes.ts';
 import { fileNameOf, ownerName } from './names.ts';
 import { readTemplate } from './template.ts';
 
-/** Notation that only Angular's templates have. */
-const NOTATION =
+/** Matches syntax that only Angular's templates have. */
+const ANGULAR_SYNTAX =
   /\s(?:\*[a-z]\w+|\[\(?[\w.@-]+\)?\]|\([\w.:-]+\))="|^[ \t]*@(?:if|for|switch) ?\(.*\{$|<(?:ng-(?:container|content|template)|router-outlet|app-[a-z-]+)\b/m;
-/** Notation of templates that a server fills in. */
-const OTHER_NOTATION = /\{%|<%|\{\{-? ?[#.>]/;
+/** Matches the syntax of server-side templates. */
+const SERVER_TEMPLATE_SYNTAX = /\{%|<%|\{\{-? ?[#.>]/;
 
 function read(file: HostFile): Promise<void> {
   const scope = file.add(file.root, file.root, (node, out) => out.implicit(node, globalValue(ownerName(file.name))));
@@ -29,14 +29,14 @@ export const angularTemplate: Language = {
   linking,
 };
 
-/** A template whose name does not say that it is one. */
+/** Recognises a template by its text when its file name ends only in `.html`. */
 const htmlWith = (notation: RegExp): Language => ({
   ...angularTemplate,
   files: ['.html'],
-  recognises: (text) => notation.test(text) && !OTHER_NOTATION.test(text) && !/<html\b/i.test(text),
+  recognises: (text) => notation.test(text) && !SERVER_TEMPLATE_SYNTAX.test(text) && !/<html\b/i.test(text),
 });
 
-export const angularHtml = htmlWith(NOTATION);
+export const angularHtml = htmlWith(ANGULAR_SYNTAX);
 
 /** Jinja writes a call in the same way, so this is tried after it. */
 export const angularHtmlWithCalls = htmlWith(/\{\{ ?\w+\(\)/);
@@ -44,7 +44,7 @@ export const angularHtmlWithCalls = htmlWith(/\{\{ ?\w+\(\)/);
 export const angularTypeScript: Language = {
   ...typescript,
   host: { read: readClasses },
-  linking: linkingWithReserved(
+  linking: linkingWithImplicitUses(
     /^(?:ng[A-Z]\w+|writeValue|registerOn\w+|setDisabledState|validate|can[A-Z]\w+|resolve)$/,
   ),
   recognises: (text) =>

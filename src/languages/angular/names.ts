@@ -1,7 +1,7 @@
-// The global names under which decorated classes offer themselves, and by which templates find them.
+// The global names under which decorated classes are exported, so that templates can find them.
 import { globalName } from '../expression.ts';
 
-/** `app-card`, `[appTooltip]` or `button[appSubmit]`. */
+/** A selector looks like `app-card`, `[appTooltip]` or `button[appSubmit]`. */
 export const selectorName = (selector: string): string => globalName(`selector ${selector}`);
 
 export const pipeName = (name: string): string => globalName(`pipe ${name}`);

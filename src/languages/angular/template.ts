@@ -1,5 +1,6 @@
-// An Angular template: its bindings, structural directives, control flow blocks, and the selectors that it matches.
-import { endOfBracket, topLevel } from '../component/brackets.ts';
+// Reads an Angular template: its bindings, structural directives, control flow blocks, and the selectors that it
+// matches.
+import { endOfBracket, maskNested } from '../component/brackets.ts';
 import { element as elementOf, foreign, globalValue, instance, UNKNOWN } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import {
@@ -15,7 +16,7 @@ import {
   textOf,
 } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
-import { Expressions, type Value } from './expressions.ts';
+import { type DeferredValue, Expressions } from './expressions.ts';
 import { selectorName } from './names.ts';
 
 const BLOCK = /@(?:if|else(?:\s+if)?|for|empty|switch|case|default|defer|placeholder|loading|error)\b\s*/y;
@@ -80,7 +81,7 @@ class Template {
     this.#depth -= open.length;
   }
 
-  #declare(scope: Node, name: Range | undefined, value: Value = () => UNKNOWN): void {
+  #declare(scope: Node, name: Range | undefined, value: DeferredValue = () => UNKNOWN): void {
     if (name) this.#file.add(scope, name, (node, out) => out.bind(node, value(out), { in: scope }));
   }
 
@@ -90,7 +91,7 @@ class Template {
     this.#declare(scope, rangeOfGroup(match, 1, code.start), value);
   }
 
-  /** Reads the head of a block, and gives the scope of its content. */
+  /** Reads the head of a block, and returns the scope of its content. */
   async #block(outer: Node, head: Range, text: string): Promise<Node> {
     const scope = this.#file.add(outer, head);
     const counted = rangeOfGroup(/^\{([^,]+),/d.exec(text), 1, head.start);
@@ -101,10 +102,13 @@ class Template {
     return scope;
   }
 
-  /** The clauses of `@for (a of list; track a.id)`, `*ngFor="let a of list; trackBy: f"` or `*ngIf="a as b; else c"`. */
+  /**
+   * Reads the clauses of `@for (a of list; track a.id)`, `*ngFor="let a of list; trackBy: f"` or `*ngIf="a as b; else
+   * c"`.
+   */
   async #clauses(outer: Node, scope: Node, range: Range, startsWithKey = false): Promise<void> {
-    const text = topLevel(textOf(this.#file, range));
-    let previous: Value | undefined;
+    const text = maskNested(textOf(this.#file, range));
+    let previous: DeferredValue | undefined;
     let end = 0;
     for (const [position, clause] of text.split(/[;,]|\s(?=(?:let|as|else|then|trackBy)\b[\s:])/).entries()) {
       const start = range.start + end;
@@ -122,7 +126,7 @@ class Template {
       else if (position === 0 && !startsWithKey)
         previous = await this.#expressions.read(outer, { start, end: start + clause.length });
       else {
-        // A key, then its expression. The `on` triggers of `@defer` are no expressions.
+        // The clause is a key followed by an expression. The `on` triggers of `@defer` are not expressions.
         const value = group(
           /^\s*(?!(?:prefetch |hydrate )?(?:on|never)\b)(?:prefetch |hydrate )?[\w$]+\b\s*:?([\s\S]*)/d,
         );
@@ -148,7 +152,7 @@ class Template {
     const range = { start, end: start + name.length };
     const component = element.name.includes('-') ? instance(globalValue(selectorName(element.name))) : undefined;
     if (name.startsWith('let-')) return this.#declare(node, { ...range, start: start + 4 });
-    // A reference to an element is seen in the whole template. With a value, it means one of the element's directives.
+    // A `#name` is visible in the whole template. With a value, it refers to one of the element's directives.
     if (name.startsWith('#'))
       return this.#declare(this.#root, { ...range, start: start + 1 }, () =>
         value ? UNKNOWN : (component ?? foreign()),
@@ -166,7 +170,7 @@ class Template {
   }
 }
 
-/** `scope` is the node in which the component's members can be named. */
+/** `scope` is the node in which the component's members are visible. */
 export function readTemplate(file: HostFile, scope: Node, range: Range): Promise<void> {
   return new Template(file, scope).read(scope, scanMarkup(file, SYNTAX, range));
 }

@@ -1,7 +1,7 @@
 // Astro's components: a TypeScript front matter, then markup whose expressions may hold further markup.
 import { defineComponent, readStyle } from '../component/blocks.ts';
 import { endOfBracket } from '../component/brackets.ts';
-import { linkingWithReserved } from '../component/linking.ts';
+import { linkingWithImplicitUses } from '../component/linking.ts';
 import { componentName } from '../component/names.ts';
 import { addTagCall } from '../component/tags.ts';
 import { TemplateCode } from '../component/template-code.ts';
@@ -29,7 +29,7 @@ const SYNTAX: Syntax = {
   isRaw: ({ attributes }) => attributes.some(({ name }) => name === 'is:raw'),
 };
 const FRONT_MATTER = /^\s*---([\s\S]*?)^---/dm;
-/** A void element that does not close itself, with its attributes. */
+/** Matches a void element without a closing slash, such as `<br>`, and captures its attributes. */
 const OPEN_VOID = new RegExp(`<(?:${[...VOID_ELEMENTS].join('|')})\\b((?:[^<>{}]|\\{[^{}]*\\})*)(?<!/)>`, 'g');
 
 /** Blanks the HTML that JSX does not allow. The expressions in a void element's attributes stay. */
@@ -43,7 +43,7 @@ async function readScript(file: HostFile, parent: Node, script: Element): Promis
   const source = attributeText(file, script, 'src');
   if (source?.startsWith('.')) file.add(parent, script, (node, out) => out.import(node, moduleNamed(source)));
   if (!/^(?:module|text\/javascript)?$/.test(attributeText(file, script, 'type') ?? '')) return;
-  // It runs in the browser, so its names are apart from those of the front matter.
+  // The script runs in the browser, so it gets a scope separate from the front matter's.
   const scope = file.add(parent, script, (node, out) => out.scope(node));
   await file.embed(scope, typescript, script.content);
 }
@@ -79,5 +79,5 @@ export const astro: Language = {
   role: 'code',
   codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
-  linking: linkingWithReserved(/^(?:Props|prerender|partial|getStaticPaths)$/),
+  linking: linkingWithImplicitUses(/^(?:Props|prerender|partial|getStaticPaths)$/),
 };

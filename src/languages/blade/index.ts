@@ -24,22 +24,22 @@ const DELIMITERS: Delimiter[] = [
   { open: /\{\{/, close: /\}\}/, holds: 'code' },
   { open: /\B@[a-zA-Z]\w*|<(?:x-|livewire:)[\w.:-]+/, holds: 'code' },
 ];
-/** By directive, the position of the argument that names a view. */
+/** The position of the argument that names a view, for each directive that takes one. */
 const VIEW_ARGUMENT = new Map([
   ...words('extends extendsFirst include includeIf includeFirst includeIsolated each component').map(
     (name) => [name, 0] as const,
   ),
   ...words('includeWhen includeUnless').map((name) => [name, 1] as const),
 ]);
-const STYLE_RULES = /^(?:media|supports|container|import|layer|scope|page)$/;
+const CSS_AT_RULES = /^(?:media|supports|container|import|layer|scope|page)$/;
 const ATTRIBUTE = /\s+([^\s=>/"']+)(?:=("[^"]*"|'[^']*'))?/y;
 const BRACKET = new RegExp(String.raw`${STRING.source}|\/\/.*|\/\*[\s\S]*?\*\/|[()]`, 'g');
-/** Longer arguments count as not closed, so that many open brackets cost little. */
+/** A longer argument list is treated as unclosed, so that a file with many open brackets stays cheap to scan. */
 const MAX_ARGUMENTS = 20_000;
 
 const grammar = php.grammar as Grammar;
-/** A variable that the template does not declare is given to it, and has an unknown type. */
-const code: Language = {
+/** PHP as a template uses it: an undeclared variable was passed in by the caller, and has an unknown type. */
+const templatePhp: Language = {
   ...php,
   grammar: {
     ...grammar,
@@ -52,11 +52,11 @@ const code: Language = {
 
 const isRawPhp = ({ opening }: Tag): boolean => opening.startsWith('<?');
 
-/** What the brackets after a directive hold. */
+/** Returns the range inside the brackets that follow a directive. */
 function argumentsAfter(file: HostFile, { start, end, opening }: Tag): Range | undefined {
   const bracket = /[ \t]*\(/y;
   bracket.lastIndex = end;
-  if (!bracket.test(file.text) || STYLE_RULES.test(opening.slice(1))) return undefined;
+  if (!bracket.test(file.text) || CSS_AT_RULES.test(opening.slice(1))) return undefined;
   let depth = 1;
   for (const { 0: token, index } of file.text.slice(bracket.lastIndex, end + MAX_ARGUMENTS).matchAll(BRACKET)) {
     depth += Number(token === '(') - Number(token === ')');
@@ -66,9 +66,9 @@ function argumentsAfter(file: HostFile, { start, end, opening }: Tag): Range | u
   return undefined;
 }
 
-/** Gives the expressions of a list. */
+/** Parses a comma-separated list of PHP expressions, and returns their nodes. */
 async function embedList(file: HostFile, parent: Node, range: Range): Promise<(Node | undefined)[]> {
-  const root = await file.embed(parent, code, range, { wrap: ['<?php [', '\n];'] });
+  const root = await file.embed(parent, templatePhp, range, { wrap: ['<?php [', '\n];'] });
   return root?.last?.first?.children.map(({ last }) => last) ?? [];
 }
 
@@ -105,7 +105,7 @@ async function readDirective(file: HostFile, parent: Node, tag: Tag, range: Rang
   const name = tag.opening.slice(1);
   const loop = /^for(?:each|else)?$/.test(name) ? `<?php ${name.replace('else', 'each')} (` : undefined;
   if (range && (loop || name === 'php')) {
-    await file.embed(parent, code, range, { wrap: loop ? [loop, '\n);'] : ['<?php ', '\n;'] });
+    await file.embed(parent, templatePhp, range, { wrap: loop ? [loop, '\n);'] : ['<?php ', '\n;'] });
     return;
   }
   const args = range ? await embedList(file, parent, range) : [];
@@ -138,9 +138,9 @@ async function read(file: HostFile): Promise<void> {
     if (/^@(?:stop|show|overwrite|append)$/.test(tag.opening) && !/[=.:@-]/.test(file.text[tag.end] ?? ''))
       return { closes: 'section' };
     if (end) return { closes: kind?.toLowerCase() };
-    // `@section('title', 'Home')` has no end.
-    const isWhole = /^(?:section|push)$/.test(kind ?? '') && argumentText(tag).replace(STRING, '').includes(',');
-    return directives.get(tag) && !isWhole ? { opens: kind?.toLowerCase() } : {};
+    // `@section('title', 'Home')` takes its content as an argument, so it has no `@endsection`.
+    const hasNoEndTag = /^(?:section|push)$/.test(kind ?? '') && argumentText(tag).replace(STRING, '').includes(',');
+    return directives.get(tag) && !hasNoEndTag ? { opens: kind?.toLowerCase() } : {};
   });
   const definitions = new Definitions(file);
   const statements = tags.filter(isStatements);
@@ -149,7 +149,7 @@ async function read(file: HostFile): Promise<void> {
       lineComment: /(?<=^|\s)\/\//,
       continuation: /^\s*(?:case|default|else)\b(?!\s*:)/,
     });
-    await file.embed(definitions.at(0), code, file.root, { code: program, wrap: ['<?php ', '\n;'] });
+    await file.embed(definitions.at(0), templatePhp, file.root, { code: program, wrap: ['<?php ', '\n;'] });
   }
   for (const tag of tags.filter((one) => !isStatements(one))) {
     const title = /^@(?:section|push)$/.test(tag.opening) && blocks.has(tag) && /[\w.-]+/.exec(argumentText(tag))?.[0];

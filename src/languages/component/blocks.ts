@@ -8,11 +8,11 @@ import type { Recorder } from '../recorder.ts';
 export interface Component {
   /** Spans the file. Whatever is added below it belongs to the component. */
   node: Node;
-  /** The component as a value, once the rules run. */
+  /** The component as a value. It is set when the rules run. */
   value: Expression;
 }
 
-/** Defines the component that the file is, as its default export. */
+/** Defines the file's component, as its default export. */
 export function defineComponent(file: HostFile, rule?: (value: Expression, out: Recorder) => void): Component {
   const component: Component = {
     value: UNKNOWN,
@@ -26,7 +26,9 @@ export function defineComponent(file: HostFile, rule?: (value: Expression, out: 
   return component;
 }
 
-/** Names a block in the outline. A template gets no section: its lines are the component's own. */
+/**
+ * Adds a block to the file's outline. The template gets no section, because its lines belong to the component itself.
+ */
 export function addSection(file: HostFile, parent: Node, range: Range, name: string): Node {
   return file.add(parent, range, (node, out) => out.define(node, node, 'section', { name }));
 }

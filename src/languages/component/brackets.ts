@@ -1,6 +1,6 @@
 // Finds the brackets of JavaScript that has not been parsed yet, so that a host can tell where its code ends.
 
-/** A quote after a letter, or one that its line does not close, is an apostrophe in the text of a tag. */
+/** A quote that follows a letter, or is not closed on its line, is an apostrophe in markup and starts no string. */
 const STRING = /(?<!\w)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/;
 const REGEXP = /(?<=[(,=] ?)\/(?![*/>])(?:[^/\\\n]|\\.){1,200}\//;
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)|(?<=[\s{])\/\/.*/;
@@ -26,8 +26,8 @@ export function endOfBracket(text: string, start: number): number {
   }
 }
 
-/** The code with `_` for all that lies in strings and brackets, so that a pattern matches only at the top level. */
-export function topLevel(code: string): string {
+/** Replaces the contents of strings and brackets with `_`, so that a pattern matches only at the top level. */
+export function maskNested(code: string): string {
   let [result, at] = ['', 0];
   const next = new RegExp(`${STRING.source}|\`[^\`]*\`|[{([]`, 'g');
   for (let found = next.exec(code); found; found = next.exec(code)) {

@@ -1,9 +1,9 @@
-// Components are linked like any JavaScript, except that their frameworks use a few more names unseen.
+// Components are linked like any JavaScript, except that their frameworks use a few more names implicitly.
 import { deadCode } from '../javascript/dead-code.ts';
 import { linking } from '../javascript/index.ts';
 import type { Linking } from '../language.ts';
 
-export function linkingWithReserved(names: RegExp): Linking {
+export function linkingWithImplicitUses(names: RegExp): Linking {
   return {
     ...linking,
     deadCode: {

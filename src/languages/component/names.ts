@@ -12,7 +12,7 @@ export function camelCase(name: string): string {
   return pascalCase(name).replace(/^./, (first) => first.toLowerCase());
 }
 
-/** The file's name without its endings, as in `Chart.client.vue`. */
+/** Removes the extensions from a file name: `Chart.client.vue` becomes `Chart`. */
 export const stemOf = (fileName: string): string => fileName.replace(/(?:\.(?:client|server|global))*\.\w+$/, '');
 
 /** An index file is named after its folder. */

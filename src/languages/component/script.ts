@@ -1,4 +1,4 @@
-// Reads declarations off a script's syntax tree, before any rule has run.
+// Reads declarations from a script's syntax tree, before any rule has run.
 import { keyOf } from '../javascript/expressions.ts';
 import type { Node } from '../node.ts';
 

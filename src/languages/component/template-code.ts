@@ -1,4 +1,4 @@
-// The JavaScript in a component's template: expressions, event handlers and patterns that declare variables.
+// Parses the JavaScript in a component's template: expressions, event handlers and patterns that declare variables.
 import { type Expression, UNKNOWN } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import { destructure } from '../javascript/patterns.ts';
@@ -15,14 +15,16 @@ export class TemplateCode {
   readonly #language: Language;
   readonly #rewrite: (code: string) => string;
 
-  /** `rewrite` turns the host's own notation into the language's, and keeps every offset. */
+  /** `rewrite` turns the host's own syntax into the language's. It must keep every offset. */
   constructor(file: HostFile, language: Language, rewrite = (code: string): string => code) {
     this.#file = file;
     this.#language = language;
     this.#rewrite = rewrite;
   }
 
-  /** Gives the first expression in the wrapped code. Each closing text starts a line, in case a comment ends the code. */
+  /**
+   * Returns the first expression in the wrapped code. `after` goes on a new line, in case the code ends in a comment.
+   */
   async #parse(parent: Node, range: Range, before: string, after: string): Promise<Node | undefined> {
     const code = this.#rewrite(textOf(this.#file, range));
     if (/^\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/\s*)?$/.test(code)) return undefined;
@@ -38,7 +40,7 @@ export class TemplateCode {
     await this.#parse(parent, range, '()=>{', '}');
   }
 
-  /** Code that gives a function for the framework to call. One that is only named counts as called here. */
+  /** Reads an expression whose value the framework calls. A bare name, such as `save`, is recorded as a call here. */
   async callback(parent: Node, range: Range): Promise<void> {
     const node = await this.expression(parent, range);
     if (this.isPath(range)) this.#file.add(parent, range, (_, out) => out.call(out.expression(node)));
@@ -48,7 +50,7 @@ export class TemplateCode {
     return PATH.test(textOf(this.#file, range));
   }
 
-  /** Declares the variables of a parameter list in the scope. `value` gives that of the first parameter. */
+  /** Declares the variables of a parameter list in the scope. `value` computes the first parameter's value. */
   async declare(scope: Node, range: Range, value?: (out: Recorder) => Expression): Promise<void> {
     const parameters = (await this.#parse(scope, range, '(', ')=>0'))?.field('parameters')?.children ?? [];
     this.#file.add(scope, range, (_, out) => {

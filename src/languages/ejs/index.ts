@@ -11,7 +11,7 @@ import { useHelper, useTemplate, withTemplateRules } from '../template/uses.ts';
 
 const grammar = javascript.grammar as Grammar;
 const inViews = searchIn('views|templates?');
-/** Before version 3, an include was no function call. */
+/** Before EJS 3, an include was written `<% include path %>` and not as a function call. */
 const OLD_INCLUDE = /^\s*include\s+[\w./-]+\s*$/;
 
 const script: Language = {
@@ -56,7 +56,7 @@ async function read(file: HostFile): Promise<void> {
 
 function findTemplates(name: string, from: string, paths: readonly string[]): string[] {
   if (from.endsWith('.ejs')) return firstFound(inFolder(parentOf(from), name, paths), inViews(name, from, paths));
-  // In code, `../` leads out of the folder of the views.
+  // In a name that JavaScript code renders, `../` leads out of the views folder.
   const outside = name.startsWith('../') ? inAnyFolder(name.replace(/^(?:\.\.\/)+/, ''), paths) : [];
   return firstFound(inViews(name, from, paths), outside);
 }

@@ -24,11 +24,11 @@ function instanceNamed(path: string): Expression {
   return instance(either(names.reduce(memberOf, moduleNamed('')), helperValue('class', names.join('::'))));
 }
 
-/** The rules of Ruby for a template that has this name. */
+/** Returns Ruby's rules, adapted to the template with this name. */
 function rubyIn(name: string): Language {
   const componentPath = /^components\/(.*?)\./.exec(name)?.[1];
   const component = componentPath ? instanceNamed(componentPath) : UNKNOWN;
-  // Any controller may render a partial or a layout.
+  // Any controller may render a partial or a layout, so only other views are linked to their folder's controller.
   const folder = /^views\/(.+)\/[^_/][^/]*$/.exec(name)?.[1];
   const controller = folder && guess([either(instanceNamed(`${folder}_controller`), instanceNamed(folder), UNKNOWN)]);
   const bareCall = (node: Node, kind: HelperKind, out: Recorder): Expression => {
@@ -37,7 +37,7 @@ function rubyIn(name: string): Language {
   };
   const expressions: ExpressionRules = {
     ...grammar.expressions,
-    // A name that stands alone may also be a variable that the template is given.
+    // A bare name may also be a local variable that is passed to the template.
     identifier: (node, out) => (out.isVariable(node) ? out.name(node) : bareCall(node, 'value', out)),
     instance_variable: (node, out) => out.member(controller || component, node),
     call(node, out) {
@@ -62,7 +62,7 @@ async function read(file: HostFile): Promise<void> {
     continuation: /^\s*(?:when|in)\b/,
   });
   const template = defineTemplate(file);
-  // A partial may list its variables in a comment. They hide helpers.
+  // A partial may declare its variables in a `locals:` comment. They shadow helpers of the same name.
   const { 0: signature, index: start = 0 } = /<%#\s*locals:\s*\([^%]*/.exec(file.text) ?? {};
   if (signature)
     file.add(template, { start, end: start + signature.length }, (node, out) => {
@@ -71,7 +71,9 @@ async function read(file: HostFile): Promise<void> {
   await file.embed(template, rubyIn(file.name), file.root, { code });
 }
 
-/** A name without a folder is sought in the folder of the view or controller that gives it, and then in `application`. */
+/**
+ * A name without a folder is looked up in the folder of the view or controller that renders it, then in `application`.
+ */
 function findNamed(name: string, from: string, paths: readonly string[]): string[] {
   if (name.startsWith('./')) return inFolder(parentOf(from), name, paths);
   if (name.includes('/')) return inViews(name, from, paths);

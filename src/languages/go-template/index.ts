@@ -18,7 +18,7 @@ const DELIMITERS: Delimiter[] = [
 ];
 const TOKEN = new RegExp(`${STRING.source}|\`[^\`]*\`?|\\$?[\\p{L}\\p{N}_]+|\\S`, 'gu');
 const BUILT_IN = /^(?:if|else|end|range|with|define|break|continue|nil|true|false|and|or|not|eq|ne|lt|le|gt|ge)$/;
-const NOTATION = /\{\{-?\s*(?:\.[A-Z]|\.\s*-?\}\}|\$\w*\.[A-Z]|(?:define|template|block) "|end\s*-?\}\})/;
+const GO_SYNTAX = /\{\{-?\s*(?:\.[A-Z]|\.\s*-?\}\}|\$\w*\.[A-Z]|(?:define|template|block) "|end\s*-?\}\})/;
 
 function boundaryOf({ text }: Tag): Boundary {
   const word = /^\s*(if|range|with|define|block|end)\b/.exec(text)?.[1];
@@ -43,7 +43,7 @@ async function read(file: HostFile): Promise<void> {
   const tags = findTags(file, DELIMITERS);
   const [blocks, definitions] = [findBlocks(file, tags, boundaryOf), new Definitions(file)];
   for (const tag of tags) {
-    // A `block` is called where it stands, so its tag belongs to what is around it.
+    // A `block` both defines a template and calls it in place, so its tag belongs to the enclosing definition.
     file.add(definitions.at(tag.start), tag.code, readAction);
     const name = /^\s*(?:define|block)\s+"([^"]+)"/.exec(tag.text)?.[1];
     if (name)
@@ -59,13 +59,13 @@ export const goTemplate: Language = {
   role: 'template',
   host: { read, nameOf: folderAndFile },
   linking: { family: 'go', visibility: 'exports', readingCalls: true },
-  // A template goes by its file's name, and a path may start in any folder.
+  // A template is named after its file, and a path may be relative to any folder.
   findTemplates: (name, _, paths) => inAnyFolder(name.replace(/^(?:\.{0,2}\/)+/, ''), paths),
 };
 
-/** Other tools use these endings too. */
-export const goTemplateByNotation: Language = {
+/** Other tools use these extensions too, so the file's text must show Go's syntax. */
+export const goTemplateBySyntax: Language = {
   ...goTemplate,
   files: ['.html', '.tmpl', '.tpl'],
-  recognises: (text) => NOTATION.test(text) && !/\{%\s*(?:extends|block|load)\b/.test(text),
+  recognises: (text) => GO_SYNTAX.test(text) && !/\{%\s*(?:extends|block|load)\b/.test(text),
 };

@@ -17,7 +17,7 @@ function execute(node: Node | undefined, out: Recorder): void {
   out.call(out.use(node, helperValue('define', name), name));
 }
 
-/** A `FuncMap` holds only functions, so a call in it makes one. */
+/** A `FuncMap` holds only functions, so a call in it must return one. */
 function register(key: Node | undefined, value: Node | undefined, out: Recorder): void {
   const isUnnamed = value?.type === 'func_literal' || value?.type === 'call_expression';
   registerHelper('function', textOf(key), value, out, isUnnamed);

@@ -28,7 +28,7 @@ function boundaryOf(tag: Tag): Boundary {
   return /[#^$]|(?<!!)</.test(tag.opening) ? { opens: firstWord(tag) } : {};
 }
 
-/** Only the first name of a tag or a bracket can be a helper. Any other is data, whose type is unknown. */
+/** Only the first name in a tag or in brackets can be a helper. Any other name is data of unknown type. */
 function readNames(node: Node, from: number, out: Recorder): void {
   const tokens = node.matches(TOKEN);
   for (const [index, token] of tokens.entries()) {

@@ -9,7 +9,7 @@ import { isFunction, keyOf, stringOf } from './expressions.ts';
 /** The packages hbs and express-handlebars wrap every view in one of these. */
 const DEFAULT_LAYOUTS = ['layout', 'layouts/main'];
 const RENDERS = /^(?:[rR]ender(?:File|View|Async)?|view(?:Async)?)$/;
-/** Matches a wrapper in the project that probably passes the template's name on. */
+/** Matches the name of a project's own wrapper that probably passes a template's name to the real renderer. */
 const MAY_RENDER = /^render[A-Z]|Template$/;
 const REGISTERS = new Map<string, HelperKind>([
   ['registerHelper', 'function'],
@@ -67,7 +67,7 @@ export const templateRules: Rules = {
   pair({ first: key, last: value }, out) {
     const option = key?.text;
     if (option === 'helpers') registerAll(value, out);
-    // A bundler's page is named by its path.
+    // A bundler's `template` option names a page by its path.
     else if (option === 'template' && /\.(?:ejs|hbs|njk).$/.test(value?.text.slice(-5) ?? ''))
       useTemplate(value, stringOf(value)?.replace(/^\.\//, ''), out);
     else if (option === 'layout' || option === 'defaultLayout') {

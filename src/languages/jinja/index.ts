@@ -1,4 +1,4 @@
-// Django's templates and Jinja, which Python renders, and Nunjucks, which JavaScript does.
+// Django templates and Jinja, which are rendered by Python, and Nunjucks, which is rendered by JavaScript.
 import type { Language, Layout, Resolver } from '../language.ts';
 import { folderAndFile } from '../template/definitions.ts';
 import { searchIn } from '../template/lookup.ts';
@@ -34,7 +34,7 @@ export const jinjaHtml: Language = {
   recognises: (text) => /\{%[-+]?\s*[a-z]\w*\s/.test(text),
 };
 
-/** In a folder of templates, a file needs no tag to be one. It must not have the notation of Thymeleaf or JSP. */
+/** A file in a `templates` folder is a template even without tags, unless it has the syntax of Thymeleaf or JSP. */
 export const jinjaInFolder: Language = {
   ...jinja,
   files: ['.html', '.htm', '.txt', '.xml'],

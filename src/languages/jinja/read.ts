@@ -1,5 +1,5 @@
-// The notation that Django, Jinja, Nunjucks and Twig share. Their expressions differ in small ways, so no grammar is
-// used: each name is told by the tokens beside it.
+// Reads the syntax that Django, Jinja, Nunjucks and Twig share. Their expressions differ in small ways, so no grammar
+// is used: the role of each name is inferred from the tokens beside it.
 import { type Expression, either, moduleNamed, UNKNOWN } from '../expression.ts';
 import { words } from '../forms.ts';
 import type { HostFile } from '../host.ts';
@@ -15,7 +15,7 @@ export type MemberNames = (name: string) => string[];
 const DELIMITERS: Delimiter[] = [
   { open: /\{%[-+~]?\s*comment\b/, close: /\{%[-+~]?\s*endcomment\s*[-+~]?%\}/, holds: 'comment' },
   { open: /\{%[-+~]?\s*(?:raw|verbatim)\b/, close: /\{%[-+~]?\s*end(?:raw|verbatim)\b/, holds: 'text' },
-  // A style sheet may have `{#id {`.
+  // `{#id {` in an inline style sheet is a selector, not a comment.
   { open: /\{#(?![\w-]{1,80} ?[{,])/, close: /#\}/, holds: 'comment' },
   { open: /\{%[-+~]?/, close: /%\}/, holds: 'code' },
   { open: /\{\{/, close: /\}\}/, holds: 'code' },
@@ -32,13 +32,13 @@ const isStatement = ({ opening }: Tag): boolean => opening.startsWith('{%');
 function boundaryOf(tag: Tag): Boundary {
   const [, end, kind] = (isStatement(tag) && /^\s*(end)?(if|for|block|macro)\b/.exec(tag.text)) || [];
   // Twig's `{% block title 'Home' %}` has no end tag.
-  const isWhole = kind === 'block' && !/^\s*block\s+\S+(?:\s+(?:scoped|required))*\s*[-+~]?$/.test(tag.text);
-  return end ? { closes: kind } : isWhole ? {} : { opens: kind };
+  const hasNoEndTag = kind === 'block' && !/^\s*block\s+\S+(?:\s+(?:scoped|required))*\s*[-+~]?$/.test(tag.text);
+  return end ? { closes: kind } : hasNoEndTag ? {} : { opens: kind };
 }
 
 class Reader {
   readonly #memberNames: MemberNames;
-  /** The variables that the template has declared so far. They hide helpers. */
+  /** The variables that the template has declared so far. They shadow helpers of the same name. */
   readonly #variables = new Set<string>();
   /** The names by which a Twig template calls its own macros. */
   readonly #ownAliases = new Set(['_self']);
@@ -92,7 +92,7 @@ class Reader {
     for (const { text } of tokens.filter(isName)) this.#variables.add(text);
   }
 
-  /** Records the templates that the strings name, and gives the first. */
+  /** Records the templates that the strings name, and returns the first. */
   #templates(tokens: readonly Node[], out: Recorder): Expression {
     const templates = tokens.flatMap((token, index) => {
       const joins = (step: number): boolean => /^[~+|]$/.test(tokens[index + step]?.text ?? '');

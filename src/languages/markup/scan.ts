@@ -7,7 +7,7 @@ import type { HostFile, Range } from '../host.ts';
 export interface Attribute extends Range {
   /** Empty for code that stands in place of an attribute, as in `{...rest}`. */
   name: string;
-  /** Without its quotes. */
+  /** The range of the value, without its quotes. */
   value?: Range;
   /** The pieces of code in the value, with their delimiters, if `Syntax.attributeCode` is set. */
   code: Range[];
@@ -17,7 +17,7 @@ export interface Element extends Range {
   kind: 'element';
   name: string;
   attributes: Attribute[];
-  /** What lies between its tags. */
+  /** The range between its start tag and its end tag. */
   content: Range;
   children: Part[];
 }
@@ -36,7 +36,7 @@ export interface Syntax {
   attributeCode?: string;
   /** The offset after the piece of code that starts at `start`, or -1 if it does not end. */
   endOfCode(text: string, start: number): number;
-  /** Whether the element's content is not markup. That of `script` and `style` never is. */
+  /** Whether the element's content is raw text and not markup. The content of `script` and `style` always is. */
   isRaw?(element: Element, depth: number): boolean;
 }
 
@@ -45,10 +45,10 @@ export const VOID_ELEMENTS = setOf('area base br col embed hr img input link met
 const OPTIONAL_END = setOf(
   'p li dt dd tr td th thead tbody tfoot colgroup caption option optgroup rt rp html head body',
 );
-/** Deeper elements are read as siblings, so that recursion over the parts is safe. */
+/** Deeper elements are read as siblings, so that recursion over the parts cannot overflow the stack. */
 const MAX_DEPTH = 200;
-/** Each of these errors costs a search to the end of the text. */
-const MAX_UNENDED = 20;
+/** Scanning stops after this many unclosed constructs, because each one costs a search to the end of the text. */
+const MAX_UNCLOSED = 20;
 
 class Scanner {
   readonly parts: Part[] = [];
@@ -57,7 +57,7 @@ class Scanner {
   readonly #text: string;
   readonly #open: Element[] = [];
   #at = 0;
-  #unended = 0;
+  #unclosed = 0;
 
   constructor(file: HostFile, syntax: Syntax, { start, end }: Range) {
     this.#file = file;
@@ -66,7 +66,7 @@ class Scanner {
     const next = new RegExp(`<!--|</?[A-Za-z][^\\s/>{<]*|${syntax.code.source}`, 'g');
     next.lastIndex = start;
     file.mark({ start, end }, 'prose');
-    for (let found = next.exec(this.#text); found && this.#unended < MAX_UNENDED; found = next.exec(this.#text)) {
+    for (let found = next.exec(this.#text); found && this.#unclosed < MAX_UNCLOSED; found = next.exec(this.#text)) {
       const { 0: opening, index } = found;
       this.#at = next.lastIndex;
       if (opening === '<!--') this.#comment(index);
@@ -88,7 +88,7 @@ class Scanner {
     (this.#open.at(-1)?.children ?? this.parts).push(part);
   }
 
-  /** Moves past what a sticky pattern matches here, and gives it. */
+  /** Consumes and returns what a sticky pattern matches at the current position. */
   #take(pattern: RegExp): string {
     pattern.lastIndex = this.#at;
     const taken = pattern.exec(this.#text)?.[0] ?? '';
@@ -96,14 +96,14 @@ class Scanner {
     return taken;
   }
 
-  #reportUnended(start: number, what: string): undefined {
-    this.#unended++;
+  #reportUnclosed(start: number, what: string): undefined {
+    this.#unclosed++;
     this.#file.error(start, `${what} is not closed`);
   }
 
   #comment(start: number): void {
     const end = this.#text.indexOf('-->', start + 2);
-    if (end < 0) this.#reportUnended(start, 'a comment');
+    if (end < 0) this.#reportUnclosed(start, 'a comment');
     else {
       this.#at = end + 3;
       this.#file.comment({ start, end: this.#at });
@@ -113,7 +113,7 @@ class Scanner {
   #code(start: number): Range | undefined {
     const end = this.#syntax.endOfCode(this.#text, start);
     this.#at = Math.max(end, this.#at, start + 1);
-    return end < 0 ? this.#reportUnended(start, 'an expression') : { start, end };
+    return end < 0 ? this.#reportUnclosed(start, 'an expression') : { start, end };
   }
 
   #value(attribute: Attribute): void {
@@ -121,7 +121,7 @@ class Scanner {
     const start = this.#at;
     const isEnd = (): boolean =>
       quote ? this.#text[this.#at] === quote : /^(?:[\s>]|\/>)/.test(this.#text.slice(this.#at, this.#at + 2));
-    while (this.#at < this.#text.length && !isEnd() && this.#unended < MAX_UNENDED) {
+    while (this.#at < this.#text.length && !isEnd() && this.#unclosed < MAX_UNCLOSED) {
       if (this.#text[this.#at] !== this.#syntax.attributeCode) this.#at++;
       else {
         const code = this.#code(this.#at);
@@ -129,7 +129,7 @@ class Scanner {
       }
     }
     if (quote && !isEnd()) {
-      this.#reportUnended(start, 'a quoted value');
+      this.#reportUnclosed(start, 'a quoted value');
       this.#at = start;
       return;
     }
@@ -149,7 +149,7 @@ class Scanner {
   #startTag(start: number, name: string): void {
     const attributes: Attribute[] = [];
     const isAtEnd = (): boolean => /^(?:\/>|[<>]|$)/.test(this.#text.slice(this.#at, this.#at + 2));
-    for (this.#take(/\s*/y); !isAtEnd() && this.#unended < MAX_UNENDED; this.#take(/\s*/y))
+    for (this.#take(/\s*/y); !isAtEnd() && this.#unclosed < MAX_UNCLOSED; this.#take(/\s*/y))
       attributes.push(this.#attribute());
     const ending = this.#take(/\/?>/y);
     if (!ending) this.#file.error(start, `the tag <${name}> has no ">"`);
@@ -182,7 +182,7 @@ class Scanner {
     element.end = this.#at;
   }
 
-  /** Ends the open elements from that depth on, none of which has an end tag. */
+  /** Closes the open elements at that depth and deeper, which lack an end tag. */
   #closeFrom(depth: number, end: number): void {
     for (const element of this.#open.splice(depth)) {
       if (!OPTIONAL_END.has(element.name)) this.#file.error(element.start, `<${element.name}> is not closed`);
@@ -204,7 +204,7 @@ export const textOf = ({ text }: HostFile, { start, end }: Range): string => tex
 /** The range without its first and last character, such as brackets or quotes. */
 export const inside = ({ start, end }: Range): Range => ({ start: start + 1, end: end - 1 });
 
-/** Where a group lies, of a pattern with the flag `d` that was matched against the text from `offset` on. */
+/** Returns the range of a capture group. The pattern needs the flag `d`, and `offset` is where its input starts. */
 export function rangeOfGroup(match: RegExpMatchArray | null, group: number, offset: number): Range | undefined {
   const indices = match?.indices?.[group];
   return indices && { start: offset + indices[0], end: offset + indices[1] };
@@ -219,7 +219,7 @@ export function attributeText(file: HostFile, { attributes }: Element, name: str
   return attribute && (attribute.value ? textOf(file, attribute.value) : '');
 }
 
-/** For `Syntax.endOfCode` in a format whose code ends at the first such delimiter. */
+/** Returns the offset after the next delimiter, or -1, as `Syntax.endOfCode` requires. */
 export function endAfter(text: string, delimiter: string, from: number): number {
   const index = text.indexOf(delimiter, from);
   return index < 0 ? -1 : index + delimiter.length;

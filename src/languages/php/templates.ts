@@ -2,7 +2,7 @@
 import { type Expression, memberOf, OP } from '../expression.ts';
 import type { Node } from '../node.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
-import { type Rendering, registerHelper, useTemplate } from '../template/uses.ts';
+import { type RenderOptions, registerHelper, useTemplate } from '../template/uses.ts';
 import { type HelperKind, helperName } from '../template-names.ts';
 
 const TAKES_VIEW = /^(?:view|markdown|loadView|assertViewIs|layout)$/;
@@ -24,8 +24,8 @@ export function textOf(node: Node | undefined): string | undefined {
 /** Laravel writes `shop::orders.show` for `orders/show` in the views of the package `shop`. */
 export const viewPath = (name: string): string => name.replaceAll('.', '/').replace(/^([\w-]+)::/, '@$1/');
 
-/** Records the views that the node names: by a string, a condition or a list. */
-export function useViews(node: Node | undefined, out: Recorder, how?: Rendering): void {
+/** Records the views that a string, a conditional expression or an array names. */
+export function useViews(node: Node | undefined, out: Recorder, how?: RenderOptions): void {
   const name = textOf(node);
   if (name !== undefined && !name.endsWith('.twig'))
     useTemplate(node, viewPath(name).replace(/(?<!\*)$/, '.blade.php'), out, how);
@@ -66,7 +66,7 @@ export const templateRules: Rules = {
   }),
   object_creation_expression(node, out) {
     const type = node.first?.type === 'anonymous_class' ? '' : (node.first?.text ?? '');
-    // A mailable names its views in keywords.
+    // A mailable's `Content` takes its views as named arguments.
     for (const one of type === 'Content' ? (node.child('arguments')?.children ?? []) : []) useViews(one.last, out);
     const kind = kindOf(type);
     if (!kind) return;

@@ -10,7 +10,7 @@ const TEMPLATE_FILE = /\.(?:html?|txt|xml|jinja2?|j2)["']$/;
 const PATH = /^["'][\w-]+(?:\/[\w-]+)+["']$/;
 /** The names of functions, keywords and attributes that take a template's name. */
 const TAKES_TEMPLATE = /render|template|inclusion_tag/i;
-const PASSES_ON = /^(?:conditional_expression|boolean_operator|parenthesized_expression|list|tuple|argument_list)$/;
+const WRAPPER_NODE = /^(?:conditional_expression|boolean_operator|parenthesized_expression|list|tuple|argument_list)$/;
 const KINDS: Record<string, HelperKind> = { filter: 'filter', test: 'test', global: 'function', tag: 'tag' };
 
 const textOf = (node: Node | undefined): string | undefined =>
@@ -27,7 +27,7 @@ const keywordIn = (args: readonly Node[], name: string): Node | undefined =>
 /** The name of the function, keyword or variable that is given the node's value. */
 function receiverOf(node: Node): string {
   let holder = node.parent;
-  while (holder && PASSES_ON.test(holder.type)) holder = holder.parent;
+  while (holder && WRAPPER_NODE.test(holder.type)) holder = holder.parent;
   if (holder?.type === 'return_statement') return holder.within('function_definition')?.field('name')?.text ?? '';
   return /^(?:call|keyword_argument|assignment|default_parameter|pair)$/.test(holder?.type ?? '')
     ? lastName(holder?.first)
@@ -56,7 +56,7 @@ function kindOf(callee: Node | undefined): HelperKind | undefined {
 const kindOfTable = (table: Node | undefined): HelperKind | undefined =>
   table?.type === 'attribute' ? KINDS[/^(filter|test|global)s$/.exec(lastName(table))?.[1] ?? ''] : undefined;
 
-/** Registers the entries of a dictionary, or the keywords and dictionaries that a call is given. */
+/** Registers the entries of a dictionary, or the keyword arguments and dictionaries of a call. */
 function registerAll(kind: HelperKind, node: Node | undefined, out: Recorder): void {
   for (const entry of (node?.type === 'call' ? node.field('arguments') : node)?.children ?? []) {
     if (entry.type === 'dictionary') registerAll(kind, entry, out);

@@ -9,15 +9,15 @@ import { foldersAbove, parentOf } from '../paths.ts';
 import type { Recorder } from '../recorder.ts';
 import { defineTemplate, folderAndFile } from '../template/definitions.ts';
 import { firstFound, inAnyFolder, inFolder } from '../template/lookup.ts';
-import { helperValue, type Rendering, useTemplate } from '../template/uses.ts';
-import { type Named, type Parts, scanRazor } from './scan.ts';
+import { helperValue, type RenderOptions, useTemplate } from '../template/uses.ts';
+import { type NamedRange, type Parts, scanRazor } from './scan.ts';
 
 const grammar = csharp.grammar as Grammar;
-const code: Language = {
+const templateCsharp: Language = {
   ...csharp,
   grammar: {
     ...grammar,
-    // Statements outside a class do not make a view a program.
+    // Top-level statements make a C# file an entry point, but not a view.
     rules: {
       ...grammar.rules,
       global_statement() {},
@@ -28,13 +28,13 @@ const code: Language = {
     },
     expressions: {
       ...grammar.expressions,
-      // The class that is wrapped around members has a name without a place in the file.
+      // The wrapper class around `@code` members has a name that is not in the file, so that name is skipped.
       identifier: (node, out) => (node.start < node.end && grammar.expressions.identifier?.(node, out)) || UNKNOWN,
     },
   },
 };
 
-const holds = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
+const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The innermost node that holds the range. Its variables are those in scope there. */
 function innermost(node: Node, range: Range): Node {
@@ -45,10 +45,10 @@ function innermost(node: Node, range: Range): Node {
     else high = middle;
   }
   const child = node.children[low - 1];
-  return child && holds(child, range) ? innermost(child, range) : node;
+  return child && contains(child, range) ? innermost(child, range) : node;
 }
 
-/** Gives the type that a directive names, once the rules run. */
+/** Returns a function that resolves the type which a directive names. It may be called once the rules run. */
 async function readType(
   file: HostFile,
   parent: Node,
@@ -64,19 +64,19 @@ async function readType(
       return instance(out.use(node, either(...(isPage ? found.reverse() : found))));
     };
   }
-  const root = await file.embed(parent, code, range, { wrap: ['return typeof(', ');'] });
+  const root = await file.embed(parent, templateCsharp, range, { wrap: ['return typeof(', ');'] });
   return (out) => out.expression(root?.first?.first?.first?.field('type'));
 }
 
-/** Gives the node below which the model, the injected services and the members of the class behind it are in scope. */
-async function readDirectives(file: HostFile, template: Node, directives: readonly Named[]): Promise<Node> {
+/** Returns the scope that holds the model, the injected services and the members of the code-behind class. */
+async function readDirectives(file: HostFile, template: Node, directives: readonly NamedRange[]): Promise<Node> {
   const isPage = directives.some(({ name }) => name === 'page');
   const types = new Map<string, (out: Recorder) => Expression>();
   const using = /_(?:View)?Imports\.\w+$/.test(file.name) ? 'global using ' : 'using ';
   for (const directive of directives) {
     const { name } = directive;
-    if (name === 'using') await file.embed(template, code, directive, { wrap: [using, ';'] });
-    else if (name === 'inject') await file.embed(template, code, directive, { wrap: ['', ';'] });
+    if (name === 'using') await file.embed(template, templateCsharp, directive, { wrap: [using, ';'] });
+    else if (name === 'inject') await file.embed(template, templateCsharp, directive, { wrap: ['', ';'] });
     else if (/^(?:model|inherits|implements)$/.test(name))
       types.set(name, await readType(file, template, directive, isPage));
     else if (name === 'layout') file.add(template, directive, (node, out) => useComponent(node, out));
@@ -90,10 +90,10 @@ async function readDirectives(file: HostFile, template: Node, directives: readon
   });
 }
 
-const useComponent = (name: Node, out: Recorder, how?: Rendering): Expression =>
+const useComponent = (name: Node, out: Recorder, how?: RenderOptions): Expression =>
   useTemplate(name, `${name.text.replace(/.*\./, '')}.razor`, out, how);
 
-function readTag(file: HostFile, parent: Node, tag: Named): void {
+function readTag(file: HostFile, parent: Node, tag: NamedRange): void {
   const text = file.text.slice(tag.start, tag.end);
   if (/^[A-Z]/.test(tag.name) && file.name.endsWith('.razor'))
     file.add(parent, { start: tag.start, end: tag.start + tag.name.length }, useComponent);
@@ -108,16 +108,16 @@ function readTag(file: HostFile, parent: Node, tag: Named): void {
   }
 }
 
-/** Gives the trees of the members, and then that of the statements. */
+/** Returns the trees of the `@code` blocks, followed by the tree of the statements. */
 async function readCode(file: HostFile, scope: Node, { program, members }: Parts): Promise<Node[]> {
   const trees: (Node | undefined)[] = [];
   let statements = program;
   for (const range of members) {
     const body = program.slice(range.start, range.end);
-    trees.push(await file.embed(scope, code, range, { code: body, wrap: ['class C {', '\n}'] }));
+    trees.push(await file.embed(scope, templateCsharp, range, { code: body, wrap: ['class C {', '\n}'] }));
     statements = statements.slice(0, range.start) + blank(body) + statements.slice(range.end);
   }
-  trees.push(await file.embed(scope, code, file.root, { code: statements }));
+  trees.push(await file.embed(scope, templateCsharp, file.root, { code: statements }));
   return trees.flatMap((tree) => tree ?? []);
 }
 
@@ -129,20 +129,23 @@ async function read(file: HostFile): Promise<void> {
     file.add(scope, section, (node, out) => out.define(node, node, 'section', { name: section.name })),
   );
   const parentFor = (range: Range): Node => {
-    const tree = trees.find((one) => holds(one, range));
+    const tree = trees.find((one) => contains(one, range));
     const inner = tree && innermost(tree, range);
-    return (inner !== tree && inner) || (sections.find((section) => holds(section, range)) ?? scope);
+    return (inner !== tree && inner) || (sections.find((section) => contains(section, range)) ?? scope);
   };
-  // Parents are found first, since adding to the trees breaks the order of their nodes.
+  // All parents are found first, because `innermost` needs sorted children and adding a node breaks their order.
   for (const [expression, parent] of parts.expressions.map((one) => [one, parentFor(one)] as const)) {
-    const root = await file.embed(parent, code, expression, { wrap: ['return ', '\n;'] });
+    const root = await file.embed(parent, templateCsharp, expression, { wrap: ['return ', '\n;'] });
     const handler = expression.name.startsWith('@on') ? root?.first?.first?.first : undefined;
     if (handler?.type === 'identifier') file.add(parent, expression, (_, out) => out.call(out.expression(handler)));
   }
   for (const tag of parts.tags) readTag(file, scope, tag);
 }
 
-/** A controller gives `Orders/Show`. A view gives only `_Row`, which is sought in its own folder and those above it. */
+/**
+ * A controller names a view as `Orders/Show`. A view names only `_Row`, which is looked up in its own folder and those
+ * above it.
+ */
 function findTemplates(name: string, from: string, paths: readonly string[]): string[] {
   if (name.endsWith('.razor')) return inAnyFolder(name, paths);
   const views = paths.filter((path) => path.endsWith('.cshtml'));
@@ -151,7 +154,7 @@ function findTemplates(name: string, from: string, paths: readonly string[]): st
   const near = from.endsWith('.cshtml') ? foldersAbove(from).map((folder) => inFolder(folder, name, views)) : [];
   const own = name.includes('/') ? inAnyFolder(name.startsWith('Components/') ? name : `Views/${name}`, views) : [];
   const shared = inAnyFolder(`Shared/${from.endsWith('.cshtml') ? name : name.replace(/^\w+\//, '')}`, views);
-  // The layout that `_ViewStart` names is sought from the folder of each view below it.
+  // The layout that `_ViewStart` names is looked up from the folder of each view below it.
   const below = from.endsWith('_ViewStart.cshtml')
     ? inAnyFolder(name, views).filter((path) => path.startsWith(`${parentOf(from)}/`))
     : [];

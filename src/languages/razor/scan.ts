@@ -1,23 +1,24 @@
-// Tells the C# of a Razor file from its markup. Only `@` marks where code starts, so its end is found by brackets.
+// Separates the C# of a Razor file from its markup. `@` marks only where code starts, so its end is found by matching
+// brackets.
 import { blank } from '../forms.ts';
 import type { HostFile, Range } from '../host.ts';
 
-export interface Named extends Range {
+export interface NamedRange extends Range {
   name: string;
 }
 
 export interface Parts {
-  /** The file's text with only its statements and members. */
+  /** The file's text with everything but its statements and members replaced by spaces. */
   program: string;
   /** The bodies of `@code` and `@functions`. */
   members: Range[];
-  /** `name` is that of the attribute, such as `@onclick`, whose value the expression is. */
-  expressions: Named[];
-  /** What follows `@model`, `@using` and their like. */
-  directives: Named[];
-  sections: Named[];
-  /** Start tags. */
-  tags: Named[];
+  /** For an attribute's value, `name` is the attribute, such as `@onclick`. Otherwise it is empty. */
+  expressions: NamedRange[];
+  /** The text after `@model`, `@using` and similar directives. */
+  directives: NamedRange[];
+  sections: NamedRange[];
+  /** The start tags of elements and components. */
+  tags: NamedRange[];
 }
 
 const LITERAL = String.raw`"""[\s\S]*?"""|@\$?"(?:[^"]|"")*"|\$"(?:[^"\\\n{]|\\.|\{[^{}\n]*\}|\{)*?"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\[^'\n]*.)'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)`;
@@ -31,8 +32,8 @@ const CONTINUATION = /\s*(?:else\s+if\s*(?=\()|(?:else|finally)\s*(?=\{)|catch\s
 const VOID_ELEMENT = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/i;
 const MAX_DEPTH = 200;
 
-/** Where markup ends: with the file, its line, a closing brace, or the element that it starts with. */
-type Until = 'file' | 'line' | 'brace' | 'element';
+/** What ends a run of markup: the end of the file or line, a closing brace, or the end tag of its first element. */
+type MarkupEnd = 'file' | 'line' | 'brace' | 'element';
 
 class Scanner {
   readonly parts: Parts = { program: '', members: [], expressions: [], directives: [], sections: [], tags: [] };
@@ -50,7 +51,7 @@ class Scanner {
     this.#keep(this.#text.length, this.#text.length);
   }
 
-  /** Moves past the next match. A sticky pattern matches only here. */
+  /** Consumes the text up to the end of the next match. A sticky pattern matches only at the current position. */
   #take(pattern: RegExp): RegExpExecArray | undefined {
     pattern.lastIndex = this.#at;
     const found = pattern.exec(this.#text);
@@ -63,7 +64,7 @@ class Scanner {
     this.parts.program += blank(this.#text.slice(this.parts.program.length, start)) + this.#text.slice(start, end);
   }
 
-  /** Moves past the bracket here and what it holds. */
+  /** Consumes the bracket at the current position and its contents. Returns false if it is not closed. */
   #brackets(): boolean {
     const start = this.#at;
     let depth = 0;
@@ -76,7 +77,7 @@ class Scanner {
     return false;
   }
 
-  #markup(until: Until): void {
+  #markup(until: MarkupEnd): void {
     const start = this.#at;
     let [element, open] = ['', 0];
     for (let found = this.#take(IN_MARKUP); found; found = this.#take(IN_MARKUP)) {
@@ -86,12 +87,12 @@ class Scanner {
       else if (until === 'brace' && (token === '{' || token === '}')) open += token === '{' ? 1 : -1;
       else if (token.startsWith('<') && until !== 'line') {
         const [isEnd, name] = [token[1] === '/', token.replace(/^<\/?/, '')];
-        const isWhole = this.#tag() || VOID_ELEMENT.test(name);
+        const isSelfClosing = this.#tag() || VOID_ELEMENT.test(name);
         if (!isEnd) this.parts.tags.push({ name, start: index + 1, end: this.#at });
-        if (!isEnd && !isWhole && /^(?:script|style)$/i.test(name)) this.#rawText();
+        if (!isEnd && !isSelfClosing && /^(?:script|style)$/i.test(name)) this.#rawText();
         element ||= name;
         if (until !== 'element' || name !== element) continue;
-        open += isEnd ? -1 : Number(!isWhole);
+        open += isEnd ? -1 : Number(!isSelfClosing);
         if (open <= 0) return;
       }
       if (open < 0) return;
@@ -105,7 +106,7 @@ class Scanner {
     while (this.#take(/@|(?=<\/(?:script|style))|$/gi)?.[0]) this.#transition();
   }
 
-  /** Moves past the rest of a tag, and tells whether it closes itself. */
+  /** Consumes the rest of a tag, and returns whether it is self-closing. */
   #tag(): boolean {
     let quote = '';
     for (let found = this.#take(/[@"'>]/g); found; found = this.#take(/[@"'>]/g)) {
@@ -132,8 +133,9 @@ class Scanner {
   /** Reads what follows an `@`. */
   #transition(): void {
     const start = this.#at;
-    const isInAddress = /[\p{L}\p{N}]/u.test(this.#text[start - 2] ?? '') && !/[(*{]/.test(this.#text[start] ?? '');
-    if (this.#take(/@/y) || isInAddress) return;
+    const isInEmailAddress =
+      /[\p{L}\p{N}]/u.test(this.#text[start - 2] ?? '') && !/[(*{]/.test(this.#text[start] ?? '');
+    if (this.#take(/@/y) || isInEmailAddress) return;
     if (this.#take(/\*[\s\S]*?(?:\*@|$)/y)) this.#file.comment({ start: start - 1, end: this.#at });
     else if (this.#depth >= MAX_DEPTH) this.#file.unread(start, 'the blocks are nested too deeply');
     else {
@@ -157,7 +159,7 @@ class Scanner {
       this.#markup('brace');
       this.parts.sections.push({ name: section, start: start - 1, end: this.#at });
     } else if (this.#take(/(?:code|functions)\s*\{/y)) this.parts.members.push(this.#statements());
-    // The braces are left out, since what they declare holds for the rest of the file.
+    // The braces of `@{ }` are left out, since its variables are visible in the rest of the file.
     else if (this.#take(/\{/y)) this.#statements();
     else if (this.#take(CONTROL)) this.#control(start);
     else this.#expression(start);
@@ -195,7 +197,7 @@ class Scanner {
     if (isDo && this.#take(/\s*while\s*(?=\()/y) && this.#brackets() && this.#take(/;?/y)) this.#keep(start, this.#at);
   }
 
-  /** Reads code up to the brace that closes it, and gives the range before that brace. */
+  /** Reads code up to the brace that closes it, and returns the range before that brace. */
   #statements(): Range {
     const start = this.#at;
     let [from, depth, last] = [start, 1, ';'];
@@ -230,7 +232,7 @@ class Scanner {
     if (token === '@' && this.#take(/:/y)) this.#markup('line');
     else if (token === '@' && this.#text[this.#at] !== '<') this.#transition();
     else {
-      // `@<p>…</p>` is a value, for which a number stands in.
+      // `@<p>…</p>` is an expression, so a number takes its place in the program.
       if (token === '@') this.parts.program += '0';
       else this.#at--;
       this.#markup('element');

@@ -26,11 +26,11 @@ function textOf(node: Node | undefined): string | undefined {
     : undefined;
 }
 
-function render(node: Node | undefined, out: Recorder, spell = (name: string): string => name): void {
-  if (node?.type === 'parenthesized_statements') render(node.last, out, spell);
-  if (node?.type === 'conditional') for (const branch of node.children.slice(1)) render(branch, out, spell);
+function render(node: Node | undefined, out: Recorder, toPath = (name: string): string => name): void {
+  if (node?.type === 'parenthesized_statements') render(node.last, out, toPath);
+  if (node?.type === 'conditional') for (const branch of node.children.slice(1)) render(branch, out, toPath);
   const name = textOf(node);
-  if (name) useTemplate(node, spell(name), out);
+  if (name) useTemplate(node, toPath(name), out);
 }
 
 /** `render @stories` renders `stories/_story`, if the variable is named after its model. */
@@ -60,7 +60,7 @@ function renderCall(node: Node, out: Recorder): void {
 }
 
 /** Makes a method of the enclosing type available to templates. */
-function offer(node: Node, name: string, out: Recorder, method = name): void {
+function exportAsHelper(node: Node, name: string, out: Recorder, method = name): void {
   const value = memberOf(out.self(node), method);
   out.export(helperName('function', name), value);
   if (parametersOf(node).every(({ optional }) => optional)) out.export(helperName('value', name), value);
@@ -71,20 +71,20 @@ function call(node: Node, out: Recorder): void {
   if (RENDERS.test(called)) renderCall(node, out);
   else if (called === 'layout' && !node.field('receiver')) render(argumentsOf(node)[0], out, asLayout);
   else if (called === 'helper_method') {
-    for (const name of argumentsOf(node).flatMap((one) => textOf(one) ?? [])) offer(node, name, out);
+    for (const name of argumentsOf(node).flatMap((one) => textOf(one) ?? [])) exportAsHelper(node, name, out);
   } else if (called === 'helper' || (called === 'include' && typeNameAt(node).endsWith('Helper'))) {
     for (const module of argumentsOf(node).filter(({ type }) => type === 'constant' || type === 'scope_resolution'))
       out.export(HELPER_OBJECTS, instance(out.expression(module)));
   } else if (called === 'alias_method' && typeNameAt(node).endsWith('Helper')) {
     const [alias, original] = argumentsOf(node).map(textOf);
-    if (alias && original) offer(node, alias, out, original);
+    if (alias && original) exportAsHelper(node, alias, out, original);
   }
 }
 
 function method(node: Node, out: Recorder): void {
   const [name, type] = [node.field('name'), typeNameAt(node)];
   if (!name) return;
-  if (type.endsWith('Helper')) offer(node, name.text, out);
+  if (type.endsWith('Helper')) exportAsHelper(node, name.text, out);
   if (!/(?:Controller|Mailer)$/.test(type) || RESPONDS.test(node.field('body')?.last?.field('method')?.text ?? ''))
     return;
   useTemplate(name, name.text, out, { isImplied: true });

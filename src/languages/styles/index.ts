@@ -15,7 +15,7 @@ const INCLUDED = /(?<=^@include\s+(?:[\w-]+\.)?)[\w-]+(?![\w.-])|(?<=^\.)[\w-]+(
 const VARIABLE = /^[$@][\w-]+(?=\s*:)/g;
 
 function useNames(head: Node, out: Recorder, isValue: boolean): void {
-  // An at-rule looks like a variable of Less, but only at the start.
+  // Less variables start with `@` as at-rules do, so an `@name` at the very start is skipped.
   for (const name of head.matches(/(?<!^)[$@][\w-]+/g)) out.name(name);
   for (const name of isValue ? head.matches(/(?<=[\s:(,.])(?<!@include\s+(?:[\w-]+\.)?)[a-z][\w-]*(?=\()/g) : [])
     out.call(out.name(name));

@@ -3,7 +3,9 @@ import { lineStartsOf } from '../../core/text.ts';
 import type { Tree } from '../language.ts';
 import { Node } from '../node.ts';
 
-/** Comments, strings, `url(…)` and interpolation may hold braces and semicolons that end nothing. */
+/**
+ * Comments, strings, `url(…)` and interpolation are matched whole, since their braces and semicolons are not syntax.
+ */
 const TOKEN =
   /\/\*[\s\S]*?(?:\*\/|$)|(?<![:\w])\/\/.*|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|url\([^)"'\n]*\)|[#@]\{[^{}\n]*\}|[{};]/g;
 const MAX_DEPTH = 50;
@@ -13,7 +15,7 @@ interface Block {
   /** Where its selector or its at-rule ends. */
   headEnd: number;
   end: number;
-  /** Absent for a declaration. */
+  /** The nested blocks and declarations. A declaration has none. */
   inner?: Block[];
 }
 
@@ -44,7 +46,7 @@ function blocksOf(source: string): { blocks: Block[]; comments: [number, number]
   return { blocks: file.inner ?? [], comments };
 }
 
-/** A `block` has a `head` and then what it holds; a `statement` has only a `head`. */
+/** In the tree, a `block` node has a `head` followed by its contents, and a `statement` node has only a `head`. */
 export function read(source: string): Tree {
   const lineStarts = lineStartsOf(source);
   const lineAt = (offset: number): number => {

@@ -1,7 +1,7 @@
 // Svelte's components, for Svelte 4 and 5.
 import { defineComponent, readStyle } from '../component/blocks.ts';
 import { endOfBracket } from '../component/brackets.ts';
-import { linkingWithReserved } from '../component/linking.ts';
+import { linkingWithImplicitUses } from '../component/linking.ts';
 import { componentName } from '../component/names.ts';
 import { element } from '../expression.ts';
 import type { HostFile } from '../host.ts';
@@ -60,5 +60,5 @@ export const svelte: Language = {
   role: 'code',
   codeRules: async () => (await import('../javascript/code.ts')).codeRules,
   host: { read, nameOf: componentName },
-  linking: linkingWithReserved(/^(?:\$\$\w+|snapshot)$/),
+  linking: linkingWithImplicitUses(/^(?:\$\$\w+|snapshot)$/),
 };

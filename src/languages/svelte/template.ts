@@ -1,6 +1,6 @@
-// A Svelte template: its expressions, blocks, directives and component tags.
+// Reads a Svelte template: its expressions, blocks, directives and component tags.
 import type { Component } from '../component/blocks.ts';
-import { topLevel } from '../component/brackets.ts';
+import { maskNested } from '../component/brackets.ts';
 import { addTagCall } from '../component/tags.ts';
 import { TemplateCode } from '../component/template-code.ts';
 import { either, element as elementOf, UNKNOWN } from '../expression.ts';
@@ -9,11 +9,11 @@ import type { Language } from '../language.ts';
 import { type Attribute, type Element, inside, nameRange, type Part, rangeOfGroup, textOf } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
 
-/** A block such as `{#each}`, from its opening tag on. */
+/** An open block, such as `{#each}`. */
 interface Block {
   keyword: string;
   start: number;
-  /** Where the code around the block is added. */
+  /** The scope that encloses the block. */
   outer: Node;
   /** What an `{#await}` waits for. */
   promise?: Node;
@@ -64,7 +64,7 @@ export class Template {
     this.#depth -= open.length;
   }
 
-  /** Where the block that each opening tag starts ends. */
+  /** Maps each opening tag to the offset where its block ends. */
   #blockEnds(parts: readonly Part[]): Map<Part, number> {
     const ends = new Map<Part, number>();
     const open: Part[] = [];
@@ -78,11 +78,11 @@ export class Template {
 
   /** The ranges of a pattern's groups, matched outside the brackets and strings of the range. */
   #split(range: Range, pattern: RegExp): (Range | undefined)[] {
-    const match = pattern.exec(topLevel(textOf(this.#file, range)));
+    const match = pattern.exec(maskNested(textOf(this.#file, range)));
     return [1, 2, 3].map((group) => rangeOfGroup(match, group, range.start));
   }
 
-  /** Reads a block's opening tag, and gives the scope of its content. */
+  /** Reads a block's opening tag, and returns the scope of its content. */
   async #open(block: Block, rest: Range, end: number): Promise<Node> {
     const { keyword, outer, start } = block;
     if (keyword === 'snippet') return this.#snippet(outer, { start, end }, rest);
@@ -120,7 +120,7 @@ export class Template {
     return scope;
   }
 
-  /** `{@const name = value}`. */
+  /** Reads `{@const name = value}`. */
   async #constant(scope: Node, rest: Range): Promise<void> {
     const [pattern, source] = this.#split(rest, /^([^=]*)=([\s\S]*)/d);
     const value = await this.#code.expression(scope, source ?? rest);

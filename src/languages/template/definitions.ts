@@ -1,22 +1,23 @@
-// What a server template defines: itself, its blocks and its macros.
+// Records what a server-side template defines: the template itself, its blocks and its macros.
 //
-// A template is a definition named after its file, and whatever renders, includes or extends it calls it. The folders
-// of the formats are built from the parts here: `tags.ts` and `scriptlets.ts` find the code, `uses.ts` records renderings
-// and helpers under the global names of `template-names.ts`, and `lookup.ts` matches a template's name with paths. How a
-// language's own code renders templates and registers helpers is in the `templates.ts` of that language's folder.
+// A template is a definition named after its file. Rendering, including or extending it is recorded as a call. Each
+// template format is built from the files in this folder: `tags.ts` and `scriptlets.ts` find the code, `uses.ts`
+// records renderings and helpers under the global names of `template-names.ts`, and `lookup.ts` matches a template's
+// name with paths. Each programming language has a `templates.ts` that says how its code renders templates and
+// registers helpers.
 import type { Expression } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 import { templateKey } from '../template-names.ts';
 
-/** Deeper definitions are read as siblings, so that recursion over the tree is safe. */
+/** Deeper definitions are read as siblings, so that recursion over the tree cannot overflow the stack. */
 const MAX_DEPTH = 100;
 
-/** For `Host.nameOf`: the file's name with that of its folder. */
+/** Returns the last folder and the file name of a path, for use as `Host.nameOf`. */
 export const folderAndFile = (path: string): string => path.split('/').slice(-2).join('/');
 
-/** Defines the template that the file is. Whatever is added below the node belongs to it. */
+/** Defines the file's template. Whatever is added below the returned node belongs to it. */
 export function defineTemplate(file: HostFile): Node {
   return file.add(file.root, file.root, (node, out) => {
     const name = file.name.slice(file.name.lastIndexOf('/') + 1);
@@ -26,7 +27,7 @@ export function defineTemplate(file: HostFile): Node {
   });
 }
 
-/** The definitions of a template that is read from its start to its end. */
+/** Tracks the nested definitions of a template while it is read from start to end. */
 export class Definitions {
   readonly #file: HostFile;
   readonly #open: Node[];
@@ -36,7 +37,7 @@ export class Definitions {
     this.#open = [defineTemplate(file)];
   }
 
-  /** The innermost definition at an offset that is no earlier than the last. */
+  /** Returns the innermost definition at the offset. Offsets must not decrease from one call to the next. */
   at(offset: number): Node {
     while (this.#open.length > 1 && (this.#open.at(-1) as Node).end <= offset) this.#open.pop();
     return this.#open.at(-1) as Node;

@@ -1,8 +1,8 @@
-// Finds the files that a template's name means. The folders that an application searches are set when it runs, so
-// they are told by their usual names.
+// Finds the files that a template's name refers to. An application sets its template folders at run time, so they are
+// recognised by their conventional names.
 import { joinPath, parentOf } from '../paths.ts';
 
-/** The folder from which the name leads to the path. The name may lack the file's endings. */
+/** Returns the folder relative to which the name matches the path, if any. The name may lack the file's extensions. */
 function rootOf(path: string, name: string): string | undefined {
   const [folder, wanted] = [parentOf(name), name.slice(name.lastIndexOf('/') + 1)];
   const file = path.slice(path.lastIndexOf('/') + 1);
@@ -23,9 +23,11 @@ export const inFolder = (folder: string, name: string, paths: readonly string[])
 export const firstFound = (...lists: string[][]): string[] => lists.find((list) => list.length > 0) ?? [];
 
 /**
- * Looks a name up from the folders that `roots` matches, or from any folder for a template that lies below none of them.
- * The first folder of a name may be a prefix for one of those folders: `shop/cart` may be `shop/templates/cart`.
- * A name that starts with `@shop/` is looked up in paths that spell `shop`, and one that starts with a dot beside `from`.
+ * Creates a lookup that searches the template folders, whose names match `roots`. A template outside all of them is
+ * matched relative to any folder.
+ *
+ * A name's first folder may be the parent of a template folder: `shop/cart` may be `shop/templates/cart`. A name that
+ * starts with `@shop/` is looked up in paths that contain `shop`, and one that starts with a dot is relative to `from`.
  */
 export function searchIn(roots: string): (name: string, from: string, paths: readonly string[]) => string[] {
   const [isRoot, isBelowRoot] = [new RegExp(`(?:^|/)(?:${roots})$`), new RegExp(`(?:^|/)(?:${roots})/`)];

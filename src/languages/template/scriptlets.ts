@@ -1,4 +1,5 @@
-// Code whose blocks span several tags, as in ERB and EJS. It is parsed as one program in which the markup is blank.
+// Handles templates whose code blocks span several tags, as in ERB and EJS. The code of all tags is parsed as one
+// program, with spaces in place of the markup.
 import { blank } from '../forms.ts';
 import type { HostFile, Range } from '../host.ts';
 import { type Delimiter, findTags, STRING, type Tag } from './tags.ts';
@@ -14,16 +15,18 @@ export const findScriptlets = (file: HostFile): Tag[] => findTags(file, DELIMITE
 export interface Statements {
   /** Matches the start of a comment that runs to the end of its line. */
   lineComment: RegExp;
-  /** Matches code that goes on with the statement of the tag before it, so that no semicolon may part them. */
+  /**
+   * Matches code that continues the previous tag's statement, such as `else`, so no semicolon may come between them.
+   */
   continuation?: RegExp;
 }
 
-/** The file's text with only the code of these tags, and a semicolon in place of each opening. */
+/** Returns the file's text with only the code of these tags, and a semicolon in place of each opening delimiter. */
 export function programOf(file: HostFile, tags: readonly Tag[], { lineComment, continuation }: Statements): string {
   let [program, position] = ['', 0];
   for (const { start, code, text } of tags) {
     const separator = continuation?.test(text) ? ' ' : ';';
-    // A comment ends with its tag, and must not take in the next tag of its line.
+    // A line comment ends with its tag. It is blanked so that it does not swallow the next tag on the same line.
     const lastLine = text.lastIndexOf('\n') + 1;
     const found = text.slice(lastLine).replace(STRING, blank).search(lineComment);
     const comment: Range = { start: found < 0 ? code.end : code.start + lastLine + found, end: code.end };

@@ -2,28 +2,28 @@
 import type { HostFile, Range } from '../host.ts';
 
 export interface Delimiter {
-  /** Without capturing groups. */
+  /** It must have no capturing groups, since the delimiters are joined into one pattern with a group for each. */
   open: RegExp;
-  /** Absent where the opening is the whole tag. */
+  /** Absent if the opening delimiter is the whole tag. */
   close?: RegExp;
   holds: 'code' | 'comment' | 'text';
 }
 
 export interface Tag extends Range {
   opening: string;
-  /** What lies between its delimiters. */
+  /** The range between its delimiters. */
   code: Range;
   text: string;
 }
 
-/** Each tag that is not closed costs a search to the end of the text. */
+/** Scanning stops after this many unclosed tags, because each one costs a search to the end of the text. */
 const MAX_UNCLOSED = 20;
 /** An end tag is matched with one of this many innermost blocks. */
 const MAX_SKIPPED = 50;
 
 export const STRING = /"(?:[^"\\]|\\[\s\S])*"?|'(?:[^'\\]|\\[\s\S])*'?/g;
 
-/** The tags that hold code. Of delimiters that match at one place, the first is used. */
+/** Returns the tags that hold code. If several delimiters match at one place, the first in the list is used. */
 export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[] {
   const { text } = file;
   const next = new RegExp(delimiters.map(({ open }) => `(${open.source})`).join('|'), 'g');
@@ -37,7 +37,7 @@ export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[
     const closing = closer.exec(text);
     const code = { start: next.lastIndex, end: closing?.index ?? next.lastIndex };
     const inner = text.slice(code.start, code.end);
-    // Otherwise the end of a later tag would be taken for this one's.
+    // A second opening delimiter inside the tag means that this tag is unclosed, and the end belongs to a later one.
     const holdsAnother =
       holds === 'code' && /^(?:\{[{%]|<%)/.test(opening) && inner.replace(STRING, '').includes(opening.slice(0, 2));
     if (!closing || holdsAnother) {
@@ -53,13 +53,13 @@ export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[
   return tags;
 }
 
-/** The kind of block that a tag opens or closes. An empty `closes` fits any block. */
+/** The kind of block that a tag opens or closes. An empty `closes` closes a block of any kind. */
 export interface Boundary {
   opens?: string;
   closes?: string;
 }
 
-/** For each tag that opens a block, the range of that block. One that is not closed ends with the block around it. */
+/** Maps each opening tag to the range of its block. An unclosed block ends where the enclosing block does. */
 export function findBlocks(file: HostFile, tags: readonly Tag[], boundaryOf: (tag: Tag) => Boundary): Map<Tag, Range> {
   const blocks = new Map<Tag, Range>();
   const open: { tag: Tag; kind: string }[] = [];

@@ -1,10 +1,10 @@
-// What the rules of any language can record about templates: that code renders one, registers a helper, or calls one.
+// Lets the rules of any language record that code renders a template, registers a helper, or calls one.
 import { type Expression, either, globalValue, guess, memberOf, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder, Rules } from '../recorder.ts';
 import { HELPER_OBJECTS, type HelperKind, helperName, templateKey, templateName } from '../template-names.ts';
 
-/** Runs a language's rules about templates after its own. */
+/** Combines a language's rules with its template rules. For one node type, the language's own rule runs first. */
 export function withTemplateRules(rules: Rules, added: Rules): Rules {
   const joined = { ...rules };
   for (const [type, rule] of Object.entries(added)) {
@@ -17,7 +17,7 @@ export function withTemplateRules(rules: Rules, added: Rules): Rules {
   return joined;
 }
 
-/** A computed name can be followed if its folder is written out. */
+/** Turns a written name into a reference. A partly computed name is usable only if its folder is constant. */
 function referenceFrom(written: string): string | undefined {
   const [start = '', ...rest] = written.split('*');
   if (!/^[\p{L}\p{N}_@~./+-]{1,200}$/u.test(start)) return undefined;
@@ -25,44 +25,44 @@ function referenceFrom(written: string): string | undefined {
   return /\w\//.test(start) && !rest.join('').includes('/') ? `${start}*` : undefined;
 }
 
-export interface Rendering {
+export interface RenderOptions {
   /** The code only suggests that the name is a template's. */
   isGuess?: boolean;
   /** The name follows from a convention, and is not written at the node. */
   isImplied?: boolean;
 }
 
-/** Records a call of the template, and gives it as a value. A `*` in the name stands for a computed part. */
+/** Records a call of the template, and returns it as a value. A `*` in the name stands for a computed part. */
 export function useTemplate(
   node: Node | undefined,
   name: string | undefined,
   out: Recorder,
-  how: Rendering = {},
+  how: RenderOptions = {},
 ): Expression {
   const reference = name && referenceFrom(name);
   if (!node || !reference) return UNKNOWN;
   const named = globalValue(templateName(reference));
   const template = how.isGuess || reference.endsWith('*') ? guess([named]) : named;
-  // Converted first, so that a string stays a string to the code around it.
+  // The node is converted first, so that the surrounding code still sees a string and not the template.
   if (!how.isImplied) out.expression(node);
   const key = templateKey(reference);
   out.call(how.isImplied ? out.implied(node, template, key) : out.use(node, either(template), key));
   return template;
 }
 
-/** What code registered under the name, or else a value of unknown type. */
+/** Returns the helper that code registered under the name, or else a value of unknown type. */
 export function helperValue(kind: HelperKind, name: string): Expression {
   const inObjects = kind === 'function' || kind === 'value' ? [memberOf(globalValue(HELPER_OBJECTS), name)] : [];
   return either(globalValue(helperName(kind, name)), ...inObjects, UNKNOWN);
 }
 
-/** A use of a helper. What the file itself defines or imports under the name comes first. */
+/** Records a use of a helper. A name that the file itself defines or imports takes precedence. */
 export function useHelper(kind: HelperKind, node: Node, out: Recorder, name = node.text): Expression {
   const own = kind === 'function' || kind === 'define' ? [out.lookUp(node, name)] : [];
   return out.use(node, either(...own, helperValue(kind, name)), name);
 }
 
-/** The node types of a function that is written in place, in the grammars whose code registers helpers. */
+/** The node types of an anonymous function, in the grammars whose code registers helpers. */
 const CLOSURE = /^(?:(?:anonymous|arrow)_function|function_expression|func_literal|lambda)$/;
 
 /** Registers the node's value as a helper. A function that has no name becomes a definition of the helper's name. */

@@ -1,4 +1,4 @@
-// Twig. It has the notation of Jinja, and reads a property through its getter.
+// Twig. It has Jinja's syntax, but `.name` may also call a getter such as `getName()`.
 import { readJinja } from '../jinja/read.ts';
 import type { Language } from '../language.ts';
 import { folderAndFile } from '../template/definitions.ts';

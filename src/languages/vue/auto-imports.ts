@@ -1,6 +1,6 @@
-// The names that Nuxt, unplugin-vue-components and unplugin-auto-import make usable without an import.
-// Their configuration is a program, so only the folders that it spells out as strings are found.
-import { endOfBracket, topLevel } from '../component/brackets.ts';
+// Finds the names that Nuxt, unplugin-vue-components and unplugin-auto-import make usable without an import. Their
+// configuration is a program, so only the folders that it spells out as strings are found.
+import { endOfBracket, maskNested } from '../component/brackets.ts';
 import { camelCase, componentName, pascalCase, stemOf } from '../component/names.ts';
 import { globalName } from '../expression.ts';
 import type { AutoImports, Language } from '../language.ts';
@@ -14,8 +14,10 @@ interface Config {
 const SCRIPT = /(?<!\.d|\.spec|\.test)\.[cm]?[jt]sx?$/;
 const COMPONENT = /\.(?:vue|[jt]sx)$/;
 
-/** The text of the bracket or string that follows the first match. */
-function after(text: string, pattern: RegExp): string | undefined {
+/**
+ * Returns the value that follows the first match: a bracket with its contents, or else the text up to the next comma.
+ */
+function valueAfter(text: string, pattern: RegExp): string | undefined {
   const match = pattern.exec(text);
   if (!match) return undefined;
   const start = match.index + match[0].length;
@@ -24,21 +26,21 @@ function after(text: string, pattern: RegExp): string | undefined {
     : /^[^,\n]*/.exec(text.slice(start))?.[0];
 }
 
-const option = (text: string, name: string): string | undefined => after(text, new RegExp(`\\b${name}: *`));
+const option = (text: string, name: string): string | undefined => valueAfter(text, new RegExp(`\\b${name}: *`));
 
 const stringsIn = (text = ''): string[] =>
   Array.from(text.matchAll(/['"`]([^'"`\n]*)['"`]/g), (match) => match[1] ?? '');
 
 function itemsOf(list: string): string[] {
   const inner = list.slice(1, -1);
-  return Array.from(topLevel(inner).matchAll(/[^,]+/g), ({ 0: item, index }) =>
+  return Array.from(maskNested(inner).matchAll(/[^,]+/g), ({ 0: item, index }) =>
     inner.slice(index, index + item.length),
   );
 }
 
 const folderIn = (base: string, written: string): string => joinPath(base, written.replace(/^[~@]{1,2}\//, ''));
 
-/** Paths relative to the folder. */
+/** The returned paths are relative to the folder. */
 function filesBelow(paths: readonly string[], folder: string): string[] {
   return folder
     ? paths.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1))
@@ -62,7 +64,10 @@ const wordsOf = (name: string): string[] =>
     .split(/(?<=[^A-Z])(?=[A-Z])|(?=[A-Z][a-z])/)
     .filter(Boolean);
 
-/** `form/input/Date.vue` is `FormInputDate`. Words of the folders that the file's name starts with are not repeated. */
+/**
+ * `form/input/Date.vue` is named `FormInputDate`. If the file name starts with its folders' words, they appear only
+ * once.
+ */
 function nameWithFolders(prefix: string, relativePath: string): string {
   const folders = parentOf(relativePath).replace(/\([^/]*\)/g, '');
   const before = wordsOf(`${prefix}/${folders}`);
@@ -84,11 +89,11 @@ function addComponents(
 }
 
 function addNuxtLayer(names: AutoImports, paths: readonly string[], { root, text: config }: Config): void {
-  const [stated] = stringsIn(option(config, 'srcDir'));
+  const [srcDir] = stringsIn(option(config, 'srcDir'));
   const hasAppFolder = filesBelow(paths, joinPath(root, 'app')).some((file) =>
     /^(?:app\.vue$|components\/|pages\/|composables\/)/.test(file),
   );
-  const source = joinPath(root, stated ?? (hasAppFolder ? 'app' : ''));
+  const source = joinPath(root, srcDir ?? (hasAppFolder ? 'app' : ''));
 
   const components = option(config, 'components') ?? '';
   const list = components.startsWith('{') ? (option(components, 'dirs') ?? '') : components;
@@ -114,7 +119,7 @@ function addNuxtLayer(names: AutoImports, paths: readonly string[], { root, text
 
 const emptyFor = (folder: string): AutoImports => ({ folder, modules: [], defaults: new Map() });
 
-function ofNuxt(paths: readonly string[], config: Config, all: readonly Config[]): AutoImports[] {
+function nuxtImports(paths: readonly string[], config: Config, all: readonly Config[]): AutoImports[] {
   const { root, text } = config;
   const [app, server] = [emptyFor(root), emptyFor(joinPath(root, 'server'))];
   const extended = stringsIn(option(text, 'extends')).map((layer) => joinPath(root, layer));
@@ -129,10 +134,10 @@ function ofNuxt(paths: readonly string[], config: Config, all: readonly Config[]
 /** The arguments with which a configuration calls the plugin that it imports from that package. */
 function pluginOptions(config: string, plugin: string): string | undefined {
   const name = new RegExp(`(\\w+)(?: from | = require\\()['"]${plugin}/`).exec(config)?.[1];
-  return name && after(config, new RegExp(`\\b${name}(?=\\()`));
+  return name && valueAfter(config, new RegExp(`\\b${name}(?=\\()`));
 }
 
-function ofPlugins(paths: readonly string[], { root, text: config }: Config): AutoImports[] {
+function pluginImports(paths: readonly string[], { root, text: config }: Config): AutoImports[] {
   const names = emptyFor(root);
   const components = pluginOptions(config, 'unplugin-vue-components');
   const usesFolders = option(components ?? '', 'directoryAsNamespace')?.startsWith('true');
@@ -154,6 +159,8 @@ export const autoImports: Language['autoImports'] = {
       isNuxt: /nuxt\.config\.\w+$/.test(path),
     }));
     const nuxtConfigs = configs.filter(({ isNuxt }) => isNuxt);
-    return configs.flatMap((config) => (config.isNuxt ? ofNuxt(paths, config, nuxtConfigs) : ofPlugins(paths, config)));
+    return configs.flatMap((config) =>
+      config.isNuxt ? nuxtImports(paths, config, nuxtConfigs) : pluginImports(paths, config),
+    );
   },
 };

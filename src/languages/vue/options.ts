@@ -1,4 +1,4 @@
-// Vue's Options API: the object that describes a component, and the instance that `this` and the template see.
+// Reads Vue's Options API: the object that describes a component, and the instance that `this` and the template see.
 
 import { propertyNamed } from '../component/script.ts';
 import { type Expression, memberOf, object, resultOf } from '../expression.ts';
@@ -37,7 +37,7 @@ export function declaratorsOf(script: Node): Node[] {
   );
 }
 
-/** What a component with these options has as members. The last that has a name wins. */
+/** Returns the objects that supply a component's members. If several have the same name, the last one wins. */
 export function membersOfOptions(options: Expression): Expression[] {
   return [
     ...['computed', 'methods'].map((group) => memberOf(options, group)),
@@ -53,10 +53,10 @@ export function instanceOf(options: Node, out: Recorder): Expression {
   return merged(sources.flatMap((source) => (source ? membersOfOptions(out.expression(source)) : [])));
 }
 
-/** The options of the component or store whose instance `this` means at the node. */
+/** Returns the options of the component or store that `this` refers to at the node. */
 export function optionsAround(node: Node): Node | undefined {
   const holder = node.within('function_expression', 'function_declaration', 'method_definition', 'class_body');
-  // A method lies in the options or in a group, and a getter or a watcher's handler one level deeper.
+  // A method is in the options or in a group such as `methods`. A getter or a watcher's handler is one level deeper.
   for (let outer = holder?.parent; outer?.type === 'pair' || outer?.type === 'object'; outer = outer.parent) {
     if (outer.type !== 'object') continue;
     const hasGroup =

@@ -1,4 +1,4 @@
-// The props of a component, which its template can name although no script declares them as variables.
+// Declares a component's props, which its template can use although no script declares them as variables.
 
 import { propertyNamed } from '../component/script.ts';
 import { UNKNOWN } from '../expression.ts';
@@ -24,7 +24,7 @@ function definedProps(script: Node): Node | undefined {
   return declaration?.field('body') ?? declaration?.field('value');
 }
 
-/** Declares them in the template's scope, except where a script declares the name. */
+/** A variable that a script declares shadows a prop of the same name. */
 export function declareProps(
   scope: Node,
   scripts: readonly Node[],

@@ -1,4 +1,4 @@
-// JavaScript and TypeScript as Vue runs them, in a component's scripts and in the modules around it.
+// JavaScript and TypeScript with Vue's additions, for a component's scripts and for other modules that use Vue.
 import { pascalCase } from '../component/names.ts';
 import { either, globalName, memberOf, resultOf } from '../expression.ts';
 import { stringOf } from '../javascript/expressions.ts';
@@ -17,7 +17,10 @@ function registerComponent(call: Node, out: Recorder): void {
   if (tag && value) out.export(globalName(pascalCase(tag)), out.expression(value));
 }
 
-/** Nuxt's `#imports` and `#components` offer what is auto-imported. Says whether the statement imports from one of them. */
+/**
+ * Nuxt's `#imports` and `#components` export the auto-imported names. Returns whether the statement imports from
+ * either.
+ */
 function importFromNuxt(statement: Node, out: Recorder): boolean {
   const source = stringOf(statement.field('source'));
   if (source !== '#imports' && source !== '#components') return false;
@@ -25,7 +28,7 @@ function importFromNuxt(statement: Node, out: Recorder): boolean {
     const [name = specifier, alias] = [specifier.field('name'), specifier.field('alias')];
     out.skip(alias);
     const value = out.name(name, source === '#imports' ? name.text : globalName(name.text));
-    // Under its own name, an export of `#imports` is found as it would be without the import.
+    // Without an alias, a name from `#imports` needs no binding: it is resolved as an auto-import.
     out.import(specifier, either(value), { as: source === '#components' ? (alias ?? name).text : alias?.text });
   }
   return true;
@@ -68,7 +71,7 @@ function withVue(language: Language): Language {
 export const vueJavaScript = withVue(javascript);
 export const vueTypeScript = withVue(typescript);
 
-/** By a script's `lang`. */
+/** The language for each value of a script's `lang` attribute. */
 export const SCRIPT_LANGUAGES = new Map([
   ['js', vueJavaScript],
   ['jsx', vueJavaScript],
@@ -76,7 +79,7 @@ export const SCRIPT_LANGUAGES = new Map([
   ['tsx', withVue(tsx)],
 ]);
 
-/** A template names a ref without its `.value`. */
+/** A template unwraps refs, so `user.name` there may mean `user.value.name`. */
 function forTemplates(language: Language): Language {
   const grammar = language.grammar as Grammar;
   const expressions: ExpressionRules = {

@@ -1,4 +1,4 @@
-// Which component a tag in a Vue template stands for.
+// Resolves a tag in a Vue template to its component.
 import type { Component } from '../component/blocks.ts';
 import { camelCase, pascalCase } from '../component/names.ts';
 import { propertyNamed } from '../component/script.ts';
@@ -8,7 +8,7 @@ import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 import { declaratorsOf } from './options.ts';
 
-/** The module in `() => import('./A.vue')`, also where `defineAsyncComponent` or its `loader` holds that. */
+/** Returns the module in `() => import('./A.vue')`, also inside `defineAsyncComponent` or its `loader` option. */
 function lazyModule(node: Node | undefined): string | undefined {
   if (node?.type === 'arrow_function') return lazyModule(node.field('body'));
   if (node?.type === 'object') return lazyModule(propertyNamed(node, 'loader') ?? propertyNamed(node, 'component'));
@@ -27,9 +27,9 @@ function importedValues(script: Node): Node[] {
 }
 
 export class Tags {
-  /** The names that the scripts declare, each with its value where that is written. */
+  /** The names that the scripts declare, each with the node of its value. An imported name has none. */
   readonly #declared = new Map<string, Node | undefined>();
-  /** The `components` option, by each key in Pascal case. */
+  /** The entries of the `components` option, with their keys in Pascal case. */
   readonly #registered = new Map<string, Node | undefined>();
   readonly #name: string;
   readonly #component: Component;
@@ -56,7 +56,7 @@ export class Tags {
     return this.#declared.has(name);
   }
 
-  /** Records the tag as a call of its component, and gives that component. */
+  /** Records the tag as a call of its component, and returns that component. */
   record(tag: Node, out: Recorder): Expression {
     const component = this.#use(tag, out);
     if (component) out.call(component);
@@ -67,13 +67,13 @@ export class Tags {
     const [head = '', member] = tag.text.split('.');
     const name = pascalCase(head);
     const registered = this.#registered.get(name);
-    // A tag of one lower-case word is HTML's, unless the options register it.
+    // A tag of one lower-case word is an HTML element, unless the options register it.
     if (!registered && !member && !/[A-Z-]/.test(head)) return undefined;
-    // `<user-card :user="userCard">` is far more common than a component in a variable of that spelling.
+    // A camel-case name counts only if it is imported: in `<user-card :user="userCard">`, the variable is data.
     const isImported = this.#declared.has(camelCase(head)) && !this.#declared.get(camelCase(head));
     const local = registered?.text ?? (this.#declared.has(name) ? name : isImported ? camelCase(head) : undefined);
     const module = lazyModule(registered) ?? lazyModule(this.#declared.get(local ?? ''));
-    // The tag calls what is loaded, and only names the variable that loads it.
+    // The tag is a call of the lazily loaded component, and only a reference to the variable that loads it.
     if (module && this.#declared.has(local ?? '')) out.name(tag, local);
     if (member) return out.member(out.name(tag, local ?? head), tag, member);
     if (module) return out.member(moduleNamed(module), tag, 'default');

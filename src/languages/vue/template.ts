@@ -1,4 +1,4 @@
-// A Vue template: its interpolations, directives and component tags.
+// Reads a Vue template: its interpolations, directives and component tags.
 import { camelCase, pascalCase } from '../component/names.ts';
 import { TemplateCode } from '../component/template-code.ts';
 import { type Expression, either, element as elementOf, globalName, memberOf, object, UNKNOWN } from '../expression.ts';
@@ -27,8 +27,8 @@ function decodeEntities(code: string): string {
   );
 }
 
-/** Gives a value once the rules run. */
-type Deferred = (out: Recorder) => Expression;
+/** Computes a value that is available only once the rules run. */
+type DeferredValue = (out: Recorder) => Expression;
 
 /** The member of a component that holds what it passes to a slot. */
 const slotMember = (name = 'default'): string => `#${name}`;
@@ -45,14 +45,14 @@ export class Template {
   }
 
   /** `owner` is the component whose slots the parts fill. */
-  async read(parent: Node, parts: readonly Part[], owner: Deferred = () => UNKNOWN): Promise<void> {
+  async read(parent: Node, parts: readonly Part[], owner: DeferredValue = () => UNKNOWN): Promise<void> {
     for (const part of parts) {
       if (part.kind === 'code') await this.#withFilters(parent, inside(inside(part)));
       else if (!part.attributes.some(({ name }) => name === 'v-pre')) await this.#element(parent, part, owner);
     }
   }
 
-  /** The expressions in a style's `v-bind(color)` and `v-bind('theme.color')`. */
+  /** Reads the expressions in a style's `v-bind(color)` and `v-bind('theme.color')`. */
   async readStyleBindings(parent: Node, style: Range): Promise<void> {
     for (const match of textOf(this.#file, style).matchAll(
       /\bv-bind\(\s*(?:'([^'\n]*)'|"([^"\n]*)"|([\w$.]+))\s*\)/dg,
@@ -62,7 +62,7 @@ export class Template {
     }
   }
 
-  async #element(parent: Node, element: Element, outer: Deferred): Promise<void> {
+  async #element(parent: Node, element: Element, outer: DeferredValue): Promise<void> {
     const node = this.#file.add(parent, element);
     let component = UNKNOWN;
     this.#file.add(node, nameRange(element), (tag, out) => {
@@ -70,7 +70,7 @@ export class Template {
     });
     const content = this.#file.add(node, element.content);
     const owner = element.name === 'template' ? outer : () => component;
-    const bound = new Map<string, Deferred>();
+    const bound = new Map<string, DeferredValue>();
     for (const attribute of element.attributes) {
       const value = await this.#attribute(node, content, attribute, owner);
       if (value) bound.set(camelCase(/:([\w-]+)/.exec(attribute.name)?.[1] ?? ''), value);
@@ -79,26 +79,32 @@ export class Template {
     await this.read(content, element.children, owner);
   }
 
-  #defineSlot(parent: Node, slot: Element, bound: ReadonlyMap<string, Deferred>): void {
+  #defineSlot(parent: Node, slot: Element, bound: ReadonlyMap<string, DeferredValue>): void {
     if (bound.has('name')) return;
     const name = slotMember(attributeText(this.#file, slot, 'name'));
     this.#file.add(parent, nameRange(slot), (node, out) => {
       const props = [...bound].map(([key, given]) => [key, given(out)] as const);
-      // An export makes the prop's name an alias of its value, so that a function's callers are sought under it too.
+      // Exporting makes the prop's name an alias of its value, so that a function's callers are also found under that
+      // name.
       for (const [key, value] of props) out.export(globalName(`slot:${key}`), value);
       out.define(node, node, 'field', { name, value: object(props), unbound: true, traits: ['exported'] });
     });
   }
 
-  /** Gives the value, if the attribute binds one. */
-  async #attribute(element: Node, content: Node, attribute: Attribute, owner: Deferred): Promise<Deferred | undefined> {
+  /** Returns the bound value if the attribute is a `v-bind`. */
+  async #attribute(
+    element: Node,
+    content: Node,
+    attribute: Attribute,
+    owner: DeferredValue,
+  ): Promise<DeferredValue | undefined> {
     const { name, value, start } = attribute;
     const directive =
       /^v-([\w-]+)/.exec(name)?.[1] ?? { ':': 'bind', '.': 'bind', '@': 'on', '#': 'slot' }[name[0] ?? ''];
-    // The variables of a slot are seen only inside the element, unless Vue 2's older notation declares them.
+    // A slot's variables are visible only in the element's content. Vue 2's `slot-scope` also covers its attributes.
     if (value && (directive === 'slot' || name === 'slot-scope')) {
       const slot = slotMember(/[#:](.+)/.exec(name)?.[1]);
-      const passed: Deferred = (out) => (directive ? memberOf(owner(out), slot) : UNKNOWN);
+      const passed: DeferredValue = (out) => (directive ? memberOf(owner(out), slot) : UNKNOWN);
       await this.#code.declare(directive ? content : element, value, passed);
       return undefined;
     }
@@ -136,13 +142,13 @@ export class Template {
     await (isFunction ? this.#code.callback(element, value) : this.#code.statements(element, value));
   }
 
-  /** `(item, index) in items`. */
+  /** Reads a `v-for` value such as `(item, index) in items`. */
   async #loop(element: Node, value: Range): Promise<void> {
     const text = textOf(this.#file, value);
     const keyword = /\s(?:in|of)\s/.exec(text);
     if (!keyword) return this.#file.error(value.start, 'v-for has no "in"');
     const source = { start: value.start + keyword.index + keyword[0].length, end: value.end };
-    // The list is read outside the loop's scope, where its variable may not hide a name yet.
+    // The list is read in the outer scope, so that the loop's variable does not shadow a name in it.
     const list = await this.#code.expression(element.parent ?? element, source);
     const alias = text.slice(0, keyword.index).trim();
     const start = value.start + text.indexOf(alias);
