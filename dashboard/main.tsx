@@ -1,10 +1,13 @@
 // Starts the dashboard: signs in with the link's code if there is one, then shows the login or the pages.
+//
+// `shell.tsx` is the frame around the `pages/`, which are built from the shared components in `parts/`. `state/` holds
+// the requests to the server, the routing, and whatever must survive a change of page.
 import { type JSX, render } from 'preact';
 import { Login } from './pages/login.tsx';
 import { Shell } from './shell.tsx';
 import { session, signIn } from './state/api.ts';
 import { messageOf } from './state/load.ts';
-import { amend } from './state/route.ts';
+import { replaceQuery } from './state/route.ts';
 import { createStore } from './state/store.ts';
 
 const refusal = createStore('');
@@ -12,7 +15,7 @@ const refusal = createStore('');
 async function followLoginLink(): Promise<void> {
   const code = /^#login=(.+)/.exec(location.hash)?.[1];
   if (!code) return;
-  amend({});
+  replaceQuery({});
   await signIn({ code }).catch((error) => refusal.set(messageOf(error)));
 }
 

@@ -10,7 +10,7 @@ import { api, download } from '../state/api.ts';
 import { live } from '../state/live.ts';
 import { useChange, usePages } from '../state/load.ts';
 import { useKeptNumber } from '../state/place.ts';
-import { amend, type Query } from '../state/route.ts';
+import { type Query, replaceQuery } from '../state/route.ts';
 
 const PAGE = 100;
 
@@ -97,7 +97,7 @@ function Calls({ filter }: { filter: string }): JSX.Element {
   );
 }
 
-/** The paths of an entry, those under `wanted` first. It is left out if the title already names the first. */
+/** Lists an entry's paths, those under `wanted` first. The list is left out if the title already names the first. */
 function PathSummary({ title, paths, wanted }: { title: string; paths: string[]; wanted: string }): JSX.Element | null {
   const sorted = paths.toSorted((a, b) => Number(b.startsWith(wanted)) - Number(a.startsWith(wanted)));
   return sorted[0] && !title.includes(sorted[0]) ? <span class="ref muted">{someOf(sorted)}</span> : null;
@@ -176,7 +176,7 @@ export function Activity({ query: { view, q = '', path = '' } }: { query: Query 
           label="View"
           value={name}
           options={{ calls: 'Live calls', audit: 'Audit log' }}
-          onChange={(value) => amend({ view: value })}
+          onChange={(value) => replaceQuery({ view: value })}
         />
         <Filter name="q" label="Filter" />
         {name === 'audit' && <Filter name="path" label="File or folder" />}

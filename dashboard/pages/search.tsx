@@ -11,7 +11,7 @@ import { Empty, Gaps, Loaded } from '../parts/states.tsx';
 import { Breakable, Linked, Prose, Ref } from '../parts/text.tsx';
 import { api, type Input, owner } from '../state/api.ts';
 import { useLoad } from '../state/load.ts';
-import { amend, href, type Query } from '../state/route.ts';
+import { href, type Query, replaceQuery } from '../state/route.ts';
 
 const PLACES = { files: 'Code', history: 'Commits', discussions: 'Discussions', memory: 'Memories', all: 'All' };
 const PAGE = 20;
@@ -141,7 +141,7 @@ function moveFocus(event: KeyboardEvent): void {
 export function Search({ query }: { query: Query }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => field.current?.focus(), []);
-  const set = (name: string) => (value: string) => amend({ [name]: value, from: undefined });
+  const set = (name: string) => (value: string) => replaceQuery({ [name]: value, from: undefined });
   return (
     <search class="page" onKeyDown={moveFocus}>
       <input

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { live } from '../state/live.ts';
 import { useChange } from '../state/load.ts';
-import { amend, route } from '../state/route.ts';
+import { replaceQuery, route } from '../state/route.ts';
 
 interface ChoiceProps {
   label: string;
@@ -45,7 +45,7 @@ export function Filter({ name, label, hint = label }: { name: string; label: str
       aria-label={label}
       placeholder={hint}
       value={route.use().query[name] ?? ''}
-      onInput={(event) => amend({ [name]: event.currentTarget.value, from: undefined })}
+      onInput={(event) => replaceQuery({ [name]: event.currentTarget.value, from: undefined })}
     />
   );
 }
@@ -68,7 +68,9 @@ export function Expander({ isOpen, onToggle, children }: ExpanderProps): JSX.Ele
 interface ChangeProps {
   change(): Promise<unknown>;
   primary?: boolean;
-  /** For what cannot be undone: after a first click the button shows this text, and waits for a second. */
+  /**
+   * For an action that cannot be undone: after the first click the button shows this text and waits for a second click.
+   */
   confirm?: string;
   children: ComponentChildren;
 }

@@ -2,7 +2,7 @@
 import hljs from 'highlight.js/lib/common';
 import type { JSX } from 'preact';
 
-/** Beyond these, highlighting would stall the page. */
+/** Highlighting a larger file or a longer line would stall the page. */
 const MAX_CHARACTERS = 400_000;
 const LONGEST_LINE = 2000;
 

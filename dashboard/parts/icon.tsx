@@ -1,4 +1,4 @@
-// Line icons on a grid of 16.
+// Line icons, drawn on a 16 by 16 grid.
 import type { JSX } from 'preact';
 
 const PATHS = {

@@ -36,7 +36,7 @@ export function Prose({ text, pattern }: { text: string; pattern?: RegExp }): JS
   );
 }
 
-/** A line of an answer, with its references to records and its web addresses as links. */
+/** Shows a line of an answer, and turns its references to records and its web addresses into links. */
 export function Linked({ text }: { text: string }): JSX.Element {
   return (
     <>
@@ -53,7 +53,7 @@ export function Linked({ text }: { text: string }): JSX.Element {
   );
 }
 
-/** Such as "method of Cache". */
+/** Describes a symbol's kind, as in "method of Cache". */
 export function kindOf({ kind, name, qualified }: FileSymbol): string {
   return qualified === name ? kind : `${kind} of ${qualified.slice(0, -name.length - 1)}`;
 }
@@ -85,7 +85,7 @@ export function PathLink({ path }: { path: string }): JSX.Element {
   );
 }
 
-/** In columns that are as wide as the longest path. `asText` is for files that may not exist yet. */
+/** Lays paths out in columns as wide as the longest one. `asText` omits the links, for files that may not exist yet. */
 export function PathList({ paths, asText }: { paths: readonly string[]; asText?: boolean }): JSX.Element {
   const longest = paths.reduce((most, { length }) => Math.max(most, length), 24);
   return (

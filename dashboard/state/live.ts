@@ -1,4 +1,4 @@
-// Polls the server for agents' calls as they end, and what waits for approval.
+// Polls the server for agents' finished calls and for requests that wait for approval.
 import type { Pulse } from '../../src/interfaces/http/dashboard/pulse.ts';
 import { owner } from './api.ts';
 import { refresh } from './load.ts';

@@ -1,4 +1,4 @@
-// Loading and changing: what is on the screen is loaded again whenever something may have changed it.
+// Hooks that load data and make changes. What is on the screen is reloaded whenever something may have changed it.
 import { useEffect, useState } from 'preact/hooks';
 import { RequestError } from './api.ts';
 import { useKeptNumber } from './place.ts';
@@ -34,7 +34,7 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, keys
   const seen = revision.use();
   useEffect(() => {
     const stop = new AbortController();
-    // A failed refresh leaves the data, and with it any form that is being filled in.
+    // A failed refresh keeps the old data, so that a form which is being filled in stays open.
     const settle = (outcome: object): void => {
       if (!stop.signal.aborted)
         setLast((was) => ({ key, seen, data: was?.key === key ? was.data : undefined, ...outcome }));

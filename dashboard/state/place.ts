@@ -45,7 +45,7 @@ function placeOnScreen(): Place {
 
 function savePlace(): void {
   const { id, place } = visit.get();
-  // A page that is left while it still loads keeps the place that it had.
+  // If the user leaves a page before its place is restored, the saved place is not overwritten.
   const isRestoring = restoring && !restoring.signal.aborted;
   places.delete(id);
   places.set(id, isRestoring ? place : { ...place, ...placeOnScreen() });
@@ -80,7 +80,7 @@ export function restorePlace(main: HTMLElement): void {
   restore();
 }
 
-/** A number that belongs to the place, such as how many rows are shown. */
+/** Number state that is saved with the history entry, such as how many rows are shown. */
 export function useKeptNumber(name: string, first: number): [number, (value: number) => void] {
   const keep = (value: number): void => {
     const { id, place } = visit.get();

@@ -24,7 +24,7 @@ export function href(page: string, values: Values = {}): string {
 }
 
 /** Changes the address in place, so that typing or moving through lines does not fill the history. */
-export function amend(values: Values): void {
+export function replaceQuery(values: Values): void {
   const { page, query } = route.get();
   history.replaceState(history.state, '', href(page, { ...query, ...values }));
   route.set(current());

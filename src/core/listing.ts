@@ -14,7 +14,7 @@ export function quoted(text: string): string {
     .join('\n');
 }
 
-/** The chosen lines of a text that starts at `startLine`, less their common indent. */
+/** The chosen lines of a text that starts at `startLine`, without their common indent. */
 export function excerpt(lines: readonly string[], startLine: number, chosen: ReadonlySet<number>): string[] {
   const shown = lines.filter((text, index) => chosen.has(startLine + index) && text.trim());
   const indent = shown.reduce((least, text) => Math.min(least, text.search(/\S/)), Number.POSITIVE_INFINITY);

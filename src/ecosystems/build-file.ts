@@ -1,5 +1,5 @@
-// The commands that a build file offers, and how a project's documents may spell them.
-import type { Declared } from './manifest.ts';
+// Types and helpers for the commands that a build file offers, and for recognising them in a project's documents.
+import type { ManifestContent } from './manifest.ts';
 
 export const PURPOSES = ['build', 'test', 'lint', 'typecheck', 'format', 'dev'] as const;
 
@@ -7,7 +7,7 @@ export type Purpose = (typeof PURPOSES)[number];
 
 export interface Offer {
   command: string;
-  /** Matches the whole of a documented command that does the same job. */
+  /** Matches a whole command, as a document may write it, that does the same job. */
   spelling?: RegExp;
   /** The shell lines that the command runs, if it only names a script. */
   script?: string;
@@ -18,10 +18,10 @@ export type Offers = Partial<Record<Purpose, Offer | false>>;
 /** The folder of a build file. */
 export interface BuildFolder {
   has(name: string): boolean;
-  /** Whether it or a folder above has that file, as with a workspace's lock file. */
+  /** Whether this folder or one above it has the file, such as a workspace's lock file. */
   inherits(name: string): boolean;
   /** The manifests in the folder that belong to the same ecosystem, the build file's own first. */
-  manifests: readonly Declared[];
+  manifests: readonly ManifestContent[];
   /** The text of the build file. */
   text: string;
 }
@@ -29,7 +29,7 @@ export interface BuildFolder {
 export interface BuildFile {
   /** Matched against the file's name. */
   name: RegExp;
-  /** Its commands only start those of other tools, in any language. */
+  /** Set if its commands only start other tools, which may be for any language. */
   isTaskRunner?: true;
   offers(folder: BuildFolder): Offers;
 }
@@ -43,14 +43,17 @@ const SCRIPT_NAMES: Record<Purpose, string[]> = {
   dev: ['dev', 'start', 'serve'],
 };
 
-/** For a spelling: any options without a separate value. */
+/** A part of a command's pattern that matches any options without a separate value. */
 export const FLAGS = String.raw`(?: --?[a-zA-Z][\w=.-]*)*`;
 
 export function offer(command: string, spelling?: string): Offer {
   return { command, spelling: spelling ? new RegExp(`^${spelling}$`) : undefined };
 }
 
-/** Offers the scripts that have the usual names. `run` starts one, and `spelled` matches other ways to do so. */
+/**
+ * Offers the scripts that have conventional names. `run` is the command that starts one, and `spelled` matches
+ * equivalent commands.
+ */
 export function scriptOffers(scripts: Readonly<Record<string, string>> = {}, run: string, spelled = run): Offers {
   return Object.fromEntries(
     PURPOSES.flatMap((purpose) => {
@@ -65,7 +68,10 @@ export function fixedCommands(name: RegExp, build: string, test: string): BuildF
   return { name, offers: () => ({ build: offer(build), test: offer(test) }) };
 }
 
-/** The recipes of a Makefile or justfile by name: the indented lines below `name:`, without their signs for silence. */
+/**
+ * Returns the recipes of a Makefile or justfile by name: the indented lines below `name:`, without prefixes such as
+ * `@`.
+ */
 export function recipesIn(text: string): Record<string, string> {
   const rules = [...text.matchAll(/^([\w-]+) ?:(?![:=]?=).*((?:\n+[ \t].*)*)/gm)];
   return Object.fromEntries(

@@ -1,4 +1,4 @@
-// Reads the shell lines in which a project states its commands. Nothing here runs them.
+// Parses the shell lines in which a project declares its commands. Nothing here runs them.
 
 /** A program and its arguments, after any `NAME=value` that sets an environment variable. */
 export type Words = readonly string[];
@@ -18,7 +18,7 @@ export function commandsIn(script: string): Words[] {
   return commands.filter((words) => words.length > 0);
 }
 
-/** Whether only a shell could tell what the word means. */
+/** Whether the word needs a shell to expand it. */
 export const needsShell = (word: string): boolean => /[$`<>\\]|\{\{/.test(word);
 
 export function splitAssignments(words: Words): { env: Record<string, string>; command: Words } {
@@ -28,7 +28,7 @@ export function splitAssignments(words: Words): { env: Record<string, string>; c
   return { env, command: words.slice(assignments.length) };
 }
 
-/** For showing, and for pasting into a POSIX shell. Never run this form. */
+/** Formats a command for display, and for pasting into a POSIX shell. Never execute this string. */
 export function commandLine(words: Words, cwd: string): string {
   const quoted = (word: string): string =>
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

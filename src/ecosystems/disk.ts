@@ -1,4 +1,4 @@
-// What lies on disk around a file. Installed tools and packages are ignored by git, so no tree lists them.
+// Looks on disk around a file. Git ignores installed tools and packages, so they are not in the project's file list.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { decodeText } from '../core/text.ts';
@@ -19,9 +19,9 @@ export interface Surroundings {
   file: string;
   /** The file's folder, or the nearest above it that exists already. */
   folder: string;
-  /** The files of these names from the file's folder up to the repository's top, the nearest first. */
+  /** Finds the files with these names, from the file's folder up to the top of the repository, the nearest first. */
   find(...names: string[]): string[];
-  /** A program on PATH that the repository does not supply. */
+  /** Finds a program on PATH, ignoring any that the repository itself supplies. */
   onPath(name: string): string | undefined;
 }
 
@@ -33,7 +33,7 @@ export function readText(absolute: string): string | undefined {
   return bytes && decodeText(bytes);
 }
 
-/** Gives nothing for a file that is missing or malformed. */
+/** Returns undefined for a file that is missing or malformed. */
 export function parseFile<Value>(absolute: string, parse: (text: string) => Value): Value | undefined {
   try {
     const text = readText(absolute);

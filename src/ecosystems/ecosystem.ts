@@ -27,29 +27,32 @@ export interface ImportRules {
   /** Reads the aliases, source roots and local packages that the project declares. */
   locator(files: ProjectFiles): Promise<Locate>;
   /**
-   * The source of a module from outside the project, by absolute paths, if it is installed. `from` is the importing
-   * file, which may itself be a library's; `around` is always that of a file of the project.
+   * Finds the installed source of a module from outside the project, as absolute paths. `from` is the importing file,
+   * which may itself be in a library. `around` always belongs to a file of the project.
    */
   installed?(specifier: string, around: Surroundings, from: string): Module | undefined;
   isRelative(specifier: string): boolean;
-  /** The package that an import needs. Gives nothing for the standard library, and for whatever is no package. */
+  /**
+   * Returns the package that an import needs, or undefined for the standard library and anything else that is not a
+   * package.
+   */
   packageOf(specifier: string): string | undefined;
-  /** Whether a declared dependency supplies the package that `packageOf` gave. */
+  /** Whether a declared dependency supplies the package that `packageOf` returned. */
   provides(declared: string, wanted: string): boolean;
 }
 
 /**
- * From a technology's name to the signs of it, with spaces between them. A sign is a package, or `file:name` for a file
- * beside a manifest or in the root. Signs are in lower case, and a closing `*` stands for any rest.
+ * Maps a technology's name to its indicators, separated by spaces. An indicator is a package name, or `file:name` for a
+ * file beside a manifest or in the root. Indicators are in lower case, and a final `*` is a wildcard.
  */
-export type Signs = Readonly<Record<string, string>>;
+export type Indicators = Readonly<Record<string, string>>;
 
 export interface Technologies {
   /** What the product is built on. */
-  frameworks?: Signs;
-  databases?: Signs;
+  frameworks?: Indicators;
+  databases?: Indicators;
   /** What it is built, tested and shipped with. */
-  tools?: Signs;
+  tools?: Indicators;
 }
 
 export interface EntryPoint {
@@ -63,27 +66,27 @@ export interface EntryPointSearch {
   manifests: readonly Manifest[];
   /** The paths of the files in the family of languages that `imports` names. */
   sources: readonly string[];
-  /** Those of them that are the project's own code: no tests, examples or vendored files. */
+  /** The sources that are the project's own code, without tests, examples and vendored files. */
   ownSources: readonly string[];
   /** The files that an import leads to. */
   resolve(specifier: string): readonly string[];
 }
 
-/** Each field but `name` is one ability, which an ecosystem may lack. */
+/** Every field but `name` is an optional capability. */
 export interface Ecosystem {
   name: string;
-  /** The package registry, if it is that of another ecosystem. Results show this name. */
+  /** The name of the package registry, if it is shared with another ecosystem. Results show this name. */
   registry?: string;
   manifests?: readonly ManifestFormat[];
-  /** The names of its lock files and of further settings that decide what is built. */
+  /** Matches the names of its lock files and of other settings files that affect the build. */
   buildSettings?: RegExp;
-  /** Lock files of rival package managers, of which a project should have only one. */
+  /** The lock files of competing package managers. A project should have only one of them. */
   rivalLockFiles?: readonly string[];
   technologies?: Technologies;
   imports?: ImportRules;
-  /** The files at which the outside comes in, as its manifests and customs tell. It needs `imports`. */
+  /** Finds the project's entry points from its manifests and conventions. It requires `imports`. */
   entryPoints?(search: EntryPointSearch): EntryPoint[] | Promise<EntryPoint[]>;
-  /** Globs, in lower case, of files that its tools run or obey without being asked. Editing one needs approval. */
+  /** Lower-case globs of the files that its tools run or load automatically. Editing one needs approval. */
   selfRunning?: readonly string[];
   /** The files that offer commands to build, test and lint. */
   buildFile?: BuildFile;
@@ -93,11 +96,11 @@ export interface Ecosystem {
   typeChecker?: TypeChecker;
   /** The programs that `run` may start, by name. */
   programs?: Readonly<Record<string, ProgramRule>>;
-  /** Where a project installs its own copies of tools, from any of its folders. */
+  /** The folders in which a project installs its own tools, relative to any of its folders. */
   toolFolders?: readonly string[];
   /** The folders to put first on PATH, given the working folder and those above it. */
   pathEntries?(folders: readonly string[]): string[];
-  /** The user's environment variables that its tools need to find their parts: regular expressions, with spaces between. */
+  /** The user's environment variables that its tools need, as regular expressions separated by spaces. */
   inheritedVariables?: string;
   /** Variables that are set for every program of the project. */
   environment?: Readonly<Record<string, string>>;
@@ -107,9 +110,9 @@ export interface Ecosystem {
   formatter?(around: Surroundings): Formatter | undefined;
   /** The packages that are locked or installed for a manifest, with their licences. It asks no registry. */
   licenses?(installed: InstalledPackages): Licensed[] | Promise<Licensed[]>;
-  /** Said in the licence report, where `licenses` cannot see all dependencies. */
+  /** A note for the licence report, if `licenses` cannot see all dependencies. */
   licenseLimit?: string;
-  /** By file name. The first is the manifest, and the rest repeat its version. */
+  /** Finds the project's version, by file name. The first file is the manifest, and the others repeat its version. */
   versionFiles?: Readonly<Record<string, VersionFinder>>;
   otherVersionFiles?: OtherVersionFiles;
 }

@@ -8,7 +8,10 @@ import { ECOSYSTEMS } from './registry.ts';
 
 type Files = Pick<Tree, 'files' | 'read'>;
 
-/** By family of languages. A root below the repository's top also follows the settings in the folders above it. */
+/**
+ * Returns a locator for each language family. A root inside a larger repository also uses the settings in the folders
+ * above it.
+ */
 export async function importLocators(
   project: Project,
   tree: Files,

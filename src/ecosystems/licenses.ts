@@ -5,7 +5,7 @@ export interface Licensed extends Dependency {
   license?: string;
 }
 
-/** What is installed for one manifest. Paths run from its folder. */
+/** What is installed for one manifest. Paths are relative to the manifest's folder. */
 export interface InstalledPackages {
   /** The dependencies that the manifest names. */
   declared: readonly Dependency[];
@@ -15,10 +15,10 @@ export interface InstalledPackages {
 }
 
 /** A name from a manifest must not lead out of the cache that it is looked up in. */
-export const isPlain = (...parts: string[]): boolean => parts.every((part) => /^\w[\w.!@+~-]{0,200}$/.test(part));
+export const isSafeName = (...parts: string[]): boolean => parts.every((part) => /^\w[\w.!@+~-]{0,200}$/.test(part));
 
-/** The expression for a choice among licences. */
-export const either = (licenses: readonly string[]): string | undefined => licenses.join(' OR ') || undefined;
+/** The SPDX expression for a choice among licences. */
+export const anyOf = (licenses: readonly string[]): string | undefined => licenses.join(' OR ') || undefined;
 
 /** Titles of licences, as manifests and licence texts give them. */
 const TITLES: readonly (readonly [RegExp, string])[] = [

@@ -12,8 +12,8 @@ export interface Dependency {
   indirect?: boolean;
 }
 
-/** Paths and globs run from the manifest's folder. */
-export interface Declared {
+/** Paths and globs are relative to the manifest's folder. */
+export interface ManifestContent {
   name?: string;
   version?: string;
   description?: string;
@@ -25,13 +25,13 @@ export interface Declared {
   scripts?: Record<string, string>;
   /** Tools that it configures or names without depending on them. */
   tools?: string[];
-  /** Its dependencies for development are built into the product, as in an application that is bundled. */
+  /** Set if its development dependencies end up in the product, as in a bundled application. */
   bundlesDevDependencies?: boolean;
   /** The whole parsed document, from which its own ecosystem reads further settings. */
   document?: unknown;
 }
 
-export interface Manifest extends Declared {
+export interface Manifest extends ManifestContent {
   path: string;
   /** The registry that its dependencies come from. */
   ecosystem: string;
@@ -41,15 +41,15 @@ export interface ManifestFormat {
   /** Matched against the file's name. */
   file: RegExp;
   /** Takes decoded text, and throws if it is not of this format. */
-  read(text: string): Declared | Promise<Declared>;
+  read(text: string): ManifestContent | Promise<ManifestContent>;
 }
 
-export function identityIn(fields: unknown): Pick<Declared, 'name' | 'version' | 'description'> {
+export function identityIn(fields: unknown): Pick<ManifestContent, 'name' | 'version' | 'description'> {
   const [name, version, description] = ['name', 'version', 'description'].map((key) => text.parse(at(fields, key)));
   return { name, version, description };
 }
 
-/** From a table of names to versions, or to tables with a `version`. */
+/** Reads dependencies from a table that maps each name to a version, or to a table with a `version`. */
 export function dependenciesIn(fields: unknown, dev: boolean): Dependency[] {
   return Object.entries(table.parse(fields)).map(([name, wanted]) => {
     return { name, version: text.parse(wanted) ?? text.parse(at(wanted, 'version')), dev };
@@ -64,7 +64,7 @@ export function scriptsIn(fields: unknown): Record<string, string> {
 }
 
 /**
- * For manifests that are programs. They are never run, so only what a line states literally is found.
+ * Reads dependencies from a manifest that is a program. It is never run, so only literal declarations are found.
  * `pattern` has the groups `name` and, optionally, `version`.
  */
 export function literalDependencies(source: string, pattern: RegExp, dev?: RegExp): Dependency[] {
@@ -75,16 +75,16 @@ export function literalDependencies(source: string, pattern: RegExp, dev?: RegEx
   });
 }
 
-/** The paths, from the root, of the entries that the manifests name. */
+/** The entry files that the manifests name, relative to the root. */
 export const declaredEntries = (manifests: readonly Manifest[]): Set<string> =>
   new Set(manifests.flatMap(({ path, entries = [] }) => entries.map((entry) => joinPath(folderOf(path), entry))));
 
 /** Whether the manifest depends on the package or configures it. */
-export function uses(manifest: Declared | undefined, name: string): boolean {
+export function uses(manifest: ManifestContent | undefined, name: string): boolean {
   return !!manifest && (!!manifest.tools?.includes(name) || manifest.dependencies.some((one) => one.name === name));
 }
 
-/** As `uses`, but any package whose name starts so counts, such as a plugin. */
-export function usesFamily(manifest: Declared | undefined, prefix: string): boolean {
+/** Like `uses`, but any package whose name has this prefix counts, such as a plugin. */
+export function usesFamily(manifest: ManifestContent | undefined, prefix: string): boolean {
   return uses(manifest, prefix) || !!manifest?.dependencies.some(({ name }) => name.startsWith(prefix));
 }

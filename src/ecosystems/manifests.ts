@@ -65,7 +65,7 @@ export async function manifestsIn(files: ProjectFiles, folder: string): Promise<
 }
 
 /** Whether a change to the file may change what is built: it is a manifest, a lock file or a build's settings. */
-export function decidesBuild(path: string): boolean {
+export function affectsBuild(path: string): boolean {
   const name = fileName(path);
   return ANY_FORMAT.test(name) || ECOSYSTEMS.some(({ buildSettings }) => buildSettings?.test(name));
 }

@@ -1,13 +1,16 @@
-// For a tool that runs the named scripts of the nearest manifest.
+// Finds the scripts that a call runs, for a tool that takes them by name from the nearest manifest.
 import { join } from 'node:path';
 import { parseFile } from './disk.ts';
-import type { Declared } from './manifest.ts';
+import type { ManifestContent } from './manifest.ts';
 import { isListed, type ProgramRule } from './program-rule.ts';
 
-/** `runs` lists the subcommands that a script's name follows. Any other subcommand may itself name one. */
+/**
+ * `runs` lists the subcommands that are followed by a script's name. Any other subcommand may itself be a script's
+ * name.
+ */
 export function namedScripts(
   files: readonly string[],
-  read: (text: string) => Declared,
+  read: (text: string) => ManifestContent,
   runs: string,
 ): ProgramRule['scripts'] {
   return (args, { cwd, foldersUp }) => {

@@ -27,7 +27,7 @@ export function parseJson(source: string): unknown {
   throw new Error(`${printParseErrorCode(error.error)} on line ${source.slice(0, error.offset).split('\n').length}`);
 }
 
-/** For settings that their own tools read despite errors. */
+/** For settings files that their own tools accept despite syntax errors. */
 export const parseJsonLeniently = (source: string): unknown => parse(source, [], { allowTrailingComma: true });
 
 export const parseToml = (source: string): unknown => parseTomlText(source, { integersAsBigInt: 'asNeeded' });

@@ -1,22 +1,22 @@
-// Which uses of a program `run` allows. Lists are words with spaces between them.
+// Describes which uses of a program `run` allows. A list is a string of words separated by spaces.
 import { LoreError } from '../core/errors.ts';
 
 /** A program that runs a file, which must lie in the project. */
 export interface Interpreter {
-  /** Matches an option that gives it code instead. */
+  /** Matches an option that passes code in place of a file. */
   inlineCode: RegExp;
   /** Matches its scripts, which a launcher such as `uv run` may name in place of a program. */
   launchedFiles?: RegExp;
-  /** Matches a word after which the next may still not be the file. By default, any option without `=`. */
+  /** Matches a word that may take the next word as its value. By default, any option without `=`. */
   comesBeforeValue?: RegExp;
   /** A word that may stand before the file. */
   subcommand?: string;
   modules?: {
     /** Matches the option that runs a module, and captures the module's name if it is attached. */
     option: RegExp;
-    /** Allowed beside the listed programs and the project's own modules. */
+    /** The modules that may be run, besides the listed programs and the project's own modules. */
     allowed: string;
-    /** Where a module of the project's own would be, from the working folder. */
+    /** The paths that a module of the project would have, relative to the working folder. */
     ownPaths(module: string): string[];
   };
 }
@@ -25,14 +25,16 @@ export interface Interpreter {
 export interface CallPlace {
   root: string;
   cwd: string;
-  /** From the folder up to the repository's top. */
+  /** The folder and those above it, up to the top of the repository. */
   foldersUp(folder: string): string[];
   /** Throws if the folder is outside the root or hidden. */
   admit(folder: string): void;
 }
 
 export interface ScriptCall {
-  /** The project's scripts that the call runs, one to a line. The approval shows and binds them. */
+  /**
+   * The project's scripts that the call runs, one per line. They are shown for approval, and may not change after it.
+   */
   scripts: string[];
   /** The subcommand is the name of one of those scripts. */
   isScript?: boolean;
@@ -47,26 +49,26 @@ export interface ProgramRule {
   alsoNamed?: RegExp;
   /** The name to look for where the program is not installed under its own. */
   fallbackName?: string;
-  /** If set, the first word that is no option must be one of these, or of `launches`. A closing `*` stands for any rest. */
+  /** If set, the first word that is not an option must be one of these, or of `launches`. A final `*` is a wildcard. */
   subcommands?: string;
   /** Subcommands that start the program named next, which must be allowed too. */
   launches?: string;
-  /** They start this program instead, with the words that follow. */
+  /** The program that the `launches` subcommands start, if the next word is its argument and not a program's name. */
   launchesWith?: string;
-  /** It only starts the installed tool named next. That is started directly, so nothing is downloaded. */
+  /** The program only starts the installed tool named next. That tool is started directly, so nothing is downloaded. */
   startsTool?: true;
   /** Options that may come before the subcommand or the launched program. One that ends in `=` takes a value. */
   options?: string;
   /** Matches an argument that would run text as a command or as code. */
   refused?: RegExp;
-  /** The same for the arguments of single subcommands. */
+  /** Like `refused`, for the arguments of individual subcommands. */
   refusedAfter?: Readonly<Record<string, RegExp>>;
   /** What follows `--` is for a script, so `refused` does not apply to it. */
   forwardsArguments?: true;
   interpreter?: Interpreter;
-  /** It hands its arguments on to a shell. */
+  /** The program passes its arguments to a shell. */
   shell?: true;
-  /** Subcommands that do not. They take ranges of versions, which hold `<` and `>`. */
+  /** The subcommands that use no shell. They take version ranges, which contain `<` and `>`. */
   withoutShell?: string;
   /** The project's own copy is preferred to the one on PATH. */
   local?: true;
@@ -87,7 +89,10 @@ export function isListed(list: string | undefined, word: string): boolean {
 export const each = (names: string, rule: ProgramRule = {}): Record<string, ProgramRule> =>
   Object.fromEntries(names.split(' ').map((name) => [name, rule]));
 
-/** The arguments from the first that is no option. An unknown option might take that word as its value, so it is refused. */
+/**
+ * Returns the arguments after the leading options. An unknown option is refused, since it might take the next word as
+ * its value.
+ */
 export function afterOptions(program: string, options: string | undefined, args: readonly string[]): readonly string[] {
   const [first = '', ...rest] = args;
   if (!first.startsWith('-')) return args;

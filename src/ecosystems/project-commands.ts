@@ -1,4 +1,4 @@
-// How to build, test and lint a project: as its settings say, else as its documents do, else as its build files imply.
+// Finds how to build, test and lint a project: from its settings, or else its documents, or else its build files.
 import { foldersAbove } from '../languages/paths.ts';
 import { oneLine } from '../platform/secrets/one-line.ts';
 import { readProjectSettings } from '../platform/workspace/access.ts';
@@ -32,7 +32,7 @@ interface Offered {
 }
 
 const SETTINGS_FILE = 'codelore.json';
-/** The most authoritative first. */
+/** The documents that may list commands, the most authoritative first. */
 const DOCUMENTS: readonly [folders: string[], name: RegExp][] = [
   [[''], /^(?:AGENTS|CLAUDE)\.md$/i],
   [['.github', '', 'doc', 'docs'], /^(?:contributing|development|developing|hacking)(?:\.\w+)?$/i],
@@ -41,7 +41,10 @@ const DOCUMENTS: readonly [folders: string[], name: RegExp][] = [
 const ANY_BUILD_FILE = new RegExp(ECOSYSTEMS.flatMap(({ buildFile }) => buildFile?.name.source ?? []).join('|'));
 const MOST_FOLDERS = 40;
 
-/** Code spans and whole lines, less a prompt or a closing comment. Only those that spell a known command are used. */
+/**
+ * Returns code spans and whole lines, without a shell prompt or a trailing comment. Only those that match a known
+ * command are used.
+ */
 function phrasesIn(text: string): string[] {
   return text
     .split('\n')
@@ -114,7 +117,7 @@ export class ProjectCommands {
       const owner = offered.find(({ offers }) => own && spells(own.command, offers.test));
       const isTaskRunner = owner?.ecosystem.buildFile?.isTaskRunner;
       const tested = offered.filter(({ ecosystem, offers }) => offers.test && !ecosystem.buildFile?.isTaskRunner);
-      // A task runner is taken to start the first of the folder's other test commands.
+      // A task runner is assumed to start the first of the folder's other test commands.
       const main = isTaskRunner ? tested[0] : owner;
       for (const one of new Set([...(owner ? [main ?? owner] : []), ...tested])) {
         const [registry, isOwn] = [registryOf(one.ecosystem), one === (main ?? owner)];

@@ -17,12 +17,12 @@ function groupBy(paths: readonly string[], keyOf: (path: string) => string): Map
   return groups;
 }
 
-/** Paths run from the root, with `/`; the root is the empty string. */
+/** Paths are relative to the root and use `/`. The root is the empty string. */
 export class ProjectFiles {
   readonly paths: readonly string[];
   readonly #tree: Pick<Tree, 'files' | 'read'>;
   readonly #byPath: ReadonlyMap<string, TreeFile>;
-  /** Results of this object alone, which also hold for files whose stamp promises nothing. */
+  /** Results cached for this object only. They also cover files whose stamp is too recent to be trusted. */
   readonly #results = new Map<Parser<unknown>, Map<string, unknown>>();
   #byName: Map<string, string[]> | undefined;
   #byFolder: Map<string, string[]> | undefined;
@@ -60,7 +60,7 @@ export class ProjectFiles {
     return foldersAbove(path).find((folder) => this.inFolder(folder, pattern).length > 0);
   }
 
-  /** Empty for a file that is missing, unreadable or larger than 1 MB. Secrets are not masked. */
+  /** Returns an empty string for a file that is missing, unreadable or larger than 1 MB. Secrets are not masked. */
   async text(path: string): Promise<string> {
     return (await this.#texts([path]))[0] ?? '';
   }
@@ -102,7 +102,7 @@ export class ProjectFiles {
     return (await this.parseAll([path], parser)).get(path);
   }
 
-  /** One read for all of them, since each read of a commit starts git. */
+  /** Reads all files at once, since each read from a commit starts git. */
   async #texts(paths: readonly string[]): Promise<(string | undefined)[]> {
     const files = paths.flatMap((path) => this.#byPath.get(path) ?? []).filter(({ size }) => size <= MAX_BYTES);
     const contents = files.length > 0 ? await this.#tree.read(files) : [];
@@ -113,5 +113,5 @@ export class ProjectFiles {
 
 export const depthOf = (path: string): number => path.split('/').length - 1;
 
-/** The path from a folder that holds it. */
+/** Makes the path relative to a folder that contains it. */
 export const pathFrom = (folder: string, path: string): string => path.slice(folder ? folder.length + 1 : 0);

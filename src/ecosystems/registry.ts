@@ -22,7 +22,7 @@ import { sbt } from './sbt/index.ts';
 import { swift } from './swift/index.ts';
 import { zig } from './zig/index.ts';
 
-/** Where several offer a command for one folder, the earlier one's is the project's. */
+/** If several offer a command for one folder, the first in this list wins. */
 export const ECOSYSTEMS: readonly Ecosystem[] = [
   make,
   just,

@@ -1,4 +1,4 @@
-// The commands that run given tests: the project's own test commands, narrowed.
+// Builds the commands that run given tests, by narrowing the project's own test commands.
 import { foldersAbove } from '../languages/paths.ts';
 import { classifierOf } from '../project/classifier.ts';
 import { splitAssignments, type Words } from './command-line.ts';
@@ -14,9 +14,13 @@ export interface Selection {
   ecosystem: Ecosystem;
   /** Relative to the root, which is `.`. */
   cwd: string;
-  /** Ways to run the same tests, the project's own first. Later ones serve where a program is not installed. */
+  /**
+   * Alternative commands for the same tests, the project's own first. Later ones are fallbacks for a missing program.
+   */
   commands: Words[];
-  /** The same for the whole files of those tests. They serve where a test's title cannot be passed on. */
+  /**
+   * The same alternatives for the tests' whole files. They are used if a test's title cannot be passed as an argument.
+   */
   wholeFiles: Words[];
 }
 
@@ -26,7 +30,9 @@ interface Group {
   tests: TestToRun[];
 }
 
-/** Windows takes 8,191 characters. Past this, whole files are run, and then everything. */
+/**
+ * Windows limits a command line to 8,191 characters. Past this length whole files are run, and failing that all tests.
+ */
 const MOST_CHARACTERS = 6000;
 
 function suiteFinder(project: { root: string }, files: ProjectFiles): (path: string) => Promise<Group | undefined> {
@@ -45,7 +51,7 @@ function suiteFinder(project: { root: string }, files: ProjectFiles): (path: str
       const suite = await ecosystem.tests?.suiteOf(file);
       if (suite) found.push({ ecosystem, suite, tests: [] });
     }
-    // Where two build tools claim a file, the one whose package is nearer has it.
+    // If two build tools claim a file, the one whose package is nearer wins.
     const depth = ({ suite }: Group): number => (suite.part ?? suite.cwd).length;
     return found.sort((a, b) => depth(b) - depth(a))[0];
   };
@@ -102,7 +108,10 @@ export async function filesWithExamples(
   return found;
 }
 
-/** A command for each runner that has tests below a folder. It serves where the project states no command that can run. */
+/**
+ * Returns a command for each runner that has tests below a folder. It is the fallback if the project declares no usable
+ * command.
+ */
 export async function selectAllTests(project: { root: string }, files: ProjectFiles, top = ''): Promise<Selection[]> {
   const { isSample, purposeOf } = classifierOf(project);
   const mayHoldTests = (path: string): boolean =>

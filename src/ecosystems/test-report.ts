@@ -20,10 +20,12 @@ export interface TestReport {
   failures: TestFailure[];
 }
 
-/** The project's path for one that a runner printed. Some print bare names, so the package's `folder` helps to choose. */
+/**
+ * Resolves a path that a runner printed to a project file. Some runners print bare names, so `folder` helps to choose.
+ */
 export type FindPath = (printed: string, folder?: string) => string | undefined;
 
-/** Gives nothing if the output is not its runner's. */
+/** Returns undefined if the output is not from its runner. */
 export type ReportReader = (lines: readonly string[], find: FindPath) => TestReport | undefined;
 
 interface Section {
@@ -68,7 +70,7 @@ export function framesIn(
   });
 }
 
-/** `frames` has the innermost first. */
+/** `frames` is ordered innermost first. */
 export function failure(
   name: string,
   file: string | undefined,
@@ -103,7 +105,7 @@ export function sumOf(lines: readonly string[], pattern: RegExp): number {
   return lines.reduce((sum, line) => sum + Number(pattern.exec(line)?.[1] ?? 0), 0);
 }
 
-/** For a runner that counts all tests, those that did not run among them. */
+/** Builds the report for a runner whose total includes the skipped tests. */
 export function reportOf(total: number, failed: number, skipped: number, failures: TestFailure[]): TestReport {
   return { passed: Math.max(0, total - failed - skipped), failed, unit: 'test', failures };
 }

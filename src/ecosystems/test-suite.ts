@@ -1,4 +1,4 @@
-// How an ecosystem tells which runner a test file belongs to, and helpers for narrowing that runner's command.
+// How an ecosystem decides which runner a test file belongs to, and helpers for narrowing that runner's command.
 import { commandsIn, needsShell, type Words } from './command-line.ts';
 import type { ProjectFiles } from './project-files.ts';
 
@@ -26,18 +26,20 @@ export interface TestSuite {
   cwd: string;
   /** The package or file that the command is for, if one command cannot run all tests in `cwd`. */
   part?: string;
-  /** Whether a test of this file can be selected by its name. Without it, each can. */
+  /** Whether a test of this file can be selected by its name. By default every test can. */
   canSelect?(test: TestToRun): boolean;
   /** Whether the runner also runs the examples in this file's documentation. */
   runsExamples?: boolean;
-  /** Ways to run the tests, the project's own first. Their paths run from `cwd`, and no tests means all. */
+  /**
+   * Alternative commands, the project's own first. Their paths are relative to `cwd`. An empty list of tests runs all.
+   */
   commands(tests: readonly TestToRun[]): Words[];
 }
 
 export interface TestRules {
   /** Matches the path of a file that may hold its tests. */
   files: RegExp;
-  /** Tests may stand in any source file. */
+  /** Set if tests may be in any source file. */
   inSource?: true;
   /** Matches the text of a file whose documentation has examples that can be run. */
   examples?: RegExp;
@@ -69,7 +71,7 @@ export const classesOf = (tests: readonly TestToRun[]): string[] =>
   );
 
 export interface RunnerSyntax {
-  /** Matches the words that start the runner, joined by spaces, at their end. */
+  /** Matches the end of the words that start the runner, once they are joined by spaces. */
   start: RegExp;
   /** Options whose value is the next word. */
   valueOptions: RegExp;
@@ -92,7 +94,7 @@ export function splitRunnerCommand(
   const rest = words.slice(last + 1);
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const option = [word, ...(valueOptions.test(word) ? rest.splice(0, 1) : [])];
-    // An option that is not known may take a value too. A word that is kept in error only selects more tests.
+    // An unknown option may take a value, so the next word is kept. Keeping it by mistake only selects more tests.
     if (option.length === 1 && /^--[^=]+$/.test(word) && rest[0] && !rest[0].startsWith('-') && !selector.test(rest[0]))
       option.push(...rest.splice(0, 1));
     if (!word.startsWith('-')) selectors.push(word);
@@ -101,8 +103,8 @@ export function splitRunnerCommand(
   return { start: words.slice(0, last + 1), options, selectors };
 }
 
-/** The first of the project's own lines that starts the runner, without the tests that it selects. None if there is none. */
-export function statedCommand(lines: readonly string[], syntax: RunnerSyntax): Words[] {
+/** Returns the project's first own command that starts the runner, without its test selectors, or an empty list. */
+export function declaredCommand(lines: readonly string[], syntax: RunnerSyntax): Words[] {
   const usable = lines.map(commandsIn).filter((commands) => !commands.some(([program]) => program === 'cd'));
   const found = usable.flat().flatMap((words) => (!words.some(needsShell) && splitRunnerCommand(words, syntax)) || []);
   return found.slice(0, 1).map(({ start, options }) => [...start, ...options]);

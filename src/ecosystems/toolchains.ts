@@ -20,10 +20,13 @@ export function plainName(program: string): string {
   return [...RULES].find(([, { alsoNamed }]) => alsoNamed?.test(name))?.[0] ?? name;
 }
 
-/** The rule of the program's plain name, wherever it is taken from. */
+/** Looks up the rule by the program's plain name, whatever folder the program is in. */
 export const ruleNamed = (program: string): ProgramRule | undefined => RULES.get(plainName(program));
 
-/** Gives nothing for a program that is not listed. A project may supply a tool, but not its package manager. */
+/**
+ * Returns undefined for a program that is not listed. A project may supply its own copy of a tool, but not of a package
+ * manager.
+ */
 export function ruleOf(program: string): ProgramRule | undefined {
   const rule = ruleNamed(program);
   return !program.includes('/') || plainName(program).includes('/') || rule?.local ? rule : undefined;
@@ -62,7 +65,7 @@ export function readTestReport(output: string, find: FindPath): TestReport | und
   }));
 }
 
-/** Whether a word that stands where a launched program would is a script for some interpreter. */
+/** Whether a launcher's argument is a script for an interpreter, and not the name of a program. */
 export function isLaunchedFile(word: string): boolean {
   return ECOSYSTEMS.some(({ programs = {} }) =>
     Object.values(programs).some(({ interpreter }) => interpreter?.launchedFiles?.test(word)),

@@ -10,24 +10,27 @@ export interface Diagnostic {
   message: string;
   /** The checker's name for this kind of error. */
   code?: string;
-  /** How much stays unchecked while this error is there: all, or the code that depends on its file. */
+  /** What stays unchecked until this error is fixed: everything, or the code that depends on its file. */
   hides?: 'all' | 'dependents';
 }
 
 export interface CheckerCommand {
   words: Words;
-  /** Arguments that make it keep its own files in `folder`. The run on the last commit has another folder. */
+  /**
+   * Arguments that make the checker keep its cache in `folder`. The baseline run, on the last commit, has its own
+   * folder.
+   */
   cacheArguments?(folder: string, isBaseline: boolean): Words;
   /** Its output names each file that it checked, on a line of its own. */
   listsFiles?: true;
-  /** It does not go on to the packages that need one with errors. */
+  /** The checker skips the packages that depend on a package with errors. */
   stopsAtPackage?: true;
 }
 
 export interface Check {
   /** The folder that it runs in, and covers. The root is the empty string. */
   cwd: string;
-  /** The project's own choice first. Later ones serve where a program is not installed. */
+  /** Alternative commands, the project's own first. Later ones are fallbacks for a missing program. */
   commands: CheckerCommand[];
 }
 
@@ -36,7 +39,7 @@ export interface TypeChecker {
   files: RegExp;
   /** All of the project's checks. */
   checks(files: ProjectFiles): Check[] | Promise<Check[]>;
-  /** The error on one line of output, with its path as printed. Warnings are not errors. */
+  /** Parses the error on one line of output, with its path as printed. Warnings are ignored. */
   read(line: string): Diagnostic | undefined;
   /** Matches the folders that it writes. A copy of the project must not share them. */
   outputs?: RegExp;
@@ -44,7 +47,7 @@ export interface TypeChecker {
   installed?: RegExp;
 }
 
-/** The pattern's groups are named after the fields. */
+/** The pattern's named groups must have the names of the fields of `Diagnostic`. */
 export function diagnosticIn(text: string, pattern: RegExp): Diagnostic | undefined {
   const { path, line, column, message, code } = pattern.exec(text)?.groups ?? {};
   if (!path || !message) return undefined;

@@ -7,14 +7,17 @@ export interface VersionSpot {
   version: string;
 }
 
-/** Takes a file's text and that of its manifest. Both are Latin-1, which gives every byte back. */
+/**
+ * Takes a file's text and its manifest's. Both are decoded as Latin-1, so that every byte can be written back
+ * unchanged.
+ */
 export type VersionFinder = (source: string, manifest: string) => VersionSpot[];
 
 /** Files that state the version outside the main manifest, such as a constant in the project's own package. */
 export interface OtherVersionFiles {
-  /** The files in the root that tell where to look. */
+  /** The files in the root that say where to look. */
   manifests: readonly string[];
-  /** Takes their texts. The paths need not exist. */
+  /** Takes the texts of `manifests`. The returned paths need not exist. */
   paths(manifests: readonly string[]): string[];
   find(source: string, path: string): VersionSpot[];
 }
@@ -29,7 +32,7 @@ export const inJson =
     return nodes.flatMap(({ type, offset, value }) => (type === 'string' ? { start: offset + 1, version: value } : []));
   };
 
-/** The parser tells no positions, so each string that may be a version gets its offset put before it. */
+/** The parser reports no positions, so each string that may be a version is prefixed with its offset before parsing. */
 function parseWithOffsets(source: string): unknown {
   const marked = withoutBom(source).replace(/(?<=["'])v?\d[\w.+!-]*(?=["'])/g, (found, start) => `${start}@${found}`);
   try {

@@ -9,7 +9,7 @@ import { Breakable } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
-import { amend, href, type Query } from '../../state/route.ts';
+import { href, type Query, replaceQuery } from '../../state/route.ts';
 import { DataPage } from './data.tsx';
 import { RoutePage } from './route.tsx';
 
@@ -69,7 +69,7 @@ export function Application({ query: { ref, handler, view, q = '' } }: { query: 
     <div class="page">
       <h1>Application</h1>
       <div class="bar">
-        <Tabs label="View" value={report} options={VIEWS} onChange={(value) => amend({ view: value })} />
+        <Tabs label="View" value={report} options={VIEWS} onChange={(value) => replaceQuery({ view: value })} />
         <Filter name="q" label="Filter" hint="Filter by name or file" />
       </div>
       <Rows report={report} filter={q} />

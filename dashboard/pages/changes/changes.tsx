@@ -1,4 +1,4 @@
-// What waits for approval, and the checkpoints of what was changed.
+// The changes that wait for approval, and the checkpoints of those that were made.
 import type { JSX } from 'preact';
 import { ChangeButton } from '../../parts/controls.tsx';
 import { Empty, Gaps, Loaded } from '../../parts/states.tsx';

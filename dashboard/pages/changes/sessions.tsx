@@ -1,4 +1,4 @@
-// Every kept session and its checkpoints, each with its agent and its present state.
+// Every stored session and its checkpoints, each with its agent and its current state.
 import type { JSX } from 'preact';
 import { count, someOf } from '../../../src/core/phrases.ts';
 import {
@@ -13,7 +13,7 @@ import { Empty, Gaps, Loaded, More } from '../../parts/states.tsx';
 import { PathList, When } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 import { useLoad, usePages } from '../../state/load.ts';
-import { amend, type Query } from '../../state/route.ts';
+import { type Query, replaceQuery } from '../../state/route.ts';
 
 const PAGE = 50;
 const ACTIONS = { undo: 'Undo: take it out', redo: 'Redo: put it back' };
@@ -92,7 +92,7 @@ function Checkpoints({ id, opened }: { id: number; opened: number }): JSX.Elemen
   );
   // The address names the session too, so that it stays open when an agent starts a newer one.
   const toggle = (checkpoint: number): void =>
-    amend({ session: `s${id}`, checkpoint: checkpoint === opened ? undefined : checkpoint });
+    replaceQuery({ session: `s${id}`, checkpoint: checkpoint === opened ? undefined : checkpoint });
   return (
     <Loaded load={load}>
       {({ checkpoints = [], total = 0, gaps }) => (
@@ -133,7 +133,7 @@ function Session({
   return (
     <section class="stack session" aria-label={`Session ${id}`}>
       <header class="bar">
-        <Expander isOpen={isOpen} onToggle={() => amend({ session: isOpen ? 'none' : `s${id}` })}>
+        <Expander isOpen={isOpen} onToggle={() => replaceQuery({ session: isOpen ? 'none' : `s${id}` })}>
           <b>{name}</b>
           <span class="muted">
             {facts.filter(Boolean).join(' · ')}

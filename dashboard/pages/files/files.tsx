@@ -1,4 +1,4 @@
-// Folders, and a file whose lines can be asked about.
+// Browses folders and files. Selecting a line of a file shows what is known about it.
 import type { JSX } from 'preact';
 import { count } from '../../../src/core/phrases.ts';
 import type { FileView } from '../../../src/interfaces/http/dashboard/file.ts';

@@ -12,7 +12,7 @@ import { kindOf, Prose, Ref } from '../../parts/text.tsx';
 import { api } from '../../state/api.ts';
 import { type Load, useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
-import { amend, href, route } from '../../state/route.ts';
+import { href, replaceQuery, route } from '../../state/route.ts';
 
 export function isAbout({ about }: Recalled, file: string, line: number): boolean {
   return about.some(({ path, span }) =>
@@ -100,7 +100,7 @@ export function Inspector({ file, line, memories, onClose }: Props & { line: num
       label="Explain"
       value={scope}
       options={{ line: 'This line', symbol: `Whole ${symbol.kind}` }}
-      onChange={(why) => amend({ why })}
+      onChange={(why) => replaceQuery({ why })}
     />
   );
   return (

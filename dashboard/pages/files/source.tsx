@@ -6,18 +6,19 @@ import { highlight } from '../../parts/highlight.tsx';
 import { api } from '../../state/api.ts';
 import { useLoad } from '../../state/load.ts';
 import { visit } from '../../state/place.ts';
-import { amend, type Query } from '../../state/route.ts';
+import { type Query, replaceQuery } from '../../state/route.ts';
 import { Inspector, isAbout, Outline } from './inspector.tsx';
 
 const LINES_AT_ONCE = 4000;
 
-const choose = (line?: number): void => amend({ line, symbol: undefined });
+const choose = (line?: number): void => replaceQuery({ line, symbol: undefined });
 
 export function Source({ file, query }: { file: FileView; query: Query }): JSX.Element {
   const { path, lines, symbols } = file;
   const named = symbols.find(({ qualified }) => qualified === query.symbol);
   const line = Math.max(0, Math.min(lines.length, Math.floor(Number(query.line)) || named?.line || 0));
-  // The last selected line outlasts the inspector: the arrow keys go on from it, and a long file stays at its part.
+  // The last selected line is remembered after the inspector closes, so that the arrow keys continue from it and a long
+  // file keeps showing the same part.
   const cursor = useRef(0);
   cursor.current = line || cursor.current;
   const first = Math.floor(Math.max(0, cursor.current - 1) / LINES_AT_ONCE) * LINES_AT_ONCE;
@@ -45,7 +46,7 @@ export function Source({ file, query }: { file: FileView; query: Query }): JSX.E
   };
   const onClick = ({ target }: MouseEvent): void => {
     const row = (target as Element).closest<HTMLElement>('.line');
-    // Dragging over text is for copying it.
+    // Dragging over text selects it for copying, so it does not select a line.
     if (row && getSelection()?.isCollapsed) choose(Number(row.id.slice(1)));
   };
   const here = { ...memories, data: memories.data?.memories.filter((memory) => !line || isAbout(memory, path, line)) };

@@ -12,11 +12,11 @@ import { href } from '../../state/route.ts';
 
 export interface Level {
   noun: string;
-  /** Deeper than the path that was asked for, if all of that one's code lies in one subfolder. */
+  /** It is deeper than the requested path if all of that path's code is in one subfolder. */
   path: string;
-  /** The largest first. */
+  /** Ordered by size, the largest first. */
   boxes: Box[];
-  /** Some have an end outside this level. */
+  /** Some arrows start or end outside this level. */
   arrows: Arrow[];
   /** Set for a file. Its arrows are only the calls that its own symbols make. */
   symbols?: FileSymbol[];

@@ -7,16 +7,18 @@ import type { Arrow, Box } from '../../parts/diagram/layout.ts';
 import { Empty, Gaps, Loaded } from '../../parts/states.tsx';
 import { Breakable, Crumbs } from '../../parts/text.tsx';
 import { useLoad } from '../../state/load.ts';
-import { amend, href, hrefOf, type Query } from '../../state/route.ts';
+import { href, hrefOf, type Query, replaceQuery } from '../../state/route.ts';
 import { folderOf, isFolder, type Level, loadLevel } from './levels.ts';
 
 const MAX_BOXES = 40;
 const FEW_ARROWS = 30;
 
-const select = (box?: string): void => amend({ box });
+const select = (box?: string): void => replaceQuery({ box });
 
-/** Keeps each arrow that is the first at one of its ends. `keysOf` says which ends count as the same. */
-function firstAtAnEnd(arrows: readonly Arrow[], keysOf: (arrow: Arrow) => [string, string]): Arrow[] {
+/**
+ * Keeps each arrow that is the first in the list to touch one of its ends. `keysOf` says which ends count as the same.
+ */
+function firstPerEndpoint(arrows: readonly Arrow[], keysOf: (arrow: Arrow) => [string, string]): Arrow[] {
   const seen = new Set<string>();
   return arrows.filter((arrow) => {
     const [from, to] = keysOf(arrow);
@@ -24,12 +26,16 @@ function firstAtAnEnd(arrows: readonly Arrow[], keysOf: (arrow: Arrow) => [strin
   });
 }
 
-/** Many arrows would be unreadable. Then each box keeps its heaviest one in and out, or if need be only its heaviest. */
+/**
+ * Too many arrows are unreadable, so each box keeps only its heaviest incoming and outgoing arrow. If that is still too
+ * many, it keeps one.
+ */
 function strongest(arrows: readonly Arrow[]): Arrow[] {
   const sorted = arrows.toSorted((a, b) => b.weight - a.weight);
-  const inAndOut = firstAtAnEnd(sorted, ({ from, to }) => [`out ${from}`, `in ${to}`]);
+  const inAndOut = firstPerEndpoint(sorted, ({ from, to }) => [`out ${from}`, `in ${to}`]);
   return (
-    [sorted, inAndOut].find(({ length }) => length <= FEW_ARROWS) ?? firstAtAnEnd(sorted, ({ from, to }) => [from, to])
+    [sorted, inAndOut].find(({ length }) => length <= FEW_ARROWS) ??
+    firstPerEndpoint(sorted, ({ from, to }) => [from, to])
   );
 }
 
@@ -48,7 +54,7 @@ interface NeighboursProps {
   title: string;
   level: Level;
   box: Box;
-  /** The end of the arrows at which the box is. */
+  /** Which end of the arrows touches the selected box. */
   end: 'from' | 'to';
 }
 

@@ -9,7 +9,7 @@ import { api } from '../../state/api.ts';
 import { newDraftId, useDrafts } from '../../state/drafts.ts';
 import { useLoad } from '../../state/load.ts';
 import { useKeptNumber } from '../../state/place.ts';
-import { amend, href, type Query } from '../../state/route.ts';
+import { href, type Query, replaceQuery } from '../../state/route.ts';
 import { MemoryForm } from './memory-form.tsx';
 
 const PAGE = 50;
@@ -29,7 +29,7 @@ function Card({ memory }: { memory: Recalled }): JSX.Element {
   };
   const forget = async (): Promise<string> => {
     await api('remember', { id, forget: true });
-    amend({ id: undefined });
+    replaceQuery({ id: undefined });
     return 'Memory forgotten.';
   };
   return (
@@ -53,7 +53,7 @@ function Card({ memory }: { memory: Recalled }): JSX.Element {
             Still true
           </ChangeButton>
         )}
-        <button type="button" onClick={() => amend({ edit: id })}>
+        <button type="button" onClick={() => replaceQuery({ edit: id })}>
           Edit
         </button>
         <ChangeButton confirm="Forget for good?" change={forget}>
@@ -105,7 +105,11 @@ export function Memories({ query }: { query: Query }): JSX.Element {
     <div class="page">
       <header class="bar">
         <h1 class="grow">Memories</h1>
-        <button type="button" class="primary" onClick={() => amend({ edit: 'new', id: undefined, about: undefined })}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => replaceQuery({ edit: 'new', id: undefined, about: undefined })}
+        >
           New memory
         </button>
       </header>
@@ -113,12 +117,12 @@ export function Memories({ query }: { query: Query }): JSX.Element {
         <a href={href('memories')}>← All memories</a>
       ) : (
         <div class="bar">
-          <Tabs label="View" value={view} options={views} onChange={(value) => amend({ view: value })} />
+          <Tabs label="View" value={view} options={views} onChange={(value) => replaceQuery({ view: value })} />
           <Select
             label="Only this category"
             value={category}
             options={categories}
-            onChange={(value) => amend({ category: value })}
+            onChange={(value) => replaceQuery({ category: value })}
           />
           <Filter name="q" label="Filter" hint="Word, tag or path" />
         </div>

@@ -6,7 +6,7 @@ import { Prose } from '../../parts/text.tsx';
 import { api, type Input } from '../../state/api.ts';
 import { type Draft, type Fields, keepDraft, subjectOfNewDraft, useDrafts } from '../../state/drafts.ts';
 import { useChange } from '../../state/load.ts';
-import { amend } from '../../state/route.ts';
+import { replaceQuery } from '../../state/route.ts';
 
 const CHOICES = { category: CATEGORIES, importance: ['1', '2', '3', '4', '5'], scope: SCOPES };
 
@@ -62,7 +62,7 @@ interface Props {
   /** The id of the draft. */
   id: string;
   memory?: Recalled;
-  /** Whether the user has just asked for this form, and did not merely leave a draft in it. */
+  /** Whether the user has just opened this form, as opposed to having left a draft in it earlier. */
   isAsked: boolean;
 }
 
@@ -77,7 +77,7 @@ export function MemoryForm({ id, memory, isAsked }: Props): JSX.Element {
   useLayoutEffect(() => void (isAsked && field.current?.focus()), [isAsked]);
   const close = (): void => {
     keepDraft(id);
-    if (isAsked) amend({ edit: undefined, about: undefined });
+    if (isAsked) replaceQuery({ edit: undefined, about: undefined });
   };
   const bind = (name: keyof Fields) => ({
     value: draft.values[name],

@@ -12,12 +12,12 @@ interface Props {
   label: string;
   boxes: Box[];
   arrows: Arrow[];
-  /** Not drawn, but they count when a box's neighbours are marked. */
+  /** These arrows are not drawn, but they count when a box's neighbours are highlighted. */
   otherArrows?: Arrow[];
   selected?: string;
   /** The box that a large diagram first scrolls to. By default it is the selected one, or else the topmost. */
   startAt?: string;
-  /** With it, a first click selects a box and a second opens it. Without it, the first opens it. */
+  /** If this is set, the first click selects a box and the second opens it. Otherwise the first click opens it. */
   onSelect?(id: string): void;
 }
 

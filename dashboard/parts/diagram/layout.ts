@@ -4,7 +4,7 @@ import ElkModule, { type ELK, type ELKConstructorArguments, type ElkNode } from 
 export interface Box {
   id: string;
   label: string;
-  /** For a list beside the diagram, if the label alone is ambiguous. */
+  /** Shown in the list beside the diagram, where the label alone may be ambiguous. */
   fullName?: string;
   detail: string;
   href: string;
@@ -51,7 +51,10 @@ const inRowsOf = (boxes: number, placement: string): Record<string, string> => (
   'elk.layered.nodePlacement.strategy': placement,
 });
 
-/** Downwards, across, and then ever narrower. `LINEAR_SEGMENTS` packs boxes more tightly, but bends more arrows. */
+/**
+ * The layouts to try: top to bottom, left to right, then narrower and narrower ones. `LINEAR_SEGMENTS` packs boxes more
+ * tightly, but bends more arrows.
+ */
 const VARIANTS: Record<string, string>[] = [
   { 'elk.direction': 'DOWN' },
   { 'elk.direction': 'RIGHT' },

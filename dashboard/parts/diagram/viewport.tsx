@@ -9,7 +9,7 @@ const [MIN_ZOOM, MAX_ZOOM, MAX_FITTED_ZOOM, STEP] = [0.1, 3, 1.25, 1.25];
 interface Props {
   width: number;
   height: number;
-  /** The part of the picture that is in the middle of the pane at first, as far as it can scroll. */
+  /** The part of the picture that is centred at first, as far as the pane can scroll. */
   start?: Layout['frames'][number];
   class: string;
   label: string;
@@ -18,7 +18,7 @@ interface Props {
 
 export function Viewport({ width, height, start, class: className, label, children }: Props): JSX.Element {
   const pane = useRef<HTMLDivElement>(null);
-  // Text is at its smallest readable size at 1, so a larger diagram starts there and scrolls.
+  // At zoom 1 the text has its smallest readable size, so a large diagram starts there and scrolls.
   const [zoom, setZoom] = useKeptNumber('zoom', 1);
   useLayoutEffect(() => {
     if (!pane.current || !start) return;

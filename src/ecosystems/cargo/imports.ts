@@ -1,4 +1,4 @@
-// The root file of the crate that a name stands for, which depends on what the importing package calls it.
+// Resolves a crate's name to its root file. The name is the one that the importing package gives to the dependency.
 import type { Locate } from '../../languages/language.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';

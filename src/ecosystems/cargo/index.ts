@@ -53,7 +53,7 @@ export const cargo: Ecosystem = {
       .map((path) => parseFile(path, cargoToml.read)?.document)
       .flatMap((document) => [at(document, 'package', 'edition'), at(document, 'workspace', 'package', 'edition')]);
     const edition = editions.find((value) => /^\d{4}$/.test(String(value))) ?? 2021;
-    // Without this variable, rustup fetches the toolchain that a project names.
+    // Without this variable, rustup would download the toolchain that a project names.
     return {
       name: 'rustfmt',
       command: [program, `--edition=${edition}`],

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { namesIn, readText } from '../disk.ts';
-import { type InstalledPackages, isPlain, type Licensed } from '../licenses.ts';
+import { type InstalledPackages, isSafeName, type Licensed } from '../licenses.ts';
 import { at, listOf, parseToml, text } from '../parse.ts';
 
 export function licenses({ declared, read }: InstalledPackages): Licensed[] {
@@ -12,7 +12,7 @@ export function licenses({ declared, read }: InstalledPackages): Licensed[] {
   for (const fields of listOf(at(parseToml(read('Cargo.lock') ?? ''), 'package'))) {
     const [name, version] = [String(at(fields, 'name')), String(at(fields, 'version'))];
     if (!at(fields, 'source')) continue;
-    const cached = isPlain(name, version)
+    const cached = isSafeName(name, version)
       ? registries.map((registry) => readText(join(sources, registry, `${name}-${version}`, 'Cargo.toml')))
       : [];
     const manifest = parseToml(read(`vendor/${name}/Cargo.toml`) ?? cached.find(Boolean) ?? '');

@@ -1,8 +1,8 @@
 // Cargo.toml.
-import { type Declared, dependenciesIn, identityIn, type ManifestFormat } from '../manifest.ts';
+import { dependenciesIn, identityIn, type ManifestContent, type ManifestFormat } from '../manifest.ts';
 import { at, parseToml, strings, table } from '../parse.ts';
 
-/** Every table of dependencies that a package states, those for single platforms included. */
+/** Returns all of a package's dependency tables, including the platform-specific ones. */
 export function dependencyTables(document: unknown): { fields: unknown; dev: boolean }[] {
   const scopes = [document, at(document, 'workspace'), ...Object.values(table.parse(at(document, 'target')))];
   return scopes.flatMap((scope) =>
@@ -15,7 +15,7 @@ export function dependencyTables(document: unknown): { fields: unknown; dev: boo
 
 export const cargoToml = {
   file: /^Cargo\.toml$/,
-  read(source: string): Declared {
+  read(source: string): ManifestContent {
     const document = table.parse(parseToml(source));
     const targets = [document.bin ?? [], document.lib].flat();
     return {

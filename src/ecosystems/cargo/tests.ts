@@ -1,11 +1,11 @@
-// Runs some tests with `cargo test`, in the folder of their package.
-import { areNamed, namesOf, type RunnerSyntax, statedCommand, type TestRules } from '../test-suite.ts';
+// Runs selected tests with `cargo test`, in the folder of their package.
+import { areNamed, declaredCommand, namesOf, type RunnerSyntax, type TestRules } from '../test-suite.ts';
 import { cargoToml } from './manifest.ts';
 
 const CARGO_TEST: RunnerSyntax = {
   start: /(?:^| )cargo test$/,
   valueOptions: /^-[Fpj]$|^--(?:features|package|exclude|test|bin|target|profile|jobs|manifest-path)$/,
-  // The rest choose packages or targets, which the folder and the names do here.
+  // Other options choose packages or targets. Here the working folder and the test names do that.
   unwanted: /^(?!-F|--(?:features|all-features|no-default-features|release|locked|offline|frozen|profile)\b)/,
 };
 
@@ -14,7 +14,7 @@ export const tests: TestRules = {
   inSource: true,
   async suiteOf({ path, files, statedIn }) {
     const cwd = files.folderWith(path, cargoToml.file) ?? '';
-    const starts = [...statedCommand(await statedIn(cwd), CARGO_TEST), ['cargo', 'test']];
+    const starts = [...declaredCommand(await statedIn(cwd), CARGO_TEST), ['cargo', 'test']];
     return {
       runner: 'cargo',
       cwd,

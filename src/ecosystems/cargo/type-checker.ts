@@ -1,4 +1,4 @@
-// Checks each workspace, with its tests and examples, with cargo check.
+// Runs `cargo check` on each workspace, including its tests and examples.
 import { diagnosticIn, foldersWith, outermost, type TypeChecker } from '../type-checker.ts';
 import { cargoToml } from './manifest.ts';
 
@@ -12,7 +12,8 @@ export const typeChecker: TypeChecker = {
       commands: [
         {
           words: ['cargo', 'check', '--workspace', '--all-targets', '--keep-going', '--message-format=short'],
-          // The project's own build folder is warm. Cargo would take a copy's files there for the project's.
+          // The project's own build folder is reused for speed. The baseline copy gets another, since Cargo would
+          // confuse the two builds.
           cacheArguments: (folder, isBaseline) => (isBaseline ? [`--target-dir=${folder}`] : []),
           stopsAtPackage: true,
         },

@@ -1,5 +1,5 @@
 // Licences from composer.lock.
-import { either, type InstalledPackages, type Licensed } from '../licenses.ts';
+import { anyOf, type InstalledPackages, type Licensed } from '../licenses.ts';
 import { at, listOf, strings, text } from '../parse.ts';
 
 export function licenses({ read }: InstalledPackages): Licensed[] {
@@ -9,7 +9,7 @@ export function licenses({ read }: InstalledPackages): Licensed[] {
       name: String(at(fields, 'name')),
       version: text.parse(at(fields, 'version')),
       dev: key !== 'packages',
-      license: either(strings.parse(at(fields, 'license'))),
+      license: anyOf(strings.parse(at(fields, 'license'))),
     })),
   );
 }

@@ -1,13 +1,13 @@
-// Runs some tests with PHPUnit or Pest.
+// Runs selected tests with PHPUnit or Pest.
 import { folderOf } from '../../platform/workspace/paths.ts';
 import { uses } from '../manifest.ts';
 import {
   anyName,
   areNamed,
   classesOf,
+  declaredCommand,
   pathsOf,
   type RunnerSyntax,
-  statedCommand,
   type TestRules,
 } from '../test-suite.ts';
 import { composerJson } from './manifest.ts';
@@ -27,7 +27,7 @@ export const tests: TestRules = {
     const manifest = await files.parse(manifestPath, composerJson.read);
     if (uses(manifest, 'pestphp/pest'))
       return { runner: 'pest', cwd, commands: (tests) => [['vendor/bin/pest', ...pathsOf(tests)]] };
-    const [stated = ['phpunit']] = statedCommand(await statedIn(cwd), PHPUNIT);
+    const [stated = ['phpunit']] = declaredCommand(await statedIn(cwd), PHPUNIT);
     // Composer puts vendor/bin on PATH for its scripts.
     const own = stated.map((word) => (word === 'phpunit' ? 'vendor/bin/phpunit' : word));
     const starts = [own, stated, ['phpunit']];
@@ -35,7 +35,8 @@ export const tests: TestRules = {
       runner: 'phpunit',
       cwd,
       commands(tests) {
-        // Before version 10 it takes one path, so several files are chosen from their common folder by a filter.
+        // Before version 10 PHPUnit takes only one path, so several files are selected by their common folder and a
+        // filter.
         const [first = '', ...others] = pathsOf(tests);
         let common = first;
         while (common && !others.every((other) => other.startsWith(`${common}/`))) common = folderOf(common);

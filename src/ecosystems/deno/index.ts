@@ -3,7 +3,7 @@
 import { offer, scriptOffers } from '../build-file.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { namedScripts } from '../named-scripts.ts';
-import { pathsOf, type RunnerSyntax, statedCommand } from '../test-suite.ts';
+import { declaredCommand, pathsOf, type RunnerSyntax } from '../test-suite.ts';
 import { inJson } from '../versions.ts';
 import { denoJson } from './manifest.ts';
 
@@ -35,7 +35,7 @@ export const deno: Ecosystem = {
       if (!/\bDeno\.test\b|["'](?:jsr:)?@std\/testing/.test(text)) return undefined;
       const cwd = files.folderWith(path, denoJson.file) ?? '';
       // The project's own task gives the permissions that its tests need.
-      const starts = [...statedCommand(await statedIn(cwd), DENO_TEST), ['deno', 'test']];
+      const starts = [...declaredCommand(await statedIn(cwd), DENO_TEST), ['deno', 'test']];
       return { runner: 'deno', cwd, commands: (tests) => starts.map((start) => [...start, ...pathsOf(tests)]) };
     },
   },

@@ -1,10 +1,10 @@
 // deno.json.
-import { type Declared, identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
+import { identityIn, type ManifestContent, type ManifestFormat, scriptsIn } from '../manifest.ts';
 import { parseJson, strings, table } from '../parse.ts';
 
 export const denoJson = {
   file: /^deno\.jsonc?$/,
-  read(source: string): Declared {
+  read(source: string): ManifestContent {
     const fields = table.parse(parseJson(source));
     const dependencies = strings.parse(Object.values(table.parse(fields.imports))).flatMap((specifier) => {
       const [, name, version] = /^(?:npm|jsr):(@?[^@]+)(?:@([^/]+))?/.exec(specifier) ?? [];

@@ -1,12 +1,12 @@
-// Runs some tests with RSpec, Rails or Minitest.
+// Runs selected tests with RSpec, Rails or Minitest.
 import { folderOf } from '../../platform/workspace/paths.ts';
 import {
   anyName,
   areNamed,
+  declaredCommand,
   locationsOf,
   pathsOf,
   type RunnerSyntax,
-  statedCommand,
   type TestRules,
 } from '../test-suite.ts';
 
@@ -23,7 +23,7 @@ export const tests: TestRules = {
     const cwd = bundled ?? files.folderWith(path, /^(?:Rakefile|\.rspec)$|\.gemspec$/) ?? '';
     const exec = bundled === undefined ? [] : ['bundle', 'exec'];
     if (path.endsWith('_spec.rb') && !/\bminitest\b/.test(text)) {
-      const starts = [...statedCommand(await statedIn(cwd), RSPEC), [...exec, 'rspec']];
+      const starts = [...declaredCommand(await statedIn(cwd), RSPEC), [...exec, 'rspec']];
       return { runner: 'rspec', cwd, commands: (tests) => starts.map((start) => [...start, ...locationsOf(tests)]) };
     }
     if (files.has(cwd, 'bin/rails'))
@@ -32,13 +32,13 @@ export const tests: TestRules = {
     return {
       runner: 'minitest',
       cwd,
-      // Ruby runs one file.
+      // `ruby` runs only one file, so each file gets its own command.
       part: path,
       canSelect: ({ name = '' }) => text.includes(`def ${name}`),
       commands(tests) {
         if (tests.length === 0) return files.has(cwd, 'Rakefile') ? [[...exec, 'rake', 'test']] : [];
         const names = areNamed(tests) ? [`--name=/^${anyName(tests)}$/`] : [];
-        // Rake's task for Minitest loads this for the tests, so they may not do so themselves.
+        // Rake's Minitest task loads `minitest/autorun`, so the test files may not require it themselves.
         const autorun = /\bTest::Unit\b/.test(text) ? [] : ['-rminitest/autorun'];
         return [[...exec, 'ruby', ...loadPath, ...autorun, ...pathsOf(tests), ...names]];
       },

@@ -1,4 +1,4 @@
-// The folder of the Go package that an import path names, by go.mod, `replace` and go.work.
+// Resolves a Go import path to its package's folder, using go.mod, `replace` directives and go.work.
 import type { Locate } from '../../languages/language.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';
@@ -21,7 +21,7 @@ async function locator(files: ProjectFiles): Promise<Locate> {
   const replacedIn = (folder: string, manifest: GoManifest | undefined): Module[] =>
     [...(manifest?.replacements ?? [])].map(([name, path]) => [name, joinPath(folder, path)]);
 
-  /** The longest name first. Among modules of one name, the one that the go command would take comes first. */
+  /** Ordered by name, the longest first. Among modules with the same name, the one that `go` would use comes first. */
   const visibleFrom = (own: string): Module[] => {
     const top = [own, ...foldersAbove(own)].find((folder) => workspaces.has(folder)) ?? '';
     const used = (workspaces.get(top)?.members ?? []).map((path) => joinPath(top, path));

@@ -31,7 +31,7 @@ export const go: Ecosystem = {
     go: {
       subcommands: 'build test vet run fmt generate mod get list doc version work env',
       refused: /(?:^|[= ])--?(?:exec|toolexec|vettool|extld)(?:[= ]|$)/,
-      // These write the user's own settings.
+      // These options of `go env` change the user's settings.
       refusedAfter: { env: /^--?[wu]\b/ },
     },
     ...each('gofmt golangci-lint staticcheck'),

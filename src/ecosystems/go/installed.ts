@@ -1,10 +1,10 @@
-// Where the source of a Go package from outside the project lies: in Go's own tree, or in the module cache.
+// Finds the source of a Go package from outside the project, in Go's installation or in the module cache.
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { Module } from '../../languages/language.ts';
 import { namesIn, parseFile, type Surroundings } from '../disk.ts';
-import { isPlain } from '../licenses.ts';
+import { isSafeName } from '../licenses.ts';
 import { goMod } from './manifest.ts';
 
 /** The folder that holds that version of a module, if it was downloaded. */
@@ -12,7 +12,7 @@ export function cachedModule(name: string, version: string | undefined): string 
   const cache =
     process.env.GOMODCACHE || join(process.env.GOPATH?.split(delimiter)[0] || join(homedir(), 'go'), 'pkg', 'mod');
   const parts = `${name}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`).split('/');
-  return parts.every((part) => isPlain(part.replace(/^!/, ''))) ? join(cache, ...parts) : undefined;
+  return parts.every((part) => isSafeName(part.replace(/^!/, ''))) ? join(cache, ...parts) : undefined;
 }
 
 function folderOfPackage(specifier: string, { find, onPath }: Surroundings): string | undefined {
@@ -30,7 +30,9 @@ function folderOfPackage(specifier: string, { find, onPath }: Surroundings): str
 }
 
 export function installed(specifier: string, around: Surroundings): Module | undefined {
-  const folder = specifier.split('/').every((part) => isPlain(part)) ? folderOfPackage(specifier, around) : undefined;
+  const folder = specifier.split('/').every((part) => isSafeName(part))
+    ? folderOfPackage(specifier, around)
+    : undefined;
   const names = folder ? namesIn(folder).filter((name) => /(?<!_test)\.go$/.test(name)) : [];
   return folder && names.length > 0 ? { files: names.map((name) => join(folder, name)) } : undefined;
 }

@@ -1,5 +1,5 @@
 // go.mod and go.work.
-import type { Declared, Dependency, ManifestFormat } from '../manifest.ts';
+import type { Dependency, ManifestContent, ManifestFormat } from '../manifest.ts';
 
 interface Directive {
   verb: string;
@@ -7,8 +7,8 @@ interface Directive {
   comment: string;
 }
 
-export interface GoManifest extends Declared {
-  /** The folders that stand in for modules, by module path. */
+export interface GoManifest extends ManifestContent {
+  /** The local folders that replace modules, by module path. */
   replacements: Map<string, string>;
 }
 

@@ -4,7 +4,7 @@ import { before, failure, framesIn, type ReportReader, sections } from '../test-
 export const goTest: ReportReader = (lines, find) => {
   const packages = sections(lines, /^(ok {2}|FAIL)\t(\S+)/, /^/);
   if (packages.length === 0 && !lines.some((line) => line.endsWith('\t[no test files]'))) return undefined;
-  // With -v a test's messages come before its verdict.
+  // With -v, a test's messages come before its result line.
   const streamed = new Map<string | undefined, string[]>();
   for (const { match, body } of sections(lines, /^=== (?:RUN|CONT|NAME) +(\S+)/, /^ *--- |^=== /))
     streamed.set(match[1], [...(streamed.get(match[1]) ?? []), ...body]);

@@ -1,5 +1,5 @@
-// Runs some tests with `go test`.
-import { anyName, areNamed, distinct, type RunnerSyntax, statedCommand, type TestRules } from '../test-suite.ts';
+// Runs selected tests with `go test`.
+import { anyName, areNamed, declaredCommand, distinct, type RunnerSyntax, type TestRules } from '../test-suite.ts';
 import { goMod } from './manifest.ts';
 
 const GO_TEST: RunnerSyntax = {
@@ -14,12 +14,12 @@ export const tests: TestRules = {
   packagesStandAlone: true,
   async suiteOf({ path, text, files, statedIn }) {
     const cwd = files.folderWith(path, goMod.file) ?? '';
-    // A file with one build tag is not compiled without it. Tags for systems are met or not by the machine.
+    // A file with a build tag is compiled only if that tag is passed. Platform tags are left to the machine.
     const tag =
       /^\/\/go:build (?!(?:linux|darwin|windows|unix|\w+bsd|js|wasm|cgo|race|ignore|amd64|arm64|386)$)(\w+)$/m.exec(
         text,
       )?.[1];
-    const stated = statedCommand(await statedIn(cwd), GO_TEST);
+    const stated = declaredCommand(await statedIn(cwd), GO_TEST);
     const own = stated.filter((words) => !tag || words.some((word) => word.includes(tag)));
     const starts = [...own, ['go', 'test', ...(tag ? [`-tags=${tag}`] : [])]];
     return {

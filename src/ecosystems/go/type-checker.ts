@@ -4,7 +4,10 @@ import { goMod } from './manifest.ts';
 
 const ERROR = /^(?:vet: )?(?<path>\S.*?\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)/;
 
-/** go vet tells only the first type error of a package. This tells them all, and links and runs nothing. */
+/**
+ * `go vet` reports only the first type error of a package. This command reports all, and neither links nor runs
+ * anything.
+ */
 const COMPILE = ['go', 'list', '-export', '-test', '-gcflags=-e', './...'];
 
 export const typeChecker: TypeChecker = {

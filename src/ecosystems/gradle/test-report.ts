@@ -1,4 +1,4 @@
-// Gradle's output. It counts tests only when some fail, and it fails by itself if a filter matches none.
+// Reads Gradle's output. Gradle prints counts only when tests fail, and fails by itself if a filter matches no test.
 import { before, failure, framesIn, type ReportReader, reportOf, sections, sumOf } from '../test-report.ts';
 
 export const gradleTest: ReportReader = (lines, find) => {

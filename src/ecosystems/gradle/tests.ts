@@ -1,4 +1,4 @@
-// Runs some test classes with Gradle, from the top of the build.
+// Runs selected test classes with Gradle, from the root of the build.
 import { folderOf } from '../../platform/workspace/paths.ts';
 import { uses } from '../manifest.ts';
 import { JVM_SOURCE } from '../maven/tests.ts';
@@ -17,7 +17,7 @@ export const tests: TestRules = {
     const isAndroid =
       files.has(part, 'src/main/AndroidManifest.xml') ||
       ['application', 'library'].some((kind) => uses(manifest, `com.android.${kind}`));
-    // By custom, a further set of tests has a task of its folder's name. Android's `test` takes no filter.
+    // By convention, an extra test source set has a task named after its folder. Android's `test` task takes no filter.
     const sourceSet = /^src\/(?!android|common)(\w+Test)\//.exec(pathFrom(part, path))?.[1];
     const task = sourceSet ?? (isAndroid ? 'testDebugUnitTest' : 'test');
     const module = pathFrom(cwd, part);
@@ -28,7 +28,8 @@ export const tests: TestRules = {
       commands(tests) {
         // Without a colon the task would run in every subproject, and fail in those that lack these classes.
         const target = module ? [`--project-dir=./${module}`, task] : [`:${task}`];
-        // Whole classes, with those nested in them. A parameterized test runs under other names than its method's.
+        // Whole classes are selected, with their nested classes, since a parameterized test does not run under its
+        // method's name.
         const selected =
           tests.length > 0 ? [...target, ...classesOf(tests).map((name) => `--tests=*${name}*`)] : [task];
         return [...(files.has(cwd, 'gradlew') ? ['./gradlew'] : []), 'gradle'].map((program) => [program, ...selected]);

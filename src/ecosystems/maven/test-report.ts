@@ -14,7 +14,7 @@ export const surefire: ReportReader = (all, find) => {
     /^$|^Running |^Tests run/,
   ).map(({ match: [, name = ''], body }) => {
     const frames = body.flatMap((line) => {
-      // A frame names only its file, so the class's package tells the folder.
+      // A stack frame names only its file, so the folder is derived from the class's package.
       const folder = /at (?:\S+\/)?((?:[a-z_]\w*\.)*)/.exec(line)?.[1]?.replaceAll('.', '/') ?? '';
       return framesIn([line], FRAME, (file) => find(folder + file) ?? find(file));
     });

@@ -1,7 +1,7 @@
-// Runs some test classes with Maven, from the top of the build.
+// Runs selected test classes with Maven, from the root of the build.
 import { folderOf } from '../../platform/workspace/paths.ts';
 import { pathFrom } from '../project-files.ts';
-import { classesOf, type RunnerSyntax, statedCommand, type TestRules } from '../test-suite.ts';
+import { classesOf, declaredCommand, type RunnerSyntax, type TestRules } from '../test-suite.ts';
 import { pomXml } from './manifest.ts';
 
 export const JVM_SOURCE = /\.(?:java|kt|groovy|scala)$/;
@@ -9,7 +9,7 @@ export const JVM_SOURCE = /\.(?:java|kt|groovy|scala)$/;
 const MAVEN: RunnerSyntax = {
   start: /(?:^|[ /])mvnw?$/,
   valueOptions: /^-(?:[PsfT]|pl|-projects|-settings|-file|-activate-profiles)$/,
-  // The rest are goals.
+  // Every word that is not an option is a goal.
   selector: /^/,
   unwanted: /^-(?:pl|-projects|Dtest=|q$|-quiet)/,
 };
@@ -21,7 +21,7 @@ export const tests: TestRules = {
     const [part, cwd] = [folders[0], folders.at(-1)];
     if (part === undefined || cwd === undefined) return undefined;
     const starts = [
-      ...statedCommand(await statedIn(cwd), MAVEN),
+      ...declaredCommand(await statedIn(cwd), MAVEN),
       ...(files.has(cwd, 'mvnw') ? [['./mvnw']] : []),
       ['mvn'],
     ];
@@ -34,7 +34,8 @@ export const tests: TestRules = {
       cwd,
       part,
       commands(tests) {
-        // Whole classes, with those nested in them. A parameterized test runs under other names than its method's.
+        // Whole classes are selected, with their nested classes, since a parameterized test does not run under its
+        // method's name.
         const classes = classesOf(tests).flatMap((name) => [name, `${name}$*`]);
         const selected = tests.length > 0 ? [...inModule, `-Dtest=${classes.join(',')}`] : [];
         return starts.map((start) => [...start, 'test', ...selected]);

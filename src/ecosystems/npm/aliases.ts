@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Locate } from '../../languages/language.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
-import { type Declared, uses } from '../manifest.ts';
+import { type ManifestContent, uses } from '../manifest.ts';
 import { at, listOf, strings, table, text } from '../parse.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Setting } from './config-values.ts';
@@ -19,13 +19,13 @@ const CONFIG_FILE = new RegExp(
 );
 const SETTING_NAMES =
   'alias|resolveAlias|_moduleAliases|moduleNameMapper|modulePaths|modules|root|rootDir|srcDir|files';
-/** Most configurations set none of these, and then the parser need not load. */
-const WORTH_PARSING =
+/** Most configuration files mention none of these words, which saves loading the parser. */
+const MENTIONS_ALIASES =
   /[aA]lias|moduleNameMapper|modulePaths|module-resolver|srcDir|\blib:|resolve\b[^;]{0,200}\bmodules\b/;
 
 /** A path that starts from a known folder is written `<file>/path` or `<package>/path`. */
 async function readSettings(source: string): Promise<Setting[]> {
-  if (!WORTH_PARSING.test(source)) return [];
+  if (!MENTIONS_ALIASES.test(source)) return [];
   const { settingsIn, FILE_FOLDER, PACKAGE_FOLDER } = await import('./config-values.ts');
   const marked = (_key: string, value: unknown): unknown => {
     if (typeof value !== 'string' || !/^\/(?:file|package)\/_/.test(value)) return value;
@@ -35,7 +35,7 @@ async function readSettings(source: string): Promise<Setting[]> {
   return JSON.parse(JSON.stringify(settingsIn(source, new RegExp(`^(?:${SETTING_NAMES})$`)), marked)) as Setting[];
 }
 
-/** A key stands for itself and for all below it. For webpack, one that ends in `$` stands only for itself. */
+/** A key matches itself and every path below it. In webpack, a key that ends in `$` matches only itself. */
 function byPrefix(key: string, target: string): Alias[] {
   if (key.endsWith('$')) return [[key.slice(0, -1), target]];
   const [name, folder] = [key.replace(/\/\*?$/, ''), target.replace(/\/\*?$/, '')];
@@ -45,7 +45,10 @@ function byPrefix(key: string, target: string): Alias[] {
   ];
 }
 
-/** The repository's expression is never run. Only a literal start, and a group that takes the rest, are understood. */
+/**
+ * The repository's regular expression is never run. Only a literal prefix and a group that captures the rest are
+ * understood.
+ */
 function byExpression(pattern: string, target: string): Alias[] {
   const [, start, rest, end] = /^\^?((?:[\w@~#/-]|\\\W)+)(\(\.[*+]\??\))?(\$)?$/.exec(pattern) ?? [];
   if (!start) return [];
@@ -56,10 +59,10 @@ function byExpression(pattern: string, target: string): Alias[] {
 
 function aliasesIn({ name, value }: Setting): Alias[] {
   if (name === 'srcDir' || name === 'files' || name === 'rootDir') return [];
-  // Vite's `root` is one folder and sets no alias. That of Babel's module-resolver is a list.
+  // Vite's `root` is one folder and sets no alias. The `root` of Babel's module-resolver is a list of import roots.
   if (name === 'root' || name === 'modules' || name === 'modulePaths')
     return strings.parse(value).map((folder) => ['*', `${folder}/*`]);
-  // Rollup's alias plugin wraps them in `entries`.
+  // Rollup's alias plugin wraps the aliases in `entries`.
   const entries = table.parse(value).entries ?? value;
   const listed = listOf(entries).map((entry) => [at(entry, 'find'), at(entry, 'replacement')]);
   const pairs = listed.length > 0 ? listed : Object.entries(table.parse(entries));
@@ -71,9 +74,9 @@ function aliasesIn({ name, value }: Setting): Alias[] {
   );
 }
 
-/** The aliases that a framework sets by itself, in a generated file that git ignores or in none. */
+/** The aliases that a framework sets implicitly, or in a generated file that git ignores. */
 function frameworkAliases(
-  manifest: Declared | undefined,
+  manifest: ManifestContent | undefined,
   configured: (tool: string) => Setting[] | undefined,
   has: (path: string) => boolean,
 ): Record<string, string> {
@@ -94,9 +97,12 @@ function frameworkAliases(
 }
 
 /** `packages` are the project's package.json files, by folder. */
-export async function aliasLocator(files: ProjectFiles, packages: ReadonlyMap<string, Declared>): Promise<Locate> {
+export async function aliasLocator(
+  files: ProjectFiles,
+  packages: ReadonlyMap<string, ManifestContent>,
+): Promise<Locate> {
   const configs = await files.parseAll(files.named(CONFIG_FILE), readSettings);
-  /** By the folder below which they hold. Each file's aliases are one table. */
+  /** The alias tables that apply below each folder, one table for each configuration file. */
   const tables = new Map<string, Record<string, string[]>[]>();
   const add = (scope: string, folder: string, settings: readonly Setting[]): void => {
     const rootDir = text.parse(settings.find(({ name }) => name === 'rootDir')?.value) ?? '';
@@ -110,7 +116,7 @@ export async function aliasLocator(files: ProjectFiles, packages: ReadonlyMap<st
   };
 
   for (const [path, settings] of configs) {
-    // A configuration that is kept in a folder of its own is for the package around that.
+    // A configuration in a folder such as `config/` applies to the package around that folder.
     const scope = folderOf(path).replace(/(?:(?:^|\/)\.?(?:build|configs?|webpack|scripts|tools))+$/, '');
     add(packages.has(folderOf(path)) ? folderOf(path) : scope, folderOf(path), settings);
   }

@@ -1,6 +1,6 @@
 // The commands that package.json offers.
 import { type BuildFile, scriptOffers } from '../build-file.ts';
-import type { Declared } from '../manifest.ts';
+import type { ManifestContent } from '../manifest.ts';
 import { packageJson } from './manifest.ts';
 
 export const LOCK_FILES = {
@@ -11,14 +11,20 @@ export const LOCK_FILES = {
   'bun.lockb': 'bun',
 };
 
-/** The package manager that the project declares or has a lock file of. A stray package-lock.json is common, so it is not one. */
-export function managerOf(manifest: Declared | undefined, inherits: (name: string) => boolean): string | undefined {
+/**
+ * Returns the package manager that the project declares or has a lock file for. package-lock.json is ignored, since
+ * stray ones are common.
+ */
+export function managerOf(
+  manifest: ManifestContent | undefined,
+  inherits: (name: string) => boolean,
+): string | undefined {
   const declared = manifest?.tools?.find((tool) => Object.values(LOCK_FILES).includes(tool));
   return declared ?? Object.entries(LOCK_FILES).find(([lock, manager]) => manager !== 'npm' && inherits(lock))?.[1];
 }
 
-/** Without the placeholder that `npm init` writes. */
-export const scriptsOf = (manifest: Declared | undefined): Record<string, string> =>
+/** Leaves out the placeholder test script that `npm init` writes. */
+export const scriptsOf = (manifest: ManifestContent | undefined): Record<string, string> =>
   Object.fromEntries(Object.entries(manifest?.scripts ?? {}).filter(([, body]) => !body.includes('no test specified')));
 
 export const buildFile: BuildFile = {

@@ -15,11 +15,14 @@ type Arguments = ReadonlyMap<string, unknown>;
 
 export interface Setting {
   name: string;
-  /** A string, list or object, with `undefined` for what only running the file would tell. */
+  /** A string, list or object. Parts that could be known only by running the file are `undefined`. */
   value: unknown;
 }
 
-/** In values, these stand for the folder of the file and for that of its package. They are deep, so `..` is kept. */
+/**
+ * Placeholders for the file's folder and its package's folder. They are many levels deep, so that `..` does not erase
+ * them.
+ */
 const DEPTH = '/_'.repeat(20);
 export const FILE_FOLDER = `/file${DEPTH}`;
 export const PACKAGE_FOLDER = `/package${DEPTH}`;
@@ -140,14 +143,14 @@ function evaluator(nodes: readonly Node[]): (node: unknown) => unknown {
       case 'SpreadElement':
         return evaluate(node.argument, given);
       default:
-        // Such as `as const`.
+        // The node only wraps an expression, as `as const` does.
         return evaluate(node.expression, given);
     }
   }
   return (node) => evaluate(node, new Map());
 }
 
-/** The settings whose name matches, wherever they stand: in an object, in an assignment, or in a call such as `set`. */
+/** Finds the settings whose name matches, whether in an object, in an assignment, or in a call such as `set`. */
 export function settingsIn(source: string, names: RegExp): Setting[] {
   const options = { sourceType: 'unambiguous', errorRecovery: true, attachComment: false } as const;
   // JSON is read as an expression.

@@ -1,4 +1,5 @@
-// What JavaScript packages offer and run, patterns included. A manifest names built files, so their sources are sought.
+// Finds what JavaScript packages export and run, including patterns. A manifest names built files, so they are mapped
+// to their sources.
 import { stringsIn } from '../../core/parse-json.ts';
 import { joinPath } from '../../languages/paths.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';
@@ -8,7 +9,7 @@ import { at, table } from '../parse.ts';
 import { packageJson } from './manifest.ts';
 import { sourcePathsOf } from './path-patterns.ts';
 
-const OFFERING_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typings', 'source'];
+const ENTRY_FIELDS = ['exports', 'main', 'module', 'browser', 'types', 'typings', 'source'];
 
 const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
 
@@ -29,8 +30,8 @@ export async function entryPoints({ files, sources, resolve }: EntryPointSearch)
   ];
   return manifests.flatMap(([manifestPath, { name, document }]): EntryPoint[] => {
     const [fields, folder] = [table.parse(document), folderOf(manifestPath)];
-    const offered = [OFFERING_FIELDS.map((field) => fields[field]), at(fields, 'publishConfig', 'exports')];
-    // A bundler's output may be named unlike its source, which the package's own name still leads to.
+    const offered = [ENTRY_FIELDS.map((field) => fields[field]), at(fields, 'publishConfig', 'exports')];
+    // A bundler's output may not be named like its source, so the package is also resolved by its own name.
     const subpaths = ['.', ...Object.keys(table.parse(fields.exports)).filter((key) => key.startsWith('./'))];
     const byName =
       name && fields.private !== true ? subpaths.flatMap((subpath) => resolve(name + subpath.slice(1))) : [];

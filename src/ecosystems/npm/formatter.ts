@@ -5,7 +5,7 @@ import { uses } from '../manifest.ts';
 import { at, parseJsonLeniently, strings, text } from '../parse.ts';
 import { packageJson } from './manifest.ts';
 
-/** By the section of Biome's settings that is for them. */
+/** The files that each section of Biome's settings applies to. */
 const BIOME_FILES = { javascript: /\.[cm]?[jt]sx?$/i, json: /\.jsonc?$/i, css: /\.css$/i, graphql: /\.graphql$/i };
 const ONLY_PRETTIER = /\.(?:mdx?|ya?ml|html|vue|scss|less|json5)$/i;
 const PRETTIER_CONFIGS = ['', '.json', '.yml', '.yaml', '.js', '.cjs', '.mjs', '.toml'].map(

@@ -1,11 +1,11 @@
-// Where an import of JavaScript or TypeScript leads: by tsconfig, by an alias, or to a package of the workspace.
+// Resolves a JavaScript or TypeScript import by tsconfig, by an alias, or to a package of the workspace.
 import { builtinModules } from 'node:module';
 import { stringsIn } from '../../core/parse-json.ts';
 import type { Locate } from '../../languages/language.ts';
 import { foldersAbove, joinPath } from '../../languages/paths.ts';
 import { folderOf } from '../../platform/workspace/paths.ts';
 import type { ImportRules } from '../ecosystem.ts';
-import type { Declared } from '../manifest.ts';
+import type { ManifestContent } from '../manifest.ts';
 import { at, strings, table } from '../parse.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { aliasLocator } from './aliases.ts';
@@ -22,8 +22,8 @@ const sourcesIn = (folder: string, targets: readonly unknown[]): string[] =>
     .flatMap(sourcePathsOf)
     .map((path) => joinPath(folder, path));
 
-/** `packages` are by folder, the shallowest first. */
-function packageLocator(packages: ReadonlyMap<string, Declared>): Locate {
+/** `packages` is keyed by folder, the shallowest first. */
+function packageLocator(packages: ReadonlyMap<string, ManifestContent>): Locate {
   const byName = new Map([...packages].reverse().map(([folder, { name }]) => [name, folder]));
   return (specifier, from) => {
     const own = foldersAbove(from).find((folder) => packages.has(folder)) ?? '';

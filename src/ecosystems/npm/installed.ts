@@ -1,4 +1,4 @@
-// Where a module from outside the project lies in node_modules. Its declarations are preferred to its code.
+// Finds a module from outside the project in node_modules. Its type declarations are preferred to its code.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { stringsIn } from '../../core/parse-json.ts';

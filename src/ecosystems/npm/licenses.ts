@@ -1,10 +1,10 @@
 // Licences from package-lock.json, or else from the installed packages.
-import { either, type InstalledPackages, type Licensed } from '../licenses.ts';
+import { anyOf, type InstalledPackages, type Licensed } from '../licenses.ts';
 import { at, strings, table, text } from '../parse.ts';
 
 function npmLicense(fields: unknown): string | undefined {
   const stated = [at(fields, 'license') ?? at(fields, 'licenses')].flat();
-  return either(strings.parse(stated.map((license) => at(license, 'type') ?? license)));
+  return anyOf(strings.parse(stated.map((license) => at(license, 'type') ?? license)));
 }
 
 export function licenses({ declared, read, list }: InstalledPackages): Licensed[] {

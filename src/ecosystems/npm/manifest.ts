@@ -1,10 +1,10 @@
 // package.json, and pnpm's list of a workspace's packages.
-import { type Declared, dependenciesIn, identityIn, type ManifestFormat, scriptsIn } from '../manifest.ts';
+import { dependenciesIn, identityIn, type ManifestContent, type ManifestFormat, scriptsIn } from '../manifest.ts';
 import { at, parseJson, parseYaml, strings, table, text } from '../parse.ts';
 
 export const packageJson = {
   file: /^package\.json$/,
-  read(source: string): Declared {
+  read(source: string): ManifestContent {
     const document = table.parse(parseJson(source));
     const { bin, main, module, exports, workspaces, packageManager } = document;
     const exported = at(exports, '.') ?? exports;
@@ -23,7 +23,8 @@ export const packageJson = {
       entries,
       scripts: scriptsIn(document.scripts),
       tools: text.parse(packageManager)?.split('@', 1),
-      // A library lists a framework for development to test against it; an application does so to build it in.
+      // A library lists a framework as a development dependency to test against it. An application does so to bundle
+      // it.
       bundlesDevDependencies: entries.length === 0 && members.length === 0,
       document,
     };

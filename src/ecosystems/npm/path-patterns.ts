@@ -6,7 +6,7 @@ export type PathPatterns = Readonly<Record<string, unknown>>;
 
 const OUTPUT_FOLDER = /(^|\/)(?:dist|build|lib|out)(?:\/(?:esm|cjs|es|types))?\//;
 
-/** The targets of the key that equals the specifier, or else of the matching key with the longest start. */
+/** The targets of the key that equals the specifier, or else of the matching key with the longest prefix. */
 export function targetsOf(patterns: PathPatterns, specifier: string): string[] {
   if (Object.hasOwn(patterns, specifier)) return stringsIn(patterns[specifier]);
   for (const key of Object.keys(patterns).sort((a, b) => b.indexOf('*') - a.indexOf('*'))) {
@@ -18,7 +18,9 @@ export function targetsOf(patterns: PathPatterns, specifier: string): string[] {
   return [];
 }
 
-/** A package names its built files, which are not in the repository. Gives the paths that their source may have. */
+/**
+ * Returns the possible source paths of a built file. A package names its built files, which are not in the repository.
+ */
 export const sourcePathsOf = (target: string): string[] => [
   ...new Set([target.replace(OUTPUT_FOLDER, '$1src/'), target, target.replace(OUTPUT_FOLDER, '$1')]),
 ];

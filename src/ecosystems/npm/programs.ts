@@ -42,6 +42,6 @@ export const programs: Record<string, ProgramRule> = {
   'drizzle-kit': { subcommands: 'generate check migrate push pull', local: true },
 };
 
-/** Of Node's own options, only those that neither load code nor open a port. */
+/** NODE_OPTIONS may hold only options that neither load code nor open a port. */
 export const settableVariables =
   /^(?:NODE_(?:ENV|NO_WARNINGS)=|BABEL_ENV=|TS_NODE_(?:PROJECT|TRANSPILE_ONLY|FILES)=|NODE_OPTIONS=(?: ?--(?:experimental-(?!loader)[\w-]+|no-[\w-]+|enable-source-maps|trace-\w+|openssl-legacy-provider|(?:max[-_]old[-_]space[-_]size|disable-warning)=\w+)(?![\w-]))*$)/;

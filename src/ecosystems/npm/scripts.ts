@@ -1,24 +1,25 @@
-// Which scripts a call of npm, pnpm, yarn or bun runs. They are read from disk, since the approval must bind what runs.
+// Finds the scripts that a call of npm, pnpm, yarn or bun runs. They are read from disk, since the approval must cover
+// exactly what runs.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { relativeInside } from '../../platform/workspace/paths.ts';
 import { commandsIn, splitAssignments } from '../command-line.ts';
 import { parseFile, readText } from '../disk.ts';
-import type { Declared } from '../manifest.ts';
+import type { ManifestContent } from '../manifest.ts';
 import { afterOptions, type CallPlace, isListed, refuse, type ScriptCall } from '../program-rule.ts';
 import { memberTest } from '../workspace.ts';
 import { packageJson, pnpmWorkspace } from './manifest.ts';
 
 /** A package manager's options that choose the packages whose scripts run. */
 interface Selectors {
-  /** Its value is a folder to start in. */
+  /** The option whose value is the folder to start in. */
   folder: string;
-  /** Its value names packages of the workspace. */
+  /** The option whose value names packages of the workspace. */
   members?: string;
-  /** Chooses all of them. */
+  /** The option that selects all packages of the workspace. */
   all?: string;
-  /** Adds the workspace's top. */
+  /** The option that adds the workspace's root package. */
   top?: string;
 }
 
@@ -55,9 +56,10 @@ export function optionsOf(manager: string): string {
   return [valued, all, top, '--silent -s --if-present --bun'].filter(Boolean).join(' ');
 }
 
-const manifestIn = (folder: string): Declared | undefined => parseFile(join(folder, 'package.json'), packageJson.read);
+const manifestIn = (folder: string): ManifestContent | undefined =>
+  parseFile(join(folder, 'package.json'), packageJson.read);
 
-/** The workspace that a folder belongs to. Its members are absolute. */
+/** Finds the workspace that a folder belongs to. The members' paths are absolute. */
 async function workspaceAround(place: CallPlace, folder: string): Promise<{ top: string; members: string[] }> {
   for (const top of place.foldersUp(folder)) {
     const listed = readText(join(top, 'pnpm-workspace.yaml'));
@@ -77,7 +79,10 @@ async function workspaceAround(place: CallPlace, folder: string): Promise<{ top:
   return { top: folder, members: [] };
 }
 
-/** By name or by folder. A filter that follows dependencies or changes, or excludes, is taken to choose every member. */
+/**
+ * Matches a member by name or by folder. A filter that follows dependencies or changes, or excludes, is assumed to
+ * select every member.
+ */
 function isChosen(member: string, start: string, filter: string): boolean {
   if (/\.\.\.|[[!^{]/.test(filter)) return true;
   const name = manifestIn(member)?.name ?? '';
@@ -88,7 +93,9 @@ function isChosen(member: string, start: string, filter: string): boolean {
   );
 }
 
-/** npm takes any start of an option's name, so such a word might choose a package unseen. */
+/**
+ * npm accepts any prefix of an option's name, so an abbreviation could select a package without being recognised here.
+ */
 function refuseShortened(manager: string, word: string): void {
   const name = /^-+(?:no-)?([^=]{2,})/.exec(word)?.[1] ?? '';
   const long = [
@@ -170,7 +177,7 @@ async function scriptLines(folder: string, name: string, place: CallPlace, seen:
     for (const words of commandsIn(scripts[key] ?? '')) {
       const [program = '', ...args] = splitAssignments(words).command;
       if (!Object.hasOwn(SELECTORS, program)) continue;
-      // A script may do what a call may not. Its own line is shown either way.
+      // A script may contain a call that would be refused if made directly. The script's own line is shown either way.
       const inner = await readCall(program, args, { ...place, cwd: folder }, seen).catch(() => undefined);
       lines.push(...(inner?.scripts ?? []));
     }
@@ -212,7 +219,7 @@ export async function readCall(
       scripts.push(...(await scriptLines(folder, one, place, seen)));
   if (manager === 'npm' || !name) return { scripts, args };
   const exists = folders.some((folder) => Object.hasOwn(manifestIn(folder)?.scripts ?? {}, name));
-  // These are the package manager's own subcommands, whatever the scripts are called.
+  // These are the package manager's own subcommands, even if a script has the same name.
   if (exists) return { scripts, args, isScript: isRun || !/^(?:publish|dlx|node|config|login|exec|x)$/.test(word) };
   // Where there is no such script, yarn and bun start a program of that name, and so does pnpm without `run`.
   return { scripts, args, ...((!isRun || manager !== 'pnpm') && { launched: named }) };

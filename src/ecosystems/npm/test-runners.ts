@@ -1,18 +1,18 @@
-// JavaScript's test runners: how each is recognised, and told to run some tests.
+// JavaScript's test runners: how to recognise each one, and how to make it run selected tests.
 import type { Words } from '../command-line.ts';
 import { areNamed, distinct, escapeRegex, namesOf, pathsOf, type RunnerSyntax, type TestToRun } from '../test-suite.ts';
 
 export interface Runner extends RunnerSyntax {
   name: string;
-  /** Matches the text of a test that is surely its own. */
+  /** Matches the text of a test file that certainly uses this runner. */
   imported: RegExp;
   /** The package that installs it. */
   dependency?: string;
   /** Matches the names of its configuration files. */
   config?: RegExp;
-  /** Starts it without a script. */
+  /** The command that starts it directly, without a script. */
   command: Words;
-  /** Turns off coverage, whose thresholds a part of the tests cannot meet. */
+  /** The option that turns off coverage, since a subset of the tests cannot meet its thresholds. */
   noCoverage?: string;
   files(tests: readonly TestToRun[]): Words;
   names?(tests: readonly TestToRun[]): Words;
@@ -27,7 +27,7 @@ const byTitle =
   (tests: readonly TestToRun[]): Words => {
     const patterns = namesOf(tests).map((name) => {
       const parts = name.trim().split(PLACEHOLDER).map(escapeRegex);
-      // A template may nest braces.
+      // A template string may contain nested braces.
       return parts.length > 1 ? `${parts[0]}[^]*${parts.at(-1)?.replace(/^.*\}/s, '')}` : (parts[0] ?? '');
     });
     const space = namesOf(tests).some((name) => name !== name.trimEnd()) ? '\\s*' : '';
@@ -62,7 +62,7 @@ export const PLAYWRIGHT: Runner = {
   names: byTitle('--grep', ''),
 };
 
-/** Of those that a package has installed, the earlier one is taken for a test that imports none. */
+/** For a test that imports no runner, the first of these that the package has installed is used. */
 export const RUNNERS: readonly Runner[] = [
   {
     name: 'vitest',

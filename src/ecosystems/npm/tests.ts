@@ -1,7 +1,7 @@
-// Finds the script that runs a test file, and narrows it.
+// Finds the script that runs a test file, and narrows it to the selected tests.
 import { folderOf } from '../../platform/workspace/paths.ts';
 import { commandsIn, isAssignment, needsShell, splitAssignments, type Words } from '../command-line.ts';
-import { type Declared, uses } from '../manifest.ts';
+import { type ManifestContent, uses } from '../manifest.ts';
 import { pathFrom } from '../project-files.ts';
 import { splitRunnerCommand, type TestFile, type TestRules, type TestSuite, type TestToRun } from '../test-suite.ts';
 import { managerOf, scriptsOf } from './commands.ts';
@@ -15,7 +15,7 @@ interface Script {
   start: Words;
   options: Words;
   selectors: Words;
-  /** It does more than start the runner, so only the package manager can run it. */
+  /** The script does more than start the runner, so only the package manager can run it. */
   hasOtherSteps: boolean;
   /** Arguments that are added to the script reach the runner. */
   endsInRunner: boolean;
@@ -23,10 +23,10 @@ interface Script {
 
 const TEST_SCRIPT = /test|spec|unit|e2e|integration|jest|mocha|\bcy|playwright|cov/;
 const INTERACTIVE = /watch|debug|inspect|update|snap|open|\b(?:ui|dev|prod|staging)\b/;
-/** These add nothing that a part of the tests needs. */
+/** These launchers add nothing that a subset of the tests needs. */
 const PLAIN_LAUNCHER = /^(?:cross-env|env|npx|c8|nyc)$/;
 
-function scriptsRunning(manifest: Declared, runners: readonly Runner[]): Script[] {
+function scriptsRunning(manifest: ManifestContent, runners: readonly Runner[]): Script[] {
   const scripts = scriptsOf(manifest);
   return Object.entries(scripts).flatMap(([name, body]) => {
     const commands = commandsIn(body);
@@ -43,7 +43,7 @@ function scriptsRunning(manifest: Declared, runners: readonly Runner[]): Script[
   });
 }
 
-/** A script such as `test:e2e` is for the tests whose path says so, and `test` for the rest. */
+/** A script such as `test:e2e` is chosen for tests with `e2e` in their path, and `test` for all others. */
 function bestScript(scripts: readonly Script[], path: string): Script | undefined {
   const words = new Set(path.toLowerCase().split(/[^a-z\d]+/));
   const selects = (selector: string): boolean =>
@@ -64,12 +64,15 @@ function bestScript(scripts: readonly Script[], path: string): Script | undefine
   return usable.toSorted((a, b) => score(b) - score(a))[0];
 }
 
-/** The runner and its options, to be started without the package manager. None where a wrapper sets up the run. */
+/**
+ * Returns the runner and its options, to be started without the package manager, or undefined if a wrapper sets up the
+ * run.
+ */
 function directCommand({ runner, start, options, selectors }: Script): Words | undefined {
   const words = start.filter((word) => !PLAIN_LAUNCHER.test(word));
   const { command } = splitAssignments(words);
   const [program = ''] = command;
-  // A file that prepares the tests is named like them on mocha's command line.
+  // On mocha's command line a setup file is listed like a test file, so it must be kept.
   const kept = [
     ...options,
     ...selectors.filter((word) => /(?:setup|helper|bootstrap|init)\w*\.[cm]?[jt]s$/.test(word)),
@@ -80,8 +83,8 @@ function directCommand({ runner, start, options, selectors }: Script): Words | u
   return isRunnerItself ? [...words.filter(isAssignment), ...runner.command, ...kept] : undefined;
 }
 
-/** The runner that the file shows by itself. Browser tests may lie beside unit tests, and import nothing. */
-function runnerShownBy({ path, text, files }: TestFile): Runner | undefined {
+/** The runner that the file itself indicates. Browser tests may be next to unit tests and import nothing. */
+function runnerIndicatedBy({ path, text, files }: TestFile): Runner | undefined {
   const imported = RUNNERS.find((runner) => runner.imported.test(text));
   if (imported) return imported;
   if (/\.cy\.\w+$|(?:^|\/)cypress\//.test(path)) return CYPRESS;
@@ -128,7 +131,8 @@ async function suiteFor(
         return runner.name === 'node:test' ? [...start, ...names, ...selected] : [...start, ...selected, ...names];
       };
       if (!script) return [narrowed(runner.command)];
-      // Files can be added to a script only if it selects none itself. Titles cannot, since a shell reads them.
+      // Files can be appended to a script only if it selects none itself. Titles cannot, since a shell would interpret
+      // them.
       const canAdd = script.endsInRunner && script.selectors.length === 0 && tests.length > 0;
       const through = (program: string): Words => [
         ...[program, 'run', script.name],
@@ -145,7 +149,7 @@ async function suiteFor(
 async function suiteOf(file: TestFile): Promise<TestSuite | undefined> {
   const { path, text, files } = file;
   if (/\bDeno\.test\b/.test(text)) return undefined;
-  const shown = runnerShownBy(file);
+  const shown = runnerIndicatedBy(file);
   const candidates = shown ? [shown] : RUNNERS.filter((runner) => runner !== CYPRESS && runner !== PLAYWRIGHT);
   const packages = await files.parseAll(files.above(path, packageJson.file), packageJson.read);
   const inherits = (name: string): boolean => files.above(path, /lock/).some((lock) => lock.endsWith(name));
@@ -159,7 +163,7 @@ async function suiteOf(file: TestFile): Promise<TestSuite | undefined> {
     if (script) return suiteFor(file, cwd, script.runner, manager, script);
     const isConfigured = !!shown?.config && files.inFolder(cwd, shown.config).length > 0;
     const installed = candidates.find(({ dependency }) => isConfigured || (dependency && uses(manifest, dependency)));
-    // The package's own script may start a runner in a way that is not known here, so all of it runs.
+    // The package's test script may start a runner in an unknown way, so the whole script runs.
     if (!shown && scriptsOf(manifest).test) {
       const commands = [...new Set([manager, 'npm'])].map((program) => [program, 'run', 'test']);
       return { runner: manager, cwd, commands: () => commands };

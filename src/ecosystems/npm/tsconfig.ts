@@ -1,4 +1,4 @@
-// The `paths` and `baseUrl` that hold for a file: those of the tsconfig or jsconfig that includes it.
+// Finds the `paths` and `baseUrl` that apply to a file: those of the tsconfig or jsconfig that includes it.
 import picomatch from 'picomatch';
 import { stringsIn } from '../../core/parse-json.ts';
 import type { Locate } from '../../languages/language.ts';
@@ -8,7 +8,7 @@ import { at, listOf, parseJsonLeniently, strings, table, text } from '../parse.t
 import type { ProjectFiles } from '../project-files.ts';
 import { type PathPatterns, targetsOf } from './path-patterns.ts';
 
-/** A setting's paths run from the folder of the file that states it, even where another file inherits it. */
+/** A setting's paths are relative to the file that declares it, even if another file inherits it. */
 type Settings = Partial<Record<(typeof INHERITED)[number], { value: unknown; folder: string }>>;
 
 interface Config {
@@ -75,7 +75,7 @@ export async function tsconfigLocator(files: ProjectFiles, locatePackage: Locate
     const known = merged.get(path);
     if (known) return known;
     const settings: Settings = {};
-    // Stored before it is filled, so that bases that extend each other come to an end.
+    // It is stored before it is filled, so that bases which extend each other cause no endless recursion.
     merged.set(path, settings);
     Object.assign(settings, ...basesOf(path).map(settingsOf));
     for (const key of INHERITED) {

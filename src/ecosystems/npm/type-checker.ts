@@ -13,7 +13,8 @@ export const typeChecker: TypeChecker = {
   files: /\.(?:[cm]?[jt]sx?|vue)$/,
   async checks(files) {
     const documents = await files.parseAll(files.named(/^tsconfig\.json$/), parseJsonLeniently);
-    // Each referenced project is checked by itself, since `tsc --build` writes into the project. The loop visits what it adds.
+    // Each referenced project is checked by itself, since `tsc --build` writes into the project. The loop also visits
+    // the references that it adds.
     for (const [path, document] of documents) {
       for (const reference of listOf(at(document, 'references'))) {
         const named = joinPath(folderOf(path), text.parse(at(reference, 'path')) ?? '');

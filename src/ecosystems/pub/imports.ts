@@ -12,7 +12,7 @@ export const imports: ImportRules = {
     return (specifier, from) => {
       const [, wanted, rest = ''] = PACKAGE_IMPORT.exec(specifier) ?? [];
       const folders = manifests.filter(([, { name }]) => wanted && name === wanted).map(([path]) => parentOf(path));
-      // Examples often share a package name, and each means itself.
+      // Example packages often share a name, so a file's own package is preferred.
       const own = folders.filter((folder) => from.startsWith(`${folder}/`));
       return [...own, ...folders].map((folder) => joinPath(folder, 'lib', rest));
     };

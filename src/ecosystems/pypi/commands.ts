@@ -10,7 +10,9 @@ export function managerOf({ inherits, manifests }: Pick<BuildFolder, 'inherits' 
   return locked ?? (manifests.some(({ tools }) => tools?.includes('poetry')) ? 'poetry' : undefined);
 }
 
-/** Without a package manager nothing installs the project, so `python -m` puts its folder on the path. */
+/**
+ * Without a package manager the project is not installed, so `python -m` is used to put its folder on the import path.
+ */
 export const pytestCommand = (manager: string | undefined): string =>
   manager ? `${manager} run pytest` : 'python -m pytest';
 

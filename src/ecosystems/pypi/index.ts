@@ -43,6 +43,7 @@ export const pypi: Ecosystem = {
   ],
   inheritedVariables:
     'VIRTUAL_ENV CONDA_PREFIX PYENV_(?:ROOT|VERSION) PYTHONPATH (?:PIP|UV)_(?:INDEX_URL|CACHE_DIR) UV_PROJECT_ENVIRONMENT POETRY_(?:HOME|CACHE_DIR|VIRTUALENVS_\\w+)',
-  // Python trusts a compiled file whose source has the same size and second, which a quick edit can have.
+  // Python reuses a `.pyc` file if the source has the same size and the same time in seconds, which a quick edit can
+  // leave unchanged.
   environment: { PYTHONDONTWRITEBYTECODE: '1', PYTHONUNBUFFERED: '1', PYTHONIOENCODING: 'utf-8' },
 };

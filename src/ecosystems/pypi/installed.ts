@@ -1,4 +1,5 @@
-// Where the source of a Python module from outside the project lies: in a virtual environment, or with the interpreter.
+// Finds the source of a Python module from outside the project, in a virtual environment or in the interpreter's
+// library.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Module } from '../../languages/language.ts';

@@ -1,6 +1,6 @@
 // Licences from the packages in the project's virtual environment.
 import { posix } from 'node:path';
-import { either, type InstalledPackages, type Licensed, licenseTitled } from '../licenses.ts';
+import { anyOf, type InstalledPackages, type Licensed, licenseTitled } from '../licenses.ts';
 import { pythonName } from './manifest.ts';
 
 export function licenses({ declared, read, list }: InstalledPackages): Licensed[] {
@@ -26,7 +26,7 @@ export function licenses({ declared, read, list }: InstalledPackages): Licensed[
       name,
       version: values('Version')[0],
       dev,
-      license: values('License-Expression')[0] ?? either(classified) ?? values('License')[0],
+      license: values('License-Expression')[0] ?? anyOf(classified) ?? values('License')[0],
     };
   });
 }

@@ -1,5 +1,5 @@
 // Python's manifests.
-import { type Declared, type Dependency, dependenciesIn, identityIn, type ManifestFormat } from '../manifest.ts';
+import { type Dependency, dependenciesIn, identityIn, type ManifestContent, type ManifestFormat } from '../manifest.ts';
 import { at, parseToml, strings, table } from '../parse.ts';
 
 /** Normalises a name as the package index does. */
@@ -22,7 +22,7 @@ function tableOf(fields: unknown, dev: boolean): Dependency[] {
 
 export const pyproject = {
   file: /^pyproject\.toml$/,
-  read(source: string): Declared {
+  read(source: string): ManifestContent {
     const fields = parseToml(source);
     const [project, poetry] = [at(fields, 'project'), at(fields, 'tool', 'poetry')];
     const groups = (value: unknown): unknown[] => Object.values(table.parse(value));

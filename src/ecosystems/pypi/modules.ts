@@ -1,4 +1,4 @@
-// Which top-level modules belong to a distribution of another name.
+// Maps top-level modules to the distributions that install them, where the two names differ.
 
 /** Modules whose distribution does not have their name as one of its words. */
 export const DISTRIBUTIONS = new Map(

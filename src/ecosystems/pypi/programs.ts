@@ -9,7 +9,7 @@ export const ENVIRONMENTS = ['.venv', 'venv'];
 
 export const toolFolders = ENVIRONMENTS.flatMap((name) => [`${name}/bin`, `${name}/Scripts`]);
 
-/** The programs' folder of the nearest virtual environment, if there is one. */
+/** Returns the `bin` or `Scripts` folder of the nearest virtual environment, if there is one. */
 export function pathEntries(folders: readonly string[]): string[] {
   const found = folders
     .flatMap((folder) => ENVIRONMENTS.map((name) => join(folder, name)))

@@ -1,4 +1,4 @@
-// The frameworks and tools that this ecosystem's packages and files are signs of.
+// The packages and files that indicate each framework or tool of this ecosystem.
 import type { Technologies } from '../ecosystem.ts';
 
 export const technologies: Technologies = {

@@ -1,13 +1,13 @@
-// Runs some tests with pytest, Django's runner or unittest, whichever the project uses.
+// Runs selected tests with pytest, Django's runner or unittest, whichever the project uses.
 import { foldersAbove } from '../../languages/paths.ts';
 import type { Words } from '../command-line.ts';
-import type { Declared } from '../manifest.ts';
+import type { ManifestContent } from '../manifest.ts';
 import { pathFrom } from '../project-files.ts';
 import {
   asPath,
+  declaredCommand,
   distinct,
   type RunnerSyntax,
-  statedCommand,
   type TestFile,
   type TestRules,
   type TestSuite,
@@ -42,7 +42,7 @@ function isCollected({ suites = [] }: TestToRun, text: string): boolean {
 const pytestId = ({ path, name, suites = [] }: TestToRun): string =>
   name ? [asPath(path), ...suites, name].join('::') : asPath(path);
 
-/** As unittest and Django name a module, or a test in it. */
+/** The dotted name by which unittest and Django select a module, or a test in it. */
 function dottedName({ path, name, suites = [] }: TestToRun): string {
   const module = path
     .replace(/(?:\/__init__)?\.py$/, '')
@@ -51,7 +51,7 @@ function dottedName({ path, name, suites = [] }: TestToRun): string {
   return [...module, ...(name && suites.length > 0 ? [...suites, name] : [])].join('.');
 }
 
-/** A file that runs whole needs none of its tests named. */
+/** If a whole file is selected, its individual tests are left out. */
 function selectors(tests: readonly TestToRun[], nameOf: (test: TestToRun) => string): string[] {
   const whole = new Set(tests.flatMap(({ path, name }) => (name ? [] : path)));
   return distinct(tests.map((test) => nameOf(whole.has(test.path) ? { path: test.path } : test)));
@@ -78,7 +78,7 @@ function collectsDoctests(path: string, settings: string, stated: Words = []): b
 
 async function suiteOf({ path, text, files, statedIn }: TestFile): Promise<TestSuite> {
   const folders = foldersAbove(path);
-  const manifests: Declared[] = [];
+  const manifests: ManifestContent[] = [];
   for (const { file, read } of MANIFESTS)
     manifests.push(...(await files.parseAll(files.above(path, file), read)).values());
   const inherits = (name: string): boolean => folders.some((folder) => files.has(folder, name));
@@ -105,15 +105,15 @@ async function suiteOf({ path, text, files, statedIn }: TestFile): Promise<TestS
     /^\[(?:tool:)?pytest\]/m.test(settings) ||
     /^(?:import|from) pytest\b/m.test(text);
   if (isDjango) {
-    const stated = statedCommand(await statedIn(djangoFolder), DJANGO);
+    const stated = declaredCommand(await statedIn(djangoFolder), DJANGO);
     if (stated.length > 0 || !hasPytest)
       return suite('django', djangoFolder, [...stated, ...inEnvironment('python', 'manage.py', 'test')], dottedName);
   }
   const cwd = files.folderWith(path, PROJECT_FILE) ?? files.folderWith(path, /^requirements.*\.txt$/) ?? '';
-  const stated = statedCommand(await statedIn(cwd), PYTEST);
+  const stated = declaredCommand(await statedIn(cwd), PYTEST);
   if (!hasPytest && stated.length === 0 && /\bunittest\b/.test(text) && !/^(?:async )?def test/m.test(text))
     return suite('unittest', cwd, inEnvironment('python', '-m', 'unittest'), dottedName);
-  // A part of the tests cannot meet a threshold of coverage.
+  // A subset of the tests cannot meet a coverage threshold.
   const added = /^[^#\n]*--cov\b/m.test(settings) ? ['--no-cov'] : [];
   const starts = [...stated, ...[manager, undefined].map((one) => pytestCommand(one).split(' '))];
   return {

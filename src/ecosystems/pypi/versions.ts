@@ -19,7 +19,7 @@ function paths(manifests: readonly string[]): string[] {
   return ['setup.cfg', 'setup.py', ...stated(PATH), ...files.flatMap((path) => [path, `src/${path}`])];
 }
 
-/** Each ends where the version starts. */
+/** Returns a pattern whose match ends where the version starts. */
 function assignmentIn(path: string): RegExp {
   if (path === 'setup.cfg') return /^version[ \t]*=[ \t]*/gm;
   if (path === 'setup.py') return /(?:^[ \t]*|[(,][ \t]*)version[ \t]*=[ \t]*["']?/gm;

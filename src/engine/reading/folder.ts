@@ -9,7 +9,7 @@ interface Folder {
   bytes: number;
 }
 
-/** Without a `depth`, the tree goes as deep as stays within this many lines. */
+/** Without a `depth`, the tree is as deep as fits in this many lines. */
 const COMFORTABLE_LINES = 80;
 
 const emptyFolder = (): Folder => ({ folders: new Map(), files: [], fileCount: 0, bytes: 0 });
@@ -18,7 +18,7 @@ const summary = ({ fileCount, bytes }: Folder): string => `${count(fileCount, 'f
 function treeLines(folder: Folder, depth: number, indent: string): string[] {
   const folders = [...folder.folders].flatMap(([first, child]) => {
     let [name, inner] = [first, child];
-    // A chain of folders that hold nothing else is one step.
+    // A chain of folders that hold nothing else is shown as one entry.
     while (inner.files.length === 0 && inner.folders.size === 1) {
       for (const [next, only] of inner.folders) [name, inner] = [`${name}/${next}`, only];
     }

@@ -5,7 +5,7 @@ import { clip } from '../../core/text.ts';
 
 const SIGNATURE_LINES = 8;
 
-/** The line with the name, and those over which its parentheses stay open. */
+/** Returns the line with the name, and the following lines until its parentheses close. */
 function signatureOf(definition: Definition, lines: readonly string[]): string {
   if (isTitle(definition.kind)) return definition.name;
   if (definition.kind === 'component' || definition.kind === 'template') return `${definition.kind} ${definition.name}`;

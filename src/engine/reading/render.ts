@@ -55,7 +55,7 @@ function renderItem(item: Item, offset: number, budget: Budget): string {
 
 export function renderItems({ items }: ReadResult, { cursor }: ReadRequest, budget: Budget): string {
   const rendered = new Map<Item, string>();
-  // The short ones go first, and leave what they do not need to the long ones.
+  // Short items are rendered first, so that the budget they do not need goes to the long ones.
   items
     .toSorted((a, b) => a.text.length - b.text.length)
     .forEach((item, index) => {

@@ -26,7 +26,7 @@ function symbolsMeant(files: readonly IndexedFile[], name: string): Located<Inde
   if (found.length > 0) return found;
   // Answers leave out a repeated path, as in `#Cache.flush`, so that form is accepted.
   if (name.startsWith('#')) return findSymbols(files, name.slice(1));
-  // A package need not be spelled by the path, as with `cobra.Command` at the root.
+  // A package's name need not appear in the path, as with `cobra.Command` in the root folder.
   const [, outer, rest] = /^(\w+)(?:\.|::)(.+)$/.exec(name) ?? [];
   const inside = files.filter(({ facts }) => outer && facts.summary.namespaces?.includes(outer));
   return rest ? findSymbols(inside, rest) : [];
@@ -54,7 +54,7 @@ function definitionsIn(file: Pick<IndexedFile, 'path' | 'facts'>, name: string):
 export async function locateReference(project: Project, text: string, commit?: Tree): Promise<CodeReference> {
   const [parsed, readings] = [parseCodeReference(text), symbolReadings(text)];
   if (readings.every(({ path }) => path === parsed.path)) return parsed;
-  // A test's title may end like lines, as in `a.ts#listens on :80`.
+  // A test's title may end in what looks like a line number, as in `a.ts#listens on :80`.
   for (const reading of parsed.span ? [parsed, ...readings] : readings) {
     const opened = await openPath(project, reading.path, commit).catch((error: unknown) => {
       if (!(error instanceof LoreError)) throw error;
@@ -93,7 +93,7 @@ export async function resolveTarget(project: Project, text: string, call: Call, 
   if ('folder' in file) throw new LoreError('invalid-input', `${path} is a folder. Name a file in it.`);
   if (span) {
     const lineCount = file.source.lines.length;
-    // An empty template is still a definition, which answers place on line 1.
+    // An empty template is still a definition, and answers cite it at line 1.
     if (lineCount === 0 && span.startLine === 1) return { kind: 'file', file };
     if (span.startLine > lineCount)
       throw new LoreError('not-found', `${file.path} has only ${count(lineCount, 'line')}. Ask for earlier ones.`);

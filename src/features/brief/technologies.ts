@@ -1,9 +1,9 @@
 // Recognises a project's frameworks and tools from its packages and files.
-import type { Signs, Technologies } from '../../ecosystems/ecosystem.ts';
+import type { Indicators, Technologies } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, registryOf } from '../../ecosystems/registry.ts';
 
 /** Tools that projects of any ecosystem use. */
-const COMMON_TOOLS: Signs = {
+const COMMON_TOOLS: Indicators = {
   Meson: 'file:meson.build',
   Docker: 'file:dockerfile*',
   'Docker Compose': 'file:docker-compose.y* file:compose.y*',
@@ -18,7 +18,7 @@ const COMMON_TOOLS: Signs = {
 };
 
 /** `seen` holds `registry:package` and `file:name`, in lower case. */
-function namesFor(seen: ReadonlySet<string>, registry: string, signs: Signs = {}): string[] {
+function namesFor(seen: ReadonlySet<string>, registry: string, signs: Indicators = {}): string[] {
   const isSeen = (sign: string): boolean => {
     const whole = sign.startsWith('file:') ? sign : `${registry}:${sign}`;
     return whole.endsWith('*') ? [...seen].some((one) => one.startsWith(whole.slice(0, -1))) : seen.has(whole);

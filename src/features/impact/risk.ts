@@ -3,7 +3,7 @@
 import { isData } from '../../core/definitions.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { squash } from '../../core/words.ts';
-import { decidesBuild } from '../../ecosystems/manifests.ts';
+import { affectsBuild } from '../../ecosystems/manifests.ts';
 import { type Edge, edgesInto } from '../../engine/graph/edges.ts';
 import { type Reach, type Reached, reachOf } from '../../engine/graph/reach.ts';
 import { fileOf, isSymbol, type Place, parentOf, type Sym } from '../../engine/graph/symbol.ts';
@@ -93,7 +93,7 @@ export function riskOf(
     ]);
   if (bare.length > 0)
     found.push([width === 'low' ? 'medium' : 'high', `no test was found to reach ${someOf(bare.map(nameOf))}`]);
-  const builds = paths.filter(decidesBuild);
+  const builds = paths.filter(affectsBuild);
   if (builds.length > 0) found.push(['medium', `${someOf(builds, 2)} can affect any test`]);
   const isCode = (place: Place): boolean =>
     /^(?:code|template)$/.test(fileOf(place).language.role) && !isTestCode(graph, place);

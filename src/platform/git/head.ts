@@ -44,8 +44,8 @@ export async function headEntries(
 }
 
 /**
- * Gives the commit that HEAD was at before a time in milliseconds, or nothing if that is not known. The reflog says so
- * even after a rebase. Where it has expired, the dates of the commits stand in.
+ * Returns a function that finds the commit HEAD was at before a time in milliseconds, if that is known. The reflog
+ * answers this even after a rebase. If it has expired, commit dates are used.
  */
 export async function pastHeads(folder: string): Promise<(time: number) => string | undefined> {
   const logged = async (...args: string[]): Promise<{ hash: string; second: number }[]> => {

@@ -73,7 +73,7 @@ function draw({ nodes, links }: Drawing, chain: readonly FlowNode[]): void {
   }
 }
 
-/** The shortest chain of calls from the handler to one kind of access to a table. The table is its last node. */
+/** The shortest chain of calls from the handler to one read or write of a table. The table is its last node. */
 interface Access {
   table: string;
   role: string;

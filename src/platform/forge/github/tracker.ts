@@ -75,7 +75,7 @@ export function githubTracker(connection: Connection): Tracker {
     connection,
     issue,
     me: () => request('GET /user', { owner: undefined, repo: undefined }, login).catch(onStatus([403], undefined)),
-    // `author_association` would not do: a member or a collaborator may have read access only.
+    // `author_association` is not enough: a member or a collaborator may have read access only.
     canWrite: (username) =>
       request(`GET ${REPO}/collaborators/{username}/permission`, { username }, z.object({ permission: z.string() }))
         .then(({ permission }) => /^(?:admin|maintain|write)$/.test(permission))
