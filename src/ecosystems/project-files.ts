@@ -1,4 +1,5 @@
 // A project's files as ecosystems see them: the working tree or a commit, with lookups by name and folder.
+import { groupBy } from '../core/group-by.ts';
 import { decodeText } from '../core/text.ts';
 import { foldersAbove, joinPath } from '../languages/paths.ts';
 import { fileName, folderOf } from '../platform/workspace/paths.ts';
@@ -10,12 +11,6 @@ const MAX_BYTES = 1_000_000;
 
 /** The last result of each parser for each path, so that a file is parsed once for as long as it stays the same. */
 const parsed = new WeakMap<Parser<unknown>, Map<string, { stamp: string; value: unknown }>>();
-
-function groupBy(paths: readonly string[], keyOf: (path: string) => string): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const path of paths) if (!groups.get(keyOf(path))?.push(path)) groups.set(keyOf(path), [path]);
-  return groups;
-}
 
 /** Paths are relative to the root and use `/`. The root is the empty string. */
 export class ProjectFiles {

@@ -2,7 +2,7 @@
 import { type Expression, foreign, moduleNamed, UNKNOWN } from './expression.ts';
 import type { Layout, Resolver } from './language.ts';
 import type { Node } from './node.ts';
-import { foldersAbove, joinPath } from './paths.ts';
+import { fileNameOf, foldersAbove, joinPath } from './paths.ts';
 import type { ExpressionRules, Recorder } from './recorder.ts';
 
 export const words = (text: string): string[] => text.split(' ');
@@ -113,6 +113,6 @@ export function includedFile(layout: Layout, path: string, from: string): string
     .find((candidate) => layout.has(candidate));
   if (near) return near;
   const tail = `/${path.replace(/^(?:\.{0,2}\/)+/, '')}`;
-  const all = layout.named(tail.slice(tail.lastIndexOf('/') + 1)).filter((other) => `/${other}`.endsWith(tail));
+  const all = layout.named(fileNameOf(tail)).filter((other) => `/${other}`.endsWith(tail));
   return all.length === 1 ? all[0] : undefined;
 }

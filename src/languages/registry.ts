@@ -29,6 +29,7 @@ import type { Language } from './language.ts';
 import { lua } from './lua/index.ts';
 import { markdown } from './markdown/index.ts';
 import { notebook } from './notebook/index.ts';
+import { fileNameOf } from './paths.ts';
 import { php } from './php/index.ts';
 import { prisma } from './prisma/index.ts';
 import { protobuf } from './protobuf/index.ts';
@@ -141,7 +142,7 @@ function languageOfScript(text: string): Language | undefined {
 
 /** If the name is not recognised and the start of the text is given, the shebang line decides. */
 export function languageOf(path: string, text = ''): Language {
-  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const name = fileNameOf(path).toLowerCase();
   const lastDot = name.lastIndexOf('.');
   const endingFrom = (dot: number): Language | undefined => (dot > 0 ? BY_FILE.get(name.slice(dot)) : undefined);
   return (

@@ -6,10 +6,11 @@ import type { HostFile } from '../host.ts';
 import { keyOf, stringOf } from '../javascript/expressions.ts';
 import { inside } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
+import { fileNameOf } from '../paths.ts';
 import type { Recorder } from '../recorder.ts';
 import { typescript } from '../typescript/index.ts';
 import { Expressions } from './expressions.ts';
-import { fileNameOf, ownerName, pipeName, selectorName, transformName } from './names.ts';
+import { ownerName, pipeName, selectorName, transformName } from './names.ts';
 import { readTemplate } from './template.ts';
 
 const LIFECYCLE = /^(?:On(?:Init|Destroy|Changes)|DoCheck|After(?:View|Content)(?:Init|Checked))$/;

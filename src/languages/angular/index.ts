@@ -5,9 +5,10 @@ import { globalValue } from '../expression.ts';
 import type { HostFile } from '../host.ts';
 import { linking } from '../javascript/index.ts';
 import type { Language } from '../language.ts';
+import { fileNameOf } from '../paths.ts';
 import { typescript } from '../typescript/index.ts';
 import { readClasses } from './classes.ts';
-import { fileNameOf, ownerName } from './names.ts';
+import { ownerName } from './names.ts';
 import { readTemplate } from './template.ts';
 
 /** Matches syntax that only Angular's templates have. */

@@ -11,5 +11,3 @@ export const transformName = (name: string): string => globalName(`transform ${n
 
 /** The instance of the component whose `templateUrl` ends in that file name. */
 export const ownerName = (fileName: string): string => globalName(`owner ${fileName}`);
-
-export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

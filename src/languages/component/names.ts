@@ -1,10 +1,11 @@
 // How components are named after their files and tags.
+import { capitalised } from '../../core/phrases.ts';
 
 /** `my-button`, `my_button` and `myButton` all give `MyButton`. */
 export function pascalCase(name: string): string {
   return name
     .split(/[^\p{L}\p{N}$]+/u)
-    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .map(capitalised)
     .join('');
 }
 

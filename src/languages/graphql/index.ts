@@ -1,5 +1,7 @@
 // GraphQL: a schema's types, and the fields that operations and fragments select from them.
+
 import type { Kind } from '../../core/definitions.ts';
+import { capitalised } from '../../core/phrases.ts';
 import { type Expression, instance, memberOf, moduleNamed, UNKNOWN } from '../expression.ts';
 import { asFirst } from '../forms.ts';
 import type { Language } from '../language.ts';
@@ -59,7 +61,7 @@ function selected({ parent }: Node, out: Recorder): Expression {
     return parent?.child('type_condition') ? out.expression(parent.child('type_condition')) : out.expression(outer);
   }
   const kind = parent.child('operation_type')?.text ?? 'query';
-  return instance(memberOf(moduleNamed(''), kind.charAt(0).toUpperCase() + kind.slice(1)));
+  return instance(memberOf(moduleNamed(''), capitalised(kind)));
 }
 
 const expressions: ExpressionRules = {

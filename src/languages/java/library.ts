@@ -1,4 +1,5 @@
 // What the linker needs to know of the Java class library.
+import { capitalised } from '../../core/phrases.ts';
 import { type Expression, foreign } from '../expression.ts';
 import type { Linking } from '../language.ts';
 
@@ -85,8 +86,6 @@ export function primitiveNamed(name: string): Expression | undefined {
 /** Annotations that do not cause a framework to call the annotated code. */
 export const PLAIN_ANNOTATION =
   /^(?:Suppress\w*|[dD]eprecated|SafeVarargs|Nullable|NonNull|NotNull|CanIgnoreReturnValue|FunctionalInterface|VisibleForTesting|Jvm\w+|OptIn|Throws|Volatile|Synchronized|PublishedApi|inline|tailrec|nowarn)$/;
-
-const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 /** The names that JavaBeans, Lombok and Kotlin give to a field's accessors. */
 export const ACCESSORS: NonNullable<Linking['accessors']> = {

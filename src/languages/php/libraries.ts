@@ -1,4 +1,5 @@
 // The members that Eloquent derives from a model's methods, and the results of its queries.
+import { capitalised } from '../../core/phrases.ts';
 import { wordsOf } from '../../core/words.ts';
 import { type Expression, either, foreign, guess, instance } from '../expression.ts';
 import { words } from '../forms.ts';
@@ -19,7 +20,6 @@ const RELATION = /^(?:belongsTo(?:Many)?|has(?:One|Many)(?:Through)?|morph(?:To|
 
 export const LIBRARY: Linking['library'] = { element: FINDERS, same: words('get cursor lazy paginate filter values') };
 
-const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 const uncapitalised = (name: string): string => name.charAt(0).toLowerCase() + name.slice(1);
 const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, first: string) => first.toUpperCase());
 

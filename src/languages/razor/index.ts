@@ -1,4 +1,5 @@
 // Razor: the views and pages of ASP.NET, and Blazor's components.
+import { partitionPoint } from '../../core/binary-search.ts';
 import { csharp } from '../csharp/index.ts';
 import { type Expression, either, instance, UNKNOWN } from '../expression.ts';
 import { blank } from '../forms.ts';
@@ -38,13 +39,7 @@ const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.s
 
 /** The innermost node that holds the range. Its variables are those in scope there. */
 function innermost(node: Node, range: Range): Node {
-  let [low, high] = [0, node.children.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((node.children[middle] as Node).start <= range.start) low = middle + 1;
-    else high = middle;
-  }
-  const child = node.children[low - 1];
+  const child = node.children[partitionPoint(node.children, ({ start }) => start <= range.start) - 1];
   return child && contains(child, range) ? innermost(child, range) : node;
 }
 

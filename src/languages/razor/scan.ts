@@ -1,7 +1,9 @@
 // Separates the C# of a Razor file from its markup. `@` marks only where code starts, so its end is found by matching
 // brackets.
+
 import { blank } from '../forms.ts';
 import type { HostFile, Range } from '../host.ts';
+import { VOID_ELEMENTS } from '../markup/scan.ts';
 
 export interface NamedRange extends Range {
   name: string;
@@ -29,7 +31,6 @@ const DIRECTIVE =
   /(model|using|inject|inherits|implements|page|namespace|layout|attribute|typeparam|rendermode|(?:add|remove)TagHelper|tagHelperPrefix)(?=\s|$)(?![ \t]*\()[ \t]*(.*)/y;
 const CONTROL = /(?:if|for|foreach|while|switch|using|lock)\s*(?=\()|(?:try|do)\s*(?=\{)/y;
 const CONTINUATION = /\s*(?:else\s+if\s*(?=\()|(?:else|finally)\s*(?=\{)|catch\s*(?=[({]))/y;
-const VOID_ELEMENT = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/i;
 const MAX_DEPTH = 200;
 
 /** What ends a run of markup: the end of the file or line, a closing brace, or the end tag of its first element. */
@@ -87,7 +88,7 @@ class Scanner {
       else if (until === 'brace' && (token === '{' || token === '}')) open += token === '{' ? 1 : -1;
       else if (token.startsWith('<') && until !== 'line') {
         const [isEnd, name] = [token[1] === '/', token.replace(/^<\/?/, '')];
-        const isSelfClosing = this.#tag() || VOID_ELEMENT.test(name);
+        const isSelfClosing = this.#tag() || VOID_ELEMENTS.has(name.toLowerCase());
         if (!isEnd) this.parts.tags.push({ name, start: index + 1, end: this.#at });
         if (!isEnd && !isSelfClosing && /^(?:script|style)$/i.test(name)) this.#rawText();
         element ||= name;

@@ -4,7 +4,7 @@ import { type Expression, instance, memberOf, moduleNamed, UNKNOWN } from '../ex
 import { skipAll, words } from '../forms.ts';
 import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
-import { foldersAbove, joinPath, parentOf } from '../paths.ts';
+import { fileNameOf, foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { each, type Recorder, type Rules } from '../recorder.ts';
 import { withTemplateRules } from '../template/uses.ts';
 import { deadCode } from './dead-code.ts';
@@ -176,9 +176,7 @@ function resolver(layout: Layout): Resolver {
     const near = path.startsWith('./')
       ? [joinPath(parentOf(from), path)]
       : foldersAbove(from).flatMap((folder) => ['lib', 'test', 'spec'].map((root) => joinPath(folder, root, path)));
-    const elsewhere = layout
-      .named(path.slice(path.lastIndexOf('/') + 1))
-      .filter((other) => other.endsWith(`/lib/${path}`));
+    const elsewhere = layout.named(fileNameOf(path)).filter((other) => other.endsWith(`/lib/${path}`));
     const file = [...near, ...elsewhere].find((candidate) => layout.has(candidate));
     return file ? { files: [file] } : undefined;
   };

@@ -1,4 +1,5 @@
 // Reads CSS, SCSS and Less by their braces and semicolons, which is all that the three have in common.
+import { partitionPoint } from '../../core/binary-search.ts';
 import { lineStartsOf } from '../../core/text.ts';
 import type { Tree } from '../language.ts';
 import { Node } from '../node.ts';
@@ -49,15 +50,7 @@ function blocksOf(source: string): { blocks: Block[]; comments: [number, number]
 /** In the tree, a `block` node has a `head` followed by its contents, and a `statement` node has only a `head`. */
 export function read(source: string): Tree {
   const lineStarts = lineStartsOf(source);
-  const lineAt = (offset: number): number => {
-    let [low, high] = [0, lineStarts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((lineStarts[middle] as number) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const lineAt = (offset: number): number => partitionPoint(lineStarts, (start) => start <= offset);
   let nodeCount = 0;
   const nodeAt = (type: string, parent: Node | undefined, start: number, end: number): Node =>
     new Node(source, nodeCount++, type, '', parent, start, end, lineAt(start), lineAt(Math.max(start, end - 1)));

@@ -5,9 +5,11 @@
 // records renderings and helpers under the global names of `template-names.ts`, and `lookup.ts` matches a template's
 // name with paths. Each programming language has a `templates.ts` that says how its code renders templates and
 // registers helpers.
+
 import type { Expression } from '../expression.ts';
 import type { HostFile, Range } from '../host.ts';
 import type { Node } from '../node.ts';
+import { fileNameOf } from '../paths.ts';
 import type { Recorder } from '../recorder.ts';
 import { templateKey } from '../template-names.ts';
 
@@ -20,7 +22,7 @@ export const folderAndFile = (path: string): string => path.split('/').slice(-2)
 /** Defines the file's template. Whatever is added below the returned node belongs to it. */
 export function defineTemplate(file: HostFile): Node {
   return file.add(file.root, file.root, (node, out) => {
-    const name = file.name.slice(file.name.lastIndexOf('/') + 1);
+    const name = fileNameOf(file.name);
     const template = out.define(node, node, 'template', { name, unbound: true, traits: ['exported'] });
     out.export(templateKey(name), template);
     out.export(templateKey(`${file.name}*`), template);

@@ -1,11 +1,11 @@
 // Finds the files that a template's name refers to. An application sets its template folders at run time, so they are
 // recognised by their conventional names.
-import { joinPath, parentOf } from '../paths.ts';
+import { fileNameOf, joinPath, parentOf } from '../paths.ts';
 
 /** Returns the folder relative to which the name matches the path, if any. The name may lack the file's extensions. */
 function rootOf(path: string, name: string): string | undefined {
-  const [folder, wanted] = [parentOf(name), name.slice(name.lastIndexOf('/') + 1)];
-  const file = path.slice(path.lastIndexOf('/') + 1);
+  const [folder, wanted] = [parentOf(name), fileNameOf(name)];
+  const file = fileNameOf(path);
   const starts = wanted.endsWith('*') ? [wanted.slice(0, -1)] : [`${wanted}.`, `${wanted}+`];
   if (file !== wanted && !starts.some((start) => file.startsWith(start))) return undefined;
   const own = parentOf(path);

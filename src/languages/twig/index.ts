@@ -1,12 +1,12 @@
 // Twig. It has Jinja's syntax, but `.name` may also call a getter such as `getName()`.
+import { capitalised } from '../../core/phrases.ts';
 import { readJinja } from '../jinja/read.ts';
 import type { Language } from '../language.ts';
 import { folderAndFile } from '../template/definitions.ts';
 import { searchIn } from '../template/lookup.ts';
 
 function memberNames(name: string): string[] {
-  const capitalised = name.charAt(0).toUpperCase() + name.slice(1);
-  return [name, `$${name}`, ...['get', 'is', 'has'].map((prefix) => prefix + capitalised)];
+  return [name, `$${name}`, ...['get', 'is', 'has'].map((prefix) => prefix + capitalised(name))];
 }
 
 export const twig: Language = {

@@ -4,7 +4,7 @@ import { endOfBracket, maskNested } from '../component/brackets.ts';
 import { camelCase, componentName, pascalCase, stemOf } from '../component/names.ts';
 import { globalName } from '../expression.ts';
 import type { AutoImports, Language } from '../language.ts';
-import { joinPath, parentOf } from '../paths.ts';
+import { fileNameOf, joinPath, parentOf } from '../paths.ts';
 
 interface Config {
   root: string;
@@ -71,7 +71,7 @@ const wordsOf = (name: string): string[] =>
 function nameWithFolders(prefix: string, relativePath: string): string {
   const folders = parentOf(relativePath).replace(/\([^/]*\)/g, '');
   const before = wordsOf(`${prefix}/${folders}`);
-  const own = wordsOf(stemOf(relativePath.slice(relativePath.lastIndexOf('/') + 1)).replace(/^index$/i, ''));
+  const own = wordsOf(stemOf(fileNameOf(relativePath)).replace(/^index$/i, ''));
   const repeatedFrom = before.findIndex((_, from) =>
     before.slice(from).every((word, index) => word.toLowerCase() === own[index]?.toLowerCase()),
   );

@@ -1,11 +1,9 @@
 // The Cypher subset: its vocabulary, and a query once it is parsed.
-import { KINDS } from '../../../core/definitions.ts';
 
-export const LABELS = [
-  'File',
-  'Symbol',
-  ...KINDS.filter((kind) => kind !== 'section').map((kind) => kind.charAt(0).toUpperCase() + kind.slice(1)),
-];
+import { KINDS } from '../../../core/definitions.ts';
+import { capitalised } from '../../../core/phrases.ts';
+
+export const LABELS = ['File', 'Symbol', ...KINDS.filter((kind) => kind !== 'section').map(capitalised)];
 export const RELATIONS = ['CALLS', 'REFERENCES', 'IMPORTS', 'IMPLEMENTS', 'CONTAINS'] as const;
 export const NODE_PROPERTIES = [
   ...['name', 'qualifiedName', 'ref', 'path', 'kind', 'language'],
