@@ -21,7 +21,7 @@ export interface Shorthand {
 /** A value that is passed, assigned or returned. */
 export interface Flow {
   value: Node;
-  /** The type of its place. */
+  /** The type of the parameter, variable or result that receives it. */
   expected: Expression;
   /** For an argument: what is called, and how that is written. */
   callee?: Expression;
@@ -47,17 +47,17 @@ export interface RenameRules {
   isDocExample?(lines: readonly string[], index: number): boolean;
   /** Matches a longer identifier that a library splits to find a field of this name. */
   fieldInWord?(name: string): RegExp;
-  /** For a type of the language's own library, whether it has the member. Gives nothing for any other type. */
+  /** Whether a type of the standard library has the member. Returns undefined for any other type. */
   standardTypeHas?(type: string, member: string): boolean | undefined;
-  /** Needed where a value can meet a type without naming it. It is called once the whole file is recorded. */
+  /** Needed where a value can be used as a type without naming it. It is called once the whole file is recorded. */
   flowsAt?(node: Node, out: Recorder): Flow[];
-  /** Matches the callees that only keep, compare, show or give back a value, and so use none of its members. */
+  /** Matches the functions that only store, compare, print or return a value, and so use none of its members. */
   passesThrough?: RegExp;
   /** Matches the bases that make a class an interface. */
   structuralBases?: RegExp;
   /** The places below the node that may spell a variable although the linker records no use there. */
   unlinkedUses?(scope: Node, name: string): Node[];
-  /** Where macros have names of their own: matches the text after a name that makes it a macro's. */
+  /** For a language where macros have their own namespace: matches the text after a name that makes it a macro call. */
   macroCall?: RegExp;
   /** Whether a word that the linker takes for a variable may be a key, as in the unparsed arguments of a macro. */
   mayBeKey?(name: Node): boolean;
@@ -145,7 +145,7 @@ export interface RefactorRules {
   move?: MoveRules;
 }
 
-/** For `standardTypeHas`. Each key is some types and each value their members, with spaces between. */
+/** Builds `standardTypeHas` from a table. Each key lists types and each value their members, separated by spaces. */
 export function standardTypes(table: Readonly<Record<string, string>>): RenameRules['standardTypeHas'] {
   const entries = Object.entries(table).map(([types, members]) => [wordSet(types), wordSet(members)] as const);
   return (type, member) => entries.find(([types]) => types.has(type))?.[1].has(member);

@@ -1,4 +1,5 @@
-// The checks of `edit`, on files as they are. It reads and parses; no project code runs.
+// The `checks` report: runs the checks of `edit` on files as they are. It only reads and parses, and runs no project
+// code.
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';

@@ -81,7 +81,7 @@ async function loadTimeImports(pass: Pass, files: readonly IndexedFile[]): Promi
     written.set(file, new Map(eager.flatMap(({ files: found, line }) => found.map((other) => [other, line]))));
     await pace();
   }
-  // Only the text tells whether an import is for types, so it is read for the files where that matters.
+  // Only the source text shows whether an import is type-only, so it is read just for the files that may be in a cycle.
   const suspects = (await stronglyConnectedComponents(pass, written)).flatMap((tangle) => [...tangle]);
   const running: Imports = new Map();
   for await (const [file, lines] of linesOfFiles(pass, suspects)) {

@@ -35,7 +35,7 @@ export function pacer(check: () => void): Pass['pace'] {
 export async function openPass(project: Project, call: Call): Promise<Pass> {
   const graph = await openGraph(project, call);
   const pace = pacer(() => call.signal.throwIfAborted());
-  // Unpack the outlines in paced steps. Linking would otherwise do it all at once.
+  // Unpacks the outlines in small steps. Linking would otherwise unpack them all at once and block the process.
   for (const file of graph.files) {
     symbolsIn(file);
     await pace();

@@ -1,4 +1,4 @@
-// The team's own words for agents: CONTEXT.md, or the file that `contextFile` names.
+// Reads the team's own instructions for agents: CONTEXT.md, or the file that `contextFile` names.
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';

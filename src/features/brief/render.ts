@@ -8,7 +8,7 @@ const LATER = 2.5;
 
 const SHORT_TOKENS = 500;
 
-/** The budget of the short brief, less what its gaps take. */
+/** The budget of the short brief, minus the tokens of its gaps. */
 export function shortBudget(gaps: readonly Gap[]): Budget {
   const budget = new Budget(SHORT_TOKENS);
   for (const { message } of gaps) budget.charge(`note: ${message}`);

@@ -18,12 +18,12 @@ const COMMON_TOOLS: Indicators = {
 };
 
 /** `seen` holds `registry:package` and `file:name`, in lower case. */
-function namesFor(seen: ReadonlySet<string>, registry: string, signs: Indicators = {}): string[] {
+function namesFor(seen: ReadonlySet<string>, registry: string, indicators: Indicators = {}): string[] {
   const isSeen = (sign: string): boolean => {
     const whole = sign.startsWith('file:') ? sign : `${registry}:${sign}`;
     return whole.endsWith('*') ? [...seen].some((one) => one.startsWith(whole.slice(0, -1))) : seen.has(whole);
   };
-  return Object.keys(signs).filter((name) => signs[name]?.split(' ').some(isSeen));
+  return Object.keys(indicators).filter((name) => indicators[name]?.split(' ').some(isSeen));
 }
 
 const ofKind = (seen: ReadonlySet<string>, kind: keyof Technologies): string[] =>

@@ -22,7 +22,7 @@ import { readNestedBlobs } from '../../platform/git/objects.ts';
 import { hiddenPaths } from '../../platform/workspace/access.ts';
 import type { Project } from '../../project/project.ts';
 import { type Comparison, commitComparison, comparisonOf } from './comparison.ts';
-import { leftBehind } from './left-behind.ts';
+import { danglingUses } from './dangling-uses.ts';
 import { type Mentioned, mentionsLeft } from './mentions.ts';
 import type { Scope } from './result.ts';
 import { type Side, type Touched, touchedIn } from './symbols.ts';
@@ -130,7 +130,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
       const file = old.snapshot.file(path);
       return (file && (symbolsIn(file)[index] ?? file)) ?? [];
     });
-    change.broken = leftBehind(old, graph, places, diff.files);
+    change.broken = danglingUses(old, graph, places, diff.files);
     change.stillMentioned = await mentionsLeft(old, graph, places.filter(isSymbol), diff.files);
     if (graph.snapshot.gaps.length === 0) change.gaps.push(...old.snapshot.gaps);
   }

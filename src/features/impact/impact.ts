@@ -1,6 +1,6 @@
 // `impact`: what a change touches, what depends on that, how risky it is, and which tests cover it.
 // comparison.ts picks the two states to compare, and change.ts maps their diff to definitions (symbols.ts), with the uses
-// of deleted ones (left-behind.ts, mentions.ts). tests.ts follows the change to its tests, runners.ts gives their
+// of deleted ones (dangling-uses.ts, mentions.ts). tests.ts follows the change to its tests, runners.ts gives their
 // commands, and risk.ts sets the level. review.ts adds the diff, and render.ts prints the result.
 
 import type { Call } from '../../core/call.ts';

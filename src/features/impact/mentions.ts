@@ -13,7 +13,7 @@ import { refOf, type Sym } from '../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isDistinctive } from '../../engine/graph/visibility.ts';
 import { WORD_ROLE } from '../../engine/indexer/word-roles.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
-import { linesNow } from './left-behind.ts';
+import { linesNow } from './dangling-uses.ts';
 
 export interface Mentioned {
   symbol: Sym;
@@ -26,7 +26,7 @@ export interface Mentioned {
 const NOT_MAINTAINED = new Set(['migration', 'generated', 'vendored', 'translation']);
 
 function isLikely({ file, name, role, reason }: ExplainedOccurrence, score: number, hasNamesake: boolean): boolean {
-  // A test's strings are mostly its data, and running it tells whether one mattered.
+  // A test's strings are mostly test data, and running the test shows whether one mattered.
   if (file.purpose === 'test' && role === WORD_ROLE.string) return false;
   if (score >= LIKELY) return true;
   // Where types are checked, a library's value seldom hides an object of the project.
@@ -84,7 +84,7 @@ export async function mentionsLeft(
     if (remaining >= namesakesOf(before, symbol).length) continue;
     // One that is only no longer exported is still there too.
     if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
-    // Whatever named an override now reaches the member of the base.
+    // Code that used a removed override now reaches the base's member.
     if (isInherited(before, after, symbol)) continue;
     const doubts = await doubtsOf(before, symbol, true, remaining > 0);
     if (doubts.length === 0) continue;

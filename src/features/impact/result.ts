@@ -43,7 +43,7 @@ export interface NamedTest extends Span {
   line: number;
   /** The suites or classes around it, outermost first. */
   suites: string[];
-  /** The changed symbol or file that it was chosen for. */
+  /** The changed symbol or file for which the test was chosen. */
   reaches: string;
   /** The definition through which the test reaches the change, if it does not use it directly. */
   via?: string;

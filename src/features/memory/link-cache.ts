@@ -1,5 +1,5 @@
-// What each memory's file links to, kept between commands. With thousands of memories, the notes beside code then need
-// one `stat` for each file, and open only the few that can be shown.
+// Caches what each memory's file links to, between commands. With thousands of memories, showing notes beside code then
+// needs one `stat` for each file, and opens only the few that can be shown.
 import { createHash } from 'node:crypto';
 import { lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,7 +21,7 @@ export interface LinkCache {
 
 /** Below this, reading every file is as quick. */
 const FEWEST_FILES = 500;
-/** A file may change again without a new time for this long. */
+/** A file that changed this recently may change again without getting a new timestamp. */
 const RECENT_MS = 2000;
 const NO_CACHE: LinkCache = { linksOf: (_, read) => read(), save: () => {} };
 
@@ -37,7 +37,7 @@ function cacheFileOf(project: Project): string | undefined {
 export function openLinkCache(project: Project, files: number): LinkCache {
   const file = files >= FEWEST_FILES && cacheFileOf(project);
   if (!file) return NO_CACHE;
-  // By each file's inode, size and times. A cache that is cut short is not JSON, and counts as empty.
+  // The cache is keyed by each file's inode, size and times. A truncated cache is not valid JSON, and counts as empty.
   const saved = parseJson(readRegularFile(file)?.toString() ?? '');
   const known = new Map<string, Links>(Array.isArray(saved) ? saved : []);
   const present = new Map<string, Links>();

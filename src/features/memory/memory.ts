@@ -1,6 +1,8 @@
-// What a memory is. The parts of this feature: `store` finds and writes the files, whose format is in `format`;
-// `remember` plans a change and `change` has it approved; `code-link` links a memory to code and `follow` finds that code
-// again; `list`, `search`, `read` and `notes` give memories back; `pending` keeps those saved in a sandbox.
+// The types of a memory, and which memories are current.
+//
+// In this folder, store.ts finds and writes the files, whose format is in format.ts. remember.ts plans a change and
+// change.ts has it approved. code-link.ts links a memory to code, and follow.ts finds that code again. list.ts,
+// search.ts, read.ts and notes.ts return memories, and pending.ts keeps those that were saved in a sandbox.
 import type { Span } from '../../core/definitions.ts';
 
 export const CATEGORIES = [

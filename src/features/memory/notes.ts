@@ -1,4 +1,4 @@
-// The memories that appear by themselves beside code that is read, found or edited.
+// Selects the memories that are shown automatically beside code that is read, found or edited.
 import type { Call } from '../../core/call.ts';
 import { qualifiedName, type Span } from '../../core/definitions.ts';
 import { lazy } from '../../core/lazy.ts';

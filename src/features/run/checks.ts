@@ -27,7 +27,7 @@ interface Checked {
   run: CommandRun;
   lines: string[];
   errors: FoundError[];
-  /** Whether the checker ran properly, with or without finding errors. */
+  /** Whether the checker ran to its end, with or without finding errors. */
   hasWorked: boolean;
 }
 

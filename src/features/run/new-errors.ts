@@ -1,7 +1,7 @@
 // Separates a type checker's new errors from those that the last commit also had.
 import type { Diagnostic } from '../../ecosystems/type-checker.ts';
 import type { FileDiff } from '../../platform/git/diff.ts';
-import { linesNow } from '../impact/left-behind.ts';
+import { linesNow } from '../impact/dangling-uses.ts';
 
 export interface FoundError extends Diagnostic {
   /** Its line of source. */

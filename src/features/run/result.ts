@@ -27,7 +27,10 @@ export interface CommandRun {
   bytes: number;
   /** Set if the output is from a known test runner. */
   tests?: TestReport;
-  /** For a type checker that worked: the errors that the uncommitted changes brought, and how many others there are. */
+  /**
+   * Set for a type checker that ran to its end: the errors that the uncommitted changes introduced, and the number of
+   * older ones.
+   */
   checks?: { errors: Omit<Diagnostic, 'hides'>[]; older: number };
 }
 

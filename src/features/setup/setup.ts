@@ -1,4 +1,8 @@
 // Carries out `setup`: finds the clients, shows the changes, asks, and writes.
+//
+// clients.ts describes each client, and each file in steps/ adds one thing to it. plan.ts collects the changes in
+// drafts (draft.ts, json-edit.ts, toml-edit.ts), and record.ts notes what `--remove` must undo. The folder also carries
+// out `doctor`, `config` and `init`.
 
 import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';

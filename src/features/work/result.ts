@@ -23,7 +23,7 @@ export interface TasksResult {
   /** The next task, or the one asked for. */
   task?: Ticket | Pull;
   comments?: Comment[];
-  /** `notes` are the memories tied to those files, and `memories` others that match the title. */
+  /** `notes` are the memories linked to those files, and `memories` are others that match the title. */
   related?: { files: string[]; notes: string[]; memories: RecordHit[]; history: RecordHit[] };
   /** For `next`, those that follow it and those that are claimed. */
   tasks: Task[];

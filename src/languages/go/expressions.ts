@@ -90,7 +90,7 @@ function literal(node: Node, out: Recorder): Expression {
 const passOn = ({ last }: Node, out: Recorder): Expression => out.expression(last);
 
 /** A parameter is in scope only in its function's body, so in `setter setter` the second word is still the type. */
-function isBesideNamesake(type: Node): boolean {
+function followsSameNamedParameter(type: Node): boolean {
   const signature = type.within('parameter_list', 'block')?.parent;
   const parameters = signature?.field('parameters')?.children ?? [];
   return parameters.some((parameter) => parameter.fields('name').some(({ text }) => text === type.text));
@@ -114,7 +114,7 @@ export const expressions: ExpressionRules = {
     foreign('', passOn(node, out)),
   ),
   type_identifier: (node, out) =>
-    node.text === 'any' ? UNKNOWN : instance(isBesideNamesake(node) ? out.typeName(node) : out.name(node)),
+    node.text === 'any' ? UNKNOWN : instance(followsSameNamedParameter(node) ? out.typeName(node) : out.name(node)),
   qualified_type: (node, out) => instance(out.member(out.name(node.field('package')), node.field('name'))),
   generic_type: (node, out) =>
     applied(

@@ -1,4 +1,4 @@
-// Where Go code gives a value to a place that has a type of its own.
+// Finds where Go code passes, assigns or returns a value to a place that has its own type.
 import { argumentOf, type Expression, element, instance, keyIn } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';

@@ -46,7 +46,7 @@ const STANDARD_TYPES = {
     values entrySet forEach replace replaceAll compute computeIfAbsent computeIfPresent merge`,
 };
 
-/** As in `@PathVariable int id`, where the annotation does not give the name itself. */
+/** Matches annotations that bind a parameter by its own name, as in `@PathVariable int id`. */
 const TAKES_ITS_NAME =
   /@(?:PathVariable|Request(?:Param|Header|Part|Attribute)|CookieValue|QueryValue|Argument|Rest[A-Z]\w+)\b(?!\((?:(?:name|value) *= *)?")/;
 /** These annotations of a method refer to its parameters. */

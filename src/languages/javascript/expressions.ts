@@ -30,12 +30,12 @@ const OWN_THIS = [
 ];
 const FUNCTION_TYPES = new Set(FUNCTIONS.split(' '));
 
-const TYPED_BY_PLACE = new Set([...FUNCTION_TYPES, 'object', 'array', 'method_definition', 'ternary_expression']);
+const TYPED_BY_CONTEXT = new Set([...FUNCTION_TYPES, 'object', 'array', 'method_definition', 'ternary_expression']);
 
 export const isFunction = (node: Node | undefined): boolean => node !== undefined && FUNCTION_TYPES.has(node.type);
 
 /** Whether the node's meaning depends on the type that its context expects. */
-const takesExpectedType = (node: Node | undefined): boolean => node !== undefined && TYPED_BY_PLACE.has(node.type);
+const takesExpectedType = (node: Node | undefined): boolean => node !== undefined && TYPED_BY_CONTEXT.has(node.type);
 
 /** The text of a string without substitutions. */
 export function stringOf(node: Node | undefined): string | undefined {

@@ -1,4 +1,4 @@
-// Where JavaScript and TypeScript code gives a value to a place that may have a type of its own.
+// Finds where JavaScript and TypeScript code passes, assigns or returns a value to a place that may have its own type.
 import { argumentOf, type Expression, element, keyIn } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';

@@ -17,7 +17,7 @@ import type { Linking } from '../language.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
 
-const giving = (type: string, names: string): [string, string][] => words(names).map((name) => [name, type]);
+const returningType = (type: string, names: string): [string, string][] => words(names).map((name) => [name, type]);
 
 export const LIBRARY: Linking['library'] = {
   element: words('get at find findLast pop shift deref findOne findOneBy findOneOrFail findOneByOrFail findById'),
@@ -30,9 +30,12 @@ export const LIBRARY: Linking['library'] = {
   ownResults:
     /^(?:node:)?(?:child_process|crypto|dayjs|fs|luxon|moment|os|path|supertest)\b(?!.*\.(?:then|catch|finally|flatMap|reduce)$)/,
   results: Object.fromEntries([
-    ...giving('string', 'trim toLowerCase toUpperCase toString replaceAll substring padStart padEnd stringify join'),
-    ...giving('Element', 'getElementById createElement'),
-    ...giving('Response', 'fetch'),
+    ...returningType(
+      'string',
+      'trim toLowerCase toUpperCase toString replaceAll substring padStart padEnd stringify join',
+    ),
+    ...returningType('Element', 'getElementById createElement'),
+    ...returningType('Response', 'fetch'),
   ]),
 };
 

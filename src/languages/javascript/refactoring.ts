@@ -15,7 +15,7 @@ const rootOf = (node: Node): Node => ancestorsOfNode(node).at(-1) ?? node;
 const isInComponent = (node: Node): boolean => rootOf(node).type === 'host';
 
 /** The keys of these objects are names that other code uses in place of the variables, so they are renamed with them. */
-function offersItsKeys(object: Node | undefined): boolean {
+function exposesItsKeys(object: Node | undefined): boolean {
   const holder = object?.parent;
   if (holder?.type === 'assignment_expression') return holder.first?.text === 'module.exports';
   if (!holder || !isInComponent(holder)) return false;
@@ -50,7 +50,7 @@ function shorthandAt(name: Node): Shorthand | undefined {
   const { type, start, end } = name;
   if (!type.startsWith('shorthand_property_identifier'))
     return isInComponent(name) ? attributeShorthand(name) : undefined;
-  if (offersItsKeys(name.parent)) return undefined;
+  if (exposesItsKeys(name.parent)) return undefined;
   return { isPattern: type.endsWith('pattern'), expand: (key, value) => ({ start, end, text: `${key}: ${value}` }) };
 }
 

@@ -1,4 +1,4 @@
-// A notebook's cells, in its JSON and in the text that is shown in its place.
+// Finds a notebook's cells, both in its JSON and in the text that is shown in its place.
 import { type Node as JsonNode, type ParseError, parseTree } from 'jsonc-parser';
 import type { Range } from '../host.ts';
 
@@ -12,11 +12,11 @@ export interface StoredCell {
 }
 
 export interface ShownCell {
-  /** Counts from 1. A heading that adds a cell has none. */
+  /** The cell's number, from 1. The heading of a newly added cell has none. */
   number: number | undefined;
   language: string;
   heading: Range;
-  /** Without the empty lines at its end. */
+  /** The cell's text, without the empty lines at its end. */
   content: Range;
 }
 
@@ -39,7 +39,7 @@ function parse(json: string): JsonNode | undefined {
   }
 }
 
-/** Gives nothing unless the text is a notebook in format 4. */
+/** Returns undefined unless the text is a notebook in format 4. */
 export function storedCells(json: string): { list: JsonNode; cells: StoredCell[] } | undefined {
   const root = parse(json);
   const [list, metadata] = [valueAt(root, 'cells'), valueAt(root, 'metadata')];

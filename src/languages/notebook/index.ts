@@ -6,7 +6,10 @@ import { python } from '../python/index.ts';
 import { shownCells } from './cells.ts';
 import { view } from './view.ts';
 
-/** A first line such as `%%bash` makes the cell another language's, unless it only runs or times the Python below it. */
+/**
+ * A first line such as `%%bash` switches the cell to another language, unless it only runs or times the Python below
+ * it.
+ */
 const OTHER_LANGUAGE = /^\s*%%(?!time\b|timeit\b|capture\b|prun\b|debug\b)/;
 /** `%magic`, `!command` and `name?`, with their continuation lines, and an assignment's target if there is one. */
 const COMMAND = /^([ \t]*(?:[\w, ]{1,80}= *)?)((?:%%?[a-z]|!(?!=)|\?)(?:.*\\\n)*.*|[\w.]+\?\??$)/gm;

@@ -10,8 +10,8 @@ const lineBreaksIn = (text: string): number => text.split('\n').length - 1;
 const linesWithEnds = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /**
- * Jupyter saves each line of a cell on a line of its own, so every shown line has the number that git and other tools
- * know it by. In a notebook that was saved more tightly, the cells follow one another.
+ * Jupyter saves each line of a cell on its own line of JSON, so every shown line keeps the number that git and other
+ * tools use. In a notebook that was saved more compactly, the cells simply follow one another.
  */
 function show(json: string): string | undefined {
   const cells = storedCells(json)?.cells;
@@ -43,7 +43,7 @@ function listText(items: readonly string[], indent: string, step: string): strin
   return items.length > 0 ? `[${items.map((item) => indent + step + item).join(',')}${indent}]` : '[]';
 }
 
-/** The cell's JSON with another source. Its lines that stay keep their spelling. */
+/** Returns the cell's JSON with a new source. Unchanged lines keep their exact escapes. */
 function changedCell(json: string, { node, source }: StoredCell, text: string, step: string): string {
   const spelling = new Map(source.children?.map((line) => [line.value, json.slice(line.offset, endOf(line))]));
   const lines = linesWithEnds(text).map((line) => spelling.get(line) ?? JSON.stringify(line));
@@ -61,7 +61,7 @@ function newCell(language: string, text: string, id: string | undefined, indent:
 
 function write(json: string, shown: string): string {
   const { list, cells = [] } = storedCells(json) ?? {};
-  // The text may be a whole notebook in place of this one.
+  // The new text may be a whole notebook in JSON, which replaces this one.
   if (!list || shown.trimStart().startsWith('{')) return shown;
   const wanted = shownCells(shown);
   if (shown.slice(0, wanted[0]?.heading.start).trim())
@@ -83,7 +83,7 @@ function write(json: string, shown: string): string {
     const [cell, text] = [unused.get(number), shown.slice(content.start, content.end)];
     unused.delete(number);
     if (cell?.language !== language) {
-      // Derived, so that the same edit always gives the same bytes.
+      // The id is derived from the content, so that the same edit always gives the same bytes.
       const id = hasIds
         ? createHash('sha1').update(`${index} ${json.length} ${text}`).digest('hex').slice(0, 8)
         : undefined;

@@ -1,11 +1,14 @@
-// How PHP code is used without a visible use.
+// The ways in which PHP code is used implicitly.
 import { anyOf, CAUTIOUS_RULES, type DeadCodeRules } from '../dead-code-rules.ts';
 import { foldersAbove, joinPath } from '../paths.ts';
 
-/** Laravel chooses their public methods by the name of a route, an ability or an event. */
+/** Laravel calls the public methods of these classes by the name of a route, an ability or an event. */
 const DISPATCHED = /(?:Controller|Policy|Observer|Listener|Subscriber)\.php$|\/(?:Policies|Observers|Listeners)\//;
 
-/** On jobs, middleware, events, exceptions, models and their traits, whether or not they extend a class of Laravel's. */
+/**
+ * Methods that Laravel calls on jobs, middleware, events, exceptions, models and their traits, whether or not they
+ * extend a Laravel class.
+ */
 const CALLED_BY_LARAVEL = String.raw`handle terminate failed middleware retryUntil backoff tries unique(?:Id|For|Via)
   displayName tags compose create subscribe render report context (?:boot|initialize|routeNotificationFor|broadcast|via)\w*
   scope[A-Z]\w* [gs]et\w+Attribute`;

@@ -83,7 +83,7 @@ export function queryResult(call: Node, receiver: Expression, result: Expression
     const listed = (/^(?:with|load)/.test(name) ? given : given.slice(0, 1)).flatMap((one) =>
       one?.type === 'array_creation_expression' ? one.children.map(({ first }) => first) : one,
     );
-    // Of `author.books:id`, the first name is a relation of this model.
+    // In `author.books:id`, only the first name is a relation of this model.
     for (const one of listed) if (one?.type === 'string') out.member(receiver, one.first?.matches(/^\w+/g)[0]);
   }
   if (isStatic && FINDERS.includes(name)) return either(result, guess([instance(receiver)]), result);

@@ -6,7 +6,7 @@ import { parentOf } from '../paths.ts';
 import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
 import { clientProperty, modelName } from './client.ts';
 
-/** The generated client uses all of it unseen. */
+/** The generated client uses these definitions in ways that the graph does not see. */
 const GENERATED = { traits: ['exported', 'hooked'] } as const;
 
 const defining =
@@ -17,7 +17,7 @@ const defining =
 function model(node: Node, out: Recorder): void {
   const value = out.define(node, node.first, 'struct', GENERATED);
   const property = clientProperty(node.first?.text ?? '');
-  // The first makes the property one of the model's names, so that its uses are looked at.
+  // Exporting the property's plain name makes it an alias of the model, so that its uses are examined.
   for (const name of [property, modelName(property)]) out.export(name, value);
 }
 
@@ -33,7 +33,7 @@ const rules: Rules = {
   generator_declaration: defining('section'),
   column_declaration: defining('field'),
   enumeral: defining('constant'),
-  // As in `@@unique([teamId, name])`.
+  // Reads the fields that an attribute names, as in `@@unique([teamId, name])`.
   block_attribute_declaration(node, out) {
     for (const name of namesIn(node)) out.member(out.self(node), name);
   },

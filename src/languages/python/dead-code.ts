@@ -7,7 +7,7 @@ const NEVER_ON_IMPORT = /^\s*(?:el)?if\s+(?:(?:\w+\.)?TYPE_CHECKING|False|MYPY|_
 
 const CALLED_ON_ANY_OBJECT = String.raw`_[a-z]\w*_ _asdict read\w* writ\w+ close flush seek\w* tell fileno isatty keys items
   values get send throw filter process_\w+`;
-/** By Django and its common extensions. */
+/** Methods that Django and its common extensions call on models. */
 const CALLED_ON_MODELS = String.raw`a?save(?:_base)? a?delete a?refresh_from_db from_db check (?:full_)?clean clean_fields
   validate_(?:unique|constraints) \w+_error_message get_(?:absolute_url|constraints|deferred_fields|\w+_display) natural_key
   serializable_value prepare_database_save _history_\w+ has_\w+_permission`;
@@ -60,7 +60,7 @@ export const deadCode: DeadCodeRules = {
   hostNames: /^(?:create_app|make_app|lambda_handler|handler|setup|load_\w+_extension)$/,
   dottedModules: true,
   packages: { file: /(?:^|\/)__init__\.pyi?$/, exportList: '__all__' },
-  // A Django site, unlike a reusable app, has a package with the entry for a web server beside its `manage.py`.
+  // A Django site, unlike a reusable app, has a package with a web server's entry point beside its `manage.py`.
   isInProgram: ({ path }, hasFile) =>
     foldersAbove(path).some(
       (folder) => hasFile(joinPath(folder, 'wsgi.py')) && hasFile(joinPath(parentOf(folder), 'manage.py')),

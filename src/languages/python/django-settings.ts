@@ -23,7 +23,7 @@ function assignedIn(node: Node): Node[] {
   return /^module$|_statement$|_clause$|^block$/.test(node.type) ? node.children.flatMap(assignedIn) : [];
 }
 
-export function offerSettings(module: Node, out: Recorder): void {
+export function exportSettings(module: Node, out: Recorder): void {
   if (!IS_SETTINGS.test(module.text)) return;
   for (const name of new Set(assignedIn(module).map(({ text }) => text)))
     if (SETTING.test(name)) out.export(settingName(name), out.lookUp(module, name));

@@ -1,4 +1,4 @@
-// Where Python code gives a value to a place that may have a type of its own.
+// Finds where Python code passes, assigns or returns a value to a place that may have its own type.
 import { argumentOf, type Expression, element, UNKNOWN } from '../expression.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';

@@ -3,7 +3,7 @@
 import type { Language, Layout, Locate, Module, Resolver } from '../language.ts';
 import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
-import { offerSettings } from './django-settings.ts';
+import { exportSettings } from './django-settings.ts';
 import { docstringLines } from './docstrings.ts';
 import { expressions } from './expressions.ts';
 import { indentationErrors } from './indentation.ts';
@@ -66,7 +66,7 @@ export const python: Language = {
   role: 'code',
   checkRules: async () => (await import('./checks.ts')).checkRules,
   codeRules: async () => (await import('./code.ts')).codeRules,
-  grammar: { name: 'python', rules, expressions, after: { module: offerSettings } },
+  grammar: { name: 'python', rules, expressions, after: { module: exportSettings } },
   docstringLines,
   linking: {
     family: 'python',

@@ -27,7 +27,10 @@ function linkedNames(name: Node): Node[] {
 const EXCEPTIONS = `BaseException Exception Warning UserWarning DeprecationWarning AssertionError AttributeError ImportError
   IndexError KeyError LookupError NotImplementedError RuntimeError TypeError UnicodeError ValueError`;
 
-/** The built-in types have no source, and the others are too common to depend on finding the interpreter. */
+/**
+ * These are listed because the built-in types have no source, and the others should be known even if no interpreter is
+ * found.
+ */
 const STANDARD_TYPES = {
   [EXCEPTIONS]: 'args add_note with_traceback',
   dict: 'clear copy fromkeys get items keys pop popitem setdefault update values',

@@ -23,7 +23,7 @@ import { templateRules } from './templates.ts';
 const PLAIN_DECORATOR =
   /^(?:staticmethod|classmethod|property|cached_property|setter|deleter|overload|final|cache|lru_cache|wraps|(?:async)?contextmanager|dataclass|atomic|(?:login|permission|staff_member)_required|require_(?:GET|POST|safe|http_methods)|csrf_exempt|never_cache)$/;
 
-/** A handler may be named `test_connection` and is still no test. `patch` is left out, since tests use mock's. */
+/** A route handler named `test_connection` is not a test. `patch` is left out, since tests use the one from `mock`. */
 const ROUTE_DECORATOR = /^(?:get|post|put|delete|route|api_route|api_view|action|websocket)$/;
 
 const wrapperOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node);

@@ -1,13 +1,15 @@
-// How Ruby code is used without a visible use. Every `require` at the top level runs on loading.
+// The ways in which Ruby code is used implicitly. Every `require` at the top level runs on loading.
 import { squash } from '../../core/words.ts';
 import { anyOf, CAUTIOUS_RULES, type DeadCodeRules, type Suspect } from '../dead-code-rules.ts';
 import { foldersAbove, joinPath } from '../paths.ts';
 
 const PATCH_FILES = /(?:^|\/)(?:initializers|\w*(?:_ext|extensions?|patch(?:es)?))[/.]/;
-/** Libraries choose their public methods by the name of a route, an action or an event. */
+/** Libraries call the public methods of these classes by the name of a route, an action or an event. */
 const DISPATCHED_TYPE = /(?:Controller|Policy|Preview|Listener|Subscriber|Observer|Interceptor|Drop|Filters?)$/;
 
-/** What Ruby, Rails and common gems call on an object that has it. A setter is called for a key of a hash. */
+/**
+ * Methods that Ruby, Rails and common gems call on any object that has them. Setters are called for the keys of a hash.
+ */
 const CALLED_BY_LIBRARIES = String.raw`\w+= _\w+[?!]? (?:as|from)_json serializable_hash (?:de)?serialize dump load
   (?:encode|init)_with deconstruct\w* method_added append_features read write close rewind flush matches\? render_in
   table_name\w* primary_key inheritance_column \w*sti_\w+ polymorphic_\w+ use_relative_model_naming\? model_name

@@ -96,7 +96,10 @@ function structLiteral(node: Node, out: Recorder): Expression {
   return out.expression(node.field('name'));
 }
 
-/** As the first `sign` does in `format!("{sign}", sign = sign())`, whether the macro is parsed as a call or as tokens. */
+/**
+ * Whether the word names a macro's argument, like the first `sign` in `format!("{sign}", sign = sign())`. The macro may
+ * be parsed as a call or as tokens.
+ */
 export function namesMacroArgument(name: Node): boolean {
   const { parent, type, fieldName } = name;
   if (type !== 'identifier') return false;

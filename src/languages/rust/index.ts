@@ -5,7 +5,7 @@ import { foldersAbove, joinPath, parentOf } from '../paths.ts';
 import { deadCode } from './dead-code.ts';
 import { expressions } from './expressions.ts';
 import { COLLECTIONS, LIBRARY } from './library.ts';
-import { openExpressionMacros, openItemMacros } from './macros.ts';
+import { unwrapExpressionMacros, unwrapItemMacros } from './macros.ts';
 import { FILE_MODULE, rules } from './rules.ts';
 
 const ROOT_FILES = ['lib.rs', 'main.rs'];
@@ -58,8 +58,8 @@ export const rust: Language = {
     name: 'rust',
     rules,
     expressions,
-    prepare: (text) => openExpressionMacros(openItemMacros(text)),
-    repair: openItemMacros,
+    prepare: (text) => unwrapExpressionMacros(unwrapItemMacros(text)),
+    repair: unwrapItemMacros,
     secondRepair: (text) => text,
   },
   linking: {

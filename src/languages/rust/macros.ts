@@ -10,7 +10,7 @@ const ITEM =
 /**
  * Blanks the name and braces of a macro such as `cfg_net! { pub mod net; }`. The closing brace is found by indentation.
  */
-export function openItemMacros(text: string): string {
+export function unwrapItemMacros(text: string): string {
   if (!text.includes('! {')) return text;
   const lines = text.split('\n');
   const open: { index: number; closing: string; holdsItems?: boolean }[] = [];
@@ -44,7 +44,7 @@ interface Bracket {
 }
 
 /** Turns `assert!(a.b())` into the call `assert (a.b())`, and `vec![a]` into an array, so that the grammar reads them. */
-export function openExpressionMacros(text: string): string {
+export function unwrapExpressionMacros(text: string): string {
   const file: Bracket = { inside: '', ranges: [] };
   const open: Bracket[] = [];
   let end = 0;

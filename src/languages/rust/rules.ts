@@ -105,10 +105,10 @@ function useTree(node: Node | undefined, base: Expression | undefined, out: Reco
   }
 }
 
-/** What a `use` adds to the members of the inline module that it stands in. */
-function passedOn(node: Node | undefined, out: Recorder): Expression[] {
-  if (node?.type === 'use_list') return node.children.flatMap((entry) => passedOn(entry, out));
-  if (node?.type === 'scoped_use_list') return passedOn(node.field('list'), out);
+/** The names that a `use` adds to the inline module that contains it. */
+function reexportsOf(node: Node | undefined, out: Recorder): Expression[] {
+  if (node?.type === 'use_list') return node.children.flatMap((entry) => reexportsOf(entry, out));
+  if (node?.type === 'scoped_use_list') return reexportsOf(node.field('list'), out);
   if (node?.type === 'use_wildcard') return node.fieldName === 'argument' ? [out.expression(node.first)] : [];
   const name = node?.field('alias') ?? node?.field('name') ?? node;
   return name?.type === 'identifier' ? [object([[name.text, out.lookUp(name)]])] : [];
@@ -159,7 +159,7 @@ export const rules: Rules = {
     const [name, body] = [node.field('name'), node.field('body')];
     if (body) {
       const uses = body.all('use_declaration').filter((use) => use.child('visibility_modifier'));
-      const value = uses.length > 0 ? union(uses.flatMap((use) => passedOn(use.field('argument'), out))) : undefined;
+      const value = uses.length > 0 ? union(uses.flatMap((use) => reexportsOf(use.field('argument'), out))) : undefined;
       out.define(node, name, /^tests?$/.test(name?.text ?? '') ? 'test' : 'module', { traits: traitsOf(node), value });
       out.scope(body);
     } else {

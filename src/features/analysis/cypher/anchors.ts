@@ -1,4 +1,4 @@
-// Where a match starts: at the node that the query's conditions narrow down most.
+// Chooses where a match starts: at the node that the query's conditions narrow down most.
 import { type Place, symbolsIn } from '../../../engine/graph/symbol.ts';
 import type { Pass } from '../pass.ts';
 import type { Expression } from './syntax.ts';

@@ -10,7 +10,7 @@ export const defaultExportsInUse = perGraph(async ({ graph, pace }): Promise<Rea
   for (const file of graph.files) {
     const links = graph.links(file);
     for (const { expressionId, files } of importsOf(graph, file)) {
-      // An auto-import or a tag also has a name of its own for what it uses.
+      // An auto-import or a component tag also uses a default export under a name of its own.
       if (links.op(expressionId) === OP.free)
         for (const value of graph.evaluate(file, expressionId)) if (value.kind === 'symbol') used.add(value.symbol);
       if (links.op(expressionId) !== OP.module && links.name(expressionId) !== 'default') continue;

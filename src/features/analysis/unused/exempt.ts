@@ -1,4 +1,4 @@
-// The reasons for which a definition without a visible use is still not called dead.
+// The reasons why a definition without a visible use is still not reported as dead.
 
 import { isData, isTitle } from '../../../core/definitions.ts';
 import { wordsOf } from '../../../core/words.ts';
@@ -38,8 +38,8 @@ export function isJudgedKind(symbol: Sym): boolean {
   return !isDeclarationFile(symbol.file);
 }
 
-/** Reasons that cost little to find. */
-export function plainReason(graph: Graph, symbol: Sym): Reason | undefined {
+/** Checks the reasons that are cheap to find. */
+export function cheapReason(graph: Graph, symbol: Sym): Reason | undefined {
   const { name, kind } = symbol.definition;
   const { complete, hostNames, protocolMembers, hooksMustBeExported } = deadCodeRulesOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
@@ -76,9 +76,12 @@ function isOverride(graph: Graph, member: Sym): boolean {
   });
 }
 
-/** As with `'visit_' + kind`, `"#{kind}_url"`, or a visitor's `print_Circle` beside a class `Circle`. */
+/**
+ * Whether code may build the name at run time, as with `'visit_' + kind`, `"#{kind}_url"`, or a visitor's
+ * `print_Circle` beside a class `Circle`.
+ */
 function isComputed(graph: Graph, { definition: { name, kind } }: Sym, { prefixes, suffixes }: Survey): boolean {
-  // Code may change the case of what it puts together, as in `Str::camel('filter_' . $key)`.
+  // Code may change the case of a name that it builds, as in `Str::camel('filter_' . $key)`.
   const isPrefix = (start: string): boolean => prefixes.has(start) || prefixes.has(`${wordsOf(start).join('_')}_`);
   const namesType = (index: number): boolean =>
     kind === 'method' &&
@@ -90,7 +93,7 @@ function isComputed(graph: Graph, { definition: { name, kind } }: Sym, { prefixe
   );
 }
 
-/** What a compiler, framework or page uses without naming it in code. */
+/** Whether a compiler, framework or page uses the definition without naming it in code. */
 function isUsedImplicitly(graph: Graph, symbol: Sym): boolean {
   const { file, definition } = symbol;
   if (definition.parent < 0 && isGlobalScript(graph, file)) return true;
@@ -106,8 +109,8 @@ function isUsedImplicitly(graph: Graph, symbol: Sym): boolean {
   });
 }
 
-/** Reasons that are sought only for what seems unused. */
-export function deeperReason(graph: Graph, symbol: Sym, survey: Survey): Reason | undefined {
+/** Checks the costlier reasons, which is done only for definitions that seem unused. */
+export function costlyReason(graph: Graph, symbol: Sym, survey: Survey): Reason | undefined {
   const { pasted } = survey;
   const { kind, name } = symbol.definition;
   const { pastedParts, computesAnyName, reflects } = deadCodeRulesOf(symbol.file);

@@ -1,4 +1,4 @@
-// Kinds of files that the search for unused code treats apart.
+// Kinds of file that the search for unused code treats specially.
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
@@ -9,7 +9,7 @@ export const isDeclarationFile = (file: IndexedFile): boolean =>
 
 export const isPackageFile = (file: IndexedFile): boolean => !!deadCodeRulesOf(file).packages?.file.test(file.path);
 
-/** Whether the file is built into a program, which offers nothing to other projects. */
+/** Whether the file is built into a program, which exports nothing to other projects. */
 export function isInProgram({ snapshot }: Graph, file: IndexedFile): boolean {
   const place = { path: file.path, namespace: file.facts.summary.namespaces?.[0] };
   return !!deadCodeRulesOf(file).isInProgram?.(place, (other) => snapshot.file(other) !== undefined);

@@ -1,10 +1,10 @@
-// Sorts definitions into used, unused, and spared for a reason. Any doubt counts as a use.
+// Sorts definitions into used, unused, and exempt for a stated reason. Any doubt counts as a use.
 import { resolveSite } from '../../../engine/graph/sites.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { addTo, type Pass } from '../pass.ts';
 import { defaultExportsInUse } from './default-exports.ts';
-import { deeperReason, plainReason, REASON, type Reason } from './exempt.ts';
+import { cheapReason, costlyReason, REASON, type Reason } from './exempt.ts';
 import { mentioned } from './mentions.ts';
 import { publicApi } from './public-api.ts';
 import { surveyOf } from './survey.ts';
@@ -15,14 +15,14 @@ interface Verdicts {
   spared: Map<Reason, number>;
 }
 
-/** A use counts if it stands `outside` the definition itself, or outside its file. */
+/** `outside` says where a use must be in order to count: outside the definition itself, or outside its file. */
 export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'definition' | 'file'): Promise<Verdicts> {
   const { graph, pace } = pass;
   const verdicts: Verdicts = { unused: new Set(), spared: new Map() };
   if (symbols.length === 0) return verdicts;
   const spares = (reason: Reason | undefined): boolean =>
     reason !== undefined && !!verdicts.spared.set(reason, (verdicts.spared.get(reason) ?? 0) + 1);
-  // After a syntax error, a definition may seem to run on over its own callers.
+  // After a syntax error, a definition's range may wrongly include its own callers.
   const isOwn = ({ file: own, definition }: Sym, file: IndexedFile, line: number): boolean =>
     own === file &&
     (outside === 'file' ||
@@ -32,12 +32,13 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
   const open = new Map<string, Sym[]>();
   for (const symbol of symbols) {
     if (importedByDefault.has(symbol)) continue;
-    if (!spares(api.has(symbol) ? REASON.api : plainReason(graph, symbol))) addTo(open, symbol.definition.name, symbol);
+    if (!spares(api.has(symbol) ? REASON.api : cheapReason(graph, symbol))) addTo(open, symbol.definition.name, symbol);
     await pace();
   }
 
-  // A use under another name starts at an import or export that spells this one, except for a default export, which
-  // `defaultExportsInUse` covers. So only uses of the names still in question are resolved: a small part of the graph.
+  // Only uses of the names still in question are resolved, which is a small part of the graph. That is enough, because
+  // a use under an alias starts at an import or export that spells the name. Default exports are the exception, and
+  // `defaultExportsInUse` covers them.
   for (const file of graph.files) {
     for (const site of graph.links(file).sites()) {
       const named = open.get(site.name);
@@ -60,7 +61,7 @@ export async function judge(pass: Pass, symbols: readonly Sym[], outside: 'defin
   for (const symbol of [...open.values()].flat()) {
     const { handled, guarded } = stack.routesOf(symbol);
     const isRouted = handled.length + guarded.length + stack.into(symbol).length > 0;
-    if (!spares(isRouted ? REASON.route : deeperReason(graph, symbol, survey))) suspects.push(symbol);
+    if (!spares(isRouted ? REASON.route : costlyReason(graph, symbol, survey))) suspects.push(symbol);
     await pace();
   }
   const named = await mentioned(pass, suspects, isOwn);

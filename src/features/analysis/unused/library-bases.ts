@@ -1,4 +1,4 @@
-// Whether code outside the project may call a method, because the method's type builds on that code.
+// Decides whether a library may call a method, because the method's type extends or implements a type of that library.
 import { declarationOf, type Graph, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
 import { partsOf } from '../../../engine/graph/namespaces.ts';
@@ -56,7 +56,7 @@ const addsUnknownCallers = memoizePerGraph((graph, type: Sym): boolean => {
 export const hasUnknownCallers = (graph: Graph, type: Sym): boolean =>
   [type, ...supertypesOf(graph, type)].some((outer) => addsUnknownCallers(graph, outer));
 
-/** A method that calls the one that it replaces is an override, wherever that one is. */
+/** A method that calls `super` is an override, even if its base cannot be found. */
 export function callsSuper(graph: Graph, { file, index, definition }: Sym): boolean {
   const links = graph.links(file);
   return links.sites(definition.name).some(({ from, kind, expressionId }) => {

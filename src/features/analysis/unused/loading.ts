@@ -16,16 +16,16 @@ import { surveyOf } from './survey.ts';
 
 interface Loading {
   imported: Set<IndexedFile>;
-  /** Something that the graph cannot see may use any of their exports. */
+  /** The files whose exports may all be used by something that the graph cannot see. */
   entered: Set<IndexedFile>;
-  /** Programs. */
+  /** The files that are run as programs. */
   run: Set<IndexedFile>;
 }
 
 /** An alias that only a bundler knows, such as `@/cart` or `$lib/cart`. */
 const ALIASED = /^(?:[~$#]|@\/|@?\w+\/.*\/)/;
 
-/** The modules that the file passes on whole, as in `Object.values(handlers)` or `getattr(commands, name)`. */
+/** The modules that the file uses as a whole, as in `Object.values(handlers)` or `getattr(commands, name)`. */
 function passedWhole(graph: Graph, file: IndexedFile): IndexedFile[] {
   const links = graph.links(file);
   const modulesOf = (expressionId: number): IndexedFile[] =>

@@ -1,4 +1,4 @@
-// Spares the definitions whose names stand where the graph records no use: in strings, templates, settings and
+// Exempts the definitions whose names appear where the graph records no use: in strings, templates, settings and
 // unparsed code. Whatever `trace` would show as a mention counts, and so do a few weaker signs.
 import { isData } from '../../../core/definitions.ts';
 import { createExplainer } from '../../../engine/graph/account.ts';
@@ -12,10 +12,11 @@ import { addTo, linesOfFiles, type Pass } from '../pass.ts';
 import { REASON, type Reason } from './exempt.ts';
 import { hasOutsideBase } from './library-bases.ts';
 import { mayNameCode } from './survey.ts';
-import { isSparedByName } from './uses.ts';
+import { isExemptByName } from './uses.ts';
 
-/** What tells a compiler or linter that it is unused on purpose. */
-const KEPT = /\b(?:dead_code|no-unused-vars|nolint:[\w,]{0,99}unused)\b|SuppressWarnings\(.{0,99}"unused"|@public\b/;
+/** Matches the annotations that tell a compiler or linter that a definition is unused on purpose. */
+const UNUSED_ON_PURPOSE =
+  /\b(?:dead_code|no-unused-vars|nolint:[\w,]{0,99}unused)\b|SuppressWarnings\(.{0,99}"unused"|@public\b/;
 
 /** A field of a serializer, form or table reads the member of its own name from whichever object it is given. */
 function isReadByField(graph: Graph, field: Sym | undefined, symbol: Sym): boolean {
@@ -26,17 +27,20 @@ function isReadByField(graph: Graph, field: Sym | undefined, symbol: Sym): boole
 
 function mayMean(graph: Graph, { file }: Occurrence, { kind, other }: Explanation, symbol: Sym): boolean {
   if (kind === 'mention' || isReadByField(graph, other, symbol)) return true;
-  // A variable of its own file may be meant where a local one seems to hide it.
+  // A local variable may only seem to shadow a top-level variable of its own file.
   if (kind === 'local') return file === symbol.file && isData(symbol.definition.kind);
-  if (kind === 'comment' || kind === 'definition' || !isSparedByName(symbol) || !mayNameCode(file)) return false;
+  if (kind === 'comment' || kind === 'definition' || !isExemptByName(symbol) || !mayNameCode(file)) return false;
   if (deadCodeRulesOf(file).readAsText) return true;
-  // An object may answer for a property by calling its method of that name.
+  // An object may implement a property by calling its method of that name.
   if ((kind === 'library' || kind === 'other-code') && !deadCodeRulesOf(symbol.file).complete)
     return canSee(graph, file, symbol);
   return (kind === 'text' || kind === 'key') && (canSee(graph, file, symbol) || !deadCodeRulesOf(symbol.file).complete);
 }
 
-/** Those that the text spares, each with the reason. `isOwn` tells the places where a mention does not count. */
+/**
+ * Returns the definitions that a mention exempts, each with the reason. `isOwn` marks the places where a mention does
+ * not count.
+ */
 export async function mentioned(
   pass: Pass,
   symbols: readonly Sym[],
@@ -52,7 +56,7 @@ export async function mentioned(
   for await (const [file, lines] of linesOfFiles(pass, [...byFile.keys()])) {
     for (const symbol of byFile.get(file) ?? []) {
       const { startLine, line } = symbol.definition;
-      if (lines.slice(startLine - 1, line).some((text) => KEPT.test(text))) found.set(symbol, REASON.kept);
+      if (lines.slice(startLine - 1, line).some((text) => UNUSED_ON_PURPOSE.test(text))) found.set(symbol, REASON.kept);
       else if (deadCodeRulesOf(file).declaresForEffect?.test(lines[line - 1] ?? '')) found.set(symbol, REASON.hooked);
     }
   }

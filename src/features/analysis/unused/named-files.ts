@@ -1,4 +1,5 @@
-// The files that a word in a string or setting may stand for: `./worker.js`, `src/cli`, `shop.jobs.run`, `./locales/*.js`.
+// Finds the files that a word in a string or setting may refer to: `./worker.js`, `src/cli`, `shop.jobs.run`,
+// `./locales/*.js`.
 
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
@@ -14,7 +15,7 @@ type Finder = (word: string, from: IndexedFile, rest: string | undefined) => rea
 
 const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|\*)$/;
 const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
-/** A name that more files than this have, such as `index.js`, means one of those that are near. */
+/** If more files than this have a name, such as `index.js`, only the nearby ones are matched. */
 const MOST_NAMESAKES = 3;
 
 /** The files below the folder that a loader names, beside or above its own file, as in `require.context('./widgets')`. */
@@ -40,7 +41,7 @@ export function fileFinder(graph: Graph): Finder {
   const ending = (stem: string): IndexedFile[] =>
     byName.get(fileName(stem))?.filter(({ path }) => `/${stemOf(path)}`.endsWith(`/${stem}`)) ?? [];
 
-  /** For a path or module name that a pattern or a variable completes. */
+  /** Finds the files for a path or module name whose end is a wildcard or a variable. */
   const completing = (word: string, from: IndexedFile, rest: string): readonly IndexedFile[] => {
     if (word.endsWith('.')) {
       const folder = word.slice(0, -1).replaceAll('.', '/');

@@ -1,4 +1,4 @@
-// What other projects may use: what entry files export or modifiers make public, and the types that those hand out.
+// Finds what other projects may use: what entry files export or modifiers make public, and the types that those expose.
 
 import { isData, isType } from '../../../core/definitions.ts';
 import { declarationOf, type Graph, hasTrait } from '../../../engine/graph/graph.ts';
@@ -17,7 +17,7 @@ import { surveyOf } from './survey.ts';
 
 const MAX_DEPTH = 5;
 
-/** Whether what its modifiers call public is public to other projects. */
+/** Whether the file is part of a library, so that its `public` definitions are visible to other projects. */
 const isInLibrary = (graph: Graph, file: IndexedFile): boolean =>
   !deadCodeRulesOf(file).internalFolders?.test(file.path) && !isInProgram(graph, file);
 
@@ -59,7 +59,7 @@ export const publicApi = perGraph(async (pass): Promise<ReadonlySet<Sym>> => {
   for (const file of offering) {
     const { exports, imports } = graph.links(file).stored;
     if (deadCodeRulesOf(file).api !== 'entries') continue;
-    // What a module imports for itself is not part of what it offers.
+    // A module's own imports are not part of its API.
     if (deadCodeRulesOf(file).packages && !isPackageFile(file)) {
       for (const symbol of symbolsIn(file))
         if (symbol.definition.parent < 0 && hasTrait(graph, symbol, 'exported')) offered.add(symbol);

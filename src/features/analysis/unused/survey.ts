@@ -1,5 +1,5 @@
-// One reading of all the text, for what the graph does not hold: files named in strings and settings, names that the
-// docs offer, and the parts of names that code puts together.
+// Scans all text once for what the graph does not hold: files named in strings and settings, names that the docs
+// describe, and the parts of names that code builds at run time.
 
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
@@ -9,15 +9,18 @@ import { isCommentLine } from './file-kinds.ts';
 import { fileFinder, filesBelow } from './named-files.ts';
 
 export interface Survey {
-  /** `build`: by a setting or by code other than a test. `aside`: only by docs or tests. */
+  /**
+   * The files that some text names. `build` means by a setting or by code other than a test, and `aside` only by docs
+   * or tests.
+   */
   named: Map<IndexedFile, 'build' | 'aside'>;
-  /** Those with a `#!` line. */
+  /** The files with a `#!` line. */
   scripts: Set<IndexedFile>;
   /** Names that the docs write as code. */
   documented: Set<string>;
-  /** As `visit_` in `getattr(self, 'visit_' + kind)`. */
+  /** The prefixes of computed names, such as `visit_` in `getattr(self, 'visit_' + kind)`. */
   prefixes: Set<string>;
-  /** As `_url` in `send("#{kind}_url")`. */
+  /** The suffixes of computed names, such as `_url` in `send("#{kind}_url")`. */
   suffixes: Set<string>;
   /** The beginnings and endings that macros paste, as `fs_` in `fs_##name`. */
   pasted: { starts: Set<string>; ends: Set<string> };

@@ -1,4 +1,5 @@
-// Whether a use of a name may be a use of a definition. It is not only when it surely means something else.
+// Decides whether a use of a name may refer to a definition. The answer is no only if it certainly refers to something
+// else.
 
 import { type Graph, linkingOf } from '../../../engine/graph/graph.ts';
 import { containerOf, isSubtype } from '../../../engine/graph/hierarchy.ts';
@@ -15,12 +16,12 @@ import { folderOf } from '../../../platform/workspace/paths.ts';
 import { sharesNamespace } from '../dependencies.ts';
 import { stemOf } from '../entry-points.ts';
 
-/** Whether a use of the name that cannot be explained is taken for a use of this definition. */
-export const isSparedByName = ({ definition, file }: Sym): boolean =>
+/** Whether an unresolved use of the name counts as a use of this definition. */
+export const isExemptByName = ({ definition, file }: Sym): boolean =>
   isDistinctive(definition.name) || !deadCodeRulesOf(file).complete;
 
-/** Overloads, and definitions of which a platform or a condition picks one, stand or fall together. */
-function areTwins(a: Sym, b: Sym): boolean {
+/** Overloads, and alternatives that a platform or a condition chooses between, are all used if one of them is. */
+function areAlternatives(a: Sym, b: Sym): boolean {
   const placeOf = sharesNamespace(a.file) ? folderOf : stemOf;
   return placeOf(a.file.path) === placeOf(b.file.path) && nameOf(a) === nameOf(b);
 }
@@ -29,13 +30,13 @@ function mayStandFor(graph: Graph, { symbol: found, certainty }: Target, member:
   const [holder, type] = [containerOf(graph, found), containerOf(graph, member)];
   if (certainty !== 'exact' || !type) return true;
   if (deadCodeRulesOf(member.file).duckTyped && found.definition.parent >= 0)
-    if (holder?.definition.kind !== 'class' || isSparedByName(member)) return true;
+    if (holder?.definition.kind !== 'class' || isExemptByName(member)) return true;
   return !!holder && (isSubtype(graph, type, holder) || isSubtype(graph, holder, type));
 }
 
 export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: Resolution, symbol: Sym): boolean {
   const { targets, unresolvedOn } = resolution;
-  if (targets.some((target) => target.symbol === symbol || areTwins(target.symbol, symbol))) return true;
+  if (targets.some((target) => target.symbol === symbol || areAlternatives(target.symbol, symbol))) return true;
   if (!canSee(graph, file, symbol)) return false;
   const links = graph.links(file);
   const used = site.kind === SITE.call ? (links.operands(site.expressionId)[0] ?? 0) : site.expressionId;
@@ -46,12 +47,12 @@ export function mayUse(graph: Graph, file: IndexedFile, site: Site, resolution: 
     file === symbol.file && !!deadCodeRulesOf(file).classBodyScope && site.from >= symbol.definition.parent;
   if (isMember && !isAccess && !linkingOf(file).implicitSelf) return isInBody && targets.length === 0;
   if (targets.length > 0) return isMember && targets.some((target) => mayStandFor(graph, target, symbol));
-  if (isSparedByName(symbol)) return true;
+  if (isExemptByName(symbol)) return true;
   if (!isAccess) return links.op(used) === OP.free;
   // A function may be reached through its module, once that is held by something of unknown type.
   if (!isMember) return !!unresolvedOn && importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
   const holders = graph.evaluate(file, links.operands(used)[0]);
-  // Where types are not stated, a variable that starts as nothing may be given anything.
+  // Without type annotations, a variable that starts as null may later be assigned anything.
   if (deadCodeRulesOf(file).untypedVariables && holders.some(({ kind }) => kind === 'symbol')) return true;
   const receivers = contents(graph, holders);
   return (

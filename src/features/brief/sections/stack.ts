@@ -29,7 +29,7 @@ function languagesOf(files: readonly TreeFile[], classifier: Classifier): { name
     .map(([name, sum]) => ({ name, percent: Math.round((100 * sum) / total) }));
 }
 
-function signsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) => boolean): string[] {
+function indicatorsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) => boolean): string[] {
   return manifests.flatMap((manifest) => {
     const { ecosystem, dependencies, tools = [] } = manifest;
     const used = dependencies.filter(({ dev, indirect }) => !indirect && (!dev || withDev(manifest)));
@@ -38,7 +38,7 @@ function signsOf(manifests: readonly Manifest[], withDev: (manifest: Manifest) =
 }
 
 export const frameworksIn = (manifests: readonly Manifest[]): string[] =>
-  frameworksOf(new Set(signsOf(manifests, ({ bundlesDevDependencies = false }) => bundlesDevDependencies)));
+  frameworksOf(new Set(indicatorsOf(manifests, ({ bundlesDevDependencies = false }) => bundlesDevDependencies)));
 
 export const stack = defineSection({
   async gather(survey) {
@@ -51,7 +51,7 @@ export const stack = defineSection({
     return {
       languages: languagesOf(files, survey.classifier),
       frameworks: frameworksIn(manifests),
-      tools: toolsOf(new Set([...signsOf(manifests, () => true), ...beside])),
+      tools: toolsOf(new Set([...indicatorsOf(manifests, () => true), ...beside])),
     };
   },
   lines({ languages, frameworks, tools }, full) {

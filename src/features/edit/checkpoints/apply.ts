@@ -1,5 +1,5 @@
-// The last steps of every change: confirm that nothing has changed since the plan, apply, and record.
-// The log names the files before the first is touched, so that `recovery.ts` can settle a change that was killed midway.
+// The last steps of every change: confirm that nothing has changed since the plan, apply, and record. The log names the
+// files before the first is touched, so that `recovery.ts` can finish or roll back a change that was killed midway.
 import type { Call } from '../../../core/call.ts';
 import { LoreError, messageOf } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';

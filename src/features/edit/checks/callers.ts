@@ -12,7 +12,7 @@ import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { nameOf } from '../../../engine/indexer/symbols.ts';
 import { OP } from '../../../languages/expression.ts';
 import type { FileDiff } from '../../../platform/git/diff.ts';
-import { leftBehind } from '../../impact/left-behind.ts';
+import { danglingUses } from '../../impact/dangling-uses.ts';
 import { type Mentioned, mentionsLeft } from '../../impact/mentions.ts';
 import { bareParameters, parametersStart, textAfterName } from '../../impact/parameters.ts';
 import type { Finding } from '../result.ts';
@@ -174,7 +174,7 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
     }),
   );
   const missed = gone.slice(0, MOST_SYMBOLS);
-  const uses = await withoutBuiltIns(leftBehind(before, after, missed, diff));
+  const uses = await withoutBuiltIns(danglingUses(before, after, missed, diff));
   const doubtful = await outlived(comparison, missed.filter(isSymbol));
   const lost = uses
     .filter(({ to }) => !doubtful.has(to))

@@ -53,7 +53,10 @@ function isExecutable({ file }: Draft): boolean {
   }
 }
 
-/** The guard comes first, since a hook may end in `exec` or `exit`. Husky hands its hooks to a shell, whatever they are. */
+/**
+ * The guard comes first, since a hook may end in `exec` or `exit`. Husky runs its hooks with a shell, whatever their
+ * shebang says.
+ */
 function hookEdit(file: string, script: string, detail: string, isHusky = false): Edit {
   return {
     file,
@@ -103,7 +106,7 @@ function otherHooks(
 ): { folder: string; isHusky: boolean } | undefined {
   const named = hooksPath && realFile(resolve(top, hooksPath));
   if (!named || named === realFile(join(commonFolder, 'hooks'))) return undefined;
-  // Each install of Husky writes `_` anew. The hooks there start those of the same name one folder up.
+  // Husky rewrites `_` on each install. The hooks there start those of the same name one folder up.
   const isHusky = basename(named) === '_' && existsSync(join(named, 'h'));
   return { folder: isHusky ? dirname(named) : named, isHusky };
 }
@@ -126,7 +129,7 @@ export const guardMain: Step = (_client, { root, repository }, { mode, guardMain
 const notGuardedUntil = (step: string): LoreError =>
   new LoreError('bad-config', `The main branch is not guarded until you ${step}`);
 
-/** Has the hooks that git really runs load the guard's file, or says what the user must add to them. */
+/** Makes the hooks that git really runs load the guard's file, or says what the user must add to them. */
 export const loadGuard: Step = (_client, { repository }, { mode, guardMain: isWanted, hooksPath }) => {
   if (!repository || (mode === 'add' && !isWanted)) return [];
   const mentionsGuard = (file: string): boolean => existsSync(file) && openDraft(file).text.includes(GUARD_FILE);

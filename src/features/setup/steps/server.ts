@@ -106,7 +106,7 @@ function entryEdit(client: Client, file: string, root: string, options: SetupOpt
       const changed = { ...start, ...added, ...envKey({ ...env, ...old?.env }) };
       const whole: Record<string, unknown> = { ...old?.keys, ...changed };
       if (isToml(client)) {
-        // Earlier set-ups made Codex wait in this way, and then it does not start once codelore has gone.
+        // Earlier set-ups marked the server as required, which keeps Codex from starting once codelore is uninstalled.
         if (!hasStartupWait(draft)) delete whole.required;
         setToml(draft, path, whole);
       } else if (here?.name !== path[1]) setJson(draft, [...path], whole);

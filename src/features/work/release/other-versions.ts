@@ -7,7 +7,7 @@ import { classifierOf } from '../../../project/classifier.ts';
 import type { Project } from '../../../project/project.ts';
 import type { Plan } from './plan.ts';
 
-/** `lastTag` names the version that would be left standing. */
+/** `lastTag` names the old version, which those files would still state. */
 export async function otherVersionGaps(
   project: Project,
   { work, files, version }: Plan,

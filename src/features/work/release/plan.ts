@@ -101,7 +101,7 @@ export async function workBranch(
   const cause = commit ? `The gates test the checkout, which is not on ${name}.` : `There is no work branch ${name}.`;
   const advice =
     call.via === 'mcp' ? 'Call `session {"action": "branch"}`' : `Run \`git switch ${commit ? '' : '-c '}${name}\``;
-  // Switching alone would not be enough then. If the forge fails, the gate reports that later.
+  // If blocking bugs are open, switching branches would not be enough. If the forge fails, the gate reports that later.
   const bugs = tracker && (await blockingBugs(tracker).catch(() => undefined));
   const also = bugs ? ` The bugs gate is red too (${bugs}).` : '';
   throw refusal(`${cause} ${advice}, or set release.workBranch in codelore.json.${also}`);
@@ -149,7 +149,7 @@ function nextVersion(
       throw refusal(`The manifest is at ${stated} already. Give a higher version.`);
     return version;
   }
-  // Someone has raised it by hand since the last release.
+  // Someone has raised the version by hand since the last release.
   if (!asked && isAhead && released) return stated;
   const step = asked ?? (hasFeature || present === '0.0.0' ? 'minor' : 'patch');
   return semver.inc(present, step as semver.ReleaseType) ?? present;

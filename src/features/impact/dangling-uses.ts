@@ -101,7 +101,7 @@ function dangling(before: Graph, after: Graph, use: Edge, names: readonly string
 }
 
 /** `gone` are places of the graph `before`, and so is each edge's `to`. The rest of an edge is of the graph `after`. */
-export function leftBehind(before: Graph, after: Graph, gone: readonly Place[], diff: readonly FileDiff[]): Edge[] {
+export function danglingUses(before: Graph, after: Graph, gone: readonly Place[], diff: readonly FileDiff[]): Edge[] {
   const diffs = new Map(diff.map((file) => [file.oldPath ?? file.path, file]));
   const edges = gone.flatMap((place) => {
     const names = 'definition' in place ? [...namesOf(before, place)] : [];
