@@ -14,7 +14,7 @@ const FORMATS = ECOSYSTEMS.flatMap((owner) =>
   (owner.manifests ?? []).map((format) => ({ ...format, ecosystem: registryOf(owner) })),
 );
 const ANY_FORMAT = new RegExp(FORMATS.map(({ file }) => file.source).join('|'));
-const MOST_MANIFESTS = 300;
+const MAX_MANIFESTS = 300;
 
 export interface Manifests {
   manifests: Manifest[];
@@ -47,9 +47,9 @@ async function readEach(files: ProjectFiles, paths: readonly string[]): Promise<
 /** The project's own manifests, the shallowest first: those of examples and fixtures are left out. */
 export async function readManifests(files: ProjectFiles, classifier: Classifier): Promise<Manifests> {
   const paths = files.named(ANY_FORMAT).filter((path) => !classifier.isAuxiliary(path));
-  const found = await readEach(files, paths.slice(0, MOST_MANIFESTS));
-  if (paths.length > MOST_MANIFESTS) {
-    const message = `Only the ${MOST_MANIFESTS} shallowest of ${paths.length} manifests were read.`;
+  const found = await readEach(files, paths.slice(0, MAX_MANIFESTS));
+  if (paths.length > MAX_MANIFESTS) {
+    const message = `Only the ${MAX_MANIFESTS} shallowest of ${paths.length} manifests were read.`;
     found.gaps.push({ code: 'skipped', message });
   }
   return found;

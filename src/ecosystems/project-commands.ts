@@ -39,7 +39,7 @@ const DOCUMENTS: readonly [folders: string[], name: RegExp][] = [
   [[''], /^readme(?:\.(?:md|rst|txt|markdown|adoc))?$/i],
 ];
 const ANY_BUILD_FILE = new RegExp(ECOSYSTEMS.flatMap(({ buildFile }) => buildFile?.name.source ?? []).join('|'));
-const MOST_FOLDERS = 40;
+const MAX_FOLDERS = 40;
 
 /**
  * Returns code spans and whole lines, without a shell prompt or a trailing comment. Only those that match a known
@@ -71,7 +71,7 @@ export class ProjectCommands {
   packageFolders(): string[] {
     const { isAuxiliary } = classifierOf(this.#project);
     const paths = this.#files.named(ANY_BUILD_FILE).filter((path) => depthOf(path) <= 2 && !isAuxiliary(path));
-    return [...new Set(paths.map(folderOf))].filter(Boolean).slice(0, MOST_FOLDERS);
+    return [...new Set(paths.map(folderOf))].filter(Boolean).slice(0, MAX_FOLDERS);
   }
 
   async inFolder(folder: string): Promise<Commands> {

@@ -33,7 +33,7 @@ interface Group {
 /**
  * Windows limits a command line to 8,191 characters. Past this length whole files are run, and failing that all tests.
  */
-const MOST_CHARACTERS = 6000;
+const MAX_CHARACTERS = 6000;
 
 function suiteFinder(project: { root: string }, files: ProjectFiles): (path: string) => Promise<Group | undefined> {
   const commands = new ProjectCommands(project, files);
@@ -66,7 +66,7 @@ function canRun(words: Words): boolean {
 function selectionOf({ ecosystem, suite, tests }: Group): Selection {
   const named = tests.map((test) => ({ ...test, path: pathFrom(suite.cwd, test.path) }));
   const forms = [named, named.map(({ path }) => ({ path }))].map((form) => suite.commands(form).filter(canRun));
-  const fitting = forms.filter((commands) => commands.every((words) => words.join(' ').length <= MOST_CHARACTERS));
+  const fitting = forms.filter((commands) => commands.every((words) => words.join(' ').length <= MAX_CHARACTERS));
   const commands = fitting[0] ?? suite.commands([]).filter(canRun);
   return { runner: suite.runner, ecosystem, cwd: suite.cwd || '.', commands, wholeFiles: fitting[1] ?? [] };
 }

@@ -13,7 +13,7 @@ export interface Suspect {
   /** Whether it extends a type from outside the project, directly or not. */
   hasOutsideBase(): boolean;
   /** Whether a runtime or framework may call one of its members. */
-  hasHookedMember(): boolean;
+  hasImplicitlyUsedMember(): boolean;
   /** Whether a type of the project extends or includes this type of its file. */
   hasSubtype(type: Definition): boolean;
 }

@@ -12,7 +12,7 @@ export const TRAIT = {
   /** Reading the member calls it. */
   getter: 8,
   /** A runtime or framework may call it implicitly: `main`, decorated functions, special methods and overrides. */
-  hooked: 16,
+  usedImplicitly: 16,
   /** A test runner runs it. */
   test: 32,
   /** Its result is passed to parameters of the same name, as with a pytest fixture. */

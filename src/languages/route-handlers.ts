@@ -13,5 +13,5 @@ export function defineHandler(called: string, path: Node, handler: Node, out: Re
   const method = VERB.exec(called)?.[1]?.toUpperCase() ?? 'ANY';
   // In Go, the route pattern may already start with the method.
   const name = /^[A-Z]+ /.test(written) ? written : `${method} ${written || '/'}`;
-  out.define(handler, handler, 'function', { name, unbound: true, traits: ['hooked'] });
+  out.define(handler, handler, 'function', { name, unbound: true, traits: ['usedImplicitly'] });
 }

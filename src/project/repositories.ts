@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { LoreError } from '../core/errors.ts';
 import { someOf } from '../core/phrases.ts';
 import { ownFolders } from '../platform/config/folders.ts';
-import { admit } from '../platform/workspace/access.ts';
+import { checkReadable } from '../platform/workspace/access.ts';
 import { repositoriesIn, type Tree } from '../platform/workspace/tree.ts';
 import { scanWorkingTree } from '../platform/workspace/working-tree.ts';
 import { memoizeWeak, openProject, type Project } from './project.ts';
@@ -31,7 +31,7 @@ const opened = memoizeWeak((project: Project) => {
 export async function repositoryNamed(project: Project, name: string): Promise<Project> {
   const { settings, readOnly, offline, announce } = project;
   const configured = Object.hasOwn(settings.repositories, name) ? settings.repositories[name] : undefined;
-  const inner = configured === undefined ? admit(project, name) : undefined;
+  const inner = configured === undefined ? checkReadable(project, name) : undefined;
   if (inner?.realPath === '') return project;
   if (inner && !existsSync(join(inner.absolute, '.git'))) {
     const known = otherRepositories(project, await scanWorkingTree(project)).map((other) => other.name);

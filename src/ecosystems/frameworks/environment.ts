@@ -3,7 +3,7 @@
 export const ENVIRONMENT_IDENTIFIERS = ['env', 'environ', 'environment', 'getenv', 'BaseSettings', 'envalid'];
 
 const NAME = '[A-Z][A-Z\\d_]+';
-/** Each has the name as its one group. */
+/** Each pattern captures the variable's name in its only group. */
 const DIRECT = [
   // `os.getenv("A")`, `ENV.fetch('A')`, `env::var("A")`, `env.bool("A")`, `process.env['A']`, `getEnvOr("A", 1)`.
   new RegExp(`(?:(?<![a-z])env|Env|ENV|[gs]etenv)\\w*!?(?:(?:\\.|::)\\w+)?\\s*[[(]\\s*["'\`](${NAME})["'\`]`, 'gd'),
@@ -15,7 +15,7 @@ const DIRECT = [
   // A tag of a Go struct, or an option of a command-line parser.
   new RegExp(`\\benv(?:config|var)?\\s*[:=]\\s*["'](${NAME})[,"']`, 'gd'),
 ];
-/** Each has a group that lists several names. */
+/** Each pattern captures a list of several names. */
 const LISTED = [/\{([^{}]{1,2000})\}\s*(?:=\s*(?:process\.|import\.meta\.)?env\b(?![.[(])|from\s*["']\$env\/static)/dg];
 /** Pydantic fills each field of such a class from the variable of that name, in any letter case. */
 const SETTINGS_CLASS = /^class \w+\([\w, .]*Settings\):.*\r?\n((?:(?:[ \t].*)?\r?\n)*)/dgm;

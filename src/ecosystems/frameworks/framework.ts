@@ -14,14 +14,16 @@ export interface Sources {
   readonly maxSteps: number;
   /** The files that hold one of the identifiers and match the pattern, among those whose path matches. Only those are parsed. */
   filesWith(identifiers: readonly string[], pattern: RegExp, paths?: RegExp): Promise<Code[]>;
-  /** Nothing if the file's language has no `Code` rules. */
+  /** Returns undefined if the file's language has no `Code` rules. */
   file(path: string): Promise<Code | undefined>;
   text(path: string): Promise<string | undefined>;
   /** The function, class or assignment to which the linker binds the name. */
   definitionOf(use: CodeOf<'name' | 'member'>): Promise<Code | undefined>;
   /** The names and imports that the linker binds to the definition. */
   usesOf(definition: Code): Promise<Code[]>;
-  /** The path of a module's file; empty for a module of the project that has no one file, and nothing for a library. */
+  /**
+   * The path of a module's file. It is empty for a project module that has no single file, and undefined for a library.
+   */
   modulePath(specifier: string, from: string): string | undefined;
 }
 
@@ -35,17 +37,19 @@ export interface RouteDeclaration {
   declaredAt: Location;
   /** The project's functions that run before the handler. */
   middleware?: readonly Location[];
-  /** Those that may run later in the request, such as error handlers and context processors. */
+  /** The project's functions that may run later in the request, such as error handlers and context processors. */
   afterwards?: readonly Location[];
-  /** By which code asks for its URL. */
+  /** The name by which code asks for the route's URL. */
   name?: string;
-  /** By which a test asks for its handler; see `Routing.testedActions`. */
+  /** The name by which a test requests the route's handler; see `Routing.testedActions`. */
   action?: string;
-  /** Where the framework lets a route state its priority. Lower ones are tried first. */
+  /** The route's priority, if the framework has priorities. Lower ranks are tried first. */
   rank?: number;
-  /** A page that a browser navigates to, which no client's request means. */
+  /** Set for a page that a browser navigates to. An HTTP client's request is never matched with it. */
   isPage?: boolean;
-  /** One of the many paths that a wildcard rewrite gives other routes. It is matched, but not listed. */
+  /**
+   * Set for one of the many extra paths that a wildcard rewrite gives to other routes. It is matched, but not listed.
+   */
   isAlias?: boolean;
 }
 
@@ -54,16 +58,18 @@ export interface RouteNaming {
   identifiers: readonly string[];
   /** Its first group is the name. */
   pattern: RegExp;
-  /** Where the file's path supplies the start of the name. Nothing for a file that cannot name a route so. */
+  /**
+   * Returns the prefix that the file's path adds to the name, or undefined if the file cannot name routes in this way.
+   */
   prefixIn?(path: string): string | undefined;
-  /** Where one name serves several HTTP methods: the one that the line of the use means, if it tells. */
+  /** If one name serves several HTTP methods, returns the method that the line states, if any. */
   methodIn?(line: string): string | undefined;
 }
 
 export interface Routing {
   /** Which of several matching routes wins: the first that was declared, or the one with the most literal text. */
   precedence: 'declared' | 'specific';
-  /** A trailing slash makes another path. */
+  /** A path with a trailing slash is a different path. */
   strictSlash?: boolean;
   ignoresCase?: boolean;
   /** Any path may end in a format, such as `.json`. */
@@ -80,7 +86,7 @@ export interface Routing {
 export interface Connection {
   from: Location;
   to: Location;
-  /** What lies between them, as in `signal post_save`. */
+  /** What connects them, as in `signal post_save`. */
   via: string;
   certainty: 'exact' | 'likely' | 'possible';
 }

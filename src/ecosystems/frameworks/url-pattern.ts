@@ -129,7 +129,7 @@ function constraintSource({ constraint, isRest }: PathParameter): string {
   try {
     return new RegExp(source).source;
   } catch {
-    // Another dialect of regular expressions.
+    // The constraint is written in a dialect of regular expressions that JavaScript rejects.
     return any;
   }
 }
@@ -153,7 +153,10 @@ export function pathRegex(
   return new RegExp(`^${strictSlash ? whole : `${whole.replace(/\/$/, '')}/?`}$`, ignoresCase ? 'i' : '');
 }
 
-/** A URL or a pattern as the text that `pathRegex` is tried on. Its parameters and unknown parts match parameters only. */
+/**
+ * Converts a URL or a pattern to the text that `pathRegex` is matched against. Its parameters and unknown parts match
+ * only parameters.
+ */
 export function requestPath(url: string): string {
   const parts = parsePath(url.replace(/^(?:[a-z]+:)?\/\/[^/]*/i, '').replace(/\$\{/g, '{'));
   const path = parts.map((part) => (typeof part === 'string' ? part : ANY_VALUE)).join('');

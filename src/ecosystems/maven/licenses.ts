@@ -5,7 +5,7 @@ import { readText } from '../disk.ts';
 import { anyOf, type InstalledPackages, isSafeName, type Licensed, licenseTitled } from '../licenses.ts';
 import { elementsAt, parseXml, textAt } from '../parse.ts';
 
-const MOST_PARENTS = 6;
+const MAX_PARENTS = 6;
 
 /** A POM without a licence inherits its parent's. */
 async function pomLicense(
@@ -14,7 +14,7 @@ async function pomLicense(
 ): Promise<string | undefined> {
   const parts = [...group.split('.'), artifact, version, `${artifact}-${version}.pom`];
   const source =
-    depth < MOST_PARENTS && isSafeName(...parts) && readText(join(homedir(), '.m2', 'repository', ...parts));
+    depth < MAX_PARENTS && isSafeName(...parts) && readText(join(homedir(), '.m2', 'repository', ...parts));
   const project = source ? await parseXml(source).catch(() => undefined) : undefined;
   if (!project) return undefined;
   const titles = elementsAt(project, 'licenses', 'license', 'name').map((name) => name.text.trim());

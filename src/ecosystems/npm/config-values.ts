@@ -27,9 +27,9 @@ const DEPTH = '/_'.repeat(20);
 export const FILE_FOLDER = `/file${DEPTH}`;
 export const PACKAGE_FOLDER = `/package${DEPTH}`;
 
-const MOST_STEPS = 20_000;
-const MOST_CHARACTERS = 1000;
-const MOST_ITEMS = 1000;
+const MAX_STEPS = 20_000;
+const MAX_CHARACTERS = 1000;
+const MAX_ITEMS = 1000;
 
 const isNode = (value: unknown): value is Node => typeof at(value, 'type') === 'string';
 const isText = (value: unknown): value is string => typeof value === 'string';
@@ -81,7 +81,7 @@ function evaluator(nodes: readonly Node[]): (node: unknown) => unknown {
     return value;
   };
   const joined = (parts: readonly unknown[]): string | undefined =>
-    parts.every(isText) ? parts.join('').slice(0, MOST_CHARACTERS) : undefined;
+    parts.every(isText) ? parts.join('').slice(0, MAX_CHARACTERS) : undefined;
 
   function call(node: Node, given: Arguments): unknown {
     const values = listOf(node.arguments).map((argument) => evaluate(argument, given));
@@ -108,7 +108,7 @@ function evaluator(nodes: readonly Node[]): (node: unknown) => unknown {
   }
 
   function evaluate(node: unknown, given: Arguments): unknown {
-    if (!isNode(node) || steps++ > MOST_STEPS) return undefined;
+    if (!isNode(node) || steps++ > MAX_STEPS) return undefined;
     switch (node.type) {
       case 'StringLiteral':
         return node.value;
@@ -137,7 +137,7 @@ function evaluator(nodes: readonly Node[]): (node: unknown) => unknown {
       case 'ArrayExpression':
         return listOf(node.elements)
           .flatMap((element) => evaluate(element, given))
-          .slice(0, MOST_ITEMS);
+          .slice(0, MAX_ITEMS);
       case 'ObjectExpression':
         return Object.fromEntries(listOf(node.properties).flatMap((property) => entriesOf(property, given)));
       case 'SpreadElement':

@@ -1,7 +1,9 @@
-// The account of a definition's names: every occurrence in the project, each with what it is.
-// `occurrences.ts` finds them. An occurrence is a use of the target if an edge starts there. Otherwise `explain-site.ts`
-// says what else the linker made of it, or `explain-text.ts` what kind of text it is. What neither can rule out is a
-// mention. `trace`, `impact`, the checks of an edit and the search for dead code all stand on these explanations.
+// Explains every occurrence of a definition's names in the project. The whole list is called the definition's account.
+//
+// `occurrences.ts` finds the occurrences. One is a use of the target if an edge starts there. Otherwise
+// `explain-site.ts` says what else the linker resolved it to, or `explain-text.ts` says what kind of text it is.
+// Whatever neither can rule out is a mention. `trace`, `impact`, the checks of an edit and the search for dead code all
+// rely on these explanations.
 
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
@@ -31,7 +33,7 @@ interface Account {
   occurrences: ExplainedOccurrence[];
 }
 
-/** A name to account for, and the definition that code means by it. For a constructor, that may be its type. */
+/** A name to search for, and the definition that it refers to. For a constructor, that may be its type. */
 interface Subject {
   name: string;
   symbol: Sym;
@@ -44,7 +46,7 @@ function subjectsOf(graph: Graph, symbol: Sym): Subject[] {
   const type = hasTrait(graph, symbol, 'constructor') ? containerOf(graph, symbol) : undefined;
   const named = (one: Sym): Subject[] => [...namesOf(graph, one)].map((name) => ({ name, symbol: one }));
   const subjects = type ? [...named(type), { name: symbol.definition.name, symbol }] : named(symbol);
-  // `default` only joins an export to the names that its importers choose. An operator is no word.
+  // `default` is skipped, since importers choose their own names for it. An operator cannot be searched as a word.
   return subjects.filter(({ name }) => name !== 'default' && !templateReferenceIn(name) && /[\p{L}\p{N}_]/u.test(name));
 }
 
@@ -80,14 +82,17 @@ function explainEdge(edge: Edge): Explanation {
 const strongest = (explanations: readonly Explanation[]): Explanation =>
   explanations.reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a));
 
-/** Gives a function that says what an occurrence is to a definition. `edges` are the known uses of that definition. */
+/**
+ * Returns a function that explains an occurrence with respect to a definition. `edges` are that definition's known
+ * uses.
+ */
 export function createExplainer(
   graph: Graph,
   edges: readonly Edge[] = [],
 ): (occurrence: Occurrence, symbol: Sym) => Explanation {
   const edgesIn = groupBy(edges, ({ file }) => file);
   const edgesByLine = memoizeWeak((file: IndexedFile) => groupBy(edgesIn.get(file) ?? [], ({ line }) => line));
-  // Occurrences come file by file, so one file's sites are enough to keep.
+  // Occurrences arrive file by file, so only the current file's sites are cached.
   let kept: { file?: IndexedFile; sites: Map<string | undefined, Map<number, Site[]>> } = { sites: new Map() };
   const sitesOnLine = ({ file, line }: Occurrence, name?: string): Site[] => {
     if (kept.file !== file) kept = { file, sites: new Map() };
@@ -126,7 +131,7 @@ export function createExplainer(
   };
 }
 
-/** A short alias, as in `import { flush as f }`, means nothing outside the files that give it. */
+/** A short alias, as in `import { flush as f }`, means nothing outside the files that declare it. */
 function isAliasOutOfReach(graph: Graph, { file, name }: Occurrence, symbol: Sym): boolean {
   if (name === symbol.definition.name || isDistinctive(name)) return false;
   return !graph.links(file).stored.aliases.some(([, alias]) => alias === name);
@@ -166,7 +171,7 @@ export function accountByFile(
   return { names, byFile: byFile() };
 }
 
-/** The same, all at once. */
+/** Like `accountByFile`, but returns the occurrences of all files at once. */
 export async function accountOf(graph: Graph, symbols: readonly Sym[]): Promise<Account> {
   const { names, byFile } = accountByFile(graph, symbols);
   const found: ExplainedOccurrence[][] = [];
@@ -174,7 +179,7 @@ export async function accountOf(graph: Graph, symbols: readonly Sym[]): Promise<
   return { names, occurrences: found.flat() };
 }
 
-/** One occurrence for each line: the one that matters most. */
+/** Keeps the most significant occurrence of each line. */
 export function linesOfAccount(occurrences: readonly ExplainedOccurrence[]): ExplainedOccurrence[] {
   const lines: ExplainedOccurrence[] = [];
   for (const occurrence of occurrences) {

@@ -39,7 +39,7 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
   const links = graph.links(file);
   const hasArguments = links.label(call) === 1;
   const { labels, extensions } = linkingOf(file);
-  // An operator is spelled for any operands, so a definition is meant only if it takes these.
+  // An operator looks the same for any operands, so it refers to a definition only if that accepts these operands.
   if (hasArguments && links.op(links.operands(call)[0] ?? 0) === OP.union && values.every(isOperator)) {
     const args = argumentsOf(graph, file, call);
     const fitting = values.filter(({ symbol }) => takesOperands(graph, symbol, args));
@@ -59,7 +59,7 @@ function choose(graph: Graph, file: IndexedFile, call: number, values: Values): 
   const chosen = chooseOverloads(graph, fitting, args.length - skipped, () =>
     argumentsOf(graph, file, call).slice(skipped),
   );
-  // Of definitions for several platforms or programs, a file that has one of its own means that one.
+  // If a function is defined for several platforms or programs, a file that has its own definition uses that one.
   return areAlternatives(graph, chosen) ? prefer(chosen, ({ symbol }) => symbol.file === file) : chosen;
 }
 
@@ -86,7 +86,7 @@ export function callOperatorsOf(graph: Graph, file: IndexedFile, callees: Values
   return membersOf(graph, objects, callOperator).filter(isSymbol);
 }
 
-/** The type variable that the value is the name of, as Python's `T` is after `T = TypeVar("T")`. */
+/** Returns the type variable that the value names, such as Python's `T` after `T = TypeVar("T")`. */
 export function typeVariableIn(graph: Graph, value: Value): Values {
   if (!isSymbol(value) || value.symbol.definition.kind === 'field' || !isVariable(value.symbol)) return NONE;
   const declared = declarationOf(graph, value.symbol).value ?? 0;
@@ -151,7 +151,7 @@ function libraryResult(graph: Graph, file: IndexedFile, call: number, callee: Fo
   }
   if (result !== undefined) return outside(result);
   if (path && ownResults?.test(path)) return outside('', path);
-  // A library can only give back a type of the project's if it was handed one.
+  // A library can return one of the project's types only if it was passed one.
   if (returnsOwnTypes && [...holds, ...argumentsOf(graph, file, call)].every(isAllOutside))
     return [{ kind: 'foreign', name: '', holds: [], isClosed: true }];
   if (capitalised) return NONE;

@@ -31,12 +31,15 @@ export interface Edge {
   via?: string;
 }
 
-/** If a name has more definitions than this, a call on an unknown value suggests none of them. */
-const MOST_GUESSES = 3;
+/** If a name has more definitions than this, a call on an unknown value is not offered as a guess for any of them. */
+const MAX_GUESSES = 3;
 
 type Choice = (files: readonly IndexedFile[]) => readonly IndexedFile[];
 
-/** One answer asks for the same edges twice, to list them and to account for the name. */
+/**
+ * The last result is cached, since one answer needs the same edges twice: to list them, and to explain the name's
+ * occurrences.
+ */
 const lastAsked = memoizeWeak((_: Graph): { symbol?: Sym; edges: readonly Edge[] } => ({ edges: [] }));
 
 function edgeAt(graph: Graph, file: IndexedFile, site: Site, to: Sym, certainty: Certainty, through?: Sym): Edge {
@@ -61,7 +64,7 @@ function targetEdge(graph: Graph, file: IndexedFile, site: Site, { symbol, certa
   return isCall === undefined ? edge : { ...edge, kind: isCall ? 'call' : 'reference' };
 }
 
-/** The assignment that defines a field is no use of it. */
+/** The assignment that defines a field is not a use of it. */
 const isDefinedAt = (graph: Graph, field: Sym, file: IndexedFile, site: Site): boolean =>
   field.file === file && site.from === field.index && hasTrait(graph, field, 'assigned');
 
@@ -169,7 +172,7 @@ function siteEdges(graph: Graph, file: IndexedFile, site: Site, withPossible: bo
   return [
     ...direct,
     ...overriding,
-    ...(guesses.length > MOST_GUESSES ? [] : guesses.map((member) => edgeAt(graph, file, site, member, 'possible'))),
+    ...(guesses.length > MAX_GUESSES ? [] : guesses.map((member) => edgeAt(graph, file, site, member, 'possible'))),
   ];
 }
 

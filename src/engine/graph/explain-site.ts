@@ -24,7 +24,7 @@ function rootOf(links: Links, expressionId: number): number {
   return root;
 }
 
-/** Whether an import that was not resolved may be the project's own, behind an alias or a source root that is not known. */
+/** Whether an unresolved import may refer to the project's own code, through an unknown alias or source root. */
 function mayLeadTo(specifier: string, { path }: IndexedFile): boolean {
   const parts = specifier.split(/[/.:\\]+/).filter(Boolean);
   const own = path.replace(/\.\w+$/, '').split('/');
@@ -36,13 +36,13 @@ function isMember(graph: Graph, symbol: Sym): boolean {
   return kind === 'method' || kind === 'field' || (!isType(kind) && containerOf(graph, symbol) !== undefined);
 }
 
-/** Whether a value on which the member was not found may be, or pass calls on to, one of the member's type. */
+/** Whether a value that lacks the member may still be an instance of the member's type, or forward calls to one. */
 function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
   const type = containerOf(graph, member);
-  // A value that is known only by a base class may be of the subclass that has the member.
+  // A value whose declared type is a base class may be an instance of the subclass that has the member.
   if (value.kind === 'instance') return !!type && type !== value.symbol && isSubtype(graph, type, value.symbol);
   if (value.kind !== 'foreign') return false;
-  // A type of the project whose import was not resolved, or a wrapper such as a smart pointer.
+  // The value may be a project type whose import was not resolved, or a wrapper such as a smart pointer.
   const holdsType = value.holds
     .flat()
     .some((held) => held.kind === 'instance' && !!type && isSubtype(graph, type, held.symbol));
@@ -56,7 +56,7 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   const receivers = contents(graph, graph.evaluate(file, holder));
   const isOutside = receivers.length > 0 && receivers.every(({ kind }) => kind === 'foreign');
   if (!isMember(graph, symbol)) {
-    // A function may be reached through its module, once something of unknown type holds that.
+    // A function may be reached through its module, if a value of unknown type holds that module.
     const isImported = file === symbol.file || importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
     const isOpen = receivers.length === 0 || receivers.some(isVague);
     const isInModule = receivers.some(
@@ -68,15 +68,15 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   }
   // A decorator may replace a function by an object of any type.
   const isDecorated = (value: Value): boolean =>
-    value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'hooked');
+    value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'usedImplicitly');
   if (receivers.some((value) => isVague(value) || isDecorated(value) || mayStandIn(graph, value, symbol)))
     return mention('the type of the value is not known');
   // The type lacks the member. Unless a compiler checks that, the value may be of another type than it seems.
   const isUncertain =
     isDistinctive(name) && (deadCodeRulesOf(file).duckTyped || receivers.some(({ guessed }) => guessed));
   if (!isOutside) return isUncertain ? mention('the type of the value is not certain') : OTHER_CODE;
-  // A library seldom has a member with the same name of several words, unless the project's own overrides that one.
-  const isRare = isDistinctive(name) && !hasTrait(graph, symbol, 'hooked');
+  // A library seldom has a member with the same multi-word name, unless the project's member overrides it.
+  const isRare = isDistinctive(name) && !hasTrait(graph, symbol, 'usedImplicitly');
   // A library may hand back one of the project's objects, as with `request.user.profile`. Where nothing
   // checks types, even an imported value may be one, as Flask-Login's `current_user` is.
   const isPath = ([OP.module, OP.free, OP.freeType] as Op[]).includes(links.op(rootOf(links, holder)));
@@ -97,7 +97,7 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
   const { targets } = resolveSite(graph, file, site);
   const sees = canSee(graph, file, symbol);
   const [target] = targets;
-  // The assignment that defines a field is no use of it, and so has no edge.
+  // The assignment that defines a field is not a use of it, and so has no edge.
   if (targets.some((one) => one.symbol === symbol)) return { kind: 'definition' };
   if (target) {
     const isOverload = nameOf(target.symbol) === nameOf(symbol);

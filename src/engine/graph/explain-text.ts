@@ -21,7 +21,7 @@ interface Context {
 
 const CONTEXT_LENGTH = 120;
 const TEXT: Explanation = { kind: 'text' };
-/** Data that may hold code all the same. */
+/** These data formats may contain code. */
 const PAGE = /\.(?:html?|ipynb|mdx)$/;
 /** Comments that a compiler or type checker reads. */
 const DIRECTIVE = /^\s*\/\/(?:export|go:linkname) |@(?!link)\w+ *\{[^}]*$|# type:/;
@@ -34,14 +34,20 @@ export function contextOf({ name, text, column }: Occurrence): Context {
   };
 }
 
-/** As in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol `:flush`. Gives what qualifies the name. */
+/**
+ * Returns the qualifier of a name in a string, as in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol
+ * `:flush`.
+ */
 function qualifierInString({ before, after }: Context): string | undefined {
   if (/(?:^|[^:\w]):$/.test(before) && !/^[:/]/.test(after)) return '';
   const match = /^["'`]/.test(after) ? /["'`](?:[\w./:#@\\-]*?(\w+)[.:#@\\]+|[#@])?$/.exec(before) : undefined;
   return match ? (match[1] ?? '') : undefined;
 }
 
-/** Whether the word spells the definition's type or module, or the start of one, as `caches` does `CachesController`. */
+/**
+ * Whether the word is the name of the definition's type or module, or a prefix of it, as `caches` is of
+ * `CachesController`.
+ */
 function spellsHolder(word: string, symbol: Sym): boolean {
   const holders = [...symbol.file.path.replace(/\.\w+$/, '').split('/'), ...nameOf(symbol).split('.').slice(0, -1)];
   return holders.some((holder) => squash(holder).startsWith(squash(word)));
@@ -51,13 +57,13 @@ const isAccessed = ({ before }: Context): boolean => /(?:[\w)\]?]\.|->|::)$/.tes
 
 const isCalled = ({ after }: Context): boolean => after.startsWith('(');
 
-/** Inside the delimiters of a template's expression or tag, or in an attribute that holds code. */
+/** Whether the name is inside a template's expression or tag, or in an attribute that holds code. */
 const isInTemplateCode = ({ before }: Context): boolean =>
   /(?:\{[{%]|<%|[$#]\{|<\?)(?:(?![}%?][}>])[^}])*$|(?:^|\s)(?:[@:#([]|v-|x-|on|ng-)[\w.:()\]-]+="[^"]*$|=\{[^}]*$/.test(
     before,
   );
 
-/** In a sentence, or a part of a path or of a name with dashes. */
+/** Whether the name is a word in a sentence, or a part of a path or of a hyphenated name. */
 const isInPhrase = ({ before, after }: Context): boolean =>
   (/\p{L} $/u.test(before) && /^(?: \p{L}|[.:!]?<|\.?$)/u.test(after) && !/^\s*[-=]|\breturn $/.test(before)) ||
   /[-/]$/.test(before) ||
@@ -104,7 +110,7 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   const mayHoldCode = PAGE.test(file.path) || file.purpose === 'template' || role === 'template' || role === 'unknown';
   if (!mayHoldCode && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
   if (!mayHoldCode && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
-  // Only assembly reaches what is private to compiled code.
+  // In a compiled language, only assembly code can refer to a private definition from outside.
   if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
   const context = contextOf(occurrence);
   const isCode = isAccessed(context) || isCalled(context) || isInTemplateCode(context);
@@ -120,7 +126,10 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   return isDistinctive(name) || isCode || mayBeCode ? mention('no grammar for this file') : TEXT;
 }
 
-/** As `cart` is in `from shop.cart import total`. An import is recorded on the line of its name, which may be the next. */
+/**
+ * Whether the name is part of an import's path, like `cart` in `from shop.cart import total`. An import is recorded on
+ * the line of the imported name, which may be the next line.
+ */
 const isInImportPath = (graph: Graph, { file, line, name }: Occurrence): boolean =>
   graph
     .links(file)

@@ -2,13 +2,13 @@
 import type { Edge } from './edges.ts';
 import type { Sym } from './symbol.ts';
 
-/** A line with several occurrences counts as the first of these that it has. */
+/** A line with several occurrences is counted under whichever of their kinds comes first here. */
 export const OCCURRENCE_KINDS = [
   // Uses of the target.
   'call',
   'reference',
   'import',
-  // Doubts.
+  // Possible uses, which are neither confirmed nor ruled out.
   'possible',
   'mention',
   // The rest are explained as something else.
@@ -26,7 +26,7 @@ export type OccurrenceKind = (typeof OCCURRENCE_KINDS)[number];
 
 export interface Explanation {
   kind: OccurrenceKind;
-  /** For a use, sure or possible. */
+  /** Set for a certain or possible use. */
   edge?: Edge;
   /** For `other-definition`: the definition that it declares or uses. */
   other?: Sym;

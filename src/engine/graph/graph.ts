@@ -93,7 +93,9 @@ export const symbolsNamed = memoizePerGraph((graph, name: string): readonly Sym[
 
 const users = memoizeWeak((_: Graph) => new Map<string, IndexedFile[]>());
 
-/** Prepares `filesUsing`. Asking each file for many names at once keeps its table in the processor's cache. */
+/**
+ * Fills the cache of `filesUsing`. Asking each file for many names at once keeps its table in the processor's cache.
+ */
 export function findUsers(graph: Graph, names: readonly string[]): void {
   const known = users(graph);
   const wanted = [...new Set(names)]

@@ -30,7 +30,8 @@ function mayHold(graph: Graph, value: Value, known: Sym, member: Sym): boolean {
   }
   if (isSubtype(graph, type, known)) return true;
   if (value.kind !== 'instance' || value.origin !== 'self') return false;
-  // A mixin calls members of whichever class it joins, and a class those of a mixin that was not linked to it.
+  // A mixin may call members of any class that includes it, and a class may call those of a mixin that was not linked
+  // to it.
   const subtypes = subtypesOf(graph, known);
   return (
     subtypes.length === 0 ||

@@ -116,7 +116,7 @@ function labelsOf(graph: Graph, symbol: Sym): string {
   return parameters.map((expressionId) => links.name(expressionId).replace('?', '')).join();
 }
 
-/** Whether two methods have different structs of the project in the same place of their signatures. */
+/** Whether two methods take different project structs at the same position of their signatures. */
 function takeOtherStructs(graph: Graph, a: Sym, b: Sym): boolean {
   const structsOf = (method: Sym): (Sym | undefined)[] =>
     graph

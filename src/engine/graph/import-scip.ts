@@ -29,14 +29,14 @@ export interface ScipImport {
   gaps: Gap[];
 }
 
-const MOST_BYTES = 1_000_000_000;
+const MAX_BYTES = 1_000_000_000;
 const BATCH_BYTES = 20_000_000;
 
 function load(file: string, shownAs: string): ScipIndex & { madeAt: number } {
   const stats = statSync(file, { throwIfNoEntry: false });
   const make = 'Make one with an indexer such as `scip-typescript index`.';
   if (!stats?.isFile()) throw new LoreError('not-found', `There is no file ${shownAs}. ${make}`);
-  if (stats.size > MOST_BYTES)
+  if (stats.size > MAX_BYTES)
     throw new LoreError('invalid-input', `${shownAs} is over 1 GB. Index and import one package at a time.`);
   const bytes = readFileSync(file);
   try {

@@ -26,7 +26,8 @@ function filesBehind(graph: Graph, file: IndexedFile, expressionId: number): Ind
   const links = graph.links(file);
   const values = graph.evaluate(file, expressionId);
   const own = values.flatMap((value) => (value.kind === 'module' ? filesOf(graph, value.module) : []));
-  // A name from a library may be guessed to be the member of one of the project's interfaces, which no import names.
+  // A name from a library may be guessed to be a member of a project interface. Such a guess is not an import of that
+  // file.
   const isGuessedMember = (symbol: Sym, guessed?: boolean): boolean =>
     !!guessed && parentOf(symbol)?.definition.kind === 'interface';
   const defining = values.flatMap((value) =>
@@ -43,7 +44,7 @@ function writtenImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   return links.stored.imports.flatMap((stored) => {
     let root = stored.expressionId;
     while (links.op(root) === OP.member) root = links.operands(root)[0] ?? 0;
-    // `export { a }` names something of the file's own.
+    // `export { a }` refers to the file's own definition, and imports nothing.
     if (links.op(root) !== OP.module && links.op(root) !== OP.free) return [];
     const files = [...new Set(filesBehind(graph, file, stored.expressionId))].filter((other) => other !== file);
     const resolved =
@@ -74,7 +75,7 @@ function implicitImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   return [...byName.values()];
 }
 
-/** To render, include or extend a template counts as an import of its file. */
+/** Rendering, including or extending a template counts as an import of its file. */
 function templateImports(graph: Graph, file: IndexedFile): ResolvedImport[] {
   const links = graph.links(file);
   if (!links.stored.names.some(templateReferenceIn)) return [];

@@ -21,7 +21,10 @@ const includedBy = memoizePerGraph((graph, start: IndexedFile): ReadonlySet<Inde
   return files;
 });
 
-/** Of several types, `from` means one that it includes. A macro replaces a function only where it is included. */
+/**
+ * Of several types with one name, `from` uses one that it includes. A macro replaces a function only where it is
+ * included.
+ */
 export function narrowByIncludes(graph: Graph, symbols: readonly Sym[], from: IndexedFile): readonly Sym[] {
   if (!linkingOf(from).openTypes && symbols.every(({ definition }) => isType(definition.kind)))
     return prefer(symbols, ({ file }) => includedBy(graph, from).has(file));

@@ -1,4 +1,4 @@
-// Members that a value's own type does not have, but that the language finds all the same.
+// Finds members that a value's own type lacks, but that the language resolves anyway, such as through a smart pointer.
 
 import { prefer } from '../../core/prefer.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -11,7 +11,10 @@ import { isDistinctive } from './visibility.ts';
 
 const symbolsOnly = (values: Values): Values => values.filter(({ kind }) => kind === 'symbol');
 
-/** What a smart pointer points at. The project's own have a method that says so; a library's has a type argument. */
+/**
+ * Returns what a smart pointer points at: the result of a method for a project type, or the type argument for a
+ * library's.
+ */
 function pointeeOf(graph: Graph, file: IndexedFile, holder: Value): Values {
   const { method, collections } = linkingOf(file).dereference ?? {};
   if (holder.kind === 'foreign')
@@ -26,8 +29,8 @@ function pointeeOf(graph: Graph, file: IndexedFile, holder: Value): Values {
 }
 
 /**
- * A method of one of the project's traits that is implemented for a library's type, or for any type. Where the holder
- * does not tell which implementation runs, it is the trait's own declaration.
+ * Finds a method of a project trait that is implemented for a library's type, or for any type. If the receiver does not
+ * determine the implementation, the result is the trait's own declaration.
  */
 function traitMethod(graph: Graph, holder: Value | undefined, name: string): Values {
   const typeName = holder?.kind === 'foreign' && !holder.isMember ? holder.name : undefined;
@@ -63,7 +66,7 @@ function getterOf(graph: Graph, file: IndexedFile, holders: Values, name: string
   return symbolsOnly(membersOf(graph, holders, getter)).map((found) => ({ ...found, isAccessor: true }));
 }
 
-/** `members` are those that the holders have of their own. They are given back if nothing else is found. */
+/** `members` are the receivers' own members. They are returned if nothing else is found. */
 export function withIndirectMembers(
   graph: Graph,
   file: IndexedFile,
@@ -77,7 +80,7 @@ export function withIndirectMembers(
   if (!dereference || members.some(({ kind }) => kind !== 'foreign')) return members;
   const receivers = contents(graph, holders);
   if (receivers.length === 0 && traitsExtendLibraries) {
-    // A file names such a trait only in order to call its methods.
+    // A file imports such a trait only in order to call its methods.
     const isImported = (value: Value): boolean => {
       const trait = value.kind === 'symbol' ? parentOf(value.symbol)?.definition : undefined;
       return trait?.kind === 'interface' && graph.links(file).sites(trait.name).length > 0;

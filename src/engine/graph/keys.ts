@@ -28,8 +28,8 @@ function fieldOf(graph: Graph, made: Value, name: string): Values {
   if (made.kind !== 'symbol') return fieldsNamed(graph, [made], name);
   const { symbol } = made;
   if (symbol.definition.kind === 'function' || symbol.definition.kind === 'method') return outside(name);
-  // The arguments of a constructor that is written out are its parameters, unless those declare the fields
-  // or it takes any keyword.
+  // The named arguments of an explicit constructor are its parameters and not fields, unless the parameters declare the
+  // fields or it takes any keyword.
   const isParameter =
     isType(symbol.definition.kind) &&
     !linkingOf(symbol.file).accessors &&

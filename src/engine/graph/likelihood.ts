@@ -1,4 +1,4 @@
-// Ranks doubts, so that an answer can show the likeliest and count the rest.
+// Ranks possible uses, so that an answer can show the likeliest and count the rest.
 import { wordsOf } from '../../core/words.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
@@ -10,10 +10,10 @@ import { nameFilter, type Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
 
 const WEIGHT = { receiver: 4, knowsTarget: 3, call: 2, access: 1, source: 1 };
-/** From this score on, it takes more than the name to explain the likeness: the value is named after the type, say. */
+/** A score this high needs more evidence than the name alone, such as a receiver that is named after the type. */
 export const LIKELY = 8;
 
-/** Gives a number that is higher the likelier an occurrence is to mean one of the targets. */
+/** Returns a function that scores how likely an occurrence is to refer to one of the targets. */
 export function likelihoodOf(graph: Graph, targets: readonly Sym[]): (occurrence: Occurrence) => number {
   const types = targets.flatMap((symbol) => containerOf(graph, symbol)?.definition.name ?? []);
   const typeWords = new Set(types.flatMap(wordsOf));

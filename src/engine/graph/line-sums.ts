@@ -31,7 +31,7 @@ export function sumsOf({ name, total, counts, others }: Tally, targets: readonly
   const families = targets.map(({ file }) => linkingOf(file).family);
   const weights = new Map<string, number>();
   for (const [other, lines] of others) {
-    // A name that is the target's own tells nothing without its file.
+    // A definition with the same name as the target needs its file in the label.
     const label = targetNames.includes(nameOf(other)) || nameOf(other) === name ? refOf(other) : nameOf(other);
     // Those of another language are named last, since they are the least easily confused with it.
     weights.set(label, (weights.get(label) ?? 0) + (families.includes(linkingOf(other.file).family) ? lines : 0));

@@ -1,5 +1,5 @@
 // Bounds one lookup through bases, aliases and variables. These may branch and lead back to themselves, as the
-// specialisations of a C++ template do, so a bound on depth alone would allow years of work.
+// specialisations of a C++ template do, so a bound on depth alone would allow exponential work.
 
 const MAX_DEPTH = 16;
 const MAX_STEPS = 300;

@@ -11,7 +11,7 @@ import { declarationOf, type Graph, hasTrait, linkingOf } from './graph.ts';
 import { basesOf, containerOf, isSubtype, ownMembers } from './hierarchy.ts';
 import { deeper, isSpent, type LookupBudget, newBudget } from './lookup-budget.ts';
 import { knownNamespaces, namespaceMembers } from './namespaces.ts';
-import { announcedBy } from './prototypes.ts';
+import { declaredBy } from './prototypes.ts';
 import type { Sym } from './symbol.ts';
 import {
   type Bindings,
@@ -115,11 +115,11 @@ export function moduleMember(graph: Graph, module: Module, name: string, from: I
   return below ? [{ kind: 'module', module: below, from }] : exported;
 }
 
-/** Among overloads, a prototype gives way only to its own definition. */
+/** Among overloads, a prototype is replaced only by its own definition. */
 function withoutPrototypes(graph: Graph, members: readonly Sym[]): readonly Sym[] {
   const defined = prefer(members, (member) => !hasTrait(graph, member, 'prototype'));
   if (defined.length === members.length || !linkingOf((members[0] as Sym).file).overloads) return defined;
-  return members.filter((member) => defined.includes(member) || announcedBy(graph, member, defined).length === 0);
+  return members.filter((member) => defined.includes(member) || declaredBy(graph, member, defined).length === 0);
 }
 
 /** The field whose generated getter or setter has that name. */

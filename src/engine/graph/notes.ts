@@ -12,7 +12,7 @@ interface Noted {
   notes?: string[];
 }
 
-/** A handler has no caller in the code. Telling whether this is one would cost a search too much, so it is left to `trace`. */
+/** A handler has no caller in the code. Checking for that would slow a search down, so the note points to `trace`. */
 async function withFrameworks(project: Project, snapshot: Snapshot, line: string): Promise<string> {
   if (!line.startsWith(NO_CALLER)) return line;
   const { frameworksOf } = await import('./application/routes.ts');

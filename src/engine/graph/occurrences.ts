@@ -25,7 +25,10 @@ const BATCH_BYTES = 500_000;
 const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
 const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 
-/** Gives the names that a file may hold. The index has a term for every identifier of every text file, so none is missed. */
+/**
+ * Returns a function that lists the names a file may contain. Every identifier of every text file is indexed, so none
+ * is missed.
+ */
 export function nameFilter(names: readonly string[]): (file: IndexedFile) => string[] {
   // The last term is that of the whole identifier, which rules out most files at once.
   const wanted = names.map((name) => ({ name, terms: (name.match(IDENTIFIER) ?? []).flatMap(termsOf).reverse() }));

@@ -8,11 +8,11 @@ import { contents, membersOf } from './members.ts';
 import { type Sym, symbolsIn } from './symbol.ts';
 import { named, type Values } from './value.ts';
 
-/** The variables, fields and properties of one name that are given a function. */
+/** The variables, fields and properties of one name that are assigned a function. */
 export interface Holders {
   /** The declared fields among them. A call of one may run the function. */
   fields: Sym[];
-  /** One is a property of an object that may be passed anywhere. */
+  /** Whether one of them is a property of an object that may be passed anywhere. */
   escapes: boolean;
 }
 
@@ -39,7 +39,7 @@ function callableNames(graph: Graph, operator: Sym): string[] {
   ]);
 }
 
-/** By name, what holds the function. `names` are those that it goes by. */
+/** Finds the variables and fields that hold the function, by their name. `names` are the function's own names. */
 export function holdersOf(graph: Graph, symbol: Sym, names: Iterable<string>): Map<string, Holders> {
   const { kind, name } = symbol.definition;
   const holders = new Map<string, Holders>();

@@ -104,7 +104,7 @@ export function takes(graph: Graph, symbol: Sym, count: number): boolean {
   return symbolsNamed(graph, symbol.definition.name).some(statesDefaults);
 }
 
-/** A member's own type vouches for it. A free operator must be for the type of one of the operands. */
+/** An operator that is a member fits by its own type. A free operator must accept the type of one of the operands. */
 export function takesOperands(graph: Graph, operator: Sym, operands: readonly Values[]): boolean {
   const { parameters = [] } = signatureOf(graph, operator) ?? {};
   const fits = operands.map(([given], index) => {

@@ -28,7 +28,7 @@ function symbolAt(file: IndexedFile, line: number): Sym | undefined {
   );
 }
 
-/** A prototype beside its definition, or a constructor beside its type, would give each caller twice. */
+/** A prototype beside its definition, or a constructor beside its type, would list each caller twice. */
 function withoutRepeats(graph: Graph, symbols: readonly Sym[]): Sym[] {
   const all = new Set(symbols);
   const standsFor = (symbol: Sym): readonly Sym[] => {
@@ -59,7 +59,7 @@ function wholeFileGap({ path, facts }: IndexedFile, line: number): Gap {
   };
 }
 
-/** `gaps` say where the places are not quite what was asked for. */
+/** The `gaps` say where the places differ from what was asked for. */
 export async function placesOf(
   project: Project,
   graph: Graph,
@@ -69,20 +69,20 @@ export async function placesOf(
   const named = parseDataReference(reference);
   if (named) {
     // A change to a table or a variable concerns all code that uses it.
-    const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
-    const data = await dataMeant(graph, named);
+    const { findData, edgesTo } = await import('./application/data-reference.ts');
+    const data = await findData(graph, named);
     return { places: [...new Set(edgesTo(graph, data).map(({ from }) => from))], gaps: [] };
   }
   const route = parseRouteReference(reference);
   if (!route) return placesInCode(project, graph, reference, call);
-  const { routesMeant, tryAsFile } = await import('./application/route-reference.ts');
+  const { findRoutes, tryAsFile } = await import('./application/route-reference.ts');
   const file = await tryAsFile(
     route,
     async () => graph,
     (path) => placesInCode(project, graph, path, call),
   );
   if (file) return file;
-  const { chosen, gaps } = await routesMeant(graph, route);
+  const { chosen, gaps } = await findRoutes(graph, route);
   return {
     places: [...new Set(chosen.flatMap(({ handler, declaredAt }) => placeFor(graph, handler ?? declaredAt) ?? []))],
     gaps,

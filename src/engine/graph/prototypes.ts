@@ -6,8 +6,11 @@ import { declarationOf, type Graph, hasTrait, linkingOf, parameterCount, symbols
 import { namespaceOf } from './namespaces.ts';
 import type { Sym } from './symbol.ts';
 
-/** Among overloads, those that have the prototype's parameters. An alias may hide that, and then their number decides. */
-export function announcedBy(graph: Graph, prototype: Sym, defined: readonly Sym[]): readonly Sym[] {
+/**
+ * Returns the overloads with the prototype's parameter types. An alias may hide a match, and then the number of
+ * parameters decides.
+ */
+export function declaredBy(graph: Graph, prototype: Sym, defined: readonly Sym[]): readonly Sym[] {
   const { signature } = declarationOf(graph, prototype);
   return prefer(
     defined.filter((symbol) => parameterCount(graph, symbol) === parameterCount(graph, prototype)),
@@ -28,5 +31,5 @@ export function definitionsOf(graph: Graph, prototype: Sym): Sym[] {
       (symbol.file === prototype.file || !(isLocal(symbol) || isLocal(prototype))) &&
       fullName(symbol) === fullName(prototype),
   );
-  return overloads ? [...announcedBy(graph, prototype, found)] : found;
+  return overloads ? [...declaredBy(graph, prototype, found)] : found;
 }

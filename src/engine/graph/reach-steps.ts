@@ -1,4 +1,4 @@
-// One step of the walk in `reach.ts`: what runs a place, each with a rough chance that it does.
+// One step of the walk in `reach.ts`: finds the code that runs a place, each with a rough probability that it does.
 import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Stack } from './application/stack.ts';
@@ -19,7 +19,7 @@ export interface Step {
   certainty?: Certainty;
 }
 
-/** A place that the walk has come to, how strongly, and by which edge. */
+/** A place that the walk has reached, with its strength and the edge that led there. */
 interface Arrival {
   place: Place;
   strength: number;
@@ -41,12 +41,12 @@ const WEIGHT = {
   /** Using an object may trigger its hooks. Its other members seldom run without a visible call. */
   hook: 0.4,
   member: 0.1,
-  /** On top of the certainty, for a request that only passes through. */
+  /** An extra factor for a request that only passes through the place as middleware. */
   middleware: 0.8,
-  /** The same, for a request to a handler of a class or a file whose other code changed. */
+  /** An extra factor for a request to a handler in a class or a file whose other code changed. */
   sameClass: 0.7,
   sameFile: 0.2,
-  /** The same, for a request whose URL is not known. */
+  /** An extra factor for a request whose URL is unknown. */
   unknownUrl: 0.4,
   /** For the steps beyond a request that a page makes. A front end's own tests seldom run the server. */
   beyondPage: 0.15,
@@ -71,7 +71,7 @@ function stepAlong(graph: Graph, edge: Edge, factor = 1): Step {
 const isDecoratedAt = ({ definition }: Sym, line: number): boolean =>
   definition.startLine <= line && line < definition.line;
 
-/** A decorator is applied by the code around a definition, but what it wraps around that runs for the definition's callers. */
+/** A decorator is applied by the code around a definition, but its wrapper runs for the definition's callers. */
 function toDecorated(graph: Graph, edge: Edge): Step[] {
   if (isSymbol(edge.from) && !isType(edge.from.definition.kind)) return [];
   const from = symbolsIn(edge.file).find((symbol) => symbol !== edge.from && isDecoratedAt(symbol, edge.line));
@@ -96,14 +96,14 @@ function toRegistries(graph: Graph, symbol: Sym, choose: ChooseFiles): Step[] {
 function outwards(graph: Graph, symbol: Sym, isUsed: boolean, choose: ChooseFiles): Step[] {
   const type = containerOf(graph, symbol);
   if (type) {
-    const isHook = hasTrait(graph, symbol, 'hooked') || !isUsed;
+    const isHook = hasTrait(graph, symbol, 'usedImplicitly') || !isUsed;
     if (hasTrait(graph, symbol, 'constructor') && isUsed) return [];
     return [{ place: type, weight: isHook ? WEIGHT.hook : WEIGHT.member, certainty: 'possible' }];
   }
   const parent = parentOf(symbol);
   if (!parent) {
     const toFile: Step = { place: symbol.file, weight: WEIGHT.member, certainty: 'possible' };
-    if (hasTrait(graph, symbol, 'hooked') && !isUsed) return [toFile, ...toRegistries(graph, symbol, choose)];
+    if (hasTrait(graph, symbol, 'usedImplicitly') && !isUsed) return [toFile, ...toRegistries(graph, symbol, choose)];
     return isData(symbol.definition.kind) ? [toFile] : [];
   }
   if (isTest(graph, parent)) return [{ place: parent, weight: 1 }];
@@ -123,7 +123,7 @@ function requestsInto(graph: Graph, stack: Stack, place: Place, factor = 1): Ste
   ];
 }
 
-/** A framework makes a handler's object and loads its file, and no edge shows that. */
+/** A framework creates a handler's object and loads its file, and no edge shows that. */
 function requestsWithin(graph: Graph, stack: Stack, place: Place): Step[] {
   if (isSymbol(place) && !isType(place.definition.kind)) return [];
   const [held, factor] = isSymbol(place) ? [childrenOf(place), WEIGHT.sameClass] : [symbolsIn(place), WEIGHT.sameFile];
@@ -139,7 +139,7 @@ function stepsInCode(
   const around = isTestCode(graph, place) || !isSymbol(place) ? testsAround(graph, place) : [];
   const toTests = around.map((test) => ({ place: test, weight: WEIGHT.setUp }));
   if (!isSymbol(place)) {
-    // Finding importers reads the imports of every file, so it is spared where the step would be dropped.
+    // Finding importers reads the imports of every file, so it is skipped if the step would be too weak to keep.
     const importers = strength * WEIGHT.imported < WEAKEST ? [] : importerEdges(graph, place);
     return [...toTests, ...importers.map((edge) => ({ place: edge.from, weight: WEIGHT.imported, edge }))];
   }
@@ -158,7 +158,7 @@ function stepsInCode(
   return [
     ...uses.flatMap((edge) => [stepAlong(graph, edge), ...toDecorated(graph, edge)]),
     ...(isAsked ? [] : toTests),
-    // Where a handler's own tests are known, those of its neighbours are not guessed at.
+    // If a handler's own tests are known, the tests of its neighbours are not added as guesses.
     ...(isNamed && around.length === 0 && !isRequestedByTest ? outwards(graph, place, isUsed, choose) : []),
   ];
 }

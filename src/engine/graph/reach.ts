@@ -35,13 +35,13 @@ export interface Reach {
 }
 
 /** Work is counted and not timed, so that an answer never depends on the machine. */
-const MOST_VISITS = 600;
-const MOST_BYTES = 4_000_000;
+const MAX_VISITS = 600;
+const MAX_BYTES = 4_000_000;
 
 /** Makes the walk open the files nearest to a symbol first, and limits how many new ones it opens. */
 function fileBudget(): { choose: ChooseFiles; cut: boolean } {
   const opened = new Set<IndexedFile>();
-  let left = MOST_BYTES;
+  let left = MAX_BYTES;
   const budget = {
     cut: false,
     choose(symbol: Sym, files: readonly IndexedFile[]): IndexedFile[] {
@@ -71,7 +71,7 @@ export function reachOf(
     starts.map((place) => [place, { place, start: place, strength: 1, certainty: 'exact', depth: 0 }]),
   );
   const waiting = new Set(starts.filter((place) => fileOf(place).language.linking && !isTest(graph, place)));
-  for (let visits = 0; waiting.size > 0 && visits < MOST_VISITS; visits++) {
+  for (let visits = 0; waiting.size > 0 && visits < MAX_VISITS; visits++) {
     const previous = [...waiting]
       .map((place) => best.get(place) as Reached)
       .reduce((strongest, other) => (other.strength > strongest.strength ? other : strongest));
@@ -91,6 +91,6 @@ export function reachOf(
 }
 
 /** The path from a step back to its start. */
-export function wayOf(reached: Reached | undefined): Reached[] {
-  return reached ? [reached, ...wayOf(reached.previous)] : [];
+export function pathToStart(reached: Reached | undefined): Reached[] {
+  return reached ? [reached, ...pathToStart(reached.previous)] : [];
 }

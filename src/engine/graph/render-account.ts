@@ -1,4 +1,4 @@
-// The end of a trace as text: uses without a call, mentions, and the sums of all lines that hold the name.
+// Renders the end of a trace: uses that are not calls, mentions, and the totals of all lines that hold the name.
 import type { Budget } from '../../core/budget.ts';
 import { numbered } from '../../core/listing.ts';
 import { count, someOf } from '../../core/phrases.ts';
@@ -7,7 +7,7 @@ import type { LineSums, Mention, TraceRequest, TraceResult } from './trace-resul
 
 const MENTIONS_SHOWN = 5;
 const ALIASES_SHOWN = 2;
-/** The edges get the rest. */
+/** The share of the budget for this part of a trace. The edges get the rest. */
 const SHARE_OF_BUDGET = 0.4;
 
 const LABELS: Record<OccurrenceKind, [one: string, many?: string]> = {
@@ -63,7 +63,7 @@ function section(title: string, lines: readonly string[], total: number, advice:
   return ['', `${title}${more}:`, ...shown];
 }
 
-/** Charges the budget for what it gives. */
+/** Charges the budget for the lines that it returns. */
 export function renderAccount(result: TraceResult, request: TraceRequest, budget: Budget): string[] {
   const { otherUses, mentions, sums } = result;
   const sumOf = (...kinds: OccurrenceKind[]): number =>

@@ -1,5 +1,5 @@
-// Checks a document of a SCIP index against a file's text. An index holds no hash, so its ranges are compared with the
-// words.
+// Checks that a document of a SCIP index still matches its file. An index holds no hash, so each range is compared with
+// the name that should be there.
 import { decodeText } from '../../core/text.ts';
 import { ENCODINGS, type Encoding, nameInSymbol, type Occurrence, type ScipDocument } from './scip-format.ts';
 
@@ -11,7 +11,7 @@ const WORD_END = /[\p{L}\p{N}_$]$/u;
 const WORD_START = /^[\p{L}\p{N}_$]/u;
 const TOKEN = /^\S(?:.*\S)?$/s;
 
-/** The line, and a way to cut it by that encoding's columns. */
+/** Returns a function that slices the line by that encoding's columns. */
 function cutter(line: string, encoding: Encoding): (start: number, end: number) => string {
   if (encoding === 'utf16' || Buffer.byteLength(line) === line.length) return (start, end) => line.slice(start, end);
   const units = encoding === 'utf8' ? Buffer.from(line) : [...line];

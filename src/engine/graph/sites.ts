@@ -35,7 +35,7 @@ export interface Resolution {
 }
 
 /** A name that may mean more definitions than this is a guess. */
-const MOST_LIKELY = 3;
+const MAX_LIKELY = 3;
 
 const isKind = (value: Value, kind: Kind): boolean => value.kind === 'symbol' && value.symbol.definition.kind === kind;
 
@@ -59,7 +59,7 @@ function targetsIn(graph: Graph, values: Values): Target[] {
     !isData(first.symbol.definition.kind) &&
     symbols.every(({ symbol }) => containerOf(graph, symbol) === containerOf(graph, first.symbol));
   const doubt =
-    !areOne && symbols.length > (areOverloads ? 1 : MOST_LIKELY)
+    !areOne && symbols.length > (areOverloads ? 1 : MAX_LIKELY)
       ? 'possible'
       : symbols.length > 1
         ? 'likely'

@@ -11,8 +11,8 @@ import { named, type Values } from './value.ts';
 
 /** A repository may hold several applications that reuse a name, so the templates nearest to `from` win. */
 export function templatesNamed(graph: Graph, from: IndexedFile, reference: string): Values {
-  // Where only its notation told a file's language, code of any language may render it. A template that extends its
-  // own name means a library's.
+  // If a template's language was detected from its text alone, code in any language may render it. A template that
+  // extends its own name refers to a library's template.
   const candidates = filesUsing(graph, exportsGlobal(templateKey(reference))).filter(
     (file) => file !== from && (linkingOf(file).family === linkingOf(from).family || file.language.recognises),
   );

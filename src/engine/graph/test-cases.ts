@@ -14,7 +14,7 @@ export function holdersOf(symbol: Sym): Sym[] {
 export function isTest(graph: Graph, place: Place): boolean {
   if (!('definition' in place) || !hasTrait(graph, place, 'test') || hasTrait(graph, place, 'provider')) return false;
   if (place.definition.kind === 'test') return true;
-  // A product's own `test_client` is public, whereas a test that is kept beside the tested code is not.
+  // A product's own `test_client` is exported, whereas a test that is kept beside the tested code is not.
   if (place.file.purpose !== 'test' && hasTrait(graph, place, 'exported')) return false;
   return !holdersOf(place).some(({ definition: { kind } }) => kind === 'function' || kind === 'method');
 }
@@ -39,7 +39,7 @@ export function testsAround(graph: Graph, place: Place): readonly Sym[] {
   const { file, definition } = place;
   if (definition.kind === 'test' || isType(definition.kind)) return within(place);
   const parent = parentOf(place);
-  const isHook = hasTrait(graph, place, 'hooked') || hasTrait(graph, place, 'constructor');
+  const isHook = hasTrait(graph, place, 'usedImplicitly') || hasTrait(graph, place, 'constructor');
   if (parent && isType(parent.definition.kind))
     return isHook || definition.kind === 'field' ? [parent, ...subtypesOf(graph, parent)].flatMap(within) : [];
   if (parent || !isHook) return [];

@@ -4,14 +4,14 @@ import { isTitle } from '../../core/definitions.ts';
 import { IDENTIFIER, isStopWord, rarityOf } from '../../core/words.ts';
 import { CHUNK_SHIFT, postingsOf, termsOf } from '../indexer/terms.ts';
 import { type Graph, memoizePerGraph } from './graph.ts';
-import { type Reached, wayOf } from './reach.ts';
+import { pathToStart, type Reached } from './reach.ts';
 import { fileOf, type Place, type Sym } from './symbol.ts';
 import { holdersOf } from './test-cases.ts';
 
 /** What a full match adds to a score of 1. */
 const GAIN = { name: 4, nameInText: 2, subclass: 6, way: 1, wayInText: 1, code: 2, codeInText: 2 };
-const MOST_TERMS = 40;
-const MOST_LINES = 200;
+const MAX_TERMS = 40;
+const MAX_LINES = 200;
 
 function termsIn(text: string): number[] {
   const identifiers = (text.match(IDENTIFIER) ?? []).filter((word) => !isStopWord(word.toLowerCase()));
@@ -46,9 +46,9 @@ export async function wordScorer(
   const codeTerms = new Map(
     starts.map((start) => {
       const { line = 1, endLine = 0 } = 'definition' in start ? start.definition : {};
-      const lines = sources.get(fileOf(start))?.lines.slice(line - 1, Math.min(endLine, line + MOST_LINES)) ?? [];
+      const lines = sources.get(fileOf(start))?.lines.slice(line - 1, Math.min(endLine, line + MAX_LINES)) ?? [];
       const terms = termsIn(`${changed.get(start)?.slice(0, 2000) ?? ''} ${lines.join(' ')}`);
-      return [start, terms.slice(0, 3 * MOST_TERMS)];
+      return [start, terms.slice(0, 3 * MAX_TERMS)];
     }),
   );
   const weigh = (terms: readonly number[]): number =>
@@ -63,10 +63,10 @@ export async function wordScorer(
     const title = new Set(termsIn([test, ...holdersOf(test)].map(({ definition }) => definition.name).join(' ')));
     const [inTitle, inText] = [(term: number): boolean => title.has(term), holds(test)];
     const [name, code] = [termsIn(nameOf(way.start)), codeTerms.get(way.start) ?? []];
-    const steps = wayOf(way.previous).slice(0, -1);
+    const steps = pathToStart(way.previous).slice(0, -1);
     const between = termsIn(steps.map(({ place }) => nameOf(place)).join(' '));
     // A call through a base runs this override only in the tests that choose its class.
-    const override = wayOf(way).findLast(({ edge }) => edge?.through)?.previous?.place;
+    const override = pathToStart(way).findLast(({ edge }) => edge?.through)?.previous?.place;
     const subclass = override && 'definition' in override ? termsIn(holdersOf(override).map(nameOf).join(' ')) : [];
     return (
       1 +

@@ -6,7 +6,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import type { Graph } from './graph.ts';
-import { type Reach, type Reached, reachOf, wayOf } from './reach.ts';
+import { pathToStart, type Reach, type Reached, reachOf } from './reach.ts';
 import { fileOf, type Place, parentOf, type Sym, symbolsIn } from './symbol.ts';
 import { isTest, nearness, testsIn } from './test-cases.ts';
 import { wordScorer } from './test-words.ts';
@@ -24,7 +24,7 @@ const NEAR = 0.6;
 const WEAKEST_SHARE = 0.15;
 /** Tests with the same path or suite tend to pass or fail together, so each further one counts for less. */
 const REPEATED = { start: 0.9, way: 0.75, suite: 0.85 };
-const MOST_SPREAD = 30;
+const MAX_SPREAD = 30;
 
 /** Expands each file or type to everything that it contains. */
 export function withContents(places: readonly Place[]): Place[] {
@@ -37,7 +37,7 @@ export function withContents(places: readonly Place[]): Place[] {
   return [...new Set([...places, ...contents])];
 }
 
-/** The tests in files that are named after a file of the change, or of a near dependent. */
+/** Finds the tests in files that are named after a changed file or a near dependent. */
 function namesakes(graph: Graph, reached: readonly Reached[]): Reached[] {
   const bySubject = new Map<string, IndexedFile[]>();
   for (const file of graph.files.filter(({ purpose }) => purpose === 'test'))
@@ -56,11 +56,11 @@ function namesakes(graph: Graph, reached: readonly Reached[]): Reached[] {
   });
 }
 
-/** Reorders tests so that each adds the most to those before it. */
+/** Reorders tests so that each one adds the most coverage to those before it. */
 function spread(scored: (RankedTest & { score: number })[]): RankedTest[] {
   const chosen: RankedTest[] = [];
   const left = scored.map((entry) => ({ ...entry, entrance: entry.way.previous?.place }));
-  while (chosen.length < MOST_SPREAD && left.length > 0) {
+  while (chosen.length < MAX_SPREAD && left.length > 0) {
     const next = left.reduce((best, other) => (other.score > best.score ? other : best));
     left.splice(left.indexOf(next), 1);
     chosen.push(next);
@@ -113,10 +113,10 @@ export async function testEdges(
 ): Promise<{ reached: (Edge & { depth: number })[]; cut: boolean }> {
   const reach = reachOf(graph, withContents(places), { stack });
   const reached = (await rankTests(graph, reach)).map(({ test, way }) => {
-    // The line that shows why may lie in a hook or a nested function.
-    const edge = wayOf(way).find((step) => step.edge)?.edge;
+    // The line that explains the link may be in a hook or a nested function.
+    const edge = pathToStart(way).find((step) => step.edge)?.edge;
     const shown = edge?.file === test.file ? edge : undefined;
-    const ways = wayOf(way.previous).map(({ place }) => place);
+    const ways = pathToStart(way.previous).map(({ place }) => place);
     const to = shown?.to ?? ways.find((place) => 'definition' in place && !isTitle(place.definition.kind));
     return {
       from: test,

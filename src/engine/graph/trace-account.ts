@@ -17,7 +17,7 @@ import { addToTally, newTally, sumsOf } from './line-sums.ts';
 import type { Sym } from './symbol.ts';
 import type { LineSums, Mention } from './trace-result.ts';
 
-/** Lines that only `references` lists, after the real doubts. */
+/** Kinds of line that only `references` lists, after the mentions that may be uses. */
 const LISTED_TEXT: Partial<Record<OccurrenceKind, string>> = { text: 'plain text', comment: 'comment or prose' };
 
 export function describeMention({ file, line, text, column, kind, reason }: ExplainedOccurrence): Mention {
@@ -35,7 +35,7 @@ const mayNameCode = ({ path, reason }: Skipped): boolean =>
   reason !== SKIP.withheld ||
   (/^(?:code|template|settings)$/.test(languageOf(path).role) && !fileName(path).startsWith('.'));
 
-/** What the account could not look at. */
+/** Returns gaps for the files that could not be searched for the name. */
 export function unsearchedGaps(
   { repository }: Project,
   { snapshot }: Graph,
@@ -66,7 +66,9 @@ const likeliestFirst = <Item>(ranked: Ranked<Item>[]): Item[] =>
 const isGuess = ({ certainty, through, depth }: Edge & { depth: number }): boolean =>
   certainty === 'possible' && !through && depth === 1;
 
-/** Adds what the edges leave out, and puts the likeliest of their guesses first. `withText` also lists comments. */
+/**
+ * Adds the occurrences that the edges leave out, and puts the likeliest guesses first. `withText` also lists comments.
+ */
 export async function withAccount<Listed extends Edge & { depth: number }>(
   graph: Graph,
   symbols: readonly Sym[],
@@ -89,7 +91,7 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   for await (const { file, occurrences } of byFile) {
     const listed = groupBy(direct.get(file) ?? [], ({ line }) => line);
     for (const occurrence of occurrences) {
-      // A list of calls has no edge for this doubt, and must not drop it.
+      // A list of calls has no edge for this possible use, so it is listed as a mention.
       if (occurrence.kind === 'possible' && !listed.has(occurrence.line))
         Object.assign(occurrence, mention('may use it without a call'));
     }
@@ -111,7 +113,7 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
     edges: kept.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
     otherUses,
     mentions: [...likeliestFirst(mentions), ...texts],
-    // Sums over a part of the files would pass for the whole.
+    // Totals from a partial index would be mistaken for the whole project's.
     sums: graph.snapshot.pending.length > 0 ? [] : tallies.map((tally) => sumsOf(tally, symbols)),
   };
 }

@@ -12,8 +12,8 @@ export async function traceData(
   request: TraceRequest,
   inScope: (path: string) => boolean,
 ): Promise<TraceResult> {
-  const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
-  const data = await dataMeant(graph, reference);
+  const { findData, edgesTo } = await import('./application/data-reference.ts');
+  const data = await findData(graph, reference);
   const all = edgesTo(graph, data).filter(({ file }) => inScope(file.path));
   const { items, ...page } = pageOf(all, request.cursor, request.limit ?? 100);
   const edges = await describeEdges(

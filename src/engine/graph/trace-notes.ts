@@ -13,15 +13,17 @@ import { renderedWith } from './templates.ts';
 import type { TraceRequest } from './trace-result.ts';
 import { deadCodeRulesOf } from './visibility.ts';
 
-/** Of the files and folders that stand for many places, only the first few are looked at. */
-const MOST_PLACES = 5;
+/** When a target covers many places, only this many are examined. */
+const MAX_PLACES = 5;
 
 /** Says what may call a definition that the project's code does not. */
 function outsideCaller(graph: Graph, symbol: Sym): string | undefined {
   const { kind, name } = symbol.definition;
   const { overriding, protocolMembers } = deadCodeRulesOf(symbol.file);
-  const isHooked = (['hooked', 'test', 'provider'] as const).some((trait) => hasTrait(graph, symbol, trait));
-  if (isHooked) return 'A framework or the runtime may call it.';
+  const isCalledImplicitly = (['usedImplicitly', 'test', 'provider'] as const).some((trait) =>
+    hasTrait(graph, symbol, trait),
+  );
+  if (isCalledImplicitly) return 'A framework or the runtime may call it.';
   const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
   if (!type) return undefined;
   const mayOverride = overriding === 'any' || (overriding !== 'marked' && hasTrait(graph, symbol, 'exported'));
@@ -45,7 +47,7 @@ export function remarksOn(
       ? [`From outside the project: ${someOf([...new Set(outside.map(({ specifier }) => specifier))], 20)}.`]
       : [];
   }
-  const routes = places.slice(0, MOST_PLACES).map((place) => stack.routesOf(place));
+  const routes = places.slice(0, MAX_PLACES).map((place) => stack.routesOf(place));
   const [handled, guarded] = [routes.flatMap((found) => found.handled), routes.flatMap((found) => found.guarded)];
   if (/^(?:callers|references)$/.test(direction) && handled.length + guarded.length > 0)
     return [
@@ -62,7 +64,7 @@ export function remarksOn(
   return [
     ...new Set(
       places
-        .slice(0, MOST_PLACES)
+        .slice(0, MAX_PLACES)
         .filter(isSymbol)
         .flatMap((symbol) => outsideCaller(graph, symbol) ?? []),
     ),
@@ -71,7 +73,7 @@ export function remarksOn(
 
 export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
   const files = places
-    .slice(0, MOST_PLACES)
+    .slice(0, MAX_PLACES)
     .flatMap((place) => ('definition' in place ? [place.file, ...filesUsing(graph, place.definition.name)] : place));
   const unlinked = places.map(fileOf).filter(({ language }) => !language.linking);
   return [

@@ -50,7 +50,7 @@ export interface Mention {
   reason: string;
 }
 
-/** How the lines that hold a name as a whole word divide up. The counts add up to `total`. */
+/** The lines that hold a name as a whole word, counted by kind. The counts add up to `total`. */
 export interface LineSums {
   name: string;
   total: number;

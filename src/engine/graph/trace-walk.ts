@@ -17,8 +17,8 @@ import { TRAVERSALS, type Traversal } from './traversals.ts';
 
 export type Reached = Edge & { depth: number };
 
-const MOST_VISITED = 400;
-const MOST_VISITED_FOR_PATH = 4000;
+const MAX_VISITED = 400;
+const MAX_VISITED_FOR_PATH = 4000;
 
 const isFollowed = ({ certainty, through, via }: Edge): boolean => certainty !== 'possible' || !!through || !!via;
 
@@ -39,7 +39,7 @@ function walk(
       reached.push({ ...edge, certainty, depth: depth + 1 });
       const isTopLevel = !('definition' in edge[next]) && edge.kind !== 'import';
       if (depth + 1 >= maxDepth || !isFollowed(edge) || visits.has(edge[next]) || isTopLevel) continue;
-      cut ||= visits.size >= MOST_VISITED + starts.length;
+      cut ||= visits.size >= MAX_VISITED + starts.length;
       if (!cut) visits.set(edge[next], { depth: depth + 1, doubtful: certainty === 'possible' });
     }
   }
@@ -65,10 +65,10 @@ function pathBetween(
         if (!isLast && (!kinds.includes(edge.kind) || !isFollowed(edge) || chains.has(edge.to))) continue;
         if (isLast || isEnd(edge.to))
           return { reached: [...chain, edge].map((step, index) => ({ ...step, depth: index + 1 })), cut: false };
-        cut ||= chains.size >= MOST_VISITED_FOR_PATH;
-        // Making an object does not run its methods.
+        cut ||= chains.size >= MAX_VISITED_FOR_PATH;
+        // Creating an object does not run its methods.
         const runs = 'definition' in edge.to && !/^(?:class|struct|interface|enum)$/.test(edge.to.definition.kind);
-        if (runs && chains.size < MOST_VISITED_FOR_PATH) chains.set(edge.to, [...chain, edge]);
+        if (runs && chains.size < MAX_VISITED_FOR_PATH) chains.set(edge.to, [...chain, edge]);
       }
     }
   }
@@ -103,7 +103,7 @@ function ordered(edges: readonly Reached[], next: Traversal['next']): Reached[] 
     });
 }
 
-/** As much of the edges that cross the stack as the request can meet. */
+/** Loads only those edges across the stack that the request can reach. */
 export async function stackFor(
   graph: Graph,
   places: readonly Place[],
@@ -136,8 +136,8 @@ export async function pathTo(
 ): Promise<{ reached: Reached[]; cut: boolean }> {
   const named = parseDataReference(to);
   if (!named) return pathBetween(graph, stack, starts, (await placesOf(project, graph, to, call)).places);
-  const { dataMeant, edgesTo } = await import('./application/data-reference.ts');
-  const uses = edgesTo(graph, await dataMeant(graph, named));
+  const { findData, edgesTo } = await import('./application/data-reference.ts');
+  const uses = edgesTo(graph, await findData(graph, named));
   const outOf = (place: Place): Edge[] => [
     ...uses.filter(({ from }) => from === place || (isSymbol(from) && isSymbol(place) && isWithin(from, place))),
     ...stack.outOf(place),

@@ -17,8 +17,8 @@ import { gapsOf, remarksOn } from './trace-notes.ts';
 import type { TraceRequest, TraceResult } from './trace-result.ts';
 import { follow, pathTo, stackFor } from './trace-walk.ts';
 
-const MOST_TARGETS = 5;
-const MOST_OTHER_USES = 3;
+const MAX_TARGETS = 5;
+const MAX_OTHER_USES = 3;
 
 export async function trace(project: Project, request: TraceRequest, call: Call): Promise<TraceResult> {
   const { to } = request;
@@ -29,7 +29,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   if (asked) return traceData(graph, asked, request, inScope);
   const { places, gaps: targetGaps } = await placesOf(project, graph, request.target, call);
   const symbols = places.filter((place) => 'definition' in place);
-  if (symbols.length > MOST_TARGETS && new Set(symbols.map(({ file }) => file)).size > 1) {
+  if (symbols.length > MAX_TARGETS && new Set(symbols.map(({ file }) => file)).size > 1) {
     const candidates = symbols.map(
       (symbol) => `${refOf(symbol)}  ${symbol.definition.kind}, lines ${spanText(symbol.definition)}`,
     );
@@ -54,7 +54,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       : await pathTo(project, graph, stack, places, to, call);
   const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const limit = request.limit ?? 100;
-  // The file of a template stands for the template, so that a string with its name is not passed over.
+  // A template's file is traced as the template, so that strings with its name are found.
   const templates = places.length === 1 ? places.flatMap((place) => (isSymbol(place) ? [] : symbolsIn(place))) : [];
   const accounted = [...symbols, ...templates.filter(({ definition }) => definition.kind === 'template')];
   const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && accounted.length > 0;
@@ -68,15 +68,15 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
     : { edges: found, otherUses: [], mentions: [], sums: [] };
   const { items, ...page } = pageOf(all, request.cursor, limit);
   return {
-    targets: places.length > MOST_TARGETS ? [request.target] : [...new Set(places.map(refOf))],
+    targets: places.length > MAX_TARGETS ? [request.target] : [...new Set(places.map(refOf))],
     edges: await describeEdges(graph, items),
     possible: all.filter(({ certainty }) => certainty === 'possible').length,
     otherUses: await describeEdges(
       graph,
-      otherUses.slice(0, MOST_OTHER_USES).map((edge) => ({ ...edge, depth: 1 })),
+      otherUses.slice(0, MAX_OTHER_USES).map((edge) => ({ ...edge, depth: 1 })),
     ),
     mentions: mentions.slice(0, limit).map(describeMention),
-    // Most code names a template without its file's endings, so lines with the whole name are not worth counting.
+    // Most code names a template without its file extensions, so lines with the whole name are not worth counting.
     sums: symbols.length > 0 ? sums : [],
     remarks: to === undefined ? remarksOn(graph, stack, places, request, all) : [],
     ...page,

@@ -48,7 +48,7 @@ export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
       const uses = usesOf(graph, place).filter(({ kind }) => kind !== 'import');
       const calls = uses.filter(({ kind }) => kind === 'call');
       const own = calls.length === 0 && isUncallable(place) ? uses : calls;
-      // A link or a form that names a route is as near to a caller as a handler has.
+      // A link or a form that names a route is the closest thing to a caller that a handler has.
       return [...own, ...stack.into(place)];
     },
   },

@@ -10,7 +10,7 @@ import { nameFilter } from './occurrences.ts';
 import { refOf, type Sym } from './symbol.ts';
 
 /** If more code than this uses a name, its uses are counted but not resolved, so that a search stays quick. */
-const MOST_BYTES = 1_500_000;
+const MAX_BYTES = 1_500_000;
 
 const bytesOf = (files: readonly IndexedFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
 
@@ -34,7 +34,7 @@ export const usageLine = memoizePerGraph(async (graph, symbol: Sym): Promise<str
     return undefined;
   if (hasTrait(graph, symbol, 'test')) return undefined;
   const users = filesUsing(graph, name);
-  if (bytesOf(users) > MOST_BYTES)
+  if (bytesOf(users) > MAX_BYTES)
     return `the name is used in ${count(users.length, 'file')}; \`trace\` tells which mean this one`;
 
   const edges = edgesInto(graph, symbol).filter((edge) => edge.kind !== 'import');
@@ -51,7 +51,7 @@ export const usageLine = memoizePerGraph(async (graph, symbol: Sym): Promise<str
   const isUnused = inCode.length + dispatched.length + guesses === 0;
   const namesIn = nameFilter([name]);
   const holders = isUnused ? graph.snapshot.files.filter((file) => namesIn(file).length > 0) : [];
-  if (bytesOf(holders) > MOST_BYTES) return 'no linked caller; `trace` also lists templates and strings that name it';
+  if (bytesOf(holders) > MAX_BYTES) return 'no linked caller; `trace` also lists templates and strings that name it';
   const mentions = isUnused ? await mentioningFiles(graph, symbol) : [];
   const none =
     mentions.length > 0

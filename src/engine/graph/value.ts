@@ -43,7 +43,7 @@ export interface Foreign {
   kind: 'foreign';
   name: string;
   holds: readonly Values[];
-  /** The names by which it was reached, as in `requests.get`. Calls leave no trace in it. */
+  /** The names by which it was reached, as in `requests.get`. Calls are not part of the path. */
   path?: string;
   isMember?: boolean;
   /** Nothing that is reached from it can be the project's. */
@@ -92,7 +92,7 @@ export function distinct(values: Values): Values {
   const kept: Value[] = [];
   for (const value of values) {
     if (!kept.some((other) => other.kind === value.kind && identityOf(other) === identityOf(value))) kept.push(value);
-    // Overloads may be many, and each of them counts.
+    // Symbols are kept beyond the limit, since a function may have many overloads and each of them counts.
     if (kept.length >= MAX_VALUES && value.kind !== 'symbol') break;
   }
   return kept;

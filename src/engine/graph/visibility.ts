@@ -13,10 +13,10 @@ const VAGUE_TYPE =
 
 export const deadCodeRulesOf = (file: IndexedFile): DeadCodeRules => linkingOf(file).deadCode ?? CAUTIOUS_RULES;
 
-/** A name of several words is rarely met by chance. */
+/** A name of several words seldom matches by chance. */
 export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;
 
-/** An outside type that says nothing about what a value is. */
+/** Whether the value has an external type that says nothing about what it is. */
 export const isVague = (value: Value): boolean => value.kind === 'foreign' && VAGUE_TYPE.test(value.name);
 
 /** A script without imports or exports. A page loads it, and its top-level names are global. */
@@ -33,7 +33,8 @@ export const isPrivate = memoizePerGraph((graph, symbol: Sym): boolean => {
   if (privacy === 'namespace') return true;
   const holder = parentOf(symbol)?.definition.kind;
   if (holder === 'class') return true;
-  // A member of an object goes wherever the object goes, and a file may hand out anything that it uses as a value.
+  // A member of an object is visible wherever the object is passed, and a file may pass on anything that it uses as a
+  // value.
   if (definition.owner || definition.kind === 'method' || definition.kind === 'field') return false;
   if (!holder && isGlobalScript(graph, file)) return false;
   return graph

@@ -4,7 +4,7 @@ import { LoreError } from '../../core/errors.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
 import { byteSize } from '../../core/phrases.ts';
 import { blobId } from '../../platform/git/objects.ts';
-import { admit } from '../../platform/workspace/access.ts';
+import { checkReadable } from '../../platform/workspace/access.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import { MAX_FILE_BYTES, SKIP, type Tree } from '../../platform/workspace/tree.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
@@ -39,7 +39,7 @@ function decode(path: string, realPath: string, bytes: Buffer | undefined): Open
 
 /** Returns undefined if there is no such path. With `commit`, it reads from that tree instead of the disk. */
 export async function openPath(project: Project, input: string, commit?: Tree): Promise<Opened> {
-  const { path, realPath, absolute, exists } = admit(project, input);
+  const { path, realPath, absolute, exists } = checkReadable(project, input);
   if (commit) {
     const file = commit.files.find((listed) => listed.path === path);
     if (file) return decode(path, path, (await commit.read([file]))[0]);

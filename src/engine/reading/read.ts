@@ -20,7 +20,7 @@ import { outlineText } from './outline.ts';
 import { resolveTarget } from './target.ts';
 
 /** A name with more definitions than this gets a list to choose from. */
-const MOST_SHOWN = 4;
+const MAX_SHOWN = 4;
 
 function encodingGaps({ path, bytes, source }: OpenFile): Gap[] {
   if (!source.text.includes('\uFFFD') || isUtf8(bytes)) return [];
@@ -92,7 +92,7 @@ async function readOne(
           return [ref, `${ref}  ${definition.kind}, lines ${spanText(definition)}`];
         }),
       );
-      if (choices.size > MOST_SHOWN) {
+      if (choices.size > MAX_SHOWN) {
         const item: Item = { ref: text, kind: 'choices', text: [...choices.values()].join('\n') };
         return merge([...results, { items: [item], gaps: [] }]);
       }

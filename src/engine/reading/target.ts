@@ -21,7 +21,7 @@ export type Target =
   /** A bare name, source files first. */
   | { kind: 'name'; symbols: Located<IndexedFile>[]; gaps: readonly Gap[] };
 
-function symbolsMeant(files: readonly IndexedFile[], name: string): Located<IndexedFile>[] {
+function symbolsMatching(files: readonly IndexedFile[], name: string): Located<IndexedFile>[] {
   const found = findSymbols(files, name);
   if (found.length > 0) return found;
   // Answers leave out a repeated path, as in `#Cache.flush`, so that form is accepted.
@@ -35,7 +35,7 @@ function symbolsMeant(files: readonly IndexedFile[], name: string): Located<Inde
 async function findName(project: Project, name: string, call: Call, commit: Tree | undefined): Promise<Target> {
   const snapshot = await indexOf(project).snapshot(call, commit?.commit);
   const isSource = ({ file }: Located<IndexedFile>): number => Number(file.purpose === 'source');
-  const symbols = symbolsMeant(snapshot.files, name).sort((a, b) => isSource(b) - isSource(a));
+  const symbols = symbolsMatching(snapshot.files, name).sort((a, b) => isSource(b) - isSource(a));
   if (symbols.length > 0) return { kind: 'name', symbols, gaps: snapshot.gaps };
   if (snapshot.gaps[0]) throw new LoreError('indexing', `${name} was not found so far. ${snapshot.gaps[0].message}`);
   const hint = suggestPaths(snapshot.files, name) || suggestSymbols(snapshot.files, name);

@@ -34,7 +34,7 @@ export interface Brief {
 
 const ROWS = new Map<string, Row>(Object.entries(SECTIONS));
 const LAST = 9;
-const MOST_GAPS = 2;
+const MAX_GAPS = 2;
 
 async function gather(survey: Survey, wanted: (row: Row, name: string) => boolean, full: boolean): Promise<Brief> {
   const rows = [...ROWS].filter(([name, row]) => wanted(row, name));
@@ -89,10 +89,10 @@ async function oneSection(survey: Survey, path: string): Promise<Brief> {
 /** Many broken files must not crowd out the short brief. */
 function fewGaps(gaps: readonly Gap[]): Gap[] {
   const more =
-    gaps.length > MOST_GAPS
-      ? [{ code: 'more-gaps', message: `${gaps.length - MOST_GAPS} more; see them with full.` }]
+    gaps.length > MAX_GAPS
+      ? [{ code: 'more-gaps', message: `${gaps.length - MAX_GAPS} more; see them with full.` }]
       : [];
-  return [...gaps.slice(0, MOST_GAPS).map(({ code, message }) => ({ code, message: clip(message, 220) })), ...more];
+  return [...gaps.slice(0, MAX_GAPS).map(({ code, message }) => ({ code, message: clip(message, 220) })), ...more];
 }
 
 export async function briefOf(survey: Survey, { section, full = false, write }: BriefRequest): Promise<Brief> {

@@ -5,7 +5,7 @@ import { LoreError } from '../../core/errors.ts';
 import { decodeText } from '../../core/text.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
-import { admit, readProjectSettings } from '../../platform/workspace/access.ts';
+import { checkReadable, readProjectSettings } from '../../platform/workspace/access.ts';
 import { relativeInside } from '../../platform/workspace/paths.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 
@@ -30,7 +30,7 @@ function enclosing(root: string): Repository | undefined {
 export function readContext(root: string): { path: string; text: string } | undefined {
   const { contextFile } = readProjectSettings(root);
   if (!contextFile && !lstatSync(join(root, CONTEXT_FILE), { throwIfNoEntry: false })) return undefined;
-  const { path, absolute, exists } = admit({ root, repository: enclosing(root) }, contextFile ?? CONTEXT_FILE);
+  const { path, absolute, exists } = checkReadable({ root, repository: enclosing(root) }, contextFile ?? CONTEXT_FILE);
   const bytes = exists && statSync(absolute).size <= MAX_BYTES ? readRegularFile(absolute) : undefined;
   if (!bytes) throw new LoreError('bad-config', `${path} is not a file of at most 1 MB. Correct it, or contextFile.`);
   const said = decodeText(bytes).replace(/<!--.*?(?:-->|$)/gs, '');

@@ -6,7 +6,7 @@ import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { decodeText } from '../../core/text.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
-import { admit } from '../../platform/workspace/access.ts';
+import { checkReadable } from '../../platform/workspace/access.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { refuseIfReadOnly } from '../../project/policy/authorise.ts';
@@ -26,7 +26,7 @@ export async function writeGenerated(
 ): Promise<void> {
   refuseIfReadOnly(project, call, `Writing ${path}`);
   const look = (): { absolute: string; present?: string } => {
-    const { absolute, realPath, exists } = admit(project, path);
+    const { absolute, realPath, exists } = checkReadable(project, path);
     const bytes = readRegularFile(absolute);
     if (realPath !== path || (exists && !bytes)) {
       throw new LoreError('refused', `${path} is not a regular file, or leads through a link. Move that away first.`);

@@ -19,8 +19,8 @@ export interface Handoff {
 }
 
 const PATH = 'HANDOFF.md';
-const MOST_LISTED = 100;
-const MOST_ACTIONS = 15;
+const MAX_LISTED = 100;
+const MAX_ACTIONS = 15;
 /** The hash covers the rest of the file, and shows whether someone has edited it since. */
 const MARK = /^<!-- codelore handoff, version (\d+), (\w+) -->\n/;
 
@@ -53,7 +53,7 @@ async function recentActions(
   ];
   return actions
     .sort((a, b) => b.time.localeCompare(a.time))
-    .slice(0, MOST_ACTIONS)
+    .slice(0, MAX_ACTIONS)
     .map(({ time, text }) => `- ${escaped(`${time.slice(0, 10)} ${text}`)}`);
 }
 
@@ -79,7 +79,7 @@ export async function writeHandoff(
       : [];
   const changes =
     state?.changes.filter(({ path }) => path !== PATH).map((change) => `- ${escaped(changeText(change))}`) ?? [];
-  const more = changes.length > MOST_LISTED ? [`- and ${changes.length - MOST_LISTED} more`] : [];
+  const more = changes.length > MAX_LISTED ? [`- and ${changes.length - MAX_LISTED} more`] : [];
   const branch = state?.branch ? `On branch ${escaped(state.branch)}` : 'On no branch';
   const sections = {
     Summary: saved(summary),
@@ -87,7 +87,7 @@ export async function writeHandoff(
     Changes: !state
       ? []
       : changes.length > 0
-        ? [`${branch}, uncommitted:`, '', ...changes.slice(0, MOST_LISTED), ...more]
+        ? [`${branch}, uncommitted:`, '', ...changes.slice(0, MAX_LISTED), ...more]
         : [`${branch}; nothing is uncommitted.`],
     'Recent actions': await recentActions(survey, state?.commits ?? []),
     Commands: commands.lines(howTo, false),

@@ -4,7 +4,7 @@ import type { Source } from '../../platform/forge/source.ts';
 import type { DiscussionStore } from '../../platform/store/discussions-store.ts';
 
 /** If the forge gives no count, a list up to this long (five requests) is read on every sync. */
-const MOST_WITHOUT_COUNT = 500;
+const MAX_WITHOUT_COUNT = 500;
 /**
  * The state key for the difference in counts that the last listing left, such as from an issue that was both purged and
  * deleted.
@@ -25,8 +25,7 @@ export async function queueMissingIssues(
   const refs = store.refs();
   const held = refs.filter(isIssue);
   const surplus = total === undefined ? undefined : held.length + store.purged().filter(isIssue).length - total;
-  if (surplus === undefined ? refs.length > MOST_WITHOUT_COUNT : surplus === (store.state<number>(SURPLUS) ?? 0))
-    return;
+  if (surplus === undefined ? refs.length > MAX_WITHOUT_COUNT : surplus === (store.state<number>(SURPLUS) ?? 0)) return;
   const listed = new Set((await source.issueNumbers()).map((number) => `issue:${number}`));
   const missing = held.filter((ref) => !listed.has(ref));
   store.atomically(() => {

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LoreError } from '../../core/errors.ts';
 import { byteSize, count } from '../../core/phrases.ts';
-import { admit, type Hidden, hiddenPaths, refuseHidden } from '../../platform/workspace/access.ts';
+import { checkReadable, type Hidden, hiddenPaths, refuseHidden } from '../../platform/workspace/access.ts';
 import { type Entry, existsInOtherCase, NO_BYTES, readEntry, sameEntry } from '../../platform/workspace/entries.ts';
 import { confine, fileName, folderOf } from '../../platform/workspace/paths.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
@@ -20,8 +20,8 @@ export interface FileChange {
   base?: string;
 }
 
-const MOST_PATHS = 2000;
-const MOST_BYTES = 200_000_000;
+const MAX_PATHS = 2000;
+const MAX_BYTES = 200_000_000;
 const umask = process.umask();
 
 export const NEW_FILE_MODE = 0o666 & ~umask;
@@ -49,7 +49,7 @@ export class Draft {
   /** Resolves a path from outside to its real path. With `follow` off, a link at its end is not followed. */
   locate(input: string, follow = true): string {
     const { root } = this.project;
-    const { path, realPath } = admit(this.project, input);
+    const { path, realPath } = checkReadable(this.project, input);
     if (!realPath) throw new LoreError('invalid-input', 'That path is the root itself. Name a file in it.');
     if (/\p{Cc}/u.test(path)) throw new LoreError('invalid-input', 'A path holds no control character. Rename it.');
     refuseProtected(this.project, path);
@@ -64,7 +64,10 @@ export class Draft {
     return !follow && readEntry(root, own)?.kind === 'link' ? own : realPath;
   }
 
-  /** As `locate`, for where `from` is to move. A file system that ignores case takes a new spelling for the old one. */
+  /**
+   * Like `locate`, for the destination of a move. A case-insensitive file system would resolve a new spelling to the
+   * old one.
+   */
   locateDestination(input: string, from: string): string {
     const path = this.locate(input, false);
     const name = basename(input);
@@ -143,8 +146,8 @@ export class Draft {
     if (known) return known;
     const before = this.#below ? this.#below.get(path) : readEntry(this.project.root, path);
     this.#bytes += before?.bytes.length ?? 0;
-    if (this.#files.size >= MOST_PATHS || this.#bytes > MOST_BYTES) {
-      const limit = `${count(MOST_PATHS, 'path')} and ${byteSize(MOST_BYTES)}`;
+    if (this.#files.size >= MAX_PATHS || this.#bytes > MAX_BYTES) {
+      const limit = `${count(MAX_PATHS, 'path')} and ${byteSize(MAX_BYTES)}`;
       throw new LoreError('refused', `One change covers at most ${limit}. Make it in parts.`);
     }
     const file = { path, before, after: before };

@@ -3,7 +3,7 @@ import type { Call } from '../../core/call.ts';
 import { count } from '../../core/phrases.ts';
 import { clip, decodeText } from '../../core/text.ts';
 import { readBlobs } from '../../platform/git/objects.ts';
-import { admit } from '../../platform/workspace/access.ts';
+import { checkReadable } from '../../platform/workspace/access.ts';
 import { type Entry, readEntry } from '../../platform/workspace/entries.ts';
 import { MAX_FILE_BYTES } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
@@ -12,7 +12,9 @@ import { editedFiles, hunkRanges } from './checks/comparison.ts';
 import { inspect } from './checks/inspect.ts';
 import type { FileChange } from './draft.ts';
 
-/** Paths are absolute. Where the earlier text cannot be told from this, the file is compared with its last commit. */
+/**
+ * Paths are absolute. If the earlier text cannot be reconstructed from this, the file is compared with its last commit.
+ */
 export interface OutsideEdit {
   file: string;
   movedFrom?: string;
@@ -21,19 +23,19 @@ export interface OutsideEdit {
   replacements?: { old: string; text: string }[];
 }
 
-const MOST_FINDINGS = 6;
+const MAX_FINDINGS = 6;
 
-/** Gives nothing for a path that is outside the project or withheld. */
+/** Returns undefined for a path that is outside the project or withheld. */
 function pathIn(project: Project, file: string): string | undefined {
   try {
-    const { realPath } = admit(project, file);
+    const { realPath } = checkReadable(project, file);
     return /\p{Cc}/u.test(realPath) ? undefined : realPath;
   } catch {
     return undefined;
   }
 }
 
-/** Gives nothing unless each new text stands in the file exactly once. */
+/** Reverses the replacements. Returns undefined unless each new text occurs exactly once in the file. */
 function takenBack(bytes: Buffer, replacements: NonNullable<OutsideEdit['replacements']>): string | undefined {
   let current = decodeText(bytes).replaceAll('\r\n', '\n');
   for (const { old, text } of replacements.toReversed()) {
@@ -63,7 +65,7 @@ async function changesOf(project: Project, edit: OutsideEdit): Promise<FileChang
     : [{ path, after }];
 }
 
-/** Gives nothing unless the edit broke something, or touches code for which a mistake is remembered. */
+/** Returns undefined unless the edit broke something, or touches code for which a mistake is remembered. */
 export async function reviewOutsideEdit(
   project: Project,
   edits: readonly OutsideEdit[],
@@ -82,13 +84,13 @@ export async function reviewOutsideEdit(
     }),
   );
   const mistakes = new Set((await memoryNotes(project, places, call, 'mistake')).flat());
-  const more = findings.length - MOST_FINDINGS;
+  const more = findings.length - MAX_FINDINGS;
   const lines = [
     ...(findings.length > 0 ? ['codelore: the edit was made, and leaves this to fix:'] : []),
-    ...findings.slice(0, MOST_FINDINGS).map(({ ref, text }) => clip(`${ref} ${text}`, 300)),
+    ...findings.slice(0, MAX_FINDINGS).map(({ ref, text }) => clip(`${ref} ${text}`, 300)),
     ...(more > 0 ? [`... and ${count(more, 'more problem')}`] : []),
     ...(mistakes.size > 0 ? ['codelore: a mistake is remembered for the edited code:'] : []),
-    ...[...mistakes].slice(0, MOST_FINDINGS),
+    ...[...mistakes].slice(0, MAX_FINDINGS),
   ];
   return lines.join('\n') || undefined;
 }

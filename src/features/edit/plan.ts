@@ -33,7 +33,7 @@ import {
 import { decode } from './text/encoding.ts';
 import { linesOf, type Splice, splicesBetween } from './text/lines.ts';
 
-const MOST_NOTES = 4;
+const MAX_NOTES = 4;
 
 interface Step extends SymbolContext, RefactorContext {
   /** For a dry run, which drops nothing and so needs no hash. */
@@ -158,7 +158,7 @@ async function move(step: Step, from: string, to: string): Promise<void> {
   else await (await import('./refactor/move.ts')).moveWithImports(step, from, to);
 }
 
-/** Without a path, a target's name is sought in the whole project. */
+/** Without a path, a target's name is looked up in the whole project. */
 function targetOf({ path, target = '' }: Change): string {
   return path && !/#|:\d/.test(target) ? `${path}#${target}` : target;
 }
@@ -238,7 +238,7 @@ export async function planEdit(project: Project, { changes, dryRun = false }: Ed
   }
   const files = draft.changes();
   await refuseCopiedMasks(project, files, call);
-  const more = { code: 'decorators', message: `${shared.gaps.length - MOST_NOTES} more notes; see the diff.` };
-  const gaps = shared.gaps.length > MOST_NOTES ? [...shared.gaps.slice(0, MOST_NOTES), more] : shared.gaps;
+  const more = { code: 'decorators', message: `${shared.gaps.length - MAX_NOTES} more notes; see the diff.` };
+  const gaps = shared.gaps.length > MAX_NOTES ? [...shared.gaps.slice(0, MAX_NOTES), more] : shared.gaps;
   return { files, aliases: draft.aliases, models, gaps, reports: shared.reports };
 }

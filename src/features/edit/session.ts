@@ -1,6 +1,6 @@
-// `session`: groups edits, shows them, and undoes them.
-// `sessions/` plans each action on a copy of the log's state and a draft of the files. `checkpoints/` finds out where
-// recorded changes are now, applies a plan under the lock, and settles a change that was killed.
+// `session`: groups edits, shows them, and undoes them. `sessions/` plans each action on a copy of the log's state and
+// a draft of the files. `checkpoints/` finds out where recorded changes are now, applies a plan under the lock, and
+// recovers from a change that was killed.
 
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
@@ -66,7 +66,8 @@ export async function runSession(project: Project, request: SessionRequest, call
   }
   refuseIfReadOnly(project, call, `session ${action}`);
   return inTurn(project, call, async (state, turn, recovery) => {
-    // After a kill, "the last edit" is the interrupted one. Going on would take out the one before it as well.
+    // After a kill, "the last edit" is the interrupted one, which recovery has just undone. Continuing would undo the
+    // one before it too.
     const isUndone = action === 'undo' && request.checkpoint === undefined && recovery && !recovery.isComplete;
     if (action === 'recover' || isUndone) {
       const summary = recovery ? 'Settled an interrupted change.' : 'No interrupted change is in the files.';

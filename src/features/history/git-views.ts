@@ -15,7 +15,7 @@ import { gitRefusal, resolveCommit } from '../../platform/git/repository.ts';
 import { mergeBase, objectType } from '../../platform/git/revisions.ts';
 import { changedSubmodules, statusWithSubmodules } from '../../platform/git/submodules.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
-import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
+import { checkReadable, hiddenPaths } from '../../platform/workspace/access.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import type { Project } from '../../project/project.ts';
@@ -32,15 +32,15 @@ type View = (project: Project, request: GitRequest, call: Call) => Promise<GitRe
 /** For lines or a symbol, this returns their file. */
 function pathsOf(project: Project, { path }: GitRequest): string[] {
   if (!path) return [];
-  const literal = admit(project, path);
-  const file = literal.exists ? literal : admit(project, parseCodeReference(path).path);
+  const literal = checkReadable(project, path);
+  const file = literal.exists ? literal : checkReadable(project, parseCodeReference(path).path);
   const inside = (file.exists ? file : literal).path;
   return inside ? [inside] : [];
 }
 
 /** Git's `-L` arguments for the lines or symbol that the path names in that commit. Empty for a plain path. */
 async function followedLines(project: Project, { path }: GitRequest, commit: string, call: Call): Promise<string[]> {
-  if (!path || admit(project, path).exists) return [];
+  if (!path || checkReadable(project, path).exists) return [];
   const isPlain = parseCodeReference(path).path === path;
   if (isPlain && path.includes('/')) return [];
   const subjects = await subjectsAt(project, path, call, await treeAt(project, commit)).catch((error: unknown) =>

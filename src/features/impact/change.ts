@@ -45,8 +45,8 @@ export interface Change {
   gaps: Gap[];
 }
 
-const MOST_FILES = 300;
-const MOST_DELETED = 200;
+const MAX_FILES = 300;
+const MAX_DELETED = 200;
 const NOTHING: Side = { definitions: [], lines: [] };
 
 async function targetChange(graph: Graph, subject: string, places: readonly Place[], gaps: Gap[]): Promise<Change> {
@@ -85,7 +85,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
   const readable = listed
     .filter(({ path, binary, submodule }) => !hidden(path) && !binary && !submodule)
     .sort((a, b) => isCode(b) - isCode(a));
-  const files = readable.slice(0, MOST_FILES);
+  const files = readable.slice(0, MAX_FILES);
   const oldBlobs = files.flatMap(({ oldBlob: oid, oldPath = '', repository }) =>
     oid && !hidden(oldPath) ? { oid, repository } : [],
   );
@@ -126,7 +126,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
   }
   if (gone.length > 0) {
     const old = await openGraph(project, call, comparison.from);
-    const places = gone.slice(0, MOST_DELETED).flatMap(([path, index]): Place | Place[] => {
+    const places = gone.slice(0, MAX_DELETED).flatMap(([path, index]): Place | Place[] => {
       const file = old.snapshot.file(path);
       return (file && (symbolsIn(file)[index] ?? file)) ?? [];
     });
@@ -134,7 +134,7 @@ async function diffChange(project: Project, comparison: Comparison, call: Call):
     change.stillMentioned = await mentionsLeft(old, graph, places.filter(isSymbol), diff.files);
     if (graph.snapshot.gaps.length === 0) change.gaps.push(...old.snapshot.gaps);
   }
-  if (diff.cut || readable.length > MOST_FILES || gone.length > MOST_DELETED) {
+  if (diff.cut || readable.length > MAX_FILES || gone.length > MAX_DELETED) {
     const message = `The change is too large to follow whole (${count(listed.length, 'file')}, ${count(gone.length, 'deletion')}). Name \`targets\` for a part of it.`;
     change.gaps.push({ code: 'diff-cut', message });
   }

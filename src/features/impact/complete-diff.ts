@@ -15,10 +15,10 @@ import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import type { Project } from '../../project/project.ts';
 
 /** Past this many differing lines, the whole file counts as replaced. */
-const MOST_EDITS = 2000;
+const MAX_EDITS = 2000;
 
 function hunksBetween(before: string, after: string, context: number): Hunk[] {
-  const patch = structuredPatch('', '', before, after, '', '', { context, maxEditLength: MOST_EDITS });
+  const patch = structuredPatch('', '', before, after, '', '', { context, maxEditLength: MAX_EDITS });
   const [old, fresh] = [splitLines(before), splitLines(after)];
   const lines = [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
   const hunks = patch?.hunks ?? [{ oldStart: 1, oldLines: old.length, newStart: 1, newLines: fresh.length, lines }];

@@ -29,8 +29,8 @@ const DEFAULT_LIMIT = 10;
  * Code that the walk reaches more weakly than this still leads to tests, but is too doubtful to list as a dependent.
  */
 const WEAKEST_DEPENDENT = 0.2;
-const MOST_COMPANIONS = 5;
-const MOST_ACCOUNTED = 20;
+const MAX_COMPANIONS = 5;
+const MAX_ACCOUNTED = 20;
 const ORDER: ChangedSymbol['change'][] = ['deleted', 'signature', 'modified', 'added', 'target'];
 
 /** Lists the most certain and nearest first. Among equals, the one with most dependents of its own comes first. */
@@ -90,7 +90,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
   ]);
   const [changed, dependents] = [changedIn(change, classifierOf(project)), dependentsIn(graph, reach)];
   const accounted = accountedIn(change);
-  const mentioned = [...change.stillMentioned, ...(await mentionsOf(graph, accounted.slice(0, MOST_ACCOUNTED)))];
+  const mentioned = [...change.stillMentioned, ...(await mentionsOf(graph, accounted.slice(0, MAX_ACCOUNTED)))];
   const tests = ranked.slice(0, limit).map(namedTest);
   const runners = await testCommands(
     project,
@@ -102,7 +102,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
     .map(({ edge, certainty, depth }) => ({ ...(edge as Edge), certainty, depth }));
   const unaccounted = {
     code: 'mentions-cut',
-    message: `Templates, strings and settings were searched for only ${MOST_ACCOUNTED} of the ${accounted.length} definitions.`,
+    message: `Templates, strings and settings were searched for only ${MAX_ACCOUNTED} of the ${accounted.length} definitions.`,
   };
   return {
     subject,
@@ -123,14 +123,14 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
       dependents: dependents.length,
       tests: ranked.length,
     },
-    companions: history.files.slice(0, MOST_COMPANIONS),
+    companions: history.files.slice(0, MAX_COMPANIONS),
     people: history.people,
     ...(reviewed && { review: reviewed.review }),
     gaps: [
       ...gaps,
       ...runners.gaps,
       ...unsearchedGaps(project, graph, () => true),
-      ...(accounted.length > MOST_ACCOUNTED ? [unaccounted] : []),
+      ...(accounted.length > MAX_ACCOUNTED ? [unaccounted] : []),
       ...history.gaps,
       ...(reviewed?.gaps ?? []),
     ],

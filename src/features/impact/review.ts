@@ -12,7 +12,7 @@ import { shownDiff } from '../history/shown-diff.ts';
 import type { Change } from './change.ts';
 import type { ImpactResult, ReviewedFile } from './result.ts';
 
-const MOST_DEFINITIONS = 12;
+const MAX_DEFINITIONS = 12;
 /** A longer callee shows only its start. */
 const CALLEE_LINES = 12;
 const TARGET_LINES = 400;
@@ -80,7 +80,7 @@ export async function reviewOf(
     })
     .sort((a, b) => b.weight - a.weight);
   const targets = touched.flatMap(({ place }) => ('definition' in place ? place : []));
-  const symbols = [...new Set(comparison ? calledBy(change, files) : targets)].slice(0, MOST_DEFINITIONS);
+  const symbols = [...new Set(comparison ? calledBy(change, files) : targets)].slice(0, MAX_DEFINITIONS);
   const sources = await graph.snapshot.sources(symbols.map(({ file }) => file));
   const code = symbols.map((symbol) => {
     const { line, endLine } = symbol.definition;

@@ -17,7 +17,7 @@ import type { Risk } from './result.ts';
 const LEVELS = ['none', 'low', 'medium', 'high'] as const;
 /** A change counts as wide if at least this many files depend on it. */
 const WIDE = 4;
-const MOST_CHECKED = 20;
+const MAX_CHECKED = 20;
 
 /** The changed code that no test is known to run. */
 function untested({ graph, stack, touched }: Change, reach: Reach, ranked: readonly RankedTest[]): Sym[] {
@@ -34,7 +34,7 @@ function untested({ graph, stack, touched }: Change, reach: Reach, ranked: reado
   };
   return code
     .filter((symbol) => !tested.has(symbol))
-    .slice(0, MOST_CHECKED)
+    .slice(0, MAX_CHECKED)
     .filter((symbol) => !isReached(symbol));
 }
 
@@ -43,7 +43,7 @@ function unchangedCalls({ graph, touched }: Change): Edge[] {
   const changed = new Set<Place | undefined>(touched.map(({ place }) => place));
   return touched
     .flatMap(({ place, change, keepsCalls }) => (change === 'signature' && !keepsCalls && isSymbol(place) ? place : []))
-    .slice(0, MOST_CHECKED)
+    .slice(0, MAX_CHECKED)
     .flatMap((symbol) => edgesInto(graph, symbol))
     .filter(({ kind, certainty, through }) => kind === 'call' && (certainty !== 'possible' || through))
     .filter(

@@ -25,7 +25,7 @@ export interface Touched {
 const COMMENT_LINE = /^\s*(?:$|\/\/(?!go:)|#(?:\s|$)|\/\*(?!.*\*\/\s*\S))/;
 /** A top-level line that calls, assigns or exports, as opposed to part of an import. */
 const STATEMENT = /^(?!.*\b(?:import|require)\b).*(?:[(=]|\bexport\b)/;
-const MOST_HEADER_LINES = 40;
+const MAX_HEADER_LINES = 40;
 
 function isCommentOrBlank({ lines, docstrings }: Side, line: number): boolean {
   if (docstrings?.has(line) || COMMENT_LINE.test(lines[line - 1] ?? '')) return true;
@@ -68,7 +68,7 @@ function ownText(side: Side, holders: Int32Array): Map<number, string> {
 /** The parameter list, without what a formatter changes. */
 function parametersOf({ lines }: Side, { name, line, endLine, kind }: Definition): string | undefined {
   if (kind !== 'function' && kind !== 'method') return undefined;
-  const header = lines.slice(line - 1, Math.min(endLine, line + MOST_HEADER_LINES)).join('\n');
+  const header = lines.slice(line - 1, Math.min(endLine, line + MAX_HEADER_LINES)).join('\n');
   const text = textAfterName(header, name);
   const start = parametersStart(text);
   if (start === undefined) return bareParameters(text);

@@ -2,7 +2,7 @@
 import { isTitle } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
-import { type Reach, reachOf, wayOf } from '../../engine/graph/reach.ts';
+import { pathToStart, type Reach, reachOf } from '../../engine/graph/reach.ts';
 import { fileOf, type Place, refOf } from '../../engine/graph/symbol.ts';
 import { holdersOf } from '../../engine/graph/test-cases.ts';
 import { type RankedTest, rankTests, withContents } from '../../engine/graph/tests.ts';
@@ -24,7 +24,7 @@ export function namedTest({ test, way }: RankedTest): NamedTest {
   const { name, line, startLine, endLine } = test.definition;
   const isNamed = (place: Place): boolean =>
     'definition' in place && !isTitle(place.definition.kind) && place.file !== test.file;
-  const via = wayOf(way.previous).find(({ place, previous }) => previous && isNamed(place))?.place;
+  const via = pathToStart(way.previous).find(({ place, previous }) => previous && isNamed(place))?.place;
   return {
     path: test.file.path,
     name,

@@ -14,7 +14,7 @@ import type { CodeLink, Fingerprint } from './memory.ts';
 import { folderPiece, type Piece, piecesOf, tryOpen } from './pieces.ts';
 
 /** For one code link, this many files are parsed because of its name, and as many because of its words. */
-const MOST_FILES = 8;
+const MAX_FILES = 8;
 /** Code with fewer token runs than this resembles too much other code to be followed by similarity. */
 const DISTINCTIVE = 16;
 
@@ -53,7 +53,7 @@ function likelyFiles(snapshot: Snapshot, codeLink: CodeLink, words: readonly str
         score: shared(file) + (sameName(file) ? 1.5 : 0) + nearness(codeLink.path, file.path),
       }))
       .sort((a, b) => b.score - a.score)
-      .slice(0, MOST_FILES)
+      .slice(0, MAX_FILES)
       .map(({ path }) => path);
   const namesakes = codeLink.symbol
     ? definitionsNamed(snapshot.files, lastName(codeLink)).map(({ file }) => file)
@@ -121,7 +121,7 @@ export async function findElsewhere(
       return like < needed ? [] : [{ piece, score: like - needed / 2 + nearness(codeLink.path, piece.path) }];
     })
     .sort((a, b) => b.score - a.score);
-  for (const { piece } of ranked.slice(0, MOST_FILES)) {
+  for (const { piece } of ranked.slice(0, MAX_FILES)) {
     if (!(await existedThen(project, codeLink.commit, piece))) return piece;
   }
   return undefined;

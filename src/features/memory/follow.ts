@@ -11,7 +11,7 @@ import type { CodeLink, Fingerprint, LinkStatus } from './memory.ts';
 import { type Piece, type Pieces, piecesOf, tryOpen } from './pieces.ts';
 
 /** The search for a linked range of lines compares at most this many lines in all. */
-const MOST_LINES_COMPARED = 100_000;
+const MAX_LINES_COMPARED = 100_000;
 
 const foundElsewhere = memoizeWeak((_: Snapshot) => new WeakMap<CodeLink, Promise<Piece | undefined>>());
 
@@ -26,7 +26,7 @@ function findLines({ code, lines, whole }: Pieces, { startLine, endLine }: Span,
   const length = endLine - startLine;
   const runs = Array.from({ length: Math.max(1, code.length - length) }, (_, index) => index + 1)
     .sort((a, b) => Math.abs(a - startLine) - Math.abs(b - startLine))
-    .slice(0, Math.ceil(MOST_LINES_COMPARED / (length + 1)))
+    .slice(0, Math.ceil(MAX_LINES_COMPARED / (length + 1)))
     .map((start) => lines({ startLine: start, endLine: start + length }));
   const best = runs.find((run) => !print || run.tokenSummary().hash === print.hash) ?? mostAlike(runs, print);
   return best && (!print || similarity(print, best.tokenSummary()) > 0) ? best : whole;

@@ -13,7 +13,7 @@ export interface NotedPlace extends Span {
   path: string;
 }
 
-const MOST_NOTES = 3;
+const MAX_NOTES = 3;
 const NOTE_WIDTH = 200;
 /** Notes are optional, so an answer waits only this long for a first index to follow moved code. */
 const MAX_WAIT_MS = 3000;
@@ -98,7 +98,7 @@ export async function memoryNotes(
   );
   return places.map((place) => {
     const here = [...unshown].filter(({ about }) => about.some((standing) => touches(standing, place)));
-    const shown = here.slice(0, MOST_NOTES);
+    const shown = here.slice(0, MAX_NOTES);
     for (const memory of shown) unshown.delete(memory);
     const more = count(here.length - shown.length, 'more memory', 'more memories');
     const rest = here.length > shown.length ? [`${more}; search "*" with in: "memory", path: "${place.path}"`] : [];

@@ -31,7 +31,7 @@ export interface Pieces {
   flawed: boolean;
 }
 
-const MOST_KEPT = 300;
+const MAX_KEPT = 300;
 /** Where there is no parser, only a line that is plainly a comment counts as one. */
 const COMMENT_LINE = /^\s*(?:#(?:\s|$)|\/\/|-- )/;
 
@@ -94,7 +94,7 @@ export function piecesOf(project: Project, file: OpenFile): Promise<Pieces> {
   const known = kept(project);
   const key = `${file.hash} ${file.path}`;
   const pieces = known.get(key) ?? cut(file);
-  if (known.size >= MOST_KEPT) known.clear();
+  if (known.size >= MAX_KEPT) known.clear();
   known.set(key, pieces);
   return pieces;
 }

@@ -21,7 +21,7 @@ import { ownFolders } from '../../platform/config/folders.ts';
 import { writeFileDurably } from '../../platform/files/write.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
 import { withLock } from '../../platform/store/lock.ts';
-import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
+import { checkReadable, hiddenPaths } from '../../platform/workspace/access.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import { dataFolder, findDataFolder } from '../../project/data-folder.ts';
 import { memoizeWeak, type Project } from '../../project/project.ts';
@@ -250,7 +250,7 @@ async function fileOf(project: Project, memory: Memory): Promise<string> {
     const data = await dataFolder(project);
     return memory.path ?? join(data, 'memory', `${memory.id}.md`);
   }
-  const { absolute, path, realPath } = admit(project, teamPathOf(memory));
+  const { absolute, path, realPath } = checkReadable(project, teamPathOf(memory));
   if (realPath === path) return absolute;
   throw new LoreError('refused', `${path} leads through a link, so it is not written. Replace the link with a folder.`);
 }

@@ -5,7 +5,7 @@ import { basename, join, resolve } from 'node:path';
 import { afterOptions, type Interpreter, isListed, type ProgramRule, refuse } from '../../ecosystems/program-rule.ts';
 import { isLaunchedFile, isSettable, plainName, ruleNamed, ruleOf, TOOL_FOLDERS } from '../../ecosystems/toolchains.ts';
 import { userSettingsFile } from '../../platform/config/settings.ts';
-import { admit, readProjectSettings } from '../../platform/workspace/access.ts';
+import { checkReadable, readProjectSettings } from '../../platform/workspace/access.ts';
 import { confine, folderOf, relativeInside } from '../../platform/workspace/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { foldersUp } from './locate.ts';
@@ -99,7 +99,7 @@ async function checkSubcommand(
     root: project.root,
     cwd,
     foldersUp: (folder) => foldersUp(project, folder),
-    admit: (folder) => admit(project, folder),
+    admit: (folder) => checkReadable(project, folder),
   });
   const { scripts = [], args = given, isScript, launched } = call ?? {};
   if (args.length === 0 || isScript) return scripts;

@@ -8,7 +8,7 @@ import { tryGit } from '../../platform/git/git.ts';
 import { gitRefusal } from '../../platform/git/repository.ts';
 import type { Ending } from '../../platform/process/supervised.ts';
 import { maskSecrets } from '../../platform/secrets/mask.ts';
-import { admit, hiddenPaths } from '../../platform/workspace/access.ts';
+import { checkReadable, hiddenPaths } from '../../platform/workspace/access.ts';
 import { confine } from '../../platform/workspace/paths.ts';
 import type { Place } from './allow.ts';
 import { maskGitOutput } from './git-output.ts';
@@ -45,14 +45,14 @@ const NO_PROGRAMS = ['--no-ext-diff', '--no-textconv', '--ignore-submodules=dirt
 const KNOWN_HEADERS = ['--relative', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
 const IN_PATCH =
   /^(?:$|[ +\-@\\]|index |(?:old |new |deleted )?(?:file )?mode |(?:dis)?similarity |rename |copy |Binary )/;
-const MOST_BYTES = 8_000_000;
+const MAX_BYTES = 8_000_000;
 
 /** `git show HEAD:.env` prints a whole file, and a blob's hash does not even say which file it is. */
 async function checkObject({ project, cwd }: Place, word: string): Promise<void> {
   const { stdout } = await tryGit(cwd, ['cat-file', '-t', `${word}${word.includes(':') ? '' : '^{}'}`]);
   if (!/^(?:blob|tree)/.test(stdout.toString())) return;
   const path = /^(?:[^:{]+|:\d|):([^:]*)$/.exec(word)?.[1] ?? refuse('Name a file as revision:path.');
-  admit(project, resolve(/^\.\.?\//.test(path) ? cwd : (project.repository?.top ?? cwd), path));
+  checkReadable(project, resolve(/^\.\.?\//.test(path) ? cwd : (project.repository?.top ?? cwd), path));
 }
 
 /** Joins options that take free text to their values, so that neither git nor the checks read a value as a path. */
@@ -96,7 +96,7 @@ export async function checkGit(place: Place, given: readonly string[]): Promise<
   if (subcommand === 'remote' && operands.length > 0) refuse('git remote may only list, with or without -v.');
   for (const word of operands) {
     // Given a path outside the repository, `git diff` compares any two files.
-    if (subcommand === 'blame') admit(project, resolve(cwd, word));
+    if (subcommand === 'blame') checkReadable(project, resolve(cwd, word));
     else confine(project.root, resolve(cwd, word));
     if (subcommand === 'diff' && word.includes(':')) refuse('Compare revisions, and name files after --.');
     if (/^(?:show|diff|log)$/.test(subcommand))
@@ -148,8 +148,8 @@ export async function runGit(
   try {
     const options = await withoutFilters(place.cwd, AbortSignal.any([signal, limit]));
     const words = [subcommand, ...(added[subcommand] ?? []), ...args];
-    const { status, stdout, stderr, cut } = await tryGit(place.cwd, words, { ...options, maxBytes: MOST_BYTES });
-    const kept = new HeadAndTail(MOST_BYTES / 8);
+    const { status, stdout, stderr, cut } = await tryGit(place.cwd, words, { ...options, maxBytes: MAX_BYTES });
+    const kept = new HeadAndTail(MAX_BYTES / 8);
     const visible = withoutHidden(place, stdout.toString(), args.includes('--check'));
     const shown = await maskGitOutput(place.cwd, [subcommand, ...args], visible);
     kept.add(Buffer.from(`${shown}${cut ? '\n... stopped after 8 MB\n' : ''}${maskSecrets(stderr)}`));

@@ -15,7 +15,7 @@ import { diffWorkTree } from '../../platform/workspace/diff.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
-import { admitFolder, attempt, type Plan, type Planned, planCommand } from './plan.ts';
+import { attempt, checkFolder, type Plan, type Planned, planCommand } from './plan.ts';
 
 export interface PlannedCheck extends Planned, Omit<CheckerCommand, 'words'> {
   checker: TypeChecker;
@@ -32,7 +32,7 @@ export interface ChecksPlan extends Plan {
 }
 
 /** A change can break any package that uses it, so up to this many unchanged packages are checked too. */
-const MOST_UNCHANGED = 6;
+const MAX_UNCHANGED = 6;
 
 function concerns({ typeChecker, buildSettings, manifests = [] }: Ecosystem, path: string): boolean {
   const settings = [buildSettings, ...manifests.map(({ file }) => file)];
@@ -57,7 +57,7 @@ export async function planChecks(project: Project, folder: string, { signal }: C
       'invalid-input',
       'This folder is not in git, so no error can be told to be new. Run the checker with command.',
     );
-  const { realPath: top } = admitFolder(project, folder);
+  const { realPath: top } = checkFolder(project, folder);
   const [tree, diff] = await Promise.all([treeAt(project), diffWorkTree(project.root, 'HEAD', { context: 0, signal })]);
   const [files, hidden, { isSample }] = [new ProjectFiles(tree), hiddenPaths(project), classifierOf(project)];
   const changed = diff.files
@@ -73,9 +73,9 @@ export async function planChecks(project: Project, folder: string, { signal }: C
     const inScope = all.filter(({ cwd }) => isWithin(top, cwd) || isWithin(cwd, top));
     const hasChange = ({ cwd }: Check): boolean => paths.some((path) => isWithin(cwd, path));
     const unchanged = inScope.filter((check) => !hasChange(check) && !isSample(`${check.cwd}/`));
-    for (const check of [...inScope.filter(hasChange), ...unchanged.slice(0, MOST_UNCHANGED)])
+    for (const check of [...inScope.filter(hasChange), ...unchanged.slice(0, MAX_UNCHANGED)])
       results.push(await planCheck(project, checker, check));
-    leftOut.push(...unchanged.slice(MOST_UNCHANGED).map(({ cwd }) => cwd));
+    leftOut.push(...unchanged.slice(MAX_UNCHANGED).map(({ cwd }) => cwd));
   }
   const errors = results.filter((result) => result instanceof LoreError);
   const commands = results.filter((result): result is PlannedCheck => !(result instanceof LoreError));

@@ -11,7 +11,7 @@ import { languageOf } from '../../languages/registry.ts';
 import { treeAt } from '../../platform/workspace/commit-tree.ts';
 import { byPath } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
-import { admitFolder, attempt, type Plan, type Planned, planCommand, wordsOf } from './plan.ts';
+import { attempt, checkFolder, type Plan, type Planned, planCommand, wordsOf } from './plan.ts';
 
 /** The first way to run the selection that can start here, or else the reason why the project's own cannot. */
 export async function planSelection(
@@ -103,6 +103,6 @@ async function planAffected(project: Project, top: string, call: Call): Promise<
 
 /** Only the tests below `folder` run. */
 export function planTests(project: Project, which: 'all' | 'affected', folder: string, call: Call): Promise<Plan> {
-  const { realPath } = admitFolder(project, folder);
+  const { realPath } = checkFolder(project, folder);
   return which === 'all' ? planAll(project, realPath) : planAffected(project, realPath, call);
 }

@@ -5,7 +5,7 @@ import type { Gap } from '../../core/gaps.ts';
 import { commandLine, splitAssignments } from '../../ecosystems/command-line.ts';
 import { refuse } from '../../ecosystems/program-rule.ts';
 import { plainName } from '../../ecosystems/toolchains.ts';
-import { admit } from '../../platform/workspace/access.ts';
+import { checkReadable } from '../../platform/workspace/access.ts';
 import { relativeInside } from '../../platform/workspace/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { allow, allowVariables, type Place } from './allow.ts';
@@ -42,7 +42,7 @@ export function wordsOf(command: string): string[] {
 }
 
 export async function planCommand(project: Project, words: readonly string[], folder = '.'): Promise<Planned> {
-  const { absolute: cwd, realPath } = admitFolder(project, folder);
+  const { absolute: cwd, realPath } = checkFolder(project, folder);
   const place = { project, cwd };
   const { env, command } = splitAssignments(words);
   allowVariables(project, env);
@@ -67,8 +67,8 @@ export async function planCommand(project: Project, words: readonly string[], fo
 }
 
 /** Returns the folder's real path, both absolute and relative to the root. */
-export function admitFolder(project: Project, folder: string): { absolute: string; realPath: string } {
-  const { absolute, realPath, exists } = admit(project, folder);
+export function checkFolder(project: Project, folder: string): { absolute: string; realPath: string } {
+  const { absolute, realPath, exists } = checkReadable(project, folder);
   if (exists && statSync(absolute).isDirectory()) return { absolute, realPath };
   throw new LoreError('not-found', `${folder} is not a folder. Give cwd as a path from the project's root.`);
 }

@@ -6,7 +6,7 @@ import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
 import { recordsOf, tryGit } from '../../platform/git/git.ts';
-import { admit } from '../../platform/workspace/access.ts';
+import { checkReadable } from '../../platform/workspace/access.ts';
 import { fileName } from '../../platform/workspace/paths.ts';
 import { audited } from '../../project/policy/audited.ts';
 import type { Project } from '../../project/project.ts';
@@ -52,7 +52,7 @@ export async function joinArchive(
   }
   const memories = await importableMemories(project, archive.memories.map(parsePortable));
   for (const { id, scope } of memories) {
-    const place = scope === 'team' && admit(project, `${TEAM_FOLDER}/${id}.md`);
+    const place = scope === 'team' && checkReadable(project, `${TEAM_FOLDER}/${id}.md`);
     if (place && place.realPath !== place.path)
       throw new LoreError('refused', `${TEAM_FOLDER} leads through a link. Replace the link with a folder.`);
   }

@@ -107,7 +107,7 @@ function defineFunction(
       isPrototype && 'prototype',
       isConstructor && 'constructor',
       /^preproc_el/.test(spanOf(node).parent?.type ?? '') && 'alternative',
-      (isSpecial || isEntry || has(declared.function, 'override')) && 'hooked',
+      (isSpecial || isEntry || has(declared.function, 'override')) && 'usedImplicitly',
     ],
   });
   if (isSpecial) skipAll(name, out);
@@ -137,7 +137,7 @@ export function readFunction(node: Node, out: Recorder, dialect: Dialect): void 
           .join('.') || macro.text,
       owner: fixture && out.typeName(fixture),
       unbound: true,
-      traits: [isTest && 'test', 'hooked'],
+      traits: [isTest && 'test', 'usedImplicitly'],
     });
     skipAll(declarator, out);
   } else if (declared.function) defineFunction(node, declarator, declared, out, dialect);

@@ -27,7 +27,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
   const attributes = node
     .all('attribute_list')
     .flatMap((list) => list.all('attribute').map(({ first }) => first?.text ?? ''));
-  const isHooked =
+  const isCalledImplicitly =
     has(node, 'override') ||
     node.child('explicit_interface_specifier') ||
     attributes.some((name) => !PLAIN_ATTRIBUTE.test(name));
@@ -38,7 +38,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
     has(node, 'partial') && 'partial',
     has(node, 'file') && 'local',
     node.type === 'method_declaration' && attributes.some((name) => TEST_ATTRIBUTE.test(name)) && 'test',
-    !!isHooked && 'hooked',
+    !!isCalledImplicitly && 'usedImplicitly',
   ];
 }
 
@@ -105,7 +105,7 @@ function method(node: Node, out: Recorder): void {
       traits: [
         ...traitsOf(node),
         isConstructor && !has(node, 'static') && 'constructor',
-        (isMain || !!special || (isConstructor && has(node, 'static'))) && 'hooked',
+        (isMain || !!special || (isConstructor && has(node, 'static'))) && 'usedImplicitly',
       ],
     },
   );
@@ -163,7 +163,7 @@ const rules: Rules = {
   enum_member_declaration: (node, out) =>
     void out.define(node, node.field('name'), 'constant', {
       value: instance(out.selfType(node)),
-      traits: ['exported', 'static', 'hooked'],
+      traits: ['exported', 'static', 'usedImplicitly'],
     }),
   using_directive(node, out) {
     const [alias, parts] = [node.field('name'), partsOf(node.last)];

@@ -17,7 +17,11 @@ const TYPES: Record<string, Kind> = {
 
 function traitsOf(name: Node | undefined, holder: Node): NonNullable<Details['traits']> {
   const isAnnotated = siblingOf(holder, -1)?.type === 'annotation';
-  return [!name?.startsWith('_') && 'exported', holder.startsWith('static') && 'static', isAnnotated && 'hooked'];
+  return [
+    !name?.startsWith('_') && 'exported',
+    holder.startsWith('static') && 'static',
+    isAnnotated && 'usedImplicitly',
+  ];
 }
 
 /** The type that an extension around the node adds members to. */
@@ -48,7 +52,7 @@ function signature(node: Node, out: Recorder): void {
       ...traitsOf(name, holder),
       isNamedConstructor ? 'static' : isConstructor && 'constructor',
       node.type === 'getter_signature' && 'getter',
-      (isMain || node.type === 'operator_signature') && 'hooked',
+      (isMain || node.type === 'operator_signature') && 'usedImplicitly',
     ],
   });
   if (isNamedConstructor) out.skip(names[0]);

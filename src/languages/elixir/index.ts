@@ -67,7 +67,7 @@ function defineModule(node: Node, out: Recorder): void {
     name: written.replace(/.*\./, ''),
     ownerName: /^(.*)\./.exec(written)?.[1],
     unbound: true,
-    traits: ['exported', isImplementation && 'hooked'],
+    traits: ['exported', isImplementation && 'usedImplicitly'],
   });
   addAlias(node, '__MODULE__', full);
   if (isImplementation) return;
@@ -120,7 +120,7 @@ function defineFunction(node: Node, out: Recorder): void {
     value,
     through,
     unbound: true,
-    traits: [!isPrivate && 'exported', !isPrivate && isCallback && 'hooked'],
+    traits: [!isPrivate && 'exported', !isPrivate && isCallback && 'usedImplicitly'],
   });
   for (const clause of through) laterClauses.set(clause, defined);
 }

@@ -89,7 +89,7 @@ const rules: Rules = {
     if (text === 'main') out.entryPoint();
     const traits = [
       isPublic(name),
-      /^(?:main|init|TestMain|Benchmark.*)$/.test(text) && ('hooked' as const),
+      /^(?:main|init|TestMain|Benchmark.*)$/.test(text) && ('usedImplicitly' as const),
       /^(?:Test|Fuzz|Example)(?!Main$|[a-z])/.test(text) && ('test' as const),
     ];
     out.define(node, name, 'function', { value: functionOf(node, out), traits });

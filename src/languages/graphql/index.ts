@@ -17,7 +17,7 @@ const KINDS: Record<string, Kind> = {
   scalar: 'type',
 };
 /** Clients and generated code use these definitions in ways that the graph does not see. */
-const traits = ['exported', 'hooked'] as const;
+const traits = ['exported', 'usedImplicitly'] as const;
 
 const interfacesOf = (list: Node | undefined): Node[] =>
   list ? [...interfacesOf(list.child('implements_interfaces')), ...list.all('named_type')] : [];

@@ -29,14 +29,17 @@ function functionDefinition(node: Node, out: Recorder): void {
       isMember(node) ? !isPrivate(node) && 'exported' : 'local',
       isMember(node) && name?.text === node.parent?.parent?.field('name')?.text && 'constructor',
       isTest && 'test',
-      annotations.length > 0 && 'hooked',
+      annotations.length > 0 && 'usedImplicitly',
     ],
   });
   out.skip(name);
 }
 
 function defineTask(node: Node, name: Node | undefined, out: Recorder): void {
-  out.define(node, name, 'function', { name: name?.text.replace(/^['"]|['"]$/g, ''), traits: ['hooked', 'local'] });
+  out.define(node, name, 'function', {
+    name: name?.text.replace(/^['"]|['"]$/g, ''),
+    traits: ['usedImplicitly', 'local'],
+  });
   out.skip(name);
 }
 

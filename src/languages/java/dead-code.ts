@@ -11,6 +11,6 @@ export const deadCode: DeadCodeRules = {
   reflects: 'all',
   internalFolders: /\/internal\//,
   protocolMembers: /^(?:serialVersionUID|serialPersistentFields|readObjectNoData|finalize|clone|valueOf|fromString)$/,
-  isUsedImplicitly: ({ definition: { name, kind }, isExported, isStatic, hasHookedMember }) =>
-    (isExported && !isStatic && BEAN_ACCESSOR.test(name)) || (isType(kind) && hasHookedMember()),
+  isUsedImplicitly: ({ definition: { name, kind }, isExported, isStatic, hasImplicitlyUsedMember }) =>
+    (isExported && !isStatic && BEAN_ACCESSOR.test(name)) || (isType(kind) && hasImplicitlyUsedMember()),
 };

@@ -46,7 +46,7 @@ function creation(node: Node, out: Recorder): Expression {
   const body = node.child('class_body');
   if (!body?.child('method_declaration', 'field_declaration')) return type;
   const name = `new ${/[\w$]+(?=<|$)/.exec(node.field('type')?.text ?? '')?.[0]}`;
-  return instance(out.define(body, body, 'class', { name, bases: [type], unbound: true, traits: ['hooked'] }));
+  return instance(out.define(body, body, 'class', { name, bases: [type], unbound: true, traits: ['usedImplicitly'] }));
 }
 
 /** The class whose builder a chain of calls starts with, as in `Order.builder().id(1)`. */

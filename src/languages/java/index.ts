@@ -36,7 +36,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
     modifiers?.token('static') && 'static',
 
     annotations.some((name) => name.endsWith('Test')) && 'test',
-    annotations.some((name) => !PLAIN_ANNOTATION.test(name)) && 'hooked',
+    annotations.some((name) => !PLAIN_ANNOTATION.test(name)) && 'usedImplicitly',
   ];
 }
 
@@ -70,7 +70,7 @@ function method(node: Node, out: Recorder): void {
   );
   out.define(node, name, 'method', {
     value: out.function(node, signature),
-    traits: [...traitsOf(node), isConstructor && 'constructor', isHook && 'hooked'],
+    traits: [...traitsOf(node), isConstructor && 'constructor', isHook && 'usedImplicitly'],
   });
 }
 
@@ -128,11 +128,16 @@ const rules: Rules = {
     const body = node.field('body');
     out.define(node, node.field('name'), 'constant', {
       value: instance(type),
-      traits: ['exported', 'static', 'hooked'],
+      traits: ['exported', 'static', 'usedImplicitly'],
     });
     out.call(out.use(node, type), node.field('arguments')?.children ?? []);
     if (body)
-      out.define(body, body, 'class', { name: 'new', bases: [instance(type)], unbound: true, traits: ['hooked'] });
+      out.define(body, body, 'class', {
+        name: 'new',
+        bases: [instance(type)],
+        unbound: true,
+        traits: ['usedImplicitly'],
+      });
   },
   enhanced_for_statement: (node, out) =>
     out.bind(node.field('name'), stated(node.field('type'), element(out.expression(node.field('value'))), out), {

@@ -79,7 +79,7 @@ function objectOf(node: Node, out: Recorder): Expression {
       name: keyOf(name),
       value,
       unbound: true,
-      traits: ['hooked', holder.token('get') && 'getter'],
+      traits: ['usedImplicitly', holder.token('get') && 'getter'],
     });
   const type = out.expected(node);
   return object(

@@ -29,7 +29,7 @@ export function classOf(node: Node, out: Recorder): Expression {
     const holds = clause.field('type_arguments')?.children.map((type) => out.expression(type)) ?? [];
     return [instance(out.expression(clause.type === 'extends_clause' ? clause.field('value') : clause), ...holds)];
   });
-  const traits = [exported, (isDecorated(node) || isDecorated(span)) && ('hooked' as const)];
+  const traits = [exported, (isDecorated(node) || isDecorated(span)) && ('usedImplicitly' as const)];
   const details = { span, bases, typeParameters: typeParametersOf(node, out), traits };
   const value = name
     ? out.define(holder, name, 'class', details)
@@ -85,14 +85,18 @@ function assignment(node: Node, out: Recorder): void {
   if (holder?.type === 'this') {
     const value = out.expression(right);
     if (name && isFunction(right))
-      out.unnamedField(node, name.text, out.define(node, name, 'method', { value, unbound: true, traits: ['hooked'] }));
+      out.unnamedField(
+        node,
+        name.text,
+        out.define(node, name, 'method', { value, unbound: true, traits: ['usedImplicitly'] }),
+      );
     else out.field(name, value, { span: node });
   } else if (owner?.type === 'identifier') {
     const last = lastOfChain(node);
     if (!last) return;
     // A function that is assigned to an object from elsewhere is a callback, as in `socket.onclose = …`.
     const traits = [
-      !isPrototype && node.within('expression_statement')?.parent?.type !== 'program' && ('hooked' as const),
+      !isPrototype && node.within('expression_statement')?.parent?.type !== 'program' && ('usedImplicitly' as const),
     ];
     out.define(last === node ? node : left, name, 'method', {
       span: node,
@@ -128,7 +132,7 @@ export function member(node: Node, out: Recorder): void {
       node.token('get') && 'getter',
       node.type === 'method_signature' && 'prototype',
       (isDecorated(node) || name?.type === 'computed_property_name' || node.child('override_modifier') !== undefined) &&
-        'hooked',
+        'usedImplicitly',
     ],
   });
 }
@@ -180,7 +184,8 @@ const ownRules: Rules = {
     const name = node.field('name');
     const value = out.expression(node);
     // A returned function has no variable to be named after, so it is defined under its own name.
-    if (node.parent?.type === 'return_statement') out.define(node, name, 'function', { value, traits: ['hooked'] });
+    if (node.parent?.type === 'return_statement')
+      out.define(node, name, 'function', { value, traits: ['usedImplicitly'] });
     else out.skip(name);
   },
   for_in_statement(node, out) {

@@ -105,7 +105,7 @@ function functionType(node: Node, out: Recorder): Expression {
 function anonymous(node: Node, out: Recorder): Expression {
   const name = `object ${/^[\w.]*/.exec(node.child('delegation_specifier')?.text ?? '')?.[0]}`.trim();
   return instance(
-    out.define(node, node, 'class', { name, bases: basesOf(node, out), unbound: true, traits: ['hooked'] }),
+    out.define(node, node, 'class', { name, bases: basesOf(node, out), unbound: true, traits: ['usedImplicitly'] }),
   );
 }
 

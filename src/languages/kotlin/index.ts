@@ -24,7 +24,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
     annotations.some((name) => /(?<!Before|After)Test$/.test(name)) && 'test',
     (annotations.some((name) => !PLAIN_ANNOTATION.test(name)) ||
       modifiers.some((word) => /^(?:override|operator|actual)$/.test(word))) &&
-      'hooked',
+      'usedImplicitly',
   ];
 }
 
@@ -87,7 +87,7 @@ function functionDeclaration(node: Node, out: Recorder): void {
     value: out.function(node, signature),
     receiver,
     owner: receiver,
-    traits: [...traitsOf(node), isMain && 'hooked'],
+    traits: [...traitsOf(node), isMain && 'usedImplicitly'],
   });
   out.skip(name);
 }
@@ -150,11 +150,16 @@ const rules: Rules = {
     const [type, body] = [out.selfType(node.parent ?? node), node.child('class_body')];
     out.define(node, node.child('simple_identifier'), 'constant', {
       value: instance(type),
-      traits: ['exported', 'static', 'hooked'],
+      traits: ['exported', 'static', 'usedImplicitly'],
     });
     out.call(out.use(node, type), argumentsOf(node));
     if (body)
-      out.define(body, body, 'class', { name: 'object', bases: [instance(type)], unbound: true, traits: ['hooked'] });
+      out.define(body, body, 'class', {
+        name: 'object',
+        bases: [instance(type)],
+        unbound: true,
+        traits: ['usedImplicitly'],
+      });
   },
   package_header(node, out) {
     out.namespace(node.parent ?? node, node.first?.text.replaceAll('`', '') ?? '');

@@ -43,7 +43,7 @@ function defineFunction(
     value,
     span,
     ...(table && { owner: out.expression(table), ownerName: table.text, unbound: true }),
-    traits: [isLocal ? 'local' : 'exported', own?.text.startsWith('__') && 'hooked'],
+    traits: [isLocal ? 'local' : 'exported', own?.text.startsWith('__') && 'usedImplicitly'],
   });
   if (table) out.skip(name);
 }
@@ -103,7 +103,7 @@ const rules: Rules = {
         out.define(node, name, 'function', {
           value: out.expression(value),
           unbound: true,
-          traits: ['exported', 'hooked'],
+          traits: ['exported', 'usedImplicitly'],
         }),
       );
   },

@@ -60,7 +60,12 @@ function creation(node: Node, out: Recorder): Expression {
   if (first?.type === 'anonymous_class') {
     const name = `new ${namesIn(first.child('base_clause', 'class_interface_clause')?.first).at(-1)?.text ?? 'class'}`;
     return instance(
-      out.define(first, first, 'class', { name, bases: basesOf(first, out), unbound: true, traits: ['hooked'] }),
+      out.define(first, first, 'class', {
+        name,
+        bases: basesOf(first, out),
+        unbound: true,
+        traits: ['usedImplicitly'],
+      }),
     );
   }
   if (first?.type === 'variable_name') return UNKNOWN;

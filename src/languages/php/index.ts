@@ -24,7 +24,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
   return [
     node.child('visibility_modifier')?.text !== 'private' && 'exported',
     node.child('static_modifier') && 'static',
-    node.field('attributes') && 'hooked',
+    node.field('attributes') && 'usedImplicitly',
   ];
 }
 
@@ -40,7 +40,7 @@ function method(node: Node, out: Recorder): void {
       name === '__construct' && 'constructor',
       isTest && 'test',
       hasOtherNames(node) && 'accessors',
-      (/^__(?!construct)/.test(name) || (isInSuite && /^(?:setUp|tearDown)/.test(name))) && 'hooked',
+      (/^__(?!construct)/.test(name) || (isInSuite && /^(?:setUp|tearDown)/.test(name))) && 'usedImplicitly',
     ],
   });
 }
@@ -109,7 +109,7 @@ const rules: Rules = {
   enum_case: (node, out) =>
     void out.define(node, node.field('name'), 'constant', {
       value: instance(out.selfType(node)),
-      traits: ['exported', 'static', 'hooked'],
+      traits: ['exported', 'static', 'usedImplicitly'],
     }),
   // A variable's name has a node of its own, which must not be recorded as a use.
   variable_name: ({ first }, out) => out.skip(first),

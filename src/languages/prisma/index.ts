@@ -7,7 +7,7 @@ import type { ExpressionRules, Recorder, Rules } from '../recorder.ts';
 import { clientProperty, modelName } from './client.ts';
 
 /** The generated client uses these definitions in ways that the graph does not see. */
-const GENERATED = { traits: ['exported', 'hooked'] } as const;
+const GENERATED = { traits: ['exported', 'usedImplicitly'] } as const;
 
 const defining =
   (kind: Kind): Rules[string] =>

@@ -5,7 +5,7 @@ import type { Language } from '../language.ts';
 import { type ExpressionRules, each, type Rules } from '../recorder.ts';
 
 /** Generated code uses these definitions in ways that the graph does not see. */
-const GENERATED = { traits: ['exported', 'hooked'] } as const;
+const GENERATED = { traits: ['exported', 'usedImplicitly'] } as const;
 
 const rules: Rules = {
   message: (node, out) => void out.define(node, node.child('message_name'), 'struct', GENERATED),

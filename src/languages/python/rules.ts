@@ -103,7 +103,7 @@ function functionDefinition(node: Node, out: Recorder): void {
       isFixture && 'provider',
       (/^__\w+__$|^(?:setUp|tearDown|setup_|teardown_|pytest_)/.test(name) ||
         decorators.some((decorator) => !PLAIN_DECORATOR.test(decorator))) &&
-        'hooked',
+        'usedImplicitly',
     ],
   });
 }
@@ -132,7 +132,7 @@ function assignment(node: Node, out: Recorder): void {
   out.define(node, target, kind, {
     value,
     through: docstringAfter(node),
-    traits: [isPublic(name), name.startsWith('__') && 'hooked'],
+    traits: [isPublic(name), name.startsWith('__') && 'usedImplicitly'],
   });
 }
 
@@ -166,13 +166,13 @@ const ownRules: Rules = {
       ?.children.filter(
         ({ type, text }) => type !== 'keyword_argument' && !/^(?:\w+\.)?(?:Generic\b|object$|ABC$)/.test(text),
       );
-    const hooked =
+    const usedImplicitly =
       decoratorsOf(node).some((decorator) => !PLAIN_DECORATOR.test(decorator)) || name?.text.startsWith('Test');
     out.define(node, name, 'class', {
       span: wrapperOf(node),
       bases: bases?.map((base) => typeOf(base, out)),
       typeParameters: typeParametersOf(node, out),
-      traits: [isPublic(name?.text ?? ''), hooked && 'hooked'],
+      traits: [isPublic(name?.text ?? ''), usedImplicitly && 'usedImplicitly'],
     });
   },
   type_alias_statement(node, out) {

@@ -70,7 +70,7 @@ function method(node: Node, out: Recorder): void {
       isStatic(node) && 'static',
       text === 'initialize' && 'constructor',
       isMember && text.startsWith('test_') && 'test',
-      (HOOK.test(text) || !VISIBILITY.test(givenTo)) && 'hooked',
+      (HOOK.test(text) || !VISIBILITY.test(givenTo)) && 'usedImplicitly',
     ],
   });
   skipAll(name, out);

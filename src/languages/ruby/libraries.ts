@@ -59,7 +59,7 @@ function defineAssociation(node: Node, macro: string, name: Node, args: readonly
   const through = optionOf(args, 'through');
   if (through) out.call(out.member(out.self(node), through, textOf(through)));
   const value = returning(isMany ? queryOf(model) : guess([instance(model)]));
-  out.define(node, name, 'method', { name: textOf(name), value, traits: ['exported', 'hooked'] });
+  out.define(node, name, 'method', { name: textOf(name), value, traits: ['exported', 'usedImplicitly'] });
 }
 
 function defineDelegates(node: Node, args: readonly Node[], out: Recorder): void {
@@ -88,7 +88,7 @@ function defineEnum(args: readonly Node[], out: Recorder): void {
       .replace(/^true$/, textOf(attribute))
       .replace(/^false$/, '');
   const define = (node: Node, name: string, isStatic: boolean, value?: Expression): void => {
-    out.define(node, node, 'method', { name, value, traits: ['exported', 'hooked', isStatic && 'static'] });
+    out.define(node, node, 'method', { name, value, traits: ['exported', 'usedImplicitly', isStatic && 'static'] });
   };
   define(attribute, pluralize(textOf(attribute)), true);
   for (const entry of entries ?? []) {

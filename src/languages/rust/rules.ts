@@ -60,7 +60,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
     (names.some((name) => !PLAIN_ATTRIBUTE.test(name)) ||
       !!holder?.field('trait') ||
       node.field('name')?.text === 'main') &&
-      'hooked',
+      'usedImplicitly',
   ];
 }
 

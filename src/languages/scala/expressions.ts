@@ -32,7 +32,7 @@ function creation(node: Node, out: Recorder): Expression {
   const body = node.child('template_body');
   if (!body) return type;
   const name = `new ${/^[\w.]*/.exec(written[0]?.text ?? '')?.[0]}`.trim();
-  return instance(out.define(body, body, 'class', { name, bases, unbound: true, traits: ['hooked'] }));
+  return instance(out.define(body, body, 'class', { name, bases, unbound: true, traits: ['usedImplicitly'] }));
 }
 
 function lambda(node: Node, out: Recorder): Expression {

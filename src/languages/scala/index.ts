@@ -28,7 +28,7 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
       'exported',
     annotations.includes('Test') && 'test',
     (has(node, 'override') || has(node, 'implicit') || annotations.some((name) => !PLAIN_ANNOTATION.test(name))) &&
-      'hooked',
+      'usedImplicitly',
   ];
 }
 
@@ -61,7 +61,7 @@ function typeDefinition(node: Node, out: Recorder): void {
     bases: bases.map((base) => out.expression(base)),
     value: selfTypes[0] && out.expression(selfTypes[0]),
     typeParameters: typeParametersOf(node),
-    traits: [...traitsOf(node), node.type === 'object_definition' && 'singleton', isMain && 'hooked'],
+    traits: [...traitsOf(node), node.type === 'object_definition' && 'singleton', isMain && 'usedImplicitly'],
   });
   const lists = node.all('class_parameters');
   for (const one of lists.flatMap(({ children }) => children))
@@ -101,7 +101,7 @@ function functionDefinition(node: Node, out: Recorder): void {
       ...traitsOf(node),
       !first && 'getter',
       name?.text === 'this' && 'constructor',
-      (isMain || /^(?:unapply|unapplySeq|update)$/.test(name?.text ?? '')) && 'hooked',
+      (isMain || /^(?:unapply|unapplySeq|update)$/.test(name?.text ?? '')) && 'usedImplicitly',
     ],
   });
 }
@@ -113,7 +113,7 @@ function givenInstance(node: Node, out: Recorder): void {
     out.define(node, name ?? type, 'class', {
       name: name ? undefined : `given_${type?.text.replace(/\W+/g, '_').replace(/_$/, '')}`,
       bases: [out.expression(type)],
-      traits: [...traitsOf(node), 'singleton', 'hooked'],
+      traits: [...traitsOf(node), 'singleton', 'usedImplicitly'],
     });
   else variable(node, out);
 }
@@ -136,7 +136,7 @@ function variable(node: Node, out: Recorder): void {
   if (isNamed)
     out.define(node, name, isMember(node) ? 'field' : 'variable', {
       value,
-      traits: [...traitsOf(node), node.type === 'given_definition' && 'hooked'],
+      traits: [...traitsOf(node), node.type === 'given_definition' && 'usedImplicitly'],
     });
   else out.bind(name, value, { after: node, declared: !!stated });
 }
@@ -197,7 +197,7 @@ const rules: Rules = {
   simple_enum_case: (node, out) =>
     void out.define(node, node.field('name'), 'constant', {
       value: instance(out.selfType(node)),
-      traits: ['exported', 'hooked'],
+      traits: ['exported', 'usedImplicitly'],
     }),
   extension_definition(node, out) {
     for (const one of node.all('parameters').flatMap(({ children }) => children))

@@ -50,7 +50,7 @@ const rules: Rules = {
     );
     out.define(node, node.field('name'), 'function', {
       value: out.function(node, { parameters: [] }),
-      traits: [isHook && 'hooked'],
+      traits: [isHook && 'usedImplicitly'],
     });
   },
   command(node, out) {

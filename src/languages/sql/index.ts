@@ -19,7 +19,7 @@ const KINDS: Record<string, Kind> = {
   index: 'variable',
 };
 /** Programs use these definitions in ways that the graph does not see. */
-const traits = ['exported', 'hooked'] as const;
+const traits = ['exported', 'usedImplicitly'] as const;
 
 const nameOf = (node: Node | undefined): string | undefined => node?.text.replace(/^["`[]|["`\]]$/g, '').toLowerCase();
 

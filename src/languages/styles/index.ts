@@ -8,7 +8,7 @@ import type { Recorder, Rules } from '../recorder.ts';
 import { read } from './read.ts';
 
 const MAX_NAME = 100;
-const SHARED = { unbound: true, traits: ['exported', 'hooked'] } as const;
+const SHARED = { unbound: true, traits: ['exported', 'usedImplicitly'] } as const;
 
 const DEFINED = /(?<=^@(?:mixin|function)\s+)[\w-]+|(?<=^\.)[\w-]+(?=\s*\()/g;
 const INCLUDED = /(?<=^@include\s+(?:[\w-]+\.)?)[\w-]+(?![\w.-])|(?<=^\.)[\w-]+(?=\s*\(|\s*$)/g;

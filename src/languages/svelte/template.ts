@@ -113,7 +113,7 @@ export class Template {
     const [name, parameters] = this.#split(rest, /^\s*([\w$]+)[^(]*(\(_*\))?/d);
     const scope = this.#file.add(parent, block, (node, out) => {
       // A snippet directly inside a component's tag is passed to that component, which calls it.
-      const traits = [parent !== this.#component.node && ('hooked' as const)];
+      const traits = [parent !== this.#component.node && ('usedImplicitly' as const)];
       if (name) out.define(node, node, 'function', { name: textOf(this.#file, name), traits });
     });
     if (parameters) await this.#code.declare(scope, inside(parameters));

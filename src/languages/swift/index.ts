@@ -28,7 +28,8 @@ function traitsOf(node: Node): NonNullable<Details['traits']> {
       modifiers.includes('class') ||
       (node.type === 'function_declaration' && node.token('class'))) &&
       'static',
-    modifiers.some((word) => word === 'override' || (word.startsWith('@') && !PLAIN_ATTRIBUTE.test(word))) && 'hooked',
+    modifiers.some((word) => word === 'override' || (word.startsWith('@') && !PLAIN_ATTRIBUTE.test(word))) &&
+      'usedImplicitly',
   ];
 }
 
@@ -80,7 +81,7 @@ function functionDeclaration(node: Node, out: Recorder): void {
       ...traitsOf(node),
       isInit && 'constructor',
       isTest && 'test',
-      !isInit && (name?.type !== 'simple_identifier' || name.text === 'main') && 'hooked',
+      !isInit && (name?.type !== 'simple_identifier' || name.text === 'main') && 'usedImplicitly',
     ],
   });
 }
@@ -148,7 +149,7 @@ const rules: Rules = {
     for (const name of node.fields('name'))
       out.define(node, name, 'constant', {
         value: instance(out.selfType(node)),
-        traits: ['exported', 'static', 'hooked'],
+        traits: ['exported', 'static', 'usedImplicitly'],
       });
   },
   pattern(node, out) {

@@ -75,6 +75,6 @@ export function registerHelper(
 ): void {
   if (!name || !node) return;
   const value = out.expression(node);
-  const details = { name, value, unbound: true, traits: ['hooked' as const] };
+  const details = { name, value, unbound: true, traits: ['usedImplicitly' as const] };
   out.export(helperName(kind, name), isUnnamed ? out.define(node, node, 'function', details) : value);
 }

@@ -23,7 +23,7 @@ function define(
   details: Details = {},
 ): void {
   // Terraform itself acts on every block, whether or not another names it.
-  const traits = ['exported', prefix !== 'var' && prefix !== 'local' && 'hooked'] as const;
+  const traits = ['exported', prefix !== 'var' && prefix !== 'local' && 'usedImplicitly'] as const;
   const defined = out.define(node, name, kind, { ownerName: prefix, unbound: true, traits, ...details });
   // A caller names an output without a prefix, as in `module.network.id`.
   out.export(prefix === 'output' ? (name?.text ?? '') : globalName(`${prefix}.${name?.text}`), defined);

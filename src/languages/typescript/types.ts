@@ -48,7 +48,7 @@ function objectType(node: Node, out: Recorder): Expression {
     }
     return [
       keyOf(name),
-      out.define(member, name, 'method', { value: functionOf(member, out), unbound: true, traits: ['hooked'] }),
+      out.define(member, name, 'method', { value: functionOf(member, out), unbound: true, traits: ['usedImplicitly'] }),
     ];
   });
   return union([

@@ -6,8 +6,8 @@ import { recordsOf, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 /** With more paths than this the whole tree is listed, since a command line has a limit. */
-const MOST_PATH_CHARACTERS = 8000;
-const MOST_PAST_COMMITS = 10_000;
+const MAX_PATH_CHARACTERS = 8000;
+const MAX_PAST_COMMITS = 10_000;
 
 /** Groups paths by the folder of the repository that holds them: a submodule, a nested clone, or `.` for the root's. */
 export function groupByRepository(root: string, paths: Iterable<string>): Map<string, string[]> {
@@ -31,7 +31,7 @@ export async function headEntries(
   for (const [folder, inside] of groupByRepository(root, paths)) {
     if (folder === '.' && !isInGit) continue;
     const wanted = new Set(inside.map((path) => posix.relative(folder, path)));
-    const named = inside.join(' ').length > MOST_PATH_CHARACTERS ? ['-r', revision] : [revision, '--', ...wanted];
+    const named = inside.join(' ').length > MAX_PATH_CHARACTERS ? ['-r', revision] : [revision, '--', ...wanted];
     const { status, stdout, stderr } = await tryGit(join(root, folder), ['ls-tree', '-z', ...named]);
     if (status !== 0 && !/not a valid object name|not a git repository/i.test(stderr))
       throw new LoreError('program-failed', `git could not say what is committed: ${stderr.trim().split('\n')[0]}`);
@@ -55,7 +55,7 @@ export async function pastHeads(folder: string): Promise<(time: number) => strin
   };
   const heads = [
     ...(await logged('--walk-reflogs', '--format=%H %gd')),
-    ...(await logged('--first-parent', `--max-count=${MOST_PAST_COMMITS}`, '--format=%H %cd')),
+    ...(await logged('--first-parent', `--max-count=${MAX_PAST_COMMITS}`, '--format=%H %cd')),
   ];
   // A commit of the same second counts as later, so that in doubt a change counts as committed.
   return (time) => heads.find(({ second }) => second < Math.floor(time / 1000))?.hash;

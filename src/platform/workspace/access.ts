@@ -22,11 +22,11 @@ export type Hidden = (path: string) => 'ignored' | 'withheld' | undefined;
 
 /** A matcher caches its results, so keeping it makes the next scan cheaper. */
 const matchers = new Map<string, Ignore>();
-const MOST_MATCHERS = 200;
+const MAX_MATCHERS = 200;
 
 function matcherFor(patterns: readonly string[]): Ignore {
   const key = patterns.join('\n');
-  if (matchers.size > MOST_MATCHERS) matchers.clear();
+  if (matchers.size > MAX_MATCHERS) matchers.clear();
   const matcher = matchers.get(key) ?? ignore({ allowRelativePaths: true }).add(patterns);
   matchers.set(key, matcher);
   return matcher;
@@ -79,7 +79,7 @@ export function refuseHidden(hidden: Hidden, path: string, shownAs = path): void
 }
 
 /** Checks that a path may be read: it must be inside the root, and neither it nor its link target may be hidden. */
-export function admit(location: Location, input: string): Confined {
+export function checkReadable(location: Location, input: string): Confined {
   const confined = confine(location.root, input);
   const hidden = hiddenPaths(location);
   refuseHidden(hidden, confined.path);

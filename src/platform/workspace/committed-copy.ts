@@ -20,14 +20,14 @@ export interface CopyRules {
 }
 
 /** An ignored folder with more entries is linked. Smaller ones are copied, since some tools refuse a link. */
-const MOST_COPIED = 1000;
+const MAX_COPIED = 1000;
 
 async function isLarge(folder: string): Promise<boolean> {
   const folders = [folder];
   let entries = 0;
   for (const current of folders) {
     for (const entry of await readdir(current, { withFileTypes: true }).catch(() => [])) {
-      if (++entries > MOST_COPIED) return true;
+      if (++entries > MAX_COPIED) return true;
       if (entry.isDirectory()) folders.push(join(current, entry.name));
     }
   }

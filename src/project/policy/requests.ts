@@ -45,7 +45,7 @@ interface RequestFile {
 
 /** How long a request waits for an answer, and how long the answer then waits for the agent's retry. */
 export const REQUEST_MINUTES = 15;
-const MOST_PENDING = 50;
+const MAX_PENDING = 50;
 
 const stored = z.object({
   root: z.string(),
@@ -123,7 +123,7 @@ export async function fileRequest(project: Project, change: RequestedChange): Pr
   const [known] = await ownRequests(project, digest);
   const knownEntry = known && contentOf(known)?.entry;
   if (known && knownEntry) return { id: known.id, entry: knownEntry };
-  const tooMany = (await requestFiles(project)).filter(({ state }) => state === 'pending').slice(0, 1 - MOST_PENDING);
+  const tooMany = (await requestFiles(project)).filter(({ state }) => state === 'pending').slice(0, 1 - MAX_PENDING);
   await cancelRequests(project, ({ id }) => tooMany.some((old) => old.id === id), 'too many requests waited');
 
   const id = randomBytes(4).toString('hex');

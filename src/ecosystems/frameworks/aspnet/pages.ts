@@ -21,7 +21,8 @@ export async function pageRoutes(sources: Sources): Promise<RouteDeclaration[]> 
     });
     for (const url of urls) {
       for (const { method, handler, code } of handlers) {
-        // Without a place in the path, a named handler is chosen by the query, so the plain one goes first.
+        // If the path has no `{handler}` part, a named handler is chosen by the query string, so the unnamed one ranks
+        // first.
         const rank = handler && !url.includes('{handler') ? 1 : undefined;
         found.push({
           method,

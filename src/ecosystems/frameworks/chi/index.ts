@@ -20,7 +20,7 @@ const style: RouterStyle = {
   groups: ['Route', 'Group', 'With'],
   mounts: ['Mount', 'Use'],
   special: {
-    // A router is often handed over inside a struct that serves requests.
+    // The router to mount is often wrapped in a struct that serves requests.
     async Mount({ evaluation, args }, usual) {
       const [found, given] = [await usual(), await evaluation.value(args[1])];
       return found.length > 0 || libraryName(given) ? found : [{ kind: 'unknownMount', path: '' }];

@@ -5,7 +5,7 @@ import { alternatives, alternativesOfEach } from '../shared/evaluation/alternati
 import type { Evaluation } from '../shared/evaluation/index.ts';
 import { PYTHON } from '../shared/file-types.ts';
 import { handlerOf, methodHandlers } from '../shared/handlers.ts';
-import { argument, type Bound, calledName, positional, type Value } from '../shared/values.ts';
+import { argument, type BoundCode, calledName, positional, type Value } from '../shared/values.ts';
 import { pathOfRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
 import type { Place } from './place.ts';
 import { actionRoutes, routerRoutes } from './rest-framework.ts';
@@ -20,10 +20,10 @@ const within = (place: Place, namespace: string): Place => ({
   depth: place.depth + 1,
 });
 
-async function included(evaluation: Evaluation, args: readonly Bound[], place: Place): Promise<RouteDeclaration[]> {
+async function included(evaluation: Evaluation, args: readonly BoundCode[], place: Place): Promise<RouteDeclaration[]> {
   const { sources } = evaluation;
   let [value, applicationName] = [await evaluation.value(args[0]), ''];
-  // A pair of the patterns and the application's name.
+  // `include` may be given a pair of the patterns and the application's name.
   if (value.kind === 'list' && value.items.length === 2 && (await evaluation.value(value.items[1])).kind === 'text')
     [applicationName, value] = [await evaluation.text(value.items[1]), await evaluation.value(value.items[0])];
   if (value.kind === 'text') {
@@ -47,7 +47,7 @@ async function patternsOf(evaluation: Evaluation, value: Value | undefined, plac
     place.seen.add(value.code);
     return alternatives(sources, async (inner) => patternsOf(inner, await inner.member(value, 'urlpatterns'), place));
   }
-  const each = (items: readonly Bound[]): Promise<RouteDeclaration[]> =>
+  const each = (items: readonly BoundCode[]): Promise<RouteDeclaration[]> =>
     alternativesOfEach(sources, items, async (item, inner) => patternsOf(inner, await inner.value(item), place));
   if (value.kind === 'list') return each(value.items);
   if (value.kind === 'library') return value.name === 'urls' ? routerRoutes(evaluation, value.of, place) : [];
@@ -59,7 +59,7 @@ async function patternsOf(evaluation: Evaluation, value: Value | undefined, plac
   if (value.kind !== 'result') return [];
   const name = calledName(value);
   if (name === 'include') return included(evaluation, value.args, place);
-  // Such as `i18n_patterns` and `format_suffix_patterns`, which pass their patterns on.
+  // Functions such as `i18n_patterns` and `format_suffix_patterns` return the patterns that they are given.
   if (name.endsWith('_patterns')) return each(positional(value.args));
   if (!PATTERN.test(name)) return [];
 
@@ -103,7 +103,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
   });
   const found: RouteDeclaration[] = [];
   for (const root of new Set(roots)) found.push(...(await from(root, '/')));
-  // A module that nothing is seen to include may be included by a plugin or by the project that installs this one.
+  // A module with no visible `include` may be included by a plugin, or by the project that installs this one.
   for (const file of await sources.filesWith(['urlpatterns'], /^urlpatterns\b/m)) {
     const isReached = seen.has(file) || found.some(({ declaredAt }) => declaredAt.path === file.path);
     if (!isReached) found.push(...(await from(file, `/${UNKNOWN_TEXT}/`)));

@@ -1,4 +1,4 @@
-// Where in the tree of URL patterns a list lies.
+// The position of a list of URL patterns in the tree of includes.
 import type { Code } from '../../../languages/code.ts';
 
 export interface Place {

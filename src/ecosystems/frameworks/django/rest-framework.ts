@@ -4,7 +4,7 @@ import type { RouteDeclaration } from '../framework.ts';
 import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
 import type { Evaluation } from '../shared/evaluation/index.ts';
 import { methodOf } from '../shared/handlers.ts';
-import { argument, argumentsOf, type Bound, libraryName, type Result, type Value } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode, libraryName, type Result, type Value } from '../shared/values.ts';
 import { pathOfRegex } from '../url-pattern.ts';
 import type { Place } from './place.ts';
 
@@ -22,7 +22,7 @@ const ACTIONS = [
 export async function actionRoutes(
   evaluation: Evaluation,
   view: Value | undefined,
-  map: Bound | undefined,
+  map: BoundCode | undefined,
 ): Promise<[string, Code][]> {
   const found: [string, Code][] = [];
   const pairs = map?.code.kind === 'pair' ? [] : await evaluation.items(map);
@@ -76,12 +76,12 @@ async function viewSetRoutes(
     };
   };
   const lineage = await evaluation.lineage(view);
-  // Extra actions go first, since `archived/` would otherwise be taken for a key.
+  // Extra actions go first, since `archived/` would otherwise be matched as a primary key.
   const methods = lineage.flatMap((type) => (type.kind === 'class' ? findAll(type.code, 'function') : []));
   const found = await alternativesOfEach(evaluation.sources, methods, async (handler, inner) => {
     const action = decoratorOf(handler, 'action');
     if (!action) return [];
-    const option = (name: string): Bound | undefined => argument(argumentsOf(action), undefined, name);
+    const option = (name: string): BoundCode | undefined => argument(argumentsOf(action), undefined, name);
     const method = option('methods') ? await methodOf(inner, option('methods')) : 'GET';
     const suffix = pathOfRegex(await inner.text(option('url_path'))) || handler.name;
     const name = (await inner.text(option('url_name'))) || handler.name.replaceAll('_', '-');

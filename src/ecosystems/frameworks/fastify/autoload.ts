@@ -21,7 +21,7 @@ export async function autoloaded(sources: Sources): Promise<Map<string, string>>
     const base = await evaluation.text(passed && (await evaluation.option([passed], 'prefix')));
     const usesFolders = (await option('dirNameRoutePrefix')) !== 'false';
     const hasParameters = (await option('routeParams')) === 'true';
-    // The start is unknown where the folder is made from `import.meta.url`.
+    // The path's start is unknown if the folder is built from `import.meta.url`.
     const given = await evaluation.value(await evaluation.option(args, 'dir'));
     const written = given.kind === 'result' ? await evaluation.text(given.args.at(-1)) : await option('dir');
     const folder = projectPath(written.replace(/^\u2026+/, ''), parentOf(call.path));

@@ -12,7 +12,7 @@ function endOfChain(code: Code): Code {
   return call?.kind === 'call' && call.callee === code.parent ? endOfChain(call) : code;
 }
 
-/** The calls that led to the value, the last one first. */
+/** The chained calls that produced the value, the last one first. */
 const callsBehind = (value: Value | undefined): Result[] =>
   value?.kind === 'result' ? [value, ...callsBehind(receiverOf(value))] : [];
 

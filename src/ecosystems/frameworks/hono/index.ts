@@ -14,7 +14,7 @@ const style: RouterStyle = {
   mounts: ['route', 'use'],
   repeatsPath: true,
   special: {
-    /** Takes what `createRoute({ method, path })` gives. */
+    /** Its argument is the result of `createRoute({ method, path })`. */
     async openapi({ evaluation, args }) {
       const made = await evaluation.value(args[0]);
       const options = made.kind === 'result' ? made.args : args.slice(0, 1);

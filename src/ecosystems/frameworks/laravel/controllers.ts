@@ -3,7 +3,7 @@ import { type Code, type CodeOf, findAll } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { Evaluation } from '../shared/evaluation/index.ts';
 import { entriesOf, evaluated, textsOf } from '../shared/statements.ts';
-import type { Bound } from '../shared/values.ts';
+import type { BoundCode } from '../shared/values.ts';
 import type { Group } from './group.ts';
 
 export interface Action {
@@ -11,7 +11,7 @@ export interface Action {
   controller?: CodeOf<'class'>;
 }
 
-/** A namespace's last parts are its folders, so the file that shares most of them is taken. */
+/** A namespace's last parts match its folders, so the file that shares most of them is chosen. */
 export async function classNamed(sources: Sources, qualified: string): Promise<CodeOf<'class'> | undefined> {
   const parts = qualified.split('\\').filter(Boolean);
   for (let start = 0; start < parts.length; start++) {
@@ -32,7 +32,7 @@ export async function methodOf(sources: Sources, code: CodeOf<'class'>, name: st
 export async function actionOf(
   sources: Sources,
   group: Group,
-  given: Bound | undefined,
+  given: BoundCode | undefined,
   method?: string,
 ): Promise<Action> {
   const value = await evaluated(sources, given);

@@ -2,7 +2,7 @@
 import { type CodeOf, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { entriesOf, textsOf } from '../shared/statements.ts';
-import { argumentsOf, type Bound } from '../shared/values.ts';
+import { argumentsOf, type BoundCode } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 
 export interface Group {
@@ -10,9 +10,9 @@ export interface Group {
   name: string;
   namespace: string;
   domain: string;
-  controller?: Bound;
-  middleware: readonly Bound[];
-  withoutMiddleware: readonly Bound[];
+  controller?: BoundCode;
+  middleware: readonly BoundCode[];
+  withoutMiddleware: readonly BoundCode[];
   /** Regular expressions, by parameter. */
   constraints: Readonly<Record<string, string>>;
   depth: number;
@@ -38,7 +38,11 @@ const PATTERNS: Record<string, string> = {
 };
 
 /** For `where('id', '\d+')`, `where(['id' => '\d+'])`, `whereIn('kind', […])`, `whereNumber('id')` and the like. */
-export async function constraintsOf(sources: Sources, name: string, args: Bound[]): Promise<Record<string, string>> {
+export async function constraintsOf(
+  sources: Sources,
+  name: string,
+  args: BoundCode[],
+): Promise<Record<string, string>> {
   const [parameters, values] = [await textsOf(sources, args[0]), await textsOf(sources, args[1])];
   const pattern = PATTERNS[name] ?? values.join('|');
   const stated = pattern ? parameters.map((parameter) => [parameter, pattern]) : [];
@@ -47,7 +51,7 @@ export async function constraintsOf(sources: Sources, name: string, args: Bound[
   return Object.fromEntries(stated.filter((pair) => !pair.join('').includes(UNKNOWN_TEXT)));
 }
 
-async function withAttribute(sources: Sources, group: Group, name: string, args: Bound[]): Promise<Group> {
+async function withAttribute(sources: Sources, group: Group, name: string, args: BoundCode[]): Promise<Group> {
   const text = async (): Promise<string> => (await textsOf(sources, args[0]))[0] ?? '';
   if (name.startsWith('where'))
     return { ...group, constraints: { ...group.constraints, ...(await constraintsOf(sources, name, args)) } };
@@ -75,7 +79,7 @@ async function withAttribute(sources: Sources, group: Group, name: string, args:
 export async function withAttributes(
   sources: Sources,
   outer: Group,
-  array: Bound | undefined,
+  array: BoundCode | undefined,
   calls: readonly CodeOf<'call'>[],
 ): Promise<Group> {
   let group = outer;
@@ -85,7 +89,7 @@ export async function withAttributes(
   return group;
 }
 
-/** Laravel's notation, `{post:slug}` and `{page?}`, in that of `url-pattern.ts`. */
+/** Converts Laravel's notation, `{post:slug}` and `{page?}`, to that of `url-pattern.ts`. */
 export function pathIn({ prefix, constraints }: Group, written: string): string {
   return joinPaths(prefix, written).replace(/\{(\w+)(?::\w+)?(\??)\}/g, (_, name: string, optional: string) => {
     const constraint = constraints[name]?.replace(/^\^|\$$/g, '');

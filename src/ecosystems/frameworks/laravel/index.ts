@@ -14,7 +14,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
   const files = await sources.filesWith(['Route', 'router', 'routes', 'routing'], DECLARES);
   const loaders = files.filter(({ path }) => /(?:Provider|bootstrap\/app)\.php$/.test(path));
   for (const file of loaders) await reader.start(file);
-  // What loads any other file was not found, and may give it a prefix.
+  // The code that loads any remaining file was not found, so that file's prefix is unknown.
   for (const file of files) await reader.start(file, { ...ROOT, prefix: UNKNOWN_TEXT });
   // A later route with the same method and path takes the place of the earlier one.
   const byPath = new Map<string, RouteDeclaration[]>();

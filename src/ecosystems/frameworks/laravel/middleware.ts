@@ -3,19 +3,19 @@ import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code
 import type { Sources } from '../framework.ts';
 import { bindingsIn } from '../shared/scopes.ts';
 import { chainOf, entriesOf, evaluated, outermostCalls, textsOf } from '../shared/statements.ts';
-import { argument, argumentsOf, type Bound, positional } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode, positional } from '../shared/values.ts';
 import { methodOf } from './controllers.ts';
 
 /** What each group or alias stands for. The middleware of every request is under the empty name. */
-export type MiddlewareNames = ReadonlyMap<string, readonly Bound[]>;
+export type MiddlewareNames = ReadonlyMap<string, readonly BoundCode[]>;
 
 const MAX_DEPTH = 6;
 
 export async function middlewareNames(sources: Sources): Promise<MiddlewareNames> {
-  const names = new Map<string, Bound[]>();
-  const add = (name: string, ...given: (Bound | undefined)[]): void =>
+  const names = new Map<string, BoundCode[]>();
+  const add = (name: string, ...given: (BoundCode | undefined)[]): void =>
     void names.set(name, [...(names.get(name) ?? []), ...given.filter((one) => one !== undefined)]);
-  const addEntries = async (array: Bound | undefined): Promise<void> => {
+  const addEntries = async (array: BoundCode | undefined): Promise<void> => {
     for (const [name, given] of await entriesOf(sources, array)) add(name, given);
   };
   const pattern = /\$middlewareGroups\b|->withMiddleware\(|\baliasMiddleware\(/;
@@ -42,12 +42,12 @@ export async function middlewareNames(sources: Sources): Promise<MiddlewareNames
 export async function middlewareOf(
   sources: Sources,
   names: MiddlewareNames,
-  given: readonly Bound[],
+  given: readonly BoundCode[],
   depth = 0,
 ): Promise<Code[]> {
   const found: Code[] = [];
   for (const bound of depth > MAX_DEPTH ? [] : given) {
-    // As in `Role::class . ':admin'`.
+    // A middleware's parameters may be appended to its class, as in `Role::class . ':admin'`.
     const code = bound.code.kind === 'concat' ? (bound.code.parts[0] ?? bound.code) : bound.code;
     const value = await evaluated(sources, { ...bound, code });
     if (value.kind === 'class') found.push((await methodOf(sources, value.code, 'handle')) ?? value.code);
@@ -62,8 +62,8 @@ export async function controllerMiddleware(
   sources: Sources,
   controller: CodeOf<'class'>,
   action: string,
-): Promise<Bound[]> {
-  const found: Bound[] = [];
+): Promise<BoundCode[]> {
+  const found: BoundCode[] = [];
   for (const last of bindingsIn(controller, '__construct').flatMap(outermostCalls)) {
     const [first, limit] = chainOf(last);
     if (nameOf(first) !== 'middleware') continue;

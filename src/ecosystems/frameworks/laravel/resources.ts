@@ -3,7 +3,7 @@ import pluralize from 'pluralize';
 import { type CodeOf, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { entriesOf, textsOf } from '../shared/statements.ts';
-import { argumentsOf, type Bound } from '../shared/values.ts';
+import { argumentsOf, type BoundCode } from '../shared/values.ts';
 import { joinPaths } from '../url-pattern.ts';
 
 export interface GeneratedRoute {
@@ -29,7 +29,7 @@ export async function resourceRoutes(
   sources: Sources,
   kind: string,
   written: string,
-  array: Bound | undefined,
+  array: BoundCode | undefined,
   calls: readonly CodeOf<'call'>[],
 ): Promise<GeneratedRoute[]> {
   const options = new Map([...(await entriesOf(sources, array))].map(([name, given]) => [name, [given]]));
@@ -67,7 +67,7 @@ export async function resourceRoutes(
   return routes;
 }
 
-/** By the option of `Auth::routes` that turns them off: method, path, action and name. */
+/** Each route's method, path, action and name, grouped by the option of `Auth::routes` that turns it off. */
 export const AUTH_ROUTES = {
   login: ['GET login LoginController@showLoginForm login', 'POST login LoginController@login'],
   logout: ['POST logout LoginController@logout logout'],

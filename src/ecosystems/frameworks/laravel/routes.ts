@@ -4,7 +4,7 @@ import { foldersAbove, joinPath } from '../../../languages/paths.ts';
 import type { RouteDeclaration, Sources } from '../framework.ts';
 import { alternatives } from '../shared/evaluation/alternatives.ts';
 import { chainOf, entriesOf, evaluated, outermostCalls, textsOf } from '../shared/statements.ts';
-import { argument, argumentsOf, type Bound } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode } from '../shared/values.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 import { type Action, actionOf, classNamed, methodOf } from './controllers.ts';
 import { constraintsOf, type Group, pathIn, ROOT, withAttributes } from './group.ts';
@@ -51,14 +51,14 @@ export class RoutesReader {
   }
 
   /** Reads a closure, or the files that a path or a list of paths names. */
-  async #load(given: Bound | undefined, group: Group): Promise<void> {
+  async #load(given: BoundCode | undefined, group: Group): Promise<void> {
     if (!given) return;
     const value = await evaluated(this.#sources, given);
     if (value.kind === 'function') return this.#run(value.code, group);
     const paths = await alternatives(this.#sources, async (evaluation) => {
       const item = evaluation.choose(given, await evaluation.items(given));
       const one = await evaluation.value(item);
-      // The last argument of `base_path` and the like.
+      // For `base_path` and similar functions, the path is the last argument.
       return [await evaluation.text(one.kind === 'result' ? one.args.at(-1) : item)];
     });
     for (const path of new Set(paths)) {
@@ -91,7 +91,7 @@ export class RoutesReader {
 
   async #withRouting(call: Call, group: Group): Promise<void> {
     const args = argumentsOf(call);
-    const named = (text: string): Bound[] => [{ code: { ...call, kind: 'text', text } }];
+    const named = (text: string): BoundCode[] => [{ code: { ...call, kind: 'text', text } }];
     const [prefix = 'api'] = await textsOf(this.#sources, argument(args, undefined, 'apiPrefix'));
     const [health] = await textsOf(this.#sources, argument(args, undefined, 'health'));
     await this.#load(argument(args, 0, 'using'), group);

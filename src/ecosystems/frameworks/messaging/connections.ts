@@ -1,10 +1,10 @@
-// The usual ways in which one piece of code has a framework run another: jobs, events and signals.
+// The usual ways in which code makes a framework run other code: jobs, events and signals.
 import { type Code, type CodeOf, decoratorOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Connection, Sources } from '../framework.ts';
 import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
 import type { Evaluation } from '../shared/evaluation/index.ts';
 import { handlersIn } from '../shared/handlers.ts';
-import { argument, argumentsOf, type Bound, libraryName, receiverOf, type Value } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode, libraryName, receiverOf, type Value } from '../shared/values.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 
 /** One end of a connection. Ends with the same key belong together. */
@@ -24,7 +24,7 @@ async function codeNamed<Kind extends 'call' | 'function'>(
   return found.flatMap((file) => findAll(file, kind).filter(isNamed));
 }
 
-const calledOn = ({ callee }: CodeOf<'call'>): Bound | undefined =>
+const calledOn = ({ callee }: CodeOf<'call'>): BoundCode | undefined =>
   callee.kind === 'member' ? { code: callee.of } : undefined;
 
 function pair(
@@ -53,7 +53,7 @@ export async function queuedJobs(
   runs: string,
 ): Promise<Connection[]> {
   const jobOf = async (evaluation: Evaluation, value: Value | undefined): Promise<Code | undefined> => {
-    // As in `Job.set(wait: 5).perform_later`.
+    // Skips the calls that only configure the job, as in `Job.set(wait: 5).perform_later`.
     if (value?.kind === 'result' && value.callee.kind === 'library') return jobOf(evaluation, receiverOf(value));
     const job = value?.kind === 'function' ? value : value && (await evaluation.member(value, runs));
     return job?.kind === 'function' ? job.code : undefined;
@@ -106,7 +106,7 @@ export async function namedEvents(
   emitters: readonly string[],
   listeners: readonly string[],
 ): Promise<Connection[]> {
-  // Every library has events named `error` and `change`, so a single word does not tell whose it is.
+  // Every library has events named `error` and `change`, so a one-word name does not identify an event.
   const keyOf = async (evaluation: Evaluation, call: Code): Promise<string[]> => {
     const name = await evaluation.text(argumentsOf(call)[0]);
     return /[a-z][.:_/A-Z-]|[A-Z]_/.test(name) && !name.includes(UNKNOWN_TEXT) ? [name] : [];

@@ -7,7 +7,7 @@ import { Evaluation } from '../shared/evaluation/index.ts';
 import { SCRIPTS } from '../shared/file-types.ts';
 import { handlersIn } from '../shared/handlers.ts';
 import { entriesOf, namesOf } from '../shared/statements.ts';
-import { argument, argumentsOf, type Bound, libraryName, UNKNOWN } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode, libraryName, UNKNOWN } from '../shared/values.ts';
 import { joinPaths, parsePath, pathRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
 
 const DECORATORS = ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options', 'All', 'Sse'];
@@ -18,7 +18,7 @@ async function callsNamed(sources: Sources, name: string): Promise<CodeOf<'call'
 }
 
 /** Follows `config.get('app.prefix')` to the object that `registerAs('app', …)` gives. */
-async function settingText(evaluation: Evaluation, bound: Bound | undefined): Promise<string> {
+async function settingText(evaluation: Evaluation, bound: BoundCode | undefined): Promise<string> {
   const value = await evaluation.value(bound);
   if (value.kind !== 'result' || !/^get(?:OrThrow)?$/.test(nameOf(value.code))) return evaluation.text(bound);
   const [namespace, ...keys] = (await evaluation.text(value.args[0])).split('.');
@@ -32,7 +32,7 @@ async function settingText(evaluation: Evaluation, bound: Bound | undefined): Pr
   return value.args[1] ? evaluation.text(value.args[1]) : UNKNOWN_TEXT;
 }
 
-/** Gives the prefix of a path, which is empty for an excluded one. */
+/** Returns a function that gives a path's prefix, which is empty for an excluded path. */
 async function globalPrefix(sources: Sources): Promise<(path: string) => string> {
   const evaluation = new Evaluation(sources);
   // A project may start further servers. Nest's own entry file is `main`.
@@ -49,8 +49,8 @@ async function globalPrefix(sources: Sources): Promise<(path: string) => string>
 
 async function versionSegment(
   evaluation: Evaluation,
-  options: Bound[] | undefined,
-  stated: Bound | undefined,
+  options: BoundCode[] | undefined,
+  stated: BoundCode | undefined,
 ): Promise<string> {
   const type = options && (await evaluation.option(options, 'type'));
   if (!options || (type && nameOf(type.code) !== 'URI')) return '';
@@ -63,7 +63,7 @@ async function versionSegment(
 /** The prefix that `RouterModule.register([{ path, module, children }])` gives each controller of a module. */
 async function modulePrefixes(sources: Sources): Promise<Map<Code, string>> {
   const prefixes = new Map<Code, string>();
-  const read = async (list: Bound | undefined, outer: string, depth: number): Promise<void> => {
+  const read = async (list: BoundCode | undefined, outer: string, depth: number): Promise<void> => {
     for (const item of depth < 10 ? await new Evaluation(sources).items(list) : []) {
       const [evaluation, entry] = [new Evaluation(sources), await entriesOf(sources, item)];
       const prefix = joinPaths(outer, await evaluation.text(entry.get('path')));

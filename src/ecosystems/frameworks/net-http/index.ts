@@ -1,4 +1,4 @@
-// Go's net/http: patterns such as `GET /items/{id}`, where a trailing slash takes in all paths below.
+// Go's net/http: patterns such as `GET /items/{id}`, where a trailing slash matches all paths below.
 import type { Framework } from '../framework.ts';
 import { GO } from '../shared/file-types.ts';
 import { routerRoutes } from '../shared/router-calls.ts';

@@ -20,7 +20,7 @@ interface Rule {
   declaredAt: RouteDeclaration['declaredAt'];
 }
 
-/** Those that hold for every request. Rewrites may be listed in stages, such as `beforeFiles`. */
+/** Returns the rules that apply to every request. Rewrites may be listed in stages, such as `beforeFiles`. */
 async function rulesIn(evaluation: Evaluation, list: Value | undefined): Promise<Rule[]> {
   const { sources } = evaluation;
   const rules: Rule[] = [];

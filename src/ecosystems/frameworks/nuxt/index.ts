@@ -13,7 +13,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
       const url = name && urlOf(withoutIndex(name.replace(/^routes\//, '')));
       if (url) found.push(await defaultRoute(sources, method?.toUpperCase() ?? 'ANY', url, path));
     }
-    // `a/index.vue` goes before `a.vue`, which only frames it.
+    // `a/index.vue` goes before `a.vue`, which is only its parent layout.
     const pages = filesBelow(sources, root, 'pages', 'app/pages', 'src/pages').toReversed();
     for (const { path, rest } of pages.filter((page) => page.rest.endsWith('.vue'))) {
       // Nuxt 2 writes a parameter as `_id`.

@@ -64,7 +64,7 @@ async function routes(sources: Sources): Promise<RouteDeclaration[]> {
     const handler = await functionFor(sources, operation, loader);
     found.push({ method, path: joinPaths(base, path), handler, declaredAt });
   }
-  // A description none of whose operations is implemented is of another service.
+  // If none of a description's operations is implemented, it describes another service.
   const served = new Set(found.filter(({ handler }) => handler).map(({ declaredAt }) => declaredAt.path));
   return found.filter(({ declaredAt }) => served.has(declaredAt.path));
 }

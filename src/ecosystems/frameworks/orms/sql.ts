@@ -1,7 +1,7 @@
 // Tables that a statement creates, in SQL or with a schema builder, and those that a later migration drops or renames.
 import { matchedTables, type Orm, type SchemaFile, type TableDeclaration } from '../shared/orms.ts';
 
-/** With its schema and quotes, if it has them. */
+/** Matches a table's name, with its schema and quotes if it has them. */
 const SQL_NAME = '(?:["`[]?\\w+["`\\]]?\\.)?["`[]?';
 const ARGUMENT = `[( ]\\s*["':]`;
 const TABLE = '(?<table>\\w+)';
@@ -18,7 +18,7 @@ const RENAMED = new RegExp(
   `(?:\\b(?:ALTER|RENAME) TABLE(?: IF EXISTS)? ${SQL_NAME}|(?:\\brename_?table|Schema::rename)${ARGUMENT})(\\w+)["'\`\\]]?(?:\\s+(?:RENAME )?TO ${SQL_NAME}|,\\s*["':])${TABLE}`,
   'gi',
 );
-/** Where the part of a migration begins that undoes it. */
+/** Matches the start of a migration's rollback part. */
 const UNDOING =
   /\b(?:def|func|function|void|async|const) (?:self\.)?down(?:grade)?\b|\.down\b|\bdown: |^--.*(?:goose |migrate[: ])down/im;
 

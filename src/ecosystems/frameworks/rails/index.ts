@@ -40,14 +40,14 @@ const testedActions: RouteNaming = {
 
 const namedRoutes: RouteNaming = {
   identifiers: ['path', 'url'],
-  // `user.avatar_url` and `@avatar_url` are no helpers.
+  // `user.avatar_url` and `@avatar_url` are not route helpers.
   pattern:
     /(?:(?<![\w.@:$]|def )|(?<=(?:helpers|[Rr]outes|main_app)\.))([a-z]\w*)_(?:path|url)\b(?![?!]|:(?!:)| =[^=>~])/,
   methodIn(line) {
     const stated = /method(?::|"?\s*=>?)\s*[:"'](get|post|put|patch|delete)\b|^\s*(get|post|put|patch|delete)\b/i;
     const [, option, request] = stated.exec(line) ?? [];
     if (option ?? request) return (option ?? request)?.toUpperCase();
-    // A call that goes on may state its method on a later line.
+    // A call that continues on the next line may state its method there.
     if (/[,(]\s*$/.test(line)) return undefined;
     if (/\b(?:button_to|form_tag)\b/.test(line)) return 'POST';
     return /\b(?:link_to|redirect\w*|assert_redirected_to|visit|href)\b/.test(line) ? 'GET' : undefined;

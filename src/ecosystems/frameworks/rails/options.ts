@@ -2,7 +2,7 @@
 import type { CodeOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { entriesOf, evaluated, textsOf } from '../shared/statements.ts';
-import { argumentsOf, type Bound, type Frame } from '../shared/values.ts';
+import { argumentsOf, type BoundCode, type Frame } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 import type { Scope } from './scope.ts';
 
@@ -10,8 +10,8 @@ export interface Statement {
   code: CodeOf<'call'>;
   frame?: Frame;
   /** The arguments that are neither options nor the block. */
-  args: Bound[];
-  options: Map<string, Bound>;
+  args: BoundCode[];
+  options: Map<string, BoundCode>;
   block?: CodeOf<'function'>;
 }
 
@@ -19,7 +19,7 @@ export async function statementOf(sources: Sources, code: CodeOf<'call'>, frame?
   const last = code.args.at(-1);
   const block = last?.kind === 'function' ? last : undefined;
   const given = argumentsOf(code, frame).filter((arg) => arg.code !== block);
-  const args: Bound[] = [];
+  const args: BoundCode[] = [];
   for (const arg of given) if ((await entriesOf(sources, arg)).size === 0) args.push(arg);
   return { code, frame, args, block, options: await entriesOf(sources, ...given) };
 }

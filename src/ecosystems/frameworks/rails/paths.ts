@@ -5,7 +5,10 @@ import { afterBrackets, joinPaths } from '../url-pattern.ts';
 const PLAIN = '[^/.]+';
 const MAX_FORMS = 16;
 
-/** Each way to write the path with or without its optional groups. A group of just one parameter stays, marked with `?`. */
+/**
+ * Returns every variant of the path with and without its optional groups. A group of a single parameter stays, marked
+ * with `?`.
+ */
 function formsOf(path: string): string[] {
   const start = path.indexOf('(');
   const end = start < 0 ? 0 : afterBrackets(path, start);

@@ -4,7 +4,7 @@ import { wordsOf } from '../../../core/words.ts';
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { evaluated, namesOf, outermostCalls, textsOf } from '../shared/statements.ts';
-import type { Bound, Frame } from '../shared/values.ts';
+import type { BoundCode, Frame } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 import { deviseRoutes } from './devise.ts';
 import { below, optionText, type Statement, statementOf, withOptions } from './options.ts';
@@ -35,7 +35,7 @@ class RoutesReader {
   /** The `routes.draw` calls that have not been read yet. */
   readonly #unread: Set<CodeOf<'call'>>;
   readonly #concerns = new Map<string, CodeOf<'function'>>();
-  /** An application that is only an API has no forms. */
+  /** The actions that resources leave out. An API-only application has no forms, and so no `new` or `edit`. */
   readonly #omitted: readonly string[];
 
   constructor(sources: Sources, draws: CodeOf<'call'>[], isApiOnly: boolean) {
@@ -71,7 +71,7 @@ class RoutesReader {
     for (const call of outermostCalls(body)) await this.#read(await statementOf(this.#sources, call, frame), scope);
   }
 
-  #call(code: CodeOf<'function'>, args: readonly Bound[], scope: Scope, outer?: Frame): Promise<void> {
+  #call(code: CodeOf<'function'>, args: readonly BoundCode[], scope: Scope, outer?: Frame): Promise<void> {
     return this.#run(code, scope, { function: code, args, outer });
   }
 
@@ -159,7 +159,7 @@ class RoutesReader {
     const path = joinPaths(scope.path, ...(await textsOf(this.#sources, at)));
     const engine = namesOf(given?.kind === 'pair' ? given.key : args[0]?.code).join('::');
     if (engine && (await this.#readDraws(engine, { ...ROOT, path, depth: scope.depth }))) return;
-    // An engine at the root passes on what it does not know, so it must not hide the routes after it.
+    // An engine at the root passes on the requests that it does not handle, so it must not hide the routes after it.
     if (path !== '/') this.found.push({ method: 'ANY', path: joinPaths(path, '*'), constraints: {}, code });
   }
 

@@ -6,7 +6,7 @@ export interface Resource {
   /** The segment of its URLs. */
   path: string;
   singular: string;
-  /** The name of the route to all of them. */
+  /** The name of the route to the whole collection. */
   collection: string;
   /** Empty for a singular resource, whose URLs hold no id. */
   parameter: string;
@@ -32,7 +32,7 @@ export interface Scope {
   /** The path and names without those of the resources around it, which a shallow resource's members leave out. */
   shallow: Pick<Scope, 'path' | 'names'>;
   resource?: Resource;
-  /** Where in that resource it lies. `resource` is directly in its block. */
+  /** The position within that resource. `resource` means directly in its block. */
   level?: 'resource' | 'collection' | 'member' | 'new' | 'nested';
   depth: number;
 }

@@ -5,12 +5,12 @@ import { alternativesOfEach } from '../shared/evaluation/alternatives.ts';
 import type { Evaluation } from '../shared/evaluation/index.ts';
 import { RUST } from '../shared/file-types.ts';
 import { HTTP_METHODS } from '../shared/handlers.ts';
-import { argument, argumentsOf, type Bound } from '../shared/values.ts';
+import { argument, argumentsOf, type BoundCode } from '../shared/values.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 
 const ATTRIBUTES = HTTP_METHODS.map((method) => method.toLowerCase());
 
-async function listed(evaluation: Evaluation, bound: Bound | undefined): Promise<Code[]> {
+async function listed(evaluation: Evaluation, bound: BoundCode | undefined): Promise<Code[]> {
   const value = await evaluation.value(bound);
   if (value.kind === 'function') return [value.code];
   const found: Code[] = [];

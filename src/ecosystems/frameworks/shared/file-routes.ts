@@ -25,7 +25,7 @@ export function filesBelow(sources: Sources, root: string, ...folders: string[])
   });
 }
 
-/** Folders in round brackets, and those that start with `@`, group files and are no part of the URL. */
+/** Folders in round brackets, and those that start with `@`, group files and are not part of the URL. */
 export function urlOf(path: string): string {
   return joinPaths(...path.split('/').filter((segment) => !/^\(.*\)$|^@/.test(segment)));
 }

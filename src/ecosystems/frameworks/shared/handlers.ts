@@ -1,13 +1,13 @@
-// Finds the project's function behind what is given as a handler: through wrappers, factories and classes.
+// Finds the project function behind a handler argument, through wrappers, factories and classes.
 import { type Code, type CodeOf, enclosing, findAll, nameOf } from '../../../languages/code.ts';
 import { foldersAbove } from '../../../languages/paths.ts';
 import type { Evaluation } from './evaluation/index.ts';
-import { type Bound, positional, receiverOf, type Value } from './values.ts';
+import { type BoundCode, positional, receiverOf, type Value } from './values.ts';
 
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const;
 
 /** The method that a constant names, as `RequestMethod.GET`, `http.MethodGet` and `"get"` do. */
-export async function methodOf(evaluation: Evaluation, bound: Bound | undefined): Promise<string> {
+export async function methodOf(evaluation: Evaluation, bound: BoundCode | undefined): Promise<string> {
   const value = await evaluation.value(bound);
   if (bound && value.kind === 'list') return methodOf(evaluation, evaluation.choose(bound.code, value.items));
   const written = (value.kind === 'text' ? value.text : value.kind === 'library' ? value.name : '').toUpperCase();
@@ -16,10 +16,14 @@ export async function methodOf(evaluation: Evaluation, bound: Bound | undefined)
 
 type Handler = Extract<Value, { kind: 'function' | 'class' }>;
 
-async function wrappedIn(evaluation: Evaluation, args: readonly Bound[], depth: number): Promise<Handler | undefined> {
+async function wrappedIn(
+  evaluation: Evaluation,
+  args: readonly BoundCode[],
+  depth: number,
+): Promise<Handler | undefined> {
   for (const arg of positional(args).toReversed()) {
     const value = await evaluation.value(arg);
-    // An object that a factory is given, such as a database, is not what it wraps.
+    // An object that is passed to a factory, such as a database, is not the handler that it wraps.
     const isObject = value.kind === 'result' && value.callee.kind === 'class';
     const found = isObject ? undefined : await handlerOf(evaluation, value, depth + 1, true);
     if (found) return found;
@@ -36,7 +40,7 @@ export async function handlerOf(
   if (!value || depth > 5) return undefined;
   if (value.kind === 'class') return value;
   if (value.kind === 'function') {
-    // A function that a wrapper returns stands for the wrapper's argument that it goes on to use.
+    // A function that a wrapper returns is resolved to the wrapper's argument that it uses.
     const { frame, code } = value;
     const used = new Set(findAll(code, 'name').map(({ name }) => name));
     const isInside = frame && enclosing(code, 'function') === frame.function;
@@ -46,7 +50,7 @@ export async function handlerOf(
     return (await wrappedIn(evaluation, args, depth)) ?? value;
   }
   if (value.kind !== 'result') return undefined;
-  // As in `View.as_view()` and `this.list.bind(this)`.
+  // The handler may be the receiver of the call, as in `View.as_view()` and `this.list.bind(this)`.
   const receiver = receiverOf(value);
   if (receiver?.kind === 'class' || receiver?.kind === 'function') return receiver;
   const wrapped = await wrappedIn(evaluation, value.args, depth);
@@ -67,7 +71,7 @@ export async function implementationOf(
   const written: CodeOf<'function'>[] = [];
   for (const file of await sources.filesWith([name], new RegExp(`\\) ${name}\\(`)))
     if (!(await isGenerated(file))) written.push(...findAll(file, 'function').filter((one) => one.name === name));
-  // A store or a service may have a method of that name too, but is not handed the request.
+  // A store or a service may have a method of that name too, but does not take the request.
   const takesRequest = ({ parameters }: CodeOf<'function'>): boolean =>
     parameters.some(
       ({ type }) =>
@@ -82,7 +86,7 @@ export async function implementationOf(
 }
 
 /** The project's functions among the arguments, lists of them included. */
-export async function handlersIn(evaluation: Evaluation, args: readonly Bound[]): Promise<Code[]> {
+export async function handlersIn(evaluation: Evaluation, args: readonly BoundCode[]): Promise<Code[]> {
   const found: Code[] = [];
   for (const arg of args)
     for (const item of await evaluation.items(arg)) {
@@ -92,7 +96,7 @@ export async function handlersIn(evaluation: Evaluation, args: readonly Bound[])
   return found;
 }
 
-/** A class that handles requests has a method for each HTTP method. Gives those that the project defines. */
+/** Returns the methods that a handler class defines for HTTP methods, such as `get` and `post`. */
 export async function methodHandlers(evaluation: Evaluation, handler: Handler | undefined): Promise<[string, Code][]> {
   const found: [string, Code][] = [];
   for (const method of handler?.kind === 'class' ? HTTP_METHODS : []) {

@@ -5,7 +5,7 @@ import { HTTP_METHODS } from './handlers.ts';
 
 export interface Operation {
   method: string;
-  /** Without the base. */
+  /** The path, without the base. */
   path: string;
   /** The path of the description's first server. */
   base: string;

@@ -15,7 +15,7 @@ export interface SchemaFile {
 export interface TableDeclaration {
   table: string;
   line: number;
-  /** The name by which code knows it. */
+  /** The name of its model in the code. */
   model?: string;
   /** A migration drops the table here, or gives it another name. */
   isDropped?: boolean;
@@ -31,9 +31,9 @@ export interface Orm {
   /** How code writes a record that it holds in a variable. */
   records?: {
     files: RegExp;
-    /** The record's own, as in `order.save()`. */
+    /** The record's own methods, as in `order.save()`. */
     methods?: readonly string[];
-    /** Those of a session or a repository that is handed the record, as in `session.add(order)`. */
+    /** The methods of a session or a repository that take the record, as in `session.add(order)`. */
     storeMethods?: readonly string[];
   };
 }
@@ -46,7 +46,10 @@ export const snakeCase = (name: string): string => wordsOf(name).join('_');
 
 export const pluralSnakeCase = (name: string): string => snakeCase(name).replace(/[a-z]+$/, (last) => pluralize(last));
 
-/** For the classes that match `model`: the name that `stated` captures in them, or else the usual one. */
+/**
+ * Finds the tables of the classes that match `model`. Each has the name that `stated` captures, or else the
+ * conventional one.
+ */
 export function classTables(
   { classes }: SchemaFile,
   model: RegExp,
@@ -58,7 +61,7 @@ export function classTables(
     .map(({ name, line, source }) => ({ table: stated.exec(source)?.[1] ?? usual(name), line, model: name }));
 }
 
-/** For a pattern with the groups `table` and perhaps `model`. */
+/** Finds tables with a pattern that has the group `table`, and optionally `model`. */
 export function matchedTables(
   { text }: SchemaFile,
   pattern: RegExp,

@@ -1,15 +1,15 @@
 // Finds the HTTP requests that pages and tests make. Clients differ, and most applications wrap theirs, so a request is
-// told by its form: a call named like an HTTP method or `fetch`, whose argument works out to a path.
+// recognised by its form: a call named like an HTTP method or `fetch`, whose argument evaluates to a path.
 import { type Code, type CodeOf, findAll, nameOf } from '../../../languages/code.ts';
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 import { alternatives } from './evaluation/alternatives.ts';
 import type { Evaluation } from './evaluation/index.ts';
 import { HTTP_METHODS, methodOf } from './handlers.ts';
-import { argument, argumentsOf, type Bound, positional } from './values.ts';
+import { argument, argumentsOf, type BoundCode, positional } from './values.ts';
 
 export interface Request {
-  /** Absent if it could not be told. */
+  /** Absent if it could not be determined. */
   method?: string;
   /** Without its origin. It may be relative to a base that the client adds, and have unknown parts. */
   url: string;
@@ -19,15 +19,15 @@ export interface Request {
 
 const VERB =
   /^(?:\$|http|api|use|do)?(get|post|put|patch|del|delete|head)(?:_?json|FromJson|AsJson|For(?:Object|Entity))?(?:Async)?$/i;
-/** These take the method as an argument or an option. */
+/** These functions take the HTTP method as an argument or an option. */
 const GENERAL =
   /^(?:\$?fetch|use(?:Lazy)?Fetch|useSWR|ofetch|axios|ky|_*request|ajax|open|inject|NewRequest(?:WithContext)?)$/;
-/** Of those, these make a GET unless they are told otherwise. */
+/** Of those functions, these send a GET by default. */
 const GETS = /fetch|SWR|axios|ky|ajax/i;
 const IDENTIFIERS = [...HTTP_METHODS, 'del', 'fetch', 'ofetch', 'axios', 'request', 'ajax', 'inject', 'swr'];
 
 const NAMES = '(?:get|post|put|patch|del|delete|head|fetch|SWR|axios|request|ajax|inject|open)\\w*';
-/** Spares parsing the many files whose only `get` is a map's. */
+/** Avoids parsing the many files whose only `get` is a map's. */
 const LIKELY_REQUEST = new RegExp(
   [
     `${NAMES}\\s*(?:<[^()]*>)?\\(\\s*(?:[^()\\n]*,\\s*)?(?:\\{\\s*[^{}]*\\burl\\b|[f$]?["'\`](?:/|https?:|\\$?\\{)|[\\w.]*(?:url|uri|route|path|endpoint))`,
@@ -44,7 +44,7 @@ const lineOf = ({ path, line }: Code): Request['at'] => ({ path, line });
 const isClientCall = (call: CodeOf<'call'>): boolean =>
   call.callee.kind !== 'call' && (VERB.test(nameOf(call)) || GENERAL.test(nameOf(call)));
 
-async function urlOf(evaluation: Evaluation, bound: Bound | undefined, depth = 0): Promise<string | undefined> {
+async function urlOf(evaluation: Evaluation, bound: BoundCode | undefined, depth = 0): Promise<string | undefined> {
   const value = await evaluation.value(bound);
   // A function that could not be followed, given a path, most likely adds a base or a query to it.
   if (value.kind === 'result' && depth < 2) return urlOf(evaluation, positional(value.args)[0], depth + 1);
@@ -85,7 +85,7 @@ async function requestAt(call: CodeOf<'call'>, evaluation: Evaluation): Promise<
 }
 
 async function requestsAt(sources: Sources, call: CodeOf<'call'>): Promise<Request[]> {
-  // A field in a URL is a record's id or name, and looking for all that is put in it would read much of the project.
+  // A field in a URL is a record's id or name. Following every assignment to it would read much of the project.
   const options = { followsFields: false };
   const own = await alternatives(sources, (evaluation) => requestAt(call, evaluation), {
     ...options,
@@ -107,7 +107,10 @@ async function requestsAt(sources: Sources, call: CodeOf<'call'>): Promise<Reque
   return passed.length > 0 ? passed : own;
 }
 
-/** Those that the file sends. The calls on `routeLines` declare routes, which look the same. */
+/**
+ * Returns the requests that the file sends. The calls on `routeLines` look the same but declare routes, and are
+ * skipped.
+ */
 export async function requestsIn(sources: Sources, path: string, routeLines: readonly number[]): Promise<Request[]> {
   const [file, requests] = [await sources.file(path), [] as Request[]];
   for (const call of file ? findAll(file, 'call') : [])

@@ -20,7 +20,7 @@ import { argument, argumentsOf, positional } from './values.ts';
 
 type Placed = Registration & { router: Router; code: Code; position: number[] };
 
-/** One way from an application to a router. */
+/** One chain of mounts from an application to a router. */
 interface Mounting {
   prefix: string;
   position: number[];
@@ -58,7 +58,7 @@ async function routesOf(call: RouterCall, style: RouterStyle): Promise<Registrat
   const method = stated ? await methodOf(evaluation, stated) : usual;
   const decorated = decoratedBy(code);
   const path = await pathArgument(evaluation, args);
-  // As in `router.route('/a').get(handler)`.
+  // The path may come from an earlier call in the chain, as in `router.route('/a').get(handler)`.
   const mayRepeat = style.repeatsPath && /^(?:function|result)$/.test((await evaluation.value(args[0])).kind);
   const repeated = mayRepeat ? await pathBefore(call) : undefined;
   const mayLackPath = !style.requiresPath && (args.length < 2 || router.made.length > 1 || !!repeated);
@@ -162,7 +162,7 @@ function assemble(all: readonly Placed[], loaded: ReadonlyMap<string, string>): 
     const alone = { prefix: joinPaths(outer, ownPrefix), position: [], middleware: [] };
     if (!origin) return [alone];
     if (!known.has(origin)) {
-      // Routers that seem to mount each other end here.
+      // This placeholder ends the recursion if routers seem to mount each other.
       known.set(origin, []);
       const ways = mounts
         .filter(({ child }) => child.origin === origin)

@@ -1,13 +1,13 @@
-// Routers that are built by calls: which router a value is, with the prefix of the groups that it lies in.
+// For routers that are built by calls: finds which router a value is, and the prefix of the groups around it.
 import type { Code, CodeOf } from '../../../languages/code.ts';
 import { joinPaths, pathOfRegex, UNKNOWN_TEXT } from '../url-pattern.ts';
 import type { Evaluation } from './evaluation/index.ts';
-import { argument, type Bound, calledName, libraryName, type Result, receiverOf, type Value } from './values.ts';
+import { argument, type BoundCode, calledName, libraryName, type Result, receiverOf, type Value } from './values.ts';
 
 export interface Router {
-  /** The call that made it. Absent for one that a library keeps, or whose making was not found. */
+  /** The call that created it. Absent for a library's default router, or if that call was not found. */
   origin?: Code;
-  /** Given when it was made. */
+  /** The prefix that it was created with. */
   ownPrefix: string;
   groupPrefix: string;
   /** The calls that made it and its groups, outermost first. */
@@ -21,7 +21,7 @@ export interface RouterCall {
   evaluation: Evaluation;
   name: string;
   code: CodeOf<'call'>;
-  args: readonly Bound[];
+  args: readonly BoundCode[];
   router: Router;
 }
 
@@ -32,15 +32,15 @@ export type Registration =
   | { kind: 'unknownMount'; path: string; middleware?: undefined }
   | { kind: 'middleware'; path: string; middleware: Code[] };
 
-/** How one library spells routers. Names of libraries are matched as `libraryName` gives them. */
+/** Describes one library's router API. Library names are matched in the form that `libraryName` returns. */
 export interface RouterStyle {
   /** The files that may build a router. */
   files: RegExp;
-  /** What makes, or is the type of, a router that serves at the root unless it is mounted. */
+  /** Matches the constructor or type of a router that serves at the root unless it is mounted. */
   applications: RegExp;
-  /** The same for a router that must be mounted. */
+  /** Matches the constructor or type of a router that must be mounted. */
   routers?: RegExp;
-  /** What adds its routes to the router that it is made with, below its `prefix`. */
+  /** Matches a constructor that adds its routes to the router that it is given, below its `prefix`. */
   extensions?: RegExp;
   /** A library whose own functions register routes on a router that it keeps. */
   defaultRouter?: RegExp;
@@ -52,7 +52,7 @@ export interface RouterStyle {
   prefixArgument?: boolean;
   /** Methods that add a route, with the HTTP method: `ANY`, or `ARGUMENT` if the first argument names it. */
   routes: Readonly<Record<string, string>>;
-  /** Those of `routes` that add one only as a decorator. */
+  /** Matches the methods in `routes` that add a route only when used as a decorator. */
   decorators?: RegExp;
   /** Which of the functions that a route is given handles it. The others are middleware. */
   handlerPosition?: 'first' | 'last';
@@ -64,16 +64,16 @@ export interface RouterStyle {
   groups?: readonly string[];
   /** Methods that attach another router, or middleware. */
   mounts?: readonly string[];
-  /** The name by which code asks for a route's URL, given the one that is stated or else its handler's. */
+  /** Returns the name by which code asks for a route's URL, given the declared name or else the handler's. */
   routeName?(call: RouterCall, name: string): Promise<string>;
-  /** Methods that the style reads itself. `usual` gives what the call would otherwise mean. */
+  /** Methods that the framework's folder reads itself. `usual` returns what the call would otherwise mean. */
   special?: Readonly<
     Record<string, (call: RouterCall, usual: () => Promise<Registration[]>) => Promise<Registration[]>>
   >;
 }
 
 /** The path that a call is given, if its first argument is one. */
-export async function pathArgument(evaluation: Evaluation, args: readonly Bound[]): Promise<string | undefined> {
+export async function pathArgument(evaluation: Evaluation, args: readonly BoundCode[]): Promise<string | undefined> {
   const first = argument(args, 0, 'path', 'rule', 'pattern');
   const value = await evaluation.value(first);
   if (value.kind === 'text') return value.isRegex ? pathOfRegex(value.text) : value.text;
@@ -84,7 +84,7 @@ export async function pathArgument(evaluation: Evaluation, args: readonly Bound[
 export async function prefixOf(
   evaluation: Evaluation,
   style: RouterStyle,
-  args: readonly Bound[],
+  args: readonly BoundCode[],
 ): Promise<string | undefined> {
   const option = style.prefixOption && (await evaluation.option(args, style.prefixOption));
   if (option) return evaluation.text(option);
@@ -121,7 +121,7 @@ export async function routerOf(
     return { ...blank, origin: value.code, ownPrefix, made: [value], needsMount };
   }
   if (value.kind !== 'result') return undefined;
-  // Any other method of a router gives the router back, so that calls can be chained.
+  // Any other method of a router returns the router, so that calls can be chained.
   const outer = await routerOf(evaluation, style, receiverOf(value));
   if (!outer || !style.groups?.includes(calledName(value))) return outer;
   const given = await prefixOf(evaluation, style, value.args);

@@ -3,7 +3,7 @@ import { type Code, type CodeOf, childrenOf, nameOf } from '../../../languages/c
 import type { Sources } from '../framework.ts';
 import { UNKNOWN_TEXT } from '../url-pattern.ts';
 import { Evaluation } from './evaluation/index.ts';
-import type { Bound, Value } from './values.ts';
+import type { BoundCode, Value } from './values.ts';
 
 /** The outermost calls in the code, in order. Every branch of a condition counts as taken. */
 export function outermostCalls(code: Code): CodeOf<'call'>[] {
@@ -13,7 +13,7 @@ export function outermostCalls(code: Code): CodeOf<'call'>[] {
   });
 }
 
-/** The calls of a chain such as `a.b(x).c(y)`, the first one first. */
+/** The calls of a chain such as `a.b(x).c(y)`, in the order in which they run. */
 export function chainOf(code: Code): CodeOf<'call'>[] {
   if (code.kind !== 'call') return [];
   return code.callee.kind === 'member' ? [...chainOf(code.callee.of), code] : [code];
@@ -25,12 +25,12 @@ export function namesOf(code: Code | undefined): string[] {
   return code?.kind === 'member' ? [...namesOf(code.of), code.name] : [nameOf(code)];
 }
 
-/** Each value gets an evaluation of its own, since one has a limit on its work and a routes file has none on its length. */
-export const evaluated = (sources: Sources, bound: Bound | undefined): Promise<Value> =>
+/** Each value gets its own evaluation, since an evaluation's work is limited and a routes file may be of any length. */
+export const evaluated = (sources: Sources, bound: BoundCode | undefined): Promise<Value> =>
   new Evaluation(sources).value(bound);
 
 /** A text, or all the texts of a list. */
-export async function textsOf(sources: Sources, ...given: (Bound | undefined)[]): Promise<string[]> {
+export async function textsOf(sources: Sources, ...given: (BoundCode | undefined)[]): Promise<string[]> {
   const texts: string[] = [];
   for (const bound of given.filter(Boolean)) {
     const value = await evaluated(sources, bound);
@@ -41,8 +41,11 @@ export async function textsOf(sources: Sources, ...given: (Bound | undefined)[])
 }
 
 /** The named arguments and the entries of hashes among the arguments, by their keys. */
-export async function entriesOf(sources: Sources, ...given: (Bound | undefined)[]): Promise<Map<string, Bound>> {
-  const entries = new Map<string, Bound>();
+export async function entriesOf(
+  sources: Sources,
+  ...given: (BoundCode | undefined)[]
+): Promise<Map<string, BoundCode>> {
+  const entries = new Map<string, BoundCode>();
   for (const bound of given) {
     if (!bound) continue;
     const { code, frame } = bound;

@@ -7,7 +7,7 @@ import { HTTP_METHODS, handlerOf } from '../shared/handlers.ts';
 import { chainOf } from '../shared/statements.ts';
 import { joinPaths, UNKNOWN_TEXT } from '../url-pattern.ts';
 
-/** The calls among whose arguments the code lies, the innermost first. */
+/** The calls whose arguments contain the code, the innermost first. */
 function callsAround(code: Code): CodeOf<'call'>[] {
   const { parent } = code;
   if (!parent) return [];

@@ -9,8 +9,8 @@ import type { Graph } from '../graph.ts';
 import { outdated } from './store.ts';
 import { textOf } from './texts.ts';
 
-/** A tree serves later graphs too, for as long as its file does not change. */
-const lastingTrees = new WeakMap<IndexedFile, Code>();
+/** A tree is reused by later graphs until its file changes. */
+const cachedTrees = new WeakMap<IndexedFile, Code>();
 
 async function build(graph: Graph, file: IndexedFile): Promise<Code | undefined> {
   const { host, codeRules } = file.language;
@@ -18,12 +18,12 @@ async function build(graph: Graph, file: IndexedFile): Promise<Code | undefined>
   const text = await textOf(graph, file);
   const tree = await (host ? readHost(host, text, file.path, treeOf) : treeOf(file.language, text));
   const code = tree && new CodeBuilder(file.path, await codeRules()).file(tree.root);
-  if (code && !outdated.has(graph)) lastingTrees.set(file, code);
+  if (code && !outdated.has(graph)) cachedTrees.set(file, code);
   return code;
 }
 
 const treesOf = memoizeWeak((graph: Graph) =>
-  memoizeWeak(async (file: IndexedFile) => lastingTrees.get(file) ?? build(graph, file)),
+  memoizeWeak(async (file: IndexedFile) => cachedTrees.get(file) ?? build(graph, file)),
 );
 
 export const codeOf = (graph: Graph, file: IndexedFile): Promise<Code | undefined> => treesOf(graph)(file);

@@ -3,8 +3,8 @@ import type { Gap } from '../../../core/gaps.ts';
 import type { Connection } from '../../../ecosystems/frameworks/framework.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
-import { keptResults, type Work } from './kept-work.ts';
 import { plainLocation } from './locations.ts';
+import { cachedResults, type Work } from './result-cache.ts';
 import { frameworksOf } from './routes.ts';
 
 const plain = (one: Connection): Connection => ({ ...one, from: plainLocation(one.from), to: plainLocation(one.to) });
@@ -13,6 +13,6 @@ export const connectionsOf = memoizeWeak(async (graph: Graph): Promise<{ connect
   const works = (await frameworksOf(graph)).flatMap(({ name, connections }): Work<Connection>[] =>
     connections ? [{ key: name, run: async (sources) => (await connections(sources)).map(plain) }] : [],
   );
-  const { results, gaps } = await keptResults(graph, 'connections', works);
+  const { results, gaps } = await cachedResults(graph, 'connections', works);
   return { connections: results.flat(), gaps };
 });

@@ -18,7 +18,7 @@ import { tablesOf } from './tables.ts';
 export interface Data {
   ref: string;
   uses: DataUse[];
-  /** What was not looked at. */
+  /** A sentence that says what was not searched. */
   limit: string;
   gaps: Gap[];
 }
@@ -29,8 +29,8 @@ export const LIMITS = {
   env: 'Not seen: names that code puts together, and withheld files such as .env.',
 };
 
-/** Lists of uses that are shown only in part, since they are long and seldom what is asked for. */
-const MOST_SHOWN: Partial<Record<DataUse['role'], number>> = {
+/** Limits on the kinds of use whose lists are long and seldom wanted. */
+const MAX_SHOWN: Partial<Record<DataUse['role'], number>> = {
   uses: 8,
   migration: 6,
   test: 3,
@@ -54,7 +54,7 @@ function notFound({ kind, name }: DataReference, known: readonly string[], gaps:
   );
 }
 
-export async function dataMeant(graph: Graph, reference: DataReference): Promise<Data> {
+export async function findData(graph: Graph, reference: DataReference): Promise<Data> {
   const { kind, name } = reference;
   const gaps = [...graph.snapshot.gaps];
   if (kind === 'env') {
@@ -96,7 +96,7 @@ export function edgesTo(graph: Graph, { ref, uses }: Data): Edge[] {
 export function itemOf(graph: Graph, { ref, uses, limit }: Data): Item {
   const groups = Object.entries(ROLES).flatMap(([role, title]) => {
     const all = uses.filter((use) => use.role === role);
-    const shown = all.slice(0, MOST_SHOWN[role as DataUse['role']]);
+    const shown = all.slice(0, MAX_SHOWN[role as DataUse['role']]);
     const lines = shown.flatMap((use, index) => {
       const place = placeOfUse(graph, use);
       const holder =

@@ -1,4 +1,4 @@
-// A line that has to do with a table or an environment variable.
+// A line that declares, uses or mentions a table or an environment variable.
 import type { IndexedFile } from '../../indexer/snapshot.ts';
 
 export const ROLES = {
@@ -21,7 +21,10 @@ export interface DataUse {
   text: string;
 }
 
-/** One for each line, by role and then in the order given. Of two for a line, the one whose role is listed first stays. */
+/**
+ * Keeps one use for each line, the one whose role comes first in `ROLES`. Uses are sorted by role, and otherwise keep
+ * their order.
+ */
 export function orderedUses(uses: readonly DataUse[]): DataUse[] {
   const [roles, seen] = [Object.keys(ROLES), new Set<string>()];
   return uses

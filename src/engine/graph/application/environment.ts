@@ -8,7 +8,7 @@ import { findOccurrences, type Occurrence } from '../occurrences.ts';
 import { type DataUse, isCommentLine, orderedUses } from './data-use.ts';
 import { filesMatching, textOf } from './texts.ts';
 
-/** By name, the lines that read it. */
+/** Maps each variable's name to the lines that read it. */
 export const environmentOf = memoizeWeak(async (graph: Graph): Promise<Map<string, DataUse[]>> => {
   const reads = new Map<string, DataUse[]>();
   const own = graph.snapshot.files.filter(
@@ -37,7 +37,7 @@ export const environmentOf = memoizeWeak(async (graph: Graph): Promise<Map<strin
 function roleOf({ file, text, name }: Occurrence): DataUse['role'] {
   if (file.purpose === 'test') return 'test';
   if (file.language.role === 'prose' || isCommentLine(text)) return 'documents';
-  // As in a compose file, a shell script or Spring's properties.
+  // `${NAME}` reads the variable in a compose file, a shell script or Spring's properties.
   if (new RegExp(`\\$\\{?${name}\\b`).test(text) && !new RegExp(`(?<![{$])\\b${name}["']?\\s*[:=]`).test(text))
     return 'reads';
   const isSetting = file.language.role !== 'code' || /^\s*(?:export )?[A-Z_]+=/.test(text);

@@ -4,12 +4,12 @@ import type { Location } from '../../../ecosystems/frameworks/framework.ts';
 import type { Graph } from '../graph.ts';
 import { type Place, type Sym, symbolsIn } from '../symbol.ts';
 
-/** Without the tree that a piece of code brings along, so that it can be stored. */
+/** Drops the syntax tree that a `Code` carries, so that the location can be stored. */
 export const plainLocation = ({ path, startLine, endLine }: Location): Location => ({ path, startLine, endLine });
 
 export const locationOfLine = (path: string, line: number): Location => ({ path, startLine: line, endLine: line });
 
-/** The definition that covers just those lines. A handler that is written in place has none. */
+/** Finds the definition that covers exactly those lines. An inline handler has none. */
 export function symbolFor(graph: Graph, { path, startLine, endLine }: Location): Sym | undefined {
   const file = graph.snapshot.file(path);
   return (file ? symbolsIn(file) : []).findLast(

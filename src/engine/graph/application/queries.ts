@@ -1,5 +1,5 @@
-// All that a framework's work can learn about the project. Arguments and answers are plain data, and no query parses
-// a file, so it is cheap to check whether a query still has the answer that it had.
+// The queries through which frameworks learn about the project. Arguments and answers are plain data, and no query
+// parses a file, so it is cheap to check whether an answer has changed.
 import type { Site } from '../../indexer/links.ts';
 import { edgesInto } from '../edges.ts';
 import { type Graph, symbolsNamed } from '../graph.ts';
@@ -9,7 +9,7 @@ import { symbolsIn } from '../symbol.ts';
 import { filesMatching, isServed, servedFiles, versionOf } from './texts.ts';
 
 export const QUERIES = {
-  /** Asked for each file whose text or tree is read. */
+  /** This is asked for each file whose text or tree is read, so that a change to the file invalidates the result. */
   version(graph: Graph, path: string) {
     const file = graph.snapshot.file(path);
     return file && versionOf(file);
@@ -34,7 +34,7 @@ export const QUERIES = {
       site && resolveSite(graph, file, site).targets.find(({ certainty }) => certainty !== 'possible')?.symbol;
     return symbol && { path: symbol.file.path, name: symbol.definition.name, line: symbol.definition.line };
   },
-  /** Nothing if no symbol is defined there. */
+  /** Returns no uses if no symbol is defined there. */
   uses(graph: Graph, path: string, name: string, line: number) {
     const file = graph.snapshot.file(path);
     const symbol =
@@ -43,7 +43,7 @@ export const QUERIES = {
     return edgesInto(graph, symbol, (files) => files.filter(isServed)).map((edge) => ({
       path: edge.file.path,
       line: edge.line,
-      // A call on a value of unknown type can only mean this if nothing else has its name.
+      // A call on a value of unknown type must refer to this symbol if nothing else has its name.
       isOnlyGuess: edge.certainty === 'possible' && symbolsNamed(graph, name).length === 1,
     }));
   },

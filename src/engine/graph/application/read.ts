@@ -7,9 +7,9 @@ import type { Item, ReadResult } from '../../reading/item.ts';
 import type { Graph } from '../graph.ts';
 import { openGraph } from '../open.ts';
 import { isSymbol, refOf } from '../symbol.ts';
-import { dataMeant, itemOf } from './data-reference.ts';
+import { findData, itemOf } from './data-reference.ts';
 import { placeFor } from './locations.ts';
-import { handlerReference, routesMeant, tryAsFile } from './route-reference.ts';
+import { findRoutes, handlerReference, tryAsFile } from './route-reference.ts';
 import type { Route } from './routes.ts';
 
 const MAX_COMMENT_LINES = 15;
@@ -43,7 +43,7 @@ export async function readRoute(
   const file = await tryAsFile(reference, () => openGraph(project, call, revision), readCode);
   if (file) return file;
   const graph = await openGraph(project, call, revision);
-  const { chosen, others, gaps } = await routesMeant(graph, reference);
+  const { chosen, others, gaps } = await findRoutes(graph, reference);
   const result: ReadResult = { items: [], gaps };
   for (const route of chosen) {
     const ref = handlerReference(graph, route);
@@ -66,6 +66,6 @@ export async function readData(
   call: Call,
 ): Promise<ReadResult> {
   const graph = await openGraph(project, call, revision);
-  const data = await dataMeant(graph, reference);
+  const data = await findData(graph, reference);
   return { items: [itemOf(graph, data)], gaps: data.gaps };
 }

@@ -1,5 +1,5 @@
-// The lines that write a record which code holds in a variable, as `order.save()` and `session.add(order)` do.
-// They do not name the model, so it is told by the variable: its type, what it was assigned, or else its name.
+// Finds the lines that write a record held in a variable, such as `order.save()` and `session.add(order)`. They do not
+// name the model, so it is inferred from the variable's type, its assigned value, or else its name.
 import { groupBy } from '../../../core/group-by.ts';
 import { squash, wordsOf } from '../../../core/words.ts';
 import type { Orm } from '../../../ecosystems/frameworks/shared/orms.ts';
@@ -38,7 +38,7 @@ function receiverTypes(graph: Graph, { file, line }: Write, method: string): Sym
     });
 }
 
-/** The part of the variable's nearest assignment or declaration that may name its model first. */
+/** Returns the part of the variable's nearest assignment or declaration in which to look for its model's name. */
 function originOf(lines: readonly string[], line: number, variable: string): string {
   const name = `(?<![\\w@$])${variable.replace('$', '\\$')}\\b`;
   const pattern = new RegExp(`${name}(?:, \\w+)?(?: (?:\\|\\||:)?= | in |: | \\*(?=\\w))(.+)|\\b([A-Z]\\w+) ${name}`);

@@ -9,8 +9,8 @@ import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
 import type { Certainty } from '../sites.ts';
 import { matchedLines } from './data-use.ts';
-import { keptResults, MAX_STEPS, type Work } from './kept-work.ts';
 import { locationOfLine } from './locations.ts';
+import { cachedResults, MAX_STEPS, type Work } from './result-cache.ts';
 import { matchingRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
 import { filesHolding, filesMatching, fromTexts } from './texts.ts';
 
@@ -28,7 +28,7 @@ export interface RouteUses {
   gaps: Gap[];
 }
 
-/** What a client may put before its paths: the literal beginnings, such as `/api/v1`, that many routes share. */
+/** Returns the base paths that a client may prepend: literal prefixes, such as `/api/v1`, that many routes share. */
 function basesOf({ routes }: RouteTable): string[] {
   const counts = new Map<string, number>();
   for (const { ref } of routes) {
@@ -48,7 +48,8 @@ function basesOf({ routes }: RouteTable): string[] {
 }
 
 function routesFor(table: RouteTable, bases: readonly string[], { method, url }: Request): [Route, Certainty][] {
-  // An unknown start is the client's base, and an unknown end after literal text is a query.
+  // An unknown prefix is assumed to be the client's base URL, and an unknown suffix after literal text to be a query
+  // string.
   const path = joinPaths(url.replace(/^\u2026+/, '').replace(/(?<=[^/])\u2026+$/, ''));
   const chosen = (candidate: string): Route[] => {
     const all = matchingRoutes(table, method, candidate).filter(
@@ -67,7 +68,7 @@ function routesFor(table: RouteTable, bases: readonly string[], { method, url }:
     ]);
   if (!/[a-z]/i.test(path) && url !== '/') return [];
   const [direct, based] = [chosen(path), bases.flatMap((base) => chosen(joinPaths(base, path)))];
-  // A route that begins with a parameter would take the place of any base.
+  // A route that begins with a parameter would also match any base path.
   const isLoose = direct.every(({ ref }) => /^\w+ \/[:*]/.test(ref));
   if (based.length > 0 && (isLoose || !url.startsWith('/'))) return sure(based, false);
   return sure(direct, url.startsWith('/') && !isLoose);
@@ -80,7 +81,7 @@ async function usesByUrl(graph: Graph, table: RouteTable): Promise<RouteUses> {
     const routeLines = [...new Set(declaredIn.get(path)?.map(({ declaredAt }) => declaredAt.startLine))];
     return { key: `${routeLines} ${path}`, run: (sources) => requestsIn(sources, path, routeLines) };
   });
-  const { results, gaps } = await keptResults(graph, 'requests', works, MAX_STEPS.file);
+  const { results, gaps } = await cachedResults(graph, 'requests', works, MAX_STEPS.file);
   const bases = basesOf(table);
   const found: RouteUses = { uses: [], unknown: [], gaps };
   const isInTest = ({ at }: Request): boolean => graph.snapshot.file(at.path)?.purpose === 'test';
@@ -142,7 +143,7 @@ export const routeUsesOf = memoizeWeak(async (graph: Graph): Promise<RouteUses> 
     if (routing.namedRoutes) all.push(await usesByName(graph, routes, routing.namedRoutes, 'name'));
     if (routing.testedActions) all.push(await usesByName(graph, routes, routing.testedActions, 'action'));
   }
-  // A line leads to a handler once, however many of its routes match.
+  // A line gets one edge to a handler, however many of the handler's routes match.
   const keyOf = ({ at, route: { handler } }: RouteUse): string =>
     `${at.path} ${at.startLine} ${handler?.path} ${handler?.startLine}`;
   // A request by a route's name has no URL to work out.

@@ -26,8 +26,8 @@ export function noRoutesMessage({ frameworks }: RouteTable): string {
 }
 
 /**
- * `/a/b` is a file if it lies in the root, and otherwise a URL. Gives what `asFile` gives, or nothing for a URL. In a
- * project without routes the error about the path stands.
+ * `/a/b` is a file if it is inside the root, and otherwise a URL. Returns the result of `asFile`, or undefined for a
+ * URL. In a project without routes, the error about the path is thrown.
  */
 export async function tryAsFile<Found>(
   { method, url }: RouteReference,
@@ -45,8 +45,11 @@ export async function tryAsFile<Found>(
   }
 }
 
-/** Those that would handle the request: one, or without a method one for each. Then the other matching routes. */
-export async function routesMeant(
+/**
+ * Returns the routes that would handle the request (one for each method if none is given), then the other matching
+ * routes.
+ */
+export async function findRoutes(
   graph: Graph,
   { method, url }: RouteReference,
 ): Promise<{ chosen: Route[]; others: Route[]; gaps: Gap[] }> {

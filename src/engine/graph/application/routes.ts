@@ -15,8 +15,8 @@ import {
 } from '../../../ecosystems/frameworks/url-pattern.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
-import { keptResults } from './kept-work.ts';
 import { plainLocation } from './locations.ts';
+import { cachedResults } from './result-cache.ts';
 import { filesMatching, servedFiles } from './texts.ts';
 
 export interface Route extends RouteDeclaration {
@@ -25,17 +25,20 @@ export interface Route extends RouteDeclaration {
   ref: string;
   /** Part of its path could not be worked out. */
   isPartial: boolean;
-  /** Takes the unknown parts to be empty, as a base path from a setting usually is. */
+  /** Assumes that the unknown parts are empty, as a base path from a setting usually is. */
   regex: RegExp;
   /** Lets the unknown parts be anything. Only for a path with literal text after them. */
   looseRegex?: RegExp;
   specificity: string;
-  /** The literal text that every matching path starts with, in lower case. It spares trying most of the patterns. */
+  /**
+   * The literal text that every matching path starts with, in lower case. It rules out most routes without running
+   * their patterns.
+   */
   start: string;
 }
 
 export interface RouteTable {
-  /** Each framework's are in the order in which it tries them. */
+  /** Each framework's routes are in the order in which it tries them. */
   routes: Route[];
   frameworks: Framework[];
   gaps: Gap[];
@@ -94,7 +97,7 @@ function routesOf(framework: Route['framework'], declarations: readonly RouteDec
 export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable> => {
   const frameworks = await frameworksOf(graph);
   const routed = frameworks.filter((framework): framework is Route['framework'] => !!framework.routing);
-  const declared = await keptResults(
+  const declared = await cachedResults(
     graph,
     'routes',
     routed.map(({ name, routing }) => ({
@@ -130,7 +133,7 @@ export function matchingRoutes({ routes }: RouteTable, method: string | undefine
   );
   const matching = (regexOf: (route: Route) => RegExp | undefined): Route[] => {
     const exact = accepted.filter((route) => regexOf(route)?.test(path));
-    // Frameworks that tell the two forms apart redirect from one to the other.
+    // Frameworks that distinguish a trailing slash redirect from one form to the other.
     const other = path.endsWith('/') ? path.slice(0, -1) : `${path}/`;
     return acrossFrameworks(exact.length > 0 ? exact : accepted.filter((route) => regexOf(route)?.test(other)));
   };

@@ -1,5 +1,5 @@
-// Shows the project to the frameworks: its files as `Code`, with names bound by the linker. It learns everything
-// through `ask`, which is how `kept-work.ts` knows what a result depends on.
+// Presents the project to the frameworks: its files as `Code`, with names resolved by the linker. Every lookup goes
+// through `ask`, which is how `result-cache.ts` knows what a result depends on.
 import type { Sources } from '../../../ecosystems/frameworks/framework.ts';
 import {
   type Code,
@@ -38,7 +38,9 @@ async function definitionOf(sources: Sources, ask: Ask, use: CodeOf<'name' | 'me
   return found?.kind === 'pair' ? found.value : found;
 }
 
-/** The imports of a file's main value, or the names that they bind. It has no symbol of its own to look for. */
+/**
+ * Finds the imports of a file's default export, or the names that they bind. The export has no symbol to search for.
+ */
 async function usesOfDefault(sources: Sources, ask: Ask, path: string): Promise<Code[]> {
   const uses: Code[] = [];
   for (const importer of ask('importers', path)) {
@@ -66,7 +68,7 @@ async function usesOf(sources: Sources, ask: Ask, definition: Code): Promise<Cod
       if (bound ? bound === definition || bound.parent === definition : use.isOnlyGuess && code.name === name)
         uses.push(code);
     }
-  // A variable inside a function is no symbol.
+  // A variable inside a function is not a symbol.
   const scope = linked || definition.kind === 'pair' ? undefined : definition.parent;
   const isUse = (use: CodeOf<'name'>): boolean => use.name === name && use.parent !== definition;
   return [...new Set([...uses, ...(scope ? findAll(scope, 'name').filter(isUse) : [])])];

@@ -1,8 +1,9 @@
-// The edges that cross the stack, such as from a page's `fetch` or a test's request to the handler. They need files to
-// be parsed again, so unlike other edges they are prepared before a walk.
+// The edges that cross the application's stack, such as from a page's `fetch` or a test's request to the handler. They
+// need files to be parsed again, so unlike other edges they are prepared before a walk.
 //
-// `routes.ts`, `requests.ts` and `connections.ts` run the frameworks on `sources.ts`. `kept-work.ts` and `texts.ts` keep
-// what they find in `store.ts`, so that an edit repeats little of it. `tables.ts` and `environment.ts` read text alone.
+// `routes.ts`, `requests.ts` and `connections.ts` run the frameworks on `sources.ts`. `result-cache.ts` and `texts.ts`
+// save their results in `store.ts`, so that an edit repeats little work. `tables.ts` and `environment.ts` read only
+// text.
 import type { Gap } from '../../../core/gaps.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import type { Connection, Location } from '../../../ecosystems/frameworks/framework.ts';
@@ -20,13 +21,13 @@ export interface Stack {
   /** How many requests in tests have a URL that could not be worked out. */
   unknownRequests: number;
   into(place: Place): readonly Edge[];
-  /** Those written in the place, nested definitions included. */
+  /** The edges that start in the place, including its nested definitions. */
   outOf(place: Place): readonly Edge[];
   /** The requests that pass through the place as middleware. */
   through(place: Place): readonly Edge[];
-  /** For a handler that no test is seen to request: the tests' requests with an unknown URL that may be its. */
+  /** For a handler that no test is known to request: the test requests with an unknown URL that may be for it. */
   guessedInto(place: Place): readonly Edge[];
-  /** The routes that it handles, and those before whose handlers it runs. */
+  /** The routes that the place handles, and those for which it runs as middleware. */
   routesOf(place: Place): { handled: readonly string[]; guarded: readonly string[] };
 }
 
@@ -81,7 +82,8 @@ function stackFrom(graph: Graph, { routes, uses, unknown, connections, gaps }: P
   const requestsTo = (found: readonly Route[]): Edge[] =>
     found.flatMap((route) => usesOf.get(route) ?? []).flatMap(requestEdge);
   const refsOf = (found: readonly Route[]): string[] => [...new Set(found.map(({ ref }) => ref))];
-  // Such a URL mostly comes from the response of a route beside it, as that of a record which was just created.
+  // An unknown URL usually comes from the response of a neighbouring route, such as the URL of a record that was just
+  // created.
   const guessesFor = (route: Route): Edge[] =>
     unknown
       .filter(({ method }) => route.method === 'ANY' || method === route.method)
@@ -142,7 +144,10 @@ export const stackOf = memoizeWeak((graph: Graph) => load(graph, true));
 
 const stackWithoutRequests = memoizeWeak((graph: Graph) => load(graph, false));
 
-/** Complete only for `into` and `routesOf` of these places. Requests cost the most, and lead only to handlers. */
+/**
+ * Only `into` and `routesOf` of these places are complete. Requests are the costliest part, and are loaded only for
+ * handlers.
+ */
 export async function stackInto(graph: Graph, places: readonly Place[]): Promise<Stack> {
   const stack = await stackWithoutRequests(graph);
   return places.some((place) => stack.routesOf(place).handled.length > 0) ? stackOf(graph) : stack;

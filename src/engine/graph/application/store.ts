@@ -20,12 +20,15 @@ const buildVersion = lazy(() => readFileSync(assetPath('build-version'), 'utf8')
 
 export const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64').slice(0, 16);
 
-/** The graphs of which a file had changed again by the time it was read. What was read then belongs to no version. */
+/**
+ * Graphs in which a file had already changed again when it was read. Their results match no version, and are not
+ * stored.
+ */
 export const outdated = new WeakSet<Graph>();
 
 /**
- * Gives an entry for each key. `renew` is handed the stored entry, and gives either that or a new one.
- * Entries of other keys are dropped. The working tree has one row, and the revision last asked about another.
+ * Returns an entry for each key. `renew` receives the stored entry, and returns either that or a new one. Entries of
+ * other keys are dropped. The working tree has one row, and the most recently queried revision has another.
  */
 export async function renewEntries<Entry>(
   graph: Graph,

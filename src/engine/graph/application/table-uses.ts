@@ -20,7 +20,7 @@ const STATEMENT_LINES = 6;
 function roleAt(file: IndexedFile, lines: readonly string[], line: number, stated?: DataUse['role']): DataUse['role'] {
   if (file.purpose === 'test' || file.purpose === 'migration') return file.purpose;
   if (stated) return stated;
-  // A type in a signature neither reads nor writes.
+  // A type in a signature neither reads nor writes the table.
   const isSignature = file.facts.definitions.some(
     (one) => one.line === line && !isData(one.kind) && (one.endLine > line || !/[{=]/.test(lines[line - 1] ?? '')),
   );
@@ -69,7 +69,7 @@ export async function usesOfTable(graph: Graph, table: Table): Promise<DataUse[]
   };
   await add(symbol?.file ?? table.file, symbol?.definition.line ?? table.line, model ? 'model' : 'migration');
   for (const { file, line, kind, certainty } of symbol ? edgesInto(graph, symbol) : []) {
-    // Making an object of the model is how a row is begun.
+    // Creating an instance of the model is the first step of inserting a row.
     if (kind !== 'import' && certainty !== 'possible') await add(file, line, kind === 'call' ? 'writes' : undefined);
   }
   for (const { file, line } of await recordWrites(graph, table)) await add(file, line, 'writes');

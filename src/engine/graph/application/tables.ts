@@ -48,7 +48,7 @@ export const tablesOf = memoizeWeak(async (graph: Graph): Promise<Table[]> => {
       for (const declared of await declaredIn(graph, orm, file)) {
         const key = declared.table.toLowerCase();
         const known = tables.get(key);
-        // A migration may hold a table, or a copy of a model, as it once was.
+        // A migration may contain an outdated copy of a table or a model.
         const isPast = known?.orm === orm && known.file.purpose === 'migration';
         if (declared.isDropped) {
           if (isPast) tables.delete(key);

@@ -10,7 +10,7 @@ export const isServed = ({ purpose }: IndexedFile): boolean => purpose !== 'test
 
 export const servedFiles = memoizeWeak(({ snapshot }: Graph) => snapshot.files.filter(isServed));
 
-/** Changes whenever the file's text may. */
+/** A hash that changes whenever the file's text may have changed. */
 export const versionOf = memoizeWeak(({ facts }: IndexedFile) => digestOf(facts.key));
 
 const textsOf = memoizeWeak((graph: Graph) =>
@@ -26,13 +26,16 @@ export const textOf = (graph: Graph, file: IndexedFile): Promise<string> => text
 export const linesIn = async (graph: Graph, file: IndexedFile): Promise<string[]> =>
   splitLines(await textOf(graph, file));
 
-/** Those of the files that hold one of the identifiers. The index tells, so none is read. */
+/** Returns the files that contain one of the identifiers. Only the index is consulted, so no file is read. */
 export function filesHolding(files: readonly IndexedFile[], identifiers: readonly string[]): IndexedFile[] {
   const terms = identifiers.map(identifierTerm);
   return files.filter(({ facts }) => terms.some((term) => positionOf(facts.terms, term) > 0));
 }
 
-/** What `read` makes of each file's text. It is kept under `kind`, so that only changed files are read next time. */
+/**
+ * Applies `read` to each file's text. The results are cached under `kind`, so that only changed files are read next
+ * time.
+ */
 export function fromTexts<Found>(
   graph: Graph,
   kind: string,
@@ -47,7 +50,7 @@ export function fromTexts<Found>(
   );
 }
 
-/** Those of the files that hold one of the identifiers and match the pattern. */
+/** Returns the files that contain one of the identifiers and match the pattern. */
 export async function filesMatching(
   graph: Graph,
   files: readonly IndexedFile[],

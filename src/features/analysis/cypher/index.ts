@@ -30,7 +30,7 @@ interface Group {
 
 const DEFAULT_SECONDS = 10;
 /** The limit on rows and distinct counted values that are held at once. */
-const MOST_HELD = 200_000;
+const MAX_HELD = 200_000;
 const NARROW = "Start from a name or path, as in (f {name: 'flush'}), use fewer hops, or add LIMIT without ORDER BY";
 const USAGE = `Give a query, such as MATCH (a:Function)-[:CALLS*1..3]->(b {name: 'flush'}) RETURN a LIMIT 20. Labels: ${LABELS.join(', ')}. Relationships: ${RELATIONS.join(', ')}. Properties: ${NODE_PROPERTIES.join(', ')}.`;
 
@@ -62,7 +62,7 @@ async function rowsOf(pass: Pass, query: Query, inScope: PathFilter): Promise<Sc
       }
       group.values[index] = Number(group.values[index]) + 1;
     }
-    if (held > MOST_HELD) throw new LoreError('refused', `The query gives over ${count(MOST_HELD, 'row')}. ${NARROW}.`);
+    if (held > MAX_HELD) throw new LoreError('refused', `The query gives over ${count(MAX_HELD, 'row')}. ${NARROW}.`);
     return !counts && query.order.length === 0 && groups.size >= skip + limit;
   });
   if (groups.size === 0 && columns.every((column) => column.count))

@@ -21,7 +21,7 @@ export interface Parsing {
 }
 
 const MAX_DEPTH = 40;
-const MOST_VARIABLES = 60;
+const MAX_VARIABLES = 60;
 const SIGNS: Record<string, Operator> = {
   '=': '=',
   '<>': '<>',
@@ -57,8 +57,8 @@ function declare(parsing: Parsing, kind: 'node' | 'edge', isTest: boolean): stri
   const name = token ? (isTest ? known(parsing, token) : token.text) : ` ${tokens.at}`;
   if (variables.has(name) && (kind === 'edge' || variables.get(name) === 'edge'))
     throw tokens.error('a relationship needs a name of its own', token);
-  if (variables.set(name, kind).size > MOST_VARIABLES)
-    throw tokens.error(`a query has at most ${MOST_VARIABLES} nodes and relationships`);
+  if (variables.set(name, kind).size > MAX_VARIABLES)
+    throw tokens.error(`a query has at most ${MAX_VARIABLES} nodes and relationships`);
   return name;
 }
 

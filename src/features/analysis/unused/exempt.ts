@@ -19,7 +19,7 @@ import type { Survey } from './survey.ts';
 
 export const REASON = {
   api: 'public API',
-  hooked: 'decorated, or called by a runtime',
+  usedImplicitly: 'decorated, or called by a runtime',
   route: 'handlers of routes, jobs and events',
   override: 'overrides and interface methods',
   computed: 'names that code may put together',
@@ -46,13 +46,15 @@ export function cheapReason(graph: Graph, symbol: Sym): Reason | undefined {
   const isFunction = kind === 'function' || kind === 'method';
   if (!complete && (!isFunction || (isExported && !isInProgram(graph, symbol.file)))) return REASON.language;
   // A framework renders a page or layout by its path, even if code imports a helper from the same file.
-  if (kind === 'component' && deadCodeRulesOf(symbol.file).loadedByPath?.test(symbol.file.path)) return REASON.hooked;
-  const isHooked = (['hooked', 'test', 'provider', 'constructor'] as const).some((trait) =>
+  if (kind === 'component' && deadCodeRulesOf(symbol.file).loadedByPath?.test(symbol.file.path))
+    return REASON.usedImplicitly;
+  const isCalledImplicitly = (['usedImplicitly', 'test', 'provider', 'constructor'] as const).some((trait) =>
     hasTrait(graph, symbol, trait),
   );
   const isMember = kind === 'method' || symbol.definition.parent >= 0;
   const isPrivate = !isExported && hooksMustBeExported;
-  if (isHooked || (!isPrivate && (isMember ? protocolMembers : hostNames)?.test(name))) return REASON.hooked;
+  if (isCalledImplicitly || (!isPrivate && (isMember ? protocolMembers : hostNames)?.test(name)))
+    return REASON.usedImplicitly;
   return undefined;
 }
 
@@ -104,7 +106,7 @@ function isUsedImplicitly(graph: Graph, symbol: Sym): boolean {
     isExported: hasTrait(graph, symbol, 'exported'),
     isStatic: hasTrait(graph, symbol, 'static'),
     hasOutsideBase: () => hasOutsideBase(graph, symbol),
-    hasHookedMember: () => childrenOf(symbol).some((member) => hasTrait(graph, member, 'hooked')),
+    hasImplicitlyUsedMember: () => childrenOf(symbol).some((member) => hasTrait(graph, member, 'usedImplicitly')),
     hasSubtype: (type) => symbolsIn(file).some((one) => one.definition === type && subtypesOf(graph, one).length > 0),
   });
 }
@@ -116,7 +118,7 @@ export function costlyReason(graph: Graph, symbol: Sym, survey: Survey): Reason 
   const { pastedParts, computesAnyName, reflects } = deadCodeRulesOf(symbol.file);
   const isExported = hasTrait(graph, symbol, 'exported');
   if (kind === 'method' && isOverride(graph, symbol)) return REASON.override;
-  if (isUsedImplicitly(graph, symbol)) return REASON.hooked;
+  if (isUsedImplicitly(graph, symbol)) return REASON.usedImplicitly;
   const isPasted = (_: string, index: number): boolean =>
     pasted.starts.has(name.slice(0, index)) || (index > 0 && pasted.ends.has(name.slice(index)));
   if (pastedParts && [...name].some(isPasted)) return REASON.computed;

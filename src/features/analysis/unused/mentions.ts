@@ -57,7 +57,8 @@ export async function mentioned(
     for (const symbol of byFile.get(file) ?? []) {
       const { startLine, line } = symbol.definition;
       if (lines.slice(startLine - 1, line).some((text) => UNUSED_ON_PURPOSE.test(text))) found.set(symbol, REASON.kept);
-      else if (deadCodeRulesOf(file).declaresForEffect?.test(lines[line - 1] ?? '')) found.set(symbol, REASON.hooked);
+      else if (deadCodeRulesOf(file).declaresForEffect?.test(lines[line - 1] ?? ''))
+        found.set(symbol, REASON.usedImplicitly);
     }
   }
   const explain = createExplainer(graph);

@@ -16,7 +16,7 @@ type Finder = (word: string, from: IndexedFile, rest: string | undefined) => rea
 const OTHER_ENDING = /\.(?:s?css|html|json|md|txt|svg|png|ya?ml|\*)$/;
 const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
 /** If more files than this have a name, such as `index.js`, only the nearby ones are matched. */
-const MOST_NAMESAKES = 3;
+const MAX_NAMESAKES = 3;
 
 /** The files below the folder that a loader names, beside or above its own file, as in `require.context('./widgets')`. */
 export function filesBelow(graph: Graph, from: IndexedFile, written: string): IndexedFile[] {
@@ -63,7 +63,7 @@ export function fileFinder(graph: Graph): Finder {
     // What follows a dot may be the name of an export, as in `src/jobs.run`.
     const found = OTHER_ENDING.test(word) ? [] : [...new Set([tail, stemOf(tail)])].flatMap(ending);
     const exact = found.filter(({ path }) => stemOf(path) === stemOf(joinPath(folderOf(from.path), word)));
-    if (exact.length > 0 || found.length <= MOST_NAMESAKES) return exact.length > 0 ? exact : found;
+    if (exact.length > 0 || found.length <= MAX_NAMESAKES) return exact.length > 0 ? exact : found;
     return found.filter(({ path }) => path.startsWith(from.path.replace(/[^/]*$/, '')));
   };
 

@@ -10,7 +10,7 @@ import { frameworksOf, toolsOf } from '../technologies.ts';
 
 /** A language below this share of the code is named only in the full brief. */
 const LEAST_PERCENT = 5;
-const MOST_BYTES_COUNTED = 200_000;
+const MAX_BYTES_COUNTED = 200_000;
 
 function languagesOf(files: readonly TreeFile[], classifier: Classifier): { name: string; percent: number }[] {
   const code = files.filter(({ path }) => languageNameOf(path));
@@ -20,7 +20,7 @@ function languagesOf(files: readonly TreeFile[], classifier: Classifier): { name
   for (const { path, size } of own.length > 0 ? own : code) {
     const name = languageNameOf(path) ?? '';
     // One generated file must not outweigh the rest.
-    const weight = 1 + Math.min(size, MOST_BYTES_COUNTED);
+    const weight = 1 + Math.min(size, MAX_BYTES_COUNTED);
     bytes.set(name, (bytes.get(name) ?? 0) + weight);
     total += weight;
   }

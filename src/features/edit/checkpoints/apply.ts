@@ -30,7 +30,7 @@ export interface Update<Result> {
   seen: number;
   /** For an action on sessions, whose plan holds only for that revision of the log. */
   action?: {
-    /** All that its checkpoints change, which may be more than they add up to. */
+    /** The individual changes of its checkpoints. They may touch more files than the combined change does. */
     steps: readonly FileChange[];
     /** By path, the entries of git's HEAD that the plan relies on. */
     heads: ReadonlyMap<string, string>;
@@ -41,8 +41,8 @@ export interface Update<Result> {
   record(state: LogState, add: (checkpoint: NewCheckpoint) => number): Result;
 }
 
-/** Another process got there first, so the plan is made again. */
-export class Overtaken extends LoreError {
+/** Another process changed the log first, so the plan must be made again. */
+export class StalePlanError extends LoreError {
   constructor() {
     super('conflict', 'Other edits kept changing the same files. Try again.');
   }
@@ -69,7 +69,7 @@ function makeRoom({ settings }: Project, store: Store, added: readonly Checkpoin
   );
 }
 
-/** Journals the change, writes the files and records it. Gives a note if only the last of these failed. */
+/** Journals the change, writes the files and records it. Returns a note if only the recording failed. */
 function commitChange(
   root: string,
   store: Store,
@@ -117,7 +117,7 @@ async function applyLocked<Result>(
 ): Promise<{ result: Result; gaps: Gap[] }> {
   const { root, repository } = project;
   const lookup = committedEntries(project, action?.steps ?? files);
-  // An edit does not need git. Without its answer, all that HEAD has later counts as committed since.
+  // An edit does not need git. If git fails here, whatever HEAD holds later counts as committed after this change.
   const heads = action ? await lookup : await lookup.catch(() => undefined);
   call.signal.throwIfAborted();
   let state = store.log.state();
@@ -125,7 +125,7 @@ async function applyLocked<Result>(
   const wasCommitted = action?.steps.some(
     ({ path }) => action.heads.has(path) && action.heads.get(path) !== (heads?.get(path) ?? ''),
   );
-  if (state.pending || wasCommitted || (state.revision !== seen && (stale || action))) throw new Overtaken();
+  if (state.pending || wasCommitted || (state.revision !== seen && (stale || action))) throw new StalePlanError();
   if (stale) throw changedMeanwhile(stale.path);
 
   const { connection, agent } = authorOf(project, call);

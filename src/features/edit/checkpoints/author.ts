@@ -34,7 +34,10 @@ export function authorOf(project: Project, call: Call): Author {
   return { connection, agent, kind: caller ? 'agent' : 'library', pid: process.pid };
 }
 
-/** HTTP clients and named commands do not say when they leave, so a day without a change closes any but the user's. */
+/**
+ * HTTP clients and named commands never say that they have left, so any connection but the user's closes after a day
+ * without a change.
+ */
 function isOpen({ id, pid, time }: Connection): boolean {
   if (id !== USER_CONNECTION && time < Date.now() - DAY_MS) return false;
   if (pid === process.pid) return served.get(id)?.aborted === false;
@@ -45,20 +48,20 @@ export function otherOpenConnections(state: LogState, author: Author): Connectio
   return state.connections.filter((connection) => connection.id !== author.connection && isOpen(connection));
 }
 
-/** A new library handle carries on where the last closed one stopped, so that a script may take several runs. */
+/** A new library handle continues the session of the last closed one, so that a script can work over several runs. */
 export function activeSessionId(state: LogState, author: Author): number | undefined {
   const own = state.connections.find(({ id }) => id === author.connection);
   if (own || author.kind !== 'library') return own?.session;
   return state.connections.findLast((other) => other.id.startsWith('library/') && !isOpen(other))?.session;
 }
 
-const MOST_CLOSED_CONNECTIONS = 50;
+const MAX_CLOSED_CONNECTIONS = 50;
 
 /** Records the author's active session. The connections stay ordered by their last change. */
 export function setActiveSession(state: LogState, author: Author, session: number | undefined): void {
   const { connection: id, agent, pid } = author;
   const others = state.connections.filter((other) => other.id !== id);
 
-  const kept = others.filter((other, at) => at >= others.length - MOST_CLOSED_CONNECTIONS || isOpen(other));
+  const kept = others.filter((other, at) => at >= others.length - MAX_CLOSED_CONNECTIONS || isOpen(other));
   state.connections = [...kept, { id, agent, session, pid, time: Date.now() }];
 }

@@ -27,7 +27,7 @@ export function changedMeanwhile(path: string): LoreError {
   return new LoreError('conflict', `${path} changed in the meantime, so nothing was done. Read it, and try again.`);
 }
 
-/** Says what became of the files, whatever it was that failed. */
+/** Wraps any failure in an error that says what state the files are in. */
 export function changeFailure(root: string, error: unknown): LoreError {
   const reason = (cause: unknown): string => messageOf(cause).replaceAll(`${root}/`, '').replace(/\.?$/, '.');
   if (error instanceof PartlyWritten) {
@@ -56,7 +56,7 @@ function writesFor(root: string, changes: readonly FileChange[]): Write[] {
 
 /**
  * The changes are ordered by path. Each file is compared once more just before it is replaced, and then `onWrite` runs.
- * After a failure the writes are retraced in reverse, which never needs more disk space than they did.
+ * After a failure the writes are undone in reverse order, which never needs more disk space than they did.
  */
 export function writeChanges(root: string, changes: readonly FileChange[], onWrite?: () => void): void {
   const put = ({ path, from, to }: Write, notify?: () => void): void =>
@@ -83,7 +83,7 @@ export function writeChanges(root: string, changes: readonly FileChange[], onWri
   }
 }
 
-/** A file is replaced and never written in place, since its other names may lie in a package store or a backup. */
+/** A file is replaced and never written in place, since it may be hard-linked into a package store or a backup. */
 export function hardLinkGaps(root: string, changes: readonly FileChange[]): Gap[] {
   const linked = changes
     .filter(({ path, before, after }) => before?.kind === 'file' && after && lstatSync(join(root, path)).nlink > 1)

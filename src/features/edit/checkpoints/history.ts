@@ -11,7 +11,7 @@ import { type FileChange, isFolderChange } from '../draft.ts';
 export interface FileHistory {
   /** HEAD's entry now, as "mode oid", or empty if it has no such file. */
   entry: string;
-  /** Whether HEAD's content of the file is another than when the change was made. */
+  /** Whether HEAD's content of the file has changed since the change was made. */
   hasMoved: boolean;
   hasModeMoved: boolean;
   /** HEAD's content now. It is only loaded where it can matter. */
@@ -24,7 +24,7 @@ export type History = (change: FileChange) => FileHistory;
 
 const oidOf = (entry = ''): string => entry.slice(entry.indexOf(' ') + 1);
 
-/** What cannot be read stands as a folder, which equals no file. */
+/** An unreadable entry is returned as a folder, so that it equals no file. */
 export function presentEntry(root: string, path: string): Entry | undefined {
   try {
     return readEntry(root, path);
@@ -43,8 +43,8 @@ export function committedEntries(
 }
 
 /**
- * Format 1 did not record what HEAD held when a change was made. This gives a function that fills that in from git's own
- * record of that time. It starts no process for checkpoints of a later format.
+ * Format 1 did not record what HEAD held when a change was made. This returns a function that fills that in from git's
+ * own history. It starts no process for checkpoints of a later format.
  */
 export function baseFiller({
   root,
@@ -101,7 +101,8 @@ export async function loadHistory(project: Project, changes: readonly FileChange
   return ({ path, before, base }) => {
     const entry = entries.get(path) ?? '';
     const head = blobs.get(oidOf(entry));
-    // The checkpoint is of format 1 and older than all that git knows. All that HEAD has beyond the file as it was then counts as committed since.
+    // The checkpoint is of format 1 and predates git's history. Whatever HEAD adds to the file as it was then counts as
+    // committed since.
     if (base === undefined)
       return { entry, head, hasMoved: !!entry && !(before && head?.equals(before.bytes)), hasModeMoved: false };
     return {

@@ -1,15 +1,18 @@
-// What checkpoints add up to, judged by the log alone: which undo which, and their combined change of each file.
+// Works out from the log alone which checkpoints undo which, and their combined change to each file.
 import type { Checkpoint, StoredChange, StoredEntry } from '../../../platform/store/checkpoint-log.ts';
 import { byPath } from '../../../platform/workspace/tree.ts';
 
 export interface UndoChain {
-  /** The checkpoint that is no undo itself, at the start of a chain of undos and redos. */
+  /** The first checkpoint in a chain of undos and redos. It is not an undo itself. */
   original: number;
   /** Whether this checkpoint took work out of the files, so that undoing it brings that work back. */
   removes: boolean;
-  /** Whether the chain starts with a recovery. That may have put work back too, so what was committed since must stay. */
+  /**
+   * Whether the chain starts with a recovery. A recovery may also have restored work, so what was committed since must
+   * stay.
+   */
   isRecovery?: boolean;
-  /** The last checkpoint of the chain, if that goes the other way. */
+  /** The last checkpoint of the chain, if it reverses this one. */
   undoneBy?: number;
 }
 
@@ -52,8 +55,8 @@ const isSame = (a: StoredEntry | undefined, b: StoredEntry | undefined): boolean
   a?.oid === b?.oid && a?.kind === b?.kind && a?.mode === b?.mode;
 
 /**
- * What the checkpoints did together, by path and then by time. A path has several changes where someone else changed
- * it in between, and with `splitAtCommits` also where it was committed in between.
+ * Combines the checkpoints' changes, ordered by path and then by time. A path has several changes if someone else
+ * changed it in between, and with `splitAtCommits` also if it was committed in between.
  */
 export function netChanges(checkpoints: readonly Checkpoint[], splitAtCommits = false): StoredChange[] {
   const byFile = new Map<string, StoredChange[]>();

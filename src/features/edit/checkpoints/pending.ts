@@ -1,4 +1,4 @@
-// Tells readers that the files hold a part of a change whose process was killed. It changes nothing.
+// Warns readers if the files hold part of a change whose process was killed. It changes nothing.
 import type { Gap } from '../../../core/gaps.ts';
 import { someOf } from '../../../core/phrases.ts';
 import { blobId } from '../../../platform/git/objects.ts';

@@ -12,13 +12,13 @@ export interface Part {
   /** `changed` means that it overlaps with uncommitted work that was done since. */
   presence: 'in' | 'out' | 'changed';
   isCommitted: boolean;
-  /** Of a changed part, whether some line that it wrote is still there. */
+  /** For a `changed` part, whether any line that it wrote is still there. */
   hasRemains?: boolean;
 }
 
 interface Assessment {
   parts: Part[];
-  /** The file without the parts that are in it and not committed. */
+  /** The file after its uncommitted parts are taken out. */
   result: Entry | undefined;
   /** Why an uncommitted part cannot be taken out. */
   conflict?: string;
@@ -48,7 +48,7 @@ function hasAnyOf(lines: readonly string[], written: readonly string[]): boolean
 }
 
 function assessWhole({ before, after }: FileChange, present: Entry | undefined, git?: FileHistory): Assessment {
-  // A file that is as HEAD has it holds nothing of the change, unless a later version of it was committed.
+  // A file that equals HEAD holds nothing of the change, unless a later version of it was committed.
   const isOut = sameContent(present, before) || (git && isClean(present, git) && !(present && git.hasMoved));
   const presence = sameContent(present, after) ? 'in' : isOut ? 'out' : 'changed';
   // A commit of other content does not commit a deletion.
@@ -61,8 +61,8 @@ function assessWhole({ before, after }: FileChange, present: Entry | undefined, 
   return { parts, result: present, conflict: `${!present ? 'deleted' : after ? 'changed' : 'created again'} since` };
 }
 
-/** Of a hunk's lines, those with words. A blank line or a lone bracket could belong to any change nearby. */
-function tellingLines(lines: readonly string[], start: number, end: number): number[] {
+/** Returns a hunk's lines that contain words. A blank line or a lone bracket could belong to any change nearby. */
+function significantLines(lines: readonly string[], start: number, end: number): number[] {
   const all = Array.from({ length: end - start }, (_, offset) => start + offset);
   const worded = all.filter((index) => hasWord(lines[index]));
   return worded.length > 0 ? worded : all;
@@ -87,13 +87,13 @@ function committedHunks(before: Encoded, after: Encoded, hunks: readonly Splice[
     const oldStart = start + shift;
     shift += lines.length - (end - start);
     return (
-      tellingLines(fresh, start, end).some(isAdded) ||
-      tellingLines(old, oldStart, oldStart + lines.length).some(isRemoved)
+      significantLines(fresh, start, end).some(isAdded) ||
+      significantLines(old, oldStart, oldStart + lines.length).some(isRemoved)
     );
   });
 }
 
-/** `hunk` leads from the edit's result back to what was before, and `since` from that result to the file as it is. */
+/** `hunk` turns the edit's result back into the original, and `since` turns that result into the current file. */
 function presenceOf(hunk: Splice, since: readonly Splice[], isInHead: (splice: Splice) => boolean): Part['presence'] {
   const restores = ({ start, end, lines }: Splice): boolean =>
     start <= hunk.start &&
@@ -104,11 +104,11 @@ function presenceOf(hunk: Splice, since: readonly Splice[], isInHead: (splice: S
     ({ start, end }) => (start < hunk.end && hunk.start < end) || (start === hunk.start && end === hunk.end),
   );
   if (overlapping.length === 0) return 'in';
-  // Where the file is as HEAD has it, nothing uncommitted is left to take out.
+  // Where the file equals HEAD, nothing uncommitted is left to take out.
   return overlapping.every(isInHead) ? 'out' : 'changed';
 }
 
-/** Gives nothing unless all three sides are text in one encoding, and lines changed. */
+/** Returns undefined unless all three sides are text in one encoding, and some lines changed. */
 function assessLines(
   { before, after }: FileChange,
   present: Entry | undefined,
@@ -131,7 +131,7 @@ function assessLines(
     const presence = isRestored ? 'out' : presenceOf(hunk, since, (each) => isFileClean || inHead.has(keyOf(each)));
     const hasRemains =
       presence === 'changed' &&
-      tellingLines(fresh.lines, hunk.start, hunk.end).some((index) => positionAfter(since, index) !== undefined);
+      significantLines(fresh.lines, hunk.start, hunk.end).some((index) => positionAfter(since, index) !== undefined);
     return { presence, hasRemains, isCommitted: !!committed[at] || (presence === 'in' && isFileClean && git.hasMoved) };
   });
 
@@ -166,8 +166,8 @@ function assess(change: FileChange, present: Entry | undefined, git?: FileHistor
 }
 
 /**
- * Goes through the changes from the last to the first, each on the result of the one before. Without `history`, commits
- * play no part, which is right for bringing work back. `results` has each folder after what it holds.
+ * Assesses the changes from the last to the first, each on the result of the previous step. Without `history`, commits
+ * are ignored, which is right for restoring work. `results` lists each folder after its contents.
  */
 export function assessAll(
   changes: readonly FileChange[],

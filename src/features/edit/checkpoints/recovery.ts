@@ -1,5 +1,5 @@
-// Settles a change whose process was killed. Only calls that change files do this, and never a read.
-// A change that is complete is recorded. Of any other, the files that nobody has touched or committed since are put back.
+// Recovers from a change whose process was killed. Only calls that change files do this, never a read. A complete
+// change is recorded. An incomplete one is rolled back in the files that nobody has touched or committed since.
 import { lstatSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../../core/call.ts';
@@ -61,7 +61,7 @@ async function sortFiles(
   return { reversed, left };
 }
 
-async function settle(project: Project, call: Call, store: Store): Promise<Recovery | undefined> {
+async function finishOrRollBack(project: Project, call: Call, store: Store): Promise<Recovery | undefined> {
   const { root } = project;
   const { pending, ...state } = store.log.state();
   if (!pending) return undefined;
@@ -99,7 +99,7 @@ async function settle(project: Project, call: Call, store: Store): Promise<Recov
     added.push(writeCheckpoint(store, state, { ...made, session: sessionId() }));
     return state.lastCheckpoint;
   };
-  // What stays belongs to whoever made it, and to that one's session if it is still open.
+  // The part that stays is recorded for the change's author, in the author's session if that is still open.
   const { connection, agent, branch, session } = outcome?.checkpoints.at(-1) ?? {};
   const sessionId = (): number =>
     (
@@ -134,11 +134,13 @@ async function settle(project: Project, call: Call, store: Store): Promise<Recov
     : undefined;
 }
 
-/** Gives nothing if there was no such change, or it had touched no file. */
+/** Returns undefined if there was no interrupted change, or it had touched no file. */
 export async function recover(project: Project, call: Call): Promise<Recovery | undefined> {
   const store = await findStore(project);
   if (!store?.log.state().pending) return undefined;
   const work = (): Promise<Recovery | undefined> =>
-    settle(project, call, store).catch((error: unknown) => Promise.reject(changeFailure(project.root, error)));
+    finishOrRollBack(project, call, store).catch((error: unknown) =>
+      Promise.reject(changeFailure(project.root, error)),
+    );
   return withLock(store.lockFile, work, call.signal);
 }

@@ -12,13 +12,13 @@ import { loadChanges, type Store } from './store.ts';
 export interface Reverted {
   /** The files in which a part stays because it is committed. */
   committed: string[];
-  /** The files that a part was not in. */
+  /** The files from which a part was already missing. */
   absent: string[];
-  /** By path, the entries of HEAD that this was decided on. */
+  /** The entries of HEAD that this result relies on, by path. */
   heads: Map<string, string>;
 }
 
-/** `restoring` is for checkpoints that took work out. Bringing that back is a new edit, whatever git has. */
+/** `restoring` is for checkpoints that took work out. Restoring that work is a new edit, whatever git has committed. */
 export async function revert(
   store: Store,
   draft: Draft,
@@ -38,7 +38,7 @@ export async function revert(
     );
   }
   const files = changes.filter((change) => !isFolderChange(change));
-  // Folders come and go only with their files.
+  // Folders are created and removed only together with their files.
   if (files.length === 0 || files.some(({ path }) => !sameEntry(results.get(path), draft.get(path))))
     for (const [path, entry] of [...results].reverse()) draft.set(path, entry);
   const pathsWith = (test: (part: Part) => boolean): string[] =>

@@ -51,7 +51,8 @@ function storeFolder(project: Project, data: string, create: boolean): string {
   const gitLink = repository && readRegularFile(join(repository.top, '.git'))?.toString().trim();
   const byName = folderFor(gitLink ? basename(gitLink) : '');
   const worktree = linkedWorktree(project, { save: create });
-  // Format 1 knew a worktree only by its name. That store is this worktree's if it was written in its lifetime.
+  // Format 1 identified a worktree only by its name. Such a store belongs to this worktree if it was written after the
+  // worktree was created.
   return !worktree || (logStats(byName)?.mtimeMs ?? 0) > worktree.created ? byName : folderFor(worktree.id);
 }
 
@@ -202,8 +203,8 @@ export function dropSessions(
 }
 
 /**
- * For every root of the repository. A log is emptied rather than deleted, since a running server has it open. One that
- * is damaged or cannot be written is deleted with its folder.
+ * Deletes the checkpoints of every root of the repository. A log is emptied rather than deleted, since a running server
+ * has it open. One that is damaged or cannot be written is deleted with its folder.
  */
 export async function dropAllCheckpoints(project: Project, signal: AbortSignal): Promise<void> {
   const data = await dataFolder(project);

@@ -1,4 +1,4 @@
-// Runs one project's changes in order, and plans a change again if another process got there first.
+// Runs one project's changes in order, and plans a change again if another process changed the files first.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../../core/call.ts';
 import type { Asker } from '../../../core/caller.ts';
@@ -6,11 +6,11 @@ import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { emptyState, type LogState } from '../../../platform/store/checkpoint-log.ts';
 import { memoizeWeak, type Project } from '../../../project/project.ts';
-import { Overtaken } from './apply.ts';
+import { StalePlanError } from './apply.ts';
 import { type Recovery, recover } from './recovery.ts';
 import { findStore } from './store.ts';
 
-const MOST_TRIES = 40;
+const MAX_TRIES = 40;
 const TURN_MS = 3000;
 
 /** Returns the same call, and a promise that settles when it first asks the user. */
@@ -53,7 +53,7 @@ export function inTurn<Result extends { gaps: Gap[] }>(
           ? { ...result, gaps: [{ code: 'recovered', message: recovery.message }, ...result.gaps] }
           : result;
       } catch (error) {
-        if (error instanceof Overtaken && tries < MOST_TRIES) continue;
+        if (error instanceof StalePlanError && tries < MAX_TRIES) continue;
         // The recovery changed files, so it is reported even though the call failed.
         if (!recovery || !(error instanceof LoreError)) throw error;
         throw new LoreError(error.code, `${error.message}\nnote: ${recovery.message}`);

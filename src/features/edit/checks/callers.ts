@@ -27,15 +27,15 @@ interface Signature {
   most: number;
 }
 
-const MOST_SYMBOLS = 100;
+const MAX_SYMBOLS = 100;
 const CUT: Gap = { code: 'too-many', message: 'Too much was removed to check all callers. Use `impact`.' };
-const MOST_LINES = 60;
-const MOST_CHARACTERS = 3000;
+const MAX_LINES = 60;
+const MAX_CHARACTERS = 3000;
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:\/\/|# )[^\n]*|[\w \t]+|./gsu;
 
 /** The text between the parentheses after the name, split at its top-level commas. */
 function listAfter(name: string, lines: readonly string[]): string[] | undefined {
-  const source = lines.slice(0, MOST_LINES).join('').slice(0, MOST_CHARACTERS);
+  const source = lines.slice(0, MAX_LINES).join('').slice(0, MAX_CHARACTERS);
   const start = source.indexOf('(', source.indexOf(name));
   const items = [''];
   let depth = 0;
@@ -54,7 +54,7 @@ function signatureOf(graph: Graph, symbol: Sym, lines: readonly string[]): Signa
   const { line, endLine, name } = symbol.definition;
   const label = links.label(expressionId);
   const most = label & 1 ? Number.POSITIVE_INFINITY : links.operands(expressionId).length - 1;
-  const afterName = textAfterName(lines.slice(line - 1, Math.min(endLine, line + MOST_LINES)).join(''), name);
+  const afterName = textAfterName(lines.slice(line - 1, Math.min(endLine, line + MAX_LINES)).join(''), name);
   const start = parametersStart(afterName);
   const text = start === undefined ? bareParameters(afterName) : listAfter('', [afterName.slice(start)])?.join(', ');
   return { text: text ?? '', least: label >> 1, most };
@@ -90,7 +90,7 @@ async function staleCalls(comparison: Comparison, symbol: Sym, old: Signature, f
     const text =
       sources
         .get(file)
-        ?.lines.slice(line - 1, line + MOST_LINES)
+        ?.lines.slice(line - 1, line + MAX_LINES)
         .map((each) => `${each}\n`) ?? [];
     const given = text[0]?.includes(`${name}(`) ? listAfter(`${name}(`, text) : undefined;
     const amount = given?.some((item) => /^(?:\*|\.{3})|\.{3}$/.test(item)) ? undefined : given?.length;
@@ -102,7 +102,7 @@ async function staleCalls(comparison: Comparison, symbol: Sym, old: Signature, f
   });
 }
 
-/** A method that passes its call on to a base has one there, which its callers reach once it is gone. */
+/** A method that calls `super` has an inherited version, which its callers reach once it is removed. */
 function callsInherited(graph: Graph, { file, index, definition }: Sym): boolean {
   const links = graph.links(file);
   return usesIn(graph, file, definition.name).some(
@@ -139,7 +139,7 @@ export function mayLeaveCallers(comparison: Comparison): boolean {
   return comparison.edited.some((each) => Object.values(removalsIn(comparison, each)).some(({ length }) => length > 0));
 }
 
-/** The language itself may supply the name of what was removed, as Go does `min`. An import of it still breaks. */
+/** A removed name may also be built into the language, as `min` is in Go. An import of it still breaks. */
 async function withoutBuiltIns(uses: readonly Edge[]): Promise<Edge[]> {
   const kept: Edge[] = [];
   for (const use of uses) {
@@ -149,8 +149,8 @@ async function withoutBuiltIns(uses: readonly Edge[]): Promise<Edge[]> {
   return kept;
 }
 
-/** The removed definitions whose names may still work, with no definition that can be seen. */
-async function outlived({ edited }: Comparison, gone: readonly Sym[]): Promise<Set<Place>> {
+/** Finds the removed definitions whose names may still resolve, to a definition that cannot be seen. */
+async function stillResolvable({ edited }: Comparison, gone: readonly Sym[]): Promise<Set<Place>> {
   const found = new Set<Place>();
   for (const { old, file, lines } of edited) {
     const own = gone.filter((symbol) => symbol.file === old);
@@ -173,9 +173,9 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
       hunks: hunkRanges(splices),
     }),
   );
-  const missed = gone.slice(0, MOST_SYMBOLS);
+  const missed = gone.slice(0, MAX_SYMBOLS);
   const uses = await withoutBuiltIns(danglingUses(before, after, missed, diff));
-  const doubtful = await outlived(comparison, missed.filter(isSymbol));
+  const doubtful = await stillResolvable(comparison, missed.filter(isSymbol));
   const lost = uses
     .filter(({ to }) => !doubtful.has(to))
     .map(({ to, file, line }): Finding => {
@@ -185,7 +185,7 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
           : `still imports ${to.path}, which is gone`;
       return { check: 'callers', ref: `${file.path}:${line}`, text };
     });
-  const stale = await Promise.all(altered.slice(0, MOST_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
+  const stale = await Promise.all(altered.slice(0, MAX_SYMBOLS).map((each) => staleCalls(comparison, ...each)));
   const mentioned = await mentionsLeft(before, after, missed.filter(isSymbol), diff);
   const placeOf = ({ occurrence: { file, line } }: Mentioned): string => `${file.path}:${line}`;
   const isSure = ({ isLikely, symbol }: Mentioned): boolean => isLikely && !doubtful.has(symbol);
@@ -205,7 +205,7 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
     findings: [...lost, ...named, ...stale.flat()],
     gaps: [
       ...(unsure.length > 0 ? [{ code: 'still-mentioned', message }] : []),
-      ...(Math.max(gone.length, altered.length) > MOST_SYMBOLS ? [CUT] : []),
+      ...(Math.max(gone.length, altered.length) > MAX_SYMBOLS ? [CUT] : []),
     ],
   };
 }

@@ -10,7 +10,7 @@ import { indentOf } from '../text/lines.ts';
 
 /** Kinds that may be defined only once. Variables may be assigned again, and interfaces and modules reopened. */
 const ONCE: readonly Kind[] = ['function', 'method', 'class', 'struct', 'enum', 'type'];
-/** Names that may repeat: a blank, and Go's initialisers. */
+/** Names that may repeat: the blank identifier, and Go's `init` functions. */
 const REPEATABLE = /^(?:_|init)$/;
 
 export function duplicateDefinitions(

@@ -1,4 +1,5 @@
-// Literals that lack a required field: those that the edit wrote, and those that a new field leaves behind.
+// Finds literals that lack a required field: those that the edit wrote, and existing ones of a type that gained a
+// field.
 import { someOf } from '../../../core/phrases.ts';
 import { filesUsing, type Graph } from '../../../engine/graph/graph.ts';
 import { subtypesOf } from '../../../engine/graph/hierarchy.ts';
@@ -19,8 +20,8 @@ interface Incomplete {
 
 type Lines = { startLine: number; endLine: number };
 
-/** So many files are parsed in search of literals that a new field leaves behind. */
-const MOST_FILES = 100;
+/** At most this many files are parsed in search of literals that lack a new field. */
+const MAX_FILES = 100;
 
 /** Whether the edit touches those lines of one version of the file. */
 function touches({ splices }: Edited, side: 'old' | 'new'): (lines: Lines) => boolean {
@@ -103,7 +104,8 @@ async function newFields(
     for (const { node } of gained) nodes.add(node);
     const types = [type, ...subtypesOf(after, type)];
     const naming = types.flatMap(({ file, definition }) => [file, ...filesUsing(after, definition.name)]);
-    // An argument does not name its type, but it has each of the old fields, or goes to a function beside the type.
+    // A literal passed as an argument does not name its type. It does name the old fields, or goes to a function beside
+    // the type.
     const [rarest] = known.map((name) => filesUsing(after, name)).sort((a, b) => a.length - b.length);
     const callers = (): IndexedFile[] =>
       symbolsIn(type.file).flatMap(({ definition: { kind, name } }) =>
@@ -128,7 +130,7 @@ export async function missingFields(
     findings.set(`${path}:${line} ${type}`, { check: 'fields', ref: `${path}:${line}`, text });
   };
   const gained = await newFields(comparison, trees);
-  for (const file of gained.files.slice(0, MOST_FILES)) {
+  for (const file of gained.files.slice(0, MAX_FILES)) {
     for (const literal of await incompleteIn(after, trees, file)) {
       const missing = literal.missing.filter(({ node }) => gained.nodes.has(node));
       if (missing.length > 0) report(file, { ...literal, missing });
@@ -145,5 +147,5 @@ export async function missingFields(
       else if (each.file) report(each.file, literal);
     }
   }
-  return { findings: [...findings.values()], isCut: gained.files.length > MOST_FILES };
+  return { findings: [...findings.values()], isCut: gained.files.length > MAX_FILES };
 }

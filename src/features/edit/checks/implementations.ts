@@ -1,4 +1,5 @@
-// Types that lack a method of their interface or trait, because the edit removed the one or added to the other.
+// Finds types that lack a method of their interface or trait, because the edit removed it from the type or added it to
+// the interface.
 import { filesUsing, type Graph, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, containerOf, isSubtype, subtypesOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
 import { membersOf } from '../../../engine/graph/members.ts';
@@ -16,7 +17,7 @@ interface Suspect {
   name: string;
 }
 
-const MOST_METHODS = 50;
+const MAX_METHODS = 50;
 
 const isInterface = (symbol: Sym | undefined): symbol is Sym => symbol?.definition.kind === 'interface';
 
@@ -37,8 +38,8 @@ const counterpartIn = (graph: Graph, symbol: Sym): Sym | undefined =>
   );
 
 function suspectsOf({ before, edited }: Comparison): Suspect[] {
-  const removed = edited.flatMap(({ old, file }) => methodsOnlyIn(old, file)).slice(0, MOST_METHODS);
-  const added = edited.flatMap(addedToInterfaces).slice(0, MOST_METHODS);
+  const removed = edited.flatMap(({ old, file }) => methodsOnlyIn(old, file)).slice(0, MAX_METHODS);
+  const added = edited.flatMap(addedToInterfaces).slice(0, MAX_METHODS);
   return [
     ...removed.flatMap((method) => {
       const [{ name }, type] = [method.definition, containerOf(before, method)];
@@ -61,7 +62,8 @@ function lacks(graph: Graph, type: Sym, contract: Sym, method: Sym): boolean {
   const membersNamed = ({ definition }: Sym) =>
     membersOf(graph, [{ kind: 'instance', symbol: type, holds: [] }], definition.name);
   if (linkingOf(type.file).structural) {
-    // Nothing declares the relation, so it must be plain: the type has the other methods, and its file names the interface.
+    // With structural typing nothing declares the relation, so it must be evident: the type has the other methods, and
+    // its file names the interface.
     const others = childrenOf(contract).filter((other) => other !== method);
     return (
       membersNamed(method).length === 0 &&

@@ -31,7 +31,7 @@ function isOnDisk(root: string, from: string, specifier: string, gone: ReadonlyS
   }
 }
 
-/** Whether the text of a module's files does not even hold the name, and no module below it has that name. */
+/** Whether the name appears nowhere in the module's files, and is not the name of a submodule. */
 export async function moduleLacks(
   root: string,
   graph: Graph,
@@ -51,7 +51,7 @@ export async function moduleLacks(
   return !texts.some(mayHold) && !isOnDisk(root, files[0].path, `./${name}`, gone);
 }
 
-/** The name, if the import asks a module of the project for one that the linker does not find. */
+/** Returns the imported name if the import asks a project module for a name that the linker cannot find. */
 function unresolvedName(graph: Graph, file: IndexedFile, { expressionId }: ResolvedImport): string | undefined {
   const links = graph.links(file);
   const name = links.op(expressionId) === OP.member ? links.name(expressionId) : '';
@@ -64,7 +64,7 @@ interface Edit {
   before: Graph;
   /** The paths that it removes. */
   gone: ReadonlySet<string>;
-  /** Whether it added the import that is written so. */
+  /** Whether the edit added the import with this text. */
   isNew(text: string): boolean;
 }
 

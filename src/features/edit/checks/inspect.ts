@@ -1,8 +1,9 @@
-// Runs the checks on a planned edit. Only what the edit itself brings in counts, and no project code runs.
+// Runs the checks on a planned edit. Only problems that the edit introduces count, and no project code runs.
 //
 // `comparison.ts` makes the graph before and after the edit. `syntax.ts` and `duplicates.ts` need only the edited
-// files. `imports.ts`, `callers.ts`, `implementations.ts`, `names.ts`, `members.ts` and `fields.ts` need the project; the last three also ask
-// the language's `CheckRules` about syntax trees. `coverage.ts` says which checks ran on which file.
+// files. `imports.ts`, `callers.ts`, `implementations.ts`, `names.ts`, `members.ts` and `fields.ts` need the project;
+// the last three also ask the language's `CheckRules` about syntax trees. `coverage.ts` says which checks ran on which
+// file.
 
 import type { Call } from '../../../core/call.ts';
 import { groupBy } from '../../../core/group-by.ts';

@@ -1,4 +1,5 @@
-// Members that a type or module of the project does not have. Only a type all of whose members are known is judged.
+// Finds uses of members that a project type or module does not have. A type is checked only if all its members are
+// known.
 import { isType } from '../../../core/definitions.ts';
 import { declarationOf, filesUsing, type Graph, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, ownMembers, subtypesOf, typeOf } from '../../../engine/graph/hierarchy.ts';
@@ -27,8 +28,8 @@ interface Search {
 }
 
 const STATED: readonly Op[] = [OP.self, OP.selfType, OP.instance];
-/** A type with more relatives than this is not judged. */
-const MOST_TYPES = 40;
+/** A type with more bases and subtypes than this is not checked. */
+const MAX_TYPES = 40;
 
 async function every<Item>(items: readonly Item[], test: (item: Item) => Promise<boolean>): Promise<boolean> {
   for (const item of items) if (!(await test(item))) return false;
@@ -45,7 +46,7 @@ async function typeLacks(search: Search, type: Sym, isSubtype = false): Promise<
   const { graph, trees, rules, use, seen } = search;
   if (seen.has(type)) return true;
   const { kind, name } = type.definition;
-  if (seen.add(type).size > MOST_TYPES || !isType(kind) || ownMembers(graph, type, use.text).length > 0) return false;
+  if (seen.add(type).size > MAX_TYPES || !isType(kind) || ownMembers(graph, type, use.text).length > 0) return false;
   if (hasProperty(graph, type.file, declarationOf(graph, type).fields ?? 0, use.text)) return false;
   // Declarations of one name may be merged, or be written for different platforms.
   const namesakes = symbolsNamed(graph, name);
@@ -84,7 +85,7 @@ function typesOf(graph: Graph, holders: Values): Sym[] {
       ? undefined
       : held.map((value) => {
           if (value.guessed || !('symbol' in value)) return undefined;
-          // An interface or an alias is no value, so the name also stands for something else.
+          // An interface or a type alias is not a value, so here the name must refer to something else.
           const isValue =
             value.kind === 'instance' || ['class', 'struct', 'enum'].includes(value.symbol.definition.kind);
           return isValue ? value.symbol : undefined;
@@ -111,7 +112,7 @@ function isStated(graph: Graph, file: IndexedFile, holder: number): boolean {
   );
 }
 
-/** Whether one of the values is a variable that only passes for its stated type. */
+/** Whether one of the values is a variable whose declared type may not be its real one. */
 async function isMisstated({ snapshot }: Graph, rules: MemberRules, holders: Values): Promise<boolean> {
   const variables = holders.flatMap((value) =>
     value.kind === 'symbol' && isVariable(value.symbol) ? value.symbol : [],

@@ -1,4 +1,4 @@
-// Names that nothing defines or imports.
+// Finds names that nothing defines or imports.
 import { readdirSync } from 'node:fs';
 import { extname } from 'node:path/posix';
 import { groupBy } from '../../../core/group-by.ts';
@@ -38,7 +38,10 @@ function wildcardSources(graph: Graph, file: IndexedFile): { files: IndexedFile[
   return { files: [...files].slice(1), unknown };
 }
 
-/** Where a folder's files share their names: one that is ignored by git, or that does not parse, may define any. */
+/**
+ * In a language where a folder's files share their names, finds a sibling that git ignores or that does not parse. It
+ * may define any name.
+ */
 export function unreadSibling(root: string, { before, after }: Comparison, file: IndexedFile): string | undefined {
   const folder = folderOf(file.path);
   const { absolute, exists } = confine(root, folder);
@@ -52,7 +55,7 @@ export function unreadSibling(root: string, { before, after }: Comparison, file:
     );
 }
 
-/** Where the project has that name from, for a file that only lacks the import. */
+/** Finds where the project defines or imports that name, as a hint for a file that only lacks the import. */
 function originOf(graph: Graph, file: IndexedFile, name: string): string | undefined {
   const isRelated = (other: IndexedFile): boolean =>
     other !== file && linkingOf(other).family === linkingOf(file).family;

@@ -1,4 +1,4 @@
-// The syntax trees that one run of the checks needs, and the ways between their nodes and the graph.
+// The syntax trees that one run of the checks needs, and lookups between their nodes and the graph.
 
 import type { Definition } from '../../../core/definitions.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';

@@ -10,9 +10,9 @@ import { runProgram } from '../../../platform/process/program.ts';
 import type { Finding } from '../result.ts';
 import { shownLines } from '../text/document.ts';
 
-const MOST_ERRORS = 50;
+const MAX_ERRORS = 50;
 const CHECKER_WAIT_MS = 5000;
-const MOST_PARSED = 2_000_000;
+const MAX_PARSED = 2_000_000;
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
@@ -29,7 +29,7 @@ async function parserErrors(language: Language, path: string, text: string): Pro
   const { errorOffsetsIn, outlineOf } = await import('../../../engine/indexer/outline.ts');
   if (language.host) {
     const { flaw, problems = [] } = await outlineOf(language, text, splitLines(text), path);
-    return flaw === 'syntax-error' ? [...new Set(problems.map(({ line }) => line))].slice(0, MOST_ERRORS) : [];
+    return flaw === 'syntax-error' ? [...new Set(problems.map(({ line }) => line))].slice(0, MAX_ERRORS) : [];
   }
   const offsets = await errorOffsetsIn(language, text);
   return offsets.length > 0 && (await isAccepted(language, text)) ? [] : offsets.map((offset) => lineAt(text, offset));
@@ -77,7 +77,7 @@ export const hasSyntaxCheck = ({ path, language }: IndexedFile): boolean =>
 /** `facts` belong to the same bytes. If they show no error, the file is not parsed again. */
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
   const { flaw, masked, binary } = facts.summary;
-  if (binary || bytes.length > MOST_PARSED || flaw === 'not-parsed') return [];
+  if (binary || bytes.length > MAX_PARSED || flaw === 'not-parsed') return [];
   const text = decodeText(bytes);
   // Facts come from masked text, and a mask may hide a quote.
   const language = variantOf(path, text) ?? languageOf(path);

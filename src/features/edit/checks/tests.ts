@@ -17,8 +17,8 @@ import { touchedIn } from '../../impact/symbols.ts';
 import type { EditResult } from '../result.ts';
 import { type Comparison, type Edited, hunkRanges, indexed } from './comparison.ts';
 
-const MOST_TESTS = 8;
-const MOST_FILES = 20;
+const MAX_TESTS = 8;
+const MAX_FILES = 20;
 
 /**
  * Finds the test files that are named after the edited ones. They are looked for on the disk, so no index is needed.
@@ -27,7 +27,7 @@ export async function namesakeTests(project: Project, edited: readonly Edited[])
   const { root } = project;
   const [hidden, classifier] = [hiddenPaths(project), classifierOf(project)];
   const sources = edited.flatMap(({ file }) => (file?.language.linking && file.purpose !== 'test' ? file.path : []));
-  const paths = sources.slice(0, MOST_FILES).flatMap((source) => {
+  const paths = sources.slice(0, MAX_FILES).flatMap((source) => {
     const subject = subjectOf(source);
     return [...testFoldersFor(source)]
       .filter((folder) => isFolder(root, folder))
@@ -70,5 +70,5 @@ export async function testsToRun({ after, edited }: Comparison, follow: boolean)
         cut: true,
       };
   const ranked = await rankTests(after, reach, new Map(touched.map(({ place, text }) => [place, text])));
-  return ranked.slice(0, MOST_TESTS).map(({ test }) => ({ path: test.file.path, name: test.definition.name }));
+  return ranked.slice(0, MAX_TESTS).map(({ test }) => ({ path: test.file.path, name: test.definition.name }));
 }

@@ -33,7 +33,7 @@ export function usesIn(graph: Graph, file: IndexedFile, name?: string): Use[] {
   });
 }
 
-/** Text that is equal for two expressions of the same meaning in two versions of a file. */
+/** Serialises an expression so that it can be compared across two versions of a file. */
 function spelling(graph: Graph, file: IndexedFile, expressionId: number, depth = 0): string {
   const links = graph.links(file);
   const op = links.op(expressionId);

@@ -1,5 +1,5 @@
-// Puts new text in place of one definition, and keeps what that text does not speak of: the comments and decorators
-// that lead into it, other code on its lines, and a comment after it.
+// Replaces one definition with new text, and keeps whatever that text leaves out: the comments and decorators before
+// it, other code on its lines, and a comment after it.
 import { type Definition, isData, isTitle } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { clip } from '../../../core/text.ts';
@@ -13,7 +13,10 @@ const LINE_END = /^((?:\s*[;,])?)(\s*(?:(?:\/\/|#|--).*|\/\*.*\*\/\s*)?)$/;
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 const unchanged = (text: string): Merged => ({ text, kept: [], dropped: [] });
 
-/** The definition's lines, cut into its lead, the code before it, itself, and all after it. */
+/**
+ * The definition's lines, split into its leading comments and decorators, the code before it, the definition itself,
+ * and the rest.
+ */
 interface Pieces {
   lead: string;
   before: string;
@@ -45,7 +48,7 @@ export function namesNeighbours(text: string, { neighbours }: Extent): boolean {
   return neighbours.length > 0 && neighbours.every((name) => wordsOf(name).every((word) => words.has(word)));
 }
 
-/** For text that stands for the whole lines. */
+/** Replaces the definition's whole lines with the text. */
 export function replaceLines(old: string, fresh: string, definition: Definition, extent: Extent): Merged {
   if (definition.kind === 'section') return unchanged(fresh);
   const merged = keepLead(old, fresh, definition.name);

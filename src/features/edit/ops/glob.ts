@@ -10,7 +10,9 @@ import { withLf } from '../text/lines.ts';
 
 const BATCH_BYTES = 2_000_000;
 
-/** Among the files that git does not ignore. The text is sought as `read` shows it, so a secret cannot be probed. */
+/**
+ * Searches the files that git does not ignore. The text is matched as `read` shows it, so a secret cannot be probed.
+ */
 export async function filesHolding(draft: Draft, glob: string, quoted: string): Promise<string[]> {
   const [matches, tree, old] = [pathFilter(draft.project.root, glob), await treeAt(draft.project), withLf(quoted)];
   const holds = (path: string, bytes: Buffer | undefined): boolean =>

@@ -1,5 +1,5 @@
-// The comments and decorators that lead into a definition. A `symbol` change keeps those that its text leaves out.
-// They are found by their marks, which are the same across languages, since the new text alone may not parse.
+// A definition's lead is the comments and decorators before it. A `symbol` change keeps those that its text leaves out.
+// They are recognised by their punctuation, which is the same across languages, since the new text alone may not parse.
 import { indentOf } from '../text/lines.ts';
 
 interface LeadItem {
@@ -73,13 +73,13 @@ export interface Merged {
   text: string;
   /** The decorators that stay although the new text left them out. */
   kept: string[];
-  /** Those that a like one replaced together with others. */
+  /** The old decorators that were dropped because the new text has one of the same kind. */
   dropped: string[];
 }
 
 /**
- * The new text with the old lead that it does not speak of. New comments replace the old ones, and a decorator
- * replaces those of its name. What stays keeps its place after the item that it followed, since order matters.
+ * Merges the old lead into the new text. New comments replace the old ones, and a decorator replaces those of its name.
+ * Whatever is kept stays after the item that it followed, since order matters.
  */
 export function keepLead(old: string, fresh: string, defined: string): Merged {
   const [was, now] = [splitLead(old, defined), splitLead(fresh, defined)];

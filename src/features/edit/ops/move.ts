@@ -21,7 +21,7 @@ export function refuseTaken(draft: Draft, path: string): void {
     throw new LoreError('conflict', `${path} exists already. Delete it first, or choose another path.`);
 }
 
-/** Gives the paths of the files that moved, as they were. With `keep`, they are copied. */
+/** Returns the old paths of the files that moved. With `keep`, they are copied. */
 export function movePath(draft: Draft, from: string, to: string, keep = false): string[] {
   refuseTaken(draft, to);
   if (to.startsWith(`${from}/`))

@@ -13,7 +13,7 @@ export interface Extent {
   neighbours: string[];
 }
 
-/** Another kind of change this near may have added a decorator or lengthened the body. */
+/** A change of another kind within this many lines may have added a decorator or lengthened the body. */
 const MARGIN_LINES = 3;
 
 const holds = (outer: Node, inner: Node): boolean => outer.start <= inner.start && inner.end <= outer.end;
@@ -24,7 +24,7 @@ export class Outline {
   readonly facts: Facts;
   readonly #parsedLines: readonly string[];
   #lines: readonly string[];
-  /** In the order made, each in the line numbers of its time. */
+  /** The changes in the order they were made, each with the line numbers that the file had then. */
   readonly #changes: (Splice & { margin: number })[] = [];
   #tree?: Promise<{ leaves: Map<string, Node[]>; lineStarts: number[] }>;
 
@@ -39,7 +39,7 @@ export class Outline {
     return this.#changes.length === 0;
   }
 
-  /** Takes in whatever other kinds of change did to the file. */
+  /** Records whatever changes of other kinds did to the file. */
   catchUp(lines: readonly string[]): void {
     for (const splice of splicesBetween(this.#lines, lines).reverse())
       this.#changes.push({ ...splice, margin: MARGIN_LINES });
@@ -51,7 +51,7 @@ export class Outline {
     this.#lines = spliced(this.#lines, [splice]);
   }
 
-  /** Where those lines are now, or nothing if a change touched them. */
+  /** Returns where those lines are now, or undefined if a change touched them. */
   follow({ startLine, endLine }: Span): Span | undefined {
     let shift = 0;
     for (const { start, end, lines, margin } of this.#changes) {
@@ -61,7 +61,7 @@ export class Outline {
     return { startLine: startLine + shift, endLine: endLine + shift };
   }
 
-  /** Where a line was when the file was parsed, or nothing if a change wrote it. */
+  /** Returns where a line was when the file was parsed, or undefined if a change wrote it. */
   originalLine(line: number): number | undefined {
     let index = line - 1;
     for (const { start, end, lines } of this.#changes.toReversed()) {

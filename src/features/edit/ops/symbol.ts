@@ -22,7 +22,7 @@ export async function symbolReference(context: SymbolContext, target: string, ca
   const { project } = context;
   const reference = await locateReference(project, target);
   if (reference.span || reference.symbol) return reference;
-  // One look at the project serves all plain names of an edit. Whatever is in doubt takes the usual way.
+  // One snapshot serves all plain names of an edit. A name that it cannot resolve with certainty gets the full lookup.
   const snapshot = await context.snapshot();
   const [path, ...others] = new Set(findSymbols(snapshot.files, target).map(({ file }) => file.path));
   if (path && others.length === 0 && snapshot.gaps.length === 0 && !snapshot.file(target))
@@ -138,7 +138,7 @@ async function definitionSplice(
   text: string,
 ): Promise<Splice> {
   const whole = textOf(lines, span);
-  // A section takes in the blank lines before the next heading, and those stay.
+  // A section includes the blank lines before the next heading, and those are kept.
   const old = whole.replace(/(?<!\s)[ \t]*(?:\n\s*)?$/, '');
   const spliceOf = (fresh: string): Splice => ({
     start: span.startLine - 1,

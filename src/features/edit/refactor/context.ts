@@ -1,10 +1,10 @@
 // `rename` and `move` change many files by what the graph knows, and list what they could not decide.
 //
 // Both work on the graph of the draft, so they see the changes before them. `source-text.ts` reads and rewrites a file.
-// - `rename.ts` finds the definitions that change together (`family.ts`), sorts the occurrences of the name into
+// - `rename.ts` finds the definitions that change together (`family.ts`), classifies the occurrences of the name into
 //   changes and doubts (`rename-uses.ts`, `rename-doubts.ts`, `rename-comments.ts`), refuses what is unsafe
 //   (`rename-guards.ts`), and compares the graph before and after (`rename-check.ts`).
-// - `library-ties.ts` finds where a library depends on a name: through a base (`library-members.ts`), or through a value
+// - `library-dependencies.ts` finds where a library depends on a name: through a base (`library-members.ts`), or through a value
 //   that is passed (`flows.ts`, `library-flows.ts`). `library-graph.ts` reads the installed source for it.
 // - `rename-variable.ts` renames what `variables.ts` finds in a file's scopes, with `rename-arguments.ts` for callers.
 // - `move.ts` has each language rewrite its imports, and `move-check.ts` finds what no longer leads where it did.
@@ -31,7 +31,7 @@ export interface RefactorContext {
   reports: Report[];
 }
 
-/** For a language without rules of its own. The check of the syntax catches its keywords. */
+/** The fallback for a language without its own rules. A keyword as the new name is caught by the syntax check. */
 const PLAIN_RULES: RenameRules = { isValidName: (name) => /^[$@]*[\p{ID_Start}_]\p{ID_Continue}*[?!]?$/u.test(name) };
 
 export const rulesOf = async (file: IndexedFile): Promise<RefactorRules> =>
@@ -43,7 +43,7 @@ export async function graphWith(draft: Draft, base: Snapshot): Promise<Graph> {
   return edited.length > 0 ? (await compare(draft.project, base, edited)).after : graphOf(draft.project, base);
 }
 
-/** `otherwise` says what the caller can do without a whole index. */
+/** `otherwise` completes the error message with what the caller can do while the index is incomplete. */
 export async function draftedGraph({ draft, snapshot }: RefactorContext, otherwise = ''): Promise<Graph> {
   const base = await snapshot();
   if (base.pending.length === 0) return graphWith(draft, base);
@@ -62,7 +62,7 @@ export function unreadCodeGaps({ snapshot }: Graph): Gap[] {
   return paths.length > 0 ? [{ code: 'not-searched', message }] : [];
 }
 
-/** Takes over the changes of a draft that was made on top of this one. */
+/** Copies in the changes of a trial draft that was made on top of this one. */
 export function adopt(draft: Draft, trial: Draft): void {
   const changes = trial.changes();
   for (const { path, movedFrom } of changes) if (movedFrom) draft.move(movedFrom, path);

@@ -1,4 +1,5 @@
-// The definitions that must keep one name: overloads, overrides and implementations, and a type's constructors.
+// Finds a definition's family, which must all keep one name: its overloads, overrides and implementations, and a type's
+// constructors.
 
 import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import {
@@ -26,7 +27,10 @@ export function isMember(symbol: Sym): boolean {
 
 const subtypes = memoizePerGraph(subtypesOf);
 
-/** Whether it is in a block that implements one trait, or none, whatever else its type implements. */
+/**
+ * Whether the member is in an `impl` block. Such a block implements at most one trait, whatever else its type
+ * implements.
+ */
 const isInTraitBlock = (member: Sym): boolean =>
   parentOf(member)?.definition.kind === 'impl' && !!linkingOf(member.file).traitsExtendLibraries;
 
@@ -73,7 +77,7 @@ export function implementsMember(graph: Graph, member: Sym, declared: Sym): bool
     .some((site) => resolveSite(graph, member.file, site).targets.some(({ symbol }) => symbol === declared));
 }
 
-/** A type may inherit a member from one base that implements the member of another. */
+/** Whether some type inherits both members, so that the one from one base implements the one from the other. */
 function meetInSubtype(graph: Graph, a: Sym, b: Sym): boolean {
   const [first, second] = [containerOf(graph, a), containerOf(graph, b)];
   if (!first || !second || [a, b].some((one) => isInTraitBlock(one) || hasTrait(graph, one, 'static'))) return false;
@@ -82,7 +86,7 @@ function meetInSubtype(graph: Graph, a: Sym, b: Sym): boolean {
   return subtypes(graph, first).some((type) => isSubtype(graph, type, second));
 }
 
-function isTiedTo(graph: Graph, a: Sym, b: Sym): boolean {
+function mustShareName(graph: Graph, a: Sym, b: Sym): boolean {
   return (
     partsOf(graph, a).includes(b) ||
     definitionsOf(graph, a).includes(b) ||
@@ -104,7 +108,7 @@ export function familyOf(graph: Graph, target: Sym, { separatesFields }: RenameR
     for (const other of candidates)
       if (
         !family.has(other) &&
-        (shareScope(graph, member, other) || isTiedTo(graph, member, other) || isTiedTo(graph, other, member))
+        (shareScope(graph, member, other) || mustShareName(graph, member, other) || mustShareName(graph, other, member))
       )
         family.add(other);
   return family;

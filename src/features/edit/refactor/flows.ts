@@ -1,4 +1,5 @@
-// The places where a value is passed, assigned or returned. The index does not keep them, so files are parsed again.
+// Finds flows: the places where a value is passed, assigned or returned. The index does not keep them, so files are
+// parsed again.
 import { filesUsing, type Graph } from '../../../engine/graph/graph.ts';
 import { parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { Links } from '../../../engine/indexer/links.ts';
@@ -11,7 +12,7 @@ import { rulesOf } from './context.ts';
 import { isInLibrary } from './library-graph.ts';
 import type { SourceText } from './source-text.ts';
 
-/** A flow whose parts can be evaluated with the links that `flowsIn` gives for its file. */
+/** A flow whose parts can be evaluated with the links that `flowsIn` returns for its file. */
 export interface LinkedFlow extends Pick<Flow, 'calleeName' | 'isCast'> {
   source: SourceText;
   offset: number;
@@ -23,7 +24,10 @@ export interface LinkedFlow extends Pick<Flow, 'calleeName' | 'isCast'> {
 /** No code can spell this name, so nothing else is exported under it. */
 const EXPORT_NAME = ' flow';
 
-/** A value gets its type from a declaration, so it is in a file that names the type or a definition that does. */
+/**
+ * A value gets its type from a declaration, so a flow is in a file that names the type, or that uses a definition which
+ * does.
+ */
 export function filesNear(graph: Graph, types: readonly Sym[]): IndexedFile[] {
   const names = new Set(types.map(({ definition }) => definition.name));
   const direct = new Set([...types.map(({ file }) => file), ...[...names].flatMap((name) => filesUsing(graph, name))]);

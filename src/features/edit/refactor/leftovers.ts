@@ -1,5 +1,5 @@
-// The places that a rename or a move left alone. Later changes and the formatter may shift them, so their lines are
-// worked out from the edit's final text.
+// Tracks the places that a rename or a move did not change but may have broken. Later changes and the formatter may
+// shift them, so their lines are worked out from the edit's final text.
 import { groupBy } from '../../../core/group-by.ts';
 import { clip } from '../../../core/text.ts';
 import { sourceOf } from '../../../engine/indexer/source.ts';
@@ -14,19 +14,19 @@ export interface Doubt {
   source: SourceText;
   offset: number;
   reason: string;
-  /** For a rename, the word that stands there. */
+  /** For a rename, the word at that place. */
   word?: string;
 }
 
-/** A doubt in the text that its own change left. */
-interface Placed extends Omit<Doubt, 'offset'> {
+/** A doubt with its position in the text as it is after its own change. */
+interface PlacedDoubt extends Omit<Doubt, 'offset'> {
   path: string;
   line: number;
   column: number;
 }
 
 export interface Report extends Omit<Refactoring, 'leftovers'> {
-  doubts: Placed[];
+  doubts: PlacedDoubt[];
 }
 
 const LINE_WIDTH = 140;
@@ -40,7 +40,7 @@ export function placeDoubts(
   doubts: readonly Doubt[],
   editsOf: (source: SourceText) => readonly TextEdit[],
   pathAfter: (path: string) => string,
-): Placed[] {
+): PlacedDoubt[] {
   return [...groupBy(doubts, ({ source }) => source)].flatMap(([old, inFile]) => {
     const edits = inOrder(editsOf(old));
     const source = edits.length > 0 ? new SourceText(old.file, edited(old.text, edits)) : old;
@@ -54,7 +54,10 @@ export function placeDoubts(
   });
 }
 
-/** Where the lines of a file went. A line that was rewritten is looked for among those that replaced it. */
+/**
+ * Returns a function that maps an old line to its new position. A rewritten line is looked for among those that
+ * replaced it.
+ */
 function lineFollower(old: readonly string[], fresh: readonly string[]): (index: number, word?: string) => number {
   const splices = splicesBetween(old, fresh);
   return (index, word = '') => {
@@ -67,8 +70,8 @@ function lineFollower(old: readonly string[], fresh: readonly string[]): (index:
   };
 }
 
-function leftoversIn(doubts: readonly Placed[], files: readonly FileChange[]): Leftover[] {
-  const [{ source, path: written }] = doubts as [Placed];
+function leftoversIn(doubts: readonly PlacedDoubt[], files: readonly FileChange[]): Leftover[] {
+  const [{ source, path: written }] = doubts as [PlacedDoubt];
   const change =
     files.find(({ path, after }) => path === written && after) ?? files.find(({ movedFrom }) => movedFrom === written);
   const path = change?.path ?? written;

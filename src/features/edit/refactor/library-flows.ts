@@ -1,4 +1,4 @@
-// Whether a value that is passed, assigned or returned ties a member's name to a library.
+// Decides whether a value that is passed, assigned or returned makes a library depend on a member's name.
 import { isData } from '../../../core/definitions.ts';
 import { declarationOf, type Graph, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, containerOf } from '../../../engine/graph/hierarchy.ts';
@@ -17,17 +17,17 @@ import type { Renaming } from './rename-uses.ts';
 
 export interface FlowQuestion extends Renaming {
   flow: LinkedFlow;
-  /** Whether the project itself uses the member. If not, a library is the likely reason for it. */
+  /** Whether the project itself uses the member. If not, it probably exists for a library. */
   isUsed: boolean;
 }
 
-const MOST_STEPS_BACK = 6;
+const MAX_STEPS_BACK = 6;
 const PASSING_OPS: readonly Op[] = [OP.item, OP.element, OP.guess, OP.union, OP.either];
 
 const isOutside = (value: Value): boolean => value.kind === 'foreign' || comesFromLibrary(value);
 
-/** An unread library's type that says something about its values. */
-const isTelling = (value: Value): value is Foreign =>
+/** Whether the value has a specific type of a library that was not read. */
+const isSpecificLibraryType = (value: Value): value is Foreign =>
   value.kind === 'foreign' && value.holds.length === 0 && !isVague(value) && value.name !== NOTHING.label;
 
 const elementsOf = (values: Values): Values =>
@@ -36,7 +36,7 @@ const elementsOf = (values: Values): Values =>
 const valuesOf = ({ graph, flow }: FlowQuestion, expressionId: number): Values =>
   contents(graph, graph.evaluate(flow.source.file, expressionId));
 
-/** Those of the renamed members that the values have. */
+/** Returns the renamed members that the values have. */
 function renamedMembersOf({ graph, from, family }: FlowQuestion, values: Values): Sym[] {
   return membersOf(
     graph,
@@ -61,12 +61,12 @@ function spellingOf(links: Links, expressionId: number): string {
   return op === OP.free ? links.name(expressionId) : '';
 }
 
-/** Whether a value of unknown type is the result of a library's function, perhaps by way of variables and fields. */
+/** Whether a value of unknown type is the result of a library's function, perhaps through variables and fields. */
 function isLibraryResult(question: FlowQuestion, file: IndexedFile, expressionId: number, steps = 0): boolean {
   const { graph, rules } = question;
   const links = graph.links(file);
   const [op, operands] = [links.op(expressionId), links.operands(expressionId)];
-  if (steps > MOST_STEPS_BACK) return false;
+  if (steps > MAX_STEPS_BACK) return false;
   if (PASSING_OPS.includes(op)) return operands.some((one) => isLibraryResult(question, file, one, steps + 1));
   if (op === OP.call) {
     const [callee = 0] = operands;
@@ -83,14 +83,14 @@ function isLibraryResult(question: FlowQuestion, file: IndexedFile, expressionId
     .some((held) => isLibraryResult(question, held.file, declarationOf(graph, held).value ?? 0, steps + 1));
 }
 
-/** A library's value stands where one of the project's interfaces is expected. */
+/** Checks the case where a library's value is used as one of the project's interfaces. */
 function judgeIncoming(question: FlowQuestion, values: Values, expected: Values): Verdict | undefined {
   const { graph, from, rules, target, flow } = question;
   const type = renamedMembersOf(question, expected)
     .flatMap((member) => containerOf(graph, member) ?? [])
     .find((holder) => isStructural(question, holder));
   // With a union, the value may be meant for another of its types.
-  if (!type || expected.some((other) => isTelling(other) && other.name !== '')) return undefined;
+  if (!type || expected.some((other) => isSpecificLibraryType(other) && other.name !== '')) return undefined;
   const used = `a library's value is used as ${type.definition.name}`;
   if (hasInLibrary(graph, values, from)) return { strength: 'certain', reason: `${used}, and has its own ${from}` };
   const mayHave: Verdict = { strength: 'possible', reason: `${used}, and may have its own ${from}` };
@@ -99,7 +99,11 @@ function judgeIncoming(question: FlowQuestion, values: Values, expected: Values)
   const open = values.find((value) => {
     if (comesFromLibrary(value) && (flow.isCast || isChecked)) return true;
     if (value.kind === 'instance') return typeMember(graph, value, from, value).open;
-    return isTelling(value) && rules.standardTypeHas?.(value.name, from) !== false && (!!value.name || value.isClosed);
+    return (
+      isSpecificLibraryType(value) &&
+      rules.standardTypeHas?.(value.name, from) !== false &&
+      (!!value.name || value.isClosed)
+    );
   });
   // The value must have the member if a compiler has checked that, or if it is a method that will be called.
   const mustHave = isChecked || (open?.kind === 'foreign' && !open.isMember && target.definition.kind === 'method');
@@ -118,27 +122,27 @@ function looksForMember(graph: Graph, callee: Sym, name: string): boolean {
   return links.sites(name).some((site) => links.op(namedBy(graph, file, site)) === OP.member);
 }
 
-/** A value that has the member is passed to a library, or stands where one of its types is expected. */
+/** Checks the case where a value that has the member is passed to a library, or is used as one of its types. */
 function judgeOutgoing(question: FlowQuestion, expected: Values): Verdict | undefined {
   const { graph, from, rules, flow, isUsed } = question;
   const { calleeName } = flow;
   if (renamedMembersOf(question, expected).length > 0 || (calleeName && rules.passesThrough?.test(calleeName)))
     return undefined;
-  const handed = calleeName ? `it is passed to ${calleeName}` : "it is used as a library's type";
-  const expects: Verdict = { strength: 'certain', reason: `${handed}, which expects ${from}` };
-  const mayExpect: Verdict = { strength: 'possible', reason: `${handed}, which may expect ${from}` };
+  const passed = calleeName ? `it is passed to ${calleeName}` : "it is used as a library's type";
+  const expects: Verdict = { strength: 'certain', reason: `${passed}, which expects ${from}` };
+  const mayExpect: Verdict = { strength: 'possible', reason: `${passed}, which may expect ${from}` };
   if (hasInLibrary(graph, expected, from)) return expects;
   const read = expected.filter(({ kind }) => kind !== 'foreign' && kind !== 'variable');
   const hasUnreadBase = (type: Value): boolean =>
     type.kind === 'instance' && comesFromLibrary(type) && typeMember(graph, type, from, type).open;
   if (read.length > 0) return read.some(hasUnreadBase) ? mayExpect : undefined;
   const standard = expected
-    .filter(isTelling)
+    .filter(isSpecificLibraryType)
     .filter(({ isMember, name }) => !isMember && name)
     .map(({ name }) => rules.standardTypeHas?.(name, from));
   if (standard.includes(true)) return expects;
   if (standard.length > 0) return standard.includes(undefined) ? mayExpect : undefined;
-  // A method of a collection or a query only keeps or compares the project's values.
+  // A method of a collection or a query only stores or compares the project's values.
   const holdsOurs = (callee: Value): boolean =>
     callee.kind === 'foreign' && callee.holds.flat().some((held) => !isOutside(held));
   const mayLook = (callee: Value): boolean =>
@@ -148,7 +152,7 @@ function judgeOutgoing(question: FlowQuestion, expected: Values): Verdict | unde
   return valuesOf(question, flow.callee).some(mayLook) ? mayExpect : undefined;
 }
 
-/** A collection stands for its elements. */
+/** A collection is checked by its elements too. */
 export function judgeFlow(question: FlowQuestion): Verdict | undefined {
   const values = valuesOf(question, question.flow.value);
   const expected = valuesOf(question, question.flow.expected);

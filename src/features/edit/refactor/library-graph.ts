@@ -12,11 +12,11 @@ import type { Module } from '../../../languages/language.ts';
 import type { Project } from '../../../project/project.ts';
 import { indexed } from '../checks/comparison.ts';
 
-/** What lies beyond these limits counts as not installed. */
-const MOST_BYTES = 6_000_000;
-const MOST_ROUNDS = 30;
+/** Library code beyond these limits is treated as not installed. */
+const MAX_BYTES = 6_000_000;
+const MAX_ROUNDS = 30;
 
-/** A library's file has an absolute path, and a vendored one is as little the project's to change. */
+/** An installed library's file has an absolute path. A vendored file is not the project's to change either. */
 export const isInLibrary = ({ path, purpose }: IndexedFile): boolean => isAbsolute(path) || purpose === 'vendored';
 
 export class LibraryGraph {
@@ -24,20 +24,20 @@ export class LibraryGraph {
   readonly #base: Graph;
   readonly #links: ReadonlyMap<IndexedFile, Links>;
   readonly #files = new Map<string, IndexedFile>();
-  /** By a library's file, the file of the project that led to it. */
+  /** Maps each library file to the project file whose import led to it. */
   readonly #users = new Map<IndexedFile, IndexedFile>();
   readonly #modules = new Map<string, Module | undefined>();
   readonly #wanted = new Map<string, { specifier: string; from: IndexedFile }>();
   #bytes = 0;
 
-  /** `links` replace those of some files of the project. */
+  /** `links` replaces the stored links of some project files. */
   constructor(project: Project, base: Graph, links: ReadonlyMap<IndexedFile, Links>) {
     this.#project = project;
     this.#base = base;
     this.#links = links;
   }
 
-  /** With the libraries that have been read so far. */
+  /** Returns the graph with the libraries that have been read so far. */
   current(): Graph {
     const [base, libraries] = [this.#base, [...this.#files.values()]];
     const files = [...base.snapshot.files, ...libraries];
@@ -58,12 +58,12 @@ export class LibraryGraph {
     return graph;
   }
 
-  /** Evaluating cannot wait for a file, so the question is asked again until it meets no import that is still unread. */
+  /** Evaluation is synchronous and cannot load a file, so the question is repeated until it meets no unread import. */
   async ask<Answer>(question: (graph: Graph) => Answer, isFinal: (answer: Answer) => boolean): Promise<Answer> {
     for (let round = 1; ; round++) {
       this.#wanted.clear();
       const answer = question(this.current());
-      if (isFinal(answer) || this.#wanted.size === 0 || round === MOST_ROUNDS) return answer;
+      if (isFinal(answer) || this.#wanted.size === 0 || round === MAX_ROUNDS) return answer;
       for (const [key, { specifier, from }] of this.#wanted) this.#modules.set(key, await this.#read(specifier, from));
     }
   }
@@ -86,7 +86,7 @@ export class LibraryGraph {
   }
 
   async #fileAt(path: string): Promise<IndexedFile | undefined> {
-    const text = this.#files.has(path) || this.#bytes > MOST_BYTES ? undefined : readText(path);
+    const text = this.#files.has(path) || this.#bytes > MAX_BYTES ? undefined : readText(path);
     if (text !== undefined) {
       this.#bytes += text.length;
       const file = await indexed(this.#project, path, Buffer.from(text));

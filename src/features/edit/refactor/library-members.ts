@@ -1,4 +1,4 @@
-// Whether a library has a member of some name, and how sure that is.
+// Decides whether a library has a member of a given name, and how certain that is.
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { basesOf, ownMembers, supertypesOf } from '../../../engine/graph/hierarchy.ts';
 import { membersOf } from '../../../engine/graph/members.ts';
@@ -12,7 +12,10 @@ import { isInLibrary } from './library-graph.ts';
 import type { Renaming } from './rename-uses.ts';
 
 export interface Verdict {
-  /** `certain`: the library has the member. `unread`: it likely has, and its source is missing. `possible`: it may. */
+  /**
+   * `certain`: the library has the member. `unread`: it probably has, but its source is missing. `possible`: it may
+   * have.
+   */
   strength: 'certain' | 'unread' | 'possible';
   reason: string;
 }
@@ -23,7 +26,7 @@ export const comesFromLibrary = (value: Value): boolean =>
   'symbol' in value ? isInLibrary(value.symbol.file) : value.kind === 'shape' && isInLibrary(value.file);
 
 export function hasInLibrary(graph: Graph, values: Values, name: string): boolean {
-  // The members of an object type without a name are no definitions.
+  // The members of an anonymous object type are not definitions, so they are looked up separately.
   const objects = values.filter(
     (value) =>
       value.kind === 'shape' && comesFromLibrary(value) && graph.links(value.file).op(value.expressionId) === OP.object,
@@ -31,7 +34,7 @@ export function hasInLibrary(graph: Graph, values: Values, name: string): boolea
   return membersOf(graph, values, name).some(comesFromLibrary) || membersOf(graph, objects, name).length > 0;
 }
 
-/** Without a compiler, a base may also call a member that it leaves to its subclasses to define. */
+/** In a duck-typed language, a base may also call a member that only its subclasses define. */
 function knowsMember(graph: Graph, type: Sym, name: string): boolean {
   const { line, endLine } = type.definition;
   if (ownMembers(graph, type, name).length > 0) return true;

@@ -1,4 +1,5 @@
-// What a move leaves broken: imports and uses that no longer lead where they did, and text that names the old place.
+// Finds what a move leaves broken: imports and uses that no longer resolve as they did, and text that names the old
+// path.
 import { groupBy } from '../../../core/group-by.ts';
 import { filesUsing, type Graph } from '../../../engine/graph/graph.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
@@ -15,13 +16,16 @@ import type { Doubt } from './leftovers.ts';
 import { type Position, sourceReader } from './source-text.ts';
 
 /** Past this many names, as for a large folder, only the folder's own path is looked for. */
-const MOST_NAMES = 200;
+const MAX_NAMES = 200;
 
 const RELATIVE_PATH = /(?<=["'`])\.\.?\/[\w./-]+(?=["'`])/g;
 
 type Problem = Position & { reason: string };
 
-/** Where an import was rewritten its text is new, so it counts only if fewer imports lead somewhere than did. */
+/**
+ * A rewritten import has new text and cannot be matched with its old self. It counts as broken only if the file now has
+ * more unresolved imports than before.
+ */
 function brokenImports(
   before: Graph,
   after: Graph,
@@ -36,7 +40,7 @@ function brokenImports(
   return importsOf(after, next).flatMap(({ text, line, files, resolved }) => {
     const [known] = old.get(text) ?? [];
     const wanted = known?.files.map(({ path }) => pathAfter(path)) ?? [];
-    // The files of a package are not all needed by those who import it.
+    // An importer of a package does not need all of that package's files.
     const isRight = known
       ? wanted.length === 0 || files.some(({ path }) => wanted.includes(path)) || (resolved && wanted.length > 1)
       : resolved || hasLostNone;
@@ -95,7 +99,7 @@ export async function brokenByMove(before: Graph, after: Graph, move: Move): Pro
         .flatMap(({ name }) => (moves(file) || movedNames.has(name) ? name : [])),
     );
     const imports = brokenImports(before, after, move, file, next);
-    // The uses behind a broken import are mended with it.
+    // Fixing a broken import also fixes its uses, so those are not listed.
     for (const problem of imports.length > 0 ? imports : brokenUses(before, after, move, file, next, names)) {
       const source = await read(next);
       doubts.push({ source, offset: source.offsetOf(problem), reason: problem.reason });
@@ -104,7 +108,7 @@ export async function brokenByMove(before: Graph, after: Graph, move: Move): Pro
   return doubts;
 }
 
-/** The strings of the moved files that led from their old folder to a file, such as a test's data, and no longer do. */
+/** Finds relative paths in the moved files' strings, such as to a test's data, that no longer lead to a file. */
 export async function brokenPaths(after: Graph, move: Move): Promise<Doubt[]> {
   const read = sourceReader(after);
   const doubts: Doubt[] = [];
@@ -132,7 +136,7 @@ export async function namesOfOldPlace(before: Graph, after: Graph, move: Move): 
     if (outline.path === from && parts.length > 2) names.add(from.replace(/\.\w+$/, ''));
     if (!from.includes('/')) names.add(outline.path);
   }
-  const wanted = [...(/[./]/.test(from) ? [from] : []), ...(names.size > MOST_NAMES ? [] : names)];
+  const wanted = [...(/[./]/.test(from) ? [from] : []), ...(names.size > MAX_NAMES ? [] : names)];
   const read = sourceReader(after);
   const doubts: Doubt[] = [];
   for (const occurrence of await findOccurrences(after, [...new Set(wanted)])) {
@@ -147,7 +151,7 @@ export async function namesOfOldPlace(before: Graph, after: Graph, move: Move): 
       )
     )
       continue;
-    // The new path may hold the old one.
+    // The new path may contain the old one.
     const whole =
       (/[\w./-]*$/.exec(text.slice(Math.max(0, column - 200), column))?.[0] ?? '') +
       (/^[\w./-]*/.exec(text.slice(column))?.[0] ?? '');

@@ -1,4 +1,5 @@
-// The `move` change with its imports. Each language's `MoveRules` spell the imports; this gives them what they ask.
+// The `move` change with its imports. Each language's `MoveRules` rewrite the imports, and this file supplies what they
+// need.
 import { isTitle } from '../../../core/definitions.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import { lazy } from '../../../core/lazy.ts';
@@ -61,7 +62,7 @@ function isVisibleFromOtherPackage(graph: Graph, symbol: Sym, user: Sym | undefi
   return !!user && (isSubtype(graph, user, type) || isVisibleFromOtherPackage(graph, symbol, parentOf(user)));
 }
 
-/** `movedNames` are all that the moved files define. */
+/** `movedNames` are the names that the moved files define. */
 function usesAcross(graph: Graph, move: Move, source: SourceText, movedNames: ReadonlySet<string>): Use[] {
   const { file } = source;
   const moves = ({ path }: IndexedFile): boolean => move.pathAfter(path) !== path;
@@ -94,7 +95,10 @@ function isInString(graph: Graph, source: SourceText, offset: number): boolean {
   return roleOfWord(letters, wordStarts(source.lines()[line - 1] ?? '').indexOf(column)) === WORD_ROLE.string;
 }
 
-/** Has each file's language say what must change in it. `moved` is the graph with the files moved and nothing else. */
+/**
+ * Asks each file's language what must change in it. `moved` is the graph after the files are moved, before any
+ * rewriting.
+ */
 async function planImports(
   before: Graph,
   moved: Graph,

@@ -12,7 +12,7 @@ import type { Node } from '../../../languages/node.ts';
 import { type RefactorContext, rulesOf } from './context.ts';
 import { familyOf } from './family.ts';
 import { wordColumns } from './leftovers.ts';
-import { libraryTies } from './library-ties.ts';
+import { libraryDependencies } from './library-dependencies.ts';
 import { FORCE, refusal } from './rename-guards.ts';
 import type { Changes, VariableRenaming } from './rename-variable.ts';
 import { functionTaking, type Variable, variablesNamed } from './variables.ts';
@@ -52,13 +52,19 @@ async function refuseIfBoundByName(
 ): Promise<void> {
   const { graph, rules } = renaming;
   const { name } = target.definition;
-  const isCalledByFramework = (['test', 'provider', 'hooked'] as const).some((trait) => hasTrait(graph, target, trait));
+  const isCalledByFramework = (['test', 'provider', 'usedImplicitly'] as const).some((trait) =>
+    hasTrait(graph, target, trait),
+  );
   if (rules.isDuckTyped && isCalledByFramework && !rules.libraryMembers?.test(name))
     throw refusal(renaming, `a decorator or a test runner may pass it to ${name} by its name`, FORCE);
   if (hasTrait(graph, target, 'constructor')) return;
-  const ties = await libraryTies(context.draft.project, { ...renaming, target, family, from: name }, true);
-  const tie = ties.find(({ strength }) => strength === 'certain');
-  if (tie) throw refusal(renaming, `a library calls ${name}, and may pass it by its name`, FORCE);
+  const dependencies = await libraryDependencies(
+    context.draft.project,
+    { ...renaming, target, family, from: name },
+    true,
+  );
+  const certain = dependencies.find(({ strength }) => strength === 'certain');
+  if (certain) throw refusal(renaming, `a library calls ${name}, and may pass it by its name`, FORCE);
 }
 
 export async function namedArguments(

@@ -1,4 +1,4 @@
-// Compares the graph before and after a rename: every use must lead to the definitions that it led to.
+// Compares the graph before and after a rename: every use must still resolve to the same definitions.
 import { groupBy } from '../../../core/group-by.ts';
 import { edgesInto } from '../../../engine/graph/edges.ts';
 import { filesUsing, type Graph, hasTrait } from '../../../engine/graph/graph.ts';
@@ -10,7 +10,7 @@ import type { Site } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { familyOf } from './family.ts';
 import { placeOf, refusal } from './rename-guards.ts';
-import type { Renaming, Replacement, Sorted } from './rename-uses.ts';
+import type { ClassifiedUses, Renaming, Replacement } from './rename-uses.ts';
 import { inOrder, type Position } from './source-text.ts';
 
 export interface Outcome {
@@ -30,7 +30,7 @@ interface LineEdit extends Position {
   newLength: number;
 }
 
-/** The column in the old line. All of a replaced stretch counts as its start. */
+/** Maps a column to the old line. Any column inside a replaced range maps to the range's start. */
 function oldColumn(edits: readonly LineEdit[], column: number, isAfter: boolean): number {
   let shift = 0;
   for (const { column: start, oldLength, newLength } of edits) {
@@ -41,7 +41,7 @@ function oldColumn(edits: readonly LineEdit[], column: number, isAfter: boolean)
   return column - shift;
 }
 
-/** A definition keeps its position among those of its file, whatever it is called. */
+/** Identifies a site's targets by their position in their file, which a rename does not change. */
 function meaningOf(graph: Graph, file: IndexedFile, site: Site, pathAfter: (path: string) => string): string[] {
   const targets = resolveSite(graph, file, site).targets.map(({ symbol }) => symbol);
   const types = (): Sym[] =>
@@ -53,7 +53,7 @@ function meaningOf(graph: Graph, file: IndexedFile, site: Site, pathAfter: (path
 
 export function differences(
   { graph, family }: Renaming,
-  { names, doubts }: Sorted,
+  { names, doubts }: ClassifiedUses,
   { after, pathAfter, replacements }: Outcome,
 ): Difference[] {
   const changed = groupBy(replacements, ({ source }) => source.file);
@@ -113,7 +113,7 @@ export function refuseChangedDefinitions(renaming: Renaming, { after, pathAfter,
     if ((now.definition.name === to) !== family.has(symbol))
       throw refusal(renaming, `it is not certain what ${placeOf(symbol)} defines`, 'Use replace.');
     if (
-      (['test', 'hooked', 'constructor'] as const).some(
+      (['test', 'usedImplicitly', 'constructor'] as const).some(
         (trait) => hasTrait(graph, symbol, trait) !== hasTrait(after, now, trait),
       )
     )

@@ -1,4 +1,4 @@
-// Which occurrences in the comments of code surely refer to the definition.
+// Decides which occurrences in code comments certainly refer to the definition.
 import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
 import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { containerOf } from '../../../engine/graph/hierarchy.ts';
@@ -14,7 +14,7 @@ const TYPE_START = /@(?!link|code)\w+ *\{[^}]*$/;
 const COMMENT_START = /^\s*(?:\/\/+|\/?\*+|#+) *(?:An? )?$/;
 const MEANS_OTHERS = new Set(['other-definition', 'library', 'local', 'key', 'other-code']);
 
-export function commentJudge(
+export function commentMatcher(
   { graph, family, target, from }: Renaming,
   all: readonly ExplainedOccurrence[],
 ): (occurrence: ExplainedOccurrence) => boolean {
@@ -39,7 +39,7 @@ export function commentJudge(
     const opensOwnComment =
       own.some(({ definition }) => definition.startLine === line && line < definition.line) &&
       COMMENT_START.test(before);
-    // Only where a doc comment starts with the name can a plain word be taken for it.
+    // A common word is assumed to be the name only at the start of the definition's own doc comment.
     if (opensOwnComment && (isDistinctive(from) || /^\s*\/\/ /.test(before))) return true;
     return isLink && (isMember(target) ? own.length > 0 : !hasNamesakes || (!qualifier && users.has(file)));
   };

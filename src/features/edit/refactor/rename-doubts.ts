@@ -1,5 +1,5 @@
-// Why an occurrence that a rename leaves may still mean the definition.
-// The account serves answers, where a far-fetched doubt is noise. Here a missed one breaks code, so more count.
+// Finds doubts: occurrences that a rename leaves unchanged but that may still refer to the definition. This is more
+// cautious than `trace`, where an unlikely mention is only noise. Here a missed one breaks code.
 import { isData, isType } from '../../../core/definitions.ts';
 import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
 import { contextOf } from '../../../engine/graph/explain-text.ts';
@@ -86,9 +86,9 @@ export async function doubtAbout(
   // A local variable keeps its name, whatever it holds.
   const isLocal = role === WORD_ROLE.local && !!linkingOf(file).refactorRules;
   if (kind === 'mention' && !isLocal) return reason;
-  // A call through a field of another name or type only may run the function.
+  // A call through a field of another name or type is only a possible call of the function.
   if (kind === 'possible') return edge?.through && !family.has(edge.through) ? undefined : UNKNOWN_TYPE;
-  // What a declaration file makes global looks like a library's to the linker.
+  // To the linker, a global from a declaration file looks like a library's name.
   const isAmbient = deadCodeRulesOf(target.file).declarationFiles?.test(target.file.path);
   if (isAmbient && (kind === 'library' || kind === 'other-code')) return 'it may be this global declaration';
   if (!file.facts.summary.namespaces || ![...family].some((symbol) => canSee(graph, file, symbol))) return undefined;
@@ -112,7 +112,10 @@ export async function doubtAbout(
   return mayBeProp && file === target.file ? 'a variable that may be this prop' : undefined;
 }
 
-/** Whether the other member's object or type has so much in common with ours that one may be passed for the other. */
+/**
+ * Whether the other member's object or type shares so many members with ours that one may be passed in place of the
+ * other.
+ */
 function mayStandIn(other: Sym, family: ReadonlySet<Sym>): boolean {
   const namesBeside = (member: Sym): string[] => {
     const holder = parentOf(member);
@@ -127,7 +130,7 @@ function mayStandIn(other: Sym, family: ReadonlySet<Sym>): boolean {
   });
 }
 
-/** Doubts that are no plain occurrence: look-alike types, and longer words that hold a field's name. */
+/** Finds the doubts that are not plain occurrences: similar types, and longer words that contain a field's name. */
 export async function otherDoubts({ graph, family, target, from, rules, read }: Renaming): Promise<Doubt[]> {
   if (!rules.isDuckTyped || !isMember(target)) return [];
   const doubts: Doubt[] = [];

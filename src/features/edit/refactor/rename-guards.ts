@@ -1,4 +1,4 @@
-// The reasons to refuse a rename that need no second graph, and the warnings where no reason is certain.
+// The checks that can refuse a rename before it is tried, and the warnings for risks that are not certain.
 import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
@@ -15,9 +15,9 @@ import type { Project } from '../../../project/project.ts';
 import { rulesOf } from './context.ts';
 import { implementsMember, isMember, shareScope } from './family.ts';
 import type { Doubt } from './leftovers.ts';
+import { libraryClash, libraryDependencies } from './library-dependencies.ts';
 import { isInLibrary } from './library-graph.ts';
-import { libraryClash, libraryTies } from './library-ties.ts';
-import type { Renaming, Sorted } from './rename-uses.ts';
+import type { ClassifiedUses, Renaming } from './rename-uses.ts';
 
 export const refusal = (
   { from, to }: Pick<Renaming, 'from' | 'to'>,
@@ -60,7 +60,7 @@ export function refuseBadName(renaming: Renaming): void {
 }
 
 /** A file cannot hold two top-level things of one name, even if it never uses the other. */
-export function refuseTakenImport(renaming: Renaming, { replacements }: Sorted): void {
+export function refuseTakenImport(renaming: Renaming, { replacements }: ClassifiedUses): void {
   const { graph, target, to } = renaming;
   if (isMember(target) || target.definition.parent >= 0) return;
   for (const {
@@ -95,10 +95,10 @@ function hasOutsideBase(graph: Graph, member: Sym): boolean {
 const isRunAsTest = (graph: Graph, symbol: Sym): boolean =>
   hasTrait(graph, symbol, 'test') || hasTrait(graph, symbol, 'provider');
 
-const isUsed = ({ replacements }: Sorted): boolean => replacements.some(({ kind }) => kind === 'use');
+const isUsed = ({ replacements }: ClassifiedUses): boolean => replacements.some(({ kind }) => kind === 'use');
 
-/** What the project's own text shows of a library that declares the member or calls it. */
-async function signOfLibrary(renaming: Renaming, sorted: Sorted): Promise<string | undefined> {
+/** Looks in the project's own code for evidence that a library declares the member or calls it. */
+async function evidenceOfLibrary(renaming: Renaming, sorted: ClassifiedUses): Promise<string | undefined> {
   const { graph, family, target, from, rules } = renaming;
   const members = [...family];
   const isMethod = isMember(target) && (target.definition.kind === 'method' || !rules.embedsTypes);
@@ -127,7 +127,7 @@ async function signOfLibrary(renaming: Renaming, sorted: Sorted): Promise<string
   const { hostNames, protocolMembers } = deadCodeRulesOf(target.file);
   const isInLiteral =
     target.definition.kind === 'method' &&
-    members.every((member) => !containerOf(graph, member) && hasTrait(graph, member, 'hooked'));
+    members.every((member) => !containerOf(graph, member) && hasTrait(graph, member, 'usedImplicitly'));
   const hasKnownName = isMember(target)
     ? !linkingOf(target.file).structural && protocolMembers?.test(from)
     : hostNames?.test(from) && hasTrait(graph, target, 'exported');
@@ -138,10 +138,13 @@ async function signOfLibrary(renaming: Renaming, sorted: Sorted): Promise<string
 }
 
 /**
- * A method that the project calls and only declares is supplied from outside, even if the value's way in was not seen,
- * as when it comes through a cast. A doubt may be the missing implementation.
+ * A method that the project calls but never implements must come from outside, even if no flow showed how, as with a
+ * cast. Any doubt may be the missing implementation, so then this does not apply.
  */
-function lacksImplementation({ graph, family, target, rules }: Renaming, { replacements, doubts }: Sorted): boolean {
+function lacksImplementation(
+  { graph, family, target, rules }: Renaming,
+  { replacements, doubts }: ClassifiedUses,
+): boolean {
   if (!rules.flowsAt || target.definition.kind !== 'method' || doubts.length > 0) return false;
   const isInInterface = (member: Sym): boolean => /^(?:interface|type)$/.test(parentOf(member)?.definition.kind ?? '');
   const kinds = replacements.flatMap(({ source, sites }) =>
@@ -150,40 +153,45 @@ function lacksImplementation({ graph, family, target, rules }: Renaming, { repla
   return [...family].every(isInInterface) && kinds.includes(OP.call) && !kinds.includes(OP.key);
 }
 
-/** Refuses a member that a library declares or calls. Gives the places where that is possible but not likely. */
+/**
+ * Refuses to rename a member that a library declares or calls. Returns the places where that is possible but not
+ * likely.
+ */
 export async function guardLibraryUse(
   project: Project,
   renaming: Renaming,
-  sorted: Sorted,
+  sorted: ClassifiedUses,
   force: boolean,
 ): Promise<Doubt[]> {
-  const sign = force ? undefined : await signOfLibrary(renaming, sorted);
-  if (sign) throw refusal(renaming, sign, FORCE);
-  const ties = await libraryTies(project, renaming, isUsed(sorted));
-  const [firmest] = ['certain', 'unread'].flatMap((wanted) => ties.filter(({ strength }) => strength === wanted));
-  if (firmest && !force) {
-    const { source, offset, reason } = firmest;
+  const evidence = force ? undefined : await evidenceOfLibrary(renaming, sorted);
+  if (evidence) throw refusal(renaming, evidence, FORCE);
+  const dependencies = await libraryDependencies(project, renaming, isUsed(sorted));
+  const [strongest] = ['certain', 'unread'].flatMap((wanted) =>
+    dependencies.filter(({ strength }) => strength === wanted),
+  );
+  if (strongest && !force) {
+    const { source, offset, reason } = strongest;
     throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, FORCE);
   }
   if (!force && lacksImplementation(renaming, sorted))
     throw refusal(renaming, 'nothing in the project implements it, so a value from outside does', FORCE);
   const clash = force ? undefined : await libraryClash(project, renaming);
   if (clash) throw refusal(renaming, clash);
-  // One place is enough to ask whether a library knows the name.
-  return [...groupBy(ties, ({ reason }) => reason).values()].flatMap((same) => same.slice(0, 1));
+  // One place for each reason is enough for the user to check the library.
+  return [...groupBy(dependencies, ({ reason }) => reason).values()].flatMap((same) => same.slice(0, 1));
 }
 
-/** The users of a name that are not in the project's code. */
-export function unseenUsers({ graph, target, from, rules }: Renaming, sorted: Sorted): Gap[] {
-  const isHooked =
+/** Warns of users of the name outside the project's code: frameworks and stored data. */
+export function unseenUsers({ graph, target, from, rules }: Renaming, sorted: ClassifiedUses): Gap[] {
+  const isUsedImplicitly =
     !isRunAsTest(graph, target) &&
-    hasTrait(graph, target, 'hooked') &&
+    hasTrait(graph, target, 'usedImplicitly') &&
     (!isUsed(sorted) || (rules.isDuckTyped && !isMember(target)));
   const isStored =
     target.definition.kind === 'field' &&
     (hasTrait(graph, target, 'exported') || deadCodeRulesOf(target.file).reflects === 'all');
   return [
-    isHooked && { code: 'known-by-name', message: `A decorator or a framework may know ${from} by its name.` },
+    isUsedImplicitly && { code: 'known-by-name', message: `A decorator or a framework may know ${from} by its name.` },
     isStored && {
       code: 'stored-name',
       message: `Data that is serialized or stored with the key ${from} was not changed.`,

@@ -22,7 +22,10 @@ export async function renameLines(
     const [, path, line, given] = /^(.+?):(\d+)(?::(\d+))?$/.exec(place) ?? [];
     const file = path && graph.snapshot.file(context.draft.locate(path));
     if (!file)
-      throw new LoreError('not-found', `${place} is no line of an indexed file. Give path:line, as the leftovers do.`);
+      throw new LoreError(
+        'not-found',
+        `${place} is not a line of an indexed file. Give path:line, as the leftovers do.`,
+      );
     const [source, { rename: rules }] = [await read(file), await rulesOf(file)];
     if (!rules.isValidName(to, true))
       throw new LoreError('invalid-input', `${to} is not a valid name. Choose another.`);
@@ -38,7 +41,8 @@ export async function renameLines(
         `${place} holds ${from} more than once. Choose among ${columns.map((one) => `${place}:${one + 1}`).join(', ')}.`,
       );
     const node = await source.nodeAt({ line: Number(line), column }, old);
-    // The value of a shorthand is a variable, about which there is never a doubt. So its key is meant.
+    // In a shorthand such as `{ total }` only the key can be in doubt, since the value is a variable. So the key is
+    // renamed.
     const expanded = rules.shorthandAt?.(node)?.expand(fresh, old);
     const own = expanded
       ? [expanded]

@@ -16,7 +16,7 @@ import type { RenameRules, TextEdit } from '../../../languages/refactor-rules.ts
 import { rulesOf } from './context.ts';
 import { isMember } from './family.ts';
 import type { Doubt } from './leftovers.ts';
-import { commentJudge } from './rename-comments.ts';
+import { commentMatcher } from './rename-comments.ts';
 import { doubtAbout, otherDoubts, quotedCode } from './rename-doubts.ts';
 import type { SourceText } from './source-text.ts';
 
@@ -26,7 +26,7 @@ export interface Renaming {
   family: ReadonlySet<Sym>;
   from: string;
   to: string;
-  /** Those of the target's language. */
+  /** The rules of the target's language. */
   rules: RenameRules;
   read(file: IndexedFile): Promise<SourceText>;
 }
@@ -41,7 +41,7 @@ export interface Replacement {
   edits: TextEdit[];
 }
 
-export interface Sorted {
+export interface ClassifiedUses {
   replacements: Replacement[];
   doubts: Doubt[];
   /** The occurrences that stay, doubts included. */
@@ -50,10 +50,10 @@ export interface Sorted {
   names: string[];
 }
 
-/** What may stand between the start of a site and its name: a quote or a sign, and qualifiers. */
-const SITE_LEAD = /^\W?(?:[\w$-]+[.[:])*$/;
+/** Matches what may come between the start of a site and its name: a quote or a sign, and qualifiers. */
+const SITE_PREFIX = /^\W?(?:[\w$-]+[.[:])*$/;
 
-/** By each old spelling, the new one. */
+/** Maps each old spelling of the name to its new one. */
 function spellingsOf({ graph, target, from, to, rules }: Renaming): Map<string, string> {
   const accessors = hasTrait(graph, target, 'accessors') ? linkingOf(target.file).accessors : undefined;
   const spell = (name: string): string[] => [
@@ -65,7 +65,7 @@ function spellingsOf({ graph, target, from, to, rules }: Renaming): Map<string, 
   return new Map(spell(from).map((old, index) => [old, fresh[index] ?? to]));
 }
 
-/** The symbols that the site's name itself stands for. A call also runs what those hold. */
+/** The symbols that the site's name itself refers to, without the functions that they may hold. */
 function namedAt(graph: Graph, file: IndexedFile, site: Site): Sym[] {
   return graph
     .evaluate(file, namedBy(graph, file, site))
@@ -87,14 +87,14 @@ function meansFamily({ graph, family, rules, from }: Renaming, file: IndexedFile
 }
 
 /** Another definition that the same use may mean, as on a value of a union type. */
-function rivalAt({ graph, family }: Renaming, file: IndexedFile, site: Site): Sym | undefined {
+function otherTargetAt({ graph, family }: Renaming, file: IndexedFile, site: Site): Sym | undefined {
   const named = namedAt(graph, file, site);
   return resolveSite(graph, file, site).targets.find(
     ({ symbol }) => !family.has(symbol) && symbol.definition.kind !== 'impl' && named.includes(symbol),
   )?.symbol;
 }
 
-/** The linker does not tell a macro from a function of its name, nor a word that a macro makes a member of. */
+/** The linker cannot tell a macro from a function of the same name, or see that a macro turns a word into a member. */
 function mixesUpMacro(
   { graph, family, target, rules }: Renaming,
   occurrence: ExplainedOccurrence,
@@ -165,34 +165,63 @@ async function occurrencesOf(
   return { all: [...occurrences.filter(({ name }) => spellings.has(name)), ...others], names };
 }
 
-export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
+function sitesAt({ name, column, text }: ExplainedOccurrence, onLine: readonly Site[]): Site[] {
+  const exact = onLine.filter((site) => site.column === column);
+  if (exact.length > 0) return exact;
+  return onLine.filter(
+    (site) => site.name === name && site.column < column && SITE_PREFIX.test(text.slice(site.column, column)),
+  );
+}
+
+/** An occurrence that is not renamed. It has a reason if it may still refer to the definition. */
+interface KeptOccurrence {
+  occurrence: ExplainedOccurrence;
+  reason: string | undefined;
+}
+
+/** Leaves out the occurrences that change along with another, as a closing tag does. */
+async function doubtsAmong(
+  { read }: Renaming,
+  kept: readonly KeptOccurrence[],
+  replacements: readonly Replacement[],
+  all: readonly ExplainedOccurrence[],
+): Promise<Doubt[]> {
+  const editsIn = groupBy(replacements, ({ source }) => source);
+  const doubts: Doubt[] = [];
+  const changed = all.filter(({ kind }) => kind === 'definition' || kind === 'call' || kind === 'reference');
+  for (const { occurrence, reason = quotedCode(occurrence, changed) } of kept) {
+    if (!reason) continue;
+    const source = await read(occurrence.file);
+    const offset = source.offsetOf(occurrence);
+    const isLinked = editsIn
+      .get(source)
+      ?.some(({ edits }) => edits.some(({ start, end }) => start <= offset && offset < end));
+    if (!isLinked) doubts.push({ source, offset, reason, word: occurrence.name });
+  }
+  return doubts;
+}
+
+export async function classifyOccurrences(renaming: Renaming): Promise<ClassifiedUses> {
   const { graph, family, from, to, read } = renaming;
   const spellings = spellingsOf(renaming);
   const { all, names } = await occurrencesOf(renaming, spellings);
-  const isReference = commentJudge(renaming, all);
+  const isReference = commentMatcher(renaming, all);
   const replacements: Replacement[] = [];
-  const stays: { occurrence: ExplainedOccurrence; reason: string | undefined }[] = [];
+  const kept: KeptOccurrence[] = [];
   for (const [file, inFile] of groupBy(all, (occurrence) => occurrence.file)) {
     const sitesByLine = groupBy(file.facts.summary.namespaces ? graph.links(file).sites() : [], ({ line }) => line);
     const definedLines = new Set(inFile.filter(({ kind }) => kind === 'definition').map(({ line }) => line));
     for (const occurrence of inFile) {
       const { name, line, column, text, role, kind } = occurrence;
       const fresh = spellings.get(name) ?? to;
-      const onLine = sitesByLine.get(line) ?? [];
-      const exact = onLine.filter((site) => site.column === column);
-      const sites =
-        exact.length > 0
-          ? exact
-          : onLine.filter(
-              (site) => site.name === name && site.column < column && SITE_LEAD.test(text.slice(site.column, column)),
-            );
+      const sites = sitesAt(occurrence, sitesByLine.get(line) ?? []);
       const own = text[column + name.length] === '$' ? [] : sites.filter((site) => meansFamily(renaming, file, site));
       if (kind !== 'definition' && mixesUpMacro(renaming, occurrence, sites)) {
-        stays.push({ occurrence, reason: 'a macro and something else have this name' });
+        kept.push({ occurrence, reason: 'a macro and something else have this name' });
         continue;
       }
-      const rival = own.map((site) => rivalAt(renaming, file, site)).find(Boolean);
-      // In `export const { total } = cart`, the definition is hidden behind the use of a member.
+      const otherTarget = own.map((site) => otherTargetAt(renaming, file, site)).find(Boolean);
+      // In `export const { total } = cart`, the same word both defines a name and uses a member.
       const definesInPattern =
         !definedLines.has(line) &&
         own.length === 0 &&
@@ -211,7 +240,7 @@ export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
         importsFamily(renaming, occurrence) &&
         (await rulesOf(file)).rename.isImportAlias?.(await (await read(file)).nodeAt(occurrence, name));
       if (defines) definedLines.add(line);
-      if (rival && !defines) stays.push({ occurrence, reason: `it may also be ${refOf(rival)}` });
+      if (otherTarget && !defines) kept.push({ occurrence, reason: `it may also be ${refOf(otherTarget)}` });
       else if (own.length > 0 || defines || isAlias)
         replacements.push(await replacementOf(renaming, occurrence, fresh, own, defines));
       else if (name === from && isReference(occurrence)) {
@@ -223,27 +252,13 @@ export async function sortOccurrences(renaming: Renaming): Promise<Sorted> {
           sites: [],
           edits: [{ start, end: start + name.length, text: to }],
         });
-      } else stays.push({ occurrence, reason: await doubtAbout(renaming, occurrence, sites) });
+      } else kept.push({ occurrence, reason: await doubtAbout(renaming, occurrence, sites) });
     }
-  }
-  const editsIn = groupBy(replacements, ({ source }) => source);
-  const doubts: Doubt[] = [];
-  const unchanged: ExplainedOccurrence[] = [];
-  const changed = all.filter(({ kind }) => kind === 'definition' || kind === 'call' || kind === 'reference');
-  for (const { occurrence, reason = quotedCode(occurrence, changed) } of stays) {
-    unchanged.push(occurrence);
-    if (!reason) continue;
-    const source = await read(occurrence.file);
-    const offset = source.offsetOf(occurrence);
-    const isLinked = editsIn
-      .get(source)
-      ?.some(({ edits }) => edits.some(({ start, end }) => start <= offset && offset < end));
-    if (!isLinked) doubts.push({ source, offset, reason, word: occurrence.name });
   }
   return {
     replacements,
-    doubts: [...doubts, ...(await otherDoubts(renaming))],
-    unchanged,
+    doubts: [...(await doubtsAmong(renaming, kept, replacements, all)), ...(await otherDoubts(renaming))],
+    unchanged: kept.map(({ occurrence }) => occurrence),
     names: [...new Set([...names, ...spellings.keys(), ...spellings.values()])],
   };
 }

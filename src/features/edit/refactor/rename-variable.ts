@@ -30,8 +30,8 @@ export interface Changes {
   doubts: Doubt[];
 }
 
-/** What stands before a parameter's name in Javadoc, JSDoc or Sphinx, or before any name that is quoted as code. */
-const DOC_LEAD = /(?:@param +(?:\{.*\} *\[?)?|:(?:param|type) (?:\S+ )?|\{@code |(?<![\w:])`)$/;
+/** Matches what precedes a parameter's name in Javadoc, JSDoc or Sphinx, or any name that is quoted as code. */
+const DOC_PREFIX = /(?:@param +(?:\{.*\} *\[?)?|:(?:param|type) (?:\S+ )?|\{@code |(?<![\w:])`)$/;
 
 const holds = (outer: Node, inner: Node): boolean => outer.start <= inner.start && inner.end <= outer.end;
 const isInScope = ({ scopes }: Variable, node: Node): boolean => [...scopes].some((scope) => holds(scope.node, node));
@@ -51,7 +51,7 @@ function refuseClash(renaming: VariableRenaming, variable: Variable): void {
     throw refusal(renaming, `it would hide the ${to} of the block at ${source.file.path}:${outer.node.startLine}`);
 }
 
-/** The lines of the comment above a function, and of the function. */
+/** Renames a parameter in the comments above its function and inside it. */
 function editsInDocs({ from, to }: VariableRenaming, { source, recording }: Variable, holder: Node): TextEdit[] {
   const documented = source.file.facts.definitions.find(
     ({ line, endLine }) => holder.startLine <= line && line <= holder.endLine && endLine >= holder.endLine,
@@ -64,13 +64,13 @@ function editsInDocs({ from, to }: VariableRenaming, { source, recording }: Vari
         .filter((at) => {
           const [before, after] = [text.slice(text.lastIndexOf('\n', at) + 1, at), text.slice(at + from.length)];
           const opensEntry = /^ +$/.test(before) && /^(?: \(.*\))? ?:/.test(after);
-          return opensEntry || (DOC_LEAD.test(before) && !(before.endsWith('`') && !after.startsWith('`')));
+          return opensEntry || (DOC_PREFIX.test(before) && !(before.endsWith('`') && !after.startsWith('`')));
         })
         .map((at) => ({ start: start + at, end: start + at + from.length, text: to })),
     );
 }
 
-/** The words in its scope that the parser did not explain, and strings that may be filled in with it. */
+/** Finds the words in the variable's scope that the parser did not explain, and the format strings that may use it. */
 function doubtsIn({ graph, from, rules }: VariableRenaming, variable: Variable, edits: readonly TextEdit[]): Doubt[] {
   const { source, recording, scopes } = variable;
   const fields = graph

@@ -19,13 +19,13 @@ import { placeDoubts, wordColumns } from './leftovers.ts';
 import { moveWithImports } from './move.ts';
 import { differences, type Outcome, refuseChangedDefinitions } from './rename-check.ts';
 import { guardLibraryUse, placeOf, refusal, refuseBadName, refuseTakenImport, unseenUsers } from './rename-guards.ts';
-import { type Renaming, type Replacement, type Sorted, sortOccurrences } from './rename-uses.ts';
+import { type ClassifiedUses, classifyOccurrences, type Renaming, type Replacement } from './rename-uses.ts';
 import { renameVariable } from './rename-variable.ts';
 import { type SourceText, sourceReader, writeEdits } from './source-text.ts';
-import { variableMeant } from './variables.ts';
+import { findVariable } from './variables.ts';
 
 /** The definitions that a reference may mean. `column` counts from 0. */
-async function definitionsMeant(
+async function findDefinitions(
   graph: Graph,
   read: Renaming['read'],
   reference: string,
@@ -54,13 +54,13 @@ async function definitionsMeant(
     };
     return onLine.filter(({ definition }) => isAtColumn(definition.name));
   }
-  // A line of the comment above a definition means it too. A line of its body could mean anything.
+  // A line of the comment above a definition selects it too. A line of its body is ambiguous.
   const around = definitionAt(file.facts.definitions, span.startLine);
   const below = symbolsIn(file).filter(({ definition }) => definition === around && span.startLine < around.line);
   return [...onLine, ...below].slice(0, 1);
 }
 
-function nothingMeant(graph: Graph, reference: string, { path, symbol, span }: CodeReference): LoreError {
+function notFound(graph: Graph, reference: string, { path, symbol, span }: CodeReference): LoreError {
   if (span)
     return new LoreError(
       'not-found',
@@ -124,7 +124,7 @@ interface Trial extends Outcome {
   context: RefactorContext;
 }
 
-async function tryOut(
+async function runTrial(
   outer: RefactorContext,
   renaming: Renaming,
   replacements: readonly Replacement[],
@@ -141,18 +141,19 @@ async function tryOut(
 }
 
 /**
- * A use may reach the definition under a name that only equals the definition's own, as `api.load` does with
- * `api = { load }`. Such a use breaks if it is changed, so a second trial leaves it. Whatever differs then is a clash.
+ * Tries the rename and verifies it. A use may reach the definition through another name that is merely spelled the
+ * same, as `api.load` does with `api = { load }`. Changing such a use breaks it, so a second trial leaves it alone. Any
+ * difference that remains is a clash.
  */
-async function confirmed(context: RefactorContext, renaming: Renaming, sorted: Sorted): Promise<Trial> {
-  const first = await tryOut(context, renaming, sorted.replacements);
+async function verifiedTrial(context: RefactorContext, renaming: Renaming, sorted: ClassifiedUses): Promise<Trial> {
+  const first = await runTrial(context, renaming, sorted.replacements);
   refuseChangedDefinitions(renaming, first);
   const found = differences(renaming, sorted, first);
   if (found.length === 0) return first;
   const broken = new Set(found.flatMap(({ replacement }) => (replacement?.kind === 'use' ? replacement : [])));
   const second =
     broken.size > 0
-      ? await tryOut(
+      ? await runTrial(
           context,
           renaming,
           sorted.replacements.filter((one) => !broken.has(one)),
@@ -166,7 +167,7 @@ async function confirmed(context: RefactorContext, renaming: Renaming, sorted: S
 
 function summaryOf(
   { target, family, to }: Renaming,
-  { unchanged }: Sorted,
+  { unchanged }: ClassifiedUses,
   { replacements, pathAfter }: Trial,
 ): string {
   const edits = editsBySource(replacements);
@@ -187,17 +188,17 @@ function summaryOf(
     .join(' ');
 }
 
-/** Gives the path of the file that defined the target. */
+/** Returns the path of the file that defined the target. */
 export async function rename(context: RefactorContext, reference: string, to: string, force = false): Promise<string> {
   const { project } = context.draft;
   const graph = await draftedGraph(context);
   const read = sourceReader(graph);
   const written = /:\d+:(\d+)$/.exec(reference)?.[1];
   const place = { ...(await locateReference(project, reference)), column: written ? Number(written) - 1 : undefined };
-  const candidates = await definitionsMeant(graph, read, reference, place);
+  const candidates = await findDefinitions(graph, read, reference, place);
   if (candidates.length === 0) {
-    const variable = await variableMeant(graph, read, reference, place);
-    if (!variable) throw nothingMeant(graph, reference, place);
+    const variable = await findVariable(graph, read, reference, place);
+    if (!variable) throw notFound(graph, reference, place);
     if (variable.name !== to) await renameVariable(context, { graph, read, variable, from: variable.name, to, force });
     return variable.source.file.path;
   }
@@ -205,17 +206,17 @@ export async function rename(context: RefactorContext, reference: string, to: st
   const { target, from } = renaming;
   if (from === to) return target.file.path;
   refuseBadName(renaming);
-  const sorted = await sortOccurrences(renaming);
+  const sorted = await classifyOccurrences(renaming);
   refuseTakenImport(renaming, sorted);
-  const ties = await guardLibraryUse(project, renaming, sorted, force);
-  const trial = await confirmed(context, renaming, sorted);
+  const libraryDoubts = await guardLibraryUse(project, renaming, sorted, force);
+  const trial = await verifiedTrial(context, renaming, sorted);
   adopt(context.draft, trial.context.draft);
   const edits = editsBySource(trial.replacements);
   context.reports.push({
     summary: summaryOf(renaming, sorted, trial),
     renamed: { from, to },
     doubts: [
-      ...placeDoubts([...sorted.doubts, ...ties], (source) => edits.get(source) ?? [], trial.pathAfter),
+      ...placeDoubts([...sorted.doubts, ...libraryDoubts], (source) => edits.get(source) ?? [], trial.pathAfter),
       ...trial.context.reports.flatMap(({ doubts }) => doubts),
     ],
   });

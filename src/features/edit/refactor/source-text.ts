@@ -1,6 +1,10 @@
-// A file's text as the graph saw it, with offsets, its syntax tree, and the way to write edits of it into a draft.
+// A file's text as the graph saw it, with its offsets and syntax tree, and a function that writes edits of it into a
+// draft.
+
+import { partitionPoint } from '../../../core/binary-search.ts';
 import { LoreError } from '../../../core/errors.ts';
 import { lazy } from '../../../core/lazy.ts';
+import { lineStartsOf } from '../../../core/text.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
 import { Recording } from '../../../engine/indexer/record/recording.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
@@ -31,7 +35,7 @@ function nodeSpanning(node: Node, start: number, end: number): Node | undefined 
 export class SourceText {
   readonly file: IndexedFile;
   readonly text: string;
-  readonly #lineStarts = lazy(() => [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+  readonly #lineStarts = lazy(() => lineStartsOf(this.text));
   readonly lines = lazy(() => this.text.split('\n'));
 
   readonly #tree = lazy(async (): Promise<(Tree & { meaning?: Meaning }) | undefined> => {
@@ -49,7 +53,7 @@ export class SourceText {
     this.text = text;
   }
 
-  /** What the language's rules make of the file, with the scopes and variables that the index drops. */
+  /** Runs the language's rules on the file. The result includes the scopes and variables that the index drops. */
   async record(): Promise<Recording | undefined> {
     const [tree, { grammar, reader, linking }] = [await this.#tree(), this.file.language];
     const meaning = tree?.meaning ?? grammar ?? reader;
@@ -62,13 +66,8 @@ export class SourceText {
 
   positionOf(offset: number): Position {
     const starts = this.#lineStarts();
-    let [low, high] = [0, starts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return { line: low, column: offset - (starts[low - 1] ?? 0) };
+    const line = partitionPoint(starts, (start) => start <= offset);
+    return { line, column: offset - (starts[line - 1] ?? 0) };
   }
 
   /** A word that the grammar has no node for gets one directly below the root. */
@@ -82,7 +81,7 @@ export class SourceText {
 const changedMeanwhile = (path: string): LoreError =>
   new LoreError('conflict', `${path} changed while this edit was planned. Repeat the edit.`);
 
-/** Gives a function that reads each file once. */
+/** Returns a function that reads each file once. */
 export function sourceReader({ snapshot }: Graph): (file: IndexedFile) => Promise<SourceText> {
   const known = new Map<IndexedFile, SourceText>();
   return async (file) => {
@@ -96,7 +95,7 @@ export function sourceReader({ snapshot }: Graph): (file: IndexedFile) => Promis
   };
 }
 
-/** In the order of the text. Of edits that overlap, as when two uses share a closing tag, the first is kept. */
+/** Sorts the edits by position. Of overlapping edits, as when two uses share a closing tag, the first is kept. */
 export function inOrder(edits: readonly TextEdit[]): TextEdit[] {
   const kept: TextEdit[] = [];
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end))

@@ -15,7 +15,7 @@ export interface Variable {
   source: SourceText;
   recording: Recording;
   name: string;
-  /** Several, where a branch narrows its type or a function's body declares a parameter again. */
+  /** There are several if a branch narrows its type, or a function's body declares a parameter again. */
   scopes: Set<Scope>;
   /** The first of the places that declare or assign it. */
   declaration: Node;
@@ -44,7 +44,7 @@ export function variablesNamed(source: SourceText, recording: Recording, name: s
       node,
       scope: scopes.find(node, name, skipVariables)?.scope ?? scopes.file,
     }));
-  // Scopes that share a place hold one variable.
+  // Scopes that share an occurrence hold the same variable.
   const groups = new Map<Scope | Node, Set<Scope | Node>>();
   const join = (a: Scope | Node, b: Scope | Node): void => {
     const [group = new Set([a]), other = new Set([b])] = [groups.get(a), groups.get(b)];
@@ -78,8 +78,11 @@ async function variablesIn(source: SourceText, isWanted: (node: Node) => boolean
     .filter(({ nodes }) => [...nodes].some(isWanted));
 }
 
-/** By `path:line:column`, by the line that declares it, or by its name after that of its function or file. */
-export async function variableMeant(
+/**
+ * Finds a variable by `path:line:column`, by the line that declares it, or by its name qualified with its function or
+ * file.
+ */
+export async function findVariable(
   graph: Graph,
   read: (file: IndexedFile) => Promise<SourceText>,
   reference: string,

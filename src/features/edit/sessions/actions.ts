@@ -38,7 +38,9 @@ function close(session: Session, how: NonNullable<Session['ended']>['how']): voi
   session.ended ??= { how, time: Date.now() };
 }
 
-/** Takes a session's uncommitted edits out of the files. Gives the checkpoint of that, if there were any. */
+/**
+ * Takes a session's uncommitted edits out of the files. Returns the checkpoint that records this, if there were any.
+ */
 async function takeOutEdits(
   planning: Planning,
   session: Session,
@@ -75,7 +77,10 @@ function start({ state, author, request: { name = `session-${state.lastSession +
   return { title: `Start session ${name}`, summary: `Started session ${name} from the files as they are.`, session };
 }
 
-/** An agent parks only the sessions that it leaves, and the user all. Nobody parks one that another connection is in. */
+/**
+ * An agent parks only the sessions that it leaves, and the user parks all. Nobody parks one that another connection is
+ * using.
+ */
 function sessionsToPark({ state, author, gaps }: Planning, wanted: readonly Session[]): Session[] {
   const candidates =
     author.kind === 'agent' ? withBases(state, findActiveSession(state, author)) : state.sessions.toReversed();

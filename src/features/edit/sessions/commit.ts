@@ -8,7 +8,7 @@ import { listTree, readBlobs } from '../../../platform/git/objects.ts';
 import { workingStatus } from '../../../platform/git/status.ts';
 import { maskSecrets } from '../../../platform/secrets/mask.ts';
 import type { Checkpoint, LogState } from '../../../platform/store/checkpoint-log.ts';
-import { admit, hiddenPaths } from '../../../platform/workspace/access.ts';
+import { checkReadable, hiddenPaths } from '../../../platform/workspace/access.ts';
 import { NO_BYTES, readEntry, sameEntry } from '../../../platform/workspace/entries.ts';
 import { audited } from '../../../project/policy/audited.ts';
 import type { Project } from '../../../project/project.ts';
@@ -99,7 +99,7 @@ export async function commitSession(
   const store = await findStore(project);
   const edits = store ? editsFor(state, author, request, store.log.checkpoints(session.id)) : [];
   const edited = store ? await uncommittedPaths(project, store, edits) : new Set<string>();
-  const touched = request.paths ? new Set(request.paths.map((path) => admit(project, path).path)) : edited;
+  const touched = request.paths ? new Set(request.paths.map((path) => checkReadable(project, path).path)) : edited;
   const status = await workingStatus(root, call.signal);
   const listed = status.changes.filter(({ path }) => touched.has(path));
   const blocked = listed.filter(({ staged, unstaged, conflicted }) => conflicted || (staged && unstaged));

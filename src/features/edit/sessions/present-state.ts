@@ -12,9 +12,9 @@ import type { ChangeState } from '../result.ts';
 
 export interface Subject {
   checkpoints: readonly Checkpoint[];
-  /** Whether it took work out, which no commit makes final. */
+  /** Whether the checkpoint took work out. A commit does not make such a checkpoint final. */
   removes?: boolean;
-  /** What the log says has taken it out. That only holds if none of it is in the files. */
+  /** How the log says that the work was taken out. This is believed only if none of it is in the files. */
   takenOut?: 'undone' | 'parked';
 }
 

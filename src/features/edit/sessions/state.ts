@@ -31,13 +31,16 @@ export function withBases(state: LogState, session: Session | undefined): Sessio
   return session.ended ? bases : [session, ...bases];
 }
 
-/** If the author's session was ended or parked, it is the nearest one below. Gives nothing before `main` is begun. */
+/**
+ * If the author's session was ended or parked, the nearest session that it builds on is active. Returns undefined
+ * before `main` is started.
+ */
 export function findActiveSession(state: LogState, author: Author): Session | undefined {
   const chosen = withBases(state, sessionWithId(state, activeSessionId(state, author)));
   return chosen.find(({ parkedBy }) => parkedBy === undefined) ?? openNamed(state, DEFAULT_SESSION);
 }
 
-/** Begins the default session if need be, and notes the author's connection in the state. */
+/** Starts the default session if necessary, and records the author's connection in the state. */
 export function activeSession(state: LogState, author: Author): Session {
   const session = findActiveSession(state, author) ?? addSession(state, DEFAULT_SESSION);
   setActiveSession(state, author, session.id);
@@ -53,7 +56,10 @@ export function sessionForEdit(state: LogState, author: Author): Session {
   return activeSession(state, author);
 }
 
-/** Without an id or a name, the author's active one. Of ended sessions with one name, the latest. */
+/**
+ * Without an id or a name, returns the author's active session. Of several ended sessions with one name, it returns the
+ * latest.
+ */
 export function sessionFor(state: LogState, author: Author, { id, name }: Address): Session {
   if (id !== undefined) {
     const found = sessionWithId(state, id);
@@ -73,7 +79,7 @@ export function sessionFor(state: LogState, author: Author, { id, name }: Addres
   );
 }
 
-/** Without the checkpoints of switches, which cancel out, and of recoveries, which undo what was never recorded. */
+/** Leaves out the checkpoints of switches, which cancel out, and of recoveries, which undo what was never recorded. */
 export function editsOf(checkpoints: readonly Checkpoint[]): Checkpoint[] {
   return checkpoints.filter(({ kind }) => kind !== 'park' && kind !== 'resume' && kind !== 'recovery');
 }

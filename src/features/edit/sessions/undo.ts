@@ -11,8 +11,9 @@ import { checkpointNumbered, type Planned, type Planning, refuseParked, takeOut 
 import { activeSession, isAddressed, sessionFor, sessionWithId } from './state.ts';
 
 /**
- * The caller's own last edit that is not undone. A caller that has made none may reach further: the user to anyone's,
- * a library handle to those of the user and of closed connections, and an agent to those of a session that it names.
+ * Finds the caller's last edit that is not undone. A caller that has made none may undo others': the user may undo
+ * anyone's, a library handle those of the user and of closed connections, and an agent those of a session that it
+ * names.
  */
 function lastEdit(
   { state, author, request }: Planning,
@@ -30,7 +31,7 @@ function lastEdit(
     ({ kind, session }) =>
       (kind === 'edit' || kind === 'merge') && (named ? session === named.id : inReach.has(session)),
   );
-  // The user's connection never ends, so only its recent edits say that the user is the one who is editing.
+  // The user's connection never ends, so only its recent edits count as the user's current work.
   const own = edits.filter(
     ({ connection, time }) =>
       connection === author.connection && (author.kind !== 'user' || time > Date.now() - DAY_MS),
@@ -84,7 +85,8 @@ export async function undo(planning: Planning): Promise<Planned> {
   const isRedo = removes && original !== target.id;
   const title = isRedo ? `Redo checkpoint ${original}` : `Undo checkpoint ${removes ? target.id : original}`;
   const active = activeSession(state, author);
-  // Beside its edit, an undo cancels it when the session is parked, discarded or committed.
+  // The undo is recorded in its edit's session, so that the two cancel out when that session is parked, discarded or
+  // committed.
   const session = owner && !owner.ended ? owner : active;
   const made = {
     session: session.id,

@@ -59,7 +59,7 @@ function lifecycleOf({ state, author }: View, session: Session): SessionSummary[
 const countToReview = ({ chains }: View, own: readonly Checkpoint[]): number =>
   own.filter((checkpoint) => needsReview(checkpoint) && !chains.get(checkpoint.id)?.undoneBy).length;
 
-/** An edit that was undone is no part of a session's work, yet a stash or an editor may have put it back. */
+/** An undone edit is not part of a session's work, yet a stash or an editor may have put it back. */
 async function hasStrayEdits(view: View, session: Session): Promise<boolean> {
   const undone = checkpointsOf(view, session).filter(
     ({ id, kind }) => kind === 'edit' && view.chains.get(id)?.undoneBy,
@@ -170,7 +170,7 @@ async function changesOf(
   };
 }
 
-/** Someone who asks for "the" session should learn that others are at work in theirs. */
+/** A caller who does not name a session should learn that other sessions are in use. */
 function otherSessionsGap(view: View, shown: Session): Gap[] {
   const others = view.state.sessions.filter(
     (other) =>

@@ -9,9 +9,9 @@ import type { FileChange } from '../draft.ts';
 import { MASK, shownLines } from './document.ts';
 import { linesOf } from './lines.ts';
 
-/** Answers cut no line of a file that is shorter than this. */
+/** Answers never truncate a line that is shorter than this. */
 const SHORTEST_CUT = 200;
-/** So many characters beside an ellipsis or a mask identify the line that it came from. */
+/** This many characters beside an ellipsis or a mask identify the line that it came from. */
 const CONTEXT = 24;
 const MORE_LINES = /^\.\.\. [\d,]+ more lines?; (?:read "|next: cursor)/;
 /** Random enough to be masked wherever a secret is expected, and like no known kind of token. */
@@ -65,8 +65,8 @@ const linesWithMask = (bytes: Buffer | undefined): string[] =>
   realLines(bytes).flatMap((line) => (line.includes(MASK) ? line.trim() : []));
 
 /**
- * The word itself may be written. It may not stand where a secret belongs, or as an answer showed it. In a project with
- * secrets, it may not be a whole string either, unless the file has the word already.
+ * The mask's text may be written, but not where a secret belongs or as an answer showed it. In a project with secrets
+ * it may not be a whole string either, unless the file already contains it.
  */
 export async function refuseCopiedMasks(project: Project, changes: readonly FileChange[], call: Call): Promise<void> {
   let [known, shown]: [Set<string>?, Set<string>?] = [];

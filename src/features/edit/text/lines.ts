@@ -1,5 +1,7 @@
 // Lines that keep their endings, and the ranges in which two lists of them differ.
+
 import { diffArrays } from 'diff';
+import { partitionPoint } from '../../../core/binary-search.ts';
 
 /** Replaces the lines from `start` up to `end`, counted from 0, with `lines`. */
 export interface Splice {
@@ -9,7 +11,7 @@ export interface Splice {
 }
 
 /** Myers's diff costs the square of this. Lists that differ by more are first split at their unique lines. */
-const MOST_EDITS = 1000;
+const MAX_EDITS = 1000;
 
 export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -23,14 +25,14 @@ export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '
 type Match = readonly [number, number];
 
 function shortestEdit(old: readonly string[], fresh: readonly string[]): Match[] | undefined {
-  // A line that only one side has can match nothing, and most lines of a large change are such.
+  // A line that only one side has cannot match, and most lines of a large change are of that kind.
   const shared = (lines: readonly string[], others: ReadonlySet<string>): number[] =>
     [...lines.keys()].filter((index) => others.has(lines[index] ?? ''));
   const [left, right] = [shared(old, new Set(fresh)), shared(fresh, new Set(old))];
   const parts = diffArrays(
     left.map((at) => old[at]),
     right.map((at) => fresh[at]),
-    { maxEditLength: MOST_EDITS },
+    { maxEditLength: MAX_EDITS },
   );
   if (!parts) return undefined;
   const matches: Match[] = [];
@@ -56,13 +58,8 @@ function uniqueMatches(old: readonly string[], fresh: readonly string[]): Match[
   for (const [line, from] of placesIn(old)) {
     const to = freshPlaces.get(line) ?? -1;
     if (from < 0 || to < 0) continue;
-    let [low, high] = [0, runs.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((runs[middle]?.match[1] ?? 0) < to) low = middle + 1;
-      else high = middle;
-    }
-    runs[low] = { match: [from, to], previous: runs[low - 1] };
+    const length = partitionPoint(runs, ({ match }) => match[1] < to);
+    runs[length] = { match: [from, to], previous: runs[length - 1] };
   }
   const matches: Match[] = [];
   for (let run = runs.at(-1); run; run = run.previous) matches.push(run.match);
@@ -79,7 +76,7 @@ export function splicesBetween(before: readonly string[], after: readonly string
   if (old.length + fresh.length === 0) return [];
   const exact = old.length * fresh.length > 1 ? shortestEdit(old, fresh) : [];
   const unique = exact || !maySplit ? [] : uniqueMatches(old, fresh);
-  // With no unique line to go by, lists of one length are compared line by line.
+  // Without any unique line, lists of equal length are compared line by line.
   const inPlace = (): Match[] =>
     old.length === fresh.length ? [...old.keys()].filter((at) => old[at] === fresh[at]).map((at) => [at, at]) : [];
   const matches = exact ?? (unique.length > 0 ? unique : inPlace());

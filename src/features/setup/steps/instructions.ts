@@ -1,7 +1,7 @@
 // Adds four lines to the project's instruction file. Subagents see those, but not the server's instructions.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { admit } from '../../../platform/workspace/access.ts';
+import { checkReadable } from '../../../platform/workspace/access.ts';
 import { cutBlock, putBlock, type Range } from '../blocks.ts';
 import { type Draft, openDraft, unusable } from '../draft.ts';
 import { readRecord } from '../record.ts';
@@ -66,7 +66,7 @@ function isMadeBySetup(draft: Draft): boolean {
 export const instructions: Step = ({ reads }, project, { mode }) => {
   if (reads.length === 0) return [];
   const exists = (path: string): boolean => existsSync(join(project.root, path));
-  const fileAt = (path: string): string => admit(project, path).absolute;
+  const fileAt = (path: string): string => checkReadable(project, path).absolute;
   const inPlace = (): Edit[] => [...new Set([...reads, SHARED])].filter(exists).map((path) => fourLines(fileAt(path)));
   if (mode === 'remove') return inPlace();
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { admit } from '../../../platform/workspace/access.ts';
+import { checkReadable } from '../../../platform/workspace/access.ts';
 import { COMMANDS, commandText } from '../../work/commands.ts';
 import type { Draft } from '../draft.ts';
 import type { Step } from '../step.ts';
@@ -17,7 +17,7 @@ export const skills: Step = (client, project, { mode, skills: isWanted }) =>
     const path = `.claude/skills/${name}/SKILL.md`;
     if (client.name !== 'claude-code' || !(mode === 'add' ? isWanted : existsSync(join(project.root, path)))) return [];
     return {
-      file: admit(project, path).absolute,
+      file: checkReadable(project, path).absolute,
       what: `skill /${name}`,
       add(draft) {
         const text = commandText(name).replace('---\n', `---\nname: ${name}\n`);

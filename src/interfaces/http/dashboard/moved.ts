@@ -2,7 +2,7 @@
 import { diffCommits, type FileDiff } from '../../../platform/git/diff.ts';
 import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';
-import { admit } from '../../../platform/workspace/access.ts';
+import { checkReadable } from '../../../platform/workspace/access.ts';
 import { treeAt } from '../../../platform/workspace/commit-tree.ts';
 import { diffWorkTree } from '../../../platform/workspace/diff.ts';
 import { fileName } from '../../../platform/workspace/paths.ts';
@@ -31,7 +31,7 @@ async function renamedByGit({ root }: Project, path: string): Promise<string[]> 
 
 /** What it was renamed to, or else the files of the same name. */
 export async function movedTo(project: Project, wanted: string): Promise<string[]> {
-  const { path } = admit(project, wanted);
+  const { path } = checkReadable(project, wanted);
   const present = (await treeAt(project)).files.map((file) => file.path);
   // Before the first commit, and outside git, only the name is left to go by.
   const renamed = (await renamedByGit(project, path).catch(() => [])).filter((other) => present.includes(other));

@@ -1,12 +1,14 @@
-// Repeats a piece of work until its evaluations have taken every combination of options.
+// Repeats a piece of work until its evaluations have tried every combination of options.
 import type { Sources } from '../../framework.ts';
 import { Evaluation, type Options } from './index.ts';
 
 const MAX_ALTERNATIVES = 300;
-/** Most calls that are looked at are no routes, whichever options are taken. */
-const MAX_FRUITLESS_ALTERNATIVES = 12;
+/**
+ * Most calls that are examined are not routes under any options, so the search gives up after this many empty results.
+ */
+const MAX_EMPTY_ALTERNATIVES = 12;
 
-/** What the work gives for each combination of options. */
+/** Returns the work's results for every combination of options. */
 export async function alternatives<Found>(
   sources: Sources,
   work: (evaluation: Evaluation) => Promise<readonly Found[]>,
@@ -14,7 +16,7 @@ export async function alternatives<Found>(
 ): Promise<Found[]> {
   const found: Found[] = [];
   const choices: Evaluation['choices'] = [];
-  for (let round = 0; round < (found.length > 0 ? MAX_ALTERNATIVES : MAX_FRUITLESS_ALTERNATIVES); round++) {
+  for (let round = 0; round < (found.length > 0 ? MAX_ALTERNATIVES : MAX_EMPTY_ALTERNATIVES); round++) {
     found.push(...(await work(new Evaluation(sources, choices, options))));
     const last = choices.findLastIndex(({ taken, count }) => taken + 1 < count);
     if (last < 0) break;

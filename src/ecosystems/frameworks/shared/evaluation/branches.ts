@@ -1,4 +1,4 @@
-// Picks one value where code may stand for several, as after a condition.
+// Picks one value where code may have several, as after a condition.
 import type { Code } from '../../../../languages/code.ts';
 import { UNKNOWN_TEXT } from '../../url-pattern.ts';
 import { type Frame, UNKNOWN, type Value } from '../values.ts';
@@ -7,7 +7,7 @@ import type { Evaluation } from './index.ts';
 const isKnown = (value: Value): boolean =>
   value.kind === 'text' ? !value.text.includes(UNKNOWN_TEXT) : value.kind !== 'unknown' && value.kind !== 'library';
 
-/** Options that are known go before those that are not, so `configured || '/api'` is its default. */
+/** Known options go before unknown ones, so `configured || '/api'` evaluates to its default. */
 export async function oneOf<Option>(
   evaluation: Evaluation,
   place: object,

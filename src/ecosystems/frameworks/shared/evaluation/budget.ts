@@ -1,4 +1,4 @@
-// Work is counted and not timed, so that an answer never depends on the machine.
+// Limits the work of evaluating. Steps are counted and not timed, so that an answer never depends on the machine.
 import { memoizeWeak } from '../../../../project/project.ts';
 import type { Sources } from '../../framework.ts';
 

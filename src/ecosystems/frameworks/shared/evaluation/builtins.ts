@@ -42,7 +42,7 @@ export function builtinResult(sources: Sources, at: Code, callee: Value, args: r
   if (callee.kind !== 'library') return undefined;
   const { name, of } = callee;
   if (of?.kind === 'text') return stringMethod(at, of.text, name, args);
-  // Every item that may be kept is wanted.
+  // `filter` and `sort` return the whole list, since every route that may exist is wanted.
   if (of?.kind === 'list') return name === 'filter' || name === 'sort' ? of : undefined;
   const texts = args.map((arg) => (arg.kind === 'text' ? arg.text : UNKNOWN_TEXT));
   const [first = UNKNOWN_TEXT, second] = texts;

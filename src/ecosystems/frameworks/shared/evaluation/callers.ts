@@ -1,4 +1,4 @@
-// Finds where a function is called or handed over, and where a variable gets its value.
+// Finds where a function is called or passed as an argument, and where a variable gets its value.
 import { type Code, type CodeOf, findAll, nameOf, rootOf } from '../../../../languages/code.ts';
 import { memoizeWeak } from '../../../../project/project.ts';
 import type { Sources } from '../../framework.ts';
@@ -16,7 +16,7 @@ async function callersThrough(sources: Sources, code: Code, depth: number): Prom
   if (depth > MAX_ALIASES) return [];
   if (parent?.kind === 'call') {
     if (parent.callee === code) return [{ call: parent, role: 'callee' }];
-    // A plain function around it whose result is kept, as in `export default plugin(routes)`, only wraps it.
+    // A plain function whose result is assigned, as in `export default plugin(routes)`, is only a wrapper.
     const isWrapper = parent.callee.kind === 'name' && parent.parent?.kind === 'assign';
     return isWrapper ? callersThrough(sources, parent, depth) : [{ call: parent, role: 'argument' }];
   }
@@ -31,7 +31,7 @@ export const callsOf = (sources: Sources, code: CodeOf<'function'>): Promise<Cal
 
 const callerFinder = memoizeWeak((sources: Sources) => memoizeWeak((code: Code) => callersThrough(sources, code, 0)));
 
-/** A field that is given more values than this holds data, and no router or setting. */
+/** A field that is assigned more often than this holds data, not a router or a setting. */
 const MAX_ASSIGNMENTS = 3;
 
 /** For a variable or a field that is declared without a value: what other statements and object literals give it. */

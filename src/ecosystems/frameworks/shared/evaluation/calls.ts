@@ -1,16 +1,16 @@
-// What a call or an import gives.
+// Evaluates calls and imports.
 import { posix } from 'node:path';
 import { type CodeOf, DEFAULT_EXPORT, findAll, rootOf } from '../../../../languages/code.ts';
 import { parentOf } from '../../../../languages/paths.ts';
 import { scopeOf } from '../scopes.ts';
-import { argumentsOf, type Bound, type Frame, UNKNOWN, type Value } from '../values.ts';
+import { argumentsOf, type BoundCode, type Frame, UNKNOWN, type Value } from '../values.ts';
 import { oneOf } from './branches.ts';
 import { BUILTIN, builtinResult, projectPath } from './builtins.ts';
 import type { Evaluation } from './index.ts';
 import { spreadOut } from './lists.ts';
 
 /** What a function of the project returns. */
-export async function resultOf(evaluation: Evaluation, callee: Value, args: readonly Bound[] = []): Promise<Value> {
+export async function resultOf(evaluation: Evaluation, callee: Value, args: readonly BoundCode[] = []): Promise<Value> {
   if (callee.kind !== 'function') return UNKNOWN;
   const { code, self, frame: outer } = callee;
   const frame = { function: code, args, self, outer };
@@ -31,7 +31,7 @@ async function builtinValue(
   evaluation: Evaluation,
   code: CodeOf<'call'>,
   callee: Value,
-  args: readonly Bound[],
+  args: readonly BoundCode[],
 ): Promise<Value | undefined> {
   if (callee.kind !== 'library') return undefined;
   if (!callee.of && /^(?:require|import)$/.test(callee.name)) {

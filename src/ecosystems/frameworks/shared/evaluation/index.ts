@@ -1,14 +1,14 @@
 // Works out constants, lists and objects from the `Code` tree, following names and calls across files.
 //
-// Code may stand for several things: a loop variable, the branches of a condition, a parameter of a function with
-// several callers. One `Evaluation` takes one option at each such place and keeps to it, so that a path and its handler
-// come from the same turn of a loop. `alternatives.ts` repeats the work until every combination was taken.
+// Some code has several possible values: a loop variable, the branches of a condition, a parameter of a function with
+// several callers. One `Evaluation` chooses one option at each such place and keeps it, so that a path and its handler
+// come from the same iteration of a loop. `alternatives.ts` repeats the work until every combination has been tried.
 //
 // Each kind of code has its file: `names.ts`, `members.ts`, `calls.ts`, `lists.ts` and `branches.ts`.
 import { type Code, enclosing } from '../../../../languages/code.ts';
 import type { Sources } from '../../framework.ts';
 import { UNKNOWN_TEXT } from '../../url-pattern.ts';
-import { argument, type Bound, type Frame, libraryName, UNKNOWN, type Value } from '../values.ts';
+import { argument, type BoundCode, type Frame, libraryName, UNKNOWN, type Value } from '../values.ts';
 import { oneOf } from './branches.ts';
 import { takeStep } from './budget.ts';
 import { callValue, moduleValue, resultOf } from './calls.ts';
@@ -16,7 +16,7 @@ import { elementOf, joined, spreadOut } from './lists.ts';
 import { memberOf, memberValue, selfValue } from './members.ts';
 import { assignedValue, nameValue } from './names.ts';
 
-/** These end the evaluation of code that leads back to itself. */
+/** These limits end the evaluation of recursive code. */
 const MAX_DEPTH = 120;
 const MAX_STEPS = 5000;
 
@@ -94,13 +94,13 @@ export class Evaluation {
     return options[this.#chosen.get(place) ?? 0];
   }
 
-  /** The lines of the calls that were taken to lead to the code, then its own. They tell what runs first. */
+  /** The lines of the chosen calls that lead to the code, then its own line. Comparing them shows what runs first. */
   position(code: Code, depth = 0): number[] {
     const caller = depth < 10 ? this.#callerAround(code) : undefined;
     return [...(caller ? this.position(caller, depth + 1) : []), code.line];
   }
 
-  /** The first of the calls that were taken to lead to the code, or else the code itself. */
+  /** The outermost of the chosen calls that lead to the code, or else the code itself. */
   outermostCaller(code: Code, depth = 0): Code {
     const caller = depth < 10 ? this.#callerAround(code) : undefined;
     return caller ? this.outermostCaller(caller, depth + 1) : code;
@@ -111,7 +111,7 @@ export class Evaluation {
     return owner && (this.chosenCallers.get(owner) ?? this.#callerAround(owner));
   }
 
-  async value(bound: Bound | undefined): Promise<Value> {
+  async value(bound: BoundCode | undefined): Promise<Value> {
     if (!bound || this.#depth >= MAX_DEPTH || ++this.#steps > MAX_STEPS) return UNKNOWN;
     if (!(await takeStep(this.sources))) return UNKNOWN;
     this.#depth++;
@@ -122,8 +122,8 @@ export class Evaluation {
     }
   }
 
-  /** Of a list, one of its items. Empty if nothing was given. */
-  async text(bound: Bound | undefined): Promise<string> {
+  /** Evaluates the code as text. For a list it chooses one item, and for missing code it returns an empty string. */
+  async text(bound: BoundCode | undefined): Promise<string> {
     if (!bound) return '';
     const value = await this.value(bound);
     if (value.kind === 'list') return this.text(this.choose(bound.code, value.items));
@@ -131,19 +131,19 @@ export class Evaluation {
   }
 
   /** The items of a list or the pairs of an object. Anything else counts as a list of one. */
-  async items(bound: Bound | undefined): Promise<readonly Bound[]> {
+  async items(bound: BoundCode | undefined): Promise<readonly BoundCode[]> {
     const value = await this.value(bound);
     return value.kind === 'list' ? value.items : bound ? [bound] : [];
   }
 
   /** A named argument, or a property of an object that is passed as an argument. */
-  async option(args: readonly Bound[], ...names: string[]): Promise<Bound | undefined> {
+  async option(args: readonly BoundCode[], ...names: string[]): Promise<BoundCode | undefined> {
     const last = args.at(-1);
     const isObject = last && last.code.kind !== 'pair' && last.code.kind !== 'function';
     return argument(isObject ? await this.items(last) : args, undefined, ...names);
   }
 
-  /** Nothing if the project does not define it. */
+  /** Returns undefined if the project does not define the member. */
   member(of: Value, name: string): Promise<Value | undefined> {
     return memberOf(this, of, name);
   }
@@ -164,7 +164,7 @@ export class Evaluation {
   }
 
   /** What a function of the project returns. */
-  result(callee: Value, args: readonly Bound[] = []): Promise<Value> {
+  result(callee: Value, args: readonly BoundCode[] = []): Promise<Value> {
     return resultOf(this, callee, args);
   }
 }

@@ -1,11 +1,11 @@
 // Lists, and the joining of lists or of strings.
 import type { Code } from '../../../../languages/code.ts';
 import { UNKNOWN_TEXT } from '../../url-pattern.ts';
-import { type Bound, type Frame, UNKNOWN, type Value } from '../values.ts';
+import { type BoundCode, type Frame, UNKNOWN, type Value } from '../values.ts';
 import type { Evaluation } from './index.ts';
 
-export async function spreadOut(evaluation: Evaluation, given: readonly Bound[]): Promise<Bound[]> {
-  const items: Bound[] = [];
+export async function spreadOut(evaluation: Evaluation, given: readonly BoundCode[]): Promise<BoundCode[]> {
+  const items: BoundCode[] = [];
   for (const { code, frame } of given)
     items.push(...(code.kind === 'spread' ? await evaluation.items({ code: code.of, frame }) : [{ code, frame }]));
   return items;

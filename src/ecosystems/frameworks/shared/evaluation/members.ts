@@ -9,7 +9,7 @@ import { linkedValue } from './names.ts';
 
 const isDefined = (binding: Code): boolean => binding.kind !== 'assign' || binding.value !== undefined;
 
-/** Nothing if the project does not define it. */
+/** Returns undefined if the project does not define the member. */
 export async function memberOf(evaluation: Evaluation, of: Value, name: string): Promise<Value | undefined> {
   if (of.kind === 'list') {
     const property = argument(of.items, /^\d+$/.test(name) ? Number(name) : undefined, name);
@@ -37,11 +37,11 @@ export async function memberOf(evaluation: Evaluation, of: Value, name: string):
 export async function selfValue(evaluation: Evaluation, use: Code, frame: Frame | undefined): Promise<Value> {
   for (let outer = frame; outer; outer = outer.outer) if (outer.self) return outer.self;
   const owner = enclosing(use, 'function');
-  // A function that stands for its first parameter, as an extension method does, is given what it is called on.
+  // In an extension method, `this` is the first parameter, which receives the value that the method is called on.
   const isExtension = owner && use.parent?.kind === 'assign' && use.parent.type;
   if (!isExtension) {
     const own = enclosing(use, 'class');
-    // A base class leaves members to the classes that extend it, as a client leaves its path.
+    // A base class may use a member that only its subclasses define, such as an API client's path.
     const name = use.parent?.kind === 'member' ? use.parent.name : '';
     const isLeft =
       own &&

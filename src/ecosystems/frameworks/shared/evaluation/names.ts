@@ -1,7 +1,7 @@
 // What a name stands for: a variable, a parameter, or a definition in another file.
 import { type CodeOf, nameOf } from '../../../../languages/code.ts';
 import { bindingsAt, isImport, scopeOf } from '../scopes.ts';
-import { argument, argumentsOf, type Bound, type Frame, UNKNOWN, type Value } from '../values.ts';
+import { argument, argumentsOf, type BoundCode, type Frame, UNKNOWN, type Value } from '../values.ts';
 import { boundValue } from './branches.ts';
 import { folderOf } from './builtins.ts';
 import { assignmentsElsewhere, callsOf } from './callers.ts';
@@ -29,7 +29,7 @@ export async function linkedValue(evaluation: Evaluation, use: CodeOf<'name' | '
   const definition = await evaluation.sources.definitionOf(use);
   if (definition?.kind !== 'assign' || definition.parent?.kind === 'class')
     return definition && evaluation.value({ code: definition });
-  // Another file sees a variable as it is once its own file has run.
+  // Another file sees the value that a variable has after its own file has run.
   const last = bindingsAt(scopeOf(definition), nameOf(definition));
   return boundValue(evaluation, definition, last.length > 0 ? last : [definition], undefined);
 }
@@ -37,7 +37,7 @@ export async function linkedValue(evaluation: Evaluation, use: CodeOf<'name' | '
 export async function nameValue(evaluation: Evaluation, use: CodeOf<'name'>, frame: Frame | undefined): Promise<Value> {
   if (use.name === '__dirname') return folderOf(use);
   for (let scope = scopeOf(use); ; scope = scopeOf(scope)) {
-    // A method's body does not see the members of its class by a bare name in every language; the linker knows.
+    // Languages differ on whether a method sees its class's members by a bare name, so the linker decides.
     const bindings = scope.kind === 'class' && scopeOf(use) !== scope ? [] : bindingsAt(scope, use.name, use);
     const imported = bindings.some(isImport) ? await linkedValue(evaluation, use) : undefined;
     const found = imported ?? (await boundValue(evaluation, use, bindings, frame));
@@ -55,7 +55,7 @@ async function parameterValue(
   given: Frame | undefined,
 ): Promise<Value> {
   const { name = '', type, fallback } = owner.parameters[index] ?? {};
-  const passed = async (args: readonly Bound[]): Promise<Value> =>
+  const passed = async (args: readonly BoundCode[]): Promise<Value> =>
     evaluation.value(argument(args, index, name) ?? (fallback && { code: fallback }));
   let frame = given;
   while (frame && frame.function !== owner) frame = frame.outer;
@@ -79,7 +79,7 @@ async function callbackParameterValue(
 ): Promise<Value> {
   const callee = await evaluation.value({ code: code.callee, frame });
   if (callee.kind !== 'library') return UNKNOWN;
-  // As with `forEach`.
+  // A list's method, such as `forEach`, passes each element to its callback.
   if (callee.of?.kind === 'list') return index === 0 ? elementOf(evaluation, code, callee.of) : UNKNOWN;
   return { kind: 'callbackParameter', call: { kind: 'result', callee, code, args: argumentsOf(code, frame) }, index };
 }

@@ -1,6 +1,6 @@
-// Keeps the results of the frameworks' work between commands. A result is stored with every query that went into it,
-// and is used again only if each still has the same answer. So it always equals a fresh one, and an edit repeats only
-// the work that it may have changed.
+// Caches the frameworks' results between commands. A result is stored with every query that went into it, and is reused
+// only if each query still has the same answer. So it always equals a fresh result, and an edit repeats only the work
+// that it may have changed.
 import type { Gap } from '../../../core/gaps.ts';
 import type { Sources } from '../../../ecosystems/frameworks/framework.ts';
 import { ranOutOfSteps } from '../../../ecosystems/frameworks/shared/evaluation/budget.ts';
@@ -10,9 +10,11 @@ import { createSources } from './sources.ts';
 import { digestOf, renewEntries } from './store.ts';
 
 export interface Work<Found> {
-  /** Tells it from other work of its kind, and names whatever it depends on besides its sources. */
+  /**
+   * Identifies this work among others of its kind. It must include whatever the work depends on besides its sources.
+   */
   key: string;
-  /** Gives plain data. */
+  /** Must return plain data, since the result is stored. */
   run(sources: Sources): Promise<Found[]>;
 }
 
@@ -58,8 +60,8 @@ async function perform<Found>(graph: Graph, work: Work<Found>, maxSteps: number)
   return entry;
 }
 
-/** What each piece of work gives. Those of one `kind` are stored together. */
-export async function keptResults<Found>(
+/** Returns the results of each piece of work, from the cache if possible. Results of one `kind` are stored together. */
+export async function cachedResults<Found>(
   graph: Graph,
   kind: string,
   works: readonly Work<Found>[],
@@ -67,7 +69,7 @@ export async function keptResults<Found>(
 ): Promise<{ results: Found[][]; gaps: Gap[] }> {
   const keys = works.map(({ key }) => key);
   const entries = await renewEntries<Entry<Found>>(graph, kind, keys, async (index, stored) => {
-    // Other requests to the process get a turn.
+    // Lets the process serve other requests.
     await new Promise(setImmediate);
     return stored && (await stillHolds(graph, stored)) ? stored : perform(graph, works[index] as Work<Found>, maxSteps);
   });

@@ -1,8 +1,9 @@
-// Finds what ties a member's name to a library, which a rename cannot change:
-// - its type, or a subtype, has a base from a library;
-// - a library's value stands where the member's interface is expected;
-// - a value that has the member is handed to a library.
-// Each is first judged without the library, and what is still open is judged again with its installed source.
+// Finds the ways in which a library depends on a member's name, which a rename would break: the member's type or a
+// subtype has a base from a library, a library's value is used as the member's interface, or a value that has the
+// member is passed to a library.
+//
+// Each case is first checked without the library. Those that cannot be ruled out are checked again with its installed
+// source.
 import { type Graph, hasTrait } from '../../../engine/graph/graph.ts';
 import { containerOf, subtypesOf } from '../../../engine/graph/hierarchy.ts';
 import { parentOf, type Sym } from '../../../engine/graph/symbol.ts';
@@ -18,19 +19,20 @@ import { isCertain, judgeBases, type Verdict } from './library-members.ts';
 import type { Renaming } from './rename-uses.ts';
 import type { SourceText } from './source-text.ts';
 
-export interface Tie extends Verdict {
+export interface LibraryDependency extends Verdict {
   source: SourceText;
   offset: number;
 }
 
-interface Question extends Pick<Tie, 'source' | 'offset'> {
+interface Question extends Pick<LibraryDependency, 'source' | 'offset'> {
   judge(graph: Graph): Verdict | undefined;
 }
 
 /** Whether code outside the project could reach the member by its name. */
 function isReachable({ graph, rules }: Renaming, member: Sym): boolean {
   const { overriding = 'exported' } = deadCodeRulesOf(member.file);
-  const isVisible = overriding === 'any' || hasTrait(graph, member, 'exported') || hasTrait(graph, member, 'hooked');
+  const isVisible =
+    overriding === 'any' || hasTrait(graph, member, 'exported') || hasTrait(graph, member, 'usedImplicitly');
   const isMethod = member.definition.kind === 'method' && !hasTrait(graph, member, 'static');
   const isDuckTyped = rules.isDuckTyped && (member.definition.kind === 'method' || member.definition.kind === 'field');
   return overriding !== 'marked' && isMember(member) && isVisible && (isMethod || !!isDuckTyped);
@@ -49,7 +51,11 @@ function holdersOf(renaming: Renaming): Map<Sym, Sym> {
 }
 
 /** `isUsed` is whether the project itself uses the member. */
-export async function libraryTies(project: Project, renaming: Renaming, isUsed: boolean): Promise<Tie[]> {
+export async function libraryDependencies(
+  project: Project,
+  renaming: Renaming,
+  isUsed: boolean,
+): Promise<LibraryDependency[]> {
   const { graph, read, rules, from } = renaming;
   const holders = holdersOf(renaming);
   const questions: Question[] = [];
@@ -78,7 +84,7 @@ export async function libraryTies(project: Project, renaming: Renaming, isUsed: 
   });
 }
 
-/** Why the new name would make it override a library's member, if it surely would. */
+/** Returns the reason if the new name would certainly override a library's member. */
 export async function libraryClash(project: Project, renaming: Renaming): Promise<string | undefined> {
   const types = [...holdersOf(renaming).keys()];
   const verdict = await new LibraryGraph(project, renaming.graph, new Map()).ask(
