@@ -104,7 +104,7 @@ function Selection({ level, box }: { level: Level; box: Box }): JSX.Element {
         <Neighbours title="Used by" level={level} box={box} end="to" />
       )}
       <p class="muted">
-        A number beside a name counts {symbol ? 'calls' : 'pairs of files, of which one uses the other'}.
+        A number beside a name counts {symbol ? 'calls' : 'pairs of files in which one uses the other'}.
       </p>
     </>
   );

@@ -111,7 +111,9 @@ function refuseShortened(manager: string, word: string): void {
   ];
   const isShortened = !!name && long.some((known) => known.startsWith(name));
   if (isShortened || /^-(?=[a-zA-Z]{2})[a-zA-Z]*[wCrF]/.test(word))
-    refuse(`${manager} may read ${word.slice(0, 40)} as choosing a package. Spell the option out, or put it after --.`);
+    refuse(
+      `${manager} may read ${word.slice(0, 40)} as an option that selects a package. Spell the option out, or put it after --.`,
+    );
 }
 
 /** An `.npmrc` can choose packages as an option does. */

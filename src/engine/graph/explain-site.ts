@@ -103,7 +103,7 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     const isOverload = nameOf(target.symbol) === nameOf(symbol);
     const isUnsure = sees && isOverload && targets.every(({ certainty }) => certainty !== 'exact');
     return isUnsure
-      ? mention('linked to another definition of this name, but not surely')
+      ? mention('linked to another definition of this name, but not for certain')
       : { kind: 'other-definition', other: target.symbol };
   }
   const links = graph.links(file);

@@ -91,7 +91,8 @@ export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Ga
       ? [
           {
             code: 'too-many',
-            message: 'Too much is connected to follow it all. The nearest was followed, so more may lie beyond.',
+            message:
+              'Too much code is connected to follow it all. Only the nearest was followed, so more may be missing.',
           },
         ]
       : []),

@@ -140,7 +140,7 @@ async function mergeSketch(step: Step, document: Document): Promise<Buffer> {
     );
   if ('why' in local && !project.settings.model) {
     const next =
-      'Start and end each part with unchanged lines that stand once in the file, or use replace. No model is configured.';
+      'Start and end each part with unchanged lines that occur once in the file, or use replace. No model is configured.';
     throw new LoreError('refused', `The sketch for ${document.path} is ambiguous: ${local.why}. ${next}`);
   }
   checkExpect(step, document.path, 'why' in local || drops(local));

@@ -100,7 +100,7 @@ function verdictOf({ files, findings, score, review }: EditResult): string {
 
 export function renderEdit(result: EditResult, { dryRun }: Pick<EditRequest, 'dryRun'>, budget: Budget): string {
   const { applied, checkpoint, session, files, refactorings, tests, memories, diff, gaps } = result;
-  if (!applied && files.length === 0) return 'Nothing to change: the files are already so.';
+  if (!applied && files.length === 0) return 'Nothing to change: the files already have this content.';
   // The default session's name would read as a git branch.
   const where = session === DEFAULT_SESSION ? '' : ` in session ${session}`;
   const heading = [

@@ -30,7 +30,7 @@ const CODELORE = /(?:^|[\\/:])codelore(?:@[^\\/]*|\.(?:[cm]?[jt]s|cmd|exe|ps1))?
 
 function refuseCodelore(name: string): void {
   if (CODELORE.test(name))
-    refuse('codelore does not run itself: its command line speaks for the user. Use its tools, or ask the user.');
+    refuse('codelore does not run itself: its command line acts as the user. Use its tools, or ask the user.');
 }
 
 /** Returns undefined for a program that is not on the list. */

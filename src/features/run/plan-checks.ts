@@ -55,7 +55,7 @@ export async function planChecks(project: Project, folder: string, { signal }: C
   if (!project.repository)
     throw new LoreError(
       'invalid-input',
-      'This folder is not in git, so no error can be told to be new. Run the checker with command.',
+      'This folder is not in git, so new errors cannot be told from old ones. Run the checker with command.',
     );
   const { realPath: top } = checkFolder(project, folder);
   const [tree, diff] = await Promise.all([treeAt(project), diffWorkTree(project.root, 'HEAD', { context: 0, signal })]);

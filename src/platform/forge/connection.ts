@@ -1,5 +1,8 @@
 // Every request to a forge passes through here. Only this file attaches a token, and only for the API's own origin. No
 // client library sees the token.
+//
+// In this folder, remote.ts and hosts.ts find the project and its server, and token.ts finds the token. github/ and
+// gitlab/ each implement source.ts, which a sync reads, and tracker.ts, which the work loop uses.
 
 import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
 import { LoreError } from '../../core/errors.ts';

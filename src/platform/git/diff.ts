@@ -1,3 +1,4 @@
+// Asks git for the diff between two commits, or between a commit and the staged or tracked files.
 import { LoreError } from '../../core/errors.ts';
 import type { ProgramOptions } from '../process/program.ts';
 import { withoutFilters } from './filters.ts';

@@ -1,4 +1,8 @@
 // Runs git so that neither the repository nor an inherited variable can make it start a program or use the network.
+//
+// Most files in this folder ask git one kind of question through this one: status.ts, log.ts, diff.ts, blame.ts and so
+// on. repository.ts finds the repository, and filters.ts turns off its filters. private-repository.ts writes the
+// objects of checkpoints, and only remote.ts may reach a remote.
 import { LoreError } from '../../core/errors.ts';
 import { type Output, type ProgramOptions, runProgram } from '../process/program.ts';
 

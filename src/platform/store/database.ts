@@ -1,4 +1,8 @@
 // Opens SQLite files that several processes share.
+//
+// The other files in this folder build the individual stores on it. Caches (cache-file.ts, cache-folders.ts) are
+// deleted and rebuilt if they are damaged. User data, such as checkpoints and discussions, never is. lock.ts uses
+// SQLite's file lock as a lock between processes.
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -1,4 +1,8 @@
 // The set of files that a query is about: the working tree as it is now, or a commit.
+//
+// In this folder, root.ts chooses the root, paths.ts keeps every path inside it, and access.ts decides which files may
+// be shown. working-tree.ts scans the files on disk, current-tree.ts reuses that scan while watch.ts reports no change,
+// and commit-tree.ts lists the files of a commit.
 import { byteSize } from '../../core/phrases.ts';
 
 export interface TreeFile {

@@ -1,4 +1,7 @@
 // Makes a change: gets it authorised, runs it, and logs the outcome.
+//
+// authorise.ts applies the rules of policy.ts. If the user must agree, consent.ts asks them, or files a request
+// (requests.ts) that they answer later with approve.ts. audit-log.ts records every decision and outcome.
 import type { Call } from '../../core/call.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Project } from '../project.ts';

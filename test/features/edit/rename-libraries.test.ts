@@ -101,7 +101,7 @@ web.attach(Sink())
 
   it('refuses what an installed library has, through its imports and bases', () =>
     expectRefusals({ ...plain, ...installed }, [
-      ['Page.render', 'show2', /Base, a library's base of it, has render/],
+      ['Page.render', 'show2', /Base, its base from a library, has render/],
       ['Page.template', 'layout', /View.* has template/],
       ['Page.hook', 'step', /has hook/],
       ['Page.own', 'dispatch', /Base.* has dispatch.*another name/],

@@ -56,7 +56,7 @@ it('finds a function that an issue calls, cites no commit older than it, and nam
   expect(world.find(1).comments[0].body.match(/^- \w+/gm)).toEqual([`- ${fix}`]);
   const { gaps } = await lore.release({ dryRun: true });
   expect(gaps.find(({ code }) => code === 'version-left').message).toMatch(
-    /stands in words\.py, which.*set it to 1\.2\.4 there, commit that on develop/,
+    /appears in words\.py, which.*set it to 1\.2\.4 there, commit that on develop/,
   );
 });
 

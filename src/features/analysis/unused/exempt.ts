@@ -22,7 +22,7 @@ export const REASON = {
   usedImplicitly: 'decorated, or called by a runtime',
   route: 'handlers of routes, jobs and events',
   override: 'overrides and interface methods',
-  computed: 'names that code may put together',
+  computed: 'names that code may build at run time',
   mentioned: 'named in a string, template or setting',
   kept: 'marked as unused on purpose',
   language: 'in a language whose conventions are not known',

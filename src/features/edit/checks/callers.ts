@@ -200,7 +200,7 @@ export async function callersLeft(comparison: Comparison): Promise<{ findings: F
     ...uses.filter(({ to }) => doubtful.has(to)).map(({ file, line }) => `${file.path}:${line}`),
     ...mentioned.filter((one) => !isSure(one)).map(placeOf),
   ];
-  const message = `A removed name still stands in ${count(unsure.length, 'line')} that may mean something else: ${someOf(unsure)}.`;
+  const message = `A removed name still appears in ${count(unsure.length, 'line')} that may mean something else: ${someOf(unsure)}.`;
   return {
     findings: [...lost, ...named, ...stale.flat()],
     gaps: [

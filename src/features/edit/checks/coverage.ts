@@ -21,7 +21,7 @@ export async function checksOf({ old, file }: Edited, isIndexed: boolean): Promi
 function whyUnchecked(edited: Edited | undefined): string {
   if (!edited) return 'not text';
   const { old, file } = edited;
-  if (!file) return old?.language.linking ? 'not indexed yet' : 'deleted, and no code';
+  if (!file) return old?.language.linking ? 'not indexed yet' : 'deleted, and not code';
   if (file.facts.summary.flaw === 'not-parsed') return 'too large or minified';
   return file.language.role === 'prose' ? 'prose' : 'no grammar';
 }

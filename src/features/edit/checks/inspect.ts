@@ -32,7 +32,8 @@ const LARGE_BYTES = 4_000_000;
 const GAPS = {
   indexing: {
     code: 'indexing',
-    message: 'Imports, names and callers were not checked, since the index is still being built. `impact` tells later.',
+    message:
+      'Imports, names and callers were not checked, since the index is still being built. Use `impact` once it is done.',
   },
   fields: { code: 'too-many', message: 'Too many files use a changed type to check all of its literals.' },
   tests: { code: 'nearest-tests', message: 'Tests were chosen by name alone; `impact` finds all that this reaches.' },

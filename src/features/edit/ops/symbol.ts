@@ -29,7 +29,10 @@ export async function symbolReference(context: SymbolContext, target: string, ca
     return { path, symbol: target };
   const found = await resolveTarget(project, target, call);
   if (found.kind !== 'name')
-    throw new LoreError('invalid-input', `${target} is no symbol. Name one, as in src/a.ts#Cache.flush, or use write.`);
+    throw new LoreError(
+      'invalid-input',
+      `${target} is not a symbol. Name one, as in src/a.ts#Cache.flush, or use write.`,
+    );
   if (found.gaps[0])
     throw new LoreError('indexing', `Give the file too, as in src/a.ts#${target}. ${found.gaps[0].message}`);
   const [first] = found.symbols;

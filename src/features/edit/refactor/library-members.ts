@@ -52,7 +52,7 @@ export function judgeBases(graph: Graph, { rules, target }: Renaming, type: Sym,
   const line = [type, ...supertypesOf(graph, type)];
   const has = (base: string): Verdict => ({
     strength: 'certain',
-    reason: `${base}, a library's base of it, has ${name}`,
+    reason: `${base}, its base from a library, has ${name}`,
   });
   const owner = line.find((one) => isInLibrary(one.file) && knowsMember(graph, one, name));
   if (owner) return has(owner.definition.name);

@@ -159,7 +159,7 @@ async function occurrencesOf(
       renaming.target.definition.kind === 'field' && /(?:^|[\s:@])$/.test(before) && /^(?:=|\s|\/?>|$)/.test(after);
     const isNamed = spelled.includes('-') && (isAttribute || before.endsWith('<'));
     return isNamed || before.endsWith('<')
-      ? { ...one, kind: isNamed ? 'mention' : 'text', reason: 'markup may spell it so' }
+      ? { ...one, kind: isNamed ? 'mention' : 'text', reason: 'markup may use this spelling of it' }
       : [];
   });
   return { all: [...occurrences.filter(({ name }) => spellings.has(name)), ...others], names };

@@ -139,7 +139,7 @@ export async function renameVariable(context: RefactorContext, given: Omit<Varia
       'invalid-input',
       `${to} is not a valid name for ${from} in ${file.language.name}. Choose another.`,
     );
-  if (file.facts.summary.flaw) throw refusal(renaming, `${file.path} could not be parsed whole`, 'Use replace.');
+  if (file.facts.summary.flaw) throw refusal(renaming, `${file.path} could not be fully parsed`, 'Use replace.');
   const holder = functionTaking(variable);
   const passed = holder && (await namedArguments(context, renaming, holder));
   const changes = [variable, ...(passed?.overrides ?? [])].map((one) => changesOf(renaming, one));

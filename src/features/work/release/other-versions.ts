@@ -23,6 +23,6 @@ export async function otherVersionGaps(
     .filter((path) => !files.includes(path) && !hidden(path) && !path.endsWith('.lock'))
     .filter((path) => classifier.purposeOf(path, { role: 'code' }) === 'source');
   if (paths.length === 0) return [];
-  const message = `Version ${old} also stands in ${someOf(paths)}, which release does not change. If that is this project's version, set it to ${version} there, commit that on ${work.name}, and release with version ${version}. Otherwise do nothing.`;
+  const message = `Version ${old} also appears in ${someOf(paths)}, which release does not change. If that is this project's version, set it to ${version} there, commit that on ${work.name}, and release with version ${version}. Otherwise do nothing.`;
   return [{ code: 'version-left', message }];
 }
