@@ -226,6 +226,8 @@ export interface Language {
   codeRules?: () => Promise<CodeRules>;
   /** These files mostly declare what other files of the project define. */
   isHeader?: boolean;
+  /** A change of indentation alone can change what a line means. */
+  hasSignificantIndentation?: boolean;
   /** Finds the lines of syntax errors that the grammar accepts. */
   extraSyntaxErrors?: (text: string) => number[];
   /**

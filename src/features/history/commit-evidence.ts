@@ -36,6 +36,7 @@ function describeStep({ action, depth, lines }: LineChange, asked: number): stri
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
   if (action === 'unexamined') return `last touched ${what}`;
   if (action === 'copied') return 'earlier, wrote a line like it';
+  if (action === 'respaced') return 'changed its indentation or spacing';
   if (action === 'removed') return `removed ${count(lines, 'line')} here`;
   if (action === 'created' || action === 'touched') return action === 'created' ? 'created it' : 'a recent change';
   if (action === 'restored') return `a revert that restored ${what}`;
@@ -45,7 +46,7 @@ function describeStep({ action, depth, lines }: LineChange, asked: number): stri
 function stepScore({ action, depth, lines }: LineChange, commit: Commit, most: number): number {
   if (isMechanical(action)) return 0.05;
   if (action === 'created') return 1.05;
-  if (action === 'touched' || action === 'copied') return 0.2;
+  if (action === 'touched' || action === 'copied' || action === 'respaced') return 0.2;
   const share = Math.sqrt(Math.min(1, lines / most));
   if (action === 'removed') return revertedBy(commit) === undefined ? 0.25 + 0.2 * share : 0.6;
   if (depth > 0) return (0.25 + 0.15 * share + (action === 'added' ? 0.05 : 0)) / (1 + (depth - 1) / 4);

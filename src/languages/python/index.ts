@@ -61,6 +61,7 @@ function resolver(layout: Layout, locate: Locate): Resolver {
 export const python: Language = {
   name: 'Python',
   files: ['.py', '.pyi', '.pyw'],
+  hasSignificantIndentation: true,
   extraSyntaxErrors: indentationErrors,
   interpreters: ['python', 'pypy', 'uv'],
   role: 'code',

@@ -14,6 +14,8 @@ export interface Blamed {
 export interface BlameOptions {
   /** Where to look for an older copy of a line. Nowhere by default; other files take much longer. */
   copies?: 'in the file' | 'across files';
+  /** Counts a change of white space as a change of the line. */
+  keepSpace?: boolean;
   /** Commits that blame skips. Each must exist. */
   ignored?: readonly string[];
   signal?: AbortSignal;
@@ -37,7 +39,7 @@ export async function blame(
   commit: string,
   path: string,
   lines: readonly number[],
-  { copies, ignored = [], signal }: BlameOptions,
+  { copies, keepSpace, ignored = [], signal }: BlameOptions,
 ): Promise<Blamed[]> {
   if (lines.length === 0) return [];
   // An empty `--ignore-revs-file` would still open the file that the configuration names; this form does not.
@@ -48,7 +50,7 @@ export async function blame(
     ...ignored.map((hash) => `--ignore-rev=${hash}`),
   ];
   const search = copies === 'across files' ? ['-M', '-C'] : copies ? ['-M'] : [];
-  const args = ['blame', ...safe, '-w', ...search, ...rangesOf(lines), commit, '--', path];
+  const args = ['blame', ...safe, ...(keepSpace ? [] : ['-w']), ...search, ...rangesOf(lines), commit, '--', path];
   const wanted = new Set(lines);
   const blamed: Blamed[] = [];
   const paths = new Map<string, string>();

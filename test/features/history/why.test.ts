@@ -423,3 +423,19 @@ test('asOf shows the line as it was, and commits of one day come by their time',
   ]);
   expect((await ask(lore, { target: 'a.js:2-3' })).commits.slice(0, 2)).toEqual([evening, morning]);
 });
+
+test('a Python line shows the commit that only indented it, and a line between braces does not', async () => {
+  const repo = createRepo({
+    'a.py': 'def drain(items):\n    for item in items:\n        send(item)\n    flush()\n',
+    'a.js': 'function drain() {\nflush();\n}\n',
+  });
+  const start = repo.git('rev-parse', 'HEAD');
+  const indented = change(repo, 'Flush after each item', 'a.py', '    flush()', '        flush()');
+  change(repo, 'Indent', 'a.js', 'flush()', '  flush()');
+  const lore = await repo.open();
+  const { commits, evidence } = await ask(lore, { target: 'a.py:4' });
+  expect(commits).toEqual([start, indented]);
+  expect(evidence[1].about).toContain('changed its indentation');
+  expect((await ask(lore, { target: 'a.py:3' })).commits).toEqual([start]);
+  expect((await ask(lore, { target: 'a.js:2' })).commits).toEqual([start]);
+});

@@ -18,6 +18,7 @@ export type Action =
   | 'restored'
   | 'removed'
   | 'copied'
+  | 'respaced'
   | 'reordered'
   | 'unexamined'
   | 'created'

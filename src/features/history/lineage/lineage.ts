@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import type { Gap } from '../../../core/gaps.ts';
 import { count } from '../../../core/phrases.ts';
+import { languageOf } from '../../../languages/registry.ts';
 import { blame } from '../../../platform/git/blame.ts';
 import { git } from '../../../platform/git/git.ts';
 import { LOG } from '../../../platform/git/log.ts';
@@ -69,6 +70,22 @@ async function copyOrigin(
   return found.map(({ commit, path }) => ({ commit, action: 'copied', depth: 1, lines: 1, path }));
 }
 
+/** Following a line ignores white space, and so would miss the commit that moved it into or out of a block. */
+async function lastRespacing(
+  { top, ignored, signal }: BlameContext,
+  start: string,
+  [tracked]: readonly TrackedLine[],
+): Promise<LineChange[]> {
+  if (!tracked || !languageOf(tracked.path).hasSignificantIndentation) return [];
+  const found = await blame(top, start, tracked.path, [tracked.line], { keepSpace: true, signal });
+  return found
+    .filter(({ commit }) => !ignored.some((hash) => commit.startsWith(hash)))
+    .map(({ commit, path }) => ({ commit, action: 'respaced', depth: 1, lines: 1, path }));
+}
+
+/** These steps come from a second blame, and are dropped if following the line found their commit too. */
+const isExtra = ({ action }: LineChange): boolean => action === 'copied' || action === 'respaced';
+
 /** The commit that made a file or folder, and a folder's latest ones. */
 async function origins(walk: BlameContext, commit: string, path: string, isFile: boolean): Promise<LineChange[]> {
   const selection = [
@@ -118,7 +135,7 @@ async function stepsBefore(
 ): Promise<LineChange[]> {
   const { steps } = await historyOf(project, subject, { commit: (await headOf(project)) ?? commit }, signal);
   const old: LineChange[] = [];
-  for (const step of steps.filter(({ action }) => action !== 'copied')) {
+  for (const step of steps.filter((one) => !isExtra(one))) {
     if (await isAncestor(project.root, step.commit, commit, signal)) old.push(step);
   }
   const latest = Math.min(...old.map(({ depth }) => depth));
@@ -175,14 +192,17 @@ export async function historyOf(
     const failures: Gap[] = [];
     const others = async (): Promise<LineChange[]> => {
       if (!span) return origins(walk, commit, trackedLines[0]?.path ?? path, !!file);
-      return trackedLines.length > 1 ? removals(walk, commit, trackedLines) : copyOrigin(walk, commit, trackedLines);
+      if (trackedLines.length > 1) return removals(walk, commit, trackedLines);
+      return (
+        await Promise.all([copyOrigin(walk, commit, trackedLines), lastRespacing(walk, commit, trackedLines)])
+      ).flat();
     };
     const [followed, more] = await Promise.all([
       follow(walk, commit, trackedLines),
       others().catch((error: unknown) => void failures.push(missingObjects(error))),
     ]);
-    const isNew = ({ action, commit }: LineChange): boolean =>
-      action !== 'copied' || followed.steps.every((step) => step.commit !== commit);
+    const isNew = (found: LineChange): boolean =>
+      !isExtra(found) || followed.steps.every((step) => step.commit !== found.commit);
     lineage = { steps: [...followed.steps, ...(more ?? []).filter(isNew)], gaps: [...followed.gaps, ...failures] };
     // Missing objects may be fetched at any time, so such a result is not cached.
     if (!lineage.gaps.some(({ code }) => code === 'missing-objects')) historyCacheOf(project).set(key, lineage);
