@@ -6,6 +6,7 @@ import { type Expression, either, globalName, moduleNamed, UNKNOWN } from '../ex
 import { keyOf, stringOf } from '../javascript/expressions.ts';
 import type { Node } from '../node.ts';
 import type { Recorder } from '../recorder.ts';
+import { BUILT_IN_TAGS } from './built-in-tags.ts';
 import { declaratorsOf } from './options.ts';
 
 /** Returns the module in `() => import('./A.vue')`, also inside `defineAsyncComponent` or its `loader` option. */
@@ -67,8 +68,7 @@ export class Tags {
     const [head = '', member] = tag.text.split('.');
     const name = pascalCase(head);
     const registered = this.#registered.get(name);
-    // A tag of one lower-case word is an HTML element, unless the options register it.
-    if (!registered && !member && !/[A-Z-]/.test(head)) return undefined;
+    if (!registered && !member && BUILT_IN_TAGS.has(head)) return undefined;
     // A camel-case name counts only if it is imported: in `<user-card :user="userCard">`, the variable is data.
     const isImported = this.#declared.has(camelCase(head)) && !this.#declared.get(camelCase(head));
     const local = registered?.text ?? (this.#declared.has(name) ? name : isImported ? camelCase(head) : undefined);
