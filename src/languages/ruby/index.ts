@@ -10,6 +10,7 @@ import { withTemplateRules } from '../template/uses.ts';
 import { deadCode } from './dead-code.ts';
 import { argumentsOf, expressions, isStatic, parametersOf } from './expressions.ts';
 import { LIBRARY } from './libraries.ts';
+import { repair } from './repair.ts';
 import { templateRules } from './templates.ts';
 
 const HOOK =
@@ -187,7 +188,14 @@ export const ruby: Language = {
   files: words('.rb .rake .gemspec .ru rakefile gemfile'),
   interpreters: ['ruby', 'jruby'],
   role: 'code',
-  grammar: { name: 'ruby', rules: withTemplateRules(rules, templateRules), expressions, after, unoptimised: true },
+  grammar: {
+    name: 'ruby',
+    rules: withTemplateRules(rules, templateRules),
+    expressions,
+    after,
+    repair,
+    unoptimised: true,
+  },
   codeRules: async () => (await import('./code.ts')).codeRules,
   linking: {
     family: 'ruby',

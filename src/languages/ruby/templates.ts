@@ -7,7 +7,8 @@ import { HELPER_OBJECTS, helperName } from '../template-names.ts';
 import { argumentsOf, parametersOf } from './expressions.ts';
 
 const RENDERS = /^(?:render(?:_to_string|_to_body)?|erb)$/;
-/** An action that ends in one of these does not render its own view. */
+/** The options of `render` that leave the choice of the view to the action's name. */
+const VIEW_OPTION = /^:?(?:layout|status|locals|formats|variants|content_type)$/;
 const RESPONDS = /^(?:render|redirect_to|redirect_back(?:_or_to)?|head|send_(?:file|data))$/;
 
 const typeNameAt = (node: Node): string => node.within('class', 'module')?.field('name')?.text ?? '';
@@ -81,13 +82,19 @@ function call(node: Node, out: Recorder): void {
   }
 }
 
+/** Whether an action that ends in this statement does not render its own view. `render layout: false` does. */
+function respondsOtherwise(last: Node | undefined): boolean {
+  const called = last?.field('method')?.text ?? '';
+  const isOnlyOption = ({ type, first }: Node): boolean => type === 'pair' && VIEW_OPTION.test(first?.text ?? '');
+  return !!last && RESPONDS.test(called) && !(called === 'render' && argumentsOf(last).every(isOnlyOption));
+}
+
 function method(node: Node, out: Recorder): void {
   const [name, type] = [node.field('name'), typeNameAt(node)];
   if (!name) return;
   if (type.endsWith('Helper')) exportAsHelper(node, name.text, out);
-  if (!/(?:Controller|Mailer)$/.test(type) || RESPONDS.test(node.field('body')?.last?.field('method')?.text ?? ''))
-    return;
-  useTemplate(name, name.text, out, { isImplied: true });
+  if (/(?:Controller|Mailer)$/.test(type) && !respondsOtherwise(node.field('body')?.last))
+    useTemplate(name, name.text, out, { isImplied: true });
 }
 
 export const templateRules: Rules = {
@@ -95,8 +102,10 @@ export const templateRules: Rules = {
   method,
   pair({ first: key, last: value }, out) {
     // Turbo's streams and broadcasts take a partial too.
-    if (key?.text === 'partial' || key?.text === ':partial') render(value, out, asPartial);
-    else if (key?.text === 'template_name') render(value, out);
+    if (key?.text === 'partial' || key?.text === ':partial') {
+      render(value, out, asPartial);
+      if (value) renderRecords(value, out);
+    } else if (key?.text === 'template_name') render(value, out);
   },
   class(node, out) {
     const name = node.field('name');
