@@ -59,6 +59,8 @@ export interface DeadCodeRules {
   classBodyScope?: boolean;
   /** A file without imports or exports is a script whose top-level names are global. */
   globalScripts?: boolean;
+  /** Objects through which any function may be reached once it is assigned to them, such as a browser's `window`. */
+  globalObjects?: RegExp;
   /** Files that declare what is defined elsewhere. */
   declarationFiles?: RegExp;
   /** Folders whose exported names other projects cannot import. */

@@ -13,8 +13,8 @@ import {
 } from '../../../engine/graph/hierarchy.ts';
 import { childrenOf, parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isGlobalScript } from '../../../engine/graph/visibility.ts';
-import { isDeclarationFile, isInProgram } from './file-kinds.ts';
-import { callsSuper, hasOutsideBase, hasUnknownCallers } from './library-bases.ts';
+import { isDeclarationFile, isInProgram, isSmallBundle } from './file-kinds.ts';
+import { callsSuper, hasOutsideBase, hasUnknownCallers, isPassedToLibrary } from './library-bases.ts';
 import type { Survey } from './survey.ts';
 
 export const REASON = {
@@ -35,7 +35,7 @@ export function isJudgedKind(symbol: Sym): boolean {
   if (isTitle(kind) || kind === 'impl' || kind === 'module' || kind === 'field' || name === '_') return false;
   for (let outer = parentOf(symbol); outer; outer = parentOf(outer))
     if (outer.definition.kind === 'test' || (outer.definition.kind === 'enum' && isData(kind))) return false;
-  return !isDeclarationFile(symbol.file);
+  return !isDeclarationFile(symbol.file) && !isSmallBundle(symbol.file);
 }
 
 /** Checks the reasons that are cheap to find. */
@@ -63,12 +63,13 @@ function isOverride(graph: Graph, member: Sym): boolean {
   const type = containerOf(graph, member);
   if (!type || type.definition.kind === 'interface' || hasTrait(graph, member, 'prototype')) return true;
   const { structural } = linkingOf(member.file);
-  const { overriding, implicitInterfaces } = deadCodeRulesOf(member.file);
+  const { overriding, implicitInterfaces, duckTyped } = deadCodeRulesOf(member.file);
   const mayOverride = overriding === 'any' || hasTrait(graph, member, 'exported');
   // A mixin overrides the members of whichever bases it is combined with.
   const combined = [type, ...subtypesOf(graph, type)];
   if (overriding !== 'marked' && mayOverride && combined.some((one) => hasUnknownCallers(graph, one))) return true;
   if (callsSuper(graph, member)) return true;
+  if (mayOverride && duckTyped && combined.some((one) => isPassedToLibrary(graph, one))) return true;
   if (supertypesOf(graph, type).some((outer) => ownMembers(graph, outer, name).length > 0)) return true;
   return symbolsNamed(graph, name).some((other) => {
     const holder = other === member ? undefined : containerOf(graph, other);

@@ -17,3 +17,9 @@ export function isInProgram({ snapshot }: Graph, file: IndexedFile): boolean {
 
 /** Also true of a line inside a block comment that starts with a star. */
 export const isCommentLine = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|:|$))/.test(text);
+
+/** No one writes lines of this many characters. */
+export const MINIFIED_LINE = 400;
+
+/** The index parses a minified file if it is small, as the chunks of a bundle often are. */
+export const isSmallBundle = ({ size, facts }: IndexedFile): boolean => size / facts.summary.lineCount > MINIFIED_LINE;

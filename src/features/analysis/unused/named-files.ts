@@ -7,6 +7,7 @@ import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { foldersAbove, joinPath } from '../../../languages/paths.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import { fileName, folderOf } from '../../../platform/workspace/paths.ts';
+import { memoizeWeak } from '../../../project/project.ts';
 import { stemOf } from '../entry-points.ts';
 import { addTo } from '../pass.ts';
 
@@ -18,25 +19,31 @@ const CONTINUED = /^(?:[*{$%]|["'`] ?\+)/;
 /** If more files than this have a name, such as `index.js`, only the nearby ones are matched. */
 const MAX_NAMESAKES = 3;
 
+/** For each folder, all files below it. */
+const filesByAncestor = memoizeWeak((graph: Graph) => {
+  const below = new Map<string, IndexedFile[]>();
+  for (const file of graph.files) for (const folder of foldersAbove(file.path)) addTo(below, folder, file);
+  return below;
+});
+
 /** The files below the folder that a loader names, beside or above its own file, as in `require.context('./widgets')`. */
 export function filesBelow(graph: Graph, from: IndexedFile, written: string): IndexedFile[] {
   const folders = foldersAbove(from.path).map((above) => joinPath(above, written));
   for (const folder of written.startsWith('.') ? folders.slice(0, 1) : folders) {
     // A path to one of the loader's own ancestors is a root from which other paths start.
     if (written !== '.' && written !== './' && (!folder || from.path.startsWith(`${folder}/`))) continue;
-    const files = graph.files.filter(({ path }) => path.startsWith(`${folder}/`));
-    if (files.length > 0) return files;
+    const files = folder ? filesByAncestor(graph).get(folder) : undefined;
+    if (files) return files;
   }
   return [];
 }
 
 export function fileFinder(graph: Graph): Finder {
-  const [byName, below] = [new Map<string, IndexedFile[]>(), new Map<string, IndexedFile[]>()];
+  const byName = new Map<string, IndexedFile[]>();
   const byFolderName = new Map<string, IndexedFile[]>();
   for (const file of graph.files) {
     addTo(byName, fileName(stemOf(file.path)), file);
     addTo(byFolderName, fileName(folderOf(file.path)), file);
-    for (const folder of foldersAbove(file.path)) addTo(below, folder, file);
   }
   const ending = (stem: string): IndexedFile[] =>
     byName.get(fileName(stem))?.filter(({ path }) => `/${stemOf(path)}`.endsWith(`/${stem}`)) ?? [];
@@ -55,7 +62,7 @@ export function fileFinder(graph: Graph): Finder {
     const depth = folder.split('/').length + tail.split('/').length;
     const isMeant = ({ path }: IndexedFile): boolean =>
       tail.includes('**') || [path, path.replace(/\/index\.\w+$/, '')].some((one) => one.split('/').length === depth);
-    return below.get(folder)?.filter(isMeant) ?? [];
+    return filesByAncestor(graph).get(folder)?.filter(isMeant) ?? [];
   };
 
   const atPath = (word: string, from: IndexedFile): IndexedFile[] => {

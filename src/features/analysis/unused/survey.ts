@@ -5,7 +5,7 @@ import { importsOf } from '../../../engine/graph/imports.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { linesOfFiles, perGraph } from '../pass.ts';
-import { isCommentLine } from './file-kinds.ts';
+import { isCommentLine, MINIFIED_LINE } from './file-kinds.ts';
 import { fileFinder, filesBelow } from './named-files.ts';
 
 export interface Survey {
@@ -71,7 +71,8 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
         for (const [, suffix = ''] of text.matchAll(SUFFIX)) survey.suffixes.add(suffix);
       }
       const by = file.purpose === 'test' || (isProse && !WHOLE_MODULE.test(text)) ? 'aside' : 'build';
-      const isLoader = loadsFolder?.test(text);
+      // A minified line holds a whole program, so its other strings have nothing to do with the loader.
+      const isLoader = text.length < MINIFIED_LINE && loadsFolder?.test(text);
       for (const match of text.matchAll(isCode ? QUOTED_PATH : PATH)) {
         const word = match[1] ?? match[0];
         if (word.length > 300 || specifiers.has(word)) continue;
