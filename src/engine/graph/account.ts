@@ -74,7 +74,7 @@ function explainDefinition(graph: Graph, { file, line, name }: Occurrence, symbo
   return isOwn ? { kind: 'definition' } : { kind: 'other-definition', other: defined };
 }
 
-function explainEdge(edge: Edge): Explanation {
+export function explainEdge(edge: Edge): Explanation {
   const kind = edge.certainty === 'possible' ? 'possible' : edge.kind === 'implements' ? 'reference' : edge.kind;
   return { kind, edge };
 }

@@ -10,10 +10,11 @@ import { containerOf, isSubtype } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
 import { contents } from './members.ts';
 import { namedBy, resolveSite } from './sites.ts';
-import type { Sym } from './symbol.ts';
+import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
 import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isVague, mayBypassPrivacy } from './visibility.ts';
 
+const GLOBAL_REASON = 'it may be assigned to this name elsewhere';
 const LIBRARY: Explanation = { kind: 'library' };
 const OTHER_CODE: Explanation = { kind: 'other-code' };
 
@@ -30,6 +31,10 @@ function mayLeadTo(specifier: string, { path }: IndexedFile): boolean {
   const own = path.replace(/\.\w+$/, '').split('/');
   return /^(?:[.~$#]|@\/)/.test(specifier) || own.includes(parts.at(-1) ?? '');
 }
+
+/** Whether the definition is assigned to a global object, as in `window.start = function () {}`. */
+const isOnGlobalObject = ({ file, definition }: Sym): boolean =>
+  !!deadCodeRulesOf(file).globalObjects?.test(definition.owner ?? '');
 
 function isMember(graph: Graph, symbol: Sym): boolean {
   const { kind } = symbol.definition;
@@ -55,6 +60,10 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
   const holder = links.operands(access)[0] ?? 0;
   const receivers = contents(graph, graph.evaluate(file, holder));
   const isOutside = receivers.length > 0 && receivers.every(({ kind }) => kind === 'foreign');
+  const isGlobalObject = (value: Value): boolean =>
+    value.kind === 'foreign' && !!deadCodeRulesOf(file).globalObjects?.test(value.path ?? '');
+  if (receivers.some(isGlobalObject) && (!isMember(graph, symbol) || isOnGlobalObject(symbol)))
+    return mention(GLOBAL_REASON);
   if (!isMember(graph, symbol)) {
     // A function may be reached through its module, if a value of unknown type holds that module.
     const isImported = file === symbol.file || importsOf(graph, file).some(({ files }) => files.includes(symbol.file));
@@ -71,6 +80,10 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
     value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'usedImplicitly');
   if (receivers.some((value) => isVague(value) || isDecorated(value) || mayStandIn(graph, value, symbol)))
     return mention('the type of the value is not known');
+  // The value has the name of what the member is written in, as with a method that a block adds to an association.
+  const [callee = holder] = links.op(holder) === OP.call ? links.operands(holder) : [];
+  const isNamedAsParent = links.op(callee) === OP.member && links.name(callee) === parentOf(symbol)?.definition.name;
+  if (isNamedAsParent && !containerOf(graph, symbol)) return mention('the type of the value is not certain');
   // The type lacks the member. Unless a compiler checks that, the value may be of another type than it seems.
   const isUncertain =
     isDistinctive(name) && (deadCodeRulesOf(file).duckTyped || receivers.some(({ guessed }) => guessed));
@@ -133,6 +146,7 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
   // In a template a bare name may be a member too, of a component or mixin that was not found.
   const mayBeMember =
     linkingOf(file).implicitSelf || isInClassBody || (file.language.host && links.op(used) === OP.either);
+  if (isOnGlobalObject(symbol)) return mention(GLOBAL_REASON);
   if (isMember(graph, symbol) && !mayBeMember) return LIBRARY;
   return mention('the name was not resolved here');
 }

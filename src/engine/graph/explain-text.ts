@@ -1,73 +1,22 @@
 // Explains an occurrence for which the linker has no site: in a comment, a string, a key, or a file with no grammar.
 
 import { isData, isType } from '../../core/definitions.ts';
-import { squash } from '../../core/words.ts';
 import { OP } from '../../languages/expression.ts';
-import { memoizeWeak } from '../../project/project.ts';
-import type { IndexedFile } from '../indexer/snapshot.ts';
-import { nameOf } from '../indexer/symbols.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
-import { type Explanation, KEY_REASON, mention } from './explanation.ts';
+import { explainString } from './explain-string.ts';
+import { type Explanation, KEY_REASON, mention, TEXT } from './explanation.ts';
 import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts';
+import { importsDefaultExport } from './imports.ts';
+import { contextOf, isAccessed, isCalled, isInPhrase, isInQuotedSentence, isInTemplateCode } from './line-context.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
-import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, mayBypassPrivacy } from './visibility.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isReflected } from './visibility.ts';
 
-/** The text on either side of the name. */
-interface Context {
-  before: string;
-  after: string;
-}
-
-const CONTEXT_LENGTH = 120;
-const TEXT: Explanation = { kind: 'text' };
+const UNPARSED_REASON = 'in code that could not be parsed';
 /** These data formats may contain code. */
 const PAGE = /\.(?:html?|ipynb|mdx)$/;
 /** Comments that a compiler or type checker reads. */
 const DIRECTIVE = /^\s*\/\/(?:export|go:linkname) |@(?!link)\w+ *\{[^}]*$|# type:/;
-
-export function contextOf({ name, text, column }: Occurrence): Context {
-  const end = column + name.length;
-  return {
-    before: text.slice(Math.max(0, column - CONTEXT_LENGTH), column),
-    after: text.slice(end, end + CONTEXT_LENGTH),
-  };
-}
-
-/**
- * Returns the qualifier of a name in a string, as in `"flush"`, `'shop.cache:flush'`, `"caches#flush"` and the symbol
- * `:flush`.
- */
-function qualifierInString({ before, after }: Context): string | undefined {
-  if (/(?:^|[^:\w]):$/.test(before) && !/^[:/]/.test(after)) return '';
-  const match = /^["'`]/.test(after) ? /["'`](?:[\w./:#@\\-]*?(\w+)[.:#@\\]+|[#@])?$/.exec(before) : undefined;
-  return match ? (match[1] ?? '') : undefined;
-}
-
-/**
- * Whether the word is the name of the definition's type or module, or a prefix of it, as `caches` is of
- * `CachesController`.
- */
-function spellsHolder(word: string, symbol: Sym): boolean {
-  const holders = [...symbol.file.path.replace(/\.\w+$/, '').split('/'), ...nameOf(symbol).split('.').slice(0, -1)];
-  return holders.some((holder) => squash(holder).startsWith(squash(word)));
-}
-
-const isAccessed = ({ before }: Context): boolean => /(?:[\w)\]?]\.|->|::)$/.test(before);
-
-const isCalled = ({ after }: Context): boolean => after.startsWith('(');
-
-/** Whether the name is inside a template's expression or tag, or in an attribute that holds code. */
-const isInTemplateCode = ({ before }: Context): boolean =>
-  /(?:\{[{%]|<%|[$#]\{|<\?)(?:(?![}%?][}>])[^}])*$|(?:^|\s)(?:[@:#([]|v-|x-|on|ng-)[\w.:()\]-]+="[^"]*$|=\{[^}]*$/.test(
-    before,
-  );
-
-/** Whether the name is a word in a sentence, or a part of a path or of a hyphenated name. */
-const isInPhrase = ({ before, after }: Context): boolean =>
-  (/\p{L} $/u.test(before) && /^(?: \p{L}|[.:!]?<|\.?$)/u.test(after) && !/^\s*[-=]|\breturn $/.test(before)) ||
-  /[-/]$/.test(before) ||
-  /^(?:-\p{L}|\/)/u.test(after);
 
 /** Whether the line calls a method with arguments, though the definition has no parameters. */
 export function passesUnwantedArguments(graph: Graph, occurrence: Occurrence, symbol: Sym): boolean {
@@ -79,31 +28,6 @@ export function passesUnwantedArguments(graph: Graph, occurrence: Occurrence, sy
   return !before.endsWith('::') && /^(?:\( *[^\s)*&.]| [:"'@]\w)/.test(after);
 }
 
-function isReflected(symbol: Sym): boolean {
-  const { reflects } = deadCodeRulesOf(symbol.file);
-  return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
-}
-
-const testTitleLines = memoizeWeak(
-  ({ facts }: IndexedFile) => new Set(facts.definitions.filter(({ kind }) => kind === 'test').map(({ line }) => line)),
-);
-
-function inString(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
-  const { file, name, line } = occurrence;
-  const context = contextOf(occurrence);
-  if (testTitleLines(file).has(line)) return TEXT;
-  if (symbol.definition.kind === 'template') return mention('a string that may name it');
-  const sees = canSee(graph, file, symbol) || mayBypassPrivacy(graph, file, symbol);
-  if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
-  if (isInTemplateCode(context)) return mention('in a template string');
-  if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');
-  const qualifier = qualifierInString(context);
-  if (qualifier === undefined) return TEXT;
-  return isDistinctive(name) || (isReflected(symbol) && spellsHolder(qualifier, symbol))
-    ? mention('a string that may name it')
-    : TEXT;
-}
-
 function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, name } = occurrence;
   const { role } = file.language;
@@ -113,7 +37,8 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   // In a compiled language, only assembly code can refer to a private definition from outside.
   if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
   const context = contextOf(occurrence);
-  const isCode = isAccessed(context) || isCalled(context) || isInTemplateCode(context);
+  const isCode =
+    isAccessed(context) || isCalled(context) || (isInTemplateCode(context) && !isInQuotedSentence(context));
   if (role === 'settings') {
     const isValue = /\S[:#]$|[:=] *["']?$|- $/.test(context.before) && /^["']?,?\s*$/.test(context.after);
     const isNamed = isDistinctive(name) || isCode || (isValue && isReflected(symbol));
@@ -146,7 +71,13 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
   const sees = canSee(graph, file, symbol);
   if (role === WORD_ROLE.comment)
     return sees && DIRECTIVE.test(context.before) ? mention('in a comment that a tool reads') : { kind: 'comment' };
-  if (role === WORD_ROLE.string) return inString(graph, occurrence, symbol);
+  if (role === WORD_ROLE.string) {
+    // After a syntax error, the parser may take the rest of a file for one string.
+    const mayBeCode =
+      sees && file.facts.summary.flaw === 'syntax-error' && (isAccessed(context) || isDistinctive(name));
+    return mayBeCode ? mention(UNPARSED_REASON) : explainString(graph, occurrence, symbol);
+  }
+  if (importsDefaultExport(graph, file, occurrence.line, symbol)) return { kind: 'import' };
   if (role === WORD_ROLE.keyword) return { kind: 'key' };
   if (!sees) {
     const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
@@ -159,7 +90,7 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
     if (isCallable && isCalled(context)) return mention('calls a local variable of this name');
     return { kind: 'local' };
   }
-  if (role !== WORD_ROLE.label) return mention('in code that could not be parsed');
+  if (role !== WORD_ROLE.label) return mention(UNPARSED_REASON);
   if (isInImportPath(graph, occurrence)) return { kind: 'other-code' };
   if (kind === 'field') return mention(KEY_REASON);
   return isAccessed(context) || isCalled(context) ? mention('in syntax that is not followed') : { kind: 'key' };

@@ -34,6 +34,8 @@ export interface Explanation {
   reason?: string;
 }
 
+export const TEXT: Explanation = { kind: 'text' };
+
 export const mention = (reason: string): Explanation => ({ kind: 'mention', reason });
 
 export const KEY_REASON = 'a key or keyword argument of this name';

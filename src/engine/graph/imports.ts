@@ -7,7 +7,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { hasAutoImports } from './auto-imports.ts';
 import type { Edge } from './edges.ts';
 import { type Graph, linkingOf, memoizePerGraph } from './graph.ts';
-import { filesOf } from './members.ts';
+import { filesOf, moduleMember } from './members.ts';
 import { parentOf, type Sym } from './symbol.ts';
 
 export interface ResolvedImport extends StoredImport {
@@ -114,4 +114,29 @@ const importersByFile = memoizePerGraph((graph, _: undefined): Map<IndexedFile, 
 
 export function importerEdges(graph: Graph, file: IndexedFile): Edge[] {
   return importersByFile(graph, undefined).get(file) ?? [];
+}
+
+function isDefaultExport(graph: Graph, symbol: Sym): boolean {
+  const values = moduleMember(graph, { files: [symbol.file.path] }, 'default', symbol.file) ?? [];
+  return values.some((value) => value.kind === 'symbol' && value.symbol === symbol);
+}
+
+/** The lines that import the symbol's file whole, or its default export. Neither kind of import has a site. */
+function defaultImportLines(graph: Graph, file: IndexedFile, symbol: Sym): number[] {
+  const links = graph.links(file);
+  return importsOf(graph, file)
+    .filter(({ files }) => files.includes(symbol.file))
+    .filter(({ expressionId }) => links.op(expressionId) === OP.module || links.name(expressionId) === 'default')
+    .map(({ line }) => line);
+}
+
+export const importsDefaultExport = (graph: Graph, file: IndexedFile, line: number, symbol: Sym): boolean =>
+  isDefaultExport(graph, symbol) && defaultImportLines(graph, file, symbol).includes(line);
+
+/** The imports of a default export, such as `import Cart from './cart'` and `const cart = require('./cart')`. */
+export function defaultImportEdges(graph: Graph, symbol: Sym): Edge[] {
+  if (!isDefaultExport(graph, symbol)) return [];
+  return importerEdges(graph, symbol.file).flatMap((edge) =>
+    defaultImportLines(graph, edge.file, symbol).map((line) => ({ ...edge, to: symbol, line })),
+  );
 }

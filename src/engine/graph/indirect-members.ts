@@ -5,6 +5,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { declarationOf, type Graph, hasTrait, linkingOf, symbolsNamed } from './graph.ts';
 import { ownMembers } from './hierarchy.ts';
 import { contents, membersOf } from './members.ts';
+import { namespaceMembers } from './namespaces.ts';
 import { parentOf } from './symbol.ts';
 import { guessed, NONE, named, through, type Value, type Values } from './value.ts';
 import { isDistinctive } from './visibility.ts';
@@ -66,6 +67,12 @@ function getterOf(graph: Graph, file: IndexedFile, holders: Values, name: string
   return symbolsOnly(membersOf(graph, holders, getter)).map((found) => ({ ...found, isAccessor: true }));
 }
 
+/** `class Admin::Users` may be the only sign of the module `Admin`, which Rails creates for a folder of that name. */
+function qualifiedType(graph: Graph, file: IndexedFile, [holder]: Values, name: string): Values {
+  const path = holder?.kind === 'foreign' && /^[A-Z]/.test(name) ? holder.path : undefined;
+  return path ? named(namespaceMembers(graph, path, name, file)) : NONE;
+}
+
 /** `members` are the receivers' own members. They are returned if nothing else is found. */
 export function withIndirectMembers(
   graph: Graph,
@@ -74,7 +81,9 @@ export function withIndirectMembers(
   name: string,
   members: Values,
 ): Values {
-  const { accessors, dereference, traitsExtendLibraries } = linkingOf(file);
+  const { accessors, dereference, traitsExtendLibraries, openTypes } = linkingOf(file);
+  const qualified = openTypes === true ? qualifiedType(graph, file, holders, name) : NONE;
+  if (qualified.length > 0) return qualified;
   const getters = accessors?.readsGettersAsProperties ? getterOf(graph, file, holders, name, members) : NONE;
   if (getters.length > 0) return getters;
   if (!dereference || members.some(({ kind }) => kind !== 'foreign')) return members;

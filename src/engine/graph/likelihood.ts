@@ -2,10 +2,10 @@
 import { wordsOf } from '../../core/words.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
-import { contextOf } from './explain-text.ts';
 import type { Graph } from './graph.ts';
 import { containerOf } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
+import { contextOf } from './line-context.ts';
 import { nameFilter, type Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
 

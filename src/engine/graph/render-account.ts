@@ -74,10 +74,22 @@ export function renderAccount(result: TraceResult, request: TraceRequest, budget
   const uses = mentionLines(otherUses.map(({ site }) => site));
   const doubts = mentionLines(listsAll || request.limit ? mentions : mentions.slice(0, MENTIONS_SHOWN));
   const lines = [
-    ...section('Used without a call', uses, uses.length > 0 ? sumOf('reference') : 0, seeAll, share),
+    ...section(
+      'Used without a call',
+      uses,
+      uses.length > 0 ? Math.max(uses.length, sumOf('reference')) : 0,
+      seeAll,
+      share,
+    ),
     ...(listsAll
-      ? section('Not linked', doubts, sumOf('mention', 'text', 'comment'), '`path` narrows them', share)
-      : section('Not linked', doubts, sumOf('mention'), seeAll, share)),
+      ? section(
+          'Not linked',
+          doubts,
+          Math.max(mentions.length, sumOf('mention', 'text', 'comment')),
+          '`path` narrows them',
+          share,
+        )
+      : section('Not linked', doubts, Math.max(mentions.length, sumOf('mention')), seeAll, share)),
   ];
   const closing = sumLines(sums, request);
   const all = [...lines, ...(lines.length > 0 && closing.length > 0 ? [''] : []), ...closing];

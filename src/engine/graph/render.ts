@@ -5,7 +5,7 @@ import { numbered } from '../../core/listing.ts';
 import { renderPage } from '../../core/pages.ts';
 import { nameIn } from '../../core/references.ts';
 import { renderAccount } from './render-account.ts';
-import type { Direction, TraceEdge, TraceRequest, TraceResult } from './trace-result.ts';
+import { type Direction, LISTED_TEXT, type TraceEdge, type TraceRequest, type TraceResult } from './trace-result.ts';
 
 const TITLES: Record<Direction, string> = {
   callers: 'Callers of',
@@ -88,7 +88,8 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
   const account = request.cursor ? [] : renderAccount(result, request, budget);
   if (total === 0) {
     const isPartial = gaps.some(({ code }) => code === 'indexing' || code === 'not-linked' || code === 'too-many');
-    const hasLeads = result.otherUses.length > 0 || result.sums.some(({ counts }) => counts.mention);
+    const hasLeads =
+      result.otherUses.length > 0 || result.mentions.some(({ reason }) => !Object.values(LISTED_TEXT).includes(reason));
     const verdict = isPartial
       ? 'not known; see the note.'
       : hasLeads

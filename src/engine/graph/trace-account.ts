@@ -8,17 +8,15 @@ import { fileName } from '../../platform/workspace/paths.ts';
 import { SKIP, type Skipped } from '../../platform/workspace/tree.ts';
 import type { Project } from '../../project/project.ts';
 import { skipGaps } from '../indexer/coverage.ts';
-import { accountByFile, type ExplainedOccurrence, linesOfAccount } from './account.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
+import { accountByFile, type ExplainedOccurrence, explainEdge, linesOfAccount } from './account.ts';
 import type { Edge } from './edges.ts';
-import { mention, type OccurrenceKind } from './explanation.ts';
+import { mention } from './explanation.ts';
 import type { Graph } from './graph.ts';
 import { likelihoodOf } from './likelihood.ts';
 import { addToTally, newTally, sumsOf } from './line-sums.ts';
 import type { Sym } from './symbol.ts';
-import type { LineSums, Mention } from './trace-result.ts';
-
-/** Kinds of line that only `references` lists, after the mentions that may be uses. */
-const LISTED_TEXT: Partial<Record<OccurrenceKind, string>> = { text: 'plain text', comment: 'comment or prose' };
+import { LISTED_TEXT, type LineSums, type Mention } from './trace-result.ts';
 
 export function describeMention({ file, line, text, column, kind, reason }: ExplainedOccurrence): Mention {
   const indent = text.search(/\S/);
@@ -53,6 +51,8 @@ interface Accounted<Listed> {
   otherUses: Edge[];
   mentions: ExplainedOccurrence[];
   sums: LineSums[];
+  /** The files that hold the name and could be read only in part. */
+  flawed: IndexedFile[];
 }
 
 interface Ranked<Item> {
@@ -87,13 +87,19 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   const mentions: Ranked<ExplainedOccurrence>[] = [];
   const texts: ExplainedOccurrence[] = [];
   const otherUses: Edge[] = [];
+  const flawed: IndexedFile[] = [];
   // Only what may be shown is kept, since a common name may stand on a hundred thousand lines.
   for await (const { file, occurrences } of byFile) {
+    if (file.facts.summary.flaw === 'syntax-error') flawed.push(file);
     const listed = groupBy(direct.get(file) ?? [], ({ line }) => line);
     for (const occurrence of occurrences) {
       // A list of calls has no edge for this possible use, so it is listed as a mention.
       if (occurrence.kind === 'possible' && !listed.has(occurrence.line))
         Object.assign(occurrence, mention('may use it without a call'));
+      // An edge by a route or an event has no site, so its line would otherwise be listed again as not linked.
+      const routed = listed.get(occurrence.line)?.find(({ via }) => via);
+      if (routed && (occurrence.kind === 'mention' || occurrence.kind === 'text'))
+        Object.assign(occurrence, explainEdge(routed));
     }
     for (const tally of tallies) addToTally(tally, occurrences);
     for (const occurrence of linesOfAccount(occurrences)) {
@@ -112,6 +118,7 @@ export async function withAccount<Listed extends Edge & { depth: number }>(
   return {
     edges: kept.map((edge) => (isGuess(edge) ? (guesses.next().value as Listed) : edge)),
     otherUses,
+    flawed,
     mentions: [...likeliestFirst(mentions), ...texts],
     // Totals from a partial index would be mistaken for the whole project's.
     sums: graph.snapshot.pending.length > 0 ? [] : tallies.map((tally) => sumsOf(tally, symbols)),

@@ -1,14 +1,16 @@
 // What a trace says about the things that it does not list.
 
+import { isType } from '../../core/definitions.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
 import { flawGaps } from '../indexer/coverage.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
 import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
-import { filesUsing, type Graph, hasTrait } from './graph.ts';
+import { declarationOf, filesUsing, type Graph, hasTrait } from './graph.ts';
 import { basesOf, containerOf, supertypesOf } from './hierarchy.ts';
-import { importsOf } from './imports.ts';
-import { fileOf, isSymbol, type Place, type Sym } from './symbol.ts';
+import { importerEdges, importsOf } from './imports.ts';
+import { childrenOf, fileOf, isSymbol, type Place, type Sym } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import type { TraceRequest } from './trace-result.ts';
 import { deadCodeRulesOf } from './visibility.ts';
@@ -16,21 +18,43 @@ import { deadCodeRulesOf } from './visibility.ts';
 /** When a target covers many places, only this many are examined. */
 const MAX_PLACES = 5;
 
+function outsideBaseName(graph: Graph, type: Sym): string | undefined {
+  const base = [type, ...supertypesOf(graph, type)]
+    .flatMap((one) => basesOf(graph, one).flat())
+    .find((value) => value.kind === 'foreign');
+  return base && (base.name || 'a type');
+}
+
+/** Frameworks find controllers, commands and the like by their folder or their base, so no code names them. */
+function outsideUserOfType(graph: Graph, stack: Stack, type: Sym): string | undefined {
+  const handled = childrenOf(type).flatMap((member) => stack.routesOf(member).handled);
+  if (handled.length > 0) return `Its methods handle ${someOf([...new Set(handled)])}.`;
+  const base = outsideBaseName(graph, type);
+  if (base) return `It extends ${base} from outside the project, so a framework may find and create it.`;
+  return childrenOf(type).some((member) => declarationOf(graph, member).receiver)
+    ? 'Its extension methods are called without its name. Trace those.'
+    : undefined;
+}
+
+function importersRemark(graph: Graph, file: IndexedFile): string | undefined {
+  const paths = importerEdges(graph, file).map((edge) => edge.file.path);
+  return paths.length > 0 ? `The file is imported by ${someOf(paths)}.` : undefined;
+}
+
 /** Says what may call a definition that the project's code does not. */
-function outsideCaller(graph: Graph, symbol: Sym): string | undefined {
+function outsideCaller(graph: Graph, stack: Stack, symbol: Sym): string | undefined {
   const { kind, name } = symbol.definition;
   const { overriding, protocolMembers } = deadCodeRulesOf(symbol.file);
   const isCalledImplicitly = (['usedImplicitly', 'test', 'provider'] as const).some((trait) =>
     hasTrait(graph, symbol, trait),
   );
   if (isCalledImplicitly) return 'A framework or the runtime may call it.';
+  if (isType(kind)) return outsideUserOfType(graph, stack, symbol);
   const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
   if (!type) return undefined;
   const mayOverride = overriding === 'any' || (overriding !== 'marked' && hasTrait(graph, symbol, 'exported'));
-  const [base] = (mayOverride ? [type, ...supertypesOf(graph, type)] : [])
-    .flatMap((one) => basesOf(graph, one).flat())
-    .filter((value) => value.kind === 'foreign');
-  if (base) return `Its type extends ${base.name || 'a type'} from outside the project, which may call it.`;
+  const base = mayOverride && outsideBaseName(graph, type);
+  if (base) return `Its type extends ${base} from outside the project, which may call it.`;
   return protocolMembers?.test(name) ? 'A library or the runtime may call it through an interface.' : undefined;
 }
 
@@ -65,20 +89,21 @@ export function remarksOn(
     ...new Set(
       places
         .slice(0, MAX_PLACES)
-        .filter(isSymbol)
-        .flatMap((symbol) => outsideCaller(graph, symbol) ?? []),
+        .flatMap(
+          (place) => (isSymbol(place) ? outsideCaller(graph, stack, place) : importersRemark(graph, place)) ?? [],
+        ),
     ),
   ];
 }
 
-export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean): Gap[] {
+export function gapsOf(graph: Graph, places: readonly Place[], cut: boolean, flawed: readonly IndexedFile[]): Gap[] {
   const files = places
     .slice(0, MAX_PLACES)
     .flatMap((place) => ('definition' in place ? [place.file, ...filesUsing(graph, place.definition.name)] : place));
   const unlinked = places.map(fileOf).filter(({ language }) => !language.linking);
   return [
     ...graph.snapshot.gaps,
-    ...flawGaps(files),
+    ...flawGaps([...files, ...flawed]),
     ...(unlinked.length > 0
       ? [
           {

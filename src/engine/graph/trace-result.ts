@@ -50,6 +50,9 @@ export interface Mention {
   reason: string;
 }
 
+/** Kinds of line that only `references` lists, after the mentions that may be uses. */
+export const LISTED_TEXT: Partial<Record<OccurrenceKind, string>> = { text: 'plain text', comment: 'comment or prose' };
+
 /** The lines that hold a name as a whole word, counted by kind. The counts add up to `total`. */
 export interface LineSums {
   name: string;

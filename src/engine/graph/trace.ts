@@ -8,6 +8,7 @@ import { parseDataReference, spanText } from '../../core/references.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
 import { openGraph } from './open.ts';
+import { partialNameMentions } from './partial-names.ts';
 import { placesOf } from './places.ts';
 import { isSymbol, refOf, symbolsIn } from './symbol.ts';
 import { describeMention, unsearchedGaps, withAccount } from './trace-account.ts';
@@ -54,18 +55,23 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       : await pathTo(project, graph, stack, places, to, call);
   const found = to === undefined ? reached.filter(({ file }) => inScope(file.path)) : reached;
   const limit = request.limit ?? 100;
-  // A template's file is traced as the template, so that strings with its name are found.
-  const templates = places.length === 1 ? places.flatMap((place) => (isSymbol(place) ? [] : symbolsIn(place))) : [];
-  const accounted = [...symbols, ...templates.filter(({ definition }) => definition.kind === 'template')];
+  // The file of a template or a component stands for it, so that other lines with its name are found.
+  const inFile = places.length === 1 ? places.flatMap((place) => (isSymbol(place) ? [] : symbolsIn(place))) : [];
+  const accounted = [
+    ...symbols,
+    ...inFile.filter(({ definition }) => /^(?:template|component)$/.test(definition.kind)),
+  ];
   const isAccounted = to === undefined && /^(?:callers|references)$/.test(request.direction) && accounted.length > 0;
   const {
     edges: all,
     otherUses,
     mentions,
     sums,
+    flawed,
   } = isAccounted
     ? await withAccount(graph, accounted, found, request.direction === 'references', inScope)
-    : { edges: found, otherUses: [], mentions: [], sums: [] };
+    : { edges: found, otherUses: [], mentions: [], sums: [], flawed: [] };
+  const partial = isAccounted ? await partialNameMentions(graph, accounted, [...all, ...otherUses], inScope) : [];
   const { items, ...page } = pageOf(all, request.cursor, limit);
   return {
     targets: places.length > MAX_TARGETS ? [request.target] : [...new Set(places.map(refOf))],
@@ -75,7 +81,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
       graph,
       otherUses.slice(0, MAX_OTHER_USES).map((edge) => ({ ...edge, depth: 1 })),
     ),
-    mentions: mentions.slice(0, limit).map(describeMention),
+    mentions: [...partial, ...mentions].slice(0, limit).map(describeMention),
     // Most code names a template without its file extensions, so lines with the whole name are not worth counting.
     sums: symbols.length > 0 ? sums : [],
     remarks: to === undefined ? remarksOn(graph, stack, places, request, all) : [],
@@ -83,7 +89,7 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
     gaps: [
       ...targetGaps,
       ...stack.gaps,
-      ...gapsOf(graph, places, cut),
+      ...gapsOf(graph, places, cut, flawed),
       ...(isAccounted ? unsearchedGaps(project, graph, inScope) : []),
     ],
   };

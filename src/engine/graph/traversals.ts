@@ -4,8 +4,8 @@ import { isData, isTitle, isType } from '../../core/definitions.ts';
 import type { Stack } from './application/stack.ts';
 import { type Edge, edgesInto, edgesOutOf, implementationEdges } from './edges.ts';
 import { type Graph, hasTrait } from './graph.ts';
-import { importEdges, importerEdges } from './imports.ts';
-import { fileOf, isSymbol, type Place, symbolsIn } from './symbol.ts';
+import { defaultImportEdges, importEdges, importerEdges } from './imports.ts';
+import { fileOf, isSymbol, type Place, type Sym, symbolsIn } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import type { Direction } from './trace-result.ts';
 
@@ -36,10 +36,17 @@ export interface Traversal {
   next: 'from' | 'to';
 }
 
-/** Nothing calls a constant, an interface or a page's component, so whoever asks for its callers means its users. */
+/** Every import of a definition. */
+const importsOfSymbol = (graph: Graph, symbol: Sym): Edge[] => [
+  ...edgesInto(graph, symbol).filter(({ kind }) => kind === 'import'),
+  ...defaultImportEdges(graph, symbol),
+];
+
+/** A constant, an interface, a page's component or a file may have uses but no calls. Its uses then count as its callers. */
 const isUncallable = (place: Place): boolean =>
-  isSymbol(place) &&
-  (isData(place.definition.kind) || /^(?:interface|type|struct|enum|module|component)$/.test(place.definition.kind));
+  !isSymbol(place) ||
+  isData(place.definition.kind) ||
+  /^(?:interface|type|struct|enum|module|component)$/.test(place.definition.kind);
 
 export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
   callers: {
@@ -59,7 +66,14 @@ export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
       ...stack.outOf(place).filter(({ kind }) => kind === 'call'),
     ],
   },
-  references: { next: 'from', edges: (graph, place, stack) => [...usesOf(graph, place), ...stack.into(place)] },
+  references: {
+    next: 'from',
+    edges: (graph, place, stack) => [
+      ...usesOf(graph, place),
+      ...(isSymbol(place) ? defaultImportEdges(graph, place) : []),
+      ...stack.into(place),
+    ],
+  },
   implementations: {
     next: 'from',
     edges: (graph, place) =>
@@ -71,7 +85,6 @@ export const TRAVERSALS: Record<Exclude<Direction, 'tests'>, Traversal> = {
   imports: { next: 'to', edges: (graph, place) => importEdges(graph, fileOf(place)) },
   importers: {
     next: 'from',
-    edges: (graph, place) =>
-      isSymbol(place) ? edgesInto(graph, place).filter(({ kind }) => kind === 'import') : importerEdges(graph, place),
+    edges: (graph, place) => (isSymbol(place) ? importsOfSymbol(graph, place) : importerEdges(graph, place)),
   },
 };

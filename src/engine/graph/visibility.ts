@@ -65,3 +65,9 @@ export function mayBypassPrivacy(graph: Graph, file: IndexedFile, symbol: Sym): 
     filesUsing(graph, type.name).includes(file)
   );
 }
+
+/** Whether code can reach the definition by reflection, given its name in a string. */
+export function isReflected(symbol: Sym): boolean {
+  const { reflects } = deadCodeRulesOf(symbol.file);
+  return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
+}

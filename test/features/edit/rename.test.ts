@@ -298,3 +298,13 @@ it('takes memories along, and answers for 50 files in under 400 tokens', async (
   expect(encode(`{"changes":[${request}]}${stdout}`).length).toBeLessThan(400);
   expect((await runCli(['-C', root, 'read', 'src/tax.ts#levyOn'])).stdout).toContain('set by law');
 });
+
+it('renames a model to a name that is not spelled like a class, and lists the strings that name it', async () => {
+  const code = `class «Message|note»(db.Model):
+    author = db.Column()
+
+sent = relationship(foreign_keys='Message.author')
+first = «Message|note»(author=1)
+`;
+  await expectRefactoring({ 'models.py': code }, rename('Message', 'note'), ['models.py:4']);
+});

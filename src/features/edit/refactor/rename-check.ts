@@ -8,6 +8,7 @@ import { type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { Site } from '../../../engine/indexer/links.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
+import { OP } from '../../../languages/expression.ts';
 import { familyOf } from './family.ts';
 import { placeOf, refusal } from './rename-guards.ts';
 import type { ClassifiedUses, Renaming, Replacement } from './rename-uses.ts';
@@ -51,6 +52,9 @@ function meaningOf(graph: Graph, file: IndexedFile, site: Site, pathAfter: (path
   return (targets.length > 0 ? targets : types()).map((symbol) => `${pathAfter(symbol.file.path)}#${symbol.index}`);
 }
 
+const keysIn = (graph: Graph, file: IndexedFile, sites: readonly Site[]): Site[] =>
+  sites.filter(({ expressionId }) => graph.links(file).op(expressionId) === OP.key);
+
 export function differences(
   { graph, family }: Renaming,
   { names, doubts }: ClassifiedUses,
@@ -91,8 +95,15 @@ export function differences(
     const madeAt = new Map(
       own.flatMap((replacement) => replacement.sites.map((site) => [keyOf(site, false), replacement] as const)),
     );
+    // Keyword arguments are recorded only if the callee is spelled like a class, so a new spelling may add or drop them.
+    const keywords = new Set([
+      ...keysIn(graph, file, oldSites).map((site) => keyOf(site, false)),
+      ...keysIn(after, next, newSites).map((site) => keyOf(site, true)),
+    ]);
+    const isOnOneSide = (key: string): boolean =>
+      keywords.has(key) && !madeAt.has(key) && old.has(key) !== fresh.has(key);
     return [...new Set([...old.keys(), ...fresh.keys()])]
-      .filter((key) => (old.get(key) ?? '') !== (fresh.get(key) ?? ''))
+      .filter((key) => (old.get(key) ?? '') !== (fresh.get(key) ?? '') && !isOnOneSide(key))
       .map((key) => ({ place: `${file.path}:${key.split(':')[0]}`, replacement: madeAt.get(key) }))
       .filter(({ place, replacement }) => replacement || !doubtful.has(place));
   });

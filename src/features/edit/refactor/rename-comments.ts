@@ -1,7 +1,7 @@
 // Decides which occurrences in code comments certainly refer to the definition.
 import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
-import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { containerOf } from '../../../engine/graph/hierarchy.ts';
+import { contextOf } from '../../../engine/graph/line-context.ts';
 import { canSee, isDistinctive } from '../../../engine/graph/visibility.ts';
 import { WORD_ROLE } from '../../../engine/indexer/word-roles.ts';
 import { isMember } from './family.ts';

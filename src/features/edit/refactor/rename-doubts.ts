@@ -2,10 +2,10 @@
 // cautious than `trace`, where an unlikely mention is only noise. Here a missed one breaks code.
 import { isData, isType } from '../../../core/definitions.ts';
 import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
-import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { KEY_REASON } from '../../../engine/graph/explanation.ts';
 import { linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
+import { contextOf } from '../../../engine/graph/line-context.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
 import { childrenOf, parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';

@@ -3,9 +3,9 @@ import { isData, isTitle, isType } from '../../../core/definitions.ts';
 import { LoreError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/gaps.ts';
 import { groupBy } from '../../../core/group-by.ts';
-import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { type Graph, hasTrait, linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, containerOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
+import { contextOf } from '../../../engine/graph/line-context.ts';
 import { parentOf, refOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import { SITE } from '../../../engine/indexer/links.ts';
@@ -170,8 +170,9 @@ export async function guardLibraryUse(
     dependencies.filter(({ strength }) => strength === wanted),
   );
   if (strongest && !force) {
-    const { source, offset, reason } = strongest;
-    throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, FORCE);
+    const { source, offset, reason, strength } = strongest;
+    const next = strength === 'unread' ? `With the project's packages installed, this can be checked. ${FORCE}` : FORCE;
+    throw refusal(renaming, `at ${source.file.path}:${source.positionOf(offset).line}, ${reason}`, next);
   }
   if (!force && lacksImplementation(renaming, sorted))
     throw refusal(renaming, 'nothing in the project implements it, so a value from outside does', FORCE);

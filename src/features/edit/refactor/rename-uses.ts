@@ -2,8 +2,8 @@
 import { isData, isType } from '../../../core/definitions.ts';
 import { groupBy } from '../../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence } from '../../../engine/graph/account.ts';
-import { contextOf } from '../../../engine/graph/explain-text.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
+import { contextOf } from '../../../engine/graph/line-context.ts';
 import { findOccurrences } from '../../../engine/graph/occurrences.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
 import { refOf, type Sym } from '../../../engine/graph/symbol.ts';

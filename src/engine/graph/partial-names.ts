@@ -1,0 +1,84 @@
+// Finds strings that refer to a definition by only a part of its name, which a search for the whole name misses.
+
+import { fileName, folderOf } from '../../platform/workspace/paths.ts';
+import { WORD_ROLE } from '../indexer/word-roles.ts';
+import type { ExplainedOccurrence } from './account.ts';
+import type { Edge } from './edges.ts';
+import { mention } from './explanation.ts';
+import { type Graph, linkingOf } from './graph.ts';
+import { contextOf } from './line-context.ts';
+import { findOccurrences, type Occurrence } from './occurrences.ts';
+import type { Sym } from './symbol.ts';
+import { isDistinctive, isReflected } from './visibility.ts';
+
+type Scope = (path: string) => boolean;
+
+/** A string that goes on in an interpolation, a format or a concatenation. */
+const CONTINUES = /^(?:["'`] ?(?:\+|\. ?[$\w])|%s|[$#]?\{|\$\w)/;
+const IS_CONTINUATION = /(?:\}|%s|[+.] ?["'`])$/;
+
+/**
+ * Finds a template's name without its endings, as code gives it to a helper of its own or keeps it in a table:
+ * `'todos/edit_form'` for `todos/_edit_form.html.erb`, or `'icon.star'` for `icon/star.blade.php`.
+ */
+async function shortTemplateNames(graph: Graph, { file: template }: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const [stem = ''] = fileName(template.path).split('.');
+  const name = stem.replace(/^_/, '');
+  const path = `/${folderOf(template.path)}/${name}`;
+  const found = await findOccurrences(graph, [...new Set([stem, name])], inScope);
+  return found.filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    const folders = /["']([\w./-]*[./])?$/.exec(before);
+    if (!folders || !/^["']/.test(after) || linkingOf(occurrence.file).family !== linkingOf(template).family)
+      return false;
+    if (folders[1]) return path.endsWith(`/${folders[1].replaceAll('.', '/')}${name}`);
+    return (
+      isDistinctive(name) &&
+      occurrence.role !== WORD_ROLE.site &&
+      folderOf(occurrence.file.path) === folderOf(template.path)
+    );
+  });
+}
+
+/** Finds the start or the end of a name in a string that code completes, as in `'visit_' + kind` or `"#{kind}_url"`. */
+async function computedNames(graph: Graph, symbol: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const { name, kind } = symbol.definition;
+  if ((kind !== 'method' && kind !== 'function') || !isReflected(symbol) || symbol.file.purpose === 'test') return [];
+  const cuts = [...name.matchAll(/(?<=[^_]_)[^_]|(?<=[a-z])[A-Z]/g)].map(({ index }) => index);
+  const starts = cuts.map((index) => name.slice(0, index));
+  const ends = cuts.map((index) => name.slice(name[index - 1] === '_' ? index - 1 : index));
+  const isInFamily = (path: string): boolean => {
+    const file = graph.snapshot.file(path);
+    return file?.purpose === 'source' && linkingOf(file).family === linkingOf(symbol.file).family && inScope(path);
+  };
+  return (await findOccurrences(graph, [...starts, ...ends], isInFamily)).filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    if (occurrence.role !== WORD_ROLE.string) return false;
+    return starts.includes(occurrence.name)
+      ? /["'`]$/.test(before) && CONTINUES.test(after)
+      : IS_CONTINUATION.test(before) && /^["'`]/.test(after);
+  });
+}
+
+/** Computed names are weak evidence, so they are sought only for a definition that has no known use. */
+export async function partialNameMentions(
+  graph: Graph,
+  symbols: readonly Sym[],
+  edges: readonly Edge[],
+  inScope: Scope,
+): Promise<ExplainedOccurrence[]> {
+  const linked = new Set(edges.map(({ file, line }) => `${file.path}:${line}`));
+  const mentions = new Map<string, ExplainedOccurrence>();
+  for (const symbol of symbols) {
+    const isTemplate = symbol.definition.kind === 'template';
+    if (!isTemplate && edges.length > 0) continue;
+    const explanation = mention(
+      isTemplate ? 'a part of its name, without the endings' : 'a part of its name, which code may complete',
+    );
+    for (const occurrence of await (isTemplate ? shortTemplateNames : computedNames)(graph, symbol, inScope)) {
+      const place = `${occurrence.file.path}:${occurrence.line}`;
+      if (!linked.has(place)) mentions.set(place, { ...occurrence, ...explanation });
+    }
+  }
+  return [...mentions.values()];
+}
