@@ -24,6 +24,8 @@ const GENERAL =
   /^(?:\$?fetch|use(?:Lazy)?Fetch|useSWR|ofetch|axios|ky|_*request|ajax|open|inject|NewRequest(?:WithContext)?)$/;
 /** Of those functions, these send a GET by default. */
 const GETS = /fetch|SWR|axios|ky|ajax/i;
+/** Their clients have `get` and `del` too, and their keys may look like paths. */
+const STORE = /^[$_]*(?:redis|valkey|memcached?|etcd|kv|cache|s3)(?:_?client)?$/i;
 const IDENTIFIERS = [...HTTP_METHODS, 'del', 'fetch', 'ofetch', 'axios', 'request', 'ajax', 'inject', 'swr'];
 
 const NAMES = '(?:get|post|put|patch|del|delete|head|fetch|SWR|axios|request|ajax|inject|open)\\w*';
@@ -41,8 +43,13 @@ export const REQUEST_SIGN = { identifiers: IDENTIFIERS, pattern: LIKELY_REQUEST 
 
 const lineOf = ({ path, line }: Code): Request['at'] => ({ path, line });
 
+/** Whether the value, or one that it is a member of, is named like a store of keys, as in `redis.client`. */
+const isStore = (code: Code): boolean => STORE.test(nameOf(code)) || (code.kind === 'member' && isStore(code.of));
+
 const isClientCall = (call: CodeOf<'call'>): boolean =>
-  call.callee.kind !== 'call' && (VERB.test(nameOf(call)) || GENERAL.test(nameOf(call)));
+  call.callee.kind !== 'call' &&
+  (VERB.test(nameOf(call)) || GENERAL.test(nameOf(call))) &&
+  !(call.callee.kind === 'member' && isStore(call.callee.of));
 
 async function urlOf(evaluation: Evaluation, bound: BoundCode | undefined, depth = 0): Promise<string | undefined> {
   const value = await evaluation.value(bound);

@@ -71,6 +71,8 @@ function routesFor(table: RouteTable, bases: readonly string[], { method, url }:
   // A route that begins with a parameter would also match any base path.
   const isLoose = direct.every(({ ref }) => /^\w+ \/[:*]/.test(ref));
   if (based.length > 0 && (isLoose || !url.startsWith('/'))) return sure(based, false);
+  // A word without a slash may be any key, and such a route would match them all.
+  if (isLoose && !url.includes('/')) return [];
   return sure(direct, url.startsWith('/') && !isLoose);
 }
 
