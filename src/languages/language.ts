@@ -26,6 +26,8 @@ export interface Tree {
   root: Node;
   nodeCount: number;
   comments: Node[];
+  /** The offsets of the syntax errors, where the parser tells them. */
+  errorOffsets?: readonly number[];
   /** In a tree that joins several languages: the rules for each node, by its id. */
   meanings?: readonly Meaning[];
   /** Classifies the text outside the embedded code. A later mark overrides an earlier one. */

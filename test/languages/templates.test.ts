@@ -17,6 +17,9 @@ it.each([
   ['a.ejs', '<%= kept() %>\n<% let = = %>', 2, 'the JavaScript does not parse'],
   ['a.html', '<p>\n{% if a %}\n{{ a|kept }}', 2, 'the "if" block is not closed'],
   ['a.twig', '{{ open\n{{ kept() }}', 1, '{{ is not closed'],
+  ['a.j2', '<a b="{{ open">\n</a><a b="{{ kept() }}">', 1, '{{ is not closed'],
+  ['a.twig', '{{ kept() }}\n{{ path("a)", 1 }}', 2, 'the brackets do not match'],
+  ['a.blade.php', '@if($a)\n@if($b) @endif\n{{ kept() }}', 1, 'the "if" block is not closed'],
   ['a.j2', '{{ kept() }}\n{% endfor %}', 2, 'no "for" block is open here'],
   ['a.blade.php', '<p>\n@include("a"\n{{ kept() }}', 2, 'the bracket after @include is not closed'],
   ['a.cshtml', '<p>\n@Html.Raw(a\n@kept()', 2, '"(" is not closed'],
@@ -41,6 +44,7 @@ it.each([
 it.each([
   ['web/a.html', '<p>Plain</p>', 'Markup'],
   ['web/a.html', '{% extends "b.html" %}', 'Jinja'],
+  ['web/a.html', '{% if end %}{{ end }}{% endif %}', 'Jinja'],
   ['web/a.html', '{{ .Title }}', 'Go template'],
   ['web/a.html', '{{#each a}}{{/each}}', 'Handlebars'],
   ['templates/a.txt', 'Dear {{ name }}', 'Jinja'],
@@ -114,4 +118,25 @@ it('edits, checks and remembers a macro on the first line of an HTML template', 
   const { gaps } = await edit({ op: 'symbol', target, text: macro('<select>') });
   expect(bytes(path).toString()).toBe(`${macro('<select>')}\n`);
   expect(JSON.stringify(gaps)).not.toContain('Not checked');
+});
+
+it.each([
+  ['a.j2', "{{ f({'a': {'b': 1}}) }} {{ f('}}') }} {{ '{{' }} {{ f(':)') }}"],
+  ['a.blade.php', `<?= '<?xml version="1.0"?>' . PHP_EOL ?>`],
+  ['a.blade.php', '@if($a) @endunless @if($b) @isset($c) @endif @endif'],
+  ['a.blade.php', '@if($a) <?php if ($b): ?> @endif @if($c) <?php endif ?> @endif'],
+])('takes unusual but valid code in %s for no error: %s', async (path, text) => {
+  expect((await outline(path, text)).problems).toBeUndefined();
+});
+
+it('refuses an edit that leaves a brace of a style sheet or a style block without its partner', async () => {
+  const rules = '.a {\n  color: red;\n}\n.b::after { content: "}"; }\n';
+  const { edit } = await project({
+    'a.scss': rules,
+    'A.vue': `<template><p /></template>\n<style>\n${rules}</style>\n`,
+  });
+  await expect(edit(replace('a.scss', 'red;\n}', 'red;'))).rejects.toThrow(/a\.scss:1/);
+  await expect(edit(replace('a.scss', 'red;', 'red; }'))).rejects.toThrow(/a\.scss:3/);
+  await expect(edit(replace('A.vue', 'red;\n}', 'red;'))).rejects.toThrow(/A\.vue:3/);
+  expect((await edit(replace('a.scss', 'red', 'blue'))).files[0].checks).toContain('syntax');
 });

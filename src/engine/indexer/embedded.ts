@@ -14,8 +14,6 @@ export interface Problem {
 
 export interface ParsedTree extends Tree {
   hasError?: boolean;
-  /** The offsets of the syntax errors, where the parser tells them. */
-  errorOffsets?: readonly number[];
   /** Whether code was left out. */
   cut?: boolean;
 }

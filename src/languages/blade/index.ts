@@ -18,7 +18,8 @@ const DELIMITERS: Delimiter[] = [
   { open: /@@\w|@\{[{!]/, holds: 'text' },
   { open: /@verbatim\b/, close: /@endverbatim/, holds: 'text' },
   { open: /\B@php\b(?![ \t]*\()/, close: /@endphp/, holds: 'code' },
-  { open: /<\?(?:php\b|=)/, close: /\?>|$/, holds: 'code' },
+  // A feed prints its XML declaration as a string, whose `?>` does not end the code.
+  { open: /<\?(?:php\b|=)/, close: /\?>(?<!['"]<\?xml[^>\n]{0,80}\?>)|$/, holds: 'code' },
   { open: /\{!!/, close: /!!\}/, holds: 'code' },
   { open: /\{\{\{/, close: /\}\}\}/, holds: 'code' },
   { open: /\{\{/, close: /\}\}/, holds: 'code' },
@@ -123,6 +124,23 @@ async function readDirective(file: HostFile, parent: Node, tag: Tag, range: Rang
   });
 }
 
+/**
+ * Blade compiles every conditional to PHP's `if`, so `@endif` may close `@isset`, and `@endunless` may close `@if`.
+ * An `@if` is reported only if no other end tag is left that could close it.
+ */
+function reportUnclosedIf(file: HostFile, directives: readonly Tag[]): void {
+  const open: Tag[] = [];
+  const depths = new Map<string, number>();
+  for (const tag of directives) {
+    const [, end, kind = ''] = /^@(end)?(.*)/.exec(tag.opening.toLowerCase()) ?? [];
+    if (kind !== 'if') depths.set(kind, (depths.get(kind) ?? 0) + (end ? -1 : 1));
+    else if (end) open.pop();
+    else open.push(tag);
+  }
+  const mayBeClosed = [...depths.values()].some((depth) => depth < 0) || /(?<!@)\bendif\b/.test(file.text);
+  if (open[0] && !mayBeClosed) file.error(open[0].start, 'the "if" block is not closed');
+}
+
 async function read(file: HostFile): Promise<void> {
   const tags = findTags(file, DELIMITERS);
   const isStatements = (tag: Tag): boolean => isRawPhp(tag) || (tag.opening === '@php' && tag.code.end < tag.end);
@@ -142,6 +160,7 @@ async function read(file: HostFile): Promise<void> {
     const hasNoEndTag = /^(?:section|push)$/.test(kind ?? '') && argumentText(tag).replace(STRING, '').includes(',');
     return directives.get(tag) && !hasNoEndTag ? { opens: kind?.toLowerCase() } : {};
   });
+  reportUnclosedIf(file, [...directives.keys()]);
   const definitions = new Definitions(file);
   const statements = tags.filter(isStatements);
   if (statements.length > 0) {

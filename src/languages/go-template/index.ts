@@ -31,7 +31,10 @@ function readAction(node: Node, out: Recorder): void {
     if (!/^[\p{L}_]/u.test(token.text)) continue;
     const [before, after] = [tokens[index - 1], tokens[index + 1]];
     if (before?.text === '.' && before.end === token.start) out.member(UNKNOWN, token);
-    else if (/^(?:template|block|include|partial|partialCached)$/.test(token.text) && after?.startsWith('"')) {
+    // Hugo's partials are files in a folder of that name.
+    else if (/^partial(?:Cached)?$/.test(token.text) && after?.startsWith('"'))
+      for (const folder of ['partials', '_partials']) useTemplate(after, `${folder}/${after.text.slice(1, -1)}`, out);
+    else if (/^(?:template|block|include)$/.test(token.text) && after?.startsWith('"')) {
       const name = after.text.slice(1, -1);
       out.call(useHelper('define', after, out, name));
       if (/\.\w+$/.test(name)) useTemplate(after, name, out);
@@ -67,5 +70,5 @@ export const goTemplate: Language = {
 export const goTemplateBySyntax: Language = {
   ...goTemplate,
   files: ['.html', '.tmpl', '.tpl'],
-  recognises: (text) => GO_SYNTAX.test(text) && !/\{%\s*(?:extends|block|load)\b/.test(text),
+  recognises: (text) => GO_SYNTAX.test(text) && !/\{%-?\s*(?:extends|block|load|if|for|include)\b/.test(text),
 };

@@ -36,6 +36,17 @@ function boundaryOf(tag: Tag): Boundary {
   return end ? { closes: kind } : hasNoEndTag ? {} : { opens: kind };
 }
 
+/**
+ * Whether a round or square bracket lacks its partner. A tag with braces or an open string is not judged, since it may
+ * have been cut short at a `}}` inside them.
+ */
+function hasLoneBracket({ text }: Tag): boolean {
+  if (!/[()[\]]/.test(text)) return false;
+  const code = text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gs, '');
+  const countOf = (bracket: string): number => code.split(bracket).length;
+  return !/[{"'#]/.test(code) && (countOf('(') !== countOf(')') || countOf('[') !== countOf(']'));
+}
+
 class Reader {
   readonly #memberNames: MemberNames;
   /** The variables that the template has declared so far. They shadow helpers of the same name. */
@@ -125,6 +136,7 @@ export function readJinja(file: HostFile, memberNames: MemberNames): void {
   const blocks = findBlocks(file, tags, boundaryOf);
   const [definitions, reader] = [new Definitions(file), new Reader(memberNames)];
   for (const tag of tags) {
+    if (hasLoneBracket(tag)) file.error(tag.start, 'the brackets do not match');
     const [, kind, name] =
       (isStatement(tag) && /^\s*(block|macro)\s+([\p{L}\p{N}_][\p{L}\p{N}_-]*)/u.exec(tag.text)) || [];
     if (name) definitions.add(kind === 'macro' ? 'macro' : 'section', name, blocks.get(tag) ?? tag);

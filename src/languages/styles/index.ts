@@ -5,7 +5,7 @@ import type { Language, Layout, Resolver } from '../language.ts';
 import type { Node } from '../node.ts';
 import { joinPath, parentOf } from '../paths.ts';
 import type { Recorder, Rules } from '../recorder.ts';
-import { read } from './read.ts';
+import { errorLines, read } from './read.ts';
 
 const MAX_NAME = 100;
 const SHARED = { unbound: true, traits: ['exported', 'usedImplicitly'] } as const;
@@ -64,5 +64,6 @@ export const styles: Language = {
   files: ['.css', '.scss', '.less', '.pcss', '.postcss'],
   role: 'code',
   reader: { read, rules, expressions: {} },
+  extraSyntaxErrors: errorLines,
   linking: { family: 'styles', visibility: 'namespace', resolver },
 };

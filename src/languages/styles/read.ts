@@ -20,9 +20,11 @@ interface Block {
   inner?: Block[];
 }
 
-function blocksOf(source: string): { blocks: Block[]; comments: [number, number][] } {
+/** `errorOffsets` are those of the braces that have no partner. */
+function blocksOf(source: string): { blocks: Block[]; comments: [number, number][]; errorOffsets: number[] } {
   const file: Block = { start: 0, headEnd: 0, end: source.length, inner: [] };
   const [open, comments]: [Block[], [number, number][]] = [[file], []];
+  const strays: number[] = [];
   let [start, tooDeep] = [0, 0];
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
     const [end, isComment] = [index + token.length, /^\/[*/]/.test(token)];
@@ -41,10 +43,15 @@ function blocksOf(source: string): { blocks: Block[]; comments: [number, number]
       if (start < index) open.at(-1)?.inner?.push(block);
       if (token === '{') open.push(block);
       if (token === '}' && open.length > 1) (open.pop() as Block).end = end;
+      else if (token === '}') strays.push(index);
     }
     if (!isComment || start === index) start = end;
   }
-  return { blocks: file.inner ?? [], comments };
+  return {
+    blocks: file.inner ?? [],
+    comments,
+    errorOffsets: [...strays, ...open.slice(1, 2).map(({ headEnd }) => headEnd)],
+  };
 }
 
 /** In the tree, a `block` node has a `head` followed by its contents, and a `statement` node has only a `head`. */
@@ -59,9 +66,14 @@ export function read(source: string): Tree {
     node.children = [nodeAt('head', node, start, headEnd), ...(inner ?? []).map((block) => convert(block, node))];
     return node;
   };
-  const { blocks, comments } = blocksOf(source);
+  const { blocks, comments, errorOffsets } = blocksOf(source);
   const root = nodeAt('stylesheet', undefined, 0, source.length);
   root.children = blocks.map((block) => convert(block, root));
   const commentNodes = comments.map(([start, end]) => nodeAt('comment', root, start, end));
-  return { root, nodeCount, comments: commentNodes };
+  return { root, nodeCount, comments: commentNodes, errorOffsets };
 }
+
+export const errorLines = (source: string): number[] =>
+  blocksOf(source)
+    .errorOffsets.slice(0, 1)
+    .map((offset) => source.slice(0, offset).split('\n').length);

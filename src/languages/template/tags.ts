@@ -23,6 +23,15 @@ const MAX_SKIPPED = 50;
 
 export const STRING = /"(?:[^"\\]|\\[\s\S])*"?|'(?:[^'\\]|\\[\s\S])*'?/g;
 
+/** A second opening delimiter inside a tag means that the tag is unclosed, and that the end belongs to a later one. */
+function holdsAnotherTag(opening: string, inner: string): boolean {
+  const start = opening.slice(0, 2);
+  if (!/^(?:\{[{%]|<%)$/.test(start) || !inner.includes(start)) return false;
+  // The quotes of the markup that an unclosed tag runs into may make the next tag look like a part of a string.
+  const runsIntoMarkup = inner.includes('\n') && inner.includes('</');
+  return runsIntoMarkup || inner.replace(STRING, '').includes(start);
+}
+
 /** Returns the tags that hold code. If several delimiters match at one place, the first in the list is used. */
 export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[] {
   const { text } = file;
@@ -37,10 +46,7 @@ export function findTags(file: HostFile, delimiters: readonly Delimiter[]): Tag[
     const closing = closer.exec(text);
     const code = { start: next.lastIndex, end: closing?.index ?? next.lastIndex };
     const inner = text.slice(code.start, code.end);
-    // A second opening delimiter inside the tag means that this tag is unclosed, and the end belongs to a later one.
-    const holdsAnother =
-      holds === 'code' && /^(?:\{[{%]|<%)/.test(opening) && inner.replace(STRING, '').includes(opening.slice(0, 2));
-    if (!closing || holdsAnother) {
+    if (!closing || (holds === 'code' && holdsAnotherTag(opening, inner))) {
       file.error(start, `${opening.trim()} is not closed`);
       if (++unclosed === MAX_UNCLOSED) break;
       continue;

@@ -284,3 +284,22 @@ console.log(new Own());
   });
   expect(await deadCodeOf(lore)).toEqual(['neverCalled']);
 });
+
+test('the key of a store is no request, even where a route would match any word', async () => {
+  const lore = await open({
+    'package.json': '{"dependencies":{"express":"5"}}',
+    'server.js': "const app = require('express')();\nfunction redirect() {}\napp.get('/:id', redirect);\n",
+    'store.js': "redis.client.get('/abc');\nclient.get('any-user');\nclient.get('/abc');\n",
+  });
+  expect(await edgesOf(lore, 'redirect')).toEqual(['store.js:3']);
+});
+
+test("Hugo's partial is a file, and not a template that another file defines", async () => {
+  const lore = await open({
+    'site/layouts/page.html': '{{ .Title }}\n{{ partial "footer" . }}\n',
+    'site/layouts/partials/footer.html': '{{ .Title }}\n',
+    'mail/base.html': '{{ define "footer" }}{{ end }}\n',
+  });
+  expect(await edgesOf(lore, 'site/layouts/partials/footer.html')).toEqual(['site/layouts/page.html:2']);
+  expect(await edgesOf(lore, 'mail/base.html#footer')).toEqual([]);
+});

@@ -72,7 +72,7 @@ const FORMATS: [RegExp, (text: string) => Promise<number[]>][] = [
 ];
 
 export const hasSyntaxCheck = ({ path, language }: IndexedFile): boolean =>
-  !!(language.grammar ?? language.host) || FORMATS.some(([name]) => name.test(path));
+  !!(language.grammar ?? language.host ?? language.extraSyntaxErrors) || FORMATS.some(([name]) => name.test(path));
 
 /** `facts` belong to the same bytes. If they show no error, the file is not parsed again. */
 export async function syntaxErrors(path: string, bytes: Buffer, facts: Facts): Promise<Finding[]> {
