@@ -122,7 +122,7 @@ it('edits, checks and remembers a macro on the first line of an HTML template', 
 
 it.each([
   ['a.j2', "{{ f({'a': {'b': 1}}) }} {{ f('}}') }} {{ '{{' }} {{ f(':)') }}"],
-  ['a.blade.php', `<?= '<?xml version="1.0"?>' . PHP_EOL ?>`],
+  ['a.blade.php', `<?= /* not <? ?> */ '<?xml version="1.0"?>' . PHP_EOL ?>`],
   ['a.blade.php', '@if($a) @endunless @if($b) @isset($c) @endif @endif'],
   ['a.blade.php', '@if($a) <?php if ($b): ?> @endif @if($c) <?php endif ?> @endif'],
 ])('takes unusual but valid code in %s for no error: %s', async (path, text) => {

@@ -8,7 +8,7 @@ import { type Explanation, KEY_REASON, LIBRARY_REASON, mention } from './explana
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, isSubtype } from './hierarchy.ts';
 import { importsOf } from './imports.ts';
-import { contents } from './members.ts';
+import { contents, defaultExportOf } from './members.ts';
 import { namedBy, resolveSite } from './sites.ts';
 import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
@@ -46,6 +46,8 @@ function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
   const type = containerOf(graph, member);
   // A value whose declared type is a base class may be an instance of the subclass that has the member.
   if (value.kind === 'instance') return !!type && type !== value.symbol && isSubtype(graph, type, value.symbol);
+  // A CommonJS module is whatever object it exports.
+  if (value.kind === 'module') return defaultExportOf(graph, value) !== undefined;
   if (value.kind !== 'foreign') return false;
   // The value may be a project type whose import was not resolved, or a wrapper such as a smart pointer.
   const holdsType = value.holds
@@ -127,6 +129,9 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     const isForeign = linkingOf(file).family !== linkingOf(symbol.file).family && !isPrivate(graph, symbol);
     return isForeign && isDistinctive(site.name) ? mention('in another language') : OTHER_CODE;
   }
+  const exported = graph.evaluate(file, used).flatMap((value) => defaultExportOf(graph, value) ?? []);
+  if (exported.some((value) => value.kind === 'symbol' && value.symbol === symbol))
+    return mention('the module that exports it');
   if (links.op(used) === OP.key) return explainKey(graph, file, used, symbol);
   const root = rootOf(links, used);
   if (links.op(root) === OP.module && !graph.resolve(links.name(root), file)) {

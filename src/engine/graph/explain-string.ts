@@ -2,18 +2,19 @@
 
 import { isType } from '../../core/definitions.ts';
 import { squash } from '../../core/words.ts';
+import { fileName } from '../../platform/workspace/paths.ts';
 import { memoizeWeak } from '../../project/project.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { nameOf } from '../indexer/symbols.ts';
-import { type Explanation, mention, TEXT } from './explanation.ts';
-import type { Graph } from './graph.ts';
+import { type Explanation, KEY_REASON, mention, TEXT } from './explanation.ts';
+import { type Graph, hasTrait } from './graph.ts';
 import { importsDefaultExport } from './imports.ts';
 import { type Context, contextOf, isAccessed, isCalled, isInTemplateCode } from './line-context.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
 import { canSee, isDistinctive, isPrivate, isReflected, mayBypassPrivacy } from './visibility.ts';
 
-const STRING_REASON = 'a string that may name it';
+export const STRING_REASON = 'a string that may name it';
 
 /**
  * Returns the qualifier of a name that ends a string, as in `"flush"`, `'shop.cache:flush'`, `"caches#flush"`, the
@@ -52,6 +53,13 @@ function isWrittenAsCode({ before, after }: Context, symbol: Sym): boolean {
   return (!!member && !isFileName) || /\b(?:FROM|JOIN|UPDATE) $/.test(before);
 }
 
+/** Markup names a controller's method as `clipboard#copy`, whichever language the controller is written in. */
+export function namesAction({ before }: Context, symbol: Sym): boolean {
+  const controller = /(\w+)#$/.exec(before)?.[1];
+  const file = squash(fileName(symbol.file.path));
+  return symbol.definition.kind === 'method' && !!controller && file.includes(`${squash(controller)}controller`);
+}
+
 /** Whether the line holds nothing but names, as in a list of words that runs over several lines. */
 const isInWordList = ({ before, after }: Context): boolean => /^[\w\s?!]*[\])]?\s*$/.test(before + after);
 
@@ -65,11 +73,21 @@ export function explainString(graph: Graph, occurrence: Occurrence, symbol: Sym)
   if (testTitleLines(file).has(line)) return TEXT;
   if (symbol.definition.kind === 'template') return mention(STRING_REASON);
   if (importsDefaultExport(graph, file, line, symbol)) return { kind: 'import' };
+  if (namesAction(context, symbol)) return mention(STRING_REASON);
   const sees = canSee(graph, file, symbol) || mayBypassPrivacy(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
   if (isInTemplateCode(context)) return mention('in a template string');
   if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');
   if (isWrittenAsCode(context, symbol)) return mention(STRING_REASON);
+  // A key without quotes is a symbol, by which a model sets a field or an association.
+  const isKey = /(?:^|[(,{])\s*$/.test(context.before) && /^:(?:\s|[,)]|$)/.test(context.after);
+  if (
+    isKey &&
+    sees &&
+    isDistinctive(name) &&
+    (symbol.definition.kind === 'field' || hasTrait(graph, symbol, 'usedImplicitly'))
+  )
+    return mention(KEY_REASON);
   const qualifier = qualifierInString(context);
   const mayNameIt = isDistinctive(name)
     ? qualifier !== undefined || (isReflected(symbol) && (isAccessed(context) || isInWordList(context)))

@@ -3,7 +3,7 @@
 import { isData, isType } from '../../core/definitions.ts';
 import { OP } from '../../languages/expression.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
-import { explainString } from './explain-string.ts';
+import { explainString, namesAction, STRING_REASON } from './explain-string.ts';
 import { type Explanation, KEY_REASON, mention, TEXT } from './explanation.ts';
 import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts';
 import { importsDefaultExport } from './imports.ts';
@@ -32,11 +32,15 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   const { file, name } = occurrence;
   const { role } = file.language;
   const mayHoldCode = PAGE.test(file.path) || file.purpose === 'template' || role === 'template' || role === 'unknown';
+  const context = contextOf(occurrence);
+  // A page's front matter names its layout by a path.
+  if (symbol.definition.kind === 'component' && /^\w+: *["']?[\w~@$./-]*\/$/.test(context.before))
+    return mention('in a setting');
   if (!mayHoldCode && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
   if (!mayHoldCode && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
   // In a compiled language, only assembly code can refer to a private definition from outside.
   if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
-  const context = contextOf(occurrence);
+  if (namesAction(context, symbol)) return mention(STRING_REASON);
   const isCode =
     isAccessed(context) || isCalled(context) || (isInTemplateCode(context) && !isInQuotedSentence(context));
   if (role === 'settings') {

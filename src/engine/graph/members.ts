@@ -25,6 +25,7 @@ import {
   type Shape,
   substitute,
   through,
+  type Value,
   type Values,
 } from './value.ts';
 
@@ -113,6 +114,12 @@ export function moduleMember(graph: Graph, module: Module, name: string, from: I
   if (exported?.length) return exported;
   const below = module.below && graph.resolve(module.below(name), from);
   return below ? [{ kind: 'module', module: below, from }] : exported;
+}
+
+/** Returns undefined if the value is not a module of files, or if that has no default export. */
+export function defaultExportOf(graph: Graph, value: Value): Values | undefined {
+  if (value.kind !== 'module' || !value.module.files) return undefined;
+  return moduleMember(graph, { files: value.module.files }, 'default', value.from);
 }
 
 /** Among overloads, a prototype is replaced only by its own definition. */

@@ -9,7 +9,7 @@ import { type Graph, linkingOf } from './graph.ts';
 import { contextOf } from './line-context.ts';
 import { findOccurrences, type Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
-import { isDistinctive, isReflected } from './visibility.ts';
+import { canSee, isDistinctive, isReflected } from './visibility.ts';
 
 type Scope = (path: string) => boolean;
 
@@ -60,7 +60,27 @@ async function computedNames(graph: Graph, symbol: Sym, inScope: Scope): Promise
   });
 }
 
-/** Computed names are weak evidence, so they are sought only for a definition that has no known use. */
+/** Finds the keys for which a model calls a setter, as `new(speed: 1)` calls `speed=`. */
+async function setterKeys(graph: Graph, symbol: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const found = await findOccurrences(graph, [symbol.definition.name.slice(0, -1)], inScope);
+  return found.filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    const isKey = before.endsWith(':') ? /^ *=>/.test(after) : /^:(?!:)/.test(after);
+    return isKey && occurrence.role === WORD_ROLE.string && canSee(graph, occurrence.file, symbol);
+  });
+}
+
+function searchFor(
+  { definition: { kind, name } }: Sym,
+  isUsed: boolean,
+): { find: typeof setterKeys; reason: string } | undefined {
+  if (kind === 'template') return { find: shortTemplateNames, reason: 'a part of its name, without the endings' };
+  if (/\w=$/.test(name)) return { find: setterKeys, reason: 'a part of its name, as a key that may set it' };
+  // Computed names are weak evidence, so they are sought only for a definition that has no known use.
+  return isUsed ? undefined : { find: computedNames, reason: 'a part of its name, which code may complete' };
+}
+
+/** Lines that already are among the `edges` are left out. */
 export async function partialNameMentions(
   graph: Graph,
   symbols: readonly Sym[],
@@ -70,14 +90,11 @@ export async function partialNameMentions(
   const linked = new Set(edges.map(({ file, line }) => `${file.path}:${line}`));
   const mentions = new Map<string, ExplainedOccurrence>();
   for (const symbol of symbols) {
-    const isTemplate = symbol.definition.kind === 'template';
-    if (!isTemplate && edges.length > 0) continue;
-    const explanation = mention(
-      isTemplate ? 'a part of its name, without the endings' : 'a part of its name, which code may complete',
-    );
-    for (const occurrence of await (isTemplate ? shortTemplateNames : computedNames)(graph, symbol, inScope)) {
+    const search = searchFor(symbol, edges.length > 0);
+    if (!search) continue;
+    for (const occurrence of await search.find(graph, symbol, inScope)) {
       const place = `${occurrence.file.path}:${occurrence.line}`;
-      if (!linked.has(place)) mentions.set(place, { ...occurrence, ...explanation });
+      if (!linked.has(place)) mentions.set(place, { ...occurrence, ...mention(search.reason) });
     }
   }
   return [...mentions.values()];

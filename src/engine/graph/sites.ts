@@ -8,7 +8,7 @@ import type { IndexedFile } from '../indexer/snapshot.ts';
 import { calleesOf, callOperatorsOf, constructorsCalled, typeVariableIn } from './calls.ts';
 import { type Graph, hasTrait, linkingOf } from './graph.ts';
 import { containerOf, supertypesOf } from './hierarchy.ts';
-import { contents } from './members.ts';
+import { contents, defaultExportOf } from './members.ts';
 import { providerNamed } from './names.ts';
 import { areAlternatives } from './overloads.ts';
 import { preciseTargets } from './precise.ts';
@@ -102,6 +102,16 @@ function heldTargets(graph: Graph, file: IndexedFile, callees: Values): Target[]
   return targetsIn(graph, [...held, ...callOperatorsOf(graph, file, callees)]);
 }
 
+/** After `const Cart = require('./cart')`, the name stands for the module's only export, if that has the same name. */
+function soleExport(graph: Graph, [value]: Values, name: string): Values | undefined {
+  const exported = value && defaultExportOf(graph, value);
+  const isSole = (one: Value): boolean =>
+    one.kind === 'symbol' &&
+    one.symbol.definition.name === name &&
+    graph.links(one.symbol.file).stored.exports.length === 1;
+  return exported?.some(isSole) ? exported : undefined;
+}
+
 /** Where a field and a method share a name, `disk.size` reads the field and `Disk::size` names the method. */
 function referenced(values: Values): Values {
   if (values.length < 2 || !values.some((value) => isKind(value, 'field'))) return values;
@@ -126,7 +136,7 @@ function infer(graph: Graph, file: IndexedFile, site: Site): Resolution {
   const values = isCall ? calleesOf(graph, file, expressionId) : graph.evaluate(file, expressionId);
   const targets = isCall
     ? [...callTargets(graph, file, expressionId, values), ...heldTargets(graph, file, values)]
-    : targetsIn(graph, referenced(values));
+    : targetsIn(graph, referenced(soleExport(graph, values, name) ?? values));
   const used = namedBy(graph, file, site);
   const isMember = (links.op(used) === OP.member || links.op(used) === OP.key) && links.name(used) === name;
   if (isCall && isMember && targets.length > 0) return { targets: withOwnClass(graph, file, used, targets) };

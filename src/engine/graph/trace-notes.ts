@@ -18,6 +18,11 @@ import { deadCodeRulesOf } from './visibility.ts';
 /** When a target covers many places, only this many are examined. */
 const MAX_PLACES = 5;
 
+const LOADED_BY_PATH = 'A framework or a tool may load the file by its path.';
+
+const isLoadedByPath = (graph: Graph, file: IndexedFile): boolean =>
+  !!deadCodeRulesOf(file).loadedByPath?.test(file.path) && importerEdges(graph, file).length === 0;
+
 function outsideBaseName(graph: Graph, type: Sym): string | undefined {
   const base = [type, ...supertypesOf(graph, type)]
     .flatMap((one) => basesOf(graph, one).flat())
@@ -38,7 +43,8 @@ function outsideUserOfType(graph: Graph, stack: Stack, type: Sym): string | unde
 
 function importersRemark(graph: Graph, file: IndexedFile): string | undefined {
   const paths = importerEdges(graph, file).map((edge) => edge.file.path);
-  return paths.length > 0 ? `The file is imported by ${someOf(paths)}.` : undefined;
+  if (paths.length > 0) return `The file is imported by ${someOf(paths)}.`;
+  return isLoadedByPath(graph, file) ? LOADED_BY_PATH : undefined;
 }
 
 /** Says what may call a definition that the project's code does not. */
@@ -49,6 +55,8 @@ function outsideCaller(graph: Graph, stack: Stack, symbol: Sym): string | undefi
     hasTrait(graph, symbol, trait),
   );
   if (isCalledImplicitly) return 'A framework or the runtime may call it.';
+  const isOffered = symbol.definition.parent < 0 && (kind === 'component' || hasTrait(graph, symbol, 'exported'));
+  if (isOffered && isLoadedByPath(graph, symbol.file)) return LOADED_BY_PATH;
   if (isType(kind)) return outsideUserOfType(graph, stack, symbol);
   const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
   if (!type) return undefined;

@@ -18,8 +18,8 @@ const DELIMITERS: Delimiter[] = [
   { open: /@@\w|@\{[{!]/, holds: 'text' },
   { open: /@verbatim\b/, close: /@endverbatim/, holds: 'text' },
   { open: /\B@php\b(?![ \t]*\()/, close: /@endphp/, holds: 'code' },
-  // A feed prints its XML declaration as a string, whose `?>` does not end the code.
-  { open: /<\?(?:php\b|=)/, close: /\?>(?<!['"]<\?xml[^>\n]{0,80}\?>)|$/, holds: 'code' },
+  // `?>` does not end the code inside a block comment, or in the XML declaration that a feed prints as a string.
+  { open: /<\?(?:php\b|=)/, close: /\?>(?<!['"]<\?xml[^>\n]{0,80}\?>|\/\*\s[^*\n]{0,200})|$/, holds: 'code' },
   { open: /\{!!/, close: /!!\}/, holds: 'code' },
   { open: /\{\{\{/, close: /\}\}\}/, holds: 'code' },
   { open: /\{\{/, close: /\}\}/, holds: 'code' },

@@ -303,3 +303,46 @@ test("Hugo's partial is a file, and not a template that another file defines", a
   expect(await edgesOf(lore, 'site/layouts/partials/footer.html')).toEqual(['site/layouts/page.html:2']);
   expect(await edgesOf(lore, 'mail/base.html#footer')).toEqual([]);
 });
+
+test('a required module stands for what it exports, also where it is not called', async () => {
+  const lore = await open({
+    'auth.js': 'function auth() {}\nmodule.exports = auth;\n',
+    'cache.js':
+      'function Cache() {\n  this.clear = function () {};\n  return new Map();\n}\nmodule.exports = new Cache();\n',
+    'a.js': "const auth = require('./auth');\nuse(auth);\nrequire('./cache').clear();\n",
+    'b.js': "const guard = require('./auth');\nuse(guard);\n",
+  });
+  expect(await edgesOf(lore, 'auth.js#auth', 'references')).toEqual(['a.js:1', 'a.js:2', 'auth.js:2', 'b.js:1']);
+  expect(await mentionsOf(lore, 'auth.js#auth')).toEqual(['b.js:2']);
+  expect(await mentionsOf(lore, 'clear')).toContain('a.js:3');
+});
+
+test("markup that names a controller's method is a mention of it", async () => {
+  const lore = await open({
+    'controllers/clipboard_controller.js': 'export default class extends Controller {\n  copy() {}\n}\n',
+    'views/show.html.erb': `<a data-action="click->clipboard#copy"></a>
+<%= button data: { action: "clipboard#copy" } %>
+<a href="/help#copy">copy</a>
+`,
+  });
+  expect(await mentionsOf(lore, 'copy')).toEqual(['views/show.html.erb:1', 'views/show.html.erb:2']);
+});
+
+test('a key that sets an association or calls a setter is a mention of it', async () => {
+  const lore = await open({
+    'user.rb': 'class User < ApplicationRecord\n  belongs_to :last_chat\n  def speed=(value); end\nend\n',
+    'job.rb': 'user.update!(last_chat: nil)\nUser.new(speed: 1)\nUser.new(:speed => 1)\nputs user.speed\n',
+  });
+  expect(await mentionsOf(lore, 'last_chat')).toEqual(['job.rb:1']);
+  expect(await mentionsOf(lore, 'user.rb:3')).toEqual(['job.rb:2', 'job.rb:3']);
+});
+
+test('a page says that it is loaded by its path, and a layout shows the front matter that names it', async () => {
+  const lore = await open({
+    'src/pages/about.astro': '<p>About</p>\n',
+    'src/layouts/Article.astro': '<slot />\n',
+    'src/pages/terms.md': "---\nlayout: '~/layouts/Article.astro'\n---\nArticle 1\n",
+  });
+  expect(await textOf(lore, 'src/pages/about.astro')).toContain('may load the file by its path');
+  expect(await mentionsOf(lore, 'Article')).toEqual(['src/pages/terms.md:2']);
+});

@@ -308,3 +308,14 @@ first = «Message|note»(author=1)
 `;
   await expectRefactoring({ 'models.py': code }, rename('Message', 'note'), ['models.py:4']);
 });
+
+it('renames a required class together with the uses that do not call it', async () => {
+  await expectRefactoring(
+    {
+      'cart.js': 'class «Cart|Basket» {\n  static empty() {}\n}\nmodule.exports = «Cart|Basket»;\n',
+      'page.js': "const «Cart|Basket» = require('./cart');\n«Cart|Basket».empty();\nnew «Cart|Basket»();\n",
+      'other.js': "const Trolley = require('./cart');\nTrolley.empty();\n",
+    },
+    rename('cart.js#Cart', 'Basket'),
+  );
+});

@@ -4,6 +4,7 @@ import { groupBy } from '../../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence } from '../../../engine/graph/account.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf } from '../../../engine/graph/graph.ts';
 import { contextOf } from '../../../engine/graph/line-context.ts';
+import { defaultExportOf } from '../../../engine/graph/members.ts';
 import { findOccurrences } from '../../../engine/graph/occurrences.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
 import { refOf, type Sym } from '../../../engine/graph/symbol.ts';
@@ -116,7 +117,10 @@ function importsFamily({ graph, family }: Renaming, { file, line }: ExplainedOcc
     .links(file)
     .stored.imports.filter((imported) => imported.line === line)
     .some(({ expressionId }) =>
-      graph.evaluate(file, expressionId).some((value) => value.kind === 'symbol' && family.has(value.symbol)),
+      graph
+        .evaluate(file, expressionId)
+        .flatMap((value) => defaultExportOf(graph, value) ?? value)
+        .some((value) => value.kind === 'symbol' && family.has(value.symbol)),
     );
 }
 
