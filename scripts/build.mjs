@@ -1,11 +1,14 @@
-// Builds dist/: the library with the workers and hooks, the command, the types, the grammars and the embedding kernel. `--fast` leaves out the types.
+// Builds dist/: the library, the hooks, the command, the workers, the types, the grammars and the embedding kernel.
+// `--fast` leaves out the types.
 import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsdown';
 import { buildDashboard } from './dashboard.mjs';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
+import { plainExports } from './plain-exports.mjs';
 
 const fast = process.argv.includes('--fast');
 const common = {
@@ -15,9 +18,13 @@ const common = {
   deps: { onlyBundle: false },
   logLevel: 'error',
 };
-const scripts = readdirSync('src', { recursive: true }).filter((file) => /-(?:worker|hook)\.ts$/.test(file));
+const sourcesEndingIn = (ending) =>
+  readdirSync('src', { recursive: true })
+    .filter((file) => file.endsWith(ending))
+    .map((file) => `src/${file}`);
 
-// Each file slows a start of the command, so all that a common start needs is kept in a few. Each takes its imports along.
+// Every file that is loaded slows the command's start, so the modules that most commands need are put in a few chunks.
+// A chunk also takes the imports of the modules that it matches.
 const STARTS = {
   operations: /src.(?:operations.(?:registry|perform)|project.project)\.ts$/,
   program: /cli.program\.ts$/,
@@ -30,32 +37,48 @@ const STARTS = {
 };
 const groups = Object.entries(STARTS).map(([name, test], index) => ({ name, test, priority: 10 - index }));
 
-const bundle = async (options, outputOptions) => {
+const resolved = (name) => fileURLToPath(import.meta.resolve(name));
+
+async function bundle(format, entry, outputOptions) {
   const [{ chunks }] = await build({
     ...common,
+    format,
+    plugins: [plainExports],
+    entry,
+    outDir: 'dist/js',
+    clean: false,
     dts: false,
-    ...options,
     // Less text to read at each start. Functions keep their names, for stack traces.
     minify: { compress: false, mangle: { keepNames: true }, codegen: { removeWhitespace: true } },
-    outputOptions: { comments: false, ...outputOptions },
+    outputOptions: { comments: false, strict: format === 'cjs', ...outputOptions },
     inputOptions: { preserveEntrySignatures: 'allow-extension' },
     alias: {
       // The default entry of this package is UMD, which hides its imports from a bundler.
       'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-      '@modelcontextprotocol/server/_shims': fileURLToPath(import.meta.resolve('./sdk-shims.mjs')),
+      '@modelcontextprotocol/server/_shims': resolved('./sdk-shims.mjs'),
+      // Its ES module declares a `require` of its own, which breaks inside a CommonJS bundle.
+      ...(format === 'cjs' && { 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') }),
     },
   });
   return chunks;
-};
-const alone = Object.fromEntries(scripts.map((file) => [file.replace(/.*[\\/]|\.ts$/g, ''), `src/${file}`]));
+}
+
+rmSync('dist/js', { recursive: true, force: true });
+// The command and the workers are CommonJS, which Node loads faster. An ES module that imports one of Node's own
+// modules also loads all of its lazy parts, such as the streams of `fs` and the Web Crypto of `crypto`.
 const chunks = [
-  ...(await bundle({ entry: { index: 'src/interfaces/library/index.ts' }, outDir: 'dist/js' })),
-  ...(await bundle({ entry: alone, outDir: 'dist/js', clean: false })),
-  ...(await bundle(
-    { entry: { codelore: 'src/interfaces/cli/codelore.ts' }, outDir: 'dist/js', clean: false },
-    { codeSplitting: { groups } },
-  )),
+  ...(await bundle('esm', { index: 'src/interfaces/library/index.ts' })),
+  ...(await bundle('esm', sourcesEndingIn('-hook.ts'))),
+  ...(await bundle('cjs', { program: 'src/interfaces/cli/program.ts' }, { codeSplitting: { groups } })),
 ];
+for (const worker of sourcesEndingIn('-worker.ts')) chunks.push(...(await bundle('cjs', worker)));
+// Clients' settings and `bin` name this path.
+const executable = `#!/usr/bin/env node
+const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+await require('./program.cjs').main(process.argv.slice(2));
+`;
+writeFileSync('dist/js/codelore.js', executable, { mode: 0o755 });
+
 if (!fast) {
   // Bundling drops the `@ts-ignore` marks that zod's declarations need in a project without `skipLibCheck`.
   const banner = { dts: '// @ts-nocheck' };
@@ -72,7 +95,7 @@ if (!fast) {
 }
 
 const byName = new Map(chunks.map((chunk) => [chunk.fileName, chunk]));
-const extractor = new Set([byName.get('extract-worker.js')]);
+const extractor = new Set([byName.get('extract-worker.cjs')]);
 for (const { imports, dynamicImports } of extractor) {
   for (const name of [...imports, ...dynamicImports]) if (byName.has(name)) extractor.add(byName.get(name));
 }

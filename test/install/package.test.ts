@@ -9,8 +9,12 @@ it('imports no package that an install lacks, and declares none that it does not
   const code = readdirSync('dist/js')
     .map((name) => readFileSync(`dist/js/${name}`, 'utf8'))
     .join('\n');
-  const imports = code.matchAll(/\bimport(?:[\w$ ,{}*]+from)?"([^."][^"]*)";|await import\(["`]([^."`$][^"`]*)["`]\)/g);
-  const packages = [...imports].map((match) => match[1] ?? match[2]).filter((name) => !isBuiltin(name));
+  const imports = code.matchAll(
+    /\bimport(?:[\w$ ,{}*]+from)?"([^."][^"]*)";|(?:await import|=require)\(["`]([^."`$][^"`]*)["`]\)/g,
+  );
+  const packages = [...imports]
+    .map((match) => match[1] ?? match[2])
+    .filter((name) => !isBuiltin(name) && !name.startsWith('node:'));
   const names = new Set(packages.map((name) => /^(?:@[^/]+\/)?[^/]+/.exec(name)[0]));
   expect([...names].filter((name) => !manifest.optionalDependencies?.[name]).sort()).toEqual(
     Object.keys(manifest.dependencies).sort(),

@@ -55,7 +55,7 @@ function connect<Task, Result>(
 /** The worker keeps the process alive only if it `isAwaited`, and then only while it has a task. */
 export function startWorker<Task, Result>(script: string, isAwaited: boolean): TaskWorker<Task, Result> {
   const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
-  const worker = new Worker(assetPath(`js/${script}.js`), options);
+  const worker = new Worker(assetPath(`js/${script}.cjs`), options);
   return connect(worker, worker, isAwaited);
 }
 
@@ -65,7 +65,7 @@ export function inChildProcess<Task, Result>(script: string): (task: Task) => Pr
   let running = 0;
   let idle: NodeJS.Timeout | undefined;
   const start = (): TaskWorker<Task, Result> => {
-    const child = fork(assetPath(`js/${script}.js`), { execArgv: [], serialization: 'advanced', stdio: 'ignore' });
+    const child = fork(assetPath(`js/${script}.cjs`), { execArgv: [], serialization: 'advanced', stdio: 'ignore' });
     const both = (method: 'ref' | 'unref') => (): void => {
       for (const handle of [child, child.channel]) handle?.[method]();
     };
