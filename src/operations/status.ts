@@ -53,11 +53,13 @@ export const index = defineOperation({
   }),
   effect: 'reads',
   async run(project, input, call) {
-    const built = await (await import('../engine/indexer/status.ts')).buildIndex(project, input, call);
+    const { status, snapshot } = await (await import('../engine/indexer/status.ts')).buildIndex(project, input, call);
     if (input.vectors) await (await import('../features/memory/meaning.ts')).embedMemories(project, call);
-    if (input.revision === undefined)
-      await (await import('../features/brief/save-findings.ts')).saveFindings(project, call, { afresh: input.rebuild });
-    return built;
+    if (input.revision === undefined) {
+      const { saveFindings } = await import('../features/brief/save-findings.ts');
+      await saveFindings(project, call, { afresh: input.rebuild, snapshot });
+    }
+    return status;
   },
   render: renderStatus,
 });

@@ -79,7 +79,7 @@ export async function buildIndex(
   project: Project,
   request: { vectors: boolean; rebuild?: boolean; revision?: string },
   caller: Call,
-): Promise<Status> {
+): Promise<{ status: Status; snapshot: Snapshot }> {
   const call = { ...caller, maxWaitMs: Number.POSITIVE_INFINITY };
   const model = modelOf(project);
   if (request.rebuild) await indexOf(project).discard();
@@ -95,7 +95,6 @@ export async function buildIndex(
     await waitFor(vectors.fill(snapshot, vectors.backlog(snapshot), 1), call);
   }
   const status = describe(project, snapshot);
-  return failure
-    ? { ...status, gaps: status.gaps.map((gap) => (gap.code === 'no-model' ? { ...gap, message: failure } : gap)) }
-    : status;
+  const gaps = status.gaps.map((gap) => (failure && gap.code === 'no-model' ? { ...gap, message: failure } : gap));
+  return { status: { ...status, gaps }, snapshot };
 }

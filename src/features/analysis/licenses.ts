@@ -1,5 +1,6 @@
 // The `licenses` report: the dependencies that are copyleft, restricted or unknown. It asks no registry.
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
@@ -36,8 +37,11 @@ const REPORTED: readonly LicenseClass[] = [
 function installedFor(project: Project, { path, dependencies }: Manifest): InstalledPackages {
   const hidden = hiddenPaths(project);
   const reach = (relative: string): string | undefined => {
+    const wanted = posix.join(folderOf(path), relative);
+    // If nothing is installed, every package of a lock file ends here, which is far cheaper than following links.
+    if (!existsSync(join(project.root, wanted))) return undefined;
     try {
-      const { absolute, realPath, exists } = confine(project.root, posix.join(folderOf(path), relative));
+      const { absolute, realPath, exists } = confine(project.root, wanted);
       return exists && !hidden(realPath) ? absolute : undefined;
     } catch (error) {
       // A linked package that lies outside the root stays unknown.
@@ -68,11 +72,17 @@ function findingOf({ path, ecosystem }: Manifest, found: Licensed): LicenseFindi
   return { ref: path, text, ecosystem, name: name ?? '', version, license, dev: found.dev, class: kind };
 }
 
-export async function licensesReport(
+interface Scope {
+  path?: string;
+  files?: ProjectFiles;
+}
+
+/** Each version of a package once, with the manifest that brings it in. */
+async function packagesOf(
   project: Project,
-  request: { path?: string; files?: ProjectFiles },
+  request: Scope,
   call: Call,
-): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
+): Promise<{ packages: [Manifest, Licensed][]; gaps: Gap[] }> {
   const inScope = pathFilter(project.root, request.path);
   const { manifests, gaps } = await readManifests(
     request.files ?? new ProjectFiles(await scanWorkingTree(project)),
@@ -82,7 +92,7 @@ export async function licensesReport(
   const isOwn = (ecosystem: string, { name }: Licensed): boolean =>
     own.has(`${ecosystem} ${name.split(':').at(-1)?.toLowerCase()}`);
   const resolved = new Map<Manifest, Licensed[]>();
-  const byPackage = new Map<string, LicenseFinding>();
+  const byPackage = new Map<string, [Manifest, Licensed]>();
   // The shallowest come first, so a workspace's lock file is read before its members need it.
   for (const manifest of manifests) {
     call.signal.throwIfAborted();
@@ -106,17 +116,37 @@ export async function licensesReport(
     });
     for (const found of [...(resolved.get(manifest) ?? []), ...direct].filter((one) => !isOwn(ecosystem, one))) {
       const key = `${ecosystem} ${found.name} ${found.version}`;
-      const earlier = byPackage.get(key);
-      if (!earlier || (earlier.dev && direct.includes(found) && !found.dev))
-        byPackage.set(key, findingOf(manifest, found));
+      const earlier = byPackage.get(key)?.[1];
+      if (!earlier || (earlier.dev && direct.includes(found) && !found.dev)) byPackage.set(key, [manifest, found]);
     }
   }
+  return { packages: [...byPackage.values()], gaps };
+}
 
-  const all = [...byPackage.values()];
-  const ofClass = (wanted: LicenseClass): LicenseFinding[] =>
-    all
+const inReportOrder = (findings: readonly LicenseFinding[]): LicenseFinding[] =>
+  REPORTED.flatMap((wanted) =>
+    findings
       .filter((finding) => finding.class === wanted)
-      .sort((a, b) => Number(a.dev) - Number(b.dev) || a.name.localeCompare(b.name));
+      .sort((a, b) => Number(a.dev) - Number(b.dev) || a.name.localeCompare(b.name)),
+  );
+
+/** The dependencies that are shipped, under a licence that extends to the program that uses them. */
+export async function shippedCopyleft(project: Project, files: ProjectFiles, call: Call): Promise<LicenseFinding[]> {
+  const { packages } = await packagesOf(project, { files }, call);
+  const copyleft = packages.filter(
+    ([, { dev, license }]) => !dev && /^(?:strong|network)-copyleft$/.test(classOf(license)),
+  );
+  return inReportOrder(copyleft.map((entry) => findingOf(...entry)));
+}
+
+export async function licensesReport(
+  project: Project,
+  request: Scope,
+  call: Call,
+): Promise<{ summary: string; findings: LicenseFinding[]; gaps: Gap[] }> {
+  const { packages, gaps } = await packagesOf(project, request, call);
+  const all = packages.map((entry) => findingOf(...entry));
+  const ofClass = (wanted: LicenseClass): LicenseFinding[] => all.filter((finding) => finding.class === wanted);
   const counts = [...REPORTED, 'permissive' as const].flatMap((name) =>
     ofClass(name).length > 0 ? `${ofClass(name).length} ${name.replace('-', ' ')}` : [],
   );
@@ -132,5 +162,5 @@ export async function licensesReport(
     all.length > 0
       ? `${count(all.length, 'dependency', 'dependencies')}: ${counts.join(', ')}.`
       : 'No dependencies found in any manifest.';
-  return { summary, findings: REPORTED.flatMap(ofClass), gaps };
+  return { summary, findings: inReportOrder(all), gaps };
 }

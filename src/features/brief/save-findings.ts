@@ -11,7 +11,7 @@ import { git, recordsOf } from '../../platform/git/git.ts';
 import { readRegularFile } from '../../platform/workspace/working-tree.ts';
 import { classifierOf } from '../../project/classifier.ts';
 import type { Project } from '../../project/project.ts';
-import { licensesReport } from '../analysis/licenses.ts';
+import { shippedCopyleft } from '../analysis/licenses.ts';
 import { mayBeMadeUp } from '../analysis/secrets.ts';
 import { secretsInFile } from '../analysis/secrets-kinds.ts';
 import { type Findings, findingsName, readFindings, stampOf } from './findings.ts';
@@ -31,12 +31,12 @@ async function trackedSecrets(project: Project, { files }: Snapshot): Promise<Fi
   });
 }
 
-/** The dependencies that are shipped, under a licence that extends to the program that uses them. */
 async function copyleftDependencies(project: Project, files: ProjectFiles, call: Call): Promise<Findings['copyleft']> {
-  const { findings } = await licensesReport(project, { files }, call);
-  return findings
-    .filter((finding) => !finding.dev && /^(?:strong|network)-copyleft$/.test(finding.class))
-    .map(({ ref, name, license }) => ({ path: ref, stamp: stampOf(project.root, ref), text: `${name} (${license})` }));
+  return (await shippedCopyleft(project, files, call)).map(({ ref, name, license }) => ({
+    path: ref,
+    stamp: stampOf(project.root, ref),
+    text: `${name} (${license})`,
+  }));
 }
 
 async function applicationIn(project: Project, snapshot: Snapshot): Promise<string> {
@@ -45,14 +45,21 @@ async function applicationIn(project: Project, snapshot: Snapshot): Promise<stri
   return describeParts(await partsOf(graph));
 }
 
-/** Counting routes takes a second or two in a large application, so it is done only with `countsRoutes`. */
+interface Options {
+  afresh?: boolean;
+  /** Counting routes takes a second or two in a large application. */
+  countsRoutes?: boolean;
+  /** A complete snapshot of the working tree, if the caller has just taken one. */
+  snapshot?: Snapshot;
+}
+
 export async function saveFindings(
   project: Project,
   call: Call,
-  { afresh = false, countsRoutes = false } = {},
+  { afresh, countsRoutes, snapshot: given }: Options = {},
 ): Promise<Findings> {
   const index = indexOf(project);
-  const snapshot = await index.snapshot({ ...call, maxWaitMs: Number.POSITIVE_INFINITY });
+  const snapshot = given ?? (await index.snapshot({ ...call, maxWaitMs: Number.POSITIVE_INFINITY }));
   const hash = createHash('sha256');
   for (const { path, facts, purpose } of snapshot.files) hash.update(`${path}\0${facts.key}\0${purpose}\0`);
   const source = hash.digest('hex');
