@@ -14,6 +14,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { type Call, type Job, type Progress, waitFor } from '../../core/call.ts';
 import { LoreError } from '../../core/errors.ts';
 import { languageOf } from '../../languages/registry.ts';
@@ -51,7 +52,17 @@ async function extractHere(file: Extraction): Promise<FactsRow> {
   return (await import('./extract.ts')).extract(file);
 }
 
-const extractAllHere = (files: Extraction[]): Promise<FactsRow[]> => Promise.all(files.map(extractHere));
+type Extractor = (files: Extraction[]) => Promise<FactsRow[]>;
+
+async function extractAllHere(files: Extraction[]): Promise<FactsRow[]> {
+  const rows: FactsRow[] = [];
+  // One file at a time, so that only one syntax tree is alive.
+  for (const file of files) rows.push(await extractHere(file));
+  return rows;
+}
+
+/** A command that waits for the whole index has nothing else to answer meanwhile. */
+const mayBlock = ({ via, maxWaitMs }: Call): boolean => via === 'cli' && maxWaitMs === Number.POSITIVE_INFINITY;
 
 /** The files of a tree, and those among them that were too many to parse on the main thread. */
 interface Scan {
@@ -101,7 +112,7 @@ class Index {
         await this.#extract(tree, missing, extractAllHere);
         return this.#catalog.snapshot(tree, identified);
       }
-      this.#build ??= this.#startBuild(tree, missing);
+      this.#build ??= this.#startBuild(tree, missing, mayBlock(call));
       if (performance.now() >= deadline) return this.#catalog.snapshot(tree, identified);
       const minimumMs = costInBytes(missing) / BYTES_PER_MS / Math.min(availableParallelism(), MAX_WORKERS);
       if (terms && minimumMs > call.maxWaitMs && (await this.#indexFirst(this.#build, terms, call, deadline)))
@@ -169,7 +180,7 @@ class Index {
   }
 
   /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */
-  async #extract(tree: Tree, files: Keyed[], run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> {
+  async #extract(tree: Tree, files: Keyed[], run: Extractor): Promise<void> {
     if (files.length === 0) return;
     const contents = await tree.read(files);
     const rows = await run(files.map(({ path }, index) => ({ path, bytes: contents[index] ?? new Uint8Array() })));
@@ -178,13 +189,18 @@ class Index {
     if (this.#saves++ % SAVES_PER_PRUNE === 0) this.#store.prune(existsSync, this.#catalog.keys());
   }
 
-  #startBuild(tree: Tree, wanted: readonly Keyed[]): Build {
+  #startBuild(tree: Tree, wanted: readonly Keyed[], mayBlock: boolean): Build {
     const { signal, settings } = this.#project;
     const progress: Progress = { label: 'Indexing', done: 0, total: wanted.length };
     const remaining = (): Keyed[] => {
       const files = this.#catalog.missing(wanted);
       progress.done = wanted.length - files.length;
       return files;
+    };
+    const extractBatchHere: Extractor = async (files) => {
+      // Between batches, progress is shown and Ctrl+C is noticed.
+      await setImmediate(undefined, { signal });
+      return extractAllHere(files);
     };
     const own: Omit<Build, 'finished'> = { progress };
     const build = async (): Promise<void> => {
@@ -194,13 +210,19 @@ class Index {
       const code = files.filter(({ path }) => languageOf(path).grammar ?? languageOf(path).host);
       const usefulWorkers = 1 + Math.floor(costInBytes(code) / BYTES_PER_WORKER);
       const workers = Math.min(availableParallelism(), MAX_WORKERS, usefulWorkers);
-      const drain = async (run: (files: Extraction[]) => Promise<FactsRow[]>): Promise<void> => {
-        for (let batch = queue.next(); batch; batch = queue.next()) {
-          await this.#extract(tree, batch, run);
-          progress.done += batch.length;
-        }
+      const drain = async (run: Extractor): Promise<void> => {
+        // An empty batch waits for a worker to start, which must happen before the flags change.
+        await run([]);
+        await withShortJobFlags(async () => {
+          for (let batch = queue.next(); batch; batch = queue.next()) {
+            await this.#extract(tree, batch, run);
+            progress.done += batch.length;
+          }
+        });
       };
-      await withShortJobFlags(() => withWorkers('extract-worker', workers, signal, drain));
+      // A single worker would only load and compile the same code a second time.
+      if (workers === 1 && mayBlock) await drain(extractBatchHere);
+      else await withWorkers('extract-worker', workers, signal, drain);
       trimCache(this.folder, settings.cacheMegabytes * 1e6);
     };
     const doneElsewhere = (): boolean => remaining().length === 0;

@@ -43,16 +43,15 @@ export function compileUnoptimised(bytes: Uint8Array<ArrayBuffer>): WebAssembly.
 const SHORT_JOB_FLAGS = [
   ['--no-turbo-inlining', '--turbo-inlining'],
   ['--no-parallel-scavenge', '--parallel-scavenge'],
-  ['--min-semi-space-size=16', '--min-semi-space-size=0'],
-  ['--initial-old-space-size=48', '--initial-old-space-size=0'],
   // Node 20 sends code to the optimiser too early. Later versions have a cheap middle tier in place of this flag.
   ...(process.versions.node.startsWith('20.') ? [['--interrupt-budget=300000', '--interrupt-budget=67584']] : []),
 ];
 let shortJobs = 0;
 
 /**
- * V8's defaults suit long-running processes. In workers that live for seconds, inlining and growing the heap in small
- * steps cost more than they save: without these flags, a first index takes about a sixth more CPU time.
+ * V8's defaults suit long-running processes. In workers that live for seconds, inlining and parallel garbage collection
+ * cost more than they save: without these flags, a first index takes about a quarter more CPU time. Start the workers
+ * before this, since under changed flags Node compiles its own modules from source instead of using its built-in cache.
  */
 export async function withShortJobFlags(work: () => Promise<void>): Promise<void> {
   if (!mayChangeV8Flags()) return work();

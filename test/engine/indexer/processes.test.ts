@@ -40,6 +40,17 @@ it('leaves the build to the process that holds the lock, and takes over when tha
   expect(await watcher.index({ vectors: false })).toMatchObject(COMPLETE);
 });
 
+it.runIf(process.platform !== 'win32')('stops a command that parses on its own thread at Ctrl+C', async () => {
+  const repo = createRepo(manyFiles(1000));
+  const watcher = await repo.open();
+  const child = startIndexing(repo.root);
+  const ended = once(child, 'exit');
+  await eventually(async () => expect((await watcher.status()).files).toBeGreaterThan(0));
+  child.kill('SIGINT');
+  expect(await ended).toEqual([1, null]);
+  expect((await watcher.status()).pending).toBeGreaterThan(0);
+});
+
 it("rebuilds a truncated or overwritten index, ignores another version's, and leaves user data alone", async () => {
   const repo = createRepo(manyFiles(20));
   writeFiles(process.env.CODELORE_HOME, { 'data/mine': 'kept' });
