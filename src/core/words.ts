@@ -12,7 +12,7 @@ const WORD = new RegExp(
 
 /** The same rule for plain ASCII, which is nearly all code, at a fifth of the cost. */
 const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
-const NOT_ASCII = /[\u0080-\uffff]/;
+export const NOT_ASCII = /[\u0080-\uffff]/;
 
 /** `parseHTTPHeader_v2` gives parse, http, header, v2. Scripts written without spaces give each pair of characters. */
 export function wordsOf(text: string): string[] {
@@ -32,7 +32,7 @@ export function phraseOf(text: string, most: number): string {
 
 /** A name without case or separators, so that `use_store`, `useStore` and `USE-STORE` are equal. */
 export function squash(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return name.toLowerCase().replace(NOT_ASCII.test(name) ? /[^\p{L}\p{N}]/gu : /[^a-z\d]/g, '');
 }
 
 const STOP_WORDS = new Set(

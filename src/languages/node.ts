@@ -80,8 +80,11 @@ export class Node {
   }
 
   field(name: string): Node | undefined {
-    for (const child of this.children) if (child.fieldName === name) return child;
-    for (const token of this.tokens) if (token.fieldName === name) return token;
+    const { children, tokens } = this;
+    for (let index = 0; index < children.length; index++)
+      if ((children[index] as Node).fieldName === name) return children[index];
+    for (let index = 0; index < tokens.length; index++)
+      if ((tokens[index] as Node).fieldName === name) return tokens[index];
     return undefined;
   }
 

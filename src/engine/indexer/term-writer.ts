@@ -1,6 +1,6 @@
 // Builds a file's inverted index. It sees every character of a repository, so it hashes in place
 // and creates a string only for an identifier that it has not seen before.
-import { IDENTIFIER } from '../../core/words.ts';
+import { IDENTIFIER, NOT_ASCII } from '../../core/words.ts';
 import { CHUNK_SHIFT, COUNT_MASK, splitIntoTerms } from './terms.ts';
 
 const SLOTS = 2 ** 18;
@@ -88,7 +88,7 @@ export class TermWriter {
   /** Beyond ASCII, a run may hold several identifiers or none. Gives where its term numbers start. */
   #addIdentifiers(run: string): number {
     const start = this.#identifierTerms.length;
-    for (const identifier of run.match(IDENTIFIER) ?? [])
+    for (const identifier of NOT_ASCII.test(run) ? (run.match(IDENTIFIER) ?? []) : [run])
       for (const term of splitIntoTerms(identifier)) this.#identifierTerms.push(this.#numberOf(term));
     return start;
   }

@@ -16,7 +16,8 @@ export function hashOf(text: string): number {
 }
 
 export function wordTerm(word: string): number {
-  return hashOf(stemmer(word));
+  // Hashes and version numbers make many distinct words, and the stemmer changes none that ends in a digit.
+  return hashOf(/\d$/.test(word) ? word.toLowerCase() : stemmer(word));
 }
 
 /** The term that every file holding this identifier has. */

@@ -41,6 +41,9 @@ interface Tables {
   isNamed: Uint8Array;
 }
 
+/** Rules compare these names millions of times. A property key is compared with a literal by address, not by its text. */
+const interned = (name: string | null | undefined): string => Object.keys({ [name ?? '']: true })[0] as string;
+
 const known = new WeakMap<Grammar, Tables>();
 
 function tablesOf(grammar: Grammar, buffer: ArrayBuffer): Tables {
@@ -60,8 +63,8 @@ function tablesOf(grammar: Grammar, buffer: ArrayBuffer): Tables {
   }
   const { types, fields } = grammar;
   return {
-    types: Array.from(types, (type) => type ?? ''),
-    fields: Array.from(fields, (field) => field ?? ''),
+    types: Array.from(types, interned),
+    fields: Array.from(fields, interned),
     kinds: Uint8Array.from(types, (type = '') =>
       /(?:^|_)comment$/.test(type) ? COMMENT : /\w/.test(type) ? WORD : MARK,
     ),

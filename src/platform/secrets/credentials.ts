@@ -81,7 +81,7 @@ function* privateKeyLines(text: string): Generator<Range> {
 }
 
 export function* findCredentials(text: string): Generator<Secret> {
-  const hasToken = text.match(LONG_WORD)?.some((word) => word.search(TOKEN) >= 0);
+  const hasToken = (text.match(LONG_WORD)?.join(' ').search(TOKEN) ?? -1) >= 0;
   for (const { 0: token, index } of hasToken ? text.matchAll(TOKEN) : []) {
     // Documentation and forms show the shape with a filler, as in `ghp_xxxx`.
     const isFiller = /x{12}|X{12}|[-_]your[-_]/.test(token) && !looksRandom(token.replace(/x{12,}/gi, '').slice(8));
