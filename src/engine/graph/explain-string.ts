@@ -76,7 +76,9 @@ export function explainString(graph: Graph, occurrence: Occurrence, symbol: Sym)
   if (namesAction(context, symbol)) return mention(STRING_REASON);
   const sees = canSee(graph, file, symbol) || mayBypassPrivacy(graph, file, symbol);
   if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
-  if (isInTemplateCode(context)) return mention('in a template string');
+  // In `{{ t('Create') }}` the braces are around the string, and not in it.
+  const isArgument = !!file.language.host && /[(,]\s*["'][\p{L}, ]*$/u.test(context.before);
+  if (isInTemplateCode(context) && !isArgument) return mention('in a template string');
   if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');
   if (isWrittenAsCode(context, symbol)) return mention(STRING_REASON);
   // A key without quotes is a symbol, by which a model sets a field or an association.

@@ -40,6 +40,22 @@ async function shortTemplateNames(graph: Graph, { file: template }: Sym, inScope
   });
 }
 
+/** Finds a component's path without its ending, as a server names the page `Pages/Vault/Create.vue` by `'Vault/Create'`. */
+async function componentPaths(graph: Graph, { file }: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const path = `/${file.path.replace(/\.\w+$/, '')}`;
+  return (await findOccurrences(graph, [fileName(path)], inScope)).filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    const folders = /["']((?:[\w-]+\/)*)$/.exec(before)?.[1];
+    if (folders === undefined || !/^["']/.test(after) || occurrence.role !== WORD_ROLE.string) return false;
+    // A single word counts only for a page, and only as an argument in another language.
+    const isPageName =
+      /\/pages\/[^/]+$/i.test(path) &&
+      /\(\s*["']$/.test(before) &&
+      linkingOf(occurrence.file).family !== linkingOf(file).family;
+    return folders ? path.endsWith(`/${folders}${occurrence.name}`) : isPageName;
+  });
+}
+
 /** Finds the start or the end of a name in a string that code completes, as in `'visit_' + kind` or `"#{kind}_url"`. */
 async function computedNames(graph: Graph, symbol: Sym, inScope: Scope): Promise<Occurrence[]> {
   const { name, kind } = symbol.definition;
@@ -75,19 +91,22 @@ function searchFor(
   isUsed: boolean,
 ): { find: typeof setterKeys; reason: string } | undefined {
   if (kind === 'template') return { find: shortTemplateNames, reason: 'a part of its name, without the endings' };
+  if (kind === 'component') return { find: componentPaths, reason: 'a part of its path, without the ending' };
   if (/\w=$/.test(name)) return { find: setterKeys, reason: 'a part of its name, as a key that may set it' };
   // Computed names are weak evidence, so they are sought only for a definition that has no known use.
   return isUsed ? undefined : { find: computedNames, reason: 'a part of its name, which code may complete' };
 }
 
-/** Lines that already are among the `edges` are left out. */
+/** The lines that the answer has already, as edges or mentions, are left out. */
 export async function partialNameMentions(
   graph: Graph,
   symbols: readonly Sym[],
-  edges: readonly Edge[],
+  { edges, mentions: known }: { edges: readonly Edge[]; mentions: readonly ExplainedOccurrence[] },
   inScope: Scope,
 ): Promise<ExplainedOccurrence[]> {
-  const linked = new Set(edges.map(({ file, line }) => `${file.path}:${line}`));
+  const linked = new Set(
+    [...edges, ...known.filter(({ kind }) => kind === 'mention')].map(({ file, line }) => `${file.path}:${line}`),
+  );
   const mentions = new Map<string, ExplainedOccurrence>();
   for (const symbol of symbols) {
     const search = searchFor(symbol, edges.length > 0);

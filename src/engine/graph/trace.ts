@@ -71,7 +71,9 @@ export async function trace(project: Project, request: TraceRequest, call: Call)
   } = isAccounted
     ? await withAccount(graph, accounted, found, request.direction === 'references', inScope)
     : { edges: found, otherUses: [], mentions: [], sums: [], flawed: [] };
-  const partial = isAccounted ? await partialNameMentions(graph, accounted, [...all, ...otherUses], inScope) : [];
+  const partial = isAccounted
+    ? await partialNameMentions(graph, accounted, { edges: [...all, ...otherUses], mentions }, inScope)
+    : [];
   const { items, ...page } = pageOf(all, request.cursor, limit);
   return {
     targets: places.length > MAX_TARGETS ? [request.target] : [...new Set(places.map(refOf))],

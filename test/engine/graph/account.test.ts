@@ -55,7 +55,7 @@ test('the sums equal those of rg -w, for real symbols in every language', async 
     }
     if (sums.length !== 1) return;
     const { mention = 0, text = 0, comment = 0 } = sums[0].counts;
-    const withWholeName = mentions.filter(({ reason }) => !reason.startsWith('a part of its name'));
+    const withWholeName = mentions.filter(({ reason }) => !reason.startsWith('a part of its'));
     expect(withWholeName).toHaveLength(mention + text + comment);
   });
   await fc.assert(property, { seed: 15, numRuns: 150 });

@@ -346,3 +346,14 @@ test('a page says that it is loaded by its path, and a layout shows the front ma
   expect(await textOf(lore, 'src/pages/about.astro')).toContain('may load the file by its path');
   expect(await mentionsOf(lore, 'Article')).toEqual(['src/pages/terms.md:2']);
 });
+
+test('a page that the server names by its path is mentioned there, and a label of the same word is not', async () => {
+  const lore = await open({
+    'js/Pages/Vault/Create.vue': "<template><p>{{ t('Create') }}</p></template>\n",
+    'js/Pages/Home.vue': '<template><p /></template>\n',
+    'routes.php':
+      "<?php\nInertia::render('Vault/Create');\nInertia::render('User/Create');\nInertia::render('Home');\n",
+  });
+  expect(await mentionsOf(lore, 'js/Pages/Vault/Create.vue')).toEqual(['routes.php:2']);
+  expect(await mentionsOf(lore, 'js/Pages/Home.vue')).toEqual(['routes.php:4']);
+});
