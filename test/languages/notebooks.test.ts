@@ -76,7 +76,7 @@ it('adds and removes cells, and changes metadata by its JSON', async () => {
   const { edit, bytes } = await open(asJupyter(notebook()));
   await edit(
     replace(PATH, 'print("done")', 'print("done")\n# %% cell: python\nlen(rows)'),
-    { op: 'symbol', target: `${PATH}#cell 1: Survey`, text: '' },
+    { op: 'symbol', target: `${PATH}#cell 1`, text: '' },
     replace(PATH, '"name": "python3"', '"name": "survey"'),
   );
   const expected = notebook();

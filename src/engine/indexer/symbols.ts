@@ -41,6 +41,13 @@ export function definitionsNamed<File extends Outlined>(files: readonly File[], 
   });
 }
 
+/** The sections whose title starts with a label, as `cell 3: Results` does with `cell 3`. */
+function sectionsLabelled<File extends Outlined>(file: File, label: string): Located<File>[] {
+  return file.facts.definitions
+    .filter(({ kind, name }) => kind === 'section' && name.startsWith(`${label}: `))
+    .map((definition) => ({ file, definition }));
+}
+
 function narrow<T>(all: T[], ...tests: ((item: T) => boolean)[]): T[] {
   return [...tests.reduce<readonly T[]>(prefer, all)];
 }
@@ -57,8 +64,9 @@ export function findSymbols<File extends Outlined>(files: readonly File[], wante
   };
   const titled =
     parts.length > 1 ? definitionsNamed(files, wanted).filter(({ definition }) => definition.name === wanted) : [];
+  const found = [...definitionsNamed(files, last).filter(isQualified), ...titled];
   return narrow(
-    [...definitionsNamed(files, last).filter(isQualified), ...titled],
+    found.length === 0 && files.length === 1 ? sectionsLabelled(files[0] as File, wanted) : found,
     ({ definition }) => !isTitle(definition.kind),
     ({ definition }) => definition.name === last,
     (symbol) => parts.length === 1 || `.${nameOf(symbol)}`.endsWith(`.${parts.join('.')}`),
