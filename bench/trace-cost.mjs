@@ -1,13 +1,12 @@
 // The cost of a warm `trace` over MCP, in the server's CPU time and in tokens, beside that of one `rg -nw` for the name.
 // It traces 60 evenly spaced Python definitions three times. The first round also loads each file's links. Linux only.
 // node bench/trace-cost.mjs --corpora DIR [--repository sympy] [--baseline FOLDER_OF_ANOTHER_BUILD]
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { checkout, git, scratchFolder } from './checkout.mjs';
-import { connect, cost, median, run } from './compare/programs.mjs';
+import { connect, cost, cpuMs, median, run } from './compare/programs.mjs';
 
 const { values: options } = parseArgs({
   options: {
@@ -35,12 +34,6 @@ const sample = Array.from({ length: SAMPLE }, (_, index) => {
   );
   return { target, name };
 });
-
-const cpuMs = (pid) =>
-  readdirSync(`/proc/${pid}/task`).reduce(
-    (sum, thread) => sum + Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10) / 1e6,
-    0,
-  );
 
 const summary = (numbers) =>
   `median ${median(numbers).toFixed(0)}, mean ${(numbers.reduce((a, b) => a + b) / numbers.length).toFixed(0)}, most ${Math.max(...numbers).toFixed(0)}`;

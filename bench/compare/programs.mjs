@@ -37,6 +37,20 @@ export function cost(program) {
   return { cpu: user + system, wall, megabytes: kilobytes / 1024, stdout };
 }
 
+/** The CPU time of a process's running threads, without its children. */
+export function cpuMs(pid) {
+  return readdirSync(`/proc/${pid}/task`).reduce(
+    (sum, thread) => sum + Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10) / 1e6,
+    0,
+  );
+}
+
+/** In ticks of 10 ms, but with the threads and children that have ended. */
+export function totalCpuMs(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+  return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+}
+
 export function megabytesIn(folder) {
   const sizes = readdirSync(folder, { recursive: true }).map((name) => statSync(join(folder, name)).size);
   return sizes.reduce((sum, size) => sum + size, 0) / 1e6;

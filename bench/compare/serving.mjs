@@ -38,7 +38,7 @@ const tokensOf = ({ value }) => countTokens(value, { disallowedSpecial: new Set(
 const peerServer = (peer, root) => peer.program(root, 'serve', '--mcp', '--path', root);
 
 /** For a repository with no labels, the subjects of its last commits stand in. */
-function queriesFor(name, root) {
+export function queriesFor(name, root) {
   const labelled = labelledQueries(name);
   return labelled.length > 0 ? labelled : git(root, 'log', '-30', '--no-merges', '--format=%s').split('\n');
 }
