@@ -46,8 +46,9 @@ function mayStandIn(graph: Graph, value: Value, member: Sym): boolean {
   const type = containerOf(graph, member);
   // A value whose declared type is a base class may be an instance of the subclass that has the member.
   if (value.kind === 'instance') return !!type && type !== value.symbol && isSubtype(graph, type, value.symbol);
-  // A CommonJS module is whatever object it exports.
-  if (value.kind === 'module') return defaultExportOf(graph, value) !== undefined;
+  // A CommonJS module is whatever object it exports, which may be of an unknown type or passed on from another module.
+  if (value.kind === 'module')
+    return !!defaultExportOf(graph, value)?.every(({ kind }) => kind === 'foreign' || kind === 'module');
   if (value.kind !== 'foreign') return false;
   // The value may be a project type whose import was not resolved, or a wrapper such as a smart pointer.
   const holdsType = value.holds

@@ -116,7 +116,7 @@ export function importerEdges(graph: Graph, file: IndexedFile): Edge[] {
   return importersByFile(graph, undefined).get(file) ?? [];
 }
 
-function isDefaultExport(graph: Graph, symbol: Sym): boolean {
+export function isDefaultExport(graph: Graph, symbol: Sym): boolean {
   const values = moduleMember(graph, { files: [symbol.file.path] }, 'default', symbol.file) ?? [];
   return values.some((value) => value.kind === 'symbol' && value.symbol === symbol);
 }

@@ -32,6 +32,8 @@ async function shortTemplateNames(graph: Graph, { file: template }: Sym, inScope
     if (!folders || !/^["']/.test(after) || linkingOf(occurrence.file).family !== linkingOf(template).family)
       return false;
     if (folders[1]) return path.endsWith(`/${folders[1].replaceAll('.', '/')}${name}`);
+    // An element's id or class is often named after its template.
+    if (/\w=["']$/.test(before)) return false;
     return (
       isDistinctive(name) &&
       occurrence.role !== WORD_ROLE.site &&

@@ -9,7 +9,8 @@ import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import { declarationOf, filesUsing, type Graph, hasTrait } from './graph.ts';
 import { basesOf, containerOf, supertypesOf } from './hierarchy.ts';
-import { importerEdges, importsOf } from './imports.ts';
+import { importerEdges, importsOf, isDefaultExport } from './imports.ts';
+import { isPassedToLibrary } from './passed-to-library.ts';
 import { childrenOf, fileOf, isSymbol, type Place, type Sym } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import type { TraceRequest } from './trace-result.ts';
@@ -50,12 +51,14 @@ function importersRemark(graph: Graph, file: IndexedFile): string | undefined {
 /** Says what may call a definition that the project's code does not. */
 function outsideCaller(graph: Graph, stack: Stack, symbol: Sym): string | undefined {
   const { kind, name } = symbol.definition;
-  const { overriding, protocolMembers } = deadCodeRulesOf(symbol.file);
+  const { overriding, protocolMembers, duckTyped } = deadCodeRulesOf(symbol.file);
   const isCalledImplicitly = (['usedImplicitly', 'test', 'provider'] as const).some((trait) =>
     hasTrait(graph, symbol, trait),
   );
   if (isCalledImplicitly) return 'A framework or the runtime may call it.';
-  const isOffered = symbol.definition.parent < 0 && (kind === 'component' || hasTrait(graph, symbol, 'exported'));
+  const isOffered =
+    symbol.definition.parent < 0 &&
+    (kind === 'component' || hasTrait(graph, symbol, 'exported') || isDefaultExport(graph, symbol));
   if (isOffered && isLoadedByPath(graph, symbol.file)) return LOADED_BY_PATH;
   if (isType(kind)) return outsideUserOfType(graph, stack, symbol);
   const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
@@ -63,6 +66,8 @@ function outsideCaller(graph: Graph, stack: Stack, symbol: Sym): string | undefi
   const mayOverride = overriding === 'any' || (overriding !== 'marked' && hasTrait(graph, symbol, 'exported'));
   const base = mayOverride && outsideBaseName(graph, type);
   if (base) return `Its type extends ${base} from outside the project, which may call it.`;
+  if (mayOverride && duckTyped && isPassedToLibrary(graph, type))
+    return 'An object of its type is passed to a library, which may call it.';
   return protocolMembers?.test(name) ? 'A library or the runtime may call it through an interface.' : undefined;
 }
 

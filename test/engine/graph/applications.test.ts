@@ -225,7 +225,7 @@ test('code that a syntax error turns into a string is a mention, and the answer 
 
 test("a template's name without its endings is shown where code passes it on", async () => {
   const lore = await open({
-    'app/views/todos/_edit_form.html.erb': '<p></p>\n',
+    'app/views/todos/_edit_form.html.erb': '<p id="edit_form"></p>\n',
     'app/views/todos/edit.js.erb': "<%= js_render('edit_form') %>\n<%= js_render('notes/edit_form') %>\n",
     'app/views/notes/edit.js.erb': "<%= js_render('edit_form') %>\n<%= js_render('todos/edit_form') %>\n",
     'resources/views/components/icon/star.blade.php': '<svg></svg>\n',
@@ -283,6 +283,8 @@ console.log(new Own());
     'assets/chunk.js': `import 'x';function q(){}${'console.log(1);'.repeat(80)}`,
   });
   expect(await deadCodeOf(lore)).toEqual(['neverCalled']);
+  expect(await textOf(lore, 'deleteLine')).toContain('is passed to a library');
+  expect(await textOf(lore, 'Welcome')).toContain('may load the file by its path');
 });
 
 test('the key of a store is no request, even where a route would match any word', async () => {
@@ -310,11 +312,13 @@ test('a required module stands for what it exports, also where it is not called'
     'cache.js':
       'function Cache() {\n  this.clear = function () {};\n  return new Map();\n}\nmodule.exports = new Cache();\n',
     'a.js': "const auth = require('./auth');\nuse(auth);\nrequire('./cache').clear();\n",
+    'index.js': "module.exports = require('./cache');\n",
+    'c.js': "require('./index').clear();\n",
     'b.js': "const guard = require('./auth');\nuse(guard);\n",
   });
   expect(await edgesOf(lore, 'auth.js#auth', 'references')).toEqual(['a.js:1', 'a.js:2', 'auth.js:2', 'b.js:1']);
   expect(await mentionsOf(lore, 'auth.js#auth')).toEqual(['b.js:2']);
-  expect(await mentionsOf(lore, 'clear')).toContain('a.js:3');
+  expect(await mentionsOf(lore, 'clear')).toEqual(expect.arrayContaining(['a.js:3', 'c.js:1']));
 });
 
 test("markup that names a controller's method is a mention of it", async () => {

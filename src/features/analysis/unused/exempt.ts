@@ -11,10 +11,11 @@ import {
   subtypesOf,
   supertypesOf,
 } from '../../../engine/graph/hierarchy.ts';
+import { isPassedToLibrary } from '../../../engine/graph/passed-to-library.ts';
 import { childrenOf, parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isGlobalScript } from '../../../engine/graph/visibility.ts';
 import { isDeclarationFile, isInProgram, isSmallBundle } from './file-kinds.ts';
-import { callsSuper, hasOutsideBase, hasUnknownCallers, isPassedToLibrary } from './library-bases.ts';
+import { callsSuper, hasOutsideBase, hasUnknownCallers } from './library-bases.ts';
 import type { Survey } from './survey.ts';
 
 export const REASON = {

@@ -1,14 +1,11 @@
 // Decides whether a library may call a method, because the method's type extends or implements a type of that library.
-import { declarationOf, filesUsing, type Graph, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
+import { declarationOf, type Graph, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
-import { importsOf } from '../../../engine/graph/imports.ts';
-import { contents } from '../../../engine/graph/members.ts';
 import { partsOf } from '../../../engine/graph/namespaces.ts';
 import type { Sym } from '../../../engine/graph/symbol.ts';
-import type { Value, Values } from '../../../engine/graph/value.ts';
+import type { Values } from '../../../engine/graph/value.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import { type Links, SITE } from '../../../engine/indexer/links.ts';
-import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
 import { OP } from '../../../languages/expression.ts';
 
 const HARMLESS_BASE = /(?:Error|Exception|Warning)$/;
@@ -67,31 +64,3 @@ export function callsSuper(graph: Graph, { file, index, definition }: Sym): bool
     return links.op(callee) === OP.member && links.op(links.operands(callee)[0] ?? 0) === OP.super;
   });
 }
-
-/** Whether the argument is an instance of the type, or an object of options with one among its values. */
-function holdsInstance(graph: Graph, file: IndexedFile, argument: number, type: Sym): boolean {
-  const links = graph.links(file);
-  const parts = links.op(argument) === OP.object ? links.operands(argument) : [argument];
-  return parts
-    .flatMap((part) => contents(graph, graph.evaluate(file, part)))
-    .some((value) => value.kind === 'instance' && value.symbol === type);
-}
-
-/** Without declared interfaces, a library that is handed an object may call any of its methods. */
-export const isPassedToLibrary = memoizePerGraph((graph, type: Sym): boolean =>
-  filesUsing(graph, type.definition.name).some((file) => {
-    const links = graph.links(file);
-    const libraries = importsOf(graph, file).flatMap(({ resolved, specifier }) => (resolved ? [] : specifier));
-    const isLibrary = (value: Value): boolean =>
-      value.kind === 'foreign' && libraries.some((library) => `${value.path}.`.startsWith(`${library}.`));
-    return (
-      file.purpose !== 'test' &&
-      links.sites().some(({ kind, expressionId }) => {
-        const [callee, ...given] = kind === SITE.call ? links.operands(expressionId) : [];
-        return (
-          graph.evaluate(file, callee).some(isLibrary) && given.some((one) => holdsInstance(graph, file, one, type))
-        );
-      })
-    );
-  }),
-);
