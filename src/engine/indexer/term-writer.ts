@@ -4,26 +4,102 @@ import { IDENTIFIER, NOT_ASCII } from '../../core/words.ts';
 import { CHUNK_SHIFT, COUNT_MASK, splitIntoTerms } from './terms.ts';
 
 const SLOTS = 2 ** 18;
-/** Two hashes of an identifier, then where its term numbers start and end in `identifierTerms`. */
+/** Two hashes of an identifier, then where its terms start and end in `identifierTerms`. */
 const SLOT_FIELDS = 4;
-/** A term times this, plus its number, is still an exact double. */
-const NUMBERS = 2 ** 23;
+/** Enough for the terms of a typical file, and small enough to stay in the processor's cache. */
+const FIRST_CAPACITY = 2 ** 10;
+const NONE = -1;
 
 const IN_IDENTIFIER = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
-/** One writer serves many files in turn, and remembers their identifiers. */
+/** The postings of one file: a linked list for each term, found through a hash table with open addressing. */
+class Postings {
+  /** Pairs of a term and the position of its last posting. */
+  #heads = new Int32Array(2 * FIRST_CAPACITY).fill(NONE);
+  #terms: number[] = [];
+  /** Pairs of a posting and the position of the same term's previous one. */
+  #list = new Int32Array(2 ** 14);
+  #used = 0;
+
+  /** Counts one more occurrence in the chunk. Chunks must come in order. */
+  count(term: number, chunk: number, flag: number): void {
+    const at = this.#heads[this.#pairOf(term) + 1] as number;
+    const last = at === NONE ? NONE : (this.#list[at] as number);
+    if (last >> CHUNK_SHIFT !== chunk) this.append(term, (chunk << CHUNK_SHIFT) | flag | 1);
+    else this.#list[at] = ((last & COUNT_MASK) < COUNT_MASK ? last + 1 : last) | flag;
+  }
+
+  append(term: number, posting: number): void {
+    if (this.#used === this.#list.length) this.#growList();
+    if (4 * this.#terms.length >= this.#heads.length) this.#growHeads();
+    const heads = this.#heads;
+    const pair = this.#pairOf(term);
+    if (heads[pair] === NONE) this.#terms.push(term);
+    this.#list[this.#used] = posting;
+    this.#list[this.#used + 1] = heads[pair + 1] as number;
+    heads[pair] = term;
+    heads[pair + 1] = this.#used;
+    this.#used += 2;
+  }
+
+  /**
+   * Returns the number of terms, the sorted terms, where the postings of each start and the last end, and then the
+   * postings. Afterwards it is empty, and ready for the next file.
+   */
+  finish(): Int32Array {
+    const list = this.#list;
+    const count = this.#terms.length;
+    const table = new Int32Array(2 + 2 * count + this.#used / 2);
+    let end = table.length;
+    table[0] = count;
+    table.set(this.#terms, 1);
+    table.subarray(1, 1 + count).sort();
+    table[1 + 2 * count] = end;
+    for (let index = count; index > 0; index--) {
+      const last = this.#heads[this.#pairOf(table[index] as number) + 1] as number;
+      for (let at = last; at !== NONE; at = list[at + 1] as number) table[--end] = list[at] as number;
+      table[count + index] = end;
+    }
+    this.#heads = this.#heads.subarray(0, 2 * FIRST_CAPACITY).fill(NONE);
+    this.#terms = [];
+    this.#used = 0;
+    return table;
+  }
+
+  /** Where the term is in `heads`, or else where it would go. A term is a hash already. */
+  #pairOf(term: number): number {
+    const heads = this.#heads;
+    const mask = heads.length - 2;
+    let pair = term & mask;
+    while (heads[pair] !== term && heads[pair] !== NONE) pair = (pair + 2) & mask;
+    return pair;
+  }
+
+  #growList(): void {
+    const full = this.#list;
+    this.#list = new Int32Array(2 * full.length);
+    this.#list.set(full);
+  }
+
+  #growHeads(): void {
+    const old = this.#heads;
+    const heads = new Int32Array(4 * old.length).fill(NONE);
+    this.#heads = heads;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === NONE) continue;
+      const to = this.#pairOf(old[from] as number);
+      heads[to] = old[from] as number;
+      heads[to + 1] = old[from + 1] as number;
+    }
+  }
+}
+
+/** One writer serves many files in turn, and remembers the terms of their identifiers. */
 export class TermWriter {
   readonly #slots = new Int32Array(SLOTS * SLOT_FIELDS);
   #filled = 0;
   readonly #identifierTerms: number[] = [];
-  readonly #numbers = new Map<number, number>();
-  /** By a term's number: the term, and the position of its last posting in this file or -1. */
-  readonly #terms: number[] = [];
-  readonly #last: number[] = [];
-  #present: number[] = [];
-  /** Each posting, followed by the position of the same term's previous one. */
-  #postings = new Int32Array(2 ** 14);
-  #used = 0;
+  readonly #postings = new Postings();
 
   get isFull(): boolean {
     return this.#filled >= SLOTS / 2;
@@ -32,6 +108,8 @@ export class TermWriter {
   /** Chunks must come in order. Returns the number of terms in the text. */
   addText(chunk: number, text: string, flag: number): number {
     const slots = this.#slots;
+    const terms = this.#identifierTerms;
+    const postings = this.#postings;
     let length = 0;
     for (let end = 0; end < text.length; end++) {
       const start = end;
@@ -46,50 +124,31 @@ export class TermWriter {
       if (end === start) continue;
       let slot = (first >>> 14) * SLOT_FIELDS;
       while (slots[slot + 3] !== 0 && (slots[slot] !== first || slots[slot + 1] !== second))
-        slot = (slot + SLOT_FIELDS) % slots.length;
+        slot = (slot + SLOT_FIELDS) & (slots.length - 1);
       const isNew = slots[slot + 3] === 0;
       const from = isNew ? this.#addIdentifiers(text.slice(start, end)) : (slots[slot + 2] as number);
-      const to = isNew ? this.#identifierTerms.length : (slots[slot + 3] as number);
+      const to = isNew ? terms.length : (slots[slot + 3] as number);
       if (isNew && !this.isFull) this.#remember(slot, first, second, from);
-      for (let index = from; index < to; index++) this.#count(this.#identifierTerms[index] as number, chunk, flag);
+      for (let index = from; index < to; index++) postings.count(terms[index] as number, chunk, flag);
       length += to - from;
     }
     return length;
   }
 
   add(term: number, posting: number): void {
-    this.#append(this.#numberOf(term), posting);
+    this.#postings.append(term, posting);
   }
 
-  /** The number of terms, the sorted terms, where the postings of each start and the last end, then the postings. */
+  /** Ends the file, and returns its index in the form that `terms.ts` reads. */
   finish(): Int32Array {
-    const postings = this.#postings;
-    const sorted = new Float64Array(this.#present.map((number) => (this.#terms[number] as number) * NUMBERS + number));
-    const count = sorted.sort().length;
-    const table = new Int32Array(2 + 2 * count + this.#used / 2);
-    let end = table.length;
-    table[0] = count;
-    table[1 + 2 * count] = end;
-    for (let index = count; index > 0; index--) {
-      const key = sorted[index - 1] as number;
-      const term = Math.floor(key / NUMBERS);
-      const number = key - term * NUMBERS;
-      for (let at = this.#last[number] as number; at >= 0; at = postings[at + 1] as number)
-        table[--end] = postings[at] as number;
-      table[index] = term;
-      table[count + index] = end;
-      this.#last[number] = -1;
-    }
-    this.#present = [];
-    this.#used = 0;
-    return table;
+    return this.#postings.finish();
   }
 
-  /** Beyond ASCII, a run may hold several identifiers or none. Gives where its term numbers start. */
+  /** Returns where the terms of the run start. Beyond ASCII, a run may hold several identifiers or none. */
   #addIdentifiers(run: string): number {
     const start = this.#identifierTerms.length;
     for (const identifier of NOT_ASCII.test(run) ? (run.match(IDENTIFIER) ?? []) : [run])
-      for (const term of splitIntoTerms(identifier)) this.#identifierTerms.push(this.#numberOf(term));
+      for (const term of splitIntoTerms(identifier)) this.#identifierTerms.push(term);
     return start;
   }
 
@@ -100,35 +159,5 @@ export class TermWriter {
     slots[slot + 2] = from;
     slots[slot + 3] = this.#identifierTerms.length;
     this.#filled++;
-  }
-
-  #numberOf(term: number): number {
-    let number = this.#numbers.get(term);
-    if (number === undefined) {
-      number = this.#terms.push(term) - 1;
-      this.#last.push(-1);
-      this.#numbers.set(term, number);
-    }
-    return number;
-  }
-
-  #count(number: number, chunk: number, flag: number): void {
-    const at = this.#last[number] as number;
-    const last = at < 0 ? -1 : (this.#postings[at] as number);
-    if (last >> CHUNK_SHIFT !== chunk) this.#append(number, (chunk << CHUNK_SHIFT) | flag | 1);
-    else this.#postings[at] = ((last & COUNT_MASK) < COUNT_MASK ? last + 1 : last) | flag;
-  }
-
-  #append(number: number, posting: number): void {
-    const at = this.#last[number] as number;
-    if (at < 0) this.#present.push(number);
-    if (this.#used === this.#postings.length) {
-      const full = this.#postings;
-      this.#postings = new Int32Array(2 * full.length);
-      this.#postings.set(full);
-    }
-    this.#last[number] = this.#used;
-    this.#postings[this.#used++] = posting;
-    this.#postings[this.#used++] = at;
   }
 }

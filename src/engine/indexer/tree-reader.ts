@@ -3,7 +3,7 @@
 // the pinned runtime, and a test holds the result equal to the runtime's own cursor for every grammar.
 import type { Language as Grammar, Tree } from 'web-tree-sitter';
 import type { Tree as Nodes } from '../../languages/language.ts';
-import { NO_NODES, Node } from '../../languages/node.ts';
+import { Node } from '../../languages/node.ts';
 
 /** In words of four bytes. The production is the upper half of its word. */
 const HEAP = { padding: 1, size: 4, childCount: 9, symbol: 10, flags: 11, production: 16 };
@@ -19,6 +19,7 @@ const LANGUAGE = {
 const ERROR_SYMBOL = 65535;
 /** Deeper nodes are left out, so that recursion over a tree is safe. A hidden node counts 1, and any other 4. */
 const MAX_DEPTH = 2800;
+const MAX_TOKENS = 31;
 
 export interface ReadTree extends Nodes {
   /** Whether code was left out, as nodes are for their depth. */
@@ -83,6 +84,9 @@ class Reader implements ReadTree {
   readonly #words: Int32Array;
   readonly #tables: Tables;
   readonly #source: string;
+  /** Stacks for the nodes that are being read. Each then gets lists of the exact size, where a push would reserve 17. */
+  readonly #children: Node[] = [];
+  readonly #tokens: Node[] = [];
 
   constructor(buffer: ArrayBuffer, tree: Tree, source: string) {
     this.#words = new Int32Array(buffer);
@@ -92,7 +96,18 @@ class Reader implements ReadTree {
     const { type, endPosition } = tree.rootNode;
     this.root = new Node(source, 0, type, '', undefined, 0, source.length, 1, endPosition.row + 1);
     const top = this.#words[addressOf(tree) >> 2] as number;
-    if (!(top & 1)) this.#readChildren(top >> 2, this.root, 0, 0, 1, 0);
+    if (!(top & 1)) this.#fill(top >> 2, this.root, 0, 1, 0);
+  }
+
+  #fill(subtree: number, node: Node, from: number, fromLine: number, depth: number): void {
+    const children = this.#children;
+    const tokens = this.#tokens;
+    const firstChild = children.length;
+    const firstToken = tokens.length;
+    this.#readChildren(subtree, node, 0, from, fromLine, depth);
+    if (children.length > firstChild) node.children = children.splice(firstChild);
+    if (tokens.length > firstToken) node.tokens = tokens.splice(firstToken);
+    if (node.tokens.length > MAX_TOKENS) node.tokens = node.tokens.slice(-MAX_TOKENS);
   }
 
   /** `from` and `fromLine` are where the subtree's padding begins, which is also where its first child's does. */
@@ -136,7 +151,7 @@ class Reader implements ReadTree {
       if (holder && !inline && words[child + HEAP.childCount] !== 0) {
         if (depth >= MAX_DEPTH) this.cut = true;
         else if (holder === parent) this.#readChildren(child, holder, field, offset, line, depth + 1);
-        else this.#readChildren(child, holder, 0, offset, line, depth + 4);
+        else this.#fill(child, holder, offset, line, depth + 4);
       }
       offset = end;
       line = endLine;
@@ -160,14 +175,10 @@ class Reader implements ReadTree {
     // A node that takes in its line's newline still ends on that line.
     const last = endLine > startLine && source.charCodeAt(end - 1) === 10 ? endLine - 1 : endLine;
     const node = new Node(source, this.nodeCount++, type, fields[field] ?? '', parent, start, end, startLine, last);
-    if (!named) parent.tokens = parent.tokens === NO_NODES ? [node] : [...parent.tokens.slice(-30), node];
+    if (!named) this.#tokens.push(node);
     else if (symbol !== ERROR_SYMBOL && kinds[symbol] === COMMENT) this.comments.push(node);
     else {
-      // Most nodes have one or two children, and a push would make room for seventeen.
-      const { children } = parent;
-      if (children.length === 0) parent.children = [node];
-      else if (children.length === 1) parent.children = [children[0] as Node, node];
-      else (children as Node[]).push(node);
+      this.#children.push(node);
       return node;
     }
     return undefined;

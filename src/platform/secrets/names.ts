@@ -2,13 +2,11 @@
 import { NEED, wordsOf } from './values.ts';
 
 const STEMS =
-  'password passwd passphrase passcode pass pwd pw psk secret token key credential creds auth authorization salt pepper pat bearer';
-const spellings = STEMS.split(' ').flatMap((stem) => [
-  `[${stem[0]}${stem[0]?.toUpperCase()}]${stem.slice(1)}s?(?![a-z])`,
-  `${stem.toUpperCase()}S?(?![A-Z])`,
-]);
+  'password|passwd|passphrase|passcode|pass|pwd|pw|psk|secret|token|key|credential|creds|auth|authorization|salt|pepper|pat|bearer';
+const CAPITALISED = STEMS.replace(/\b\w/g, (letter) => letter.toUpperCase());
+const KEYWORD = `(?:${STEMS}|${CAPITALISED})s?(?![a-z])|(?:${STEMS.toUpperCase()})S?(?![A-Z])`;
 /** From the telling word of a name to the name's end. */
-export const NAME_END = new RegExp(`(?:${spellings.join('|')})(?:\\w|-(?=\\w)){0,40}`, 'g');
+export const NAME_END = new RegExp(`(?:${KEYWORD})(?:\\w|-(?=\\w)){0,40}`, 'g');
 
 /** Words that may follow the telling one, as in `DB_PASSWORD_PROD`. */
 const QUALIFIER =

@@ -3,7 +3,7 @@ import { type Expression, guess, OP, type Op, UNKNOWN } from '../../../languages
 import type { Linking } from '../../../languages/language.ts';
 import type { Node } from '../../../languages/node.ts';
 import { NAMED_OPS, OP_BITS } from '../links.ts';
-import type { Placed, Recording } from './recording.ts';
+import { NOT_STORED, type Placed, type Recording } from './recording.ts';
 import type { Found } from './scopes.ts';
 
 /** A chain of variables this long is not followed to its start. */
@@ -13,7 +13,8 @@ export class ExpressionTable {
   readonly expressions: number[] = [OP.unknown, 0];
   readonly names: string[] = [];
   readonly #nameIds = new Map<string, number>();
-  readonly #written = new Map<Expression, number>();
+  /** For the expressions that a language may share between files. The others hold their own id, which is faster. */
+  readonly #ids = new Map<Expression, number>();
   /** Expressions with at most one operand repeat a great deal, and are stored once. */
   readonly #small = new Map<number, Map<number, number>>();
   readonly #recording: Recording;
@@ -36,15 +37,23 @@ export class ExpressionTable {
 
   idOf(expression: Expression): number {
     if (expression.op === OP.unknown) return 0;
-    const known = this.#written.get(expression);
-    if (known !== undefined || this.#depth > MAX_DEPTH) return known ?? 0;
+    const known = (expression as Placed).id ?? this.#ids.get(expression) ?? NOT_STORED;
+    if (known !== NOT_STORED) return known;
+    if (this.#depth > MAX_DEPTH) return 0;
+    // Literals are the most common expressions, and need not be remembered.
+    if (expression.op === OP.foreign && expression.operands.length === 0) return this.#convert(expression as Placed);
     // An expression that depends on itself, as in `node = node.next`, is unknown within itself.
-    this.#written.set(expression, 0);
+    this.#remember(expression, 0);
     this.#depth++;
     const expressionId = this.#convert(expression as Placed);
     this.#depth--;
-    this.#written.set(expression, expressionId);
+    this.#remember(expression, expressionId);
     return expressionId;
+  }
+
+  #remember(expression: Expression, id: number): void {
+    if ('id' in expression) expression.id = id;
+    else this.#ids.set(expression, id);
   }
 
   /** `found` is what the file's scopes have for the name, if anything. */

@@ -38,7 +38,11 @@ export interface Placed extends Expression {
   call?: Expression;
   draft?: Draft;
   scope?: Scope;
+  /** Its position in the `ExpressionTable`, or `NOT_STORED`. */
+  id: number;
 }
+
+export const NOT_STORED = -1;
 
 export interface Imported extends Import {
   node: Node;
@@ -59,6 +63,7 @@ const placed = (op: Op, node: Node, label: string | number = 0, operands = UNKNO
   outside: undefined,
   draft: undefined,
   scope: undefined,
+  id: NOT_STORED,
 });
 
 function placeOutside(expression: Expression, outside: Node | undefined): void {
@@ -214,7 +219,7 @@ export class Recording implements Recorder {
     const target = callee.op === OP.instance ? (callee.operands[0] ?? UNKNOWN) : callee;
     const operands = new Array<Expression>(1 + (args?.length ?? 0));
     operands[0] = target;
-    const call: Expression = { op: OP.call, label: args ? 1 : 0, operands };
+    const call = { op: OP.call, label: args ? 1 : 0, operands, id: NOT_STORED };
     if ('node' in target) (target as Placed).call ??= call;
     for (let index = 0; args && index < args.length; index++) {
       const node = args[index] as Node;

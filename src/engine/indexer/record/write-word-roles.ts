@@ -39,7 +39,9 @@ class Roles {
   mark({ start, end }: Range, role: WordRole): void {
     const { codes } = this;
     const code = role.charCodeAt(0);
-    for (let offset = start; offset < end; offset++) codes[offset] = code;
+    // For a short range, a loop is faster than the call.
+    if (end - start > 40) codes.fill(code, start, end);
+    else for (let offset = start; offset < end; offset++) codes[offset] = code;
   }
 
   hasSpace({ start, end }: Range): boolean {
