@@ -17,6 +17,8 @@ const identity = z.object({
   version: z.literal(1),
   /** The shared `.git` folder, or the root if it is not in git. */
   path: z.string(),
+  /** The paths that it had before. Caches and logs are named by path, so `purge` needs these to find them. */
+  earlierPaths: z.array(z.string()).optional(),
   /** That folder's device, inode and birth time. A rename keeps the last two, and a copy does not. */
   inode: z.string().optional(),
   /** The inode before the checkout was last replaced by a copy of itself. The original can still claim the data. */
@@ -37,7 +39,8 @@ export const repositoriesFolder = (): string => join(ownFolders().data, 'reposit
 export const identityPath = ({ root, repository }: Checkout): string => repository?.commonFolder ?? root;
 
 /** The checkout's folder as the user knows it, without `.git`. */
-export const checkoutPath = ({ path }: DataRecord): string => (basename(path) === '.git' ? dirname(path) : path);
+export const checkoutPath = ({ path }: Pick<DataRecord, 'path'>): string =>
+  basename(path) === '.git' ? dirname(path) : path;
 
 export function inodeOf(path: string): string | undefined {
   try {
@@ -128,12 +131,19 @@ export async function recordOf(checkout: Checkout, records: readonly DataRecord[
   return top ? (withInodeOf(top) ?? records.find((record) => record.path === top && !record.inode)) : undefined;
 }
 
+/** Adds the places of another record of the same checkout to the record's earlier paths. */
+export function withPathsOf(earlier: DataRecord, record: DataRecord): DataRecord {
+  const paths = new Set([...(record.earlierPaths ?? []), ...(earlier.earlierPaths ?? []), earlier.path]);
+  paths.delete(record.path);
+  return paths.size > 0 ? { ...record, earlierPaths: [...paths] } : record;
+}
+
 /** Updates the record to the checkout's current location. Returns the same object if that has not changed. */
 export function relocated(record: DataRecord, checkout: Checkout): DataRecord {
   const path = identityPath(checkout);
   const inode = inodeOf(path);
   const isSameFolder = record.inode === inode || isSameInode(record.inode, inode);
-  if (isSameFolder) return path === record.path ? record : { ...record, path };
+  if (isSameFolder) return path === record.path ? record : withPathsOf(record, { ...record, path });
   const wasInGit = record.id ?? record.origin;
-  return { ...record, path, inode, earlierInode: wasInGit && record.inode };
+  return withPathsOf(record, { ...record, path, inode, earlierInode: wasInGit && record.inode });
 }

@@ -6,7 +6,7 @@ import { LoreError } from '../../core/errors.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { renameWithRetry } from '../../platform/files/write.ts';
 import { findDataFolder, withIdentityLock } from '../../project/data-folder.ts';
-import { newRecord, writeRecord } from '../../project/identity.ts';
+import { newRecord, readRecords, withPathsOf, writeRecord } from '../../project/identity.ts';
 import { mergeAuditLog } from '../../project/policy/audit-log.ts';
 import { audited } from '../../project/policy/audited.ts';
 import { agentOf, refuseIfReadOnly } from '../../project/policy/authorise.ts';
@@ -94,7 +94,11 @@ export async function attachData(
   const isSubfolder = data.id.endsWith('/');
   const own = await withIdentityLock(async () => {
     const folder = await findDataFolder(project);
-    if (!folder) writeRecord(await newRecord(project, data.folder));
+    const [earlier, present] = [data.folder, folder].map((one) =>
+      readRecords().find((record) => record.folder === one),
+    );
+    const record = present ?? (await newRecord(project, data.folder));
+    writeRecord(earlier ? withPathsOf(earlier, record) : record);
     return folder ?? data.folder;
   });
   const proposal = { title: `Attach the data of ${data.checkout}`, detail: data.holds.join(', '), destructive: false };

@@ -7,6 +7,7 @@ import {
   fstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -39,19 +40,46 @@ function homeOf(folder: string): string | undefined {
   return linked ? resolve(folder, linked.trim()).replace(/[\\/]worktrees[\\/][^\\/]+$/, '') : mark;
 }
 
-/** Returns the older file first. They may not exist. */
-export function promptFiles(folder: string): [string, string] {
-  const real = realpathSync.native(folder);
-  // FNV-1a, since loading node:crypto would take longer than all the rest of the hook.
+const promptsFolder = (): string => join(ownFolders().data, 'prompts');
+
+/** FNV-1a, since loading node:crypto would take longer than all the rest of the hook. */
+function hashOf(path: string): string {
   let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(homeOf(real) ?? real))
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  const stem = join(ownFolders().data, 'prompts', hash.toString(16));
-  return [`${stem}.old.jsonl`, `${stem}.jsonl`];
+  for (const byte of Buffer.from(path)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
+}
+
+/** A log is named by both: a move keeps the inode and the birth time, and a restore from a backup keeps the path. */
+function namesOf(folder: string): { place: string; inode?: string } {
+  const real = realpathSync.native(folder);
+  const home = homeOf(real) ?? real;
+  const stats = statSync(home, { bigint: true, throwIfNoEntry: false });
+  // Without a birth time, a reused inode number could be mistaken for the old one.
+  return { place: hashOf(home), inode: stats?.birthtimeNs ? hashOf(`${stats.ino} ${stats.birthtimeNs}`) : undefined };
+}
+
+/**
+ * Returns the repository's logs, those from before a move included. `earlierHomes` are the paths that its `.git` folder
+ * is known to have had.
+ */
+export function promptFiles(folder: string, earlierHomes: readonly string[] = []): string[] {
+  const own = namesOf(folder);
+  const logs = (existsSync(promptsFolder()) ? readdirSync(promptsFolder()) : []).map((name) => {
+    const [, place = '', inode] = /^(\w+)(?:-(\w+))?\./.exec(name) ?? [];
+    return { name, place, inode, isOwn: !!inode && inode === own.inode };
+  });
+  const places = [own.place, ...earlierHomes.map(hashOf)];
+  // A log without an inode in its name belongs to whichever repository was at its place.
+  const wasAt = (place: string): boolean => logs.some((log) => log.isOwn && log.place === place);
+  return logs
+    .filter(({ place, inode, isOwn }) => isOwn || places.includes(place) || (!inode && wasAt(place)))
+    .map(({ name }) => join(promptsFolder(), name));
 }
 
 export function appendPrompt(folder: string, prompt: CapturedPrompt): void {
-  const [older, file] = promptFiles(folder);
+  const { place, inode } = namesOf(folder);
+  const stem = join(promptsFolder(), inode ? `${place}-${inode}` : place);
+  const [older, file] = [`${stem}.old.jsonl`, `${stem}.jsonl`];
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const { O_WRONLY, O_APPEND, O_CREAT, O_NONBLOCK = 0 } = constants;
   const descriptor = openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK, 0o600);
@@ -62,12 +90,13 @@ export function appendPrompt(folder: string, prompt: CapturedPrompt): void {
   if (isFull) renameSync(file, older);
 }
 
+/** Returns the oldest first. */
 export function readPrompts(folder: string): CapturedPrompt[] {
   return promptFiles(folder)
-    .filter((file) => existsSync(file))
     .flatMap((file) => readFileSync(file, 'utf8').split('\n'))
     .map((line) => parseJson(line) as CapturedPrompt | undefined)
-    .filter((prompt): prompt is CapturedPrompt => prompt?.version === 1 && typeof prompt.text === 'string');
+    .filter((prompt): prompt is CapturedPrompt => prompt?.version === 1 && typeof prompt.text === 'string')
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 const MENTION =

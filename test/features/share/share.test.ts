@@ -6,12 +6,12 @@ import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { logLaunch } from '../../../src/features/work/launch/log.ts';
-import { appendPrompt } from '../../../src/features/work/prompt-log.ts';
+import { appendPrompt, promptFiles, readPrompts } from '../../../src/features/work/prompt-log.ts';
 import { AnswerCache } from '../../../src/platform/store/answer-cache.ts';
 import { claimCacheFolder } from '../../../src/platform/store/cache-folders.ts';
 import { findDataFolder } from '../../../src/project/data-folder.ts';
 import { readAuditLog } from '../../../src/project/policy/audit-log.ts';
-import { createRepo, repoAt, tempFolder } from '../../support/repo.ts';
+import { createRepo, repoAt, runCli, tempFolder } from '../../support/repo.ts';
 import { comment, issue, pull, seed } from '../discussions/seed.ts';
 import { contents } from '../setup/home.ts';
 
@@ -208,4 +208,26 @@ it.runIf(process.platform !== 'win32')('leaves no trace of the repository after 
   await lore.session({ action: 'undo' });
   expect(['zebrafish.txt', 'next.txt'].map((path) => existsSync(join(repo.root, path)))).toEqual([true, false]);
   expect(await textOf(lore, 'retry.ts#retry')).toContain('return 3');
+});
+
+const promptOf = (text) => ({ version: 1, id: text, time: '', client: 'x', text, hadSecret: false });
+
+it.runIf(process.platform !== 'win32')('purges what was stored before the repository was moved', async () => {
+  const [hooked, used, other] = [0, 1, 2].map(() => createRepo({ 'a.ts': '' }));
+  for (const { root } of [hooked, used]) appendPrompt(root, promptOf('okapi'));
+  appendPrompt(other.root, promptOf('tapir'));
+  // Earlier releases named a log by the repository's path alone.
+  const [log] = promptFiles(used.root);
+  renameSync(log, log.replace(/-\w+\.jsonl$/, '.jsonl'));
+  expect(readPrompts(used.root)).toMatchObject([{ text: 'okapi' }]);
+  expect(await runCli(['-C', used.root, 'remember', 'We prefer tabs'])).toMatchObject({ status: 0 });
+  const cache = claimCacheFolder(join(used.root, '.git'));
+
+  for (const { root } of [hooked, used]) {
+    renameSync(root, `${root}-moved`);
+    expect(await runCli(['-C', `${root}-moved`, 'purge', '--all', '--yes'])).toMatchObject({ status: 0 });
+  }
+  expect(JSON.stringify(contents(join(process.env.CODELORE_HOME, 'data/prompts')))).not.toContain('okapi');
+  expect(existsSync(cache)).toBe(false);
+  expect(readPrompts(other.root)).toMatchObject([{ text: 'tapir' }]);
 });

@@ -29,7 +29,7 @@ it('exits 0 in silence on garbage, a home that cannot be written, and a full dis
   expect(readPrompts(root)).toEqual([]);
 
   expect(await runHook(event)).toEqual(SILENT);
-  const [, file] = promptFiles(root);
+  const [file] = promptFiles(root);
   if (process.platform !== 'win32')
     expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
   if (!existsSync('/dev/full')) return;
