@@ -56,7 +56,8 @@ const plain = (name: string, role: Language['role'], files: string): Language =>
   files: files.split(' '),
 });
 
-const OTHER: Language = { name: 'Other', role: 'unknown', files: [] };
+/** Indentation counts in many languages that are not read, such as Haskell, Haml and Pug. */
+const OTHER: Language = { name: 'Other', role: 'unknown', files: [], hasSignificantIndentation: true };
 
 export const LANGUAGES: readonly Language[] = [
   typescript,
@@ -110,11 +111,12 @@ export const LANGUAGES: readonly Language[] = [
   plain(
     'Settings',
     'settings',
-    '.json .jsonc .json5 .yaml .yml .toml .ini .cfg .cnf .conf .config .properties .xml .plist .tfvars .example ' +
+    '.json .jsonc .json5 .toml .ini .cfg .cnf .conf .config .properties .xml .plist .tfvars .example ' +
       '.sample .template .dist .npmrc .yarnrc .editorconfig .gitignore .gitattributes .gitmodules .dockerignore ' +
       '.mcpignore .npmignore .mailmap .nvmrc .prettierrc .prettierignore .eslintrc go.mod requirements.txt ' +
-      'dockerfile makefile codeowners',
+      'dockerfile codeowners',
   ),
+  { ...plain('Settings', 'settings', '.yaml .yml makefile'), hasSignificantIndentation: true },
   plain('Markup', 'data', '.html .htm .svg'),
   plain('Data', 'data', '.csv .tsv .jsonl .ndjson .log .lock .sum .map .snap .po .pot .patch .diff'),
 ];

@@ -36,7 +36,8 @@ function describeStep({ action, depth, lines }: LineChange, asked: number): stri
   if (action === 'oldest') return 'the oldest commit in this clone; the real origin may be earlier';
   if (action === 'unexamined') return `last touched ${what}`;
   if (action === 'copied') return 'earlier, wrote a line like it';
-  if (action === 'respaced') return 'changed its indentation or spacing';
+  if (action === 'respaced')
+    return `changed ${what === 'it' ? 'its indentation or spacing' : `the indentation or spacing of ${what}`}`;
   if (action === 'removed') return `removed ${count(lines, 'line')} here`;
   if (action === 'created' || action === 'touched') return action === 'created' ? 'created it' : 'a recent change';
   if (action === 'restored') return `a revert that restored ${what}`;

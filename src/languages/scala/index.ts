@@ -248,6 +248,7 @@ export const scala: Language = {
   files: ['.scala', '.sc', '.sbt'],
   interpreters: ['scala', 'scala-cli'],
   role: 'code',
+  hasSignificantIndentation: true,
   grammar: { name: 'scala', rules, expressions, after, repair, unoptimised: true },
   linking: {
     ...JVM,

@@ -439,3 +439,20 @@ test('a Python line shows the commit that only indented it, and a line between b
   expect((await ask(lore, { target: 'a.py:3' })).commits).toEqual([start]);
   expect((await ask(lore, { target: 'a.js:2' })).commits).toEqual([start]);
 });
+
+test('a range of Python and a line of YAML show the commit that only indented them', async () => {
+  const repo = createRepo({
+    'a.py': 'def drain(items):\n    for item in items:\n        send(item)\n    flush()\n',
+    'ci.yml': 'deploy:\n  script: ship\nretries: 3\n',
+  });
+  const start = repo.git('rev-parse', 'HEAD');
+  const flushed = change(repo, 'Flush after each item', 'a.py', '    flush()', '        flush()');
+  const nested = change(repo, 'Retry only the deployment', 'ci.yml', 'retries', '  retries');
+  const lore = await repo.open();
+  const { commits, evidence } = await ask(lore, { target: 'a.py#drain' });
+  expect(commits).toEqual([start, flushed]);
+  expect(evidence[1].about).toContain('changed the indentation or spacing of 1 of 4 lines');
+  expect((await ask(lore, { target: 'a.py:1-3' })).commits).toEqual([start]);
+  for (const target of ['ci.yml:3', 'ci.yml:1-3'])
+    expect((await ask(lore, { target })).commits).toEqual([start, nested]);
+});

@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Gap } from '../../../core/gaps.ts';
+import { groupBy } from '../../../core/group-by.ts';
 import { count } from '../../../core/phrases.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import { blame } from '../../../platform/git/blame.ts';
@@ -71,16 +72,28 @@ async function copyOrigin(
 }
 
 /** Following a line ignores white space, and so would miss the commit that moved it into or out of a block. */
-async function lastRespacing(
+async function lastRespacings(
   { top, ignored, signal }: BlameContext,
   start: string,
-  [tracked]: readonly TrackedLine[],
+  trackedLines: readonly TrackedLine[],
 ): Promise<LineChange[]> {
-  if (!tracked || !languageOf(tracked.path).hasSignificantIndentation) return [];
-  const found = await blame(top, start, tracked.path, [tracked.line], { keepSpace: true, signal });
-  return found
-    .filter(({ commit }) => !ignored.some((hash) => commit.startsWith(hash)))
-    .map(({ commit, path }) => ({ commit, action: 'respaced', depth: 1, lines: 1, path }));
+  const path = trackedLines[0]?.path;
+  if (!path || !languageOf(path).hasSignificantIndentation) return [];
+  const lines = trackedLines.filter((tracked) => tracked.path === path).map(({ line }) => line);
+  const [withSpace = [], withoutSpace = []] = await Promise.all(
+    [true, false].map((keepSpace) => blame(top, start, path, lines, { keepSpace, signal })),
+  );
+  const writers = new Map(withoutSpace.map(({ line, commit }) => [line, commit]));
+  const respaced = withSpace.filter(
+    ({ line, commit }) => commit !== writers.get(line) && !ignored.some((hash) => commit.startsWith(hash)),
+  );
+  return [...groupBy(respaced, ({ commit }) => commit)].map(([commit, own]) => ({
+    commit,
+    action: 'respaced',
+    depth: 1,
+    lines: own.length,
+    path: own[0]?.path ?? path,
+  }));
 }
 
 /** These steps come from a second blame, and are dropped if following the line found their commit too. */
@@ -192,10 +205,8 @@ export async function historyOf(
     const failures: Gap[] = [];
     const others = async (): Promise<LineChange[]> => {
       if (!span) return origins(walk, commit, trackedLines[0]?.path ?? path, !!file);
-      if (trackedLines.length > 1) return removals(walk, commit, trackedLines);
-      return (
-        await Promise.all([copyOrigin(walk, commit, trackedLines), lastRespacing(walk, commit, trackedLines)])
-      ).flat();
+      const searches = [trackedLines.length > 1 ? removals : copyOrigin, lastRespacings];
+      return (await Promise.all(searches.map((search) => search(walk, commit, trackedLines)))).flat();
     };
     const [followed, more] = await Promise.all([
       follow(walk, commit, trackedLines),
