@@ -62,7 +62,7 @@ export const refactorRules: RefactorRules = {
     standardTypeHas: standardTypes(STANDARD_TYPES),
     flowsAt,
     passesThrough:
-      /^(?:print|len|id|type|str|repr|bool|super|list|set|tuple|sorted|iter|next|callable|is(?:instance|subclass)|(?:has|get|set)attr)$|(?:^|\.)(?:append|add|extend|insert|remove|get|pop|set|setdefault|cast|(?:deep)?copy|ref|assert\w+|debug|info|warning|error)$/,
+      /^(?:print|len|id|type|str|repr|bool|super|list|set|tuple|sorted|iter|next|callable|is(?:instance|subclass)|(?:has|get|set)attr)$|^(?:object|dict|list|set|tuple|str|Exception)\.__(?!init)\w+__$|(?:^|\.)(?:append|add|extend|insert|remove|get|pop|set|setdefault|cast|(?:deep)?copy|ref|assert\w+|debug|info|warning|error)$/,
     structuralBases: /^(?:Protocol|TypedDict)$/,
     unlinkedUses: (scope, name) =>
       nodesIn(scope).filter(({ text, parent }) => text === name && parent?.type === 'nonlocal_statement'),

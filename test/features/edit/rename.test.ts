@@ -319,3 +319,36 @@ it('renames a required class together with the uses that do not call it', async 
     rename('cart.js#Cart', 'Basket'),
   );
 });
+
+describe('beside a secret', () => {
+  const [first, second] = ['hV7$&q2LmZ9xw4Rt', 'Zk83nQw7Lp0aXc5v'];
+
+  it('changes a line that holds secrets, keeps them, and shows none', async () => {
+    const files = {
+      'users.py': 'def «make|create»(password=None, api_key=None):\r\n    pass\r\n',
+      'seed.py': `from users import «make|create»\r
+a, b = «make|create»(password='${first}'), «make|create»(api_key='${second}') or «make|create»()\r
+`,
+    };
+    await expectRefactoring(files, rename('make', 'create'));
+    const { edit } = await project({ 'a.py': `def make(password):\n    pass\nmake(password='${first}')\n` });
+    const answer = JSON.stringify(await edit(rename('make', 'create')));
+    expect(answer).toContain("create(password='[masked]')");
+    expect(answer).not.toContain(first);
+  });
+
+  it('refuses to rename the name by which a secret is recognised', () =>
+    expectRefusals({ 'a.py': `DB_PASSWORD = '${first}'\n` }, [['DB_PASSWORD', 'GREETING', /no longer be masked/]]));
+});
+
+it("does not doubt an object that is passed to a special method of Python's own types", () =>
+  expectRefactoring(
+    {
+      'a.py': `class Config(dict):
+    def «from_file|load_file»(self): pass
+    def __repr__(self): return dict.__repr__(self)
+Config().«from_file|load_file»()
+`,
+    },
+    rename('Config.from_file', 'load_file'),
+  ));

@@ -13,7 +13,7 @@ import { Node } from '../../../languages/node.ts';
 import type { TextEdit } from '../../../languages/refactor-rules.ts';
 import type { Draft } from '../draft.ts';
 import { refuseReadOnly } from '../ops/move.ts';
-import { openDocument, openView, rewrite } from '../text/document.ts';
+import { openDocument, openView, rewriteAroundSecrets } from '../text/document.ts';
 import { linesOf } from '../text/lines.ts';
 
 export interface Position {
@@ -117,6 +117,5 @@ export function writeEdits(draft: Draft, path: string, { text }: SourceText, edi
   const stored = openDocument(path, entry.bytes);
   const document = openView(stored) ?? stored;
   if (document.lines.join('') !== text) throw changedMeanwhile(path);
-  const whole = { start: 0, end: document.lines.length, lines: linesOf(edited(text, edits)) };
-  draft.set(path, { ...entry, bytes: rewrite(document, [whole]) });
+  draft.set(path, { ...entry, bytes: rewriteAroundSecrets(document, linesOf(edited(text, edits))) });
 }

@@ -87,15 +87,18 @@ export function refuseUnwritable(path: string, text: string, encoding: Encoded['
   );
 }
 
+const exposure = (path: string, index: number): LoreError =>
+  new LoreError(
+    'refused',
+    `After this change the secret at ${path}:${index + 1} would no longer be masked. Ask the user to make it.`,
+  );
+
 /** A secret is recognised by its context and the file's type, so changing either could expose it. */
 export function refuseExposure(document: Document, path: string, bytes: Buffer, splices: readonly Splice[] = []): void {
   for (const index of document.secrets) {
     const position = positionAfter(splices, index);
     if (position === undefined || shownLines(path, bytes)?.[position] === document.lines[index]) continue;
-    throw new LoreError(
-      'refused',
-      `After this change the secret at ${document.path}:${index + 1} would no longer be masked. Ask the user to make it.`,
-    );
+    throw exposure(document.path, index);
   }
 }
 
@@ -126,5 +129,42 @@ export function rewrite(document: Document, splices: readonly Splice[], exact = 
   if (stored.mark.length > 0 && result[0] !== stored.lines[0]) result[0] = result[0]?.replace(/^\uFEFF/, '') ?? '';
   const bytes = encode({ ...stored, lines: result });
   refuseExposure(document, path, bytes, narrowed);
+  return bytes;
+}
+
+/** Returns what each mask of a shown line stands for, or undefined if the two lines cannot be aligned. */
+function maskedValues(shown: string, real: string): string[] | undefined {
+  const [first = '', ...rest] = shown.split(MASK);
+  let offset = first.length;
+  const values = rest.map((piece, index) => {
+    const end = index === rest.length - 1 ? real.length - piece.length : real.indexOf(piece, offset + 1);
+    const value = real.slice(offset, end);
+    offset = end + piece.length;
+    return value;
+  });
+  return first + rest.map((piece, index) => values[index] + piece).join('') === real ? values : undefined;
+}
+
+/**
+ * Replaces the whole text by one that a refactoring made from it. A refactoring never moves a value, so in a line that it
+ * changes, each mask gets its secret back.
+ */
+export function rewriteAroundSecrets(document: Document, fresh: readonly string[]): Buffer {
+  const { path, lines, stored, secrets } = document;
+  const restored = splicesBetween(lines, fresh).map((splice) => {
+    const indexes = lines.slice(splice.start, splice.end).map((_, at) => splice.start + at);
+    if (!indexes.some((index) => secrets.has(index))) return splice;
+    const values = indexes.flatMap(
+      (index) => maskedValues(lines[index] ?? '', withLf(stored.lines[index] ?? '')) ?? [],
+    );
+    return { ...splice, lines: splice.lines.map((line) => line.replaceAll(MASK, () => values.shift() ?? MASK)) };
+  });
+  const bytes = rewrite(document, restored);
+  // The secret may have been recognised by the very name that was changed.
+  const exposed =
+    secrets.size > 0
+      ? fresh.findIndex((line, at) => line.includes(MASK) && shownLines(path, bytes)?.[at] !== line)
+      : -1;
+  if (exposed >= 0) throw exposure(path, exposed);
   return bytes;
 }
