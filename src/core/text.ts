@@ -13,6 +13,12 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+/** The text's UTF-16 code units. A loop over every character of a file is about twice as fast on these as on the string. */
+export function codeUnitsOf(text: string): Uint16Array {
+  const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
+  return new Uint16Array(buffer, byteOffset, text.length);
+}
+
 /** The offset at which each line starts. */
 export function lineStartsOf(text: string): number[] {
   const starts = [0];

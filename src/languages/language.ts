@@ -37,7 +37,7 @@ export interface Tree {
 export interface Grammar extends Meaning {
   /** The grammar's name in `tree-sitter-wasm`. The folder's `grammar.json` tells the build to copy it. */
   name: string;
-  /** The lexer is one function so large that V8 needs hundreds of megabytes, or gigabytes, to optimise it. */
+  /** The lexer is one function so large that optimising it costs V8 gigabytes of memory, or more time than it saves. */
   unoptimised?: boolean;
   /**
    * Rewrites valid code that the grammar rejects. It runs if the first parse fails, and must keep offsets and lines.

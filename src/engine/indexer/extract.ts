@@ -76,6 +76,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
     key: factsKey(blobId(bytes), path),
     summary: JSON.stringify({
       lineCount: lines.length,
+      definitionCount: definitions.length,
       binary: !source,
       masked,
       undecodable: text.includes('\uFFFD') || undefined,

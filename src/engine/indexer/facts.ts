@@ -15,6 +15,7 @@ export type StoredDefinition = [string, number, number, number, number, number, 
 
 interface Summary {
   lineCount: number;
+  definitionCount: number;
   binary: boolean;
   /** Whether it holds a secret. */
   masked: boolean;

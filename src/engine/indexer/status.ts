@@ -60,7 +60,7 @@ function describe(project: Project, snapshot: Snapshot): Status {
     files: files.length,
     pending: pending.length,
     lines: files.reduce((sum, { facts }) => sum + facts.summary.lineCount, 0),
-    symbols: files.reduce((sum, { facts }) => sum + facts.definitions.length, 0),
+    symbols: files.reduce((sum, { facts }) => sum + facts.summary.definitionCount, 0),
     languages: Object.fromEntries([...languages].sort((a, b) => b[1] - a[1])),
     model: { name: model.name, ready: !unavailable },
     vectors: { done: total - backlog, total },

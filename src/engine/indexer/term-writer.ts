@@ -1,5 +1,6 @@
 // Builds a file's inverted index. It sees every character of a repository, so it hashes in place
 // and creates a string only for an identifier that it has not seen before.
+import { codeUnitsOf } from '../../core/text.ts';
 import { IDENTIFIER, NOT_ASCII } from '../../core/words.ts';
 import { CHUNK_SHIFT, COUNT_MASK, splitIntoTerms } from './terms.ts';
 
@@ -110,13 +111,14 @@ export class TermWriter {
     const slots = this.#slots;
     const terms = this.#identifierTerms;
     const postings = this.#postings;
+    const units = codeUnitsOf(text);
     let length = 0;
-    for (let end = 0; end < text.length; end++) {
+    for (let end = 0; end < units.length; end++) {
       const start = end;
       let first = 0;
       let second = 0;
-      for (; end < text.length; end++) {
-        const code = text.charCodeAt(end);
+      for (; end < units.length; end++) {
+        const code = units[end] as number;
         if (code < 128 && IN_IDENTIFIER[code] === 0) break;
         first = Math.imul(first ^ code, 0x9e3779b1) ^ (first >>> 15);
         second = Math.imul(second + code, 0x01000193);
@@ -126,7 +128,7 @@ export class TermWriter {
       while (slots[slot + 3] !== 0 && (slots[slot] !== first || slots[slot + 1] !== second))
         slot = (slot + SLOT_FIELDS) & (slots.length - 1);
       const isNew = slots[slot + 3] === 0;
-      const from = isNew ? this.#addIdentifiers(text.slice(start, end)) : (slots[slot + 2] as number);
+      const from = isNew ? this.#addIdentifiers(text, start, end) : (slots[slot + 2] as number);
       const to = isNew ? terms.length : (slots[slot + 3] as number);
       if (isNew && !this.isFull) this.#remember(slot, first, second, from);
       for (let index = from; index < to; index++) postings.count(terms[index] as number, chunk, flag);
@@ -145,11 +147,12 @@ export class TermWriter {
   }
 
   /** Returns where the terms of the run start. Beyond ASCII, a run may hold several identifiers or none. */
-  #addIdentifiers(run: string): number {
-    const start = this.#identifierTerms.length;
+  #addIdentifiers(text: string, start: number, end: number): number {
+    const run = text.slice(start, end);
+    const first = this.#identifierTerms.length;
     for (const identifier of NOT_ASCII.test(run) ? (run.match(IDENTIFIER) ?? []) : [run])
       for (const term of splitIntoTerms(identifier)) this.#identifierTerms.push(term);
-    return start;
+    return first;
   }
 
   #remember(slot: number, first: number, second: number, from: number): void {

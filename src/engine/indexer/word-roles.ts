@@ -42,15 +42,16 @@ export function wordStarts(line: string): number[] {
 
 /**
  * The stored form has a line for each line of the file, with a letter for each word. The last letter also stands for
- * all further words of its line. `roles` holds the character code of the role at each offset of the text.
+ * all further words of its line. `units` are the text's code units, and `roles` holds the character code of the role at
+ * each offset.
  */
-export function encodeWordRoles(text: string, roles: Uint8Array): string {
+export function encodeWordRoles(text: string, units: Uint16Array, roles: Uint8Array): string {
   // This sees every character of a repository, so it makes no strings for lines or words.
-  const letters = Buffer.allocUnsafe(text.length + 1);
+  const letters = Buffer.allocUnsafe(units.length + 1);
   let length = 0;
   let isInWord = false;
-  for (let offset = 0; offset <= text.length; offset++) {
-    const code = offset < text.length ? text.charCodeAt(offset) : NEWLINE;
+  for (let offset = 0; offset <= units.length; offset++) {
+    const code = offset < units.length ? (units[offset] as number) : NEWLINE;
     const isWord = code < 128 ? IS_ASCII_WORD[code] === 1 : isWordAt(text, offset);
     if (isWord && !isInWord) letters[length++] = roles[offset] as number;
     isInWord = isWord;

@@ -30,6 +30,6 @@ export const protobuf: Language = {
   name: 'Protobuf',
   files: ['.proto'],
   role: 'code',
-  grammar: { name: 'proto', rules, expressions },
+  grammar: { name: 'proto', rules, expressions, unoptimised: true },
   linking: { family: 'protobuf', visibility: 'namespace', resolver: includeResolver, implicitSelf: true },
 };

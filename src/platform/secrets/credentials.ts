@@ -1,4 +1,5 @@
 // Credentials that their shape alone gives away. Every repeat is bounded or anchored, so a scan is linear.
+import { codeUnitsOf } from '../../core/text.ts';
 import { looksRandom, type Range, type Secret } from './values.ts';
 
 const SHAPES = Object.entries({
@@ -53,8 +54,8 @@ const SHAPES = Object.entries({
   'JSON Web Token': 'eyJ[\\w-]{8,2000}\\.eyJ[\\w-]{8,8000}\\.[\\w-]{8,2000}',
 });
 const TOKEN = new RegExp(`\\b(?:${SHAPES.map(([, shape]) => shape).join('|')})`, 'g');
-/** Every token lies within such a word, and finding those first is several times faster than trying all shapes. */
-const LONG_WORD = /(?<![\w~.+/=:-])[\w~.+/=:-]{15,}/g;
+const SHORTEST_TOKEN = 15;
+const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w~.+/=:-]/.test(String.fromCharCode(code))));
 const KINDS = SHAPES.map(([kind, shape]) => ({ kind, shape: new RegExp(`^(?:${shape})$`) }));
 
 export const PRIVATE_KEY = 'private key';
@@ -80,8 +81,27 @@ function* privateKeyLines(text: string): Generator<Range> {
   }
 }
 
+/** The words that are long enough to hold a token. Trying all shapes on these alone is many times faster. */
+function longWordsIn(text: string): string[] {
+  const words: string[] = [];
+  const units = codeUnitsOf(text);
+  const { length } = units;
+  // Each window is read backwards, so a space near its end skips the rest of it.
+  for (let start = 0; start + SHORTEST_TOKEN <= length; ) {
+    let at = start + SHORTEST_TOKEN - 1;
+    while (at >= start && IN_TOKEN[Math.min(units[at] as number, 127)] === 1) at--;
+    if (at < start) {
+      at = start + SHORTEST_TOKEN;
+      while (at < length && IN_TOKEN[Math.min(units[at] as number, 127)] === 1) at++;
+      words.push(text.slice(start, at));
+    }
+    start = at + 1;
+  }
+  return words;
+}
+
 export function* findCredentials(text: string): Generator<Secret> {
-  const hasToken = (text.match(LONG_WORD)?.join(' ').search(TOKEN) ?? -1) >= 0;
+  const hasToken = longWordsIn(text).join(' ').search(TOKEN) >= 0;
   for (const { 0: token, index } of hasToken ? text.matchAll(TOKEN) : []) {
     // Documentation and forms show the shape with a filler, as in `ghp_xxxx`.
     const isFiller = /x{12}|X{12}|[-_]your[-_]/.test(token) && !looksRandom(token.replace(/x{12,}/gi, '').slice(8));

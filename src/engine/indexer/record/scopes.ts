@@ -32,7 +32,8 @@ export interface Found {
 const MAX_BRANCHES = 4;
 
 function lastBefore(bindings: readonly Binding[], position: number): number {
-  let [low, high] = [0, bindings.length];
+  let low = 0;
+  let high = bindings.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((bindings[middle] as Binding).from <= position) low = middle + 1;
@@ -47,7 +48,7 @@ function isVisibleAt(bindings: readonly Binding[], position: number): boolean {
 }
 
 function valueAt(bindings: readonly Binding[], position: number): Expression {
-  const [first] = bindings;
+  const first = bindings[0];
   if (!first || bindings.length === 1 || first.kind === 'declared') return first?.value ?? NOTHING;
   if (first.kind !== 'assigned') {
     const lasting = bindings.slice(0, 12).filter(({ kind }) => kind !== 'assigned');
@@ -62,7 +63,7 @@ function valueAt(bindings: readonly Binding[], position: number): Expression {
     reaching.push(value);
     if (!block || (block.start <= position && position <= block.end)) break;
   }
-  const [only = NOTHING] = reaching;
+  const only = reaching[0] ?? NOTHING;
   if (reaching.length > 1) return guess(reaching);
   // A variable that starts empty is filled elsewhere, as in a test's set-up.
   return only === NOTHING ? guess(bindings.slice(0, MAX_BRANCHES).map(({ value }) => value)) : only;

@@ -56,14 +56,14 @@ function writeSites(
   const lastOffset = new Map<number, number>();
   const siteNodes: Node[] = [];
   const sites: number[] = [];
-  for (const use of uses) {
+  uses.forEach((use) => {
     let name = String(use.label);
     const found = use.op === OP.name ? scopes.find(use.node, name, use.skipVariables ?? false) : undefined;
     const value = use.op === OP.union ? use.operands[0] : found?.isVariable ? found.value : undefined;
     if (value?.op === OP.selfType && use.call) name = drafts.typeAt(use.node)?.name ?? name;
     else if (value?.op === OP.super && use.call) name = 'super';
     else if (value?.op === OP.either && use.op === OP.union) name = String(use.label);
-    else if (value && !(use.call && mayHoldFunction(value, linking))) continue;
+    else if (value && !(use.call && mayHoldFunction(value, linking))) return;
 
     const expressionId = use.call
       ? table.idOf(use.call)
@@ -71,8 +71,8 @@ function writeSites(
         ? table.idOfName(use, found)
         : table.idOf(use);
     // Nothing says what type the literal has, so its key names no field.
-    if (use.op === OP.key && expressionId === 0) continue;
-    if (!use.call && lastOffset.get(expressionId) === use.node.start) continue;
+    if (use.op === OP.key && expressionId === 0) return;
+    if (!use.call && lastOffset.get(expressionId) === use.node.start) return;
     lastOffset.set(expressionId, use.node.start);
     const kind = use.call
       ? SITE.call
@@ -83,7 +83,7 @@ function writeSites(
     const column = use.node.start - (lineStarts[use.node.startLine - 1] ?? 0);
     if (!use.isImplied) siteNodes.push(use.node);
     sites.push(table.nameId(name), expressionId, use.node.startLine, ((from + 1) << KIND_BITS) | kind, column);
-  }
+  });
   return { sites, siteNodes };
 }
 

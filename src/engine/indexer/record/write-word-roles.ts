@@ -1,4 +1,5 @@
 // Works out the role of each word from a finished recording.
+import { codeUnitsOf } from '../../../core/text.ts';
 import { OP } from '../../../languages/expression.ts';
 import type { Range } from '../../../languages/host.ts';
 import type { Node } from '../../../languages/node.ts';
@@ -29,10 +30,10 @@ function isLiteralText(type: string): boolean {
 /** The role at each offset of a text. Its methods run for every node, so they make no strings. */
 class Roles {
   readonly codes: Uint8Array;
-  readonly #text: string;
+  readonly units: Uint16Array;
 
   constructor(text: string) {
-    this.#text = text;
+    this.units = codeUnitsOf(text);
     this.codes = new Uint8Array(text.length).fill(WORD_ROLE.unparsed.charCodeAt(0));
   }
 
@@ -45,7 +46,8 @@ class Roles {
   }
 
   hasSpace({ start, end }: Range): boolean {
-    for (let offset = start; offset < end; offset++) if (this.#text.charCodeAt(offset) <= 32) return true;
+    const { units } = this;
+    for (let offset = start; offset < end; offset++) if ((units[offset] as number) <= 32) return true;
     return false;
   }
 
@@ -69,12 +71,17 @@ export function writeWordRoles(recording: Recording, siteNodes: readonly Node[])
   for (const child of root.children) roles.markTree(child);
   // Later marks overrule earlier ones.
   for (const node of recording.comments) roles.mark(node, WORD_ROLE.comment);
-  for (const { node } of recording.variables) roles.mark(node, WORD_ROLE.local);
-  for (const { op, node, isImplied } of recording.uses)
+  recording.variables.forEach(({ node }) => {
+    roles.mark(node, WORD_ROLE.local);
+  });
+  recording.uses.forEach(({ op, node, isImplied }) => {
     if (node.children.length === 0 && op !== OP.key && !isImplied) roles.mark(node, WORD_ROLE.local);
-  for (const { nameNode, details } of recording.drafts.all)
+  });
+  recording.drafts.all.forEach(({ nameNode, details }) => {
     if (!details.name || nameNode.text.length <= details.name.length + 2) roles.mark(nameNode, WORD_ROLE.definition);
-  for (const node of siteNodes)
+  });
+  siteNodes.forEach((node) => {
     if (node.children.length === 0 || !roles.hasSpace(node)) roles.mark(node, WORD_ROLE.site);
-  return encodeWordRoles(root.text, roles.codes);
+  });
+  return encodeWordRoles(root.text, roles.units, roles.codes);
 }
