@@ -3,6 +3,7 @@ import type { Call } from '../../core/call.ts';
 import { count, someOf } from '../../core/phrases.ts';
 import { handlerReference, noRoutesMessage } from '../../engine/graph/application/route-reference.ts';
 import { routeTableOf } from '../../engine/graph/application/routes.ts';
+import { unreadRouteGaps } from '../../engine/graph/application/unread-routes.ts';
 import { openGraph } from '../../engine/graph/open.ts';
 import { pathFilter } from '../../platform/workspace/path-filter.ts';
 import type { Project } from '../../project/project.ts';
@@ -44,6 +45,6 @@ export async function routesReport(
     summary: findings.length > 0 ? `${count(findings.length, 'route')} of ${frameworks}:` : none,
     findings,
     remarks: partial > 0 ? [`The paths of ${partial} are only partly known: … stands for the rest.`] : [],
-    gaps: table.gaps,
+    gaps: [...table.gaps, ...(await unreadRouteGaps(graph, table, inScope))],
   };
 }

@@ -16,6 +16,10 @@ export async function methodOf(evaluation: Evaluation, bound: BoundCode | undefi
 
 type Handler = Extract<Value, { kind: 'function' | 'class' }>;
 
+/** A function that takes nothing but a handler wraps it. It may be passed beside the handler, but handles no route. */
+const isMiddleware = ({ code }: Handler): boolean =>
+  code.kind === 'function' && code.parameters.length === 1 && /Handler/.test(nameOf(code.parameters[0]?.type));
+
 async function wrappedIn(
   evaluation: Evaluation,
   args: readonly BoundCode[],
@@ -26,7 +30,7 @@ async function wrappedIn(
     // An object that is passed to a factory, such as a database, is not the handler that it wraps.
     const isObject = value.kind === 'result' && value.callee.kind === 'class';
     const found = isObject ? undefined : await handlerOf(evaluation, value, depth + 1, true);
-    if (found) return found;
+    if (found && !isMiddleware(found)) return found;
   }
   return undefined;
 }

@@ -7,6 +7,7 @@ import type { Graph } from '../graph.ts';
 import { refOf } from '../symbol.ts';
 import { symbolFor } from './locations.ts';
 import { frameworksOf, matchingRoutes, nearestRoutes, type Route, type RouteTable, routeTableOf } from './routes.ts';
+import { unreadRouteGaps } from './unread-routes.ts';
 
 /** What `read` opens for the route: its handler, or else where it is declared. */
 export function handlerReference(graph: Graph, { handler, declaredAt }: Route): string {
@@ -67,7 +68,7 @@ export async function findRoutes(
         : noRoutesMessage(table);
     throw new LoreError(
       graph.snapshot.gaps[0] ? 'indexing' : 'not-found',
-      [message, ...table.gaps.map((gap) => gap.message)].join(' '),
+      [message, ...[...table.gaps, ...(await unreadRouteGaps(graph, table))].map((gap) => gap.message)].join(' '),
     );
   }
   const isChosen = (route: Route): boolean =>

@@ -15,7 +15,8 @@ import {
 } from '../../../ecosystems/frameworks/url-pattern.ts';
 import { memoizeWeak } from '../../../project/project.ts';
 import type { Graph } from '../graph.ts';
-import { plainLocation } from './locations.ts';
+import { isTestCode } from '../test-cases.ts';
+import { placeFor, plainLocation } from './locations.ts';
 import { cachedResults } from './result-cache.ts';
 import { filesMatching, servedFiles } from './texts.ts';
 
@@ -105,7 +106,14 @@ export const routeTableOf = memoizeWeak(async (graph: Graph): Promise<RouteTable
       run: async (sources) => (await routing.routes(sources)).map(plainRoute),
     })),
   );
-  const routes = routed.flatMap((framework, index) => routesOf(framework, declared.results[index] ?? []));
+  // Some languages keep tests in the file of the code that they test.
+  const isInTest = ({ declaredAt }: RouteDeclaration): boolean => {
+    const place = placeFor(graph, declaredAt);
+    return !!place && isTestCode(graph, place);
+  };
+  const routes = routed.flatMap((framework, index) =>
+    routesOf(framework, declared.results[index]?.filter((route) => !isInTest(route)) ?? []),
+  );
   const unread = frameworks.filter(({ routing, connections }) => !routing && !connections).map(({ name }) => name);
   const message = `The routes of ${someOf(unread)} are not read. Use \`search\` for them.`;
   const gaps = [
