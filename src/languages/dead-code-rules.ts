@@ -71,6 +71,10 @@ export interface DeadCodeRules {
   loadsFolder?: RegExp;
   /** Members that a runtime or library calls on any object that has them. */
   protocolMembers?: RegExp;
+  /** Matches the prefix of a getter or setter that libraries call when they are given the name of its property. */
+  accessorPrefix?: RegExp;
+  /** A base that a class includes in its body, as a trait is, may call the class's private methods. */
+  mixinsSeePrivate?: boolean;
   /** A line that declares a variable, but is there for what its value does. */
   declaresForEffect?: RegExp;
   /** Library classes that call no methods besides `protocolMembers`. Their paths are written with dots. */

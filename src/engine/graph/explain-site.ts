@@ -36,6 +36,10 @@ function mayLeadTo(specifier: string, { path }: IndexedFile): boolean {
 const isOnGlobalObject = ({ file, definition }: Sym): boolean =>
   !!deadCodeRulesOf(file).globalObjects?.test(definition.owner ?? '');
 
+/** Whether it is added to a type from outside the project, as in `String.prototype.titled = function () {}`. */
+const patchesOutsideType = (graph: Graph, symbol: Sym): boolean =>
+  /^[A-Z]/.test(symbol.definition.owner ?? '') && !containerOf(graph, symbol);
+
 function isMember(graph: Graph, symbol: Sym): boolean {
   const { kind } = symbol.definition;
   return kind === 'method' || kind === 'field' || (!isType(kind) && containerOf(graph, symbol) !== undefined);
@@ -78,6 +82,7 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
       return mention('a member of a value that was not followed');
     return isOutside ? LIBRARY : OTHER_CODE;
   }
+  if (patchesOutsideType(graph, symbol)) return mention('the value may be of the type that it is added to');
   // A decorator may replace a function by an object of any type.
   const isDecorated = (value: Value): boolean =>
     value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'usedImplicitly');
@@ -151,7 +156,9 @@ export function explainSite(graph: Graph, file: IndexedFile, site: Site, symbol:
     file === symbol.file && deadCodeRulesOf(file).classBodyScope && site.from === symbol.definition.parent;
   // In a template a bare name may be a member too, of a component or mixin that was not found.
   const mayBeMember =
-    linkingOf(file).implicitSelf || isInClassBody || (file.language.host && links.op(used) === OP.either);
+    linkingOf(file).implicitSelf ||
+    isInClassBody ||
+    (file.language.host && (links.op(used) === OP.either || file === symbol.file));
   if (isOnGlobalObject(symbol)) return mention(GLOBAL_REASON);
   if (isMember(graph, symbol) && !mayBeMember) return LIBRARY;
   return mention('the name was not resolved here');

@@ -12,7 +12,7 @@ import { importsDefaultExport } from './imports.ts';
 import { type Context, contextOf, isAccessed, isCalled, isInTemplateCode } from './line-context.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { Sym } from './symbol.ts';
-import { canSee, isDistinctive, isPrivate, isReflected, mayBypassPrivacy } from './visibility.ts';
+import { canSee, isDistinctive, isReflected, isUnreachable, mayBypassPrivacy } from './visibility.ts';
 
 export const STRING_REASON = 'a string that may name it';
 
@@ -60,6 +60,16 @@ export function namesAction({ before }: Context, symbol: Sym): boolean {
   return symbol.definition.kind === 'method' && !!controller && file.includes(`${squash(controller)}controller`);
 }
 
+/** A store names a function by its folders, as in `dispatch('cart/items/remove')`. The folders may be computed. */
+function isNamedByFolders({ before, after }: Context, symbol: Sym): boolean {
+  const { kind, name } = symbol.definition;
+  if ((kind !== 'method' && kind !== 'function') || !/^["'`]/.test(after)) return false;
+  const folder = /["'`](?:[\w-]+\/)*([\w-]+)\/$/.exec(before)?.[1];
+  return folder
+    ? holdersOf(symbol).some((holder) => squash(holder) === squash(folder))
+    : isDistinctive(name) && /(?:\}|\+ ["'])\/$/.test(before);
+}
+
 /** Whether the line holds nothing but names, as in a list of words that runs over several lines. */
 const isInWordList = ({ before, after }: Context): boolean => /^[\w\s?!]*[\])]?\s*$/.test(before + after);
 
@@ -75,12 +85,12 @@ export function explainString(graph: Graph, occurrence: Occurrence, symbol: Sym)
   if (importsDefaultExport(graph, file, line, symbol)) return { kind: 'import' };
   if (namesAction(context, symbol)) return mention(STRING_REASON);
   const sees = canSee(graph, file, symbol) || mayBypassPrivacy(graph, file, symbol);
-  if (!sees && (isPrivate(graph, symbol) || !isDistinctive(name))) return TEXT;
+  if (!sees && (isUnreachable(graph, symbol) || !isDistinctive(name))) return TEXT;
   // In `{{ t('Create') }}` the braces are around the string, and not in it.
   const isArgument = !!file.language.host && /[(,]\s*["'][\p{L}, ]*$/u.test(context.before);
   if (isInTemplateCode(context) && !isArgument) return mention('in a template string');
   if (isCalled(context) && (isDistinctive(name) || isAccessed(context))) return mention('a call written in a string');
-  if (isWrittenAsCode(context, symbol)) return mention(STRING_REASON);
+  if (isWrittenAsCode(context, symbol) || (sees && isNamedByFolders(context, symbol))) return mention(STRING_REASON);
   // A key without quotes is a symbol, by which a model sets a field or an association.
   const isKey = /(?:^|[(,{])\s*$/.test(context.before) && /^:(?:\s|[,)]|$)/.test(context.after);
   if (

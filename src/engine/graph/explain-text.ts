@@ -2,6 +2,7 @@
 
 import { isData, isType } from '../../core/definitions.ts';
 import { OP } from '../../languages/expression.ts';
+import type { Site } from '../indexer/links.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import { explainString, namesAction, STRING_REASON } from './explain-string.ts';
 import { type Explanation, KEY_REASON, mention, TEXT } from './explanation.ts';
@@ -9,8 +10,9 @@ import { declarationOf, type Graph, linkingOf, parameterCount } from './graph.ts
 import { importsDefaultExport } from './imports.ts';
 import { contextOf, isAccessed, isCalled, isInPhrase, isInQuotedSentence, isInTemplateCode } from './line-context.ts';
 import type { Occurrence } from './occurrences.ts';
+import { resolveSite } from './sites.ts';
 import type { Sym } from './symbol.ts';
-import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isReflected } from './visibility.ts';
+import { canSee, deadCodeRulesOf, isDistinctive, isPrivate, isReflected, isUnreachable } from './visibility.ts';
 
 const UNPARSED_REASON = 'in code that could not be parsed';
 /** These data formats may contain code. */
@@ -39,7 +41,7 @@ function inFileWithoutGrammar(graph: Graph, occurrence: Occurrence, symbol: Sym)
   if (!mayHoldCode && (role === 'prose' || file.purpose === 'log')) return { kind: 'comment' };
   if (!mayHoldCode && (role === 'data' || file.purpose === 'data' || file.purpose === 'translation')) return TEXT;
   // In a compiled language, only assembly code can refer to a private definition from outside.
-  if (isPrivate(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
+  if (isUnreachable(graph, symbol) && !isReflected(symbol) && !file.path.endsWith('.s')) return TEXT;
   if (namesAction(context, symbol)) return mention(STRING_REASON);
   const isCode =
     isAccessed(context) || isCalled(context) || (isInTemplateCode(context) && !isInQuotedSentence(context));
@@ -65,6 +67,20 @@ const isInImportPath = (graph: Graph, { file, line, name }: Occurrence): boolean
     .stored.imports.some(
       (one) => (one.line === line || one.line === line + 1) && one.text.split('.').slice(0, -1).includes(name),
     );
+
+/**
+ * Whether a local variable may hold a nested function of its name from another file. Such a function is unpacked from
+ * the object or the array that carries it, such as a hook's result or a context's value.
+ */
+function mayHoldFunction(graph: Graph, occurrence: Occurrence, symbol: Sym): boolean {
+  const { file, name } = occurrence;
+  if (symbol.definition.kind !== 'function' || symbol.definition.parent < 0) return false;
+  if (file === symbol.file || !isDistinctive(name)) return false;
+  const { before, after } = contextOf(occurrence);
+  const isUnpacked = /^\s*(?:\w+ )?\[[\w\s,]*$/.test(before) && /^[\w\s,]*\] *=/.test(after);
+  const isTaken = (site: Site): boolean => resolveSite(graph, file, site).targets.some((one) => one.symbol === symbol);
+  return isUnpacked || graph.links(file).sites(name).some(isTaken);
+}
 
 export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): Explanation {
   const { file, role, name } = occurrence;
@@ -92,7 +108,9 @@ export function explainText(graph: Graph, occurrence: Occurrence, symbol: Sym): 
   if (role === WORD_ROLE.local) {
     const isCallable = !isData(kind) && (parent < 0 || isType(kind) || !!linkingOf(file).implicitSelf);
     if (isCallable && isCalled(context)) return mention('calls a local variable of this name');
-    return { kind: 'local' };
+    return mayHoldFunction(graph, occurrence, symbol)
+      ? mention('a local variable that may hold it')
+      : { kind: 'local' };
   }
   if (role !== WORD_ROLE.label) return mention(UNPARSED_REASON);
   if (isInImportPath(graph, occurrence)) return { kind: 'other-code' };

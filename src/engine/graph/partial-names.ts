@@ -5,11 +5,11 @@ import { WORD_ROLE } from '../indexer/word-roles.ts';
 import type { ExplainedOccurrence } from './account.ts';
 import type { Edge } from './edges.ts';
 import { mention } from './explanation.ts';
-import { type Graph, linkingOf } from './graph.ts';
+import { filesUsing, type Graph, linkingOf } from './graph.ts';
 import { contextOf } from './line-context.ts';
 import { findOccurrences, type Occurrence } from './occurrences.ts';
-import type { Sym } from './symbol.ts';
-import { canSee, isDistinctive, isReflected } from './visibility.ts';
+import { parentOf, type Sym } from './symbol.ts';
+import { canSee, isDistinctive, isReflected, propertyOf } from './visibility.ts';
 
 type Scope = (path: string) => boolean;
 
@@ -88,15 +88,35 @@ async function setterKeys(graph: Graph, symbol: Sym, inScope: Scope): Promise<Oc
   });
 }
 
-function searchFor(
-  { definition: { kind, name } }: Sym,
-  isUsed: boolean,
-): { find: typeof setterKeys; reason: string } | undefined {
-  if (kind === 'template') return { find: shortTemplateNames, reason: 'a part of its name, without the endings' };
-  if (kind === 'component') return { find: componentPaths, reason: 'a part of its path, without the ending' };
-  if (/\w=$/.test(name)) return { find: setterKeys, reason: 'a part of its name, as a key that may set it' };
-  // Computed names are weak evidence, so they are sought only for a definition that has no known use.
-  return isUsed ? undefined : { find: computedNames, reason: 'a part of its name, which code may complete' };
+/** Finds an accessor's property as an argument, such as a form's `add('email')`, in the files that name its type. */
+async function propertyNames(graph: Graph, symbol: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const [property, type] = [propertyOf(graph, symbol), parentOf(symbol)];
+  if (!property || !type) return [];
+  const paths = new Set(
+    filesUsing(graph, type.definition.name).flatMap((file) =>
+      file.purpose === 'source' && file !== symbol.file ? file.path : [],
+    ),
+  );
+  return (await findOccurrences(graph, [property], (path) => paths.has(path) && inScope(path))).filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    return occurrence.role === WORD_ROLE.string && /\(["']$/.test(before) && /^["']/.test(after);
+  });
+}
+
+interface Search {
+  find: typeof setterKeys;
+  reason: string;
+}
+
+function searchesFor({ definition: { kind, name } }: Sym, isUsed: boolean): Search[] {
+  if (kind === 'template') return [{ find: shortTemplateNames, reason: 'a part of its name, without the endings' }];
+  if (kind === 'component') return [{ find: componentPaths, reason: 'a part of its path, without the ending' }];
+  if (/\w=$/.test(name)) return [{ find: setterKeys, reason: 'a part of its name, as a key that may set it' }];
+  return [
+    { find: propertyNames, reason: 'a part of its name, as a property that a library may access' },
+    // Computed names are weak evidence, so they are sought only for a definition that has no known use.
+    ...(isUsed ? [] : [{ find: computedNames, reason: 'a part of its name, which code may complete' }]),
+  ];
 }
 
 /** The lines that the answer has already, as edges or mentions, are left out. */
@@ -104,19 +124,17 @@ export async function partialNameMentions(
   graph: Graph,
   symbols: readonly Sym[],
   { edges, mentions: known }: { edges: readonly Edge[]; mentions: readonly ExplainedOccurrence[] },
-  inScope: Scope,
+  inScope: Scope = () => true,
 ): Promise<ExplainedOccurrence[]> {
   const linked = new Set(
     [...edges, ...known.filter(({ kind }) => kind === 'mention')].map(({ file, line }) => `${file.path}:${line}`),
   );
   const mentions = new Map<string, ExplainedOccurrence>();
-  for (const symbol of symbols) {
-    const search = searchFor(symbol, edges.length > 0);
-    if (!search) continue;
-    for (const occurrence of await search.find(graph, symbol, inScope)) {
-      const place = `${occurrence.file.path}:${occurrence.line}`;
-      if (!linked.has(place)) mentions.set(place, { ...occurrence, ...mention(search.reason) });
-    }
-  }
+  for (const symbol of symbols)
+    for (const { find, reason } of searchesFor(symbol, edges.length > 0))
+      for (const occurrence of await find(graph, symbol, inScope)) {
+        const place = `${occurrence.file.path}:${occurrence.line}`;
+        if (!linked.has(place)) mentions.set(place, { ...occurrence, ...mention(reason) });
+      }
   return [...mentions.values()];
 }

@@ -98,6 +98,7 @@ export function renderTrace(result: TraceResult, request: TraceRequest, budget: 
     return [
       `${heading}: ${verdict.replace('call', request.direction === 'callers' ? 'call' : 'use')}`,
       ...remarks,
+      ...(result.otherUses.length > 0 ? ['Where it is passed on as a value, it may be called by another name.'] : []),
       ...account,
     ].join('\n');
   }

@@ -5,16 +5,17 @@ import type { Gap } from '../../core/gaps.ts';
 import { someOf } from '../../core/phrases.ts';
 import { flawGaps } from '../indexer/coverage.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
+import { nameOf } from '../indexer/symbols.ts';
 import type { Stack } from './application/stack.ts';
 import type { Edge } from './edges.ts';
 import { declarationOf, filesUsing, type Graph, hasTrait } from './graph.ts';
-import { basesOf, containerOf, supertypesOf } from './hierarchy.ts';
+import { basesOf, containerOf, overridersOf, supertypesOf } from './hierarchy.ts';
 import { importerEdges, importsOf, isDefaultExport } from './imports.ts';
 import { isPassedToLibrary } from './passed-to-library.ts';
 import { childrenOf, fileOf, isSymbol, type Place, type Sym } from './symbol.ts';
 import { renderedWith } from './templates.ts';
 import type { TraceRequest } from './trace-result.ts';
-import { deadCodeRulesOf } from './visibility.ts';
+import { deadCodeRulesOf, propertyOf } from './visibility.ts';
 
 /** When a target covers many places, only this many are examined. */
 const MAX_PLACES = 5;
@@ -37,6 +38,8 @@ function outsideUserOfType(graph: Graph, stack: Stack, type: Sym): string | unde
   if (handled.length > 0) return `Its methods handle ${someOf([...new Set(handled)])}.`;
   const base = outsideBaseName(graph, type);
   if (base) return `It extends ${base} from outside the project, so a framework may find and create it.`;
+  const [supertype] = supertypesOf(graph, type);
+  if (supertype) return `It is a subtype of ${supertype.definition.name}, by which a framework may find and create it.`;
   return childrenOf(type).some((member) => declarationOf(graph, member).receiver)
     ? 'Its extension methods are called without its name. Trace those.'
     : undefined;
@@ -60,9 +63,21 @@ function outsideCaller(graph: Graph, stack: Stack, symbol: Sym): string | undefi
     symbol.definition.parent < 0 &&
     (kind === 'component' || hasTrait(graph, symbol, 'exported') || isDefaultExport(graph, symbol));
   if (isOffered && isLoadedByPath(graph, symbol.file)) return LOADED_BY_PATH;
-  if (isType(kind)) return outsideUserOfType(graph, stack, symbol);
+  const hasNoImporter =
+    graph.snapshot.pending.length === 0 &&
+    isOffered &&
+    deadCodeRulesOf(symbol.file).loadsFolder &&
+    importerEdges(graph, symbol.file).length === 0;
+  const unimported = hasNoImporter
+    ? 'No file imports its file by name, but code may load it with its whole folder.'
+    : undefined;
+  if (isType(kind)) return outsideUserOfType(graph, stack, symbol) ?? unimported;
   const type = kind === 'method' ? containerOf(graph, symbol) : undefined;
-  if (!type) return undefined;
+  if (!type) return unimported;
+  const overriders = overridersOf(graph, symbol).map(nameOf);
+  if (overriders.length > 0) return `Calls that name an implementation are not listed. Trace ${someOf(overriders)}.`;
+  const property = propertyOf(graph, symbol);
+  if (property) return `A form, a serializer or a template may call it for the property "${property}".`;
   const mayOverride = overriding === 'any' || (overriding !== 'marked' && hasTrait(graph, symbol, 'exported'));
   const base = mayOverride && outsideBaseName(graph, type);
   if (base) return `Its type extends ${base} from outside the project, which may call it.`;

@@ -4,6 +4,7 @@ import { CAUTIOUS_RULES, type DeadCodeRules } from '../../languages/dead-code-ru
 import { SITE } from '../indexer/links.ts';
 import type { IndexedFile } from '../indexer/snapshot.ts';
 import { filesUsing, type Graph, hasTrait, linkingOf, memoizePerGraph } from './graph.ts';
+import { isDefaultExport } from './imports.ts';
 import { namespacesOf } from './namespaces.ts';
 import { parentOf, type Sym } from './symbol.ts';
 import type { Value } from './value.ts';
@@ -43,6 +44,13 @@ export const isPrivate = memoizePerGraph((graph, symbol: Sym): boolean => {
     .every(({ kind }) => kind === SITE.call);
 });
 
+/**
+ * Whether no page or other language can name it. A default export is private only by its name, which a bundle may put in
+ * the global scope.
+ */
+export const isUnreachable = (graph: Graph, symbol: Sym): boolean =>
+  isPrivate(graph, symbol) && !isDefaultExport(graph, symbol);
+
 /** Whether the language lets code in that file refer to the definition. */
 export function canSee(graph: Graph, file: IndexedFile, symbol: Sym): boolean {
   if (file === symbol.file) return true;
@@ -70,4 +78,12 @@ export function mayBypassPrivacy(graph: Graph, file: IndexedFile, symbol: Sym): 
 export function isReflected(symbol: Sym): boolean {
   const { reflects } = deadCodeRulesOf(symbol.file);
   return reflects === 'all' || (reflects === 'members' && symbol.definition.parent >= 0);
+}
+
+/** The property by whose name a library may call a public getter or setter, as a form calls `setEmail` for `email`. */
+export function propertyOf(graph: Graph, symbol: Sym): string | undefined {
+  const { kind, name } = symbol.definition;
+  const prefix = kind === 'method' && deadCodeRulesOf(symbol.file).accessorPrefix?.exec(name)?.[0];
+  if (!prefix || !hasTrait(graph, symbol, 'exported') || hasTrait(graph, symbol, 'static')) return undefined;
+  return name.charAt(prefix.length).toLowerCase() + name.slice(prefix.length + 1);
 }

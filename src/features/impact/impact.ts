@@ -79,6 +79,14 @@ function accountedIn({ graph, touched }: Change): Sym[] {
     .filter((symbol) => !isTestCode(graph, symbol));
 }
 
+/** The lines that ask for a handler's URL. They depend on it but do not run it, so the walk does not follow them. */
+function linksTo({ graph, stack }: Change, symbols: readonly Sym[]): (Edge & { depth: number })[] {
+  return symbols
+    .flatMap((symbol) => stack.into(symbol))
+    .filter(({ kind, from }) => kind !== 'call' && !isTestCode(graph, from))
+    .map((edge) => ({ ...edge, depth: 1 }));
+}
+
 export async function impact(project: Project, request: ImpactRequest, call: Call): Promise<ImpactResult> {
   const { limit = DEFAULT_LIMIT } = request;
   const change = await changeOf(project, request, call);
@@ -90,16 +98,20 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
   ]);
   const [changed, dependents] = [changedIn(change, classifierOf(project)), dependentsIn(graph, reach)];
   const accounted = accountedIn(change);
-  const mentioned = [...change.stillMentioned, ...(await mentionsOf(graph, accounted.slice(0, MAX_ACCOUNTED)))];
+  const mentioned = [
+    ...change.stillMentioned,
+    ...(await mentionsOf(graph, change.stack, accounted.slice(0, MAX_ACCOUNTED))),
+  ];
   const tests = ranked.slice(0, limit).map(namedTest);
   const runners = await testCommands(
     project,
     graph,
     ranked.slice(0, limit).map(({ test }) => test),
   );
-  const edges = dependents
-    .slice(0, limit)
-    .map(({ edge, certainty, depth }) => ({ ...(edge as Edge), certainty, depth }));
+  const edges = [
+    ...dependents.map(({ edge, certainty, depth }) => ({ ...(edge as Edge), certainty, depth })),
+    ...linksTo(change, accounted),
+  ];
   const unaccounted = {
     code: 'mentions-cut',
     message: `Templates, strings and settings were searched for only ${MAX_ACCOUNTED} of the ${accounted.length} definitions.`,
@@ -112,7 +124,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
       broken.slice(0, limit).map((edge) => ({ ...edge, depth: 1 })),
     ),
     mentions: mentioned.slice(0, limit).map(({ occurrence }) => describeMention(occurrence)),
-    dependents: await usesOf(graph, edges),
+    dependents: await usesOf(graph, edges.slice(0, limit)),
     risk: riskOf(change, reach, dependents, ranked, mentioned),
     tests,
     commands: runners.commands,
@@ -120,7 +132,7 @@ export async function impact(project: Project, request: ImpactRequest, call: Cal
       changed: changed.length,
       broken: broken.length,
       mentions: mentioned.length,
-      dependents: dependents.length,
+      dependents: edges.length,
       tests: ranked.length,
     },
     companions: history.files.slice(0, MAX_COMPANIONS),

@@ -4,11 +4,14 @@
 import { isTitle } from '../../core/definitions.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { accountOf, type ExplainedOccurrence, linesOfAccount } from '../../engine/graph/account.ts';
+import type { Stack } from '../../engine/graph/application/stack.ts';
+import { type Edge, edgesInto } from '../../engine/graph/edges.ts';
 import { LIBRARY_REASON } from '../../engine/graph/explanation.ts';
 import { type Graph, linkingOf, symbolsNamed } from '../../engine/graph/graph.ts';
 import { containerOf, overrides } from '../../engine/graph/hierarchy.ts';
 import { LIKELY, likelihoodOf } from '../../engine/graph/likelihood.ts';
 import { findOccurrences } from '../../engine/graph/occurrences.ts';
+import { partialNameMentions } from '../../engine/graph/partial-names.ts';
 import { refOf, type Sym } from '../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isDistinctive } from '../../engine/graph/visibility.ts';
 import { WORD_ROLE } from '../../engine/indexer/word-roles.ts';
@@ -34,10 +37,28 @@ function isLikely({ file, name, role, reason }: ExplainedOccurrence, score: numb
   return isDistinctive(name) || file.purpose === 'template';
 }
 
-async function doubtsOf(graph: Graph, symbol: Sym, withGuesses: boolean, hasNamesake: boolean): Promise<Mentioned[]> {
+interface Doubting {
+  withGuesses?: boolean;
+  hasNamesake: boolean;
+  /** The edges by routes and events. They have no site, so their lines would otherwise count as not linked. */
+  routed?: readonly Edge[];
+}
+
+async function doubtsOf(
+  graph: Graph,
+  symbol: Sym,
+  { withGuesses, hasNamesake, routed = [] }: Doubting,
+): Promise<Mentioned[]> {
   if (isTitle(symbol.definition.kind) || symbol.definition.kind === 'impl') return [];
   const likelihood = likelihoodOf(graph, [symbol]);
-  return linesOfAccount((await accountOf(graph, [symbol])).occurrences)
+  const lines = linesOfAccount((await accountOf(graph, [symbol])).occurrences);
+  const edges = [...edgesInto(graph, symbol), ...routed];
+  const isRouted = ({ file, line }: ExplainedOccurrence): boolean =>
+    routed.some((edge) => edge.file === file && edge.line === line);
+  return [
+    ...lines.filter((line) => !isRouted(line)),
+    ...(await partialNameMentions(graph, [symbol], { edges, mentions: lines })),
+  ]
     .filter(({ kind, edge }) => kind === 'mention' || (withGuesses && kind === 'possible' && !edge?.through))
     .filter(({ file }) => !NOT_MAINTAINED.has(file.purpose))
     .map((occurrence) => ({ occurrence, score: likelihood(occurrence) }))
@@ -61,10 +82,12 @@ function isInherited(before: Graph, after: Graph, symbol: Sym): boolean {
 }
 
 /** The mentions of definitions that are still there. Their possible callers are edges, and are left out. */
-export async function mentionsOf(graph: Graph, symbols: readonly Sym[]): Promise<Mentioned[]> {
+export async function mentionsOf(graph: Graph, stack: Stack, symbols: readonly Sym[]): Promise<Mentioned[]> {
   const found: Mentioned[] = [];
-  for (const symbol of symbols)
-    found.push(...(await doubtsOf(graph, symbol, false, namesakesOf(graph, symbol).length > 1)));
+  for (const symbol of symbols) {
+    const hasNamesake = namesakesOf(graph, symbol).length > 1;
+    found.push(...(await doubtsOf(graph, symbol, { hasNamesake, routed: stack.into(symbol) })));
+  }
   return found.sort((a, b) => Number(b.isLikely) - Number(a.isLikely));
 }
 
@@ -86,7 +109,7 @@ export async function mentionsLeft(
     if (namesakesOf(after, symbol).some((now) => refOf(now) === refOf(symbol))) continue;
     // Code that used a removed override now reaches the base's member.
     if (isInherited(before, after, symbol)) continue;
-    const doubts = await doubtsOf(before, symbol, true, remaining > 0);
+    const doubts = await doubtsOf(before, symbol, { withGuesses: true, hasNamesake: remaining > 0 });
     if (doubts.length === 0) continue;
     const paths = new Set(doubts.map(({ occurrence }) => pathNow(occurrence.file.path)));
     const names = [...new Set(doubts.map(({ occurrence }) => occurrence.name))];

@@ -2,13 +2,17 @@
 import { isType } from '../../core/definitions.ts';
 import { type DeadCodeRules, type Suspect, TOOLING_FOLDERS, type TopLevelImport } from '../dead-code-rules.ts';
 
+/** Frameworks call these on a component even if they are marked private, which only the compiler knows. */
+const LIFECYCLE =
+  /^(?:(?:un)?mounted|created|updated|destroyed|(?:de)?activated|before(?:Create|Mount|Update|Destroy|Unmount|Route\w+)|ng(?:On|After|Do)\w+)$/;
+
 function isUsedImplicitly({ definition: { kind, name, owner, parent }, definitions, isExported }: Suspect): boolean {
   // Interfaces and namespaces merge with others of their name, as in `declare global` and `JSX`.
   const merges =
     definitions[parent]?.kind === 'module' ? isExported || isType(kind) : kind === 'interface' && !isExported;
   // A nested class may be a class expression, whose name need not be used.
   const isExpression = kind === 'class' && (name === 'class' || parent >= 0);
-  return merges || isExpression || owner !== undefined;
+  return merges || isExpression || owner !== undefined || (kind === 'method' && LIFECYCLE.test(name));
 }
 
 function runsOnLoad({ lines, line, text, isOnlyType }: TopLevelImport): boolean {

@@ -27,7 +27,10 @@ export function classOf(node: Node, out: Recorder): Expression {
   const bases = (node.child('class_heritage')?.children ?? []).flatMap((clause) => {
     if (clause.type === 'implements_clause') return clause.children.map((type) => out.expression(type));
     const holds = clause.field('type_arguments')?.children.map((type) => out.expression(type)) ?? [];
-    return [instance(out.expression(clause.type === 'extends_clause' ? clause.field('value') : clause), ...holds)];
+    const base = clause.type === 'extends_clause' ? clause.field('value') : clause;
+    // `extends Mixins(Paging, Sorting)` inherits from each of them.
+    const mixed = /^mixins?$/i.test(base?.field('function')?.text ?? '') ? base?.field('arguments')?.children : [];
+    return [...(mixed ?? []).map((one) => instance(out.expression(one))), instance(out.expression(base), ...holds)];
   });
   const traits = [exported, (isDecorated(node) || isDecorated(span)) && ('usedImplicitly' as const)];
   const details = { span, bases, typeParameters: typeParametersOf(node, out), traits };

@@ -19,6 +19,8 @@ export const deadCode: DeadCodeRules = {
   computesAnyName: true,
   protocolMembers: anyOf(CALLED_BY_LARAVEL),
   hooksMustBeExported: true,
+  accessorPrefix: /^(?:get|set|is|has)(?=[A-Z])/,
+  mixinsSeePrivate: true,
   isInProgram({ path }, hasFile) {
     const has = (folder: string, name: string): boolean => hasFile(joinPath(folder, name));
     const root = foldersAbove(path).find((folder) => has(folder, 'composer.json'));

@@ -17,6 +17,8 @@ const HOOK =
   /^(?:[^a-z_].*|to_\w+|inspect|hash|eql\?|each|call|coerce|method_missing|respond_to_missing\?|included|extended|prepended|inherited|const_missing|initialize_\w+|marshal_\w+|setup|teardown|perform)$/i;
 /** Any other method that is given a definition, as in `register def parse`, may call it. */
 const VISIBILITY = /^(?:|private(?:_class_method)?|protected|public|module_function)$/;
+/** The blocks of these methods are the body of a class, so a `def` in one defines no global function. */
+const OPENS_CLASS = /^(?:on_load|(?:class|module|instance)_(?:eval|exec)|new|define)$/;
 const TEST = /^(?:it|specify|test|scenario|example)$/;
 const SUITE = /^(?:describe|context|feature|shared_examples(?:_for)?)$/;
 
@@ -64,10 +66,13 @@ function method(node: Node, out: Recorder): void {
   const givenTo = node.parent?.type === 'argument_list' ? calledName(node.parent.parent) : '';
   const isPrivate = PRIVATE.has(node) || givenTo === 'private';
   const isMember = !!node.within('class', 'module');
-  out.define(node, name, isMember ? 'method' : 'function', {
+  const isInClassBlock =
+    !isMember && OPENS_CLASS.test(node.within('do_block', 'block')?.parent?.field('method')?.text ?? '');
+  out.define(node, name, isMember || isInClassBlock ? 'method' : 'function', {
     value: out.function(node, { parameters: parametersOf(node) }),
     traits: [
       !isPrivate && 'exported',
+      isInClassBlock && 'local',
       isStatic(node) && 'static',
       text === 'initialize' && 'constructor',
       isMember && text.startsWith('test_') && 'test',

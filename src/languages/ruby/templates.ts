@@ -109,7 +109,9 @@ export const templateRules: Rules = {
   },
   class(node, out) {
     const name = node.field('name');
-    const path = /(?:Controller|Component)$/.test(name?.text ?? '') ? snakeCase(name?.text ?? '') : '';
+    // A component may have any name. It is told by the template of that name beside its file.
+    const mayRender = /(?:Controller|Component)$/.test(name?.text ?? '') || node.field('superclass');
+    const path = mayRender ? snakeCase(name?.text ?? '') : '';
     // Rails creates the module of `Admin::UsersController` implicitly, so no path of constants leads to such a class.
     if (path.includes('/')) out.export(helperName('class', name?.text ?? ''), out.selfType(node));
     if (path.endsWith('_controller'))

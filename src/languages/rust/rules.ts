@@ -6,7 +6,7 @@ import { type Details, each, type Recorder, type Rules, type TypeParameter } fro
 import { bindPattern, moduleFrom, variantField } from './expressions.ts';
 
 const PLAIN_ATTRIBUTE =
-  /^(?:inline|cfg|cfg_attr|allow|expect|doc|must_use|cold|deprecated|track_caller|derive|repr|non_exhaustive)$/;
+  /^(?:inline|cfg|allow|expect|doc|must_use|cold|deprecated|track_caller|derive|repr|non_exhaustive)$/;
 const KINDS: Record<string, Kind> = {
   struct_item: 'struct',
   union_item: 'struct',
@@ -48,7 +48,10 @@ function typeParametersOf(node: Node, out: Recorder): TypeParameter[] {
 }
 
 function traitsOf(node: Node): NonNullable<Details['traits']> {
-  const names = attributesOf.get(node)?.map(({ first }) => first?.text ?? '') ?? [];
+  // `cfg_attr(condition, name)` stands for the attribute that it names.
+  const nameOf = ({ first, text }: Node): string =>
+    /^cfg_attr\((?:\w+\(.*?\)|[^,(]*),\s*([\w:]+)/s.exec(text)?.[1] ?? first?.text ?? '';
+  const names = attributesOf.get(node)?.map(nameOf) ?? [];
   const holder = node.parent?.parent;
   return [
     (node.child('visibility_modifier')?.text === 'pub' || holder?.type === 'trait_item') && 'exported',

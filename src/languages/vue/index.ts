@@ -2,14 +2,14 @@
 import { addSection, defineComponent, readStyle } from '../component/blocks.ts';
 import { componentName } from '../component/names.ts';
 import { propertyNamed } from '../component/script.ts';
-import { globalName, guess, memberOf, moduleNamed } from '../expression.ts';
+import { globalName, guess, instance, memberOf, moduleNamed } from '../expression.ts';
 import type { HostFile } from '../host.ts';
 import { linking } from '../javascript/index.ts';
 import type { Language } from '../language.ts';
 import { attributeText, type Element, endAfter, isElement, type Syntax, scanMarkup } from '../markup/scan.ts';
 import type { Node } from '../node.ts';
 import { autoImports } from './auto-imports.ts';
-import { exportedOptions, instanceOf, membersOfOptions, merged } from './options.ts';
+import { exportedClass, exportedOptions, instanceOf, membersOfOptions, merged } from './options.ts';
 import { declareProps } from './props.ts';
 import { SCRIPT_LANGUAGES, templateJavaScript, templateTypeScript } from './script.ts';
 import { Tags } from './tags.ts';
@@ -49,6 +49,7 @@ async function read(file: HostFile): Promise<void> {
   const scriptBlocks = blocks.filter(({ name }) => name === 'script');
   const scripts = await readScripts(file, component.node, scriptBlocks);
   const options = scripts.map(exportedOptions).find(Boolean);
+  const className = scripts.map(exportedClass).find(Boolean);
   const external = scriptBlocks.map((block) => attributeText(file, block, 'src')).find(Boolean);
   const isTyped = scriptBlocks.some((block) => languageName(file, block)?.startsWith('t'));
   const tags = new Tags(file.name, component, scripts, options);
@@ -56,6 +57,7 @@ async function read(file: HostFile): Promise<void> {
   const scope = file.add(component.node, file.root, (node, out) => {
     declareProps(node, scripts, options, (name) => tags.isDeclared(name), out);
     if (external) out.implicit(node, merged(membersOfOptions(memberOf(moduleNamed(external), 'default'))));
+    if (className) out.implicit(node, instance(out.lookUp(className)));
     if (options)
       out.implicit(node, merged([out.expression(propertyNamed(options, 'filters')), instanceOf(options, out)]));
   });

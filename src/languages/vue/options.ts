@@ -31,6 +31,20 @@ export function exportedOptions(script: Node): Node | undefined {
   return value?.type === 'object' ? value : value?.field('arguments')?.child('object');
 }
 
+/** The name of a class component: the class that a script exports as its default. */
+export function exportedClass(script: Node): Node | undefined {
+  const statement = script.all('export_statement').find((one) => one.token('default'));
+  const declared = statement?.field('declaration');
+  if (declared) return declared.type.endsWith('class_declaration') ? declared.field('name') : undefined;
+  const name = statement?.field('value');
+  return name?.type === 'identifier'
+    ? script
+        .all('class_declaration')
+        .map((one) => one.field('name'))
+        .find((one) => one?.text === name.text)
+    : undefined;
+}
+
 export function declaratorsOf(script: Node): Node[] {
   return script.children.flatMap((statement) =>
     (statement.field('declaration') ?? statement).all('variable_declarator'),

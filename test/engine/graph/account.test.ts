@@ -157,7 +157,7 @@ test('what the linker cannot follow is a mention, and never "none found"', async
   ]);
   expect(await textOf(lore, { target: 'send_digest' })).not.toContain('none found');
   expect(await textOf(lore, { target: 'src/units.ts#join' })).toBe(
-    'Callers of src/units.ts#join: none found.\nAll 3 lines with join: 1 definition, 2 of libraries.',
+    'Callers of src/units.ts#join: none found.\nNo file imports its file by name, but code may load it with its whole folder.\nAll 3 lines with join: 1 definition, 2 of libraries.',
   );
 });
 

@@ -361,3 +361,211 @@ test('a page that the server names by its path is mentioned there, and a label o
   expect(await mentionsOf(lore, 'js/Pages/Vault/Create.vue')).toEqual(['routes.php:2']);
   expect(await mentionsOf(lore, 'js/Pages/Home.vue')).toEqual(['routes.php:4']);
 });
+
+test("a Vue class component's template calls its members and those of its mixins, and its hooks are not dead", async () => {
+  const lore = await open({
+    'package.json': '{"private": true}',
+    'main.js': "import List from './List.vue';\nmount(List);\n",
+    'paging.ts': 'export default class Paging {\n  get isLast() { return true }\n}\n',
+    'List.vue': `<template><a v-if="isLast" @click="closeList" /></template>
+<script lang="ts">
+import { Component, Mixins } from 'vue-property-decorator'
+import Paging from './paging'
+@Component
+export default class List extends Mixins(Paging) {
+  closeList() { return this.isLast }
+  private mounted() {}
+  private leftOver() {}
+}
+</script>`,
+    'Later.vue': `<template><a @click="openList" /></template>
+<script>
+class Later { openList() {} }
+export default Later
+</script>`,
+    'Wrapped.vue': `<template><a @click="showList" /></template>
+<script>
+class Wrapped { showList() {} }
+export default wrap(Wrapped)
+</script>`,
+  });
+  expect(await edgesOf(lore, 'closeList')).toEqual(['List.vue:1']);
+  expect(await edgesOf(lore, 'isLast')).toEqual(['List.vue:1', 'List.vue:7']);
+  expect(await edgesOf(lore, 'openList')).toEqual(['Later.vue:1']);
+  expect(await mentionsOf(lore, 'showList')).toEqual(['Wrapped.vue:1']);
+  expect((await deadCodeOf(lore)).filter((name) => /mounted|leftOver/.test(name))).toEqual(['leftOver']);
+});
+
+test("a store's function is mentioned where a string names it by its folders, but not by a URL", async () => {
+  const lore = await open({
+    'store/cart/items/actions.js': 'export const actions = {\n  remove() {},\n  removeAll() {},\n};\n',
+    'page.js': `import store from 'vuex';
+store.dispatch('cart/items/remove');
+store.dispatch('users/remove');
+fetch('/cart/items/remove');
+store.dispatch(id + '/removeAll');
+`,
+  });
+  expect(await mentionsOf(lore, 'remove')).toEqual(['page.js:2']);
+  expect(await mentionsOf(lore, 'removeAll')).toEqual(['page.js:5']);
+});
+
+test("a default export in a template's script, and a method added to a built-in type, are mentions", async () => {
+  const lore = await open({
+    'ShopCalendar.js': 'export default class ShopCalendar {}\n',
+    'templates/month.html.twig': '<script>\nconst calendar = new ShopCalendar({{ id }});\n</script>\n',
+    'plugins.js': 'Function.prototype.throttle = function () {};\n',
+    'page.js': 'function update() {}\non(update.throttle(10));\n',
+  });
+  expect(await mentionsOf(lore, 'ShopCalendar')).toEqual(['templates/month.html.twig:2']);
+  expect(await mentionsOf(lore, 'throttle')).toEqual(['page.js:2']);
+});
+
+test("a function is mentioned where it is unpacked from a context's array or a hook's result", async () => {
+  const lore = await open({
+    'provider.jsx': `export function Provider() {
+  const enterList = () => {};
+  return <Shortcuts.Provider value={[enterList]} />;
+}
+export function useLoader() {
+  function loadMore() {}
+  return { loadMore };
+}
+`,
+    'list.jsx': `import { useLoader } from './provider';
+export function List() {
+  const [enterList] = useContext(Shortcuts);
+  const { loadMore } = useLoader();
+  watch(loadMore);
+}
+export const other = (enterList) => enterList;
+`,
+  });
+  expect(await mentionsOf(lore, 'enterList')).toEqual(['list.jsx:3']);
+  expect(await textOf(lore, 'enterList')).toContain('it may be called by another name');
+  expect(await mentionsOf(lore, 'loadMore')).toEqual(['list.jsx:5']);
+});
+
+test('a setter lists the form that names its property, in a trace, an impact and a rename', async () => {
+  const lore = await createRepo({
+    'src/User.php': '<?php\nclass User {\n  public function setEmail($email) {}\n  public function getAge() {}\n}\n',
+    'src/UserType.php': "<?php\n$builder->add('email');\n$resolver->setDefaults(['data_class' => User::class]);\n",
+    'src/ShopType.php': "<?php\n$builder->add('email');\n",
+  }).open();
+  expect(await mentionsOf(lore, 'setEmail')).toEqual(['src/UserType.php:2']);
+  expect(places((await lore.impact({ targets: ['setEmail'] })).mentions)).toEqual(['src/UserType.php:2']);
+  const changes = [{ op: 'rename', target: 'setEmail', to: 'setAddress' }];
+  expect(places((await lore.edit({ changes, dryRun: true })).refactorings[0].leftovers)).toEqual([
+    'src/UserType.php:2',
+  ]);
+  expect(await textOf(lore, 'getAge')).toContain('a serializer or a template may call it for the property "age"');
+});
+
+test('where nothing calls it, a trace points to implementations, a base, or the loading of a folder', async () => {
+  const lore = await open({
+    'lib.rs': `pub trait Saveable { fn unsave(); }
+pub struct Post;
+impl Saveable for Post { fn unsave() {} }
+pub fn run() { Post::unsave(); }
+`,
+    'Widget.php': '<?php\ninterface Widget {}\nclass UserTotal implements Widget {}\n',
+    'modules/pinia.js': 'export const install = () => {};\n',
+  });
+  expect(await textOf(lore, 'Saveable.unsave')).toContain('Trace Post.unsave');
+  expect(await textOf(lore, 'UserTotal')).toContain('a subtype of Widget');
+  expect(await textOf(lore, 'install')).toContain('with its whole folder');
+});
+
+test('a ViewComponent of any name renders the template beside it', async () => {
+  const lore = await open({
+    'app/components/card.rb': 'class Card < ViewComponent::Base\n  def heading; end\nend\n',
+    'app/components/card.html.erb': '<%= heading %>\n',
+    'app/models/card.rb': 'module Shop\n  class Card < ApplicationRecord; end\nend\n',
+  });
+  expect(await edgesOf(lore, 'app/components/card.html.erb')).toEqual(['app/components/card.rb:1']);
+  expect(await edgesOf(lore, 'heading')).toEqual(['app/components/card.html.erb:1']);
+});
+
+test("a method that a Ruby block adds to a library's class is no global function", async () => {
+  const lore = await open({
+    'config/storage.rb': 'ActiveSupport.on_load(:blob) do\n  def delete; end\nend\ndef helper; end\n',
+    'request.rb': "delete '/users/1'\nhelper\n",
+  });
+  const { edges } = await lore.trace({ target: 'delete' });
+  expect(edges.filter(({ certainty }) => certainty !== 'possible')).toEqual([]);
+  expect(await edgesOf(lore, 'helper')).toEqual(['request.rb:2']);
+});
+
+test("dead code spares what a trait, a conditional attribute or a handler's receiver may use", async () => {
+  const lore = await open({
+    'Kernel.php': `<?php
+class Kernel extends Vendor\\Base {
+  use Vendor\\KernelTrait;
+  private function configureRoutes() {}
+}
+class Plain extends Vendor\\Base {
+  private function leftInPhp() {}
+}
+`,
+    'src/main.rs': `#[cfg_attr(any(unix, windows), global_allocator)]
+static GLOBAL: Alloc = Alloc;
+#[cfg_attr(unix, allow(unused))]
+static LEFT_IN_RUST: u8 = 0;
+fn main() {}
+`,
+    'package.json': '{"private": true}',
+    'stamp.js': 'export class Stamp {\n  finish() {}\n}\nexport class Pen {\n  draw() {}\n  leftInJs() {}\n}\n',
+    'main.js': "import { Pen, Stamp } from './stamp.js';\noptions.stamp = new Stamp();\nnew Pen().draw();\n",
+  });
+  expect((await deadCodeOf(lore)).sort()).toEqual(['LEFT_IN_RUST', 'leftInJs', 'leftInPhp']);
+});
+
+test('an impact does not list a line that a route links as not linked', async () => {
+  const lore = await createRepo({
+    'app.py': "from flask import Flask\napp = Flask(__name__)\n@app.route('/all')\ndef list_all():\n    pass\n",
+    'templates/base.html': `<a href="{{ url_for('list_all') }}">x</a>\n`,
+  }).open();
+  const { dependents, mentions } = await lore.impact({ targets: ['list_all'] });
+  expect([places(dependents.map(({ site }) => site)), mentions]).toEqual([['templates/base.html:1'], []]);
+});
+
+test('routes name the lines that look like routes but were not read, and leave out inline tests', async () => {
+  const lore = await open({
+    'views.py': "from own import app\n@app.route('/a')\ndef a():\n    pass  # @app.route('/b')\n",
+    'web.go': 'package web\nfunc routes(m *own.Router) {\n\tm.Get("/c", show)\n}\n',
+    'client.js': "axios.post('/d', data);\n",
+    'src/main.rs': `use actix_web::{web, App};
+fn main() { App::new().route("/e", web::get().to(show)); }
+async fn show() {}
+#[test]
+fn serves() { App::new().route("/f", web::get().to(show)); }
+`,
+  });
+  const { findings, gaps } = await lore.analyze({ report: 'routes' });
+  expect(findings.map(({ ref }) => ref)).toEqual(['GET /e']);
+  expect(gaps).toMatchObject([{ message: expect.stringMatching(/2 lines .* views\.py:2(,| and) web\.go:3\./) }]);
+  await expect(lore.read({ targets: ['GET /a'] })).rejects.toThrow('views.py:2');
+});
+
+test('a handler is told from the middleware that is passed beside it', async () => {
+  const lore = await open({
+    'go.mod': 'module shop\n',
+    'main.go': `package main
+import (
+	"net/http"
+	"github.com/go-chi/chi/v5"
+	"example.com/chain"
+)
+func auth(next chain.Handler) chain.Handler { return next }
+func show(w http.ResponseWriter, r *http.Request) {}
+func main() {
+	r := chi.NewRouter()
+	guards := []chain.Middleware{auth}
+	r.Get("/a", chain.ToHandlerFunc(show, guards...))
+	r.Get("/b", chain.ToHandlerFunc(show, auth))
+}
+`,
+  });
+  const { findings } = await lore.analyze({ report: 'routes' });
+  expect(findings.map(({ handler }) => handler)).toEqual(['main.go#show', 'main.go#show']);
+});

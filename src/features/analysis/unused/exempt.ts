@@ -15,7 +15,7 @@ import { isPassedToLibrary } from '../../../engine/graph/passed-to-library.ts';
 import { childrenOf, parentOf, type Sym, symbolsIn } from '../../../engine/graph/symbol.ts';
 import { deadCodeRulesOf, isGlobalScript } from '../../../engine/graph/visibility.ts';
 import { isDeclarationFile, isInProgram, isSmallBundle } from './file-kinds.ts';
-import { callsSuper, hasOutsideBase, hasUnknownCallers } from './library-bases.ts';
+import { callsSuper, hasOutsideBase, hasUnknownCallers, includesOutsideMixin, isOnlyCreated } from './library-bases.ts';
 import type { Survey } from './survey.ts';
 
 export const REASON = {
@@ -64,12 +64,13 @@ function isOverride(graph: Graph, member: Sym): boolean {
   const type = containerOf(graph, member);
   if (!type || type.definition.kind === 'interface' || hasTrait(graph, member, 'prototype')) return true;
   const { structural } = linkingOf(member.file);
-  const { overriding, implicitInterfaces, duckTyped } = deadCodeRulesOf(member.file);
+  const { overriding, implicitInterfaces, duckTyped, mixinsSeePrivate } = deadCodeRulesOf(member.file);
   const mayOverride = overriding === 'any' || hasTrait(graph, member, 'exported');
   // A mixin overrides the members of whichever bases it is combined with.
   const combined = [type, ...subtypesOf(graph, type)];
   if (overriding !== 'marked' && mayOverride && combined.some((one) => hasUnknownCallers(graph, one))) return true;
-  if (callsSuper(graph, member)) return true;
+  if (callsSuper(graph, member) || (mixinsSeePrivate && includesOutsideMixin(graph, type))) return true;
+  if (mayOverride && duckTyped && isOnlyCreated(graph, type)) return true;
   if (mayOverride && duckTyped && combined.some((one) => isPassedToLibrary(graph, one))) return true;
   if (supertypesOf(graph, type).some((outer) => ownMembers(graph, outer, name).length > 0)) return true;
   return symbolsNamed(graph, name).some((other) => {

@@ -1,8 +1,9 @@
 // Decides whether a library may call a method, because the method's type extends or implements a type of that library.
-import { declarationOf, type Graph, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
+import { type Edge, edgesInto } from '../../../engine/graph/edges.ts';
+import { declarationOf, type Graph, hasTrait, memoizePerGraph, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { basesOf, supertypesOf } from '../../../engine/graph/hierarchy.ts';
 import { partsOf } from '../../../engine/graph/namespaces.ts';
-import type { Sym } from '../../../engine/graph/symbol.ts';
+import { childrenOf, type Sym } from '../../../engine/graph/symbol.ts';
 import type { Values } from '../../../engine/graph/value.ts';
 import { deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import { type Links, SITE } from '../../../engine/indexer/links.ts';
@@ -64,3 +65,23 @@ export function callsSuper(graph: Graph, { file, index, definition }: Sym): bool
     return links.op(callee) === OP.member && links.op(links.operands(callee)[0] ?? 0) === OP.super;
   });
 }
+
+/** Whether the type's body names a base from outside the project, as it does to include a trait. */
+export function includesOutsideMixin(graph: Graph, type: Sym): boolean {
+  const links = graph.links(type.file);
+  const outside = (declarationOf(graph, type).bases ?? []).filter((base) => isOutside(graph.evaluate(type.file, base)));
+  const written = new Set(outside.map((base) => links.operands(base)[0]));
+  return links.sites().some(({ expressionId, line }) => written.has(expressionId) && line > type.definition.line);
+}
+
+/** Whether the project creates objects of the type but is not seen to use them, so that a library must use them. */
+export const isOnlyCreated = memoizePerGraph((graph, type: Sym): boolean => {
+  // A template's values have no known type, so there a guess counts as a use.
+  const counts = ({ file, certainty }: Edge): boolean =>
+    file !== type.file && file.purpose !== 'test' && (certainty !== 'possible' || file.language.role === 'template');
+  const usesOf = (symbol: Sym): Edge[] => edgesInto(graph, symbol).filter(counts);
+  const isConstructor = (member: Sym): boolean => hasTrait(graph, member, 'constructor');
+  const members = childrenOf(type);
+  const isCreated = [type, ...members.filter(isConstructor)].flatMap(usesOf).some(({ kind }) => kind === 'call');
+  return isCreated && members.every((member) => isConstructor(member) || usesOf(member).length === 0);
+});

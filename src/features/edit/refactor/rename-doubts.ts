@@ -2,10 +2,12 @@
 // cautious than `trace`, where an unlikely mention is only noise. Here a missed one breaks code.
 import { isData, isType } from '../../../core/definitions.ts';
 import type { ExplainedOccurrence } from '../../../engine/graph/account.ts';
+import { edgesInto } from '../../../engine/graph/edges.ts';
 import { KEY_REASON } from '../../../engine/graph/explanation.ts';
 import { linkingOf, symbolsNamed } from '../../../engine/graph/graph.ts';
 import { importsOf } from '../../../engine/graph/imports.ts';
 import { contextOf } from '../../../engine/graph/line-context.ts';
+import { partialNameMentions } from '../../../engine/graph/partial-names.ts';
 import { namedBy, resolveSite } from '../../../engine/graph/sites.ts';
 import { childrenOf, parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
@@ -161,5 +163,19 @@ export async function otherDoubts({ graph, family, target, from, rules, read }: 
           offset: index,
           reason: 'a longer name that may stand for it; use replace',
         });
+  return doubts;
+}
+
+/** Finds the strings that hold only a part of the name, such as a form's field for a setter. */
+export async function partialNameDoubts(
+  { graph, family, read }: Renaming,
+  mentions: readonly ExplainedOccurrence[],
+): Promise<Doubt[]> {
+  const edges = [...family].flatMap((member) => edgesInto(graph, member));
+  const doubts: Doubt[] = [];
+  for (const occurrence of await partialNameMentions(graph, [...family], { edges, mentions })) {
+    const source = await read(occurrence.file);
+    doubts.push({ source, offset: source.offsetOf(occurrence), reason: `${occurrence.reason}; use replace` });
+  }
   return doubts;
 }

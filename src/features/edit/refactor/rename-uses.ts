@@ -18,7 +18,7 @@ import { rulesOf } from './context.ts';
 import { isMember } from './family.ts';
 import type { Doubt } from './leftovers.ts';
 import { commentMatcher } from './rename-comments.ts';
-import { doubtAbout, otherDoubts, quotedCode } from './rename-doubts.ts';
+import { doubtAbout, otherDoubts, partialNameDoubts, quotedCode } from './rename-doubts.ts';
 import type { SourceText } from './source-text.ts';
 
 export interface Renaming {
@@ -261,7 +261,11 @@ export async function classifyOccurrences(renaming: Renaming): Promise<Classifie
   }
   return {
     replacements,
-    doubts: [...(await doubtsAmong(renaming, kept, replacements, all)), ...(await otherDoubts(renaming))],
+    doubts: [
+      ...(await doubtsAmong(renaming, kept, replacements, all)),
+      ...(await otherDoubts(renaming)),
+      ...(await partialNameDoubts(renaming, all)),
+    ],
     unchanged: kept.map(({ occurrence }) => occurrence),
     names: [...new Set([...names, ...spellings.keys(), ...spellings.values()])],
   };
