@@ -1,8 +1,10 @@
 // Finds strings that refer to a definition by only a part of its name, which a search for the whole name misses.
 
 import { fileName, folderOf } from '../../platform/workspace/paths.ts';
+import type { IndexedFile } from '../indexer/snapshot.ts';
 import { WORD_ROLE } from '../indexer/word-roles.ts';
 import type { ExplainedOccurrence } from './account.ts';
+import { autoImportNames } from './auto-imports.ts';
 import type { Edge } from './edges.ts';
 import { mention } from './explanation.ts';
 import { filesUsing, type Graph, linkingOf } from './graph.ts';
@@ -16,6 +18,12 @@ type Scope = (path: string) => boolean;
 /** A string that goes on in an interpolation, a format or a concatenation. */
 const CONTINUES = /^(?:["'`] ?(?:\+|\. ?[$\w])|%s|[$#]?\{|\$\w)/;
 const IS_CONTINUATION = /(?:\}|%s|[+.] ?["'`])$/;
+
+/** Whether the path is that of source code in the same family of languages as the file. */
+function isSourceBeside(graph: Graph, file: IndexedFile, path: string): boolean {
+  const other = graph.snapshot.file(path);
+  return other?.purpose === 'source' && linkingOf(other).family === linkingOf(file).family;
+}
 
 /**
  * Finds a template's name without its endings, as code gives it to a helper of its own or keeps it in a table:
@@ -58,6 +66,28 @@ async function componentPaths(graph: Graph, { file }: Sym, inScope: Scope): Prom
   });
 }
 
+/**
+ * Finds a component's tag in a string, from which a page chooses what to show: `'modals-edit-user'`, or its start as in
+ * `'modals-edit-' + kind`. An auto-imported component's tag may include its folders.
+ */
+async function componentTags(graph: Graph, { file, definition }: Sym, inScope: Scope): Promise<Occurrence[]> {
+  const names = [definition.name, ...autoImportNames(graph, file)].flatMap((name) => /\w+/.exec(name) ?? []);
+  const words = names.map((name) => name.split(/(?<=[a-z\d])(?=[A-Z])/)).filter(({ length }) => length > 1);
+  const dashed = (parts: readonly string[]): string => parts.join('-').toLowerCase();
+  const tags = words.flatMap((parts) => [dashed(parts), parts.join('')]).filter((tag) => tag !== definition.name);
+  const starts = words.map((parts) => dashed(parts.slice(0, -1))).filter((start) => start.includes('-'));
+  const isInFamily = (path: string): boolean =>
+    path !== file.path && isSourceBeside(graph, file, path) && inScope(path);
+  return (await findOccurrences(graph, [...new Set([...tags, ...starts])], isInFamily)).filter((occurrence) => {
+    const { before, after } = contextOf(occurrence);
+    // An element's id or class is often named after its component.
+    if (!/["'`]$/.test(before) || /(?<!\bis)=["']$/.test(before)) return false;
+    return tags.includes(occurrence.name)
+      ? /^["'`]/.test(after)
+      : after.startsWith('-') && CONTINUES.test(after.slice(1));
+  });
+}
+
 /** Finds the start or the end of a name in a string that code completes, as in `'visit_' + kind` or `"#{kind}_url"`. */
 async function computedNames(graph: Graph, symbol: Sym, inScope: Scope): Promise<Occurrence[]> {
   const { name, kind } = symbol.definition;
@@ -65,10 +95,7 @@ async function computedNames(graph: Graph, symbol: Sym, inScope: Scope): Promise
   const cuts = [...name.matchAll(/(?<=[^_]_)[^_]|(?<=[a-z])[A-Z]/g)].map(({ index }) => index);
   const starts = cuts.map((index) => name.slice(0, index));
   const ends = cuts.map((index) => name.slice(name[index - 1] === '_' ? index - 1 : index));
-  const isInFamily = (path: string): boolean => {
-    const file = graph.snapshot.file(path);
-    return file?.purpose === 'source' && linkingOf(file).family === linkingOf(symbol.file).family && inScope(path);
-  };
+  const isInFamily = (path: string): boolean => isSourceBeside(graph, symbol.file, path) && inScope(path);
   return (await findOccurrences(graph, [...starts, ...ends], isInFamily)).filter((occurrence) => {
     const { before, after } = contextOf(occurrence);
     if (occurrence.role !== WORD_ROLE.string) return false;
@@ -110,7 +137,11 @@ interface Search {
 
 function searchesFor({ definition: { kind, name } }: Sym, isUsed: boolean): Search[] {
   if (kind === 'template') return [{ find: shortTemplateNames, reason: 'a part of its name, without the endings' }];
-  if (kind === 'component') return [{ find: componentPaths, reason: 'a part of its path, without the ending' }];
+  if (kind === 'component')
+    return [
+      { find: componentPaths, reason: 'a part of its path, without the ending' },
+      { find: componentTags, reason: 'a string that may be its tag' },
+    ];
   if (/\w=$/.test(name)) return [{ find: setterKeys, reason: 'a part of its name, as a key that may set it' }];
   return [
     { find: propertyNames, reason: 'a part of its name, as a property that a library may access' },

@@ -39,7 +39,7 @@ export const deadCode: DeadCodeRules = {
   globalObjects: /^(?:window(?:\.(?:parent|top|opener))?|globalThis|global|self|(?:module\.)?exports)$/,
   declarationFiles: /\.d\.[cm]?ts$/,
   loadedByPath: new RegExp(
-    String.raw`${TOOLING_FOLDERS}|(?:^|/)(?:pages|routes|api|functions|layouts|middleware|composables|emails|public|static|build)/|[_-]controller\.\w+$|\.(?:config|conf|setup|stories|story|workspace|worker|server|client)\.\w+$` +
+    String.raw`${TOOLING_FOLDERS}|(?:^|/)(?:pages|routes|api|functions|layouts|middleware|composables|store|emails|public|static|build)/|[_-]controller\.\w+$|\.(?:config|conf|setup|stories|story|workspace|worker|server|client)\.\w+$` +
       String.raw`|(?:^|/)(?:[.+_][^/]+|\w+file|gatsby-\w+|setup\w*|index|main|app|App|server|cli|handler|worker|sw|service-worker|root|page|layout|route|loading|error|global-error|not-found|template|default|sitemap|robots|manifest|middleware|proxy|instrumentation|hooks)\.\w+$`,
   ),
   loadsFolder: /\b(?:require\.context|webpackContext|readdir(?:Sync)?|require(?:All|Dir\w*)|__dirname|meta\.dirname)\b/,

@@ -569,3 +569,25 @@ func main() {
   const { findings } = await lore.analyze({ report: 'routes' });
   expect(findings.map(({ handler }) => handler)).toEqual(['main.go#show', 'main.go#show']);
 });
+
+test('a component whose tag is in a string, a store that Nuxt loads and a computed shell function are not dead', async () => {
+  const empty = '<template><p /></template>\n';
+  const lore = await open({
+    'package.json': '{"private": true}',
+    'nuxt.config.js': 'export default { components: true };\n',
+    'components/modals/tabs/Match.vue': empty,
+    'components/readers/book/Pdf.vue': empty,
+    'components/UserCard.vue': empty,
+    'pages/index.vue': `<template><component :is="tab" class="user-card" /></template>
+<script setup>
+const tab = open ? 'modals-tabs-match' : 'readers-book-' + type
+</script>`,
+    'store/user.js': 'export const getters = {};\n',
+    'service.sh': `start_cmd="\${name}_start"\nshop_start() { :; }\nshop_halt() { :; }\n`,
+  });
+  expect(await mentionsOf(lore, 'components/modals/tabs/Match.vue')).toEqual(['pages/index.vue:3']);
+  expect((await deadCodeOf(lore)).sort()).toEqual(['UserCard', 'shop_halt']);
+  expect((await lore.analyze({ report: 'orphans' })).findings.map(({ ref }) => ref)).toEqual([
+    'components/UserCard.vue',
+  ]);
+});

@@ -5,6 +5,7 @@ import { createExplainer } from '../../../engine/graph/account.ts';
 import type { Explanation } from '../../../engine/graph/explanation.ts';
 import { type Graph, hasTrait } from '../../../engine/graph/graph.ts';
 import { type Occurrence, occurrencesByFile } from '../../../engine/graph/occurrences.ts';
+import { partialNameMentions } from '../../../engine/graph/partial-names.ts';
 import { parentOf, type Sym } from '../../../engine/graph/symbol.ts';
 import { canSee, deadCodeRulesOf } from '../../../engine/graph/visibility.ts';
 import type { IndexedFile } from '../../../engine/indexer/snapshot.ts';
@@ -70,6 +71,12 @@ export async function mentioned(
       }
       await pace();
     }
+  }
+  for (const symbol of symbols) {
+    if (found.has(symbol) || symbol.definition.kind !== 'component') continue;
+    const partial = await partialNameMentions(graph, [symbol], { edges: [], mentions: [] });
+    if (partial.length > 0) found.set(symbol, REASON.mentioned);
+    await pace();
   }
   return found;
 }

@@ -66,7 +66,7 @@ export const surveyOf = perGraph(async (pass): Promise<Survey> => {
         survey.pasted[start ? 'starts' : 'ends'].add(part);
       if (isCode && (!/["'`]/.test(text) || isCommentLine(text))) continue;
       if (isProse) for (const [name] of text.matchAll(DOCUMENTED)) survey.documented.add(name);
-      if (isCode && (file.purpose === 'source' || file.language.role === 'template')) {
+      if ((isCode || readAsText) && (file.purpose === 'source' || file.language.role === 'template')) {
         for (const [, prefix = ''] of text.matchAll(PREFIX)) survey.prefixes.add(prefix);
         for (const [, suffix = ''] of text.matchAll(SUFFIX)) survey.suffixes.add(suffix);
       }
