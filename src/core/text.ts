@@ -13,7 +13,7 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-/** The text's UTF-16 code units. A loop over every character of a file is about twice as fast on these as on the string. */
+/** The text's UTF-16 code units. A loop over every character of a file is faster on these than on the string. */
 export function codeUnitsOf(text: string): Uint16Array {
   const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
   return new Uint16Array(buffer, byteOffset, text.length);

@@ -9,7 +9,7 @@ const SIX_WORDS = /^(?:\S+ ){5}/;
 const BOILERPLATE = /^\s*(?:import|from \S+ import|use|using|package|#include)\b/;
 const LICENCE = /\b(?:copyright|spdx-license|licensed under)\b/i;
 
-/** `isComment` is indexed by line number. Gives nothing for a chunk that says too little. */
+/** `isComment` is indexed by line number. Returns an empty string for a chunk with too few words. */
 export function cardOf(name: string, span: Span, lines: readonly string[], isComment: Uint8Array): string {
   let comments = '';
   let code = '';

@@ -82,7 +82,7 @@ export class Catalog {
     return identified;
   }
 
-  /** Git's name for a blob is ours too, except in a repository that uses SHA-256. */
+  /** Git's blob id can be used as it is, unless the repository uses SHA-256. */
   async #identifyCommitted(tree: Tree): Promise<Keyed[]> {
     const foreign = tree.files.filter(({ stamp }) => stamp.length > 40 && !this.#blobIds.has(stamp));
     for (const batch of batchesOf(foreign, 2_000_000)) {
@@ -97,7 +97,7 @@ export class Catalog {
     }));
   }
 
-  /** Loads what the store has for these files, and gives those that it lacks. */
+  /** Loads what the store has for these files, and returns the files that it lacks. */
   missing<File extends { key: string }>(files: readonly File[]): File[] {
     const absent = files.filter(({ key }) => !this.#facts.has(key));
     for (const row of this.#store.load(absent.map(({ key }) => key))) this.#facts.set(row.key, new Facts(row));
@@ -117,20 +117,22 @@ export class Catalog {
     return [...this.#facts.keys()];
   }
 
-  /** For when the store has lost rows that are held here. */
+  /** Drops everything held in memory. This is needed after the store has lost rows. */
   forget(): void {
     this.#facts.clear();
     this.#last.clear();
     this.#stamps = undefined;
   }
 
-  /** A tree that is given again as the same object is known not to have changed. */
+  /**
+   * Returns the last snapshot if it is complete and the tree is the same object, which means that nothing has changed.
+   */
   completeFor(tree: Tree): Snapshot | undefined {
     const last = this.#lastLike(tree, this.#classifier());
     return last?.tree === tree && last.snapshot.pending.length === 0 ? last.snapshot : undefined;
   }
 
-  /** The previous snapshot itself if nothing has changed. */
+  /** Returns the previous snapshot itself if nothing has changed. */
   snapshot(tree: Tree, { files, unreadable }: Identified): Snapshot {
     const classifier = this.#classifier();
     const last = this.#lastLike(tree, classifier);
@@ -174,7 +176,7 @@ export class Catalog {
     return last?.classifier === classifier ? last : undefined;
   }
 
-  /** Lets go of the facts of old versions, so that a long run of edits does not grow the process. */
+  /** Drops the facts of old file versions, so that a long run of edits does not grow the process. */
   #release(): void {
     const held = [...this.#last.values()];
     const needed = held.reduce((sum, { indexed }) => sum + indexed.length, 0);

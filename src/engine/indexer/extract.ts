@@ -32,7 +32,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const { text = '', lines = [], masked = false, language: named = languageOf(path) } = source ?? {};
   const variant = variantOf(path, text);
   const language = variant ?? named;
-  // Grammars take a NUL for the end of the file.
+  // Grammars treat a NUL as the end of the file.
   const { definitions, comments, links, flaw, problems } = await outlineOf(
     language,
     text.replaceAll('\0', ' '),
@@ -43,7 +43,7 @@ export async function extract({ path, bytes }: Extraction): Promise<FactsRow> {
   const isComment = new Uint8Array(lines.length + 2);
   for (const { startLine, endLine } of comments) isComment.fill(1, startLine, endLine + 1);
 
-  // Taken, so that a failure below leaves no half-written file in it.
+  // The writer is taken out of `idle`, so that after a failure below it is not reused with half a file in it.
   const terms = idle && !idle.isFull ? idle : new TermWriter();
   idle = undefined;
   const cards: string[] = [];

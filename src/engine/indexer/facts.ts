@@ -24,16 +24,18 @@ interface Summary {
   generated: boolean;
   /** The shebang line, if that and not the file's name tells its language. */
   shebang?: string;
-  /** The position in `VARIANTS` of the language that its text showed it to be in. */
+  /** If its language was recognised from its text, that language's position in `VARIANTS`. */
   variant?: number;
   flaw?: Flaw;
-  /** The first place behind the flaw, where that is known. */
+  /** The first place that causes the flaw, if it is known. */
   problem?: Problem;
-  /** Those that the file declares, its main one first. Absent if it has no links. */
+  /** The namespaces that the file declares, the main one first. Absent if it has no links. */
   namespaces?: string[];
 }
 
-/** Names all that facts depend on: the bytes, and what the path says about how to parse and mask them. */
+/**
+ * The key holds everything that facts depend on: the bytes, and what the path says about how to parse and mask them.
+ */
 export function factsKey(oid: string, path: string): string {
   const { name, role } = languageOf(path);
   return [oid, name, dialectOf(path, role), ...hostNamesOf(path)].join(' ');
@@ -56,7 +58,7 @@ export class Facts {
     this.#outline = outline;
   }
 
-  /** Unpacked on first use: most queries need those of a few files. */
+  /** They are parsed on first use, since most queries need the definitions of only a few files. */
   get definitions(): readonly Definition[] {
     if (typeof this.#outline !== 'string') return this.#outline;
     this.#outline = (JSON.parse(this.#outline) as StoredDefinition[]).map(

@@ -37,10 +37,10 @@ import type { IndexedFile, Snapshot } from './snapshot.ts';
 
 /** Up to this much is parsed on the main thread, which is quicker than starting a worker. */
 const MAIN_THREAD_BYTES = 300_000;
-/** Each worker warms up its own compiled code, which costs about as much as parsing a fifth of this. */
+/** Each worker optimises its own copy of the code, which costs about as much as parsing a fifth of this many bytes. */
 const BYTES_PER_WORKER = 8_000_000;
 const MAX_WORKERS = 6;
-/** Files that keep changing under a build must not hold a query for ever. */
+/** Files that keep changing during a build must not block a query for ever. */
 const MAX_BUILDS = 4;
 const SAVES_PER_PRUNE = 500;
 /** More than any machine parses in a millisecond on one core. */
@@ -121,7 +121,7 @@ class Index {
     }
   }
 
-  /** What is indexed already. Parses nothing and waits for nothing. */
+  /** Returns what is indexed already, without parsing or waiting. */
   async cached(revision?: string): Promise<Snapshot> {
     const tree = await treeAt(this.#project, revision);
     const unchanged = this.#catalog.completeFor(tree);
@@ -138,7 +138,7 @@ class Index {
     this.#catalog.forget();
   }
 
-  /** The facts of any bytes, as if they stood at that path. */
+  /** Returns the facts of any bytes, as if they were the file at that path. */
   async factsOf(path: string, bytes: Uint8Array): Promise<Facts> {
     const key = factsKey(blobId(bytes), path);
     this.#catalog.missing([{ key }]);
@@ -156,7 +156,9 @@ class Index {
     throw new LoreError('index-lost', 'The index was damaged or cleared while in use. Ask again to rebuild it.');
   }
 
-  /** Indexes the files that match the terms first. Gives false if there are none, or another process runs the build. */
+  /**
+   * Indexes the files that match the terms first. Returns false if there are none, or another process runs the build.
+   */
   async #indexFirst(build: Build, terms: ReadonlySet<number>, call: Call, deadline: number): Promise<boolean> {
     await waitFor(build, call, 0);
     const first = build.queue?.prioritise(terms) ?? [];
@@ -179,7 +181,7 @@ class Index {
     return pending;
   }
 
-  /** Gives each file the key of the bytes that were parsed, which differ if it changed since it was hashed. */
+  /** Also updates each file's key, since the file may have changed after it was hashed. */
   async #extract(tree: Tree, files: Keyed[], run: Extractor): Promise<void> {
     if (files.length === 0) return;
     const contents = await tree.read(files);

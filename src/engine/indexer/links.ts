@@ -1,5 +1,5 @@
 // The facts that linking reads: a file's uses of names, imports, exports, and what its definitions stand for.
-// An expression is an expression of `languages/expression.ts` with its names looked up in the file's scopes.
+// The expressions are those of `languages/expression.ts`, after their names have been looked up in the file's scopes.
 import { isGlobalName, OP, type Op } from '../../languages/expression.ts';
 
 export const SITE = { call: 0, reference: 1, import: 2 } as const;
@@ -9,7 +9,7 @@ export type SiteKind = (typeof SITE)[keyof typeof SITE];
 /** The numbers that `StoredLinks.sites` holds for each: name, expression, line, enclosing definition with kind, and column. */
 const SITE_FIELDS = 5;
 
-/** These have a position in `names` for their label. */
+/** The label of these operations is a position in `names`. */
 export const NAMED_OPS: ReadonlySet<Op> = new Set([
   OP.free,
   OP.freeType,
@@ -23,7 +23,7 @@ export const NAMED_OPS: ReadonlySet<Op> = new Set([
 ]);
 
 export interface Declaration {
-  /** Of `TRAIT`. */
+  /** A bit set of `TRAIT` flags. */
   traits?: number;
   value?: number;
   bases?: number[];
@@ -33,7 +33,7 @@ export interface Declaration {
   fields?: number;
   typeParameters?: string[];
   signature?: string;
-  /** Only where it is not the file's. */
+  /** Set only if it differs from the file's main namespace. */
   namespace?: string;
 }
 
@@ -42,11 +42,11 @@ export interface StoredImport {
   line: number;
   /** As written, with dots before members. */
   text: string;
-  /** Brings in, or passes on, all the members of its value. */
+  /** Set if it imports or re-exports all the members of its value. */
   wildcard?: 'imported' | 'exported' | 'both';
-  /** Inside a function, so that it does not run on loading. */
+  /** Set if it is inside a function, so that it does not run when the file loads. */
   lazy?: true;
-  /** Holds for every file of the project. */
+  /** Set if it applies to every file of the project. */
   everywhere?: true;
 }
 
@@ -67,14 +67,14 @@ export interface StoredLinks {
   /** Each expression is its operation and operand count in one number, its label, then its operands. Expression 0 is unknown. */
   expressions: number[];
   sites: number[];
-  /** By definition. */
+  /** One for each definition, in the same order. */
   declarations: Declaration[];
   imports: StoredImport[];
   exports: [name: string, expressionId: number][];
-  /** The file gives the expression that has one name a second one. */
+  /** Second names that the file gives to things, as in `import { a as b }`. */
   aliases: [from: string, to: string, expressionId: number][];
   storedFunctions: StoredFunction[];
-  /** Those that the file declares, its main one first. */
+  /** The namespaces that the file declares, the main one first. */
   namespaces: string[];
   /** See `word-roles.ts`. */
   wordRoles: string;
@@ -125,7 +125,7 @@ const EMPTY: StoredLinks = {
   isEntryPoint: false,
 };
 
-/** For a file that was not parsed. */
+/** The links of a file that was not parsed. */
 export const NO_LINKS = JSON.stringify(EMPTY);
 
 export class Links {
@@ -159,7 +159,7 @@ export class Links {
     return operands;
   }
 
-  /** All of them, or those with that name. */
+  /** Returns all sites, or only those with that name. */
   sites(name?: string): Site[] {
     const { names } = this.stored;
     const wanted = name === undefined ? undefined : names.indexOf(name);

@@ -21,7 +21,7 @@ export interface Outline {
   comments: Place[];
   links?: StoredLinks;
   flaw?: Flaw;
-  /** The places behind the flaw, in a file that embeds other languages. */
+  /** The places that cause the flaw, in a file that embeds other languages. */
   problems?: readonly Problem[];
 }
 
@@ -43,7 +43,7 @@ const NOT_PARSED: Outline = { definitions: [], comments: [], flaw: 'not-parsed' 
 const MAX_PARSED_CHARACTERS = 2_000_000;
 const MAX_RETRIED_CHARACTERS = 200_000;
 
-/** Minified and generated text: its names are noise, and its trees are huge. */
+/** Minified text is not parsed, since its names mean nothing and its trees are huge. */
 export function isMinified(text: string, lines: readonly string[]): boolean {
   return text.length > 5000 && text.length / lines.length > 400;
 }
@@ -63,7 +63,7 @@ function record(tree: ParsedTree, meaning: Meaning, language: Language, text: st
   try {
     return { ...outlineOfRecording(new Recording(tree, meaning, language.linking), language, text), flaw };
   } catch {
-    // A fault in a language's rules must cost one file its symbols, and not a whole repository its index.
+    // A bug in a language's rules loses this file's symbols, and must not fail the whole index.
     return NOT_PARSED;
   }
 }
@@ -90,7 +90,9 @@ async function outlineAsIs(language: Language, text: string, lines: readonly str
   return tree && meaning ? record(tree, meaning, language, text) : NOT_PARSED;
 }
 
-/** The text with blanks for each top-level block, an unindented line after an empty one, that does not parse alone. */
+/**
+ * Blanks out each top-level block that does not parse alone. A block starts at an unindented line after an empty one.
+ */
 async function withoutBrokenBlocks(language: Language, text: string): Promise<string> {
   let kept = '';
   for (const block of text.split(/(?<=\n\n)(?=[^\s)\]}])/)) {

@@ -5,7 +5,7 @@ import { LANGUAGES } from '../../languages/registry.ts';
 import { assetPath } from '../../platform/config/assets.ts';
 import { compileUnoptimised } from '../../platform/process/v8-flags.ts';
 
-/** Gives nothing if the text costs far more to parse than real code of its size. The caller deletes the tree. */
+/** Returns undefined if the text costs far more to parse than real code of its size. The caller deletes the tree. */
 export type Parse = (text: string) => Tree | undefined;
 
 const CHUNK = 1024;
@@ -13,7 +13,7 @@ const MAX_PASSES = 100;
 /** Valid Swift of 40 kB has been seen to take half of these. */
 const SPARE_READS = 30_000;
 
-/** The runtime is handed its memory, so that trees can be read from it. In pages of 64 kB. */
+/** The runtime's memory is created here, so that trees can be read from it. The sizes are in pages of 64 kB. */
 export const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
 let heap = Buffer.from(memory.buffer);
 /** The text that is being parsed, and how many more chunks of it the parser may ask for. */
@@ -21,9 +21,9 @@ const input = { text: '', reads: 0 };
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
 
-/** Stands in for the runtime's import of the same signature, which copies one character at a time. */
+/** Replaces the runtime's import of the same signature, which copies one character at a time. */
 function feed(address: number, offset: number, _row: number, _column: number, lengthAddress: number): void {
-  // Memory that has grown leaves its old views empty.
+  // When the memory grows, the views of its old buffer become empty.
   if (heap.length === 0) heap = Buffer.from(memory.buffer);
   const cutsCharacter = (input.text.codePointAt(offset + CHUNK - 1) ?? 0) > 0xffff;
   const chunk = --input.reads < 0 ? '' : input.text.slice(offset, offset + CHUNK + Number(cutsCharacter));

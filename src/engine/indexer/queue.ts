@@ -1,4 +1,4 @@
-// The order in which a large build takes its files, so that an answer given meanwhile is already of use.
+// Orders the files of a large build, so that answers given during the build are already useful.
 
 import { rarityOf, wordsOf } from '../../core/words.ts';
 import { batchesOf, type TreeFile } from '../../platform/workspace/tree.ts';

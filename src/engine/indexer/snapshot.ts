@@ -76,7 +76,7 @@ export class Snapshot {
     return new Map([...found].filter((entry): entry is [IndexedFile, Source] => !!entry[1]));
   }
 
-  /** One answer reads the same few files for ranking and for showing. */
+  /** Recent sources are cached, since one answer reads the same few files to rank them and to show them. */
   #keep(file: IndexedFile, source: Source): void {
     if (this.#recentBytes > RECENT_BYTES) {
       this.#recent.clear();

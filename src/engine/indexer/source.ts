@@ -11,9 +11,9 @@ export interface Source {
   /** With LF line ends and secrets masked, and in its language's view if it has one. */
   text: string;
   lines: string[];
-  /** The same without a view: line for line what git sees. */
+  /** The masked text without the view. Its lines match those that git sees. */
   storedText: string;
-  /** By the file's name or, for a script, by its shebang line. */
+  /** Determined by the file's name or, for a script, by its shebang line. */
   language: Language;
   masked: boolean;
   /** Whether these are the bytes that the given facts were made from. */
@@ -26,19 +26,19 @@ function isBinary(head: string, { role }: Language): boolean {
   return role !== 'code' || head.includes('\uFFFD') || head.split('\0').length > head.length / 10;
 }
 
-/** The text before masking, which must never be shown. Gives nothing for a binary file. */
+/** The text before masking, which must never be shown. Returns undefined for a binary file. */
 export function unmaskedText(bytes: Uint8Array, path: string): { text: string; language: Language } | undefined {
   const head = decodeText(bytes.subarray(0, 8000));
   const language = languageOf(path, head);
   return isBinary(head, language) ? undefined : { text: bytes.length > 8000 ? decodeText(bytes) : head, language };
 }
 
-/** Gives nothing for a binary file. */
+/** Returns undefined for a binary file. */
 export function sourceOf(bytes: Uint8Array, path: string, facts?: Facts): Source | undefined {
   const raw = unmaskedText(bytes, path);
   if (!raw) return undefined;
   const { language } = raw;
-  // What the index knows holds only if these are the bytes that it saw.
+  // The facts apply only if they were made from these bytes.
   const isIndexed = !!facts?.key.startsWith(blobId(bytes));
   const isClean = isIndexed && !facts?.summary.masked;
   const storedText = isClean ? raw.text : maskSecrets(raw.text, dialectOf(path, language.role));

@@ -1,4 +1,4 @@
-// What the index holds and lacks, and building all of it ahead of time.
+// Reports what the index holds and lacks, and builds all of it ahead of time.
 import { type Call, waitFor } from '../../core/call.ts';
 import type { Gap } from '../../core/gaps.ts';
 import { count } from '../../core/phrases.ts';
@@ -28,7 +28,7 @@ export interface Status {
   model: { name: string; ready: boolean };
   vectors: { done: number; total: number };
   skipped: Skipped[];
-  /** Those that `repository` can name. */
+  /** The repositories that the `repository` argument can name. */
   repositories: OtherRepository[];
   cache: { folder: string; bytes: number };
   gaps: Gap[];

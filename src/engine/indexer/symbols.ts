@@ -1,4 +1,4 @@
-// Finds definitions by name, and names them as references.
+// Finds definitions by name, and formats references to them.
 
 import { type Definition, isData, isTitle, qualifiedName } from '../../core/definitions.ts';
 import { didYouMean, nearest } from '../../core/nearest.ts';
@@ -22,7 +22,7 @@ export function nameOf({ file, definition }: Located<Outlined>): string {
   return qualifiedName(file.facts.definitions, definition);
 }
 
-/** By name where that finds it again, else by lines. */
+/** The reference uses the name if that finds the same definition again, and otherwise the lines. */
 export function referenceTo(symbol: Located<Outlined>): string {
   const { file, definition } = symbol;
   return isTitle(definition.kind) ? spanReference(file.path, definition) : `${file.path}#${nameOf(symbol)}`;

@@ -30,7 +30,7 @@ function errorOffsetsIn(root: ParserNode): number[] {
   return offsets;
 }
 
-/** Gives nothing if the text costs far more to parse than real code of its size. */
+/** Returns undefined if the text costs far more to parse than real code of its size. */
 export async function parse(
   { name, prepare, repair, secondRepair, lastResort }: Rules,
   text: string,

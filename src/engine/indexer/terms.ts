@@ -62,11 +62,11 @@ export function splitIntoTerms(identifier: string): number[] {
 
 export const termsOf = memoized(splitIntoTerms);
 
-/** 0 if the table lacks the term. */
+/** Returns 0 if the table lacks the term. */
 export function positionOf(table: Int32Array, term: number): number {
   const count = table[0] ?? 0;
   if (count === 0) return 0;
-  // Hashes are spread evenly, so a term lies near its share of the table: one cache line where bisection takes eight.
+  // Hashes are spread evenly, so interpolation finds a term in one cache line where a binary search reads eight.
   let index = 1 + Math.floor((term / 2 ** 30) * count);
   index = Math.max(1, Math.min(count, index + Math.round(((term - (table[index] as number)) / 2 ** 30) * count)));
   while (index < count && (table[index] as number) < term) index++;

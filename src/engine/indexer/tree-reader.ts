@@ -5,7 +5,7 @@ import type { Language as Grammar, Tree } from 'web-tree-sitter';
 import type { Tree as Nodes } from '../../languages/language.ts';
 import { Node } from '../../languages/node.ts';
 
-/** In words of four bytes. The production is the upper half of its word. */
+/** Offsets in a subtree's data, in words of four bytes. The production is the upper half of its word. */
 const HEAP = { padding: 1, size: 4, childCount: 9, symbol: 10, flags: 11, production: 16 };
 const LANGUAGE = {
   productionCount: 28,
@@ -22,7 +22,7 @@ const MAX_DEPTH = 2800;
 const MAX_TOKENS = 31;
 
 export interface ReadTree extends Nodes {
-  /** Whether code was left out, as nodes are for their depth. */
+  /** Whether code was left out, for example because it is nested too deeply. */
   cut: boolean;
 }
 
@@ -30,7 +30,7 @@ const addressOf = (wrapper: Tree | Grammar): number => (wrapper as unknown as nu
 
 const [MARK, WORD, COMMENT] = [0, 1, 2];
 
-/** What a grammar says of its symbols, and of each position in a production. */
+/** A grammar's tables for its symbols, and for each position in a production. */
 interface Tables {
   types: readonly string[];
   fields: readonly string[];
@@ -158,7 +158,7 @@ class Reader implements ReadTree {
     }
   }
 
-  /** Gives the node if it may have children. */
+  /** Returns the node if it may have children. */
   #add(
     parent: Node,
     symbol: number,
@@ -172,7 +172,7 @@ class Reader implements ReadTree {
     const { types, fields, kinds } = this.#tables;
     const source = this.#source;
     const type = symbol === ERROR_SYMBOL ? 'ERROR' : (types[symbol] as string);
-    // A node that takes in its line's newline still ends on that line.
+    // A node that includes its line's newline still ends on that line.
     const last = endLine > startLine && source.charCodeAt(end - 1) === 10 ? endLine - 1 : endLine;
     const node = new Node(source, this.nodeCount++, type, fields[field] ?? '', parent, start, end, startLine, last);
     if (!named) this.#tokens.push(node);

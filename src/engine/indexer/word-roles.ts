@@ -12,7 +12,7 @@ export const WORD_ROLE = {
   keyword: 'k',
   string: 's',
   comment: 'c',
-  /** The parser made nothing of it, as in a syntax error or the body of a macro. */
+  /** The parser did not recognise it, as in a syntax error or the body of a macro. */
   unparsed: '?',
 } as const;
 

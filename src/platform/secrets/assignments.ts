@@ -1,15 +1,15 @@
-// Secrets that the name beside them gives away: `password: hunter2`, `API_KEY = "..."`. For each telling name, the
+// Finds secrets by the name beside them: `password: hunter2`, `API_KEY = "..."`. For each sensitive name, the
 // forms below propose values. Each is then judged by what the name, the form and the kind of file leave in doubt.
 import type { Dialect } from './dialect.ts';
-import { NAME_END, needOfName } from './names.ts';
-import { isSecretValue, NEED, type Range, type Secret } from './values.ts';
+import { NAME_END, strictnessForName } from './names.ts';
+import { isSecretValue, type Range, type Secret, STRICTNESS } from './values.ts';
 
 interface Candidate {
   range: Range;
-  need: number;
+  strictness: number;
 }
 
-/** A name's place in the text. `before` is the little that leads up to it on its line. */
+/** A name's place in the text. `before` is the text just before it on its line. */
 interface Site {
   text: string;
   dialect: Dialect;
@@ -48,7 +48,7 @@ const ITEM_KEY = sticky(String.raw`["']?([\w.-]{1,60})["']? ?(?::|=>?) ?(?=["'])
 const NEUTRAL_KEY = /(?:id|name|url|ref|key|hash|sum|integrity|resolved|resolution|version)$/i;
 
 const VALUE_KEY = String.raw`\b(?:\w{0,9}[vV]alue|[dD]efault)\\?["']?[ \t]{0,20}(?:=>|[:=])[ \t]{0,20}`;
-/** The rest of an object whose `name` or `key` is the telling name, up to its `value`. */
+/** The rest of an object whose `name` or `key` is the sensitive name, up to its `value`. */
 const PAIRED = sticky(String.raw`\\?["']?(?:(?!\b(?:name|key)\b["']? ?[:=]|\n[ \t]*- )[^{}<>]){1,160}?${VALUE_KEY}`);
 const NAMED_BY = /(?:name|key|variable)\\?["']?[ \t]*(?:=>|[:=])[ \t]*\\?["']?[\w./]*$/i;
 const VALUE_FIRST = /\bvalue["']? ?[:=] ?["']([^"'\n]{1,300})["'],?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']$/d;
@@ -84,28 +84,30 @@ function skip(pattern: RegExp, text: string, position: number): number | undefin
   return pattern.test(text) ? pattern.lastIndex : undefined;
 }
 
-function valueAt(pattern: RegExp, text: string, position: number | undefined, need: number): Candidate[] {
+function valueAt(pattern: RegExp, text: string, position: number | undefined, strictness: number): Candidate[] {
   const range = position === undefined ? undefined : matchAt(pattern, text, position)?.indices?.[1];
-  return range ? [{ range, need }] : [];
+  return range ? [{ range, strictness }] : [];
 }
 
 /** A string literal, and those that are added to it. */
-function literalsAt(text: string, start: number | undefined, need: number): Candidate[] {
+function literalsAt(text: string, start: number | undefined, strictness: number): Candidate[] {
   const found: Candidate[] = [];
   for (let position = start; position !== undefined && found.length < MOST_ITEMS; ) {
     const indices = matchAt(LITERAL, text, position)?.indices;
     const range = indices?.[2] ?? indices?.[3] ?? indices?.[5];
     if (!range) break;
-    found.push({ range, need: found.length > 0 ? Math.max(need, NEED.password) : need });
+    found.push({ range, strictness: found.length > 0 ? Math.max(strictness, STRICTNESS.password) : strictness });
     position = skip(PLUS, text, LITERAL.lastIndex);
   }
   return found;
 }
 
-/** An entry under a telling name is judged more strictly if it has a key, which may say that it is something else. */
+/** An entry under a sensitive name is judged more strictly if it has a key, which may say that it is something else. */
 function entry(range: Range, key: string | undefined): Candidate[] {
-  if (key === undefined) return [{ range, need: NEED.password }];
-  return NEUTRAL_KEY.test(key) || needOfName(key) !== undefined ? [] : [{ range, need: NEED.longRandom }];
+  if (key === undefined) return [{ range, strictness: STRICTNESS.password }];
+  return NEUTRAL_KEY.test(key) || strictnessForName(key) !== undefined
+    ? []
+    : [{ range, strictness: STRICTNESS.longRandom }];
 }
 
 /** The strings of a list, a map or a call, from just inside its bracket. */
@@ -113,7 +115,7 @@ function itemsAt(text: string, start: number): Candidate[] {
   const found: Candidate[] = [];
   for (let [position, count] = [start, 0]; count < MOST_ITEMS; count++) {
     const key = matchAt(ITEM_KEY, text, position);
-    const [literal] = literalsAt(text, position + (key?.[0].length ?? 0), NEED.password);
+    const [literal] = literalsAt(text, position + (key?.[0].length ?? 0), STRICTNESS.password);
     if (!literal) break;
     found.push(...entry(literal.range, key?.[1]));
     position = skip(BETWEEN_ITEMS, text, literal.range[1]) ?? text.length;
@@ -140,7 +142,10 @@ function childrenAt({ text, before }: Site, start: number): Candidate[] {
 function unquotedSetting(site: Site, start: number): Candidate[] {
   const { text } = site;
   if (text[start] === '\n') return childrenAt(site, start);
-  const [value] = [...valueAt(BLOCK, text, start, NEED.word), ...valueAt(REST_OF_LINE, text, start, NEED.word)];
+  const [value] = [
+    ...valueAt(BLOCK, text, start, STRICTNESS.word),
+    ...valueAt(REST_OF_LINE, text, start, STRICTNESS.word),
+  ];
   if (!value) return [];
   const [from, to] = value.range;
   const written = text.slice(from, to);
@@ -148,31 +153,31 @@ function unquotedSetting(site: Site, start: number): Candidate[] {
   if (!isBlock && !/^\[.*\],?$|^\{[^{}]*\}$/.test(written)) return [value];
   return Array.from(written.matchAll(isBlock ? /\S.*/g : /[^\s,[\]{}"']+/g), ({ 0: item, index }) => ({
     range: [from + index, from + index + item.length],
-    need: isBlock ? NEED.word : NEED.password,
+    strictness: isBlock ? STRICTNESS.word : STRICTNESS.password,
   }));
 }
 
 /** Outside settings, an unquoted value may as well be a variable. */
 function unquotedWord({ text, dialect, name, before, end }: Site, start: number): Candidate[] {
-  const [word] = valueAt(WORD, text, start, NEED.password);
+  const [word] = valueAt(WORD, text, start, STRICTNESS.password);
   if (!word) return [];
   const [value, after] = [text.slice(...word.range), text.slice(word.range[1], word.range[1] + 20)];
   const isTight = start === end + 1 && text[end] === '=';
   const isVariable = isTight && /^[A-Z\d_]+$/.test(name) && /^[^_.]+$/.test(value) && !/^[,)]/.test(after);
   if (isVariable || (isTight && /\w=[^;\s]*; ?$/.test(before) && /^(?:["']|;\w|;["'])/.test(after)))
-    return [{ ...word, need: NEED.word }];
+    return [{ ...word, strictness: STRICTNESS.word }];
   if (dialect !== 'code') return [word];
   const isInText = /^(?:["'\x60&]| \w+=)/.test(after) || /(?:--|[?&]|\/\/.*|#.*|["'] ?)$/.test(before);
   if (isInText) return [word];
-  return isTight && !/^[a-z_$]+\d*[._?!]/i.test(value) ? [{ ...word, need: NEED.random }] : [];
+  return isTight && !/^[a-z_$]+\d*[._?!]/i.test(value) ? [{ ...word, strictness: STRICTNESS.random }] : [];
 }
 
-function assignedAt(site: Site, start: number, need: number): Candidate[] {
+function assignedAt(site: Site, start: number, strictness: number): Candidate[] {
   const { text, dialect, before, end } = site;
   // In `ask("Password: ")`, the quote closes a prompt and opens no value.
   const [, quote = ''] = /^(["'`]) ?[),;+.]/.exec(text.slice(start, start + 3)) ?? [];
   if (quote && before.includes(quote) && text[end] !== quote) return [];
-  const quoted = literalsAt(text, start, need);
+  const quoted = literalsAt(text, start, strictness);
   if (quoted.length > 0) return quoted;
   const inside = skip(WRAPPER, text, start);
   const wrapped = [
@@ -180,7 +185,7 @@ function assignedAt(site: Site, start: number, need: number): Candidate[] {
     ...literalsAt(
       text,
       skip(LOOK_UP, text, start),
-      /^\S*env/i.test(text.slice(start, start + 20)) ? need : NEED.password,
+      /^\S*env/i.test(text.slice(start, start + 20)) ? strictness : STRICTNESS.password,
     ),
   ];
   if (wrapped.length > 0) return wrapped;
@@ -192,18 +197,18 @@ function assignedAt(site: Site, start: number, need: number): Candidate[] {
 function pairedWith(site: Site): Candidate[] {
   const { text, name, before, end, dialect } = site;
   const isNamed = NAMED_BY.test(before);
-  const need = dialect === 'settings' || before.endsWith('variable "') ? NEED.word : NEED.password;
+  const strictness = dialect === 'settings' || before.endsWith('variable "') ? STRICTNESS.word : STRICTNESS.password;
   const start = skip(isNamed ? PAIRED : DECLARED, text, end);
-  if (start !== undefined) return assignedAt(site, start, need);
+  if (start !== undefined) return assignedAt(site, start, strictness);
   const from = Math.max(0, end - name.length - 400);
   const first = isNamed ? VALUE_FIRST.exec(text.slice(from, end - name.length))?.indices?.[1] : undefined;
-  if (first) return [{ range: [from + first[0], from + first[1]], need }];
-  return isNamed || /<(?:\w+:|key>|name>)?[\w.]*$/.test(before) ? valueAt(ELEMENT, text, end, need) : [];
+  if (first) return [{ range: [from + first[0], from + first[1]], strictness }];
+  return isNamed || /<(?:\w+:|key>|name>)?[\w.]*$/.test(before) ? valueAt(ELEMENT, text, end, strictness) : [];
 }
 
 function candidatesFor(site: Site): Candidate[] {
   const { text, dialect, name, before, end } = site;
-  if (/\$\{[\w.]*$/.test(before)) return valueAt(SHELL_DEFAULT, text, end, NEED.word);
+  if (/\$\{[\w.]*$/.test(before)) return valueAt(SHELL_DEFAULT, text, end, STRICTNESS.word);
   const paired = pairedWith(site);
   if (paired.length > 0) return paired;
   const assigned = skip(ASSIGN, text, end);
@@ -211,25 +216,31 @@ function candidatesFor(site: Site): Candidate[] {
   const isLookalike =
     /(?:\? ?["'\x60]|\bcase ["']?|\w\/|["']\/)$/.test(before) ||
     (/[:@[]$/.test(before) && /^\]?="/.test(text.slice(end, end + 3)));
-  if (assigned !== undefined) return assignedAt(site, assigned, isLookalike ? NEED.random : NEED.word);
+  if (assigned !== undefined) return assignedAt(site, assigned, isLookalike ? STRICTNESS.random : STRICTNESS.word);
   const isEnvironment = /env\w*(?:\.\w+|::\w+)?[.([]["']?$|(?:define|[gs]etProperty)\(["']$/i.test(before);
   const fallback = skip(FALLBACK, text, end);
-  if (fallback !== undefined) return literalsAt(text, fallback, isEnvironment ? NEED.word : NEED.password);
+  if (fallback !== undefined) return literalsAt(text, fallback, isEnvironment ? STRICTNESS.word : STRICTNESS.password);
   const argument = skip(NEXT_ARGUMENT, text, end);
   const isSetting = name.startsWith('-') || TAKES_NAME_AND_VALUE.test(before);
   if (argument !== undefined)
-    return literalsAt(text, argument, isEnvironment ? NEED.word : isSetting ? NEED.password : NEED.longRandom);
+    return literalsAt(
+      text,
+      argument,
+      isEnvironment ? STRICTNESS.word : isSetting ? STRICTNESS.password : STRICTNESS.longRandom,
+    );
   const next = skip(LOOSE, text, end);
   // The argument of `getSecret(...)` names the secret, and `pass` before a quote is a verb.
   const quoted = literalsAt(
     text,
     next,
-    /^(?:get|read|load|fetch|find|pass$)/i.test(name) ? NEED.longRandom : NEED.password,
+    /^(?:get|read|load|fetch|find|pass$)/i.test(name) ? STRICTNESS.longRandom : STRICTNESS.password,
   );
   if (quoted.length > 0 || !/[ \t]/.test(text[end] ?? '')) return quoted;
   const isDirective =
     name.startsWith('-') || /^(?:ENV|ARG|setx?|setenv) $/.test(before) || (dialect !== 'code' && /^\s*$/.test(before));
-  return dialect === 'code' && !isDirective ? [] : valueAt(WORD, text, next, isDirective ? NEED.password : NEED.random);
+  return dialect === 'code' && !isDirective
+    ? []
+    : valueAt(WORD, text, next, isDirective ? STRICTNESS.password : STRICTNESS.random);
 }
 
 /** Of `${NAME:-default}`, only the default can be a secret. */
@@ -241,8 +252,8 @@ function withoutExpansion(text: string, [start, end]: Range): Range {
 /** Whether anything that could be a value follows a name. Most names fail this, which keeps the scan fast. */
 const MAY_HAVE_VALUE = /["'`\\:=<>]|\n[ \t]{1,80}(?:#|\w{0,9}[vV]alue)|[\])([?]{0,2}[ \t]{0,40}[-"'`:=|?!<{\w.]/y;
 
-/** `least` is the lowest `NEED` that the kind of file allows. */
-export function* findAssignedSecrets(text: string, dialect: Dialect, least: number): Generator<Secret> {
+/** `minimum` is the lowest `STRICTNESS` that the kind of file allows. */
+export function* findAssignedSecrets(text: string, dialect: Dialect, minimum: number): Generator<Secret> {
   let done = 0;
   for (const { 0: tail, index } of text.matchAll(NAME_END)) {
     const end = index + tail.length;
@@ -255,18 +266,20 @@ export function* findAssignedSecrets(text: string, dialect: Dialect, least: numb
     const candidates = candidatesFor({ text, dialect, name, before, end });
     // In `jwt.key` and `spring.mail.pass`, what stands before the dot is part of the name.
     const owner = candidates.length > 0 && dialect === 'settings' ? (/\w+\.$/.exec(before)?.[0] ?? '') : '';
-    const named = candidates.length > 0 ? needOfName(owner + name) : undefined;
+    const named = candidates.length > 0 ? strictnessForName(owner + name) : undefined;
     if (named === undefined) continue;
     for (const candidate of candidates) {
       const range = withoutExpansion(text, candidate.range);
-      const need = Math.max(named, candidate.need, least);
+      const strictness = Math.max(named, candidate.strictness, minimum);
       // Under a variable's name, or beside a host, capitalised words are no label.
       const isLogin =
-        need === NEED.word &&
+        strictness === STRICTNESS.word &&
         dialect === 'settings' &&
         (/^[A-Z]+_[A-Z_]+$/.test(name) || owner !== '' || /\bhost\b/.test(lead));
       const value = text.slice(...range);
-      if (!isSecretValue(isLogin && /^[A-Z][a-z]+(?: \w+)*$/.test(value) ? value.toLowerCase() : value, need, name))
+      if (
+        !isSecretValue(isLogin && /^[A-Z][a-z]+(?: \w+)*$/.test(value) ? value.toLowerCase() : value, strictness, name)
+      )
         continue;
       done = range[1];
       yield { range, kind: /pass|pw/i.test(name) ? 'password' : 'value named as a secret', byShape: false };

@@ -68,7 +68,7 @@ export async function secretNamed(name: string): Promise<string | undefined> {
   return process.env[name]?.trim() || storedSecret(name);
 }
 
-/** A home of its own is self-contained, so by default it leaves the keychain alone. */
+/** A home that CODELORE_HOME names should be self-contained, so by default it does not use the keychain. */
 export function storeCredential(
   name: string,
   value: string,
@@ -87,7 +87,7 @@ export function storeCredential(
   });
 }
 
-/** Whether there was one. */
+/** Returns whether the credential existed. */
 export function deleteCredential(name: string): Promise<boolean> {
   return changeKeys(async (keys) => {
     if (keys.has(name) && !keys.get(name)?.value) await inKeychain(name, (entry) => entry.deleteCredential());

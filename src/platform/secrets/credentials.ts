@@ -1,4 +1,4 @@
-// Credentials that their shape alone gives away. Every repeat is bounded or anchored, so a scan is linear.
+// Finds credentials by their shape alone. Every repeat is bounded or anchored, so a scan is linear.
 import { codeUnitsOf } from '../../core/text.ts';
 import { looksRandom, type Range, type Secret } from './values.ts';
 
@@ -81,7 +81,7 @@ function* privateKeyLines(text: string): Generator<Range> {
   }
 }
 
-/** The words that are long enough to hold a token. Trying all shapes on these alone is many times faster. */
+/** The words that are long enough to hold a token. Trying all shapes on these alone is several times faster. */
 function longWordsIn(text: string): string[] {
   const words: string[] = [];
   const units = codeUnitsOf(text);

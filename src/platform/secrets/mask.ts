@@ -8,7 +8,7 @@ import { findCredentials } from './credentials.ts';
 import type { Dialect } from './dialect.ts';
 import { jsonStrings } from './json-strings.ts';
 import { findPlacedSecrets } from './places.ts';
-import { NEED, type Secret } from './values.ts';
+import { type Secret, STRICTNESS } from './values.ts';
 
 const MASK = '[masked]';
 
@@ -18,7 +18,7 @@ function inNotebook(json: string): Secret[] {
     rangesInDocument(secret.range).map((range) => ({ ...secret, range })),
   );
   // Metadata and JSON output have names as keys of the document itself.
-  const underKeys = [...findAssignedSecrets(json, 'code', NEED.word)].filter(
+  const underKeys = [...findAssignedSecrets(json, 'code', STRICTNESS.word)].filter(
     ({ range: [start, end] }) => /[^\\]": ?"$/.test(json.slice(Math.max(0, start - 5), start)) && json[end] === '"',
   );
   return [...inStrings, ...underKeys];
@@ -26,11 +26,11 @@ function inNotebook(json: string): Secret[] {
 
 /** Ordered by their start. They may overlap, since one secret can be found in several ways. */
 export function findSecrets(text: string, dialect: Dialect): Secret[] {
-  const least = dialect === 'translations' ? NEED.random : NEED.word;
+  const minimum = dialect === 'translations' ? STRICTNESS.random : STRICTNESS.word;
   const secrets =
     dialect === 'notebook'
       ? inNotebook(text)
-      : [...findCredentials(text), ...findPlacedSecrets(text, least), ...findAssignedSecrets(text, dialect, least)];
+      : [...findCredentials(text), ...findPlacedSecrets(text, minimum), ...findAssignedSecrets(text, dialect, minimum)];
   return secrets.sort((a, b) => a.range[0] - b.range[0]);
 }
 

@@ -1,14 +1,14 @@
-// Judges a name: how surely it holds a secret.
-import { NEED, wordsOf } from './values.ts';
+// Judges how likely a name is to hold a secret.
+import { STRICTNESS, wordsOf } from './values.ts';
 
 const STEMS =
   'password|passwd|passphrase|passcode|pass|pwd|pw|psk|secret|token|key|credential|creds|auth|authorization|salt|pepper|pat|bearer';
 const CAPITALISED = STEMS.replace(/\b\w/g, (letter) => letter.toUpperCase());
 const KEYWORD = `(?:${STEMS}|${CAPITALISED})s?(?![a-z])|(?:${STEMS.toUpperCase()})S?(?![A-Z])`;
-/** From the telling word of a name to the name's end. */
+/** Matches from a sensitive word, such as `password`, to the end of the name that holds it. */
 export const NAME_END = new RegExp(`(?:${KEYWORD})(?:\\w|-(?=\\w)){0,40}`, 'g');
 
-/** Words that may follow the telling one, as in `DB_PASSWORD_PROD`. */
+/** Words that may follow the sensitive one, as in `DB_PASSWORD_PROD`. */
 const QUALIFIER =
   /(?: (?:\d+|prod|production|dev|development|staging|test|local|live|old|new|default|value|base|b|hex|plain|data|str))+$/;
 const SURE =
@@ -23,13 +23,13 @@ const ABOUT =
 const NOT_SECRET =
   /^(?:proxy|fastcgi|uwsgi|scgi|grpc) pass$|\b(?:public|pub|publishable|site|cache|unique|lookup|dedup|prefix|primary|foreign|sort|partition|row|idempotency|translation|storage|object|gpg|host|page|next|continuation|cancellation)(?: key| token)|\b(?:id|ids|name|names|url|uri|path|file|dir|type|field|label|header|prefix|suffix|pattern|regex|regexp|chars|characters|alphabet|format|version|fingerprint|sha|checksum|algorithm|class|endpoint|address|arn|ref|code|map)$/;
 
-/** The `NEED` for a value under this name, or nothing if no value under it is taken for a secret. */
-export function needOfName(name: string): number | undefined {
+/** The `STRICTNESS` for a value under this name, or nothing if no value under it is taken for a secret. */
+export function strictnessForName(name: string): number | undefined {
   const words = wordsOf(name).join(' ').replace(QUALIFIER, '');
   if (NOT_SECRET.test(words)) return undefined;
-  if (SURE.test(words)) return ABOUT.test(words) ? NEED.password : NEED.word;
-  if (SHORT.test(words)) return NEED.password;
-  if (LIKELY.test(words)) return NEED.random;
-  if (/\b(?:password|secret|api key)\b/.test(words)) return NEED.random;
-  return /\bkeys?$|\btoken\b/.test(words) ? NEED.longRandom : undefined;
+  if (SURE.test(words)) return ABOUT.test(words) ? STRICTNESS.password : STRICTNESS.word;
+  if (SHORT.test(words)) return STRICTNESS.password;
+  if (LIKELY.test(words)) return STRICTNESS.random;
+  if (/\b(?:password|secret|api key)\b/.test(words)) return STRICTNESS.random;
+  return /\bkeys?$|\btoken\b/.test(words) ? STRICTNESS.longRandom : undefined;
 }

@@ -1,4 +1,4 @@
-// Judges a value: a reference, a path or a label is no secret, whatever name it stands under.
+// Judges a value: a reference, a path or a label is no secret, whatever its name is.
 
 export type Range = readonly [start: number, end: number];
 
@@ -10,8 +10,8 @@ export interface Secret {
   byShape: boolean;
 }
 
-/** What a value must look like to be a secret. The less its place tells, the more the value has to. */
-export const NEED = { word: 0, password: 1, random: 2, longRandom: 3 } as const;
+/** What a value must look like to count as a secret. The weaker the evidence from its context, the stricter this is. */
+export const STRICTNESS = { word: 0, password: 1, random: 2, longRandom: 3 } as const;
 
 const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled?|inherit|required|optional|nullable|sometimes|confirmed|hashed|encrypted|hidden|text|str(?:ing)?|bool(?:ean)?|number|varchar|read|write|auto|default|empty|unset|blank|prompt|todo|redacted|filtered|masked|bearer|basic|bcrypt|scrypt|plain|(?:sha|md|utf|base|aes|rsa|hs|rs|es|argon|pbkdf|latin|oauth|ed|u?int|v)[-_]?\d[a-z\d_-]{0,12})$/i;
@@ -65,7 +65,7 @@ export function looksRandom(value: string): boolean {
   return spoken.join('').length < characters.length * (changes > 0 ? 0.6 : 0.5);
 }
 
-/** As people make passwords: letters with a digit or a symbol, such as `hunter2` and `P@ssword`. */
+/** People make passwords of letters with a digit or a symbol, such as `hunter2` and `P@ssword`. */
 const looksLikePassword = (value: string): boolean =>
   /^[!-~]{5,}$/.test(value) && /[a-z]/i.test(value) && /\d|[!@#$%^&*+=~]./.test(value);
 
@@ -98,15 +98,15 @@ function isPlainlyGenerated(value: string): boolean {
   return /[A-Z]/.test(core) && /\d/.test(core) && switches >= Math.max(3, core.length / 6) && looksRandom(core);
 }
 
-/** `need` is one of `NEED`. `name` is what the value is called, which a placeholder often repeats. */
-export function isSecretValue(value: string, need: number, name = 'password'): boolean {
+/** `strictness` is one of `STRICTNESS`. `name` is what the value is called, which a placeholder often repeats. */
+export function isSecretValue(value: string, strictness: number, name = 'password'): boolean {
   if (value.length < 3 || !/[a-z\d]/i.test(value) || KEYWORD.test(value) || value.includes('[masked]')) return false;
-  if (isPlainlyGenerated(value)) return need < NEED.longRandom || /^[\w+/=]{20,}$/.test(value);
+  if (isPlainlyGenerated(value)) return strictness < STRICTNESS.longRandom || /^[\w+/=]{20,}$/.test(value);
   if (REFERENCE.test(value) || STRUCTURED.test(value) || onlyNames(value, name)) return false;
-  if (need === NEED.word)
+  if (strictness === STRICTNESS.word)
     return !isLabel(value) || (/^\S+(?: \S+){0,3}$/.test(value) && value.split(' ').some(isStrong));
-  if (need === NEED.password) return looksLikePassword(value) || (value.length >= 10 && looksRandom(value));
-  if (need === NEED.random) return value.length >= 10 && /[a-z]/i.test(value) && looksRandom(value);
+  if (strictness === STRICTNESS.password) return looksLikePassword(value) || (value.length >= 10 && looksRandom(value));
+  if (strictness === STRICTNESS.random) return value.length >= 10 && /[a-z]/i.test(value) && looksRandom(value);
   return (
     /[A-Za-z\d+/]{20}|\w{32}/.test(value) && /^[\w+/=:.-]+$/.test(value) && /[a-z]/i.test(value) && looksRandom(value)
   );

@@ -1,4 +1,4 @@
-// A file's definitions while it is being read: how they nest, and which lines lead into each.
+// A file's definitions while it is being read: how they nest, and which comments and attributes precede each.
 import { type Definition, isType, type Kind } from '../../../core/definitions.ts';
 import { type Expression, guess, NOTHING, UNKNOWN, union } from '../../../languages/expression.ts';
 import type { Node } from '../../../languages/node.ts';
@@ -24,9 +24,9 @@ export interface Draft {
   details: Details;
   value: Expression;
   traits: number;
-  /** For a type: what its methods assign to its fields, and its members that are no definitions. */
+  /** For a type: what its methods assign to its fields, and its members that are not definitions. */
   fields: Assignment[];
-  /** Known once the drafts are settled. An overload has the index of the definition that it joined. */
+  /** It is set by `settle`. An overload has the index of the definition that it joined. */
   index: number;
   parent?: Draft;
 }

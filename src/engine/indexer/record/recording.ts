@@ -1,4 +1,4 @@
-// Walks a tree with its language's rules, and keeps what they say.
+// Walks a tree with its language's rules, and records the definitions, uses and imports that they report.
 import { isTitle, isType, type Kind } from '../../../core/definitions.ts';
 import {
   type Expression,
@@ -25,7 +25,7 @@ import type {
 import { type Draft, Drafts } from './drafts.ts';
 import { type Scope, Scopes } from './scopes.ts';
 
-/** An expression that needs its place in the file to be understood. */
+/** An expression whose meaning depends on its place in the file. */
 export interface Placed extends Expression {
   node: Node;
   skipVariables?: boolean;
@@ -55,7 +55,7 @@ const placed = (op: Op, node: Node, label: string | number = 0, operands = UNKNO
   label,
   operands,
   node,
-  // Every placed expression has one shape, so that the code that reads them stays optimised.
+  // All fields are set so that every such object has one shape, which keeps the code that reads them optimised.
   call: undefined,
   skipVariables: false,
   isType: false,
@@ -79,7 +79,7 @@ interface Handlers {
 
 const tables = new WeakMap<Meaning, Map<string, Handlers>>();
 
-/** A grammar's three tables as one, so that a node costs one lookup. */
+/** Merges a grammar's three tables, so that a node costs one lookup. */
 function handlersOf(grammar: Meaning): Map<string, Handlers> {
   const { rules, expressions, after = {} } = grammar;
   const entryOf = (type: string): [string, Handlers] => [
@@ -326,7 +326,7 @@ export class Recording implements Recorder {
     this.scopes.open(node);
   }
 
-  /** The statements among which the node stands. Every grammar has "block" or "body" in the names of such nodes. */
+  /** Returns the block that contains the node. Every grammar has "block" or "body" in the names of such nodes. */
   #blockOf(node: Node, scope: Scope): Node | undefined {
     let block = node.parent;
     while (block && block !== scope.node && !/block|body|statements|compound|then/.test(block.type))

@@ -4,12 +4,12 @@ import type { Node } from '../../../languages/node.ts';
 
 export interface Binding {
   value: Expression;
-  /** A definition or import holds in its whole scope; a variable's value from `from` on. */
+  /** A definition or import is visible in its whole scope. A variable has its value from the offset `from` on. */
   kind: 'definition' | 'import' | 'declared' | 'assigned';
   from: number;
   /** Before `from`, the name means whatever it does outside the scope, as on the right of `let load = load()`. */
   isVisibleOnlyAfter?: boolean;
-  /** Whether it may be skipped, as in one branch of an `if`. */
+  /** The block that it is in, if that block may be skipped, as a branch of an `if` may. */
   block?: Node;
 }
 
@@ -114,7 +114,7 @@ export class Scopes {
     return scope.bindings.has(name) ? scope : undefined;
   }
 
-  /** Only for when every scope is known. */
+  /** Call this only after the walk, when every scope is known. */
   find(node: Node, name: string, skipVariables: boolean): Found | undefined {
     for (let scope = this.#settled(node); ; scope = this.#settled(scope.node.parent)) {
       const bindings = scope.bindings.get(name);
@@ -128,7 +128,9 @@ export class Scopes {
     }
   }
 
-  /** The values whose members a bare name may mean, the nearest first, short of the scope that declares it. */
+  /**
+   * Returns the values whose members a bare name may refer to, from the nearest scope up to the one that declares it.
+   */
   implicitAt(node: Node, declaring: Scope | undefined): Expression[] {
     const values: Expression[] = [];
     let scope = this.#settled(node);

@@ -39,7 +39,7 @@ function namespaceAt(node: Node, namespaces: ReadonlyMap<Node, string>): string 
 const fieldsOf = ({ fields }: Draft): Expression =>
   object([...byName(fields)].map(([name, assignments]) => [name, assignedValue(assignments)]));
 
-/** A variable is no symbol, so its uses are left out. Only a call of one may run a function that it was given. */
+/** Uses of a local variable are left out, unless the variable is called and may hold a function. */
 const mayHoldFunction = ({ op }: Expression, { callOperator }: Linking): boolean =>
   op === OP.member || op === OP.name || op === OP.call || (op === OP.instance && callOperator !== undefined);
 

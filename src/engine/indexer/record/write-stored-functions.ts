@@ -44,7 +44,7 @@ export function writeStoredFunctions(
   for (const { key, value } of assignments) add(nameOf(value), String(key.label), value, key);
   uses.forEach((use) => {
     const value = use.op === OP.name && use.call ? variableAt(use) : undefined;
-    // An object that is called goes by the name of its type.
+    // A callable object is stored under the name of its type.
     const named = value?.op === OP.instance || value?.op === OP.call ? value.operands[0] : value;
     if (value && typeof named?.label === 'string') add(named.label, String(use.label), value);
   });
