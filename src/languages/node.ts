@@ -1,6 +1,6 @@
 // A named node of a syntax tree, as a language's rules see it.
 
-export const NO_NODES: readonly Node[] = [];
+const NO_NODES: readonly Node[] = [];
 
 /** The fields use `declare` because millions of nodes are created, and an ordinary field would be set twice. */
 export class Node {

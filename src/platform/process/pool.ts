@@ -54,7 +54,8 @@ function connect<Task, Result>(
 
 /** The worker keeps the process alive only if it `isAwaited`, and then only while it has a task. */
 export function startWorker<Task, Result>(script: string, isAwaited: boolean): TaskWorker<Task, Result> {
-  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } };
+  // With a smaller young generation, the syntax tree of a large file is copied by several collections before it dies.
+  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 96 } };
   const worker = new Worker(assetPath(`js/${script}.cjs`), options);
   return connect(worker, worker, isAwaited);
 }
