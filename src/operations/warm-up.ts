@@ -5,6 +5,7 @@ import { openGraph } from '../engine/graph/open.ts';
 import { warmUp as warmUpSearch } from '../engine/search/warm-up.ts';
 import { saveFindings } from '../features/brief/save-findings.ts';
 import { takeInPending } from '../features/memory/change.ts';
+import { watchTree } from '../platform/workspace/current-tree.ts';
 import type { Project } from '../project/project.ts';
 
 const PENDING_CHECK_MS = 3000;
@@ -24,6 +25,7 @@ async function warmUpApplication(project: Project, call: Call): Promise<void> {
 
 export async function warmUp(project: Project): Promise<void> {
   watchForPendingMemories(project);
+  watchTree(project);
   const call: Call = { via: 'mcp', signal: project.signal, maxWaitMs: Number.POSITIVE_INFINITY, progress: () => {} };
   await Promise.all([warmUpSearch(project, call), warmUpApplication(project, call)]);
 }

@@ -39,9 +39,17 @@ function watchSoon(location: Location, state: State, closed: AbortSignal): void 
   }, WATCH_AFTER_MS).unref();
 }
 
+const canWatch = ({ repository }: Location): boolean => repository !== undefined && process.platform === 'linux';
+
+/** For a server, which will answer many calls: its first ones then need no scan. */
+export function watchTree(location: Location & { signal: AbortSignal }): void {
+  const state = stateOf(location, location.signal);
+  if (canWatch(location) && !state.watch) watchSoon(location, state, location.signal);
+}
+
 async function refresh(location: Location): Promise<Tree> {
-  const { signal, repository } = location;
-  if (!signal || !repository || process.platform !== 'linux') return scanWorkingTree(location);
+  const { signal } = location;
+  if (!signal || !canWatch(location)) return scanWorkingTree(location);
   const state = stateOf(location, signal);
   const { watch } = state;
   const changes = await watch?.changes();
