@@ -9,7 +9,7 @@ export type Confidence = 'none' | 'weak' | 'good';
 /** No one chunk holds much of a query with more words than this. */
 const REPORT_WORDS = 25;
 
-function greatest(values: Float32Array): number {
+function greatest(values: Float32Array | Uint16Array): number {
   let most = 0;
   for (let index = 0; index < values.length; index++)
     if ((values[index] as number) > most) most = values[index] as number;
@@ -25,5 +25,7 @@ export function confidenceOf(query: Query, lexical: Lexical, semantic: Similarit
   const [evidence, none, weak] = semantic?.isComplete
     ? [greatest(semantic.chunk) + 0.3 * coverage - 0.3 * size * lexical.unknown, 0.22, 0.3 + 0.07 * size]
     : [coverage - 0.6 * size * lexical.unknown, 0.2 - 0.22 * size, 0.35 - 0.23 * size];
-  return evidence < none ? 'none' : evidence < weak ? 'weak' : 'good';
+  // In a small repository the words that it lacks outweigh all that it has, though a path or half of the query matches.
+  const hasLead = greatest(lexical.path) > 0 || greatest(lexical.words) >= Math.max(2, words / 2);
+  return evidence < none && !hasLead ? 'none' : evidence < weak ? 'weak' : 'good';
 }
