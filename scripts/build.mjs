@@ -115,6 +115,7 @@ for (const name of grammars.flatMap(({ names }) => names)) {
   version.update(grammar);
 }
 writeFileSync('dist/extractor-version', version.digest('hex').slice(0, 12));
+copyFileSync('src/engine/search/word-vectors.bin', 'dist/word-vectors.bin');
 copyFileSync('src/platform/models/static-map.bin', 'dist/static-map.bin');
 const staticVersion = createHash('sha256').update(readFileSync('dist/extractor-version'));
 for (const file of [

@@ -70,7 +70,7 @@ export function queryHasFileName({ title }: Query, { file }: Entry): number {
 }
 
 /** Near 1 for a file of a few lines, which matches a query easily and seldom is the answer. */
-export const tininess = ({ file }: Entry): number => Math.exp(-file.facts.summary.lineCount / 25);
+export const smallness = ({ file }: Entry): number => Math.exp(-file.facts.summary.lineCount / 25);
 
 /** From 0 for a file of 30 words to 1 for one of 5,000, which has most words somewhere. */
 export const fileLength = ({ length }: Entry): number =>

@@ -30,6 +30,8 @@ export interface Lexical {
   absent: string[];
   /** Each term's weight in the query times its rarity. */
   rarity: Map<number, number>;
+  /** The weight of each single word in the query. */
+  wordWeights: [term: number, weight: number][];
 }
 
 const SATURATION = 1.2;
@@ -157,5 +159,8 @@ export function scoreWords(corpus: Corpus, query: Query): Lexical {
     unknown,
     absent,
     rarity,
+    wordWeights: found
+      .filter(({ term }) => !term.joined)
+      .map((one) => [one.term.hash, one.term.weight * emphasis(one)]),
   };
 }

@@ -62,7 +62,7 @@ export function priorFor(query: string): Prior {
   return asked.length > 0 ? priorAsking(asked) : USUAL;
 }
 
-interface Priors {
+export interface Priors {
   ofFiles: Float32Array;
   /** A test within a source file has a test's. */
   ofChunks: Float32Array;

@@ -5,12 +5,10 @@ import { IDENTIFIER } from '../../core/words.ts';
 import { CHUNK } from '../indexer/facts.ts';
 import { referenceTo } from '../indexer/symbols.ts';
 import { termsOf } from '../indexer/terms.ts';
-import type { Exact } from './exact.ts';
 import { type Hit, placeOf, textOf } from './hit.ts';
 import type { Ranked } from './order.ts';
-import type { Scorer, Signals } from './scoring.ts';
-
-export type Candidate = Ranked & { exact?: Exact };
+import type { Scorer } from './scoring.ts';
+import type { Signals } from './signals.ts';
 
 /** A longer definition is shown by its opening chunk; its reference opens the whole. */
 const WHOLE_LINES = 150;
@@ -42,7 +40,7 @@ function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, 
   return best;
 }
 
-export function explain({ entry, chunk, exact }: Candidate, scorer: Scorer): Hit['explanation'] {
+export function explain({ entry, chunk, exact }: Ranked, scorer: Scorer): Hit['explanation'] {
   const shares = scorer.fileSignals(entry).map(([signal, value, weight]) => [signal, value * weight] as const);
   const signals = [...shares, ['weaker passage', -scorer.shortfall(entry, chunk)] as const].filter(
     ([, value]) => Math.abs(value) >= 0.0005,
@@ -69,7 +67,7 @@ export function otherMatchesNote({ entry, score }: Ranked, all: readonly Ranked[
 }
 
 export function hitOf(
-  { entry: { file }, chunk, score, exact }: Candidate,
+  { entry: { file }, chunk, score, exact, span: joined }: Ranked,
   lines: readonly string[],
   { query, lexical }: Signals,
 ): Hit {
@@ -77,7 +75,7 @@ export function hitOf(
   const named = exact?.definition;
   const isWhole =
     named && (isData(named.kind) || named.endLine - named.startLine < WHOLE_LINES || named.line > piece.endLine);
-  const span = isWhole ? named : piece;
+  const span = isWhole ? named : (joined ?? piece);
   const columnIn = (line: string): number => {
     const lower = line.toLowerCase();
     const columns = [query, ...query.terms.slice(0, 20)].map(({ text }) => lower.indexOf(text.toLowerCase()));

@@ -8,17 +8,20 @@ import type { Snapshot } from '../indexer/snapshot.ts';
 import { confidenceOf } from './confidence.ts';
 import { corpusOf, type Entry } from './corpus.ts';
 import { type Exact, exactFiles, exactPhrases, exactSymbols, looseSymbols } from './exact.ts';
+import { scoreFiles } from './file-scores.ts';
 import { type Hit, innermost, type SearchRequest, type SearchResult, withNotes } from './hit.ts';
 import { labelUses } from './labels.ts';
 import { scoreWords } from './lexical.ts';
 import { otherLocalesNote, withoutRepeatedLocales } from './locales.ts';
-import { discountRepeats, diversify, type Ranked, repeatFor } from './order.ts';
-import { priorFor } from './priors.ts';
+import { discountRepeats, diversify, joinWindows, type Ranked, repeatFor } from './order.ts';
+import { pastCommitsOf } from './past-commits.ts';
+import { priorFor, priorsIn } from './priors.ts';
 import { parseQuery, type Query } from './query.ts';
-import { type Candidate, explain, hitOf, otherMatchesNote } from './ranked-hit.ts';
+import { explain, hitOf, otherMatchesNote } from './ranked-hit.ts';
 import type { Scope } from './scope.ts';
-import { createScorer, type Scorer, type Signals } from './scoring.ts';
+import { createScorer, type Scorer } from './scoring.ts';
 import { embedQuery, type SemanticRequest, scoreSimilarity } from './semantic.ts';
+import { type Signals, withScales } from './signals.ts';
 
 interface Question {
   query: Query;
@@ -62,7 +65,7 @@ function candidatesOf(scorer: Scorer, { hasKind }: Scope): Ranked[] {
   return candidates;
 }
 
-function exactCandidate(exact: Exact, scorer: Scorer): Candidate {
+function exactCandidate(exact: Exact, scorer: Scorer): Ranked {
   const { entry, line, bonus } = exact;
   const { facts } = entry.file;
   const chunk = facts.chunkAt(line);
@@ -71,7 +74,7 @@ function exactCandidate(exact: Exact, scorer: Scorer): Candidate {
 }
 
 /** Everything that is known about the files before the hits are chosen. */
-async function scoreFiles(
+async function scoreAll(
   project: Project,
   snapshot: Snapshot,
   scope: Scope,
@@ -90,14 +93,20 @@ async function scoreFiles(
 
   const cardPriority = ({ file, chunk }: Card): number =>
     prior(file) * (lexical.text[(corpus.entryOf.get(file)?.first ?? 0) + chunk] ?? 0);
-  const { semantic, gaps } = await scoreSimilarity(
-    project,
-    snapshot,
-    { query: vector, priority: cardPriority, waitForAll: isSemantic },
-    call,
-  );
-  const signals = { query, lexical, semantic, prior, preferSemantic: isSemantic && semantic !== undefined };
-  const scorer = await createScorer(snapshot, entries, signals);
+  const [pastCommits, { semantic, gaps }] = await Promise.all([
+    pastCommitsOf(project, snapshot),
+    scoreSimilarity(project, snapshot, { query: vector, priority: cardPriority, waitForAll: isSemantic }, call),
+  ]);
+  const preferSemantic = isSemantic && semantic !== undefined;
+  const signals = withScales({
+    query,
+    lexical,
+    semantic,
+    pastCommits,
+    priors: priorsIn(corpus, prior),
+    preferSemantic,
+  });
+  const scorer = createScorer(await scoreFiles(snapshot, entries, signals), signals);
 
   const filePriority = (entry: Entry): number => prior(entry.file) * (lexical.file[entry.index] ?? 0);
   const exacts = isSemantic
@@ -131,10 +140,12 @@ async function resultOf(
   // A query that names a definition has an answer, however foreign its other words are.
   const confidence = exacts.length > 0 || scorer.namesDefinition ? 'good' : confidenceOf(query, lexical, semantic);
   const candidates = confidence === 'none' ? [] : candidatesOf(scorer, scope);
-  const all = diversify([
-    ...discountRepeats(exacts.map((exact) => exactCandidate(exact, scorer))),
-    ...discountRepeats(candidates, repeatFor(query, lexical.familiarity)),
-  ]);
+  const all = diversify(
+    joinWindows([
+      ...discountRepeats(exacts.map((exact) => exactCandidate(exact, scorer))),
+      ...discountRepeats(candidates, repeatFor(query, lexical.familiarity)),
+    ]),
+  );
   const isFirstOfFile = ({ entry }: Ranked, index: number): boolean =>
     all.findIndex((other) => other.entry === entry) === index;
   const kept = confidence === 'weak' ? all.filter(isFirstOfFile).slice(0, WEAK_HITS) : all;
@@ -149,7 +160,7 @@ async function resultOf(
   );
   const detailed = withNotes(confidence === 'good' ? hits : [], request).length;
   for (const [index, hit] of hits.entries()) {
-    const item = items[index] as Candidate;
+    const item = items[index] as Ranked;
     const isFirst = isFirstOfFile(item, page.offset + index);
     const notes = [
       ...(item.exact?.note ? [item.exact.note] : []),
@@ -176,8 +187,7 @@ export function beginRanked(project: Project, request: SearchRequest, call: Call
   searched.add(project);
   const query = parseQuery(request.query);
   const question = { query, vector: embedQuery(project, query.embeddedText, call) };
-  const score: RankedSearch['score'] = (snapshot, scope) =>
-    scoreFiles(project, snapshot, scope, question, request, call);
+  const score: RankedSearch['score'] = (snapshot, scope) => scoreAll(project, snapshot, scope, question, request, call);
   return {
     terms: query.title,
     score,

@@ -1,6 +1,7 @@
 // Search in files. `searchCode` sends a request to its mode: files.ts, symbols.ts, text.ts (through grep.ts), or ranked.ts.
 // A ranked search parses the query (query.ts), scores words (lexical.ts) and vectors (semantic.ts), adds up the signals
-// (scoring.ts, weights.json), puts exact matches first (exact.ts) and asks whether anything fits (confidence.ts).
+// of files (file-scores.ts) and of passages (scoring.ts) by weights.json, puts exact matches first (exact.ts) and asks
+// whether anything fits (confidence.ts). Two signals come from commits: past-commits.ts and word-vectors.ts.
 // labels.ts follows a translated text to its use, locales.ts keeps one locale of each, and call-path.ts chains the hits.
 // render.ts prints a result. records.ts and prose.ts serve the search in history, discussions and memory.
 import type { Call } from '../../core/call.ts';
@@ -23,7 +24,7 @@ import { searchText } from './text.ts';
 /** Only the ranked modes take a whole bug report. */
 const MAX_PATTERN = 2000;
 /** A longer query that occurs in a file has enough whole words for the index to find it. */
-const MOST_PARTIAL_WORDS = 4;
+const MAX_PARTIAL_WORDS = 4;
 /** Calls are looked for among this many of the first hits. */
 const PATH_HITS = 7;
 
@@ -47,7 +48,7 @@ async function searchIn(
   if (first?.total) return first;
   const ranked = await begun.run(snapshot, scope);
   const isFound = ranked.total > 0 && !ranked.gaps.some(({ code }) => code === 'weak-match');
-  if (isFound || first || query.trim().split(/\s+/).length > MOST_PARTIAL_WORDS) return ranked;
+  if (isFound || first || query.trim().split(/\s+/).length > MAX_PARTIAL_WORDS) return ranked;
   // A name that is neither there in part nor in whole may be abbreviated or mistyped.
   const partial = await literal();
   const other = partial.total > 0 || /\s/.test(query.trim()) ? partial : await searchSymbols(snapshot, scope, request);

@@ -82,8 +82,8 @@ it('gives each match and each line once to a reader who follows the answers', as
 
 it('pages ranked hits in the order of one long list', async () => {
   const lore = await repo.open();
-  const all = placesOf(await lore.search({ query: 'needle number', limit: 6 }));
-  const page = async (cursor) => placesOf(await lore.search({ query: 'needle number', limit: 3, cursor }));
-  expect(new Set(all).size).toBe(6);
-  expect([...(await page()), ...(await page('c3'))]).toEqual(all);
+  const all = placesOf(await lore.search({ query: 'needle number', limit: 4 }));
+  const page = async (cursor) => placesOf(await lore.search({ query: 'needle number', limit: 2, cursor }));
+  expect(new Set(all).size).toBe(4);
+  expect([...(await page()), ...(await page('c2'))]).toEqual(all);
 });

@@ -49,6 +49,12 @@ const QUERIES = [
   `Password reset does nothing\n${DETAIL}`,
 ];
 
+const COMMITS = {
+  'app/members/limits.py': 'Stop a member who borrows too many books',
+  'app/billing/overdue_letter.py': 'Name the late fee for children in the letter',
+  'app/notices/reminders.py': 'Show the due date in the reminder',
+};
+
 const CALL = {
   via: 'library',
   signal: new AbortController().signal,
@@ -59,7 +65,11 @@ const CALL = {
 async function openLibrary() {
   useRealModel();
   const { files } = parseFixture(readFileSync(new URL('fixtures/library.txt', import.meta.url), 'utf8'));
-  return (name) => projectAt(createRepo(files, { name }).root);
+  return (name) => {
+    const repo = createRepo(files, { name });
+    for (const [path, subject] of Object.entries(COMMITS)) repo.commit(subject, { [path]: `${files[path]}\n` });
+    return projectAt(repo.root);
+  };
 }
 
 async function rank(project, query) {

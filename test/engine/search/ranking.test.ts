@@ -94,3 +94,15 @@ test('a long build takes source first, and before that the paths that a query po
   hurried.prioritise(parseQuery('when are leases renewed').title);
   expect(order(hurried)).toEqual([paths[2], paths[3], paths[1], paths[0]]);
 });
+
+test('good windows of one long function are one hit if they lie close together', async () => {
+  const body = Array.from({ length: 300 }, (_, index) =>
+    [20, 60, 250].includes(index) ? '  refundVoucher(order);' : `  step(${index});`,
+  );
+  const lore = await createRepo({ 'src/flow.js': `function run(order) {\n${body.join('\n')}\n}\n` }).open();
+  const { hits } = await lore.search({ query: 'refund the voucher' });
+  const inOrder = hits.toSorted((a, b) => a.startLine - b.startLine);
+  expect(inOrder.map(({ matches }) => matches.toSorted((a, b) => a - b))).toEqual([[22, 62], [252]]);
+  expect(inOrder[0]).toMatchObject({ ref: 'src/flow.js#run', startLine: 1 });
+  expect(inOrder[0].text.split('\n')).toHaveLength(inOrder[0].endLine);
+});
