@@ -15,9 +15,14 @@ export function hashOf(text: string): number {
   return ((hash >>> 30) ^ hash) & 0x3fffffff;
 }
 
+/** Hashes and version numbers make many distinct words that end in a digit, and the stemmer changes none of them. */
+function endsInDigit(word: string): boolean {
+  const last = word.charCodeAt(word.length - 1);
+  return last >= 48 && last <= 57;
+}
+
 export function wordTerm(word: string): number {
-  // Hashes and version numbers make many distinct words, and the stemmer changes none that ends in a digit.
-  return hashOf(/\d$/.test(word) ? word.toLowerCase() : stemmer(word));
+  return hashOf(endsInDigit(word) ? word.toLowerCase() : stemmer(word));
 }
 
 /** The term that every file holding this identifier has. */
@@ -48,7 +53,9 @@ function memoized<Value>(compute: (text: string) => Value): (text: string) => Va
 }
 
 /** Far fewer words than identifiers occur, so each is stemmed once. */
-export const commonWordTerm = memoized(wordTerm);
+const rememberedTerm = memoized(wordTerm);
+
+export const commonWordTerm = (word: string): number => (endsInDigit(word) ? wordTerm(word) : rememberedTerm(word));
 
 /** The term of each word, then that of the whole identifier if it has several. */
 export function splitIntoTerms(identifier: string): number[] {
