@@ -45,7 +45,10 @@ const GENERATED =
 /** Matches a numbered migration, but not the code that runs migrations. */
 const MIGRATION =
   /(?:^|\/)(?:migrations?|migrate|alembic)\/(?:[^/]+\/)*?(?:(?:V|Version)?\d[^/]*(?:\/[^/]+)?|versions\/[^/]+|[^/]+\.sql)$/i;
-const TEMPLATE = /\.(?:haml|slim|pug|liquid|jsp|tmpl|h?eex|tera|component\.html)$/i;
+const TEMPLATE = /\.(?:haml|slim|pug|liquid|jsp|tmpl|h?eex|tera)$/i;
+const HTML = /\.html?$/i;
+/** Plain HTML elsewhere is mostly a saved page or a tool's report. */
+const PRODUCT_PAGE = /(?:^|\/)(?:(?:src|app)\/.*|index)\.html?$/i;
 const TEMPLATE_FOLDER = folder('templates?|views|_?layouts|partials|_includes');
 const MARKUP = /\.(?:html?|txt|xml)$/i;
 const TRANSLATION =
@@ -64,8 +67,9 @@ const aboveSourceRoot = (path: string): string => path.replace(BELOW_SOURCE_ROOT
 function usualPurpose(fullPath: string, { role, generated }: Contents): Purpose {
   const [path, outer] = [fullPath.replace(PACKAGE_FOLDERS, ''), aboveSourceRoot(fullPath)];
   const isTranslation = [TRANSLATION, IN_LOCALE, MAYBE_IN_LOCALE].some((pattern) => pattern.test(fullPath));
+  const isPage = role === 'code' ? HTML.test(path) : PRODUCT_PAGE.test(fullPath) && !generated;
   const isTemplate =
-    role === 'template' || TEMPLATE.test(path) || (TEMPLATE_FOLDER.test(fullPath) && MARKUP.test(path));
+    role === 'template' || isPage || TEMPLATE.test(path) || (TEMPLATE_FOLDER.test(fullPath) && MARKUP.test(path));
   if (LOCK_FILE.test(path) || (role === 'data' && !isTranslation && !isTemplate)) return 'data';
   if (VENDORED.test(path) || BUILD_OUTPUT.test(outer)) return 'vendored';
   if (TESTS.test(path) || FIXTURES.test(path) || SPECS.test(outer) || hasTestName(path)) return 'test';

@@ -14,7 +14,8 @@ const USUAL = {
   vendored: 'vendor/a/b.go static/app.min.js dist/index.js src/pip/_vendor/six.py',
   generated: 'api/user.pb.go api/user_pb2.py src/__generated__/types.ts src/routeTree.gen.ts Form.Designer.cs',
   template: `app/views/users/show.html.erb app/templates/news/list.html resources/views/home.blade.php views/index.hbs
-    src/main/resources/templates/owners/form.html src/app/user.component.html app/templates/mail/confirm.txt`,
+    src/main/resources/templates/owners/form.html src/app/user.component.html app/templates/mail/confirm.txt
+    src/app.html web/index.html`,
   translation: `locale/de/LC_MESSAGES/django.po config/locales/devise.en.yml src/i18n/pt-BR.ts public/intl/messages/de-DE.json
     lang/en/auth.php src/main/resources/messages/messages_de.properties frontend/lang/messages/fr-FR.json`,
   migration: `shop/migrations/0001_initial.py db/migrate/20240101000000_add_users.rb alembic/versions/ae1027a6acf_add.py
@@ -22,7 +23,7 @@ const USUAL = {
   docs: 'README.md docs/guide.md src/doc/notes.md newsletter.md',
   log: 'CHANGELOG.md LICENSE changes/12.txt',
   settings: 'block.json blocks/clock.json unlock.yaml config/app.yml',
-  data: 'package-lock.json pnpm-lock.yaml packages.lock.json yarn.lock users.csv',
+  data: 'package-lock.json pnpm-lock.yaml packages.lock.json yarn.lock users.csv htmlcov/shop_py.html',
 };
 
 test.each(Object.entries(USUAL))('the usual names of %s files', (purpose, paths) => {

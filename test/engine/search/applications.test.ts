@@ -88,3 +88,11 @@ test('a style rule is found by its words, and needs no vector', async () => {
   expect((await lore.search({ query: 'position of the cookie banner' })).hits[0].path).toBe('site.css');
   expect((await lore.status()).vectors.total).toBe(0);
 });
+
+test.each([
+  ['Angular', '<td *ngFor="let user of users" (click)="open(user)">{{ user.id }}</td>\n'],
+  ['Jinja', '{% for user in users %}<td>{{ user.id }}</td>{% endfor %}\n'],
+])('a template that only its text shows to be %s ranks as one', async (_, text) => {
+  const [hit] = await hitsIn({ 'client/users/list.html': text }, 'user id in the list', { explain: true });
+  expect(hit.explanation.template).toBe('x1.00');
+});
