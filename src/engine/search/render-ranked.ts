@@ -14,11 +14,11 @@ const [PLACES, TOKENS_PER_PLACE] = [7, 170];
 const WORTH_LINES = 0.35;
 const MATCH_WIDTH = 110;
 /** In a list of places: the width of a line, and the first hit's share of the budget. */
-const [PLACE_WIDTH, EXCERPT_SHARE] = [90, 0.12];
-/** A first hit that is far ahead of the second is nearly always the right one. */
-const LONE_EXCERPT_SHARE = 0.3;
-/** On change requests, the hits below this share of the best score are a quarter of ten, and add two points of recall. */
-const CLOSE_SCORE = 0.7;
+const [PLACE_WIDTH, EXCERPT_SHARE] = [90, 0.2];
+/** Where the second hit has less than this share of its score, the first is mostly right and gets more of the budget. */
+const [CLEAR_LEAD, LONE_EXCERPT_SHARE] = [0.8, 0.3];
+/** Hits below this share of the best score show a changed line less often than as many tokens of the first hit do. */
+const CLOSE_SCORE = 0.75;
 const LEAST_PLACES = 4;
 /** A gap in an excerpt is filled if it has at most this many lines, and all such gaps take at most this many tokens. */
 const [FEW_LINES, FEW_TOKENS] = [5, 70];
@@ -149,7 +149,7 @@ export function placeBlocks(hits: readonly Hit[], budget: Budget, showsAll: bool
   const [first] = hits;
   if (!first) return [];
   const close = withSource(hits, hits.length, CLOSE_SCORE).length;
-  const excerptShare = withSource(hits, 2).length > 1 ? EXCERPT_SHARE : LONE_EXCERPT_SHARE;
+  const excerptShare = withSource(hits, 2, CLEAR_LEAD).length > 1 ? EXCERPT_SHARE : LONE_EXCERPT_SHARE;
   const opening = sourceBlock(first, budget.tokens * excerptShare);
   const others = hits
     .slice(1, showsAll ? undefined : Math.max(close, LEAST_PLACES))
