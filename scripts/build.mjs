@@ -8,7 +8,6 @@ import { build } from 'tsdown';
 import { buildDashboard } from './dashboard.mjs';
 import { buildKernel } from './kernel.mjs';
 import { writeNotices } from './notices.mjs';
-import { plainExports } from './plain-exports.mjs';
 
 const fast = process.argv.includes('--fast');
 const common = {
@@ -43,7 +42,6 @@ async function bundle(format, entry, outputOptions) {
   const [{ chunks }] = await build({
     ...common,
     format,
-    plugins: [plainExports],
     entry,
     outDir: 'dist/js',
     clean: false,
