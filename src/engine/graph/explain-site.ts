@@ -88,6 +88,10 @@ function explainMemberAccess(graph: Graph, file: IndexedFile, access: number, sy
     value.kind === 'symbol' && !isType(value.symbol.definition.kind) && hasTrait(graph, value.symbol, 'usedImplicitly');
   if (receivers.some((value) => isVague(value) || isDecorated(value) || mayStandIn(graph, value, symbol)))
     return mention('the type of the value is not known');
+  // Compiled languages have few global variables. This one was declared where the parser does not look, as in a macro.
+  const isUndeclared = links.op(holder) === OP.free && /^[a-z]/.test(links.name(holder));
+  if (isOutside && isUndeclared && !deadCodeRulesOf(file).duckTyped)
+    return mention('the type of the value is not known');
   // The value has the name of what the member is written in, as with a method that a block adds to an association.
   const [callee = holder] = links.op(holder) === OP.call ? links.operands(holder) : [];
   const isNamedAsParent = links.op(callee) === OP.member && links.name(callee) === parentOf(symbol)?.definition.name;

@@ -278,3 +278,26 @@ test("a value that is imported from a library may stand for the project's object
   });
   expect(places((await lore.trace({ target: 'User.follow' })).mentions)).toEqual(['views.py:3']);
 });
+
+test('a call on a variable that a macro declares is a mention', async () => {
+  const lore = await open({
+    'Cargo.toml': '[package]\nname = "shop"\n',
+    'src/lib.rs': `pub struct Cart;
+impl Cart {
+    pub fn new() -> Cart { Cart }
+    pub fn build(&self) {}
+}
+macro_rules! check {
+    ($name:ident) => {
+        fn $name() {
+            let cart = Cart::new();
+            cart.build();
+        }
+    };
+}
+`,
+  });
+  expect(places((await lore.trace({ target: 'Cart.build', direction: 'callers' })).mentions)).toEqual([
+    'src/lib.rs:10',
+  ]);
+});
