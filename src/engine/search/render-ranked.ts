@@ -20,6 +20,8 @@ const [CLEAR_LEAD, LONE_EXCERPT_SHARE] = [0.8, 0.3];
 /** Hits below this share of the best score show a changed line less often than as many tokens of the first hit do. */
 const CLOSE_SCORE = 0.75;
 const LEAST_PLACES = 4;
+/** The first hit is shown whole if that takes at most this many times its share. */
+const WHOLE_SLACK = 1.4;
 /** A gap in an excerpt is filled if it has at most this many lines, and all such gaps take at most this many tokens. */
 const [FEW_LINES, FEW_TOKENS] = [5, 70];
 
@@ -47,10 +49,10 @@ function shortGaps(written: readonly number[], chosen: ReadonlySet<number>): num
 }
 
 /** The best lines and the signature first, then ever more around them. */
-function sourceBlock(hit: Hit, tokens: number): string {
+function chooseLines(hit: Hit, tokens: number, slack = 1): Set<number> {
   const { startLine, symbol, matches = [] } = hit;
   const lines = hit.text.split('\n');
-  const signature = symbol && symbol.line >= startLine ? symbol.line : undefined;
+  const signature = symbol && symbol.line >= startLine && !isWholeFile(hit) ? symbol.line : undefined;
   const anchors = [...matches.slice(0, 3), ...(signature ? [signature] : [])];
   const distance = (line: number): number => {
     const nearest = Math.min(
@@ -64,6 +66,8 @@ function sourceBlock(hit: Hit, tokens: number): string {
   };
   const written = lines.flatMap((text, index) => (text.trim() ? startLine + index : []));
   const costOf = (line: number): number => estimateTokens(numbered(line, lines[line - startLine]?.trim() ?? '')) + 2;
+  // Asking for the rest of a hit that nearly fits would cost more than showing it.
+  if (written.reduce((sum, line) => sum + costOf(line), 0) <= slack * tokens) return new Set(written);
   const chosen = new Set<number>();
   let spare = Math.min(FEW_TOKENS, tokens / 3);
   let left = tokens - spare;
@@ -79,7 +83,11 @@ function sourceBlock(hit: Hit, tokens: number): string {
     spare -= cost;
     for (const line of gap) chosen.add(line);
   }
-  return `${[heading(hit), ...excerpt(lines, startLine, chosen), ...footnotes(hit)].join('\n')}\n`;
+  return chosen;
+}
+
+function sourceBlock(hit: Hit, chosen: ReadonlySet<number>): string {
+  return `${[heading(hit), ...excerpt(hit.text.split('\n'), hit.startLine, chosen), ...footnotes(hit)].join('\n')}\n`;
 }
 
 export function summaryLine(hit: Hit): string {
@@ -114,7 +122,7 @@ export function sourceBlocks(hits: readonly Hit[], budget: Budget): string[] {
     if (hits.slice(0, index).some(isInside)) return summaryLine(hit);
     if (index >= strong) return brief[index] ?? '';
     // What a short hit leaves of its share goes to the next.
-    const block = sourceBlock(hit, (left * shareOf(index)) / shares);
+    const block = sourceBlock(hit, chooseLines(hit, (left * shareOf(index)) / shares));
     left -= estimateTokens(block) - frameOf(hit);
     shares -= shareOf(index);
     return block;
@@ -126,11 +134,22 @@ function isWholeFile({ path, symbol }: Hit): boolean {
   return symbol?.startLine === 1 && `/${path}`.toLowerCase().includes(`/${symbol.name.toLowerCase()}`);
 }
 
+interface Place {
+  hit: Hit;
+  shown: number[];
+}
+
+/** The hit's best lines. Hits may lie inside each other, so lines that the answer has already are passed over. */
+function placeOf(hit: Hit, most: number, isShown: (line: number) => boolean): Place {
+  const { matches = [], startLine, symbol } = hit;
+  const unseen = matches.filter((line) => !isShown(line));
+  return { hit, shown: unseen.length > 0 ? unseen.slice(0, most) : [Math.max(symbol?.line ?? 0, startLine)] };
+}
+
 /** A hit that follows one of the same file has no heading, and names its definition after its first line. */
-function placeBlock(hit: Hit, most: number, previous?: Hit): string {
-  const { path, ref, matches = [], startLine, symbol } = hit;
+function placeBlock({ hit, shown }: Place, previous?: Hit): string {
+  const { path, ref, startLine, symbol } = hit;
   const lines = hit.text.split('\n');
-  const shown = matches.length > 0 ? matches.slice(0, most) : [Math.max(symbol?.line ?? 0, startLine)];
   const listing = shown
     .toSorted((a, b) => a - b)
     .map((line) => numbered(line, lines[line - startLine]?.trim() ?? '', PLACE_WIDTH));
@@ -150,15 +169,21 @@ export function placeBlocks(hits: readonly Hit[], budget: Budget, showsAll: bool
   if (!first) return [];
   const close = withSource(hits, hits.length, CLOSE_SCORE).length;
   const excerptShare = withSource(hits, 2, CLEAR_LEAD).length > 1 ? EXCERPT_SHARE : LONE_EXCERPT_SHARE;
-  const opening = sourceBlock(first, budget.tokens * excerptShare);
-  const others = hits
-    .slice(1, showsAll ? undefined : Math.max(close, LEAST_PLACES))
-    .map((hit, index) => ({ hit, most: index + 1 < Math.min(close, PLACES) ? 2 : 1 }));
+  const excerpted = chooseLines(first, budget.tokens * excerptShare, WHOLE_SLACK);
+  const opening = sourceBlock(first, excerpted);
+  const earlier: Place[] = [{ hit: first, shown: [...excerpted] }];
+  const others = hits.slice(1, showsAll ? undefined : Math.max(close, LEAST_PLACES)).map((hit, index) => {
+    const isShown = (line: number): boolean =>
+      earlier.some((one) => one.hit.path === hit.path && one.shown.includes(line));
+    const place = placeOf(hit, index + 1 < Math.min(close, PLACES) ? 2 : 1, isShown);
+    earlier.push(place);
+    return place;
+  });
   // A cursor counts hits by rank, so the page is cut before its hits are put in another order.
   const room = budget.share(0.9);
   room.charge(opening);
-  const fitting = others.slice(0, room.take(others.map(({ hit, most }) => placeBlock(hit, most))).length);
+  const fitting = others.slice(0, room.take(others.map((place) => placeBlock(place))).length);
   const paths = [first, ...fitting.map(({ hit }) => hit)].map(({ path }) => path);
   const byFile = fitting.toSorted((a, b) => paths.indexOf(a.hit.path) - paths.indexOf(b.hit.path));
-  return [opening, ...byFile.map(({ hit, most }, index) => placeBlock(hit, most, byFile[index - 1]?.hit))];
+  return [opening, ...byFile.map((place, index) => placeBlock(place, byFile[index - 1]?.hit))];
 }

@@ -1,5 +1,6 @@
 // Word vectors that were learned from commits, so that a message is close to the code that its commit changed. They know
 // what a language model does not, such as that "on mobile" is about markup and "N+1" about queries, and they need no model.
+// What is marked public is shared with bench/fit-word-vectors.mjs, so that both weigh a text in the same way.
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { lazy } from '../../core/lazy.ts';
@@ -12,12 +13,13 @@ import { COUNT_MASK, hashOf, termsOf } from '../indexer/terms.ts';
 import { type Entry, pathParts } from './corpus.ts';
 import type { Query } from './query.ts';
 
+/** @public */
 export const DIMENSIONS = 64;
 /** How much each part of a path counts, where the text counts 1. */
 const PATH_WEIGHTS = { name: 0.5, folders: 0.3, ending: 0.3 };
 
 /** A text as weighted terms. */
-export type Bag = [term: number, weight: number][];
+type Bag = [term: number, weight: number][];
 
 interface Table {
   rows: Map<number, number>;
@@ -36,16 +38,21 @@ const table = lazy((): Table => {
   return { rows, inQuery: vectors.subarray(0, count * DIMENSIONS), inCode: vectors.subarray(count * DIMENSIONS) };
 });
 
+/** @public */
 export const queryBag = ({ terms }: Query): Bag =>
   terms.filter(({ joined }) => !joined).map(({ hash, weight }) => [hash, weight]);
 
-/** A bag of that length, from how often a text has each term. A term counts by the square root of that. */
+/**
+ * A bag of that length, from how often a text has each term. A term counts by the square root of that.
+ * @public
+ */
 export function textBag(counts: Bag, hasVector: (term: number) => boolean, length = 1): Bag {
   const known = counts.filter(([term]) => hasVector(term));
   const total = known.reduce((sum, [, count]) => sum + count, 0);
   return known.map(([term, count]) => [term, length * Math.sqrt(count / total)]);
 }
 
+/** @public */
 export function pathBag(path: string, hasVector: (term: number) => boolean): Bag {
   const once = (parts: string[]): Bag =>
     [...new Set(parts.join(' ').match(IDENTIFIER)?.flatMap(termsOf))].map((term) => [term, 1]);

@@ -18,8 +18,8 @@ export function pathFilter(root: string, pattern: string | undefined): PathFilte
   // Files are listed under their real paths, so a link to a folder is resolved to that folder.
   const { path: inside, realPath } = spelled ? { path: spelled, realPath: spelled } : confine(root, pattern);
   if (!inside || !realPath) return () => true;
-  // As in .gitignore, a glob without a slash matches at any depth.
-  const glob = inside.includes('/') ? inside : `**/${inside}`;
+  // As in .gitignore, a glob without a slash matches at any depth. So does one that starts as `*Name/` does.
+  const glob = inside.includes('/') && !/^\*[^*/]/.test(inside) ? inside : `**/${inside}`;
   // Routers name folders `(group)` and `[id]`, so brackets are also taken as they are written.
   const literal = (brackets: RegExp): string => glob.replace(brackets, '\\$&');
   const readings = new Set([glob, literal(/[()]/g), literal(/[()[\]]/g)]);

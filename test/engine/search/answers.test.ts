@@ -103,3 +103,22 @@ test('one call answers several queries', async () => {
     /^Query 1: "chargeOrder"\n.*src\/charge.ts#.*Query 2: "sendNewsletter"\nsrc\/mail.ts#.*Query 3: "zeppelin"\nNo match/s,
   );
 });
+
+test('a line of two hits, one inside the other, is shown once', async () => {
+  const inner =
+    '  function applyVoucher(order) {\n    work(order);\n    refundVoucher(order);\n    refundRest(order);\n  }';
+  const files = {
+    'src/flow.js': `function run(order) {\n${filler(35)}\n${inner}\n${filler(35, 35)}\n  refundVoucher(order);\n}\n`,
+  };
+  const shown = (await answerTo(files, { query: 'refund the voucher' })).match(/^\d+ +refundVoucher/gm);
+  expect(shown.map((line) => Number.parseInt(line, 10)).sort()).toEqual([39, 77]);
+});
+
+test('a glob that starts within the name of a folder matches at any depth', async () => {
+  const files = {
+    'web/components/Label/Selector.js': 'pick(tag);\n',
+    'web/components/Item/Selector.js': 'pick(tag);\n',
+  };
+  const { hits } = await (await createRepo(files).open()).search({ query: 'pick', path: '*Label/Selector.js' });
+  expect(hits.map(({ path }) => path)).toEqual(['web/components/Label/Selector.js']);
+});
