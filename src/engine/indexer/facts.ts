@@ -74,8 +74,12 @@ export class Facts {
   }
 
   chunk(index: number): Chunk {
-    const [startLine = 1, endLine = 1, definition = -1] = this.chunks.subarray(index * CHUNK_FIELDS);
-    return { startLine, endLine, definition };
+    const [{ chunks }, at] = [this, index * CHUNK_FIELDS];
+    return {
+      startLine: chunks[at + CHUNK.startLine] ?? 1,
+      endLine: chunks[at + CHUNK.endLine] ?? 1,
+      definition: chunks[at + CHUNK.definition] ?? -1,
+    };
   }
 
   /** The last chunk that starts at or before the line, else the first. */

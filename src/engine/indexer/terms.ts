@@ -40,7 +40,7 @@ export function useTerm(name: string): number {
   return hashOf(`@${name}`);
 }
 
-function memoized<Value>(compute: (text: string) => Value): (text: string) => Value {
+export function memoized<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
   return (text) => {
     let value = known.get(text);

@@ -36,11 +36,17 @@ export function chunkLength({ facts }: IndexedFile, chunk: number): number {
   return Math.min(1, Math.log(lines) / Math.log(60));
 }
 
+const definitionTerms = memoizeWeak(({ name }: Definition): number[] =>
+  wordsOf(name)
+    .filter((word) => !isStopWord(word))
+    .map(commonWordTerm),
+);
+
 /** Whether the query's first line contains every word of the definition's name. A name of one word does not count. */
 export function queryHasName({ title }: Query, { facts }: IndexedFile, chunk: number): number {
   const definition = facts.definitions[facts.field(chunk, CHUNK.definition)];
-  const words = wordsOf(definition?.name ?? '').filter((word) => !isStopWord(word));
-  return Number(words.length > 1 && words.every((word) => title.has(commonWordTerm(word))));
+  const terms = definition ? definitionTerms(definition) : [];
+  return Number(terms.length > 1 && terms.every((term) => title.has(term)));
 }
 
 const subjectOfFile = memoizeWeak(({ path }: IndexedFile): string => subjectOf(path));
@@ -103,7 +109,9 @@ export function definedIdentifiers(entries: readonly Entry[], { identifiers }: Q
   return shares;
 }
 
+const pathEnd = memoizeWeak(({ path }: IndexedFile): string => pathParts(path).slice(-2).join('/'));
+
 /** Whether the query contains the end of the file's path, as a stack trace or a dotted module name does. */
 export function queryHasPath({ paths }: Query, { file }: Entry): number {
-  return Number(paths.has(pathParts(file.path).slice(-2).join('/')));
+  return Number(paths.has(pathEnd(file)));
 }

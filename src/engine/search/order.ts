@@ -77,18 +77,25 @@ function widened({ entry: { file }, chunk }: Ranked): Chunk {
  */
 export function joinWindows(candidates: readonly Ranked[]): Ranked[] {
   const hits: (Ranked & { span: Chunk })[] = [];
+  const byFile = new Map<Entry, typeof hits>();
   for (const [rank, candidate] of candidates.toSorted(bestFirst).slice(0, MAX_HITS).entries()) {
     const own = widened(candidate);
-    const canTakeIt = ({ entry, exact, span: { definition, startLine, endLine } }: (typeof hits)[number]): boolean => {
-      if (entry !== candidate.entry || definition !== own.definition) return false;
+    const canTakeIt = ({ exact, span: { definition, startLine, endLine } }: (typeof hits)[number]): boolean => {
+      if (definition !== own.definition) return false;
       const length = Math.max(endLine, own.endLine) - Math.min(startLine, own.startLine);
       return length === endLine - startLine || (!exact && rank < JOIN.chunks && length < JOIN.lines);
     };
-    const earlier = candidate.exact ? undefined : hits.find(canTakeIt)?.span;
+    const inFile = byFile.get(candidate.entry) ?? [];
+    const earlier = candidate.exact ? undefined : inFile.find(canTakeIt)?.span;
     if (earlier) {
       earlier.startLine = Math.min(earlier.startLine, own.startLine);
       earlier.endLine = Math.max(earlier.endLine, own.endLine);
-    } else hits.push({ ...candidate, span: own });
+      continue;
+    }
+    const { entry, chunk, score, exact } = candidate;
+    const hit = { entry, chunk, score, exact, span: own };
+    hits.push(hit);
+    byFile.set(entry, [...inFile, hit]);
   }
   return hits;
 }

@@ -1,7 +1,7 @@
 // Words that follow each other in the query and in the code. The index holds no positions, so a few passages are read.
-import { isStopWord, wordsOf } from '../../core/words.ts';
+import { IDENTIFIER, isStopWord, wordsOf } from '../../core/words.ts';
 import type { Snapshot } from '../indexer/snapshot.ts';
-import { commonWordTerm } from '../indexer/terms.ts';
+import { commonWordTerm, memoized } from '../indexer/terms.ts';
 import type { Entry } from './corpus.ts';
 import type { Lexical } from './lexical.ts';
 import type { Query } from './query.ts';
@@ -11,9 +11,15 @@ const QUERY_CHARACTERS = 1500;
 const CHUNK_CHARACTERS = 4000;
 const MAX_BYTES = 1_000_000;
 
+const sequenceIn = memoized((identifier): number[] =>
+  wordsOf(identifier)
+    .filter((word) => !isStopWord(word))
+    .map(commonWordTerm),
+);
+
 function sequenceOf(text: string): number[] {
   const terms: number[] = [];
-  for (const word of wordsOf(text)) if (!isStopWord(word)) terms.push(commonWordTerm(word));
+  for (const identifier of text.match(IDENTIFIER) ?? []) for (const term of sequenceIn(identifier)) terms.push(term);
   return terms;
 }
 

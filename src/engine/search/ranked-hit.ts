@@ -21,10 +21,13 @@ const WEAKEST_LINE = 0.2;
 
 /** The lines with the rarest of the query's terms. A term counts less once a chosen line has it, so that each is shown. */
 function bestLines(text: string, startLine: number, rarity: ReadonlyMap<number, number>): number[] {
-  let open = text.split('\n').map((line, index) => ({
-    line: startLine + index,
-    terms: [...new Set(line.match(IDENTIFIER)?.flatMap(termsOf))].filter((term) => rarity.has(term)),
-  }));
+  let open: { line: number; terms: number[] }[] = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    const terms: number[] = [];
+    for (const identifier of line.match(IDENTIFIER) ?? [])
+      for (const term of termsOf(identifier)) if (rarity.has(term) && !terms.includes(term)) terms.push(term);
+    if (terms.length > 0) open.push({ line: startLine + index, terms });
+  }
   const shown = new Set<number>();
   const weightOf = ({ terms }: { terms: number[] }): number =>
     terms.reduce((sum, term) => sum + (rarity.get(term) ?? 0) * (shown.has(term) ? SHOWN_TERM : 1), 0);
