@@ -18,7 +18,7 @@ const RECENT_COMMITS = 1000;
 const MAX_FILES = 30;
 const MAX_LOG_BYTES = 5_000_000;
 const SUBJECT_CHARACTERS = 300;
-/** A file's every commit makes a match count this much less, since a busy file has most words somewhere. */
+/** A match counts less in a file with many commits, since their subjects hold most words somewhere. */
 const BUSY_PENALTY = 0.03;
 /** The rarity of a word that one commit in seven has. A file that matches every word at this rarity scores 1. */
 const FULL_RARITY = 2;
@@ -58,6 +58,7 @@ async function commitsUpTo(project: Project, revision: string): Promise<Commit[]
   const found = repository && (await tryGit(root, ['rev-parse', '--verify', '--quiet', revision], { signal }));
   if (found?.status !== 0) return [];
   const tip = found.stdout.toString().trim();
+  // The cache keeps one entry for HEAD and one for the last other revision.
   const family = `${root} ${revision === 'HEAD'}\n`;
   const cached = cacheOf(project).get(family + tip) as Commit[] | undefined;
   if (cached) return cached;
@@ -78,7 +79,7 @@ function indexCommits(commits: readonly Commit[]): PastCommits {
 
 const known = new WeakMap<Snapshot, PastCommits>();
 
-/** They are read again when a file has changed, which spares most searches a call of git. */
+/** Git is asked once for each snapshot. A commit that leaves the files as they are counts from the next change on. */
 export async function pastCommitsOf(project: Project, snapshot: Snapshot): Promise<PastCommits> {
   const commits = known.get(snapshot) ?? indexCommits(await commitsUpTo(project, snapshot.commit ?? 'HEAD'));
   known.set(snapshot, commits);

@@ -1,5 +1,5 @@
-// Word vectors that were learned from commits, so that a message is close to the code that its commit changed. They know
-// what a language model does not, such as that "on mobile" is about markup and "N+1" about queries, and they need no model.
+// Word vectors that were learned from commits, so that a message is close to the code that its commit changed. They tell
+// which kind of file a request is about: "mobile" points to markup, and "slow" and "sql" to queries. They need no model.
 // What is marked public is shared with bench/fit-word-vectors.mjs, so that both weigh a text in the same way.
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
@@ -18,7 +18,7 @@ export const DIMENSIONS = 64;
 /** How much each part of a path counts, where the text counts 1. */
 const PATH_WEIGHTS = { name: 0.5, folders: 0.3, ending: 0.3 };
 
-/** A text as weighted terms. */
+/** A bag of words: a text's terms and their weights, in no order. */
 type Bag = [term: number, weight: number][];
 
 interface Table {
@@ -43,7 +43,7 @@ export const queryBag = ({ terms }: Query): Bag =>
   terms.filter(({ joined }) => !joined).map(({ hash, weight }) => [hash, weight]);
 
 /**
- * A bag of that length, from how often a text has each term. A term counts by the square root of that.
+ * Weighs each term by the square root of its count, and scales the weights to a vector of the given length.
  * @public
  */
 export function textBag(counts: Bag, hasVector: (term: number) => boolean, length = 1): Bag {
